@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(brasa VERSION 0.1.0 DESCRIPTION "Real-time fire and smoke on Vulkan compute" LANGUAGES C CXX)
+
+option(BRASA_BUILD_TOOLS "Build the command line, and what it needs" ${PROJECT_IS_TOP_LEVEL})
+option(BRASA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BRASA_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/kernels.cmake)
+find_package(Vulkan 1.2 REQUIRED)
+find_package(glm REQUIRED)
+find_package(fmt REQUIRED)
+
+# Warnings, include paths and the header-only libraries that every part of the project uses.
+add_library(brasa_common INTERFACE)
+target_include_directories(brasa_common INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(brasa_common INTERFACE Vulkan::Headers glm::glm fmt::fmt-header-only)
+target_compile_definitions(brasa_common INTERFACE VK_NO_PROTOTYPES)
+target_compile_options(brasa_common INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${BRASA_WERROR}>:-Werror>)
+
+add_subdirectory(src)
+
+if(BRASA_BUILD_TOOLS)
+    foreach(part src/scene src/formats src/stage src/bake bench apps/cli)
+        if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+            add_subdirectory(${part})
+        endif()
+    endforeach()
+    if(BRASA_BUILD_TESTS)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()

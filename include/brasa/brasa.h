@@ -1,0 +1,376 @@
+/* Brasa: real-time fire and smoke. This header describes effects; brasa_vulkan.h runs them on a host's device.
+ *
+ * Units     Metres, seconds, kelvin and degrees. Y is up and the axes are right-handed. Colours are linear sRGB.
+ * Defs      An object is made from a def. Start from brasa_default_*_def(), which fills in working values and the
+ *           struct's size. Fields are only ever appended, so an older binary gets the defaults of newer fields.
+ *           Each field's unit, range and meaning come from brasa_get_param(), and stand in docs/parameters.md.
+ * Errors    A call that fails returns a code, changes nothing, and leaves its cause in brasa_last_error().
+ * Threads   One thread at a time may use a context. Separate contexts share nothing. */
+#ifndef BRASA_BRASA_H
+#define BRASA_BRASA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(BRASA_EXPORTS)
+#define BRASA_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define BRASA_API __attribute__((visibility("default")))
+#else
+#define BRASA_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BRASA_VERSION_MAJOR 0
+#define BRASA_VERSION_MINOR 1
+#define BRASA_VERSION_PATCH 0
+
+typedef enum brasa_result {
+    BRASA_OK = 0,
+    BRASA_ERROR_ARGUMENT = 1,      /* a null, a value out of range, or a def that was never initialised */
+    BRASA_ERROR_STALE_HANDLE = 2,  /* the object was destroyed, or never made */
+    BRASA_ERROR_LIMIT = 3,         /* more than the device or the library can hold */
+    BRASA_ERROR_OUT_OF_MEMORY = 4, /* on the host or on the device */
+    BRASA_ERROR_DEVICE = 5,        /* the device lacks a feature, was lost, or failed */
+    BRASA_ERROR_INTERNAL = 6
+} brasa_result;
+
+/* Why this thread's latest failed call failed, in UTF-8. Valid until its next failure. */
+BRASA_API const char* brasa_last_error(void);
+
+typedef struct brasa_context brasa_context;
+
+/* Handles are values. All zeros means none. */
+/* clang-format off */
+typedef struct brasa_gas      { uint32_t slot, generation; } brasa_gas;
+typedef struct brasa_emitter  { uint32_t slot, generation; } brasa_emitter;
+typedef struct brasa_collider { uint32_t slot, generation; } brasa_collider;
+typedef struct brasa_force    { uint32_t slot, generation; } brasa_force;
+typedef struct brasa_light    { uint32_t slot, generation; } brasa_light;
+typedef struct brasa_mesh     { uint32_t slot, generation; } brasa_mesh;
+typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
+/* clang-format on */
+
+#define BRASA_MAX_GASES 256
+#define BRASA_MAX_EMITTERS 1024
+#define BRASA_MAX_COLLIDERS 1024
+#define BRASA_MAX_FORCES 256
+#define BRASA_MAX_LIGHTS 16
+#define BRASA_MAX_SHADER_PARAMETERS 16
+#define BRASA_BRICK_SIDE 16 /* velocity voxels */
+
+/* ---- Defs ---- */
+
+/* Shapes are centred on `position`, except the cone, which has its tip there and opens along its own +Y.
+ * `rotation` turns about X, then Y, then Z of the world. A plane is a rectangle that faces its own +Y. */
+typedef enum brasa_shape {
+    BRASA_SHAPE_SPHERE = 0,
+    BRASA_SHAPE_BOX = 1,
+    BRASA_SHAPE_PLANE = 2,
+    BRASA_SHAPE_CONE = 3,
+    BRASA_SHAPE_CAPSULE = 4,
+    BRASA_SHAPE_MESH = 5,      /* emitters and colliders */
+    BRASA_SHAPE_SHADER = 6,    /* emitters: the shader runs within the box `size` */
+    BRASA_SHAPE_EVERYWHERE = 7 /* forces */
+} brasa_shape;
+
+typedef enum brasa_storage { BRASA_STORAGE_DENSE = 0, BRASA_STORAGE_BRICKS = 1 } brasa_storage;
+
+typedef enum brasa_advection { BRASA_ADVECTION_MACCORMACK = 0, BRASA_ADVECTION_SEMI_LAGRANGIAN = 1 } brasa_advection;
+
+typedef enum brasa_wall {
+    BRASA_WALL_NEG_X = 1,
+    BRASA_WALL_POS_X = 2,
+    BRASA_WALL_NEG_Y = 4,
+    BRASA_WALL_POS_Y = 8,
+    BRASA_WALL_NEG_Z = 16,
+    BRASA_WALL_POS_Z = 32,
+    BRASA_WALL_ALL = 63
+} brasa_wall;
+
+typedef enum brasa_force_type {
+    BRASA_FORCE_WIND = 0,
+    BRASA_FORCE_TURBULENCE = 1,
+    BRASA_FORCE_RADIAL = 2,
+    BRASA_FORCE_VORTEX = 3,
+    BRASA_FORCE_DRAG = 4
+} brasa_force_type;
+
+typedef enum brasa_light_type { BRASA_LIGHT_DIRECTIONAL = 0, BRASA_LIGHT_AMBIENT = 1 } brasa_light_type;
+
+typedef enum brasa_projection { BRASA_PROJECTION_PERSPECTIVE = 0, BRASA_PROJECTION_ORTHOGRAPHIC = 1 } brasa_projection;
+
+/* What every effect of a context shares. */
+typedef struct brasa_world_def {
+    uint32_t struct_size;
+    float gravity[3];
+    float ambient_temperature;
+    float max_step;
+    int32_t seed;
+    float brick_budget; /* MiB; read when the first gas of a detail level takes bricks */
+} brasa_world_def;
+
+/* Fire and smoke: where they are simulated, how they behave, and how they look. */
+typedef struct brasa_gas_def {
+    uint32_t struct_size;
+    float size[3];     /* all zeros: no box, and bricks whatever `storage` says */
+    float position[3]; /* change it and the box moves, by whole voxels, through gas that stays where it is */
+    float voxel_size;
+    int32_t detail;
+    int32_t storage; /* brasa_storage */
+    int32_t walls;   /* brasa_wall bits */
+    int32_t advection;
+    int32_t pressure_cycles;
+
+    float ignition_temperature;
+    float burn_rate;
+    float burn_heat;
+    float burn_smoke;
+    float expansion;
+    float cooling;
+    float smoke_decay;
+
+    float buoyancy;
+    float smoke_weight;
+    float wind[3];
+    float vorticity;
+    float turbulence;
+    float turbulence_size;
+    float detail_noise;
+
+    float brightness;
+    float flame_edge;
+    float extinction;
+    float smoke_colour[3];
+    float smoke_glow;
+} brasa_gas_def;
+
+/* Pulls the gas inside a shape toward its own values. */
+typedef struct brasa_emitter_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    brasa_gas target; /* none: every gas that it touches */
+    int32_t shape;
+    float position[3];
+    float rotation[3];
+    float radius;
+    float height;
+    float size[3];
+    brasa_mesh mesh;
+    float scale;
+    float softness;
+
+    float fuel;
+    float temperature;
+    float smoke;
+    float rate;
+    float velocity[3];
+    float outward_speed;
+    float inherit_velocity;
+    float expansion;
+
+    float noise;
+    float noise_size;
+    float noise_speed;
+    float start;
+    float stop;
+    int32_t once;
+
+    brasa_shader shader;
+    float parameters[BRASA_MAX_SHADER_PARAMETERS];
+} brasa_emitter_def;
+
+/* A solid. Gas flows around it, and is pushed when it moves. */
+typedef struct brasa_collider_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    brasa_gas target;
+    int32_t shape;
+    float position[3];
+    float rotation[3];
+    float radius;
+    float height;
+    float size[3];
+    brasa_mesh mesh;
+    float scale;
+} brasa_collider_def;
+
+typedef struct brasa_force_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    brasa_gas target;
+    int32_t shape;
+    float position[3];
+    float rotation[3];
+    float radius;
+    float height;
+    float size[3];
+    float falloff;
+
+    int32_t type; /* brasa_force_type */
+    float strength;
+    float velocity[3];
+    float noise_size;
+    float noise_speed;
+    float start;
+    float stop;
+} brasa_force_def;
+
+typedef struct brasa_light_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    int32_t type;       /* brasa_light_type */
+    float direction[3]; /* the way that the light travels */
+    float colour[3];
+    float intensity;
+} brasa_light_def;
+
+typedef struct brasa_camera_def {
+    uint32_t struct_size;
+    int32_t projection;
+    float position[3];
+    float target[3];
+    float up[3];
+    float fov;    /* perspective: from the picture's bottom to its top */
+    float height; /* orthographic: the same, in metres */
+} brasa_camera_def;
+
+/* ---- The parameter table ---- */
+
+typedef enum brasa_kind {
+    BRASA_KIND_WORLD = 0,
+    BRASA_KIND_GAS = 1,
+    BRASA_KIND_EMITTER = 2,
+    BRASA_KIND_COLLIDER = 3,
+    BRASA_KIND_FORCE = 4,
+    BRASA_KIND_LIGHT = 5,
+    BRASA_KIND_CAMERA = 6
+} brasa_kind;
+
+typedef enum brasa_param_type {
+    BRASA_PARAM_FLOAT = 0,
+    BRASA_PARAM_VECTOR = 1, /* float[3] */
+    BRASA_PARAM_COLOUR = 2, /* float[3], linear */
+    BRASA_PARAM_INT = 3,    /* int32_t, like the three below */
+    BRASA_PARAM_BOOL = 4,
+    BRASA_PARAM_CHOICE = 5, /* the value of one of `choices` */
+    BRASA_PARAM_FLAGS = 6   /* the values of any of `choices`, or-ed */
+} brasa_param_type;
+
+typedef struct brasa_choice {
+    const char* name;
+    int32_t value;
+} brasa_choice;
+
+/* One field of a def. Handles, and a shader's parameters, have no entry. */
+typedef struct brasa_param {
+    const char* name; /* the field's name, and its key in scene files */
+    const char* unit; /* "" if it has none */
+    const char* help;
+    brasa_param_type type;
+    uint32_t offset; /* of the field in its def */
+    double initial[3];
+    double min, max;             /* of each component, inclusive */
+    const brasa_choice* choices; /* an INT that has some must take one of their values */
+    uint32_t choice_count;
+    int32_t fixed; /* it cannot change once the object exists */
+} brasa_param;
+
+/* A kind's parameters, from index 0; null past the last. They live as long as the library. */
+BRASA_API const brasa_param* brasa_get_param(brasa_kind kind, uint32_t index);
+
+/* Fills `size` bytes at `def` with that kind's defaults. */
+BRASA_API brasa_result brasa_init_def(brasa_kind kind, void* def, size_t size);
+
+/* Checks a def's values, alone and against each other, without a device. The message starts with the name of the
+ * parameter at fault and a space. Handles are not checked. */
+BRASA_API brasa_result brasa_check_def(brasa_kind kind, const void* def);
+
+#define BRASA_DEFAULT_DEF(name, kind)                                   \
+    static inline brasa_##name##_def brasa_default_##name##_def(void) { \
+        brasa_##name##_def def;                                         \
+        brasa_init_def(kind, &def, sizeof def);                         \
+        return def;                                                     \
+    }
+BRASA_DEFAULT_DEF(world, BRASA_KIND_WORLD)       /* brasa_default_world_def() */
+BRASA_DEFAULT_DEF(gas, BRASA_KIND_GAS)           /* brasa_default_gas_def() */
+BRASA_DEFAULT_DEF(emitter, BRASA_KIND_EMITTER)   /* brasa_default_emitter_def() */
+BRASA_DEFAULT_DEF(collider, BRASA_KIND_COLLIDER) /* brasa_default_collider_def() */
+BRASA_DEFAULT_DEF(force, BRASA_KIND_FORCE)       /* brasa_default_force_def() */
+BRASA_DEFAULT_DEF(light, BRASA_KIND_LIGHT)       /* brasa_default_light_def() */
+BRASA_DEFAULT_DEF(camera, BRASA_KIND_CAMERA)     /* brasa_default_camera_def() */
+#undef BRASA_DEFAULT_DEF
+
+/* ---- Objects ----
+ * brasa_set_* gives an object's state at the end of the next brasa_cmd_step(). Positions and rotations move there
+ * evenly over that interval, which gives emitters their trails and colliders their push. */
+
+BRASA_API brasa_result brasa_set_world(brasa_context* context, const brasa_world_def* def);
+
+/* Creating a gas allocates device memory and may compile pipelines. Destroy one only when the device has finished
+ * every command that uses it. */
+BRASA_API brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, brasa_gas* gas);
+BRASA_API brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_gas_def* def);
+BRASA_API brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas);
+
+/* `start` and `stop` count from the creation of the emitter or force. */
+BRASA_API brasa_result brasa_create_emitter(brasa_context* context, const brasa_emitter_def* def,
+                                            brasa_emitter* emitter);
+BRASA_API brasa_result brasa_set_emitter(brasa_context* context, brasa_emitter emitter, const brasa_emitter_def* def);
+BRASA_API brasa_result brasa_destroy_emitter(brasa_context* context, brasa_emitter emitter);
+
+BRASA_API brasa_result brasa_create_collider(brasa_context* context, const brasa_collider_def* def,
+                                             brasa_collider* collider);
+BRASA_API brasa_result brasa_set_collider(brasa_context* context, brasa_collider collider,
+                                          const brasa_collider_def* def);
+BRASA_API brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider);
+
+BRASA_API brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force);
+BRASA_API brasa_result brasa_set_force(brasa_context* context, brasa_force force, const brasa_force_def* def);
+BRASA_API brasa_result brasa_destroy_force(brasa_context* context, brasa_force force);
+
+BRASA_API brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light);
+BRASA_API brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def);
+BRASA_API brasa_result brasa_destroy_light(brasa_context* context, brasa_light light);
+
+/* Triangles for emitters and colliders: three floats a vertex, three indices a triangle. Both are copied. The mesh
+ * need not be closed. To animate it, give the vertices' places at the end of the next step. A mesh or a shader
+ * cannot be destroyed while an emitter or collider names it, nor before the device has finished with it. */
+BRASA_API brasa_result brasa_create_mesh(brasa_context* context, const float* positions, uint32_t vertex_count,
+                                         const uint32_t* indices, uint32_t triangle_count, brasa_mesh* mesh);
+BRASA_API brasa_result brasa_set_mesh_positions(brasa_context* context, brasa_mesh mesh, const float* positions,
+                                                uint32_t vertex_count);
+BRASA_API brasa_result brasa_destroy_mesh(brasa_context* context, brasa_mesh mesh);
+
+/* A compute shader built around emitter.glsl, as SPIR-V. */
+BRASA_API brasa_result brasa_create_shader(brasa_context* context, const uint32_t* spirv, size_t word_count,
+                                           brasa_shader* shader);
+BRASA_API brasa_result brasa_destroy_shader(brasa_context* context, brasa_shader shader);
+
+/* ---- Status ---- */
+
+/* Brick counts are those of a step that the device has finished; asking never waits. */
+typedef struct brasa_gas_status {
+    uint32_t struct_size;    /* set by the caller */
+    uint32_t live_bricks;    /* of this gas; a dense box counts the bricks that would cover it */
+    uint32_t pool_bricks;    /* what its pool holds, for all gases together */
+    uint32_t dropped_bricks; /* freed or refused so far because `brick_budget` was spent; 0 if it never was */
+    uint64_t live_voxels;    /* of the scalar grid */
+    uint64_t live_bytes;     /* the device memory behind them */
+} brasa_gas_status;
+
+BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);
+
+/* All the device memory that the context holds. */
+BRASA_API uint64_t brasa_device_bytes(const brasa_context* context);
+
+/* The share of `brick_budget`, in MiB, that lets this gas fill its box. 0 if it is dense or has no box. */
+BRASA_API float brasa_brick_budget_for(const brasa_gas_def* def);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,53 @@
+// Taking defs from a caller, whose structs may be older or newer than ours.
+#pragma once
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include "brasa/brasa.h"
+
+namespace brasa {
+
+template <typename Def>
+constexpr brasa_kind kind_of = BRASA_KIND_WORLD;
+template <>
+inline constexpr brasa_kind kind_of<brasa_gas_def> = BRASA_KIND_GAS;
+template <>
+inline constexpr brasa_kind kind_of<brasa_emitter_def> = BRASA_KIND_EMITTER;
+template <>
+inline constexpr brasa_kind kind_of<brasa_collider_def> = BRASA_KIND_COLLIDER;
+template <>
+inline constexpr brasa_kind kind_of<brasa_force_def> = BRASA_KIND_FORCE;
+template <>
+inline constexpr brasa_kind kind_of<brasa_light_def> = BRASA_KIND_LIGHT;
+template <>
+inline constexpr brasa_kind kind_of<brasa_camera_def> = BRASA_KIND_CAMERA;
+
+void init_def(brasa_kind kind, void* def, size_t size);
+
+/// Copies `theirs` over our defaults into `ours`, a whole def of that kind, and checks it.
+void import_def(brasa_kind kind, const void* theirs, void* ours);
+
+/// Throws if a parameter that is fixed at creation differs.
+void check_fixed_params(brasa_kind kind, const void* before, const void* after);
+
+template <typename Def>
+Def import_def(const Def* theirs) {
+    Def ours;
+    import_def(kind_of<Def>, theirs, &ours);
+    return ours;
+}
+
+inline bool has_box(const brasa_gas_def& gas) {
+    return glm::make_vec3(gas.size) != glm::vec3(0);
+}
+
+inline bool uses_bricks(const brasa_gas_def& gas) {
+    return !has_box(gas) || gas.storage == BRASA_STORAGE_BRICKS;
+}
+
+/// The velocity voxels along each side of a gas's box.
+inline glm::ivec3 box_voxels(const brasa_gas_def& gas) {
+    return {glm::round(glm::dvec3(glm::make_vec3(gas.size)) / static_cast<double>(gas.voxel_size))};
+}
+
+}  // namespace brasa

@@ -1,0 +1,224 @@
+// Every parameter of the library, declared once.
+#include "base/param_table.hpp"
+
+#include <algorithm>
+
+#include "base/param.hpp"
+
+namespace brasa {
+namespace {
+
+using namespace param;
+
+constexpr Range anywhere{-1e5, 1e5};
+constexpr Range any_speed{-1000, 1000};
+constexpr Range any_time{0, 1e9};
+
+constexpr auto details = std::to_array<brasa_choice>({{"1", 1}, {"2", 2}, {"4", 4}});
+constexpr auto storages =
+    std::to_array<brasa_choice>({{"dense", BRASA_STORAGE_DENSE}, {"bricks", BRASA_STORAGE_BRICKS}});
+constexpr auto advections = std::to_array<brasa_choice>(
+    {{"maccormack", BRASA_ADVECTION_MACCORMACK}, {"semi-lagrangian", BRASA_ADVECTION_SEMI_LAGRANGIAN}});
+constexpr auto walls = std::to_array<brasa_choice>({{"-x", BRASA_WALL_NEG_X},
+                                                    {"+x", BRASA_WALL_POS_X},
+                                                    {"-y", BRASA_WALL_NEG_Y},
+                                                    {"+y", BRASA_WALL_POS_Y},
+                                                    {"-z", BRASA_WALL_NEG_Z},
+                                                    {"+z", BRASA_WALL_POS_Z}});
+constexpr auto force_types = std::to_array<brasa_choice>({{"wind", BRASA_FORCE_WIND},
+                                                          {"turbulence", BRASA_FORCE_TURBULENCE},
+                                                          {"radial", BRASA_FORCE_RADIAL},
+                                                          {"vortex", BRASA_FORCE_VORTEX},
+                                                          {"drag", BRASA_FORCE_DRAG}});
+constexpr auto light_types =
+    std::to_array<brasa_choice>({{"directional", BRASA_LIGHT_DIRECTIONAL}, {"ambient", BRASA_LIGHT_AMBIENT}});
+constexpr auto projections = std::to_array<brasa_choice>(
+    {{"perspective", BRASA_PROJECTION_PERSPECTIVE}, {"orthographic", BRASA_PROJECTION_ORTHOGRAPHIC}});
+
+template <typename T, size_t A, size_t B>
+constexpr std::array<T, A + B> join(const std::array<T, A>& first, const std::array<T, B>& second) {
+    std::array<T, A + B> all{};
+    std::ranges::copy(second, std::ranges::copy(first, all.begin()).out);
+    return all;
+}
+
+constexpr auto primitives = std::to_array<brasa_choice>({{"sphere", BRASA_SHAPE_SPHERE},
+                                                         {"box", BRASA_SHAPE_BOX},
+                                                         {"plane", BRASA_SHAPE_PLANE},
+                                                         {"cone", BRASA_SHAPE_CONE},
+                                                         {"capsule", BRASA_SHAPE_CAPSULE}});
+constexpr auto collider_shapes = join(primitives, std::to_array<brasa_choice>({{"mesh", BRASA_SHAPE_MESH}}));
+constexpr auto emitter_shapes = join(collider_shapes, std::to_array<brasa_choice>({{"shader", BRASA_SHAPE_SHADER}}));
+constexpr auto force_shapes = join(primitives, std::to_array<brasa_choice>({{"everywhere", BRASA_SHAPE_EVERYWHERE}}));
+
+#define F(member) BRASA_FIELD(Def, member)
+
+template <typename Def>
+constexpr auto shape_params(brasa_shape initial, std::span<const brasa_choice> shapes) {
+    return std::array{
+        toggle(F(enabled), true, "Whether it acts."),
+        choice(F(shape), initial, shapes, "The region where it acts."),
+        vector(F(position), {0, 0, 0}, anywhere, "m", "The shape's centre; a cone's tip; a mesh's origin."),
+        vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about the world's X, then Y, then Z."),
+        number(F(radius), 0.15, {1e-4, 1e4}, "m", "Of a sphere, a capsule, or a cone's wide end."),
+        number(F(height), 0.5, {0, 1e4}, "m", "Along its own Y: a cone's length, or between a capsule's two centres."),
+        vector(F(size), {0.3, 0.3, 0.3}, {0, 1e4}, "m", "A box's sides. A plane uses X and Z."),
+    };
+}
+
+template <typename Def>
+constexpr brasa_param mesh_scale() {
+    return number(F(scale), 1, {1e-6, 1e6}, "", "Multiplies a mesh's size.");
+}
+
+template <typename Def>
+constexpr auto lifetime_params() {
+    return std::array{
+        number(F(start), 0, any_time, "s", "When it begins."),
+        number(F(stop), 1e9, any_time, "s", "When it ends."),
+    };
+}
+
+constexpr auto world_params = [] {
+    using Def = brasa_world_def;
+    return std::array{
+        vector(F(gravity), {0, -9.81, 0}, any_speed, "m/s^2",
+               "Hot gas rises against it, and heavy smoke sinks with it."),
+        number(F(ambient_temperature), 293, {50, 1000}, "K", "Of the open air."),
+        number(F(max_step), 1.0 / 60, {1e-4, 1}, "s", "A frame is cut into equal steps no longer than this."),
+        integer(F(seed), 0, {0, 2147483647}, "", "Another seed gives another take of the same effect."),
+        number(F(brick_budget), 1024, {1, 1e6}, "MiB",
+               "Device memory for the pool of bricks, for each detail level in use. When it is spent, the faintest "
+               "bricks are dropped."),
+    };
+}();
+
+constexpr auto gas_params = [] {
+    using Def = brasa_gas_def;
+    return std::array{
+        fixed(vector(F(size), {0, 0, 0}, {0, 1e5}, "m",
+                     "The box, rounded to whole voxels. Without it the gas is unbounded, and stored in bricks.")),
+        vector(F(position), {0, 0, 0}, anywhere, "m", "The box's centre. A box that moves leaves the gas in place."),
+        fixed(number(F(voxel_size), 0.03125, {1e-4, 1000}, "m", "Of the velocity grid.")),
+        fixed(integer(F(detail), 1, {1, 4}, "", "Smoke, fuel and heat are this many times finer than velocity.",
+                      details)),
+        fixed(choice(F(storage), BRASA_STORAGE_DENSE, storages,
+                     "How a box is kept: whole, or as bricks where there is gas, in a pool that effects share.")),
+        fixed(flags(F(walls), 0, walls,
+                    "Closed faces; the others are open air. With no box, only -y: a floor at height 0.")),
+        choice(F(advection), BRASA_ADVECTION_MACCORMACK, advections, "MacCormack keeps far more detail."),
+        integer(F(pressure_cycles), 0, {0, 32}, "",
+                "Multigrid cycles in each step. 0 chooses: one in open flow, and more among colliders."),
+
+        number(F(ignition_temperature), 600, {0, 10000}, "K", "Fuel burns only where it is hotter than this."),
+        number(F(burn_rate), 2.5, {0, 1000}, "1/s", "How fast fuel burns. Higher values give shorter flames."),
+        number(F(burn_heat), 2000, {0, 20000}, "K", "Heat from burning one unit of fuel."),
+        number(F(burn_smoke), 0.3, {0, 100}, "", "Smoke from burning one unit of fuel."),
+        number(F(expansion), 0.5, {0, 100}, "", "Volume that the gas gains from burning one unit of fuel."),
+        number(F(cooling), 2, {0, 1000}, "1/s", "How fast heat is lost to the air. 0 keeps it all."),
+        number(F(smoke_decay), 0.5, {0, 1000}, "1/s", "How fast smoke fades."),
+
+        number(F(buoyancy), 1, {-100, 100}, "", "Scales the lift of hot gas. 1 is an ideal gas's."),
+        number(F(smoke_weight), 0, {-100, 100}, "", "The share of gravity that pulls on smoke of density 1."),
+        vector(F(wind), {0, 0, 0}, any_speed, "m/s", "The velocity of the open air."),
+        number(F(vorticity), 6, {0, 200}, "1/s", "Feeds the small eddies that the grid would smooth away."),
+        number(F(turbulence), 8, {0, 10000}, "m/s^2", "Swirling noise that stirs hot gas."),
+        number(F(turbulence_size), 0.12, {1e-3, 1e4}, "m", "The width of those swirls."),
+        number(F(detail_noise), 0.5, {0, 10}, "",
+               "With detail 2 or 4, adds eddies smaller than a velocity voxel where the flow swirls."),
+
+        number(F(brightness), 1, {0, 1e6}, "", "Scales the light of flames and of hot smoke."),
+        number(F(flame_edge), 0.1, {1e-3, 10}, "",
+               "The amount of burning fuel at a flame's bright skin. Higher values draw a tighter flame."),
+        number(F(extinction), 6, {0, 1e4}, "1/m", "How much light smoke of density 1 stops."),
+        colour(F(smoke_colour), {0.32, 0.32, 0.32}, "The share of that light which the smoke scatters."),
+        number(F(smoke_glow), 1, {0, 1e4}, "", "How brightly hot smoke glows, beside the flames."),
+    };
+}();
+
+constexpr auto emitter_params = [] {
+    using Def = brasa_emitter_def;
+    constexpr std::array own{
+        mesh_scale<Def>(),
+        number(F(softness), 0, {0, 1e4}, "m", "The width of its edge. It is never under one voxel."),
+        number(F(fuel), 1, {0, 100}, "", "The fuel that the gas inside is pulled to."),
+        number(F(temperature), 1200, {0, 20000}, "K", "The temperature that the gas inside is pulled to."),
+        number(F(smoke), 0, {0, 100}, "", "The smoke density that the gas inside is pulled to."),
+        number(F(rate), 60, {0, 1e5}, "1/s", "How hard it pulls."),
+        vector(F(velocity), {0, 0, 0}, any_speed, "m/s",
+               "The velocity that the gas inside is pulled to; it turns with the shape. An emitter with no velocity "
+               "of any kind lets the gas flow freely."),
+        number(F(outward_speed), 0, any_speed, "m/s", "Adds velocity away from its position: a cone's spray."),
+        number(F(inherit_velocity), 1, {0, 10}, "", "The share of its own motion that it gives the gas."),
+        number(F(expansion), 0, {-1000, 1000}, "1/s", "How fast the gas inside grows in volume: an explosion's blast."),
+        number(F(noise), 0.5, {0, 1}, "", "Breaks the emission into patches."),
+        number(F(noise_size), 0.08, {1e-3, 1e4}, "m", "The width of those patches."),
+        number(F(noise_speed), 3, {0, 1000}, "1/s", "How fast they change."),
+        toggle(F(once), false, "Fills the shape at its start, then stops."),
+    };
+    return join(join(shape_params<Def>(BRASA_SHAPE_SPHERE, emitter_shapes), own), lifetime_params<Def>());
+}();
+
+constexpr auto collider_params = join(shape_params<brasa_collider_def>(BRASA_SHAPE_SPHERE, collider_shapes),
+                                      std::array{mesh_scale<brasa_collider_def>()});
+
+constexpr auto force_params = [] {
+    using Def = brasa_force_def;
+    constexpr std::array own{
+        number(F(falloff), 0, {0, 1e4}, "m", "How far beyond the shape it takes to fade out."),
+        choice(F(type), BRASA_FORCE_WIND, force_types,
+               "Wind pulls gas to its velocity, and drag to rest. Radial pushes away from the position. A vortex "
+               "turns about its own Y. Turbulence is curl noise."),
+        number(F(strength), 2, {-1e4, 1e4}, "",
+               "A rate in 1/s for wind and drag; an acceleration in m/s^2 for the rest."),
+        vector(F(velocity), {1, 0, 0}, any_speed, "m/s", "Of wind; it turns with the shape."),
+        number(F(noise_size), 0.3, {1e-3, 1e4}, "m", "The width of turbulence's swirls."),
+        number(F(noise_speed), 1, {0, 1000}, "1/s", "How fast they change."),
+    };
+    return join(join(shape_params<Def>(BRASA_SHAPE_EVERYWHERE, force_shapes), own), lifetime_params<Def>());
+}();
+
+constexpr auto light_params = [] {
+    using Def = brasa_light_def;
+    return std::array{
+        toggle(F(enabled), true, "Whether it shines."),
+        choice(F(type), BRASA_LIGHT_DIRECTIONAL, light_types, "Smoke shadows directional light."),
+        vector(F(direction), {0.5, -0.7, -0.5}, anywhere, "", "The way that the light travels."),
+        colour(F(colour), {1, 1, 1}, "Of the light."),
+        number(F(intensity), 1, {0, 1e6}, "", "1 shows thick white smoke as white."),
+    };
+}();
+
+constexpr auto camera_params = [] {
+    using Def = brasa_camera_def;
+    return std::array{
+        choice(F(projection), BRASA_PROJECTION_PERSPECTIVE, projections, "How depth is shown."),
+        vector(F(position), {0, 1, 4}, anywhere, "m", "Where the camera stands."),
+        vector(F(target), {0, 1, 0}, anywhere, "m", "What it looks at."),
+        vector(F(up), {0, 1, 0}, anywhere, "", "What points up in the picture."),
+        number(F(fov), 35, {1, 170}, "degrees", "From the picture's bottom to its top, in perspective."),
+        number(F(height), 2, {1e-4, 1e5}, "m", "From the picture's bottom to its top, when orthographic."),
+    };
+}();
+
+#undef F
+
+constexpr auto layouts = std::to_array<DefLayout>({
+    {"world", sizeof(brasa_world_def), world_params},
+    {"gas", sizeof(brasa_gas_def), gas_params},
+    {"emitter", sizeof(brasa_emitter_def), emitter_params},
+    {"collider", sizeof(brasa_collider_def), collider_params},
+    {"force", sizeof(brasa_force_def), force_params},
+    {"light", sizeof(brasa_light_def), light_params},
+    {"camera", sizeof(brasa_camera_def), camera_params},
+});
+
+}  // namespace
+
+const DefLayout& def_layout(brasa_kind kind) {
+    const auto index = static_cast<size_t>(kind);
+    if (index >= layouts.size()) fail(BRASA_ERROR_ARGUMENT, "there is no kind {}", static_cast<int>(kind));
+    return layouts[index];
+}
+
+}  // namespace brasa

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "brasa/brasa.h"
+
+namespace brasa::scene {
+
+/// A scene's [render] table. Colours are linear.
+struct RenderSettings {
+    int32_t width = 0;
+    int32_t height = 0;
+    std::array<float, 3> background{};
+    int32_t transparent = 0;  ///< set by `background = "transparent"`
+    int32_t floor = 0;
+    std::array<float, 3> floor_colour{};
+    float exposure = 0;   ///< stops
+    float bloom = 0;      ///< the share of light that spreads
+    float ray_step = 0;   ///< voxels
+    int32_t samples = 0;  ///< pictures averaged in each frame, with rays jittered
+};
+
+/// A collider that is drawn, as it stands now.
+struct Prop {
+    brasa_collider_def collider{};
+    std::array<float, 3> colour{};
+};
+
+}  // namespace brasa::scene

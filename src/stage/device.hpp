@@ -1,0 +1,59 @@
+// The tools' own Vulkan device, made as a game would make it.
+#pragma once
+
+#include <volk.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "brasa/brasa_vulkan.h"
+
+namespace brasa::stage {
+
+struct DeviceInfo {
+    uint32_t index = 0;
+    std::string name;
+    std::string type;  ///< "discrete", "integrated", "virtual", "cpu" or "other"
+    std::string driver;
+    std::string vulkan_version;
+    uint64_t memory_bytes = 0;
+    std::string unusable_because;  ///< empty if Brasa can run on it
+    bool best = false;
+};
+
+/// Throws if there is no Vulkan loader or driver.
+std::vector<DeviceInfo> list_devices();
+
+struct DeviceOptions {
+    std::string choice;     ///< an index or part of a name; empty picks the best
+    bool validate = false;  ///< the validation layer, with synchronization checks; an error if it is missing
+    std::function<void(const std::string&)> on_validation_message;  ///< without it, messages go to stderr
+};
+
+class Device {
+public:
+    explicit Device(const DeviceOptions& options = {});
+    ~Device();
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+
+    [[nodiscard]] const DeviceInfo& info() const;
+    [[nodiscard]] VkDevice handle() const;
+
+    /// What brasa_create_context() needs to run here, optional features included.
+    [[nodiscard]] brasa_context_def context_def() const;
+
+    /// Nanoseconds in one tick of a timestamp.
+    [[nodiscard]] double timestamp_period() const;
+
+    /// Records, submits and waits. Afterwards the host sees all that the commands wrote.
+    void run(const std::function<void(VkCommandBuffer)>& record);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace brasa::stage

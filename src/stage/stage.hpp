@@ -1,0 +1,45 @@
+// The stand-alone picture: gas over a floor and a background, with bloom and tone mapping.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "brasa/brasa_vulkan.h"
+#include "formats/image.hpp"
+#include "scene/render_settings.hpp"
+
+namespace brasa::stage {
+
+class Device;
+
+/// What the stage shows beside the gas itself.
+struct StageView {
+    brasa_camera_def camera{};
+    scene::RenderSettings settings;
+    std::span<const brasa_light_def> lights;
+    std::span<const scene::Prop> props;
+};
+
+class Stage {
+public:
+    /// The picture's size is fixed here.
+    Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height);
+    ~Stage();
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+
+    /// Draws the context's gases as they are now, and waits for the picture.
+    void draw(const StageView& view);
+
+    /// The latest picture, tone mapped: sRGB with straight alpha.
+    [[nodiscard]] formats::Image8 display_image();
+
+    /// The same before tone mapping: linear and premultiplied.
+    [[nodiscard]] formats::ImageHalf linear_image();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace brasa::stage

@@ -12,6 +12,9 @@
 
 namespace brasa::stage {
 
+/// Throws unless `result` is VK_SUCCESS. `action` completes "cannot ...".
+void check_vulkan(VkResult result, const char* action);
+
 struct DeviceInfo {
     uint32_t index = 0;
     std::string name;
@@ -27,8 +30,8 @@ struct DeviceInfo {
 std::vector<DeviceInfo> list_devices();
 
 struct DeviceOptions {
-    std::string choice;     ///< an index or part of a name; empty picks the best
-    bool validate = false;  ///< the validation layer, with synchronization checks; an error if it is missing
+    std::string choice;     ///< an index or part of a name; empty takes BRASA_DEVICE, or else picks the best
+    bool validate = false;  ///< as BRASA_VALIDATE=1: the validation layer, with synchronization checks; must exist
     std::function<void(const std::string&)> on_validation_message;  ///< without it, messages go to stderr
 };
 
@@ -41,12 +44,16 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const;
     [[nodiscard]] VkDevice handle() const;
+    [[nodiscard]] VkPhysicalDevice physical_device() const;
 
     /// What brasa_create_context() needs to run here, optional features included.
     [[nodiscard]] brasa_context_def context_def() const;
 
     /// Nanoseconds in one tick of a timestamp.
     [[nodiscard]] double timestamp_period() const;
+
+    /// How many low bits of a timestamp count; 0 if the queue writes none.
+    [[nodiscard]] uint32_t timestamp_bits() const;
 
     /// Records, submits and waits. Afterwards the host sees all that the commands wrote.
     void run(const std::function<void(VkCommandBuffer)>& record);

@@ -1,0 +1,14 @@
+# volk comes as a header and a source file, side by side.
+find_path(BRASA_VOLK_DIR volk.c REQUIRED)
+add_library(brasa_volk STATIC ${BRASA_VOLK_DIR}/volk.c)
+target_include_directories(brasa_volk SYSTEM PUBLIC ${BRASA_VOLK_DIR})
+target_link_libraries(brasa_volk PUBLIC Vulkan::Headers ${CMAKE_DL_LIBS})
+
+find_package(TBB CONFIG REQUIRED)
+
+add_library(brasa_stage STATIC
+    buffer.cpp
+    device.cpp
+    instance.cpp
+    pass_timer.cpp)
+target_link_libraries(brasa_stage PUBLIC brasa brasa_common brasa_volk PRIVATE TBB::tbb)

@@ -1,0 +1,39 @@
+// GIF and MP4 files, written frame by frame.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "formats/image.hpp"
+
+namespace brasa::formats {
+
+struct AnimationFormat {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    double fps = 30;
+};
+
+/// The file appears at finish(). A writer that is destroyed sooner leaves nothing.
+class AnimationWriter {
+public:
+    AnimationWriter() = default;
+    virtual ~AnimationWriter() = default;
+    AnimationWriter(const AnimationWriter&) = delete;
+    AnimationWriter& operator=(const AnimationWriter&) = delete;
+
+    virtual void add(const Image8& frame) = 0;
+    virtual void finish() = 0;
+};
+
+// Both throw at once if the path cannot be written, so open them before the work starts.
+
+/// Loops for ever, and is transparent where the frames are. Above 50 fps frames are dropped to keep the pace, because
+/// viewers slow a faster GIF down.
+std::unique_ptr<AnimationWriter> open_gif(const std::filesystem::path& path, const AnimationFormat& format);
+
+/// H.264 over black, through the `ffmpeg` program; throws if there is none. An odd side grows by one pixel.
+std::unique_ptr<AnimationWriter> open_mp4(const std::filesystem::path& path, const AnimationFormat& format);
+
+}  // namespace brasa::formats

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/image.hpp"
+
+namespace brasa::formats {
+
+/// Half-float RGBA, linear and premultiplied, compressed without loss.
+void write_exr(const std::filesystem::path& path, const ImageHalf& image);
+
+ImageHalf read_exr(const std::filesystem::path& path);
+
+}  // namespace brasa::formats

@@ -1,0 +1,13 @@
+// Numbered files. The last run of # in a file's name stands for the frame; a # in a folder's name is only text.
+#pragma once
+
+#include <filesystem>
+
+namespace brasa::formats {
+
+bool has_frame_number(const std::filesystem::path& pattern);
+
+/// ("a_####.png", 7) gives "a_0007.png". A longer number is never cut, and a name without # stays as it is.
+std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame);
+
+}  // namespace brasa::formats

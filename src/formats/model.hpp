@@ -1,0 +1,93 @@
+// OBJ and glTF models: triangles, bones and clips, in the file's own units. Materials and images are not read.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <glm/glm.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace brasa::formats {
+
+struct ModelNode {
+    std::string name;  ///< unique; "node_N" for the file's Nth node, from 0, if it has none
+    int parent = -1;   ///< always an earlier node
+    glm::vec3 translation{0};
+    glm::vec4 rotation{0, 0, 0, 1};  ///< a quaternion: x, y, z, w
+    glm::vec3 scale{1};
+    std::optional<glm::mat4> matrix;  ///< in place of the three above
+    std::vector<float> morph_weights;
+};
+
+struct Skin {
+    std::vector<uint32_t> joints;  ///< nodes
+    std::vector<glm::mat4> inverse_bind;
+};
+
+struct Influence {
+    uint32_t joint = 0;  ///< into Skin::joints
+    float weight = 0;
+};
+
+/// A run of vertices that moves with one node, or with a skin.
+struct ModelPart {
+    uint32_t node = 0;
+    uint32_t first_vertex = 0;
+    uint32_t vertex_count = 0;
+    int skin = -1;
+    std::vector<Influence> influences;  ///< equally many for each vertex; they sum to 1, or to 0 if the node moves it
+    std::vector<std::vector<glm::vec3>> morph_targets;  ///< offsets; empty for a target that moves nothing
+};
+
+/// Keyframes for one property of one node.
+struct Track {
+    enum class Property : uint8_t { translation, rotation, scale, morph_weights };
+    enum class Interpolation : uint8_t { linear, step, cubic };
+
+    uint32_t node = 0;
+    Property property = Property::translation;
+    Interpolation interpolation = Interpolation::linear;
+    std::vector<float> times;
+    std::vector<float> values;  ///< cubic: in-tangent, value and out-tangent for each time
+};
+
+struct Clip {
+    std::string name;  ///< unique; "clip_N", from 0, if it has none
+    float seconds = 0;
+    std::vector<Track> tracks;
+};
+
+struct Model {
+    std::filesystem::path path;
+    std::vector<glm::vec3> positions;  ///< before any node or skin moves them; see posed_positions()
+    std::vector<uint32_t> indices;     ///< three for each triangle; never empty
+    std::vector<ModelNode> nodes;
+    std::vector<ModelPart> parts;
+    std::vector<Skin> skins;
+    std::vector<uint32_t> bones;  ///< the nodes that skins use
+    std::vector<Clip> clips;
+};
+
+/// Reads .obj, .gltf or .glb. A broken file gives an error that names it and the cause.
+Model load_model(const std::filesystem::path& path);
+
+/// An index into `clips`. The error for an unknown name lists the valid ones.
+size_t find_clip(const Model& model, std::string_view name);
+
+/// An index into `nodes` and Pose::matrices; any node will do as a bone. The error lists the valid names.
+size_t find_bone(const Model& model, std::string_view name);
+
+struct Pose {
+    std::vector<glm::mat4> matrices;  ///< from each node's space to the model's
+    std::vector<std::vector<float>> morph_weights;
+};
+
+/// Without a clip, the rest pose. A clip that does not loop holds its first and last poses.
+Pose pose_model(const Model& model, std::optional<size_t> clip = {}, double seconds = 0, bool loop = true);
+
+/// Every vertex in the model's space, as `indices` counts them.
+std::vector<glm::vec3> posed_positions(const Model& model, const Pose& pose);
+
+}  // namespace brasa::formats

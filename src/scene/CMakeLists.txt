@@ -1,0 +1,19 @@
+# libbrasa_scene: reads scene files and plays them through the C API.
+find_package(tomlplusplus REQUIRED)
+
+add_library(brasa_scene STATIC
+    colour.cpp
+    evaluate.cpp
+    framing.cpp
+    links.cpp
+    names.cpp
+    overrides.cpp
+    param_reader.cpp
+    player.cpp
+    scene_reader.cpp
+    tables.cpp
+    text.cpp
+    toml_reader.cpp
+    track.cpp
+    value.cpp)
+target_link_libraries(brasa_scene PUBLIC brasa brasa_common PRIVATE tomlplusplus::tomlplusplus)

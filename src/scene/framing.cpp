@@ -1,0 +1,197 @@
+#include "scene/framing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "scene/evaluate.hpp"
+
+namespace brasa::scene {
+namespace {
+
+constexpr int most_moments = 120;
+constexpr double margin = 1.02;
+constexpr double farthest = 1e5;
+
+struct Bounds {
+    glm::dvec3 low{std::numeric_limits<double>::max()};
+    glm::dvec3 high{std::numeric_limits<double>::lowest()};
+
+    static Bounds around(const glm::dvec3& centre, const glm::dvec3& half) { return {centre - half, centre + half}; }
+
+    [[nodiscard]] bool empty() const { return low.x > high.x; }
+    [[nodiscard]] glm::dvec3 centre() const { return (low + high) / 2.0; }
+
+    [[nodiscard]] std::array<glm::dvec3, 8> corners() const {
+        std::array<glm::dvec3, 8> all{};
+        for (unsigned i = 0; i < all.size(); ++i) all[i] = glm::mix(low, high, glm::bvec3(i & 1U, i & 2U, i & 4U));
+        return all;
+    }
+
+    void add(const glm::dvec3& point) {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+
+    void add(const Bounds& other) {
+        add(other.low);
+        add(other.high);
+    }
+};
+
+bool has_box(const brasa_gas_def& gas) {
+    return load_vector(gas.size) != glm::dvec3(0);
+}
+
+// In the emitter's own frame. A mesh is measured at rest, and before it is scaled.
+Bounds shape_bounds(const brasa_emitter_def& emitter, const Bounds& mesh) {
+    const double radius = emitter.radius;
+    const glm::dvec3 half = load_vector(emitter.size) / 2.0;
+    switch (emitter.shape) {
+        case BRASA_SHAPE_SPHERE:
+            return Bounds::around({}, glm::dvec3(radius));
+        case BRASA_SHAPE_CAPSULE:
+            return Bounds::around({}, {radius, radius + emitter.height / 2, radius});
+        case BRASA_SHAPE_CONE:
+            return {{-radius, 0, -radius}, {radius, emitter.height, radius}};
+        case BRASA_SHAPE_PLANE:
+            return Bounds::around({}, {half.x, 0, half.z});
+        case BRASA_SHAPE_MESH:
+            return {mesh.low * double{emitter.scale}, mesh.high * double{emitter.scale}};
+        default:
+            return Bounds::around({}, half);
+    }
+}
+
+// A rule of thumb for where an emitter's gas shows: it swells, is thrown, then rises and spreads.
+Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3& gravity) {
+    constexpr double flight = 0.35;  // seconds for which a jet keeps its speed
+    const auto& emitter = std::get<brasa_emitter_def>(state.record);
+    Bounds source;
+    for (const glm::dvec3& corner : shape_bounds(emitter, mesh).corners()) source.add(state.transform.apply(corner));
+    const double width = glm::length(source.high - source.low) / std::sqrt(3.0);
+
+    const double lifetime = emitter.once != 0 ? 1.0 / 60 : std::min<double>(emitter.stop - emitter.start, flight);
+    double swell = width / 2 * (std::cbrt(1 + 10 * std::max(0.0, emitter.expansion * lifetime)) - 1);
+    glm::dvec3 speed = load_vector(emitter.velocity);
+    if (emitter.shape == BRASA_SHAPE_CONE) {
+        speed.y += emitter.outward_speed;
+    } else {
+        swell += std::min(std::abs(emitter.outward_speed) * lifetime, 2 * width);
+    }
+    const glm::dvec3 half = (source.high - source.low) / 2.0 + swell;
+    const glm::dvec3 jet =
+        state.transform.rotation * speed * std::min(flight, 15 * width / (glm::length(speed) + 1e-9));
+    const glm::dvec3 rise = -gravity / std::max(1.0, glm::length(gravity)) * 2.6 * std::sqrt(width + 2 * swell);
+
+    Bounds plume = Bounds::around(source.centre(), half);
+    plume.add(Bounds::around(source.centre() + jet, half + 0.1 * glm::length(jet)));
+    plume.add(Bounds::around(source.centre() + jet + rise, half + 0.15 * glm::length(rise)));
+    return plume;
+}
+
+bool feeds_unbounded_gas(const Scene& scene, const Node& emitter) {
+    return std::ranges::any_of(scene.gases(), [&](size_t gas) {
+        return emitter.target.value_or(gas) == gas && !has_box(std::get<brasa_gas_def>(scene.nodes[gas].record));
+    });
+}
+
+struct FreeEmitter {
+    size_t node = 0;
+    Bounds mesh;
+};
+
+std::vector<FreeEmitter> free_emitters(const Scene& scene) {
+    std::vector<FreeEmitter> found;
+    for (size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (!node.is<brasa_emitter_def>() || !feeds_unbounded_gas(scene, node)) continue;
+        found.push_back({.node = i});
+        if (!node.mesh_node) continue;
+        const std::vector<float> xyz = scene.nodes[*node.mesh_node].geometry.model->positions({});
+        for (size_t v = 0; v + 2 < xyz.size(); v += 3) found.back().mesh.add(load_vector(&xyz[v]));
+    }
+    return found;
+}
+
+// In the frame of the camera's parent, which is the world's unless it is attached.
+Bounds effect_bounds(const Scene& scene) {
+    const std::vector<size_t> gases = scene.gases();
+    const std::vector<FreeEmitter> emitters = free_emitters(scene);
+    const int moments = std::min(scene.settings().frames, most_moments);
+    const double span = scene.frame_time(scene.settings().frames) - scene.frame_time(0);
+    Bounds all;
+    for (int moment = 0; moment <= moments; ++moment) {
+        const std::vector<NodeState> states = evaluate(scene, scene.frame_time(0) + span * moment / moments);
+        const auto include = [&](const Bounds& bounds) {
+            for (const glm::dvec3& corner : bounds.corners()) all.add(states[Scene::camera_node].parent.undo(corner));
+        };
+        for (const size_t node : gases) {
+            const auto& gas = std::get<brasa_gas_def>(states[node].record);
+            if (has_box(gas)) include(Bounds::around(load_vector(gas.position), load_vector(gas.size) / 2.0));
+        }
+        const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
+        for (const auto& [node, mesh] : emitters) {
+            if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
+            include(plume_bounds(states[node], mesh, load_vector(world.gravity)));
+        }
+    }
+    return all.empty() ? Bounds::around({0, 1, 0}, {0.5, 1, 0.5}) : all;
+}
+
+struct Fit {
+    double distance = 0;     ///< from the target, in perspective
+    double half_height = 0;  ///< when orthographic
+};
+
+Fit fit_view(const Bounds& bounds, const glm::dvec3& target, const glm::dvec3& back, const brasa_camera_def& camera,
+             double aspect) {
+    glm::dvec3 right = glm::cross(load_vector(camera.up), back);
+    right = glm::length(right) > 1e-6 ? glm::normalize(right) : glm::dvec3(1, 0, 0);
+    const glm::dvec3 up = glm::cross(back, right);
+    const double slope = std::tan(glm::radians(double{camera.fov}) / 2);
+    Fit fit{.distance = 1e-3, .half_height = 1e-4};
+    for (const glm::dvec3& corner : bounds.corners()) {
+        const glm::dvec3 offset = corner - target;
+        const double reach =
+            margin * std::max(std::abs(glm::dot(offset, up)), std::abs(glm::dot(offset, right)) / aspect);
+        fit.half_height = std::max(fit.half_height, reach);
+        fit.distance = std::max(fit.distance, glm::dot(offset, back) + reach / slope);
+    }
+    return fit;
+}
+
+}  // namespace
+
+void frame_camera(Scene& scene, OpenCameraKeys open) {
+    auto& camera = std::get<brasa_camera_def>(scene.nodes[Scene::camera_node].record);
+    const bool orthographic = camera.projection == BRASA_PROJECTION_ORTHOGRAPHIC;
+    open.height = open.height && orthographic;
+    if (!open.position && !open.target && !open.height) return;
+
+    const Bounds bounds = effect_bounds(scene);
+    const glm::dvec3 target = open.target ? bounds.centre() : load_vector(camera.target);
+    glm::dvec3 back = load_vector(camera.position) - target;
+    if (open.position || back == glm::dvec3(0)) back = {0, orthographic ? 0 : 0.14, 1};
+    back = glm::normalize(back);
+    const auto& picture = std::get<RenderSettings>(scene.nodes[Scene::render_node].record);
+    const Fit fit = fit_view(bounds, target, back, camera, static_cast<double>(picture.width) / picture.height);
+
+    store_vector(glm::clamp(target, -farthest, farthest), camera.target);
+    if (open.position) store_vector(glm::clamp(target + back * fit.distance, -farthest, farthest), camera.position);
+    if (open.height) camera.height = static_cast<float>(std::min(2 * fit.half_height, farthest));
+}
+
+std::array<brasa_light_def, 2> default_lights() {
+    brasa_light_def key = brasa_default_light_def();
+    key.type = BRASA_LIGHT_DIRECTIONAL;
+    store_vector({1, 0.96, 0.9}, key.colour);
+    key.intensity = 0.6F;
+    brasa_light_def ambient = brasa_default_light_def();
+    ambient.type = BRASA_LIGHT_AMBIENT;
+    store_vector({0.75, 0.85, 1}, ambient.colour);
+    ambient.intensity = 0.08F;
+    return {key, ambient};
+}
+
+}  // namespace brasa::scene

@@ -1,0 +1,20 @@
+// The camera and lights of a scene that gives none.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace brasa::scene {
+
+/// The camera's keys that the file left out.
+struct OpenCameraKeys {
+    bool position = false;
+    bool target = false;
+    bool height = false;
+};
+
+/// Chooses those, so that the gas is in view through the whole animation.
+void frame_camera(Scene& scene, OpenCameraKeys open);
+
+std::array<brasa_light_def, 2> default_lights();
+
+}  // namespace brasa::scene

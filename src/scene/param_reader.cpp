@@ -1,0 +1,176 @@
+#include "scene/param_reader.hpp"
+
+#include <algorithm>
+
+#include "base/param.hpp"
+#include "scene/colour.hpp"
+#include "scene/names.hpp"
+#include "scene/text.hpp"
+
+namespace brasa::scene {
+namespace {
+
+using param::Triple;
+
+constexpr double latest_key = 1e9;
+
+double read_in_range(const brasa_param& param, const Value& value, std::string_view what) {
+    const bool whole = param.type == BRASA_PARAM_INT;
+    const double number = whole ? to_whole_number(value, what) : to_number(value, what);
+    if (param.choice_count > 0) {
+        const std::span allowed(param.choices, param.choice_count);
+        if (std::ranges::find(allowed, number, &brasa_choice::value) != allowed.end()) return number;
+        refuse(value.place, "{} is {}, which is not one of {}", what, number, param::choice_names(param));
+    }
+    if (number >= param.min && number <= param.max) return number;
+    refuse(value.place, "{} {} {}, outside its range of {} to {}{}{}", what,
+           param::components(param) > 1 ? "holds" : "is", number, param.min, param.max, *param.unit != 0 ? " " : "",
+           param.unit);
+}
+
+Triple read_triple(const brasa_param& param, const Value& value, std::string_view what, std::string_view wanted) {
+    const std::vector<Value> items = to_list(value, what, wanted);
+    if (items.size() != 3) refuse_type(value, what, wanted);
+    return {read_in_range(param, items[0], what), read_in_range(param, items[1], what),
+            read_in_range(param, items[2], what)};
+}
+
+Triple read_colour(const brasa_param& param, const Value& value, std::string_view what) {
+    if (value.type == Value::Type::text || value.type == Value::Type::untyped) {
+        if (const auto colour = parse_colour(trim(to_text(value, what)))) return *colour;
+    }
+    return read_triple(param, value, what, "a colour, \"#rrggbb\" or three linear numbers");
+}
+
+int32_t read_choice(std::span<const brasa_choice> choices, const Value& value, std::string_view what) {
+    const std::string text = to_text(value, what);
+    std::vector<std::string> names;
+    for (const brasa_choice& choice : choices) {
+        if (lower_case(trim(text)) == choice.name) return choice.value;
+        names.emplace_back(choice.name);
+    }
+    refuse(value.place, "{} cannot be {}; {}", what, quote(text), suggest(text, names, "choices"));
+}
+
+uint32_t read_flags(std::span<const brasa_choice> choices, const Value& value, std::string_view what) {
+    uint32_t bits = 0;
+    const std::string wanted = fmt::format("a list, such as [\"{}\"]", choices.front().name);
+    for (const Value& item : to_list(value, what, wanted)) {
+        bits |= static_cast<uint32_t>(read_choice(choices, item, what));
+    }
+    return bits;
+}
+
+Triple read_constant(const brasa_param& param, const Value& value, std::string_view what) {
+    switch (param.type) {
+        case BRASA_PARAM_VECTOR:
+            return read_triple(param, value, what, "three numbers");
+        case BRASA_PARAM_COLOUR:
+            return read_colour(param, value, what);
+        case BRASA_PARAM_BOOL:
+            return {to_boolean(value, what) ? 1.0 : 0.0};
+        case BRASA_PARAM_CHOICE:
+            return {static_cast<double>(read_choice({param.choices, param.choice_count}, value, what))};
+        case BRASA_PARAM_FLAGS:
+            return {static_cast<double>(read_flags({param.choices, param.choice_count}, value, what))};
+        default:
+            return {read_in_range(param, value, what)};
+    }
+}
+
+Keyframe read_keyframe(const brasa_param& param, const Value& pair, std::string_view what) {
+    if (pair.type != Value::Type::list || pair.items.size() != 2) {
+        refuse_type(pair, fmt::format("each key of {}", what), "[time, value]");
+    }
+    const double time = to_number(pair.items[0], "a key's time");
+    if (std::abs(time) > latest_key) refuse(pair.place, "a key's time is {} s, beyond {} s", time, latest_key);
+    return {.time = time, .value = read_constant(param, pair.items[1], what)};
+}
+
+Track read_track(const brasa_param& param, const Value& table, std::string_view what) {
+    constexpr auto eases = std::to_array<brasa_choice>({{"linear", static_cast<int32_t>(Ease::linear)},
+                                                        {"smooth", static_cast<int32_t>(Ease::smooth)},
+                                                        {"step", static_cast<int32_t>(Ease::step)}});
+    constexpr double shortest_span = 1e-6;
+    check_keys(table, std::vector<std::string>{"keys", "ease", "loop"}, fmt::format("the keyframes of {}", what));
+    const Value* keys = table.find("keys");
+    if (keys == nullptr || keys->type != Value::Type::list || keys->items.empty()) {
+        refuse(table.place, "the keyframes of {} need keys = [[time, value], ...]", what);
+    }
+    Track track;
+    for (const Value& pair : keys->items) {
+        const Keyframe key = read_keyframe(param, pair, what);
+        if (!track.keys.empty() && key.time < track.keys.back().time + shortest_span) {
+            refuse(pair.place, "the keys of {} must rise in time, but {} s follows {} s", what, key.time,
+                   track.keys.back().time);
+        }
+        track.keys.push_back(key);
+    }
+    if (const Value* ease = table.find("ease")) track.ease = static_cast<Ease>(read_choice(eases, *ease, "ease"));
+    if (const Value* loop = table.find("loop")) track.loop = to_boolean(*loop, "loop");
+    if (param.type == BRASA_PARAM_BOOL) track.ease = Ease::step;
+    return track;
+}
+
+bool holds_vectors(const Value& value) {
+    if (value.type == Value::Type::untyped) return value.text.find(',') != std::string::npos;
+    if (value.type != Value::Type::table) return value.type == Value::Type::list;
+    const Value* keys = value.find("keys");
+    if (keys == nullptr || keys->items.empty() || keys->items.front().items.empty()) return false;
+    return keys->items.front().items.back().type == Value::Type::list;
+}
+
+bool is_identifier(std::string_view name) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    const auto fits = [&](char letter) {
+        return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z');
+    };
+    return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(lower_case(name), fits);
+}
+
+}  // namespace
+
+void read_param(const brasa_param& param, const Value& value, Node& node) {
+    Triple first{};
+    if (value.type == Value::Type::table) {
+        if (!can_be_keyed(param)) refuse(value.place, "{} cannot have keyframes: it is set once", value.key);
+        node.channels.push_back({.param = param, .track = read_track(param, value, value.key)});
+        first = node.channels.back().track.keys.front().value;
+    } else {
+        first = read_constant(param, value, value.key);
+    }
+    for (size_t i = 0; i < param::components(param); ++i) param::write(param, fields_of(node.record), i, first[i]);
+}
+
+std::vector<ShaderParameter> read_shader_parameters(const Value& table, Node& emitter) {
+    if (table.type != Value::Type::table) refuse_type(table, "parameters", "a table, such as { speed = 2.0 }");
+    constexpr param::Range any_float{-1e30, 1e30};
+    std::vector<ShaderParameter> parameters;
+    uint32_t used = 0;
+    for (const Value& value : table.items) {
+        if (!is_identifier(value.key)) {
+            refuse(value.place, "{} cannot name a shader parameter: GLSL takes ASCII letters, digits and _",
+                   quote(value.key));
+        }
+        const uint32_t components = holds_vectors(value) ? 3 : 1;
+        if (used + components > BRASA_MAX_SHADER_PARAMETERS) {
+            refuse(value.place, "parameters holds more than the limit of {} numbers", BRASA_MAX_SHADER_PARAMETERS);
+        }
+        const param::Field field{"parameters", offsetof(brasa_emitter_def, parameters) + used * sizeof(float)};
+        const brasa_param_type type = components == 3 ? BRASA_PARAM_VECTOR : BRASA_PARAM_FLOAT;
+        read_param(param::make(field, type, {}, any_float, "", ""), value, emitter);
+        parameters.push_back({.name = value.key, .first = used, .components = components});
+        used += components;
+    }
+    return parameters;
+}
+
+void check_keys(const Value& table, std::span<const std::string> known, std::string_view owner) {
+    for (const Value& value : table.items) {
+        if (std::ranges::find(known, value.key) != known.end()) continue;
+        refuse(value.place, "unknown key {} in {}; did you mean {}?", quote(value.key), owner,
+               quote(nearest_name(value.key, known)));
+    }
+}
+
+}  // namespace brasa::scene

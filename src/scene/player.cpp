@@ -1,0 +1,151 @@
+#include "scene/player.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace brasa::scene {
+namespace {
+
+// What the boxes need; nothing if the scene has its own figure, or a gas that could grow without end.
+std::optional<float> fitted_brick_budget(const Scene& scene) {
+    if (scene.has_brick_budget) return std::nullopt;
+    float sum = 0;
+    for (const size_t node : scene.gases()) {
+        const auto& gas = std::get<brasa_gas_def>(scene.nodes[node].record);
+        if (load_vector(gas.size) == glm::dvec3(0)) return std::nullopt;
+        sum += brasa_brick_budget_for(&gas);
+    }
+    if (sum == 0) return std::nullopt;
+    const brasa_param& range = *table_of(SceneSettings{}).find_param("brick_budget");
+    return static_cast<float>(std::clamp<double>(std::ceil(sum), range.min, range.max));
+}
+
+template <typename Handle>
+bool exists(Handle handle) {
+    return handle.slot != 0 || handle.generation != 0;
+}
+
+// The library knows nothing of files, so its refusals get the node's place here.
+template <typename Work>
+void on_behalf_of(const Node& node, double time, Work work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        fail(error.code(), "{}: {}{}", node.label(), error.what(), time == 0 ? "" : fmt::format(", at {:.3f} s", time));
+    }
+}
+
+}  // namespace
+
+Steps Steps::cut(double from, double until, double max_step) {
+    // max_step is a float, or a figure that someone rounded: 1/30 s must still be two steps of 1/60.
+    constexpr double tolerance = 1e-4;
+    if (until <= from) return {.from = from, .until = from};
+    const double count = std::max(1.0, std::ceil((until - from) / max_step - tolerance));
+    return {.from = from, .until = until, .count = static_cast<int64_t>(count)};
+}
+
+double Steps::end_of(int64_t step) const {
+    return std::lerp(from, until, static_cast<double>(step) / static_cast<double>(count));
+}
+
+Player::Teardown::~Teardown() {
+    std::for_each(calls.rbegin(), calls.rend(), [](const auto& destroy) { destroy(); });
+}
+
+Player::Player(const Scene& scene, brasa_context* context)
+    : scene_(scene), context_(context), brick_budget_(fitted_brick_budget(scene)), objects_(scene.nodes.size()) {
+    // The order of the nodes puts the world before the gases, and those before whatever targets them.
+    const std::vector<NodeState> states = evaluate(scene, 0);
+    for (size_t i = 0; i < states.size(); ++i) {
+        if (!scene.nodes[i].in_scene) continue;
+        on_behalf_of(scene.nodes[i], 0, [&] {
+            create_assets(i, states);
+            send(i, states[i].record);
+        });
+    }
+}
+
+Steps Player::steps_to(double until) const {
+    const Record settings = local_record(scene_.nodes[Scene::settings_node], time_);
+    return Steps::cut(time_, until, std::get<SceneSettings>(settings).world.max_step);
+}
+
+void Player::record_step(VkCommandBuffer commands, double end) {
+    const std::vector<NodeState> states = evaluate(scene_, end);
+    for (size_t i = 0; i < states.size(); ++i) {
+        const Node& node = scene_.nodes[i];
+        on_behalf_of(node, end, [&] {
+            if (node.geometry.clip && exists(objects_[i].mesh)) {
+                const std::vector<float> positions = node.geometry.model->positions(states[i].pose);
+                const auto vertices = static_cast<uint32_t>(positions.size() / 3);
+                check(brasa_set_mesh_positions(context_, objects_[i].mesh, positions.data(), vertices));
+            }
+            if (node.in_scene && (node.parent || !node.channels.empty())) send(i, states[i].record);
+        });
+    }
+    check(brasa_cmd_step(context_, commands, static_cast<float>(end - time_)));
+    time_ = end;
+}
+
+void Player::record_steps_to(VkCommandBuffer commands, double until) {
+    const Steps steps = steps_to(until);
+    for (int64_t step = 1; step <= steps.count; ++step) record_step(commands, steps.end_of(step));
+}
+
+void Player::create_assets(size_t node, const std::vector<NodeState>& states) {
+    const std::optional<size_t> owner = scene_.nodes[node].mesh_node;
+    if (owner && !exists(objects_[*owner].mesh)) {
+        const Model& model = *scene_.nodes[*owner].geometry.model;
+        const std::vector<float> positions = model.positions(states[*owner].pose);
+        const std::vector<uint32_t> indices = model.indices();
+        brasa_mesh& mesh = objects_[*owner].mesh;
+        check(brasa_create_mesh(context_, positions.data(), static_cast<uint32_t>(positions.size() / 3), indices.data(),
+                                static_cast<uint32_t>(indices.size() / 3), &mesh));
+        teardown_.calls.emplace_back([context = context_, mesh] { brasa_destroy_mesh(context, mesh); });
+    }
+    const std::vector<uint32_t>& spirv = scene_.nodes[node].spirv;
+    if (!spirv.empty()) {
+        brasa_shader& shader = objects_[node].shader;
+        check(brasa_create_shader(context_, spirv.data(), spirv.size(), &shader));
+        teardown_.calls.emplace_back([context = context_, shader] { brasa_destroy_shader(context, shader); });
+    }
+}
+
+template <typename Def, typename Handle>
+void Player::create_or_set(const Def& def, Handle& handle, brasa_result (*create)(brasa_context*, const Def*, Handle*),
+                           brasa_result (*set)(brasa_context*, Handle, const Def*),
+                           brasa_result (*destroy)(brasa_context*, Handle)) {
+    if (exists(handle)) return check(set(context_, handle, &def));
+    check(create(context_, &def, &handle));
+    teardown_.calls.emplace_back([context = context_, handle, destroy] { destroy(context, handle); });
+}
+
+void Player::send(size_t node, Record record) {
+    const Node& source = scene_.nodes[node];
+    Objects& own = objects_[node];
+    const brasa_gas target = source.target ? objects_[*source.target].gas : brasa_gas{};
+    const brasa_mesh mesh = source.mesh_node ? objects_[*source.mesh_node].mesh : brasa_mesh{};
+    if (auto* settings = std::get_if<SceneSettings>(&record)) {
+        settings->world.brick_budget = brick_budget_.value_or(settings->world.brick_budget);
+        check(brasa_set_world(context_, &settings->world));
+    } else if (const auto* gas = std::get_if<brasa_gas_def>(&record)) {
+        create_or_set(*gas, own.gas, brasa_create_gas, brasa_set_gas, brasa_destroy_gas);
+    } else if (auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
+        emitter->target = target;
+        emitter->mesh = mesh;
+        emitter->shader = own.shader;
+        create_or_set(*emitter, own.emitter, brasa_create_emitter, brasa_set_emitter, brasa_destroy_emitter);
+    } else if (auto* solid = std::get_if<ColliderSettings>(&record)) {
+        solid->collider.target = target;
+        solid->collider.mesh = mesh;
+        create_or_set(solid->collider, own.collider, brasa_create_collider, brasa_set_collider, brasa_destroy_collider);
+    } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
+        force->target = target;
+        create_or_set(*force, own.force, brasa_create_force, brasa_set_force, brasa_destroy_force);
+    } else if (const auto* light = std::get_if<brasa_light_def>(&record)) {
+        create_or_set(*light, own.light, brasa_create_light, brasa_set_light, brasa_destroy_light);
+    }
+}
+
+}  // namespace brasa::scene

@@ -1,0 +1,86 @@
+// A scene file, read and checked.
+#pragma once
+
+#include <span>
+
+#include "scene/loader.hpp"
+#include "scene/tables.hpp"
+#include "scene/track.hpp"
+#include "scene/value.hpp"
+
+namespace brasa::scene {
+
+constexpr int newest_format = 1;
+constexpr size_t most_nodes = 4096;
+
+/// A parameter with keyframes.
+struct Channel {
+    brasa_param param{};
+    Track track;
+};
+
+/// A model as one node plays it.
+struct Geometry {
+    std::shared_ptr<const Model> model;
+    std::optional<size_t> clip;
+    double clip_duration = 0;
+};
+
+/// One table of the file. Other nodes are named by their index in Scene::nodes.
+struct Node {
+    std::string name;
+    Place place;
+    Record record;  ///< relative to its parent; evaluate() applies the channels
+    std::vector<Channel> channels;
+    bool in_scene = true;  ///< false for a gas that `nodes` leaves out, and for whatever targets it
+
+    std::optional<size_t> parent;
+    std::optional<size_t> bone;       ///< of the parent's model
+    std::optional<size_t> target;     ///< a gas
+    std::optional<size_t> mesh_node;  ///< whose geometry a mesh shape has: a model, or this node itself
+    Geometry geometry;
+    std::vector<uint32_t> spirv;
+
+    template <typename Fields>
+    [[nodiscard]] bool is() const {
+        return std::holds_alternative<Fields>(record);
+    }
+
+    /// The start of a message about it: `fire.toml:9: gas "fire"`.
+    [[nodiscard]] std::string label() const;
+};
+
+struct Scene {
+    /// The tables that stand alone are always there, as the first nodes.
+    static constexpr size_t settings_node = 0;
+    static constexpr size_t render_node = 1;
+    static constexpr size_t camera_node = 2;
+
+    std::string label;
+    std::vector<Node> nodes;            ///< then those of each kind, in the file's order
+    std::vector<size_t> parents_first;  ///< every node's index
+    bool has_brick_budget = false;      ///< the file or a flag gave one
+
+    [[nodiscard]] const SceneSettings& settings() const { return std::get<SceneSettings>(nodes[settings_node].record); }
+
+    /// Frame 0 is the end of the warm-up.
+    [[nodiscard]] double frame_time(int frame) const {
+        return settings().warm_up + frame / static_cast<double>(settings().fps);
+    }
+
+    /// Those that are in the scene.
+    [[nodiscard]] std::vector<size_t> gases() const;
+};
+
+struct SceneSource {
+    std::string label;             ///< names it in messages
+    std::string text;              ///< from decode_text()
+    std::filesystem::path folder;  ///< what its paths are relative to
+
+    static SceneSource from_file(const std::filesystem::path& path);
+};
+
+/// Each override is NODE.KEY=VALUE. Throws "file:line: cause" at the first fault.
+Scene read_scene(const SceneSource& source, std::span<const std::string> overrides, Loader& loader);
+
+}  // namespace brasa::scene

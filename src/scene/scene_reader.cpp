@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <map>
+
+#include "scene/evaluate.hpp"
+#include "scene/framing.hpp"
+#include "scene/links.hpp"
+#include "scene/names.hpp"
+#include "scene/overrides.hpp"
+#include "scene/param_reader.hpp"
+#include "scene/scene.hpp"
+#include "scene/text.hpp"
+#include "scene/toml_reader.hpp"
+
+namespace brasa::scene {
+namespace {
+
+void check_format(const Value& document, const Place& top) {
+    const Value* format = document.find("format");
+    if (format == nullptr) refuse(top, "format is missing: a scene file starts with format = {}", newest_format);
+    const double version = to_whole_number(*format, "format");
+    if (version > newest_format) {
+        refuse(format->place, "format {} is newer than this Brasa, which reads format {}; update Brasa", version,
+               newest_format);
+    }
+    if (version < 1) refuse(format->place, "format {} does not exist; the first is 1", version);
+}
+
+const Table& table_for(const Value& written) {
+    for (const char* later : {"liquid", "volume", "row", "effect", "sprite"}) {
+        if (written.key == later) refuse(written.place, "{} is not supported yet", later);
+    }
+    const Table* table = find_table(written.key);
+    if (table == nullptr && written.type != Value::Type::table) {
+        for (const Table& owner : tables()) {
+            if (!owner.stands_alone || owner.find_param(written.key) == nullptr) continue;
+            refuse(written.place, "{} belongs under [{}]", written.key, owner.name);
+        }
+    }
+    if (table == nullptr) {
+        refuse(written.place, "unknown key {}; {}", quote(written.key), suggest(written.key, table_names(), "tables"));
+    }
+    if (written.type != Value::Type::table) {
+        refuse_type(written, table->name,
+                    fmt::format("a table, [{}{}]", table->name, table->stands_alone ? "" : ".NAME"));
+    }
+    return *table;
+}
+
+// After this, every entry but `format` is a known table, and every node is a table with a name of its own.
+void check_structure(const Value& document) {
+    std::map<std::string, const Value*> seen;
+    for (const Value& kind : document.items) {
+        if (kind.key == "format") continue;
+        const Table& table = table_for(kind);
+        if (table.stands_alone) continue;
+        if (kind.items.empty()) refuse(kind.place, "a node needs a name: write [{}.NAME]", table.name);
+        if (table.most_nodes && kind.items.size() > *table.most_nodes) {
+            refuse(kind.items[*table.most_nodes].place, "more {} nodes than the limit of {}", table.name,
+                   *table.most_nodes);
+        }
+        for (const Value& node : kind.items) {
+            if (node.type != Value::Type::table || node.key.empty()) {
+                refuse(node.place, "a node needs a name: write [{}.NAME] above its keys", table.name);
+            }
+            if (is_reserved_name(node.key)) refuse(node.place, "the name {} is reserved", quote(node.key));
+            const auto [other, fresh] = seen.emplace(node.key, &node);
+            if (!fresh) {
+                refuse(node.place, "the name {} is also used on line {}", quote(node.key), other->second->place.line);
+            }
+            if (seen.size() > most_nodes) refuse(node.place, "more nodes than the limit of {}", most_nodes);
+        }
+    }
+}
+
+bool means_transparent(const Value& value) {
+    const bool textual = value.type == Value::Type::text || value.type == Value::Type::untyped;
+    return textual && value.key == "background" && lower_case(trim(to_text(value, value.key))) == "transparent";
+}
+
+Node read_node(const Table& table, const Value& written) {
+    Node node{.name = written.key, .place = written.place, .record = table.initial};
+    check_keys(
+        written, table.key_names(),
+        table.stands_alone ? fmt::format("[{}]", table.name) : fmt::format("{} {}", table.name, quote(node.name)));
+    for (const Value& value : written.items) {
+        auto* render = std::get_if<RenderSettings>(&node.record);
+        if (render != nullptr && means_transparent(value)) {
+            render->transparent = 1;
+            render->background = {};
+        } else if (const brasa_param* param = table.find_param(value.key)) {
+            read_param(*param, value, node);
+        }
+    }
+    return node;
+}
+
+// The rules between parameters are the library's. Its message starts with the key at fault.
+void check_relations(const Node& node, const Value& written) {
+    const std::optional<brasa_kind> kind = table_of(node.record).def_kind;
+    if (!kind) return;
+    std::vector<double> times{0};
+    for (const Channel& channel : node.channels) {
+        for (const Keyframe& key : channel.track.keys) times.push_back(key.time);
+    }
+    for (const double time : times) {
+        const Record record = local_record(node, time);
+        if (brasa_check_def(*kind, fields_of(record)) == BRASA_OK) continue;
+        const std::string cause = brasa_last_error();
+        const Value* key = written.find(cause.substr(0, cause.find(' ')));
+        refuse(key != nullptr ? key->place : node.place, "{}{}", cause,
+               time == 0 ? "" : fmt::format(", at {} s", time));
+    }
+}
+
+void add_default_lights(Scene& scene, const Place& place) {
+    if (std::ranges::any_of(scene.nodes, &Node::is<brasa_light_def>)) return;
+    for (const brasa_light_def& light : default_lights()) {
+        scene.parents_first.push_back(scene.nodes.size());
+        scene.nodes.push_back({.name = "default", .place = place, .record = light});
+    }
+}
+
+}  // namespace
+
+std::string Node::label() const {
+    const Table& table = table_of(record);
+    if (table.stands_alone) return fmt::format("{}: [{}]", place.text(), table.name);
+    return fmt::format("{}: {} {}", place.text(), table.name, quote(name));
+}
+
+std::vector<size_t> Scene::gases() const {
+    std::vector<size_t> found;
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        if (nodes[i].is<brasa_gas_def>() && nodes[i].in_scene) found.push_back(i);
+    }
+    return found;
+}
+
+SceneSource SceneSource::from_file(const std::filesystem::path& path) {
+    return {.label = path.string(), .text = read_text_file(path), .folder = path.parent_path()};
+}
+
+Scene read_scene(const SceneSource& source, std::span<const std::string> overrides, Loader& loader) {
+    const Place whole_file = Place::in(source.label);
+    const Place top{.source = whole_file.source, .line = 1};
+    Value document = parse_toml(source.text, top);
+    check_format(document, top);
+    check_structure(document);
+    for (const std::string& assignment : overrides) apply_override(document, assignment);
+    check_structure(document);  // a flag can add a table
+    for (const Table& table : tables()) {
+        const bool missing = table.stands_alone && document.find(table.name) == nullptr;
+        if (missing) document.items.push_back({.place = whole_file, .key = table.name});
+    }
+
+    Scene scene{.label = source.label};
+    std::vector<const Value*> written;
+    for (const Table& table : tables()) {
+        const Value* kind = document.find(table.name);
+        if (kind == nullptr) continue;
+        for (const Value& node : table.stands_alone ? std::span(kind, 1) : std::span(kind->items)) {
+            scene.nodes.push_back(read_node(table, node));
+            written.push_back(&node);
+        }
+    }
+    scene.has_brick_budget = written[Scene::settings_node]->find("brick_budget") != nullptr;
+    link_nodes(scene, written, source.folder, loader);
+
+    const Value& camera = *written[Scene::camera_node];
+    frame_camera(scene, {.position = camera.find("position") == nullptr,
+                         .target = camera.find("target") == nullptr,
+                         .height = camera.find("height") == nullptr});
+    for (size_t i = 0; i < written.size(); ++i) check_relations(scene.nodes[i], *written[i]);
+    add_default_lights(scene, whole_file);
+    return scene;
+}
+
+}  // namespace brasa::scene

@@ -1,0 +1,205 @@
+#include "scene/tables.hpp"
+
+#include <algorithm>
+
+#include "base/param.hpp"
+#include "scene/colour.hpp"
+
+namespace brasa::scene {
+namespace {
+
+using namespace param;
+
+constexpr LinkKey attach{"attach", "name", "The node that it follows. Its position and rotation are then relative."};
+constexpr LinkKey bone{"bone", "name", "The bone that it follows, when `attach` names a model."};
+constexpr LinkKey target{"target", "name", "The one gas that it acts on. Without it, every gas that it touches."};
+constexpr LinkKey model{"model", "name", "The model node whose posed triangles a mesh follows, instead of `source`."};
+constexpr LinkKey mesh_clip{"clip", "name", "The animation of a mesh's `source` to play, in a loop."};
+
+Triple from_hex(std::string_view text) {
+    return parse_colour(text).value_or(Triple{});
+}
+
+#define F(member) BRASA_FIELD(Def, member)
+
+Table scene_table() {
+    using Def = SceneSettings;
+    return {.name = "scene",
+            .summary = "Time, and what every effect shares.",
+            .stands_alone = true,
+            .def_kind = BRASA_KIND_WORLD,
+            .initial = Def{},
+            .params = {fixed(number(F(fps), 30, {0.1, 10000}, "1/s", "Frame N shows the time warm_up + N / fps.")),
+                       fixed(integer(F(frames), 60, {1, 1e6}, "", "How many frames to render or bake.")),
+                       fixed(number(F(warm_up), 0, {0, 3600}, "s", "Time that is simulated before the first frame."))},
+            .links = {{"nodes", "names", "The gases that are in the scene. Without it, all are."}}};
+}
+
+Table render_table() {
+    using Def = RenderSettings;
+    constexpr Range any_side{1, 16384};
+    return {.name = "render",
+            .summary = "The picture that `brasa render` makes.",
+            .stands_alone = true,
+            .initial = Def{},
+            .params = {
+                fixed(integer(F(width), 512, any_side, "pixels", "Of the picture.")),
+                fixed(integer(F(height), 512, any_side, "pixels", "Of the picture.")),
+                colour(F(background), from_hex("#08090c"), "Behind everything. It may also be \"transparent\"."),
+                toggle(F(floor), true, "Whether a floor is drawn at height 0."),
+                colour(F(floor_colour), from_hex("#4a4744"), "Of that floor."),
+                number(F(exposure), 0, {-30, 30}, "stops", "Each stop doubles the picture's light."),
+                number(F(bloom), 0.05, {0, 1}, "", "The share of light that spreads into a glow."),
+                number(F(ray_step), 0.75, {0.1, 4}, "voxels", "Between samples along a ray. Shorter is smoother."),
+                integer(F(samples), 1, {1, 256}, "", "Pictures averaged in each frame, with their rays jittered."),
+            }};
+}
+
+Table collider_table() {
+    using Def = ColliderSettings;
+    return {.name = "collider",
+            .summary = "A solid. Gas flows around it, and is pushed when it moves.",
+            .def_kind = BRASA_KIND_COLLIDER,
+            .most_nodes = BRASA_MAX_COLLIDERS,
+            .initial = Def{},
+            .params = {toggle(F(visible), true, "Whether it is drawn. A mesh never is."),
+                       colour(F(colour), from_hex("#6e6a66"), "Of its surface.")},
+            .links = {target, attach, bone, {"source", "file", "A mesh's OBJ or glTF file."}, mesh_clip, model}};
+}
+
+Table model_table() {
+    using Def = ModelSettings;
+    return {.name = "model",
+            .summary =
+                "An OBJ or glTF model, whose bones carry nodes and whose triangles can emit or collide. It is "
+                "not drawn.",
+            .initial = Def{},
+            .params = {vector(F(position), {0, 0, 0}, {-1e5, 1e5}, "m", "Of the model's origin."),
+                       vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about X, then Y, then Z."),
+                       number(F(scale), 1, {1e-6, 1e6}, "", "Metres in one unit of the file."),
+                       number(F(speed), 1, {-100, 100}, "", "How fast the clip plays."),
+                       fixed(toggle(F(loop), true, "Whether the clip repeats, or holds its last pose."))},
+            .links = {{"source", "file", "An .obj, .gltf or .glb file. Required."},
+                      {"clip", "name", "The animation to play. Without it, the model is at rest."},
+                      attach,
+                      bone}};
+}
+
+#undef F
+
+// Adds the library's parameters, and fills in every default.
+Table completed(Table table) {
+    if (table.def_kind) {
+        // The tools' own keys lead in [scene], where they matter most.
+        auto place = table.stands_alone ? table.params.end() : table.params.begin();
+        for (uint32_t i = 0; const brasa_param* param = brasa_get_param(*table.def_kind, i); ++i) {
+            place = table.params.insert(place, *param) + 1;
+        }
+    }
+    write_defaults(table.params, fields_of(table.initial));
+    return table;
+}
+
+std::vector<Table> make_tables() {
+    Table scene = scene_table();
+    std::get<SceneSettings>(scene.initial).world = brasa_default_world_def();
+    Table collider = collider_table();
+    std::get<ColliderSettings>(collider.initial).collider = brasa_default_collider_def();
+    return {
+        completed(scene),
+        completed(render_table()),
+        completed({.name = "camera",
+                   .summary = "A `position`, `target` or `height` that is left out is chosen to show the scene.",
+                   .stands_alone = true,
+                   .def_kind = BRASA_KIND_CAMERA,
+                   .initial = brasa_default_camera_def(),
+                   .links = {attach, bone}}),
+        completed({.name = "gas",
+                   .summary = "Fire and smoke: where they are simulated, how they behave, and how they look.",
+                   .def_kind = BRASA_KIND_GAS,
+                   .most_nodes = BRASA_MAX_GASES,
+                   .initial = brasa_default_gas_def(),
+                   .links = {{"attach", "name", "The node that its box follows, without turning."}, bone}}),
+        completed({.name = "emitter",
+                   .summary = "Pulls the gas inside a shape toward its own values.",
+                   .def_kind = BRASA_KIND_EMITTER,
+                   .most_nodes = BRASA_MAX_EMITTERS,
+                   .initial = brasa_default_emitter_def(),
+                   .links = {target,
+                             attach,
+                             bone,
+                             {"source", "file", "A mesh's OBJ or glTF file, or a shader's GLSL file."},
+                             mesh_clip,
+                             model,
+                             {"parameters", "table", "Numbers and vectors that a shader reads by name."}}}),
+        completed(collider),
+        completed({.name = "force",
+                   .summary = "Pushes the gas inside a shape.",
+                   .def_kind = BRASA_KIND_FORCE,
+                   .most_nodes = BRASA_MAX_FORCES,
+                   .initial = brasa_default_force_def(),
+                   .links = {target, attach, bone}}),
+        completed({.name = "light",
+                   .summary = "Lights the smoke. A scene with none gets a soft key light and a dim ambient one.",
+                   .def_kind = BRASA_KIND_LIGHT,
+                   .most_nodes = BRASA_MAX_LIGHTS,
+                   .initial = brasa_default_light_def(),
+                   .links = {attach, bone}}),
+        completed(model_table()),
+    };
+}
+
+}  // namespace
+
+void* fields_of(Record& record) {
+    return std::visit([](auto& fields) -> void* { return &fields; }, record);
+}
+
+const void* fields_of(const Record& record) {
+    return std::visit([](const auto& fields) -> const void* { return &fields; }, record);
+}
+
+const brasa_param* Table::find_param(std::string_view key) const {
+    const auto found = std::ranges::find_if(params, [&](const brasa_param& param) { return key == param.name; });
+    return found == params.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> Table::key_names() const {
+    std::vector<std::string> names;
+    names.reserve(params.size() + links.size());
+    for (const brasa_param& param : params) names.emplace_back(param.name);
+    for (const LinkKey& link : links) names.emplace_back(link.name);
+    return names;
+}
+
+std::span<const Table> tables() {
+    static const std::vector<Table> all = make_tables();
+    return all;
+}
+
+const Table* find_table(std::string_view name) {
+    for (const Table& table : tables()) {
+        if (name == table.name) return &table;
+    }
+    return nullptr;
+}
+
+const Table& table_of(const Record& record) {
+    return tables()[record.index()];
+}
+
+std::vector<std::string> table_names() {
+    std::vector<std::string> names;
+    for (const Table& table : tables()) names.emplace_back(table.name);
+    return names;
+}
+
+bool is_reserved_name(std::string_view name) {
+    return name == "scene" || name == "camera" || name == "render" || name == "sprite";
+}
+
+bool can_be_keyed(const brasa_param& param) {
+    return param.fixed == 0 && param.choice_count == 0;
+}
+
+}  // namespace brasa::scene

@@ -1,0 +1,36 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BRASA_GIF REQUIRED IMPORTED_TARGET cgif imagequant)
+find_package(PNG REQUIRED)
+find_package(OpenEXR CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(TinyGLTF CONFIG REQUIRED)
+find_package(tinyobjloader CONFIG REQUIRED)
+
+# Not FindOpenVDB.cmake, which is off CMake's search path and turns BUILD_SHARED_LIBS on for its caller.
+find_path(BRASA_OPENVDB_INCLUDE_DIR openvdb/openvdb.h REQUIRED)
+find_library(BRASA_OPENVDB_LIBRARY openvdb REQUIRED)
+add_library(brasa_openvdb INTERFACE)
+target_include_directories(brasa_openvdb SYSTEM INTERFACE ${BRASA_OPENVDB_INCLUDE_DIR})
+target_link_libraries(brasa_openvdb INTERFACE ${BRASA_OPENVDB_LIBRARY} OpenEXR::OpenEXR TBB::tbb)
+
+add_library(brasa_formats STATIC
+    atomic_file.cpp
+    child_process.cpp
+    dither.cpp
+    exr.cpp
+    frame_name.cpp
+    gif.cpp
+    gltf.cpp
+    gltf_file.cpp
+    model.cpp
+    mp4.cpp
+    obj.cpp
+    png.cpp
+    pose.cpp
+    read_file.cpp
+    vdb.cpp
+    voxel_tiles.cpp)
+target_link_libraries(brasa_formats
+    PUBLIC brasa_common
+    PRIVATE brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF
+            tinyobjloader::tinyobjloader)

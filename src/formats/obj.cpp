@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <sstream>
+
+#include "formats/model_readers.hpp"
+#include "formats/read_file.hpp"
+
+namespace brasa::formats {
+namespace {
+
+/// Cutting a polygon into triangles takes time with the square of its corners, or worse.
+constexpr size_t max_face_corners = 4096;
+
+template <typename Number>
+bool parse(std::string_view word, Number& number) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    const char* end = word.data() + word.size();
+    const std::from_chars_result result = std::from_chars(word.data(), end, number);
+    return result.ec == std::errc() && result.ptr == end;
+}
+
+/// tinyobjloader reads a bad number as 0 and drops a bad face, without saying where. So the vertices and faces are
+/// checked first, and it is given those alone.
+class GeometryFilter {
+public:
+    GeometryFilter(const std::filesystem::path& path, std::string_view text) : path_(path) {
+        std::vector<std::string_view> words;
+        while (!text.empty()) {
+            ++line_;
+            const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+            split(text.substr(0, end), words);
+            text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+            if (remove_continuation(words) && !text.empty()) continue;
+            if (!words.empty() && words[0] == "v") add_vertex(words);
+            if (!words.empty() && words[0] == "f") add_face(words);
+            words.clear();
+        }
+        // A face may come before its vertices.
+        line_ = highest_line_;
+        if (highest_ > vertices_) fail(fmt::format("a face names vertex {}, but there are {}", highest_, vertices_));
+    }
+
+    [[nodiscard]] std::string text() const { return vertex_lines_ + face_lines_; }
+
+private:
+    [[noreturn]] void fail(std::string_view cause) const {
+        fail_to_read(path_, fmt::format("line {}: {}", line_, cause));
+    }
+
+    static void split(std::string_view line, std::vector<std::string_view>& words) {
+        line = line.substr(0, line.find('#'));
+        for (size_t start = line.find_first_not_of(" \t"); start != std::string_view::npos;) {
+            const size_t end = line.find_first_of(" \t", start);
+            words.push_back(line.substr(start, end - start));
+            start = line.find_first_not_of(" \t", end);
+        }
+    }
+
+    /// Only for geometry: a material library's name may end in a Windows separator.
+    static bool remove_continuation(std::vector<std::string_view>& words) {
+        if (words.empty() || (words[0] != "v" && words[0] != "f") || !words.back().ends_with('\\')) return false;
+        words.back().remove_suffix(1);
+        if (words.back().empty()) words.pop_back();
+        return true;
+    }
+
+    void add_vertex(const std::vector<std::string_view>& words) {
+        if (words.size() < 4) fail("a vertex needs three numbers");
+        vertex_lines_ += 'v';
+        for (size_t i = 1; i < 4; ++i) {
+            double value = 0;
+            const bool valid = parse(words[i], value) && std::abs(value) <= std::numeric_limits<float>::max();
+            if (!valid) fail(fmt::format("\"{:.40}\" is not a finite number", words[i]));
+            fmt::format_to(std::back_inserter(vertex_lines_), " {}", static_cast<float>(value));
+        }
+        vertex_lines_ += '\n';
+        if (++vertices_ > static_cast<int64_t>(max_model_elements)) {
+            fail(fmt::format("there are more than {} vertices", max_model_elements));
+        }
+    }
+
+    void add_face(const std::vector<std::string_view>& words) {
+        const size_t corners = words.size() - 1;
+        if (corners < 3 || corners > max_face_corners) {
+            fail(fmt::format("a face has {} corners, not from 3 to {}", corners, max_face_corners));
+        }
+        face_lines_ += 'f';
+        for (size_t i = 1; i <= corners; ++i) {
+            int64_t vertex = 0;
+            if (!parse(words[i].substr(0, words[i].find('/')), vertex) || vertex == 0 || vertex < -vertices_) {
+                fail(fmt::format("\"{:.40}\" names no vertex", words[i]));
+            }
+            if (vertex < 0) vertex += vertices_ + 1;
+            if (vertex > highest_) {
+                highest_ = vertex;
+                highest_line_ = line_;
+            }
+            fmt::format_to(std::back_inserter(face_lines_), " {}", vertex);
+        }
+        face_lines_ += '\n';
+        triangles_ += corners - 2;
+        if (triangles_ > max_model_elements) fail(fmt::format("there are more than {} triangles", max_model_elements));
+    }
+
+    const std::filesystem::path& path_;
+    std::string vertex_lines_;
+    std::string face_lines_;
+    size_t line_ = 0;
+    int64_t vertices_ = 0;
+    size_t triangles_ = 0;
+    int64_t highest_ = 0;  ///< the highest vertex that a face names, from 1
+    size_t highest_line_ = 0;
+};
+
+}  // namespace
+
+Model read_obj(const std::filesystem::path& path, std::string_view text) {
+    std::istringstream geometry(GeometryFilter(path, text).text());
+    tinyobj::attrib_t attributes;
+    std::vector<tinyobj::shape_t> shapes;
+    std::vector<tinyobj::material_t> materials;
+    std::string warning;
+    std::string error;
+    if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warning, &error, &geometry)) fail_to_read(path, error);
+
+    Model model{.path = path, .nodes = {{.name = "node_0"}}};
+    for (size_t i = 0; i < attributes.vertices.size(); i += 3) {
+        model.positions.emplace_back(attributes.vertices[i], attributes.vertices[i + 1], attributes.vertices[i + 2]);
+    }
+    for (const tinyobj::shape_t& shape : shapes) {
+        for (const tinyobj::index_t& corner : shape.mesh.indices) {
+            model.indices.push_back(static_cast<uint32_t>(corner.vertex_index));
+        }
+    }
+    model.parts.push_back({.vertex_count = static_cast<uint32_t>(model.positions.size())});
+    return model;
+}
+
+}  // namespace brasa::formats

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace brasa::formats {
+
+constexpr uint64_t max_input_bytes = uint64_t{1} << 30U;
+
+/// A whole regular file of at most `max_input_bytes`.
+std::string read_file(const std::filesystem::path& path);
+
+/// Throws "cannot read PATH: CAUSE".
+[[noreturn]] void fail_to_read(const std::filesystem::path& path, std::string_view cause);
+
+}  // namespace brasa::formats

@@ -1,0 +1,64 @@
+#include "bake/catalogue.hpp"
+#include "commands.hpp"
+#include "json.hpp"
+#include "terminal.hpp"
+
+namespace brasa::cli {
+namespace {
+
+// All are read before any runs, so that a mistake in the last does not waste the rest.
+std::vector<scene::Scene> open_cases(const Arguments& arguments) {
+    std::vector<scene::SceneSource> sources;
+    sources.reserve(arguments.cases.size());
+    for (const std::string& name : arguments.cases) sources.push_back(bake::find_scene(name));
+    if (sources.empty()) {
+        for (const bake::BuiltInScene& entry : bake::bench_cases()) sources.push_back(bake::find_built_in(entry.name));
+    }
+    std::vector<scene::Scene> scenes;
+    scenes.reserve(sources.size());
+    for (const scene::SceneSource& source : sources) scenes.push_back(bake::open_scene(source, arguments.overrides));
+    return scenes;
+}
+
+void skip_large_cases(std::vector<scene::Scene>& scenes) {
+    std::string names;
+    for (const scene::Scene& scene : scenes) {
+        if (!bench::suits_a_cpu(scene)) names += (names.empty() ? "" : ", ") + scene.label;
+    }
+    std::erase_if(scenes, std::not_fn(bench::suits_a_cpu));
+    if (!names.empty()) report("this device is a CPU, so these large cases run only when named: " + names);
+}
+
+bench::Result run_with_progress(stage::Device& device, const scene::Scene& scene, const Arguments& arguments) {
+    ProgressLine line("Timing " + scene.label);
+    return bench::run_case(device, scene, {.steps = arguments.steps, .leak = !arguments.no_leak},
+                           [&](double share) { line.show(share); });
+}
+
+std::string result_text(const bench::Result& result) {
+    std::string text = fmt::format("\n{}: {:.3f} ms a step ({:.3f} by the wall clock, {:.3f} to record)\n", result.name,
+                                   result.ms, result.wall_ms, result.record_ms);
+    text += fmt::format("  {} voxels, {:.1f} MiB, occupancy {:.2f}", result.voxels,
+                        static_cast<double>(result.bytes) / (1024 * 1024), result.occupancy);
+    text += result.leak ? fmt::format(", leak {:.2f}%\n", 100 * *result.leak) : "\n";
+    for (const stage::PassTime& pass : result.passes) text += fmt::format("  {:<24}{:9.3f} ms\n", pass.name, pass.ms);
+    return text;
+}
+
+}  // namespace
+
+void bench(const Arguments& arguments) {
+    std::vector<scene::Scene> scenes = open_cases(arguments);
+    stage::Device device({.choice = arguments.device});
+    if (arguments.style == Style::text) print(fmt::format("Device: {}\n", device.info().name));
+    if (arguments.cases.empty() && device.info().type == "cpu") skip_large_cases(scenes);
+    std::vector<bench::Result> results;
+    for (const scene::Scene& scene : scenes) {
+        results.push_back(run_with_progress(device, scene, arguments));
+        if (results.back().dropped_bricks) warn_of_dropped_bricks(scene.label);
+        if (arguments.style == Style::text) print(result_text(results.back()));
+    }
+    if (arguments.style == Style::json) print(bench_json(device.info(), results));
+}
+
+}  // namespace brasa::cli

@@ -1,0 +1,37 @@
+// The commands, apart from how their flags are parsed. A failure is an exception.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace brasa::cli {
+
+enum class Style { text, json, markdown };
+
+/// Every command's arguments. Each reads its own.
+struct Arguments {
+    std::string scene;
+    std::vector<std::string> overrides;
+    std::string device;
+    std::string output;
+
+    std::string gas;
+    std::string up = "y";
+    bool staggered = false;
+
+    std::vector<std::string> cases;
+    int steps = 100;
+    bool no_leak = false;
+
+    std::string name;  ///< of a preset, or of a kind
+    Style style = Style::text;
+};
+
+void render(const Arguments& arguments);
+void bake(const Arguments& arguments);
+void bench(const Arguments& arguments);
+void presets(const Arguments& arguments);
+void params(const Arguments& arguments);
+void devices(const Arguments& arguments);
+
+}  // namespace brasa::cli

@@ -1,0 +1,15 @@
+// What --json prints.
+#pragma once
+
+#include "bake/catalogue.hpp"
+#include "bench/runner.hpp"
+
+namespace brasa::cli {
+
+std::string bench_json(const stage::DeviceInfo& device, std::span<const bench::Result> results);
+std::string presets_json(std::span<const bake::BuiltInScene> presets, std::span<const bake::BuiltInScene> cases);
+std::string preset_json(const scene::SceneSource& preset);
+std::string params_json(std::span<const scene::Table> tables);
+std::string devices_json(std::span<const stage::DeviceInfo> devices);
+
+}  // namespace brasa::cli

@@ -1,0 +1,61 @@
+// The commands that list things: presets, params and devices.
+#include <algorithm>
+
+#include "bake/catalogue.hpp"
+#include "commands.hpp"
+#include "json.hpp"
+#include "param_reference.hpp"
+#include "scene/names.hpp"
+#include "terminal.hpp"
+
+namespace brasa::cli {
+namespace {
+
+std::string scene_list(std::string_view title, const std::vector<bake::BuiltInScene>& scenes) {
+    std::string text = fmt::format("{}:\n", title);
+    for (const bake::BuiltInScene& entry : scenes) text += fmt::format("  {:<14} {}\n", entry.name, entry.description);
+    return text;
+}
+
+std::string device_text(const stage::DeviceInfo& device) {
+    std::string text = fmt::format("{}: {}{}\n   {}, {:.1f} GiB, Vulkan {}, {}\n", device.index, device.name,
+                                   device.best ? "  (the default)" : "", device.type,
+                                   static_cast<double>(device.memory_bytes) / (1024 * 1024 * 1024),
+                                   device.vulkan_version, device.driver);
+    if (!device.unusable_because.empty()) text += fmt::format("   unusable: {}\n", device.unusable_because);
+    return text;
+}
+
+}  // namespace
+
+void presets(const Arguments& arguments) {
+    const bool json = arguments.style == Style::json;
+    if (!arguments.name.empty()) {
+        const scene::SceneSource source = bake::find_built_in(arguments.name);
+        return print(json ? preset_json(source) : source.text);
+    }
+    if (json) return print(presets_json(bake::presets(), bake::bench_cases()));
+    print(scene_list("Presets", bake::presets()) + '\n' + scene_list("Bench cases", bake::bench_cases()));
+}
+
+void params(const Arguments& arguments) {
+    std::span<const scene::Table> tables = scene::tables();
+    if (!arguments.name.empty()) {
+        const scene::Table* table = scene::find_table(arguments.name);
+        if (table == nullptr) {
+            fail(BRASA_ERROR_ARGUMENT, "unknown kind {}; {}", scene::quote(arguments.name),
+                 scene::suggest(arguments.name, scene::table_names(), "kinds"));
+        }
+        tables = {table, 1};
+    }
+    if (arguments.style == Style::json) return print(params_json(tables));
+    print(arguments.style == Style::markdown ? reference_page(tables) : reference_text(tables));
+}
+
+void devices(const Arguments& arguments) {
+    const std::vector<stage::DeviceInfo> all = stage::list_devices();
+    if (arguments.style == Style::json) return print(devices_json(all));
+    for (const stage::DeviceInfo& device : all) print(device_text(device));
+}
+
+}  // namespace brasa::cli

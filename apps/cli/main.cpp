@@ -1,0 +1,155 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+
+#include "brasa/brasa.h"
+#include "commands.hpp"
+#include "interrupt.hpp"
+#include "scene/names.hpp"
+#include "terminal.hpp"
+
+namespace brasa::cli {
+namespace {
+
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version",
+                              "brasa " + std::to_string(BRASA_VERSION_MAJOR) + '.' +
+                                  std::to_string(BRASA_VERSION_MINOR) + '.' + std::to_string(BRASA_VERSION_PATCH),
+                              "Print the version and exit");
+        app_.require_subcommand(1);
+        add_render();
+        add_bake();
+        add_bench();
+        add_lists();
+        app_.footer(
+            "Examples:\n"
+            "  brasa render campfire -o fire.gif\n"
+            "  brasa presets campfire > mine.toml\n"
+            "  brasa render mine.toml --set render.width=1024 -o frames/fire_####.png\n"
+            "  brasa bake mine.toml --up z -o vdb/fire_####.vdb\n\n"
+            "`brasa COMMAND --help` gives a command's flags.");
+    }
+
+    int run(int argc, char** argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::Success& request) {
+            return app_.exit(request);
+        } catch (const CLI::ParseError& error) {
+            report(usage_message(error, argc > 1 ? argv[1] : ""));
+            return exit_usage;
+        }
+        for (const auto& [command, action] : actions_) {
+            if (command->parsed()) action(arguments_);
+        }
+        return 0;
+    }
+
+private:
+    using Action = void (*)(const Arguments&);
+
+    CLI::App& add_command(const char* name, const char* summary, Action action) {
+        actions_.emplace_back(app_.add_subcommand(name, summary)->group("Commands"), action);
+        return *actions_.back().first;
+    }
+
+    void add_scene_flags(CLI::App& command) {
+        command.add_option("--set", arguments_.overrides, "Change a key, such as fire.cooling=3; may be repeated")
+            ->type_name("NODE.KEY=VALUE")
+            ->allow_extra_args(false);
+        command.add_option("--device", arguments_.device, "An index or part of a name from `brasa devices`")
+            ->type_name("DEVICE");
+    }
+
+    void add_scene_and_output(CLI::App& command, const char* output_help) {
+        command.add_option("SCENE", arguments_.scene, "A scene file, or the name of a preset or a bench case")
+            ->required()
+            ->type_name("");
+        command.add_option("-o,--output", arguments_.output, output_help)->required()->type_name("FILE");
+        add_scene_flags(command);
+    }
+
+    CLI::Option* add_json_flag(CLI::App& command) {
+        return command.add_flag_callback(
+            "--json", [this] { arguments_.style = Style::json; }, "Print JSON");
+    }
+
+    void add_render() {
+        CLI::App& command = add_command("render", "Simulate a scene and draw it", render);
+        add_scene_and_output(command, "a.gif, a.mp4, a_####.png or a_####.exr; a.png or a.exr for the last frame");
+    }
+
+    void add_bake() {
+        CLI::App& command = add_command("bake", "Simulate a scene and write its gas as VDB files", bake);
+        add_scene_and_output(command, "a_####.vdb; a.vdb for the last frame");
+        command.add_option("--up", arguments_.up, "The axis that points up: y by default, z for Blender")
+            ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
+            ->type_name("y|z");
+        command.add_flag("--staggered", arguments_.staggered, "Keep velocity on each voxel's lower faces");
+        command.add_option("--gas", arguments_.gas, "Which gas to write, if there are several")->type_name("NAME");
+    }
+
+    void add_bench() {
+        CLI::App& command = add_command("bench", "Time the solver's steps", bench);
+        command.add_option("CASE", arguments_.cases, "Bench cases, presets or scene files; by default, every case")
+            ->type_name("");
+        add_scene_flags(command);
+        command.add_option("--steps", arguments_.steps, "Steps in each timed run; 100 by default")
+            ->check(CLI::Range(1, 10000).description(""))
+            ->type_name("N");
+        command.add_flag("--no-leak", arguments_.no_leak, "Skip the run that measures the leak");
+        add_json_flag(command);
+    }
+
+    void add_lists() {
+        CLI::App& scenes = add_command("presets", "List the built-in scenes, or print one", presets);
+        scenes.add_option("NAME", arguments_.name, "The one to print as a scene file")->type_name("");
+        add_json_flag(scenes);
+
+        CLI::App& keys = add_command("params", "List the keys of scene files", params);
+        keys.add_option("KIND", arguments_.name, "One table, such as gas, emitter or render")->type_name("");
+        keys.add_flag_callback(
+                "--markdown", [this] { arguments_.style = Style::markdown; }, "Print the reference page")
+            ->excludes(add_json_flag(keys));
+
+        add_json_flag(add_command("devices", "List the Vulkan devices", devices));
+    }
+
+    [[nodiscard]] std::string usage_message(const CLI::ParseError& error, const std::string& first_word) const {
+        std::vector<std::string> names;
+        for (const auto& [command, action] : actions_) {
+            if (command->parsed()) return error.what() + ("\nSee `brasa " + command->get_name() + " --help`.");
+            names.push_back(command->get_name());
+        }
+        const bool missing = first_word.empty() || first_word.starts_with('-');
+        return (missing ? "a command is needed" : "unknown command " + scene::quote(first_word)) + "; " +
+               scene::suggest(missing ? "" : first_word, names, "commands") + "\nSee `brasa --help`.";
+    }
+
+    CLI::App app_{"Brasa simulates fire and smoke, draws them, and bakes them.", "brasa"};
+    Arguments arguments_;
+    std::vector<std::pair<CLI::App*, Action>> actions_;
+};
+
+}  // namespace
+}  // namespace brasa::cli
+
+int main(int argc, char** argv) {
+    using namespace brasa::cli;
+    try {
+        return CommandLine().run(argc, argv);
+    } catch (const std::bad_alloc&) {
+        report("out of memory");
+    } catch (const std::exception& error) {
+        // Ctrl-C also ends ffmpeg, and the error that follows is not news.
+        end_if_interrupted();
+        report(error.what());
+    }
+    return exit_failure;
+}

@@ -1,0 +1,50 @@
+// The commands that write files: render and bake.
+#include "bake/catalogue.hpp"
+#include "bake/output.hpp"
+#include "commands.hpp"
+#include "interrupt.hpp"
+#include "terminal.hpp"
+
+namespace brasa::cli {
+namespace {
+
+int write_with_progress(bake::Output& output, bake::Simulation& simulation, const char* activity) {
+    ProgressLine line(activity);
+    return output.write(simulation, [&](double share) {
+        throw_if_interrupted();
+        line.show(share);
+    });
+}
+
+void run(const Arguments& arguments, const char* activity,
+         const std::function<std::unique_ptr<bake::Output>(const scene::Scene&)>& open_output) {
+    const auto start = std::chrono::steady_clock::now();
+    const scene::Scene scene = bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides);
+    defer_interrupts();
+    const std::unique_ptr<bake::Output> output = open_output(scene);
+    stage::Device device({.choice = arguments.device});
+    print(fmt::format("Device: {}\n", device.info().name));
+    bake::Simulation simulation(device, scene);
+    const int frames = write_with_progress(*output, simulation, activity);
+    if (simulation.dropped_bricks()) warn_of_dropped_bricks(scene.label);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    print(fmt::format("Wrote {}: {} frame{} in {:.1f} s\n", arguments.output, frames, frames == 1 ? "" : "s",
+                      taken.count()));
+    throw_if_interrupted();
+}
+
+}  // namespace
+
+void render(const Arguments& arguments) {
+    run(arguments, "Rendering",
+        [&](const scene::Scene& scene) { return bake::open_pictures(arguments.output, scene); });
+}
+
+void bake(const Arguments& arguments) {
+    const formats::VdbOptions options{.up = arguments.up == "z" ? formats::UpAxis::z : formats::UpAxis::y,
+                                      .staggered = arguments.staggered};
+    run(arguments, "Baking",
+        [&](const scene::Scene& scene) { return bake::open_volumes(arguments.output, scene, arguments.gas, options); });
+}
+
+}  // namespace brasa::cli

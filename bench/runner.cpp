@@ -1,0 +1,172 @@
+#include "bench/runner.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "base/param.hpp"
+#include "stage/leak.hpp"
+
+namespace brasa::bench {
+namespace {
+
+constexpr double step_seconds = 1.0 / 60;
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+void record_step(bake::Simulation& simulation, VkCommandBuffer commands) {
+    simulation.player().record_steps_to(commands, simulation.player().time() + step_seconds);
+}
+
+std::vector<stage::StepTime> time_steps(bake::Simulation& simulation, stage::PassTimer& timer, int steps) {
+    simulation.device().run([&](VkCommandBuffer commands) {
+        for (int i = 0; i < steps; ++i) {
+            timer.begin_step(commands);
+            record_step(simulation, commands);
+            timer.end_step(commands);
+        }
+    });
+    return timer.collect();
+}
+
+double median_total(const std::vector<stage::StepTime>& steps) {
+    std::vector<double> times(steps.size());
+    std::ranges::transform(steps, times.begin(), &stage::StepTime::ms);
+    return median(times);
+}
+
+// A pass that a step left out took no time in it.
+std::vector<stage::PassTime> median_passes(const std::vector<stage::StepTime>& steps) {
+    std::vector<stage::PassTime> passes;
+    std::vector<std::vector<double>> times;
+    for (size_t step = 0; step < steps.size(); ++step) {
+        for (const stage::PassTime& pass : steps[step].passes) {
+            const auto index =
+                static_cast<size_t>(std::ranges::find(passes, pass.name, &stage::PassTime::name) - passes.begin());
+            if (index == passes.size()) {
+                passes.push_back(pass);
+                times.emplace_back(steps.size());
+            }
+            times[index][step] = pass.ms;
+        }
+    }
+    for (size_t i = 0; i < passes.size(); ++i) passes[i].ms = median(times[i]);
+    return passes;
+}
+
+void time_by_the_wall(bake::Simulation& simulation, int steps, Result& result) {
+    using Clock = std::chrono::steady_clock;
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    const Clock::time_point start = Clock::now();
+    Clock::time_point recorded;
+    simulation.device().run([&](VkCommandBuffer commands) {
+        for (int i = 0; i < steps; ++i) record_step(simulation, commands);
+        recorded = Clock::now();
+    });
+    result.wall_ms = Milliseconds(Clock::now() - recorded).count() / steps;
+    result.record_ms = Milliseconds(recorded - start).count() / steps;
+}
+
+stage::GasSnapshot read_gas(bake::Simulation& simulation, size_t node) {
+    return stage::read_gas(simulation.device(), simulation.context(), simulation.player().gas(node));
+}
+
+// The voxels with heat or smoke above 1% of its peak.
+uint64_t count_occupied(const stage::GasSnapshot& gas) {
+    glm::vec4 peak(0);
+    for (const stage::GasBlock& block : gas.blocks) {
+        for (const stage::Texel texel : block.scalars) peak = glm::max(peak, stage::unpack(texel));
+    }
+    uint64_t count = 0;
+    for (const stage::GasBlock& block : gas.blocks) {
+        count += static_cast<uint64_t>(std::ranges::count_if(block.scalars, [&](stage::Texel texel) {
+            const glm::bvec4 above = glm::greaterThan(stage::unpack(texel), 0.01F * peak);
+            return above.x || above.z;
+        }));
+    }
+    return count;
+}
+
+void measure_contents(bake::Simulation& simulation, Result& result) {
+    uint64_t occupied = 0;
+    for (const size_t node : simulation.scene().gases()) {
+        const stage::GasSnapshot gas = read_gas(simulation, node);
+        occupied += count_occupied(gas);
+        for (const stage::GasBlock& block : gas.blocks) result.voxels += block.scalars.size();
+    }
+    result.occupancy = result.voxels == 0 ? 0 : static_cast<double>(occupied) / static_cast<double>(result.voxels);
+    result.bytes = brasa_device_bytes(simulation.context());
+}
+
+scene::Scene without_expansion(scene::Scene scene) {
+    for (scene::Node& node : scene.nodes) {
+        const brasa_param* expansion = scene::table_of(node.record).find_param("expansion");
+        if (expansion == nullptr) continue;
+        param::write(*expansion, scene::fields_of(node.record), 0, 0);
+        std::erase_if(node.channels,
+                      [&](const scene::Channel& keyed) { return keyed.param.offset == expansion->offset; });
+    }
+    return scene;
+}
+
+double measure_leak(stage::Device& device, const scene::Scene& original, const bake::Progress& progress) {
+    const scene::Scene scene = without_expansion(original);
+    bake::Simulation simulation(device, scene);
+    simulation.run_to_frame(scene.settings().frames, progress);
+    device.run([&](VkCommandBuffer commands) { record_step(simulation, commands); });
+    double worst = 0;
+    for (const size_t node : scene.gases()) {
+        const double leak = stage::measure_leak(read_gas(simulation, node));
+        if (std::isnan(leak) || leak > worst) worst = leak;
+    }
+    return worst;
+}
+
+}  // namespace
+
+Result run_case(stage::Device& device, const scene::Scene& scene, const Options& options,
+                const bake::Progress& progress) {
+    const double to_develop = scene.frame_time(scene.settings().frames) / step_seconds;
+    const double all_steps = to_develop * (options.leak ? 2 : 1) + 3 * options.steps;
+    Result result{.name = scene.label};
+    {
+        stage::PassTimer timer(device);
+        brasa_context_def context = device.context_def();
+        timer.attach(context);
+        bake::Simulation simulation(device, scene, context);
+        simulation.run_to_frame(scene.settings().frames,
+                                [&](double share) { progress(share * to_develop / all_steps); });
+
+        timer.time_passes(false);
+        result.ms = median_total(time_steps(simulation, timer, options.steps));
+        progress((to_develop + options.steps) / all_steps);
+        time_by_the_wall(simulation, options.steps, result);
+        progress((to_develop + 2 * options.steps) / all_steps);
+        timer.time_passes(true);
+        result.passes = median_passes(time_steps(simulation, timer, options.steps));
+        measure_contents(simulation, result);
+        result.dropped_bricks = simulation.dropped_bricks();
+    }
+    if (options.leak) {
+        result.leak =
+            measure_leak(device, scene, [&](double share) { progress(1 - (1 - share) * to_develop / all_steps); });
+    }
+    return result;
+}
+
+bool suits_a_cpu(const scene::Scene& scene) {
+    double voxels = 0;
+    for (const size_t node : scene.gases()) {
+        const auto& gas = std::get<brasa_gas_def>(scene.nodes[node].record);
+        const glm::dvec3 sides =
+            glm::round(scene::load_vector(gas.size) / double{gas.voxel_size}) * static_cast<double>(gas.detail);
+        if (sides == glm::dvec3(0)) return false;
+        voxels += sides.x * sides.y * sides.z;
+    }
+    return voxels <= 64 * 64 * 64;
+}
+
+}  // namespace brasa::bench

@@ -1,0 +1,34 @@
+// Times a scene's steps. docs/cli.md gives the method.
+#pragma once
+
+#include "bake/simulation.hpp"
+#include "stage/pass_timer.hpp"
+
+namespace brasa::bench {
+
+struct Options {
+    int steps = 100;  ///< in each of the three timed runs
+    bool leak = true;
+};
+
+/// Times are for one step of 1/60 s.
+struct Result {
+    std::string name;
+    double ms = 0;         ///< median, by GPU timestamps
+    double wall_ms = 0;    ///< mean, from the submission of the queued steps to their end
+    double record_ms = 0;  ///< mean, of the CPU's time to record them
+    uint64_t voxels = 0;
+    uint64_t bytes = 0;
+    double occupancy = 0;
+    std::optional<double> leak;  ///< of the worst gas
+    std::vector<stage::PassTime> passes;
+    bool dropped_bricks = false;
+};
+
+Result run_case(stage::Device& device, const scene::Scene& scene, const Options& options,
+                const bake::Progress& progress);
+
+/// Whether a CPU device gets through the case in minutes: its gases have boxes, of 64^3 voxels or fewer in all.
+bool suits_a_cpu(const scene::Scene& scene);
+
+}  // namespace brasa::bench

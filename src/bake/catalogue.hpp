@@ -1,0 +1,27 @@
+// The scenes that are built into the program.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace brasa::bake {
+
+struct BuiltInScene {
+    std::string name;
+    std::string description;  ///< its first comment line
+    std::string text;
+};
+
+/// Both by name, with a number in a name counted as a number.
+std::vector<BuiltInScene> presets();
+std::vector<BuiltInScene> bench_cases();
+
+/// A preset or a bench case. The error for another name suggests the nearest.
+scene::SceneSource find_built_in(const std::string& name);
+
+/// The file of that name if there is one, and else a built-in scene.
+scene::SceneSource find_scene(const std::string& name);
+
+/// Reads a scene with its models and shaders. One with no gas is refused, as it has nothing to simulate.
+scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::string> overrides);
+
+}  // namespace brasa::bake

@@ -1,0 +1,16 @@
+# cmake -D ROOT=folder -D OUTPUT=file -P embed.cmake -- FILE...
+# Writes one initialiser for each file: its path under ROOT, and its bytes.
+set(entries "")
+set(in_files FALSE)
+math(EXPR last "${CMAKE_ARGC} - 1")
+foreach(index RANGE ${last})
+    set(name "${CMAKE_ARGV${index}}")
+    if(in_files)
+        file(READ "${ROOT}/${name}" hex HEX)
+        string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+        string(APPEND entries "{\"${name}\", \"${escaped}\"},\n")
+    elseif(name STREQUAL "--")
+        set(in_files TRUE)
+    endif()
+endforeach()
+file(WRITE "${OUTPUT}" "${entries}")

@@ -1,0 +1,28 @@
+// Where a simulation's frames go. Opening an output finds what is wrong with it, and needs no device.
+#pragma once
+
+#include "bake/simulation.hpp"
+#include "formats/vdb.hpp"
+
+namespace brasa::bake {
+
+class Output {
+public:
+    Output() = default;
+    virtual ~Output() = default;
+    Output(const Output&) = delete;
+    Output& operator=(const Output&) = delete;
+
+    /// Runs a new simulation to its last frame, and returns how many frames it wrote. If it throws, every file that
+    /// is left once the output is destroyed is whole.
+    virtual int write(Simulation& simulation, const Progress& progress) = 0;
+};
+
+/// a.gif, a.mp4, a_####.png or a_####.exr; or a.png or a.exr for the last frame.
+std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const scene::Scene& scene);
+
+/// a_####.vdb, or a.vdb for the last frame. `gas` may be empty if the scene has only one.
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
+                                     const std::string& gas, const formats::VdbOptions& options);
+
+}  // namespace brasa::bake

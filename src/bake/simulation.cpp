@@ -1,0 +1,51 @@
+#include "bake/simulation.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace brasa::bake {
+
+Simulation::Simulation(stage::Device& device, const scene::Scene& scene)
+    : Simulation(device, scene, device.context_def()) {}
+
+Simulation::Simulation(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context)
+    : device_(device), scene_(scene), context_(make_context(context)), player_(scene, context_.get()) {}
+
+bool Simulation::find_step_before(int frame) {
+    while (steps_done_ == steps_.count && frame_ < frame) {
+        steps_ = player_.steps_to(scene_.frame_time(++frame_));
+        steps_done_ = 0;
+    }
+    return steps_done_ < steps_.count;
+}
+
+void Simulation::run_to_frame(int frame, const Progress& progress) {
+    // Long enough to keep a GPU busy; short enough for Ctrl-C, and for a driver's watchdog.
+    constexpr std::chrono::milliseconds good_submission{200};
+    constexpr int largest_batch = 64;
+    while (find_step_before(frame)) {
+        const auto start = std::chrono::steady_clock::now();
+        int recorded = 0;
+        device_.run([&](VkCommandBuffer commands) {
+            for (; recorded < batch_ && find_step_before(frame); ++recorded) {
+                player_.record_step(commands, steps_.end_of(++steps_done_));
+            }
+        });
+        const auto taken = std::chrono::steady_clock::now() - start;
+        if (taken > 2 * good_submission) batch_ = std::max(1, batch_ / 2);
+        if (taken < good_submission / 2 && recorded == batch_) batch_ = std::min(largest_batch, batch_ * 2);
+        progress(player_.time() / scene_.frame_time(scene_.settings().frames));
+    }
+}
+
+brasa_gas_status Simulation::status(size_t gas_node) const {
+    brasa_gas_status status{.struct_size = sizeof(brasa_gas_status)};
+    check(brasa_get_gas_status(context_.get(), player_.gas(gas_node), &status));
+    return status;
+}
+
+bool Simulation::dropped_bricks() const {
+    return std::ranges::any_of(scene_.gases(), [&](size_t gas) { return status(gas).dropped_bricks > 0; });
+}
+
+}  // namespace brasa::bake

@@ -1,0 +1,45 @@
+// A scene running on the tools' own device.
+#pragma once
+
+#include "scene/player.hpp"
+#include "stage/device.hpp"
+
+namespace brasa::bake {
+
+/// Hears what share of the work is done, several times a second if steps are that quick. It may throw, to cancel.
+using Progress = std::function<void(double share)>;
+
+class Simulation {
+public:
+    /// The device and the scene must outlive it.
+    Simulation(stage::Device& device, const scene::Scene& scene);
+    Simulation(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context);
+
+    /// Runs on to that frame, and waits for it. The steps are the same however many frames one call covers.
+    void run_to_frame(int frame, const Progress& progress);
+
+    /// Whether any gas has lost bricks because the pool was full.
+    [[nodiscard]] bool dropped_bricks() const;
+
+    [[nodiscard]] brasa_gas_status status(size_t gas_node) const;
+
+    [[nodiscard]] stage::Device& device() const { return device_; }
+    [[nodiscard]] const scene::Scene& scene() const { return scene_; }
+    [[nodiscard]] brasa_context* context() const { return context_.get(); }
+    [[nodiscard]] scene::Player& player() { return player_; }
+
+private:
+    bool find_step_before(int frame);
+
+    stage::Device& device_;
+    const scene::Scene& scene_;
+    Context context_;
+    scene::Player player_;
+
+    int frame_ = -1;  ///< that `steps_` lead to
+    scene::Steps steps_;
+    int64_t steps_done_ = 0;
+    int batch_ = 2;  ///< steps in one command buffer
+};
+
+}  // namespace brasa::bake

@@ -4,7 +4,6 @@ find_package(PNG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)
-find_package(tinyobjloader CONFIG REQUIRED)
 
 # Not FindOpenVDB.cmake, which is off CMake's search path and turns BUILD_SHARED_LIBS on for its caller.
 find_path(BRASA_OPENVDB_INCLUDE_DIR openvdb/openvdb.h REQUIRED)
@@ -26,11 +25,11 @@ add_library(brasa_formats STATIC
     mp4.cpp
     obj.cpp
     png.cpp
+    polygon.cpp
     pose.cpp
     read_file.cpp
     vdb.cpp
     voxel_tiles.cpp)
 target_link_libraries(brasa_formats
     PUBLIC brasa_common
-    PRIVATE brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF
-            tinyobjloader::tinyobjloader)
+    PRIVATE brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)

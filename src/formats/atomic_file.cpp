@@ -111,7 +111,7 @@ AtomicFile::~AtomicFile() {
     if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
-void AtomicFile::write(std::string_view bytes) {  // NOLINT(readability-make-member-function-const): it changes the file
+void AtomicFile::write(std::string_view bytes) {
     const SizeLimitGuard guard;
     while (!bytes.empty()) {
         const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/glm.hpp>
+#include <glm/geometric.hpp>
 #include <memory>
 
 #include "base/error.hpp"
@@ -16,6 +16,9 @@ constexpr uint32_t cache_bits = 17;
 
 /// What a pattern's own grain costs, against an error in the mean colour.
 constexpr float grain_weight = 0.03F;
+
+/// A very different partner shows as specks, however seldom it is used.
+constexpr float speck_weight = 0.005F;
 
 uint32_t packed(Rgb colour) {
     return uint32_t{colour[0]} << 16U | uint32_t{colour[1]} << 8U | colour[2];
@@ -78,7 +81,9 @@ int dither_threshold(uint32_t x, uint32_t y) {
     return static_cast<int>(threshold);
 }
 
-Ditherer::Ditherer(std::span<const Rgb> palette) : palette_(palette), cache_(size_t{1} << cache_bits) {}
+Ditherer::Ditherer(std::span<const Rgb> palette) : palette_(palette.size()), cache_(size_t{1} << cache_bits) {
+    std::ranges::transform(palette, palette_.begin(), weighted);
+}
 
 uint8_t Ditherer::index_of(Rgb colour, int threshold) {
     const uint32_t key = packed(colour);
@@ -90,21 +95,27 @@ uint8_t Ditherer::index_of(Rgb colour, int threshold) {
 /// The nearest entry, and the partner whose blend with it comes closest without much grain.
 Ditherer::Mix Ditherer::best_mix(Rgb colour) const {
     const glm::vec3 target = weighted(colour);
-    const auto nearest = static_cast<size_t>(
-        std::ranges::min_element(palette_, {}, [&](Rgb entry) { return squared(weighted(entry) - target); }) -
-        palette_.begin());
-    const glm::vec3 base = weighted(palette_[nearest]);
+    size_t nearest = 0;
+    float least = INFINITY;
+    for (size_t i = 0; i < palette_.size(); ++i) {
+        const float distance = squared(palette_[i] - target);
+        if (distance >= least) continue;
+        least = distance;
+        nearest = i;
+    }
+    const glm::vec3 base = palette_[nearest];
     const glm::vec3 miss = target - base;
 
     size_t partner = nearest;
     float share = 0;
-    float least = squared(miss);
     for (size_t i = 0; i < palette_.size(); ++i) {
-        const glm::vec3 step = weighted(palette_[i]) - base;
+        const glm::vec3 step = palette_[i] - base;
+        if (speck_weight * squared(step) >= least) continue;
         const float along = glm::dot(miss, step);
         if (along <= 0) continue;
         const float part = along / squared(step);
-        const float cost = squared(miss - part * step) + grain_weight * part * (1 - part) * squared(step);
+        const float cost =
+            squared(miss - part * step) + (grain_weight * part * (1 - part) + speck_weight) * squared(step);
         if (cost >= least) continue;
         least = cost;
         partner = i;
@@ -112,7 +123,7 @@ Ditherer::Mix Ditherer::best_mix(Rgb colour) const {
     }
 
     // The lighter entry always takes the low thresholds, so that the pattern keeps its phase across a gradient.
-    const bool partner_is_lighter = squared(weighted(palette_[partner])) > squared(base);
+    const bool partner_is_lighter = squared(palette_[partner]) > squared(base);
     return {.colour = packed(colour),
             .dark = static_cast<uint8_t>(partner_is_lighter ? nearest : partner),
             .light = static_cast<uint8_t>(partner_is_lighter ? partner : nearest),

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <glm/vec3.hpp>
 #include <span>
 #include <vector>
 
@@ -34,7 +35,7 @@ private:
 
     [[nodiscard]] Mix best_mix(Rgb colour) const;
 
-    std::span<const Rgb> palette_;
+    std::vector<glm::vec3> palette_;
     std::vector<Mix> cache_;
 };
 

@@ -1,13 +1,13 @@
+// Not tinyobjloader, which reads a bad number as 0, drops a bad face, and cuts many concave faces wrongly.
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <sstream>
 
 #include "formats/model_readers.hpp"
+#include "formats/polygon.hpp"
 #include "formats/read_file.hpp"
 
 namespace brasa::formats {
@@ -24,11 +24,9 @@ bool parse(std::string_view word, Number& number) {
     return result.ec == std::errc() && result.ptr == end;
 }
 
-/// tinyobjloader reads a bad number as 0 and drops a bad face, without saying where. So the vertices and faces are
-/// checked first, and it is given those alone.
-class GeometryFilter {
+class ObjReader {
 public:
-    GeometryFilter(const std::filesystem::path& path, std::string_view text) : path_(path) {
+    ObjReader(const std::filesystem::path& path, std::string_view text) : path_(path) {
         std::vector<std::string_view> words;
         while (!text.empty()) {
             ++line_;
@@ -42,10 +40,20 @@ public:
         }
         // A face may come before its vertices.
         line_ = highest_line_;
-        if (highest_ > vertices_) fail(fmt::format("a face names vertex {}, but there are {}", highest_, vertices_));
+        if (highest_ > std::ssize(positions_))
+            fail(fmt::format("a face names vertex {}, but there are {}", highest_, std::ssize(positions_)));
     }
 
-    [[nodiscard]] std::string text() const { return vertex_lines_ + face_lines_; }
+    [[nodiscard]] Model model() const {
+        Model model{.path = path_, .positions = positions_, .nodes = {{.name = "node_0"}}};
+        model.parts.push_back({.vertex_count = static_cast<uint32_t>(positions_.size())});
+        std::span<const uint32_t> corners = corners_;
+        for (const uint32_t size : face_sizes_) {
+            triangulate(positions_, corners.first(size), model.indices);
+            corners = corners.subspan(size);
+        }
+        return model;
+    }
 
 private:
     [[noreturn]] void fail(std::string_view cause) const {
@@ -71,15 +79,14 @@ private:
 
     void add_vertex(const std::vector<std::string_view>& words) {
         if (words.size() < 4) fail("a vertex needs three numbers");
-        vertex_lines_ += 'v';
+        glm::vec3& position = positions_.emplace_back();
         for (size_t i = 1; i < 4; ++i) {
             double value = 0;
             const bool valid = parse(words[i], value) && std::abs(value) <= std::numeric_limits<float>::max();
             if (!valid) fail(fmt::format("\"{:.40}\" is not a finite number", words[i]));
-            fmt::format_to(std::back_inserter(vertex_lines_), " {}", static_cast<float>(value));
+            position[static_cast<int>(i) - 1] = static_cast<float>(value);
         }
-        vertex_lines_ += '\n';
-        if (++vertices_ > static_cast<int64_t>(max_model_elements)) {
+        if (positions_.size() > max_model_elements) {
             fail(fmt::format("there are more than {} vertices", max_model_elements));
         }
     }
@@ -89,29 +96,29 @@ private:
         if (corners < 3 || corners > max_face_corners) {
             fail(fmt::format("a face has {} corners, not from 3 to {}", corners, max_face_corners));
         }
-        face_lines_ += 'f';
         for (size_t i = 1; i <= corners; ++i) {
             int64_t vertex = 0;
-            if (!parse(words[i].substr(0, words[i].find('/')), vertex) || vertex == 0 || vertex < -vertices_) {
+            if (!parse(words[i].substr(0, words[i].find('/')), vertex) || vertex == 0 ||
+                vertex < -std::ssize(positions_)) {
                 fail(fmt::format("\"{:.40}\" names no vertex", words[i]));
             }
-            if (vertex < 0) vertex += vertices_ + 1;
+            if (vertex < 0) vertex += std::ssize(positions_) + 1;
             if (vertex > highest_) {
                 highest_ = vertex;
                 highest_line_ = line_;
             }
-            fmt::format_to(std::back_inserter(face_lines_), " {}", vertex);
+            corners_.push_back(static_cast<uint32_t>(vertex - 1));
         }
-        face_lines_ += '\n';
+        face_sizes_.push_back(static_cast<uint32_t>(corners));
         triangles_ += corners - 2;
         if (triangles_ > max_model_elements) fail(fmt::format("there are more than {} triangles", max_model_elements));
     }
 
     const std::filesystem::path& path_;
-    std::string vertex_lines_;
-    std::string face_lines_;
+    std::vector<glm::vec3> positions_;
+    std::vector<uint32_t> corners_;
+    std::vector<uint32_t> face_sizes_;
     size_t line_ = 0;
-    int64_t vertices_ = 0;
     size_t triangles_ = 0;
     int64_t highest_ = 0;  ///< the highest vertex that a face names, from 1
     size_t highest_line_ = 0;
@@ -120,25 +127,7 @@ private:
 }  // namespace
 
 Model read_obj(const std::filesystem::path& path, std::string_view text) {
-    std::istringstream geometry(GeometryFilter(path, text).text());
-    tinyobj::attrib_t attributes;
-    std::vector<tinyobj::shape_t> shapes;
-    std::vector<tinyobj::material_t> materials;
-    std::string warning;
-    std::string error;
-    if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warning, &error, &geometry)) fail_to_read(path, error);
-
-    Model model{.path = path, .nodes = {{.name = "node_0"}}};
-    for (size_t i = 0; i < attributes.vertices.size(); i += 3) {
-        model.positions.emplace_back(attributes.vertices[i], attributes.vertices[i + 1], attributes.vertices[i + 2]);
-    }
-    for (const tinyobj::shape_t& shape : shapes) {
-        for (const tinyobj::index_t& corner : shape.mesh.indices) {
-            model.indices.push_back(static_cast<uint32_t>(corner.vertex_index));
-        }
-    }
-    model.parts.push_back({.vertex_count = static_cast<uint32_t>(model.positions.size())});
-    return model;
+    return ObjReader(path, text).model();
 }
 
 }  // namespace brasa::formats

@@ -22,7 +22,7 @@ public:
     std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
     /// Makes a file in it, and any folders on the way.
-    std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;  // NOLINT(*nodiscard)
+    std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;
 
     /// Every file in it, hidden ones too, relative and sorted.
     [[nodiscard]] std::vector<std::string> files() const;

@@ -1,0 +1,46 @@
+// Ear clipping.
+#include "formats/polygon.hpp"
+
+#include <algorithm>
+#include <glm/glm.hpp>
+
+namespace brasa::formats {
+
+void triangulate(std::span<const glm::vec3> positions, std::span<const uint32_t> corners,
+                 std::vector<uint32_t>& indices) {
+    const auto cross = [&](uint32_t a, uint32_t b, uint32_t c) {
+        const glm::dvec3 start = positions[a];
+        return glm::cross(glm::dvec3(positions[b]) - start, glm::dvec3(positions[c]) - start);
+    };
+    glm::dvec3 normal(0);
+    for (size_t i = 2; i < corners.size(); ++i) normal += cross(corners[0], corners[i - 1], corners[i]);
+    const auto turn = [&](uint32_t a, uint32_t b, uint32_t c) { return glm::dot(cross(a, b, c), normal); };
+
+    // Only a corner that is not convex can poke into an ear.
+    std::vector<uint32_t> dents;
+    for (size_t i = 0, n = corners.size(); i < n; ++i) {
+        if (turn(corners[(i + n - 1) % n], corners[i], corners[(i + 1) % n]) <= 0) dents.push_back(corners[i]);
+    }
+    const auto is_ear = [&](uint32_t a, uint32_t b, uint32_t c) {
+        return turn(a, b, c) > 0 && std::ranges::none_of(dents, [&](uint32_t dent) {
+                   const glm::vec3& place = positions[dent];
+                   if (place == positions[a] || place == positions[b] || place == positions[c]) return false;
+                   return turn(a, b, dent) >= 0 && turn(b, c, dent) >= 0 && turn(c, a, dent) >= 0;
+               });
+    };
+
+    std::vector<uint32_t> left(corners.begin(), corners.end());
+    for (size_t tip = 1, misses = 0; left.size() > 3 && misses < left.size(); tip = (tip + 1) % left.size()) {
+        const uint32_t before = left[(tip + left.size() - 1) % left.size()];
+        const uint32_t after = left[(tip + 1) % left.size()];
+        ++misses;
+        if (!is_ear(before, left[tip], after)) continue;
+        indices.insert(indices.end(), {before, left[tip], after});
+        left.erase(left.begin() + static_cast<std::ptrdiff_t>(tip));
+        misses = 0;
+    }
+    // The last triangle; or a fan, where the outline crosses itself or has no area.
+    for (size_t i = 2; i < left.size(); ++i) indices.insert(indices.end(), {left[0], left[i - 1], left[i]});
+}
+
+}  // namespace brasa::formats

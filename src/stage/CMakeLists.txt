@@ -10,5 +10,7 @@ add_library(brasa_stage STATIC
     buffer.cpp
     device.cpp
     instance.cpp
-    pass_timer.cpp)
-target_link_libraries(brasa_stage PUBLIC brasa brasa_common brasa_volk PRIVATE TBB::tbb)
+    leak.cpp
+    pass_timer.cpp
+    poisson.cpp)
+target_link_libraries(brasa_stage PUBLIC brasa brasa_common brasa_volk PRIVATE brasa_formats TBB::tbb)

@@ -1,1 +1,1 @@
-brasa_add_tests(stage_tests SOURCES device_test.cpp LIBRARIES brasa_test_support)
+brasa_add_tests(stage_tests SOURCES device_test.cpp leak_test.cpp LIBRARIES brasa_test_support)

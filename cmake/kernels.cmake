@@ -1,25 +1,33 @@
-# Compiles GLSL kernels to SPIR-V as lists of numbers: `#include "gas/advect.comp.inc"` inside an array embeds
-# src/gas/advect.comp.
-function(brasa_add_kernels target)
+# Compiles GLSL kernels and embeds their SPIR-V. `#include "NAME_kernels.hpp"` then gives
+# `brasa::spirv::advect` for advect.comp.
+function(brasa_add_kernels target name)
     if(NOT TARGET Vulkan::glslc)
         message(FATAL_ERROR "glslc was not found: install it, or the Vulkan SDK")
     endif()
     set(folder ${PROJECT_BINARY_DIR}/kernels)
+    file(MAKE_DIRECTORY ${folder})
+    set(header "#pragma once\n#include <cstdint>\n#include <span>\nnamespace brasa::spirv {\n")
+    set(code "#include \"${name}_kernels.hpp\"\nnamespace brasa::spirv {\n")
     foreach(kernel ${ARGN})
         get_filename_component(source ${kernel} ABSOLUTE)
-        file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/src ${source})
-        set(output ${folder}/${name}.inc)
-        get_filename_component(output_folder ${output} DIRECTORY)
-        file(MAKE_DIRECTORY ${output_folder})
+        get_filename_component(stem ${kernel} NAME_WE)
+        set(output ${folder}/${stem}.inc)
         add_custom_command(
             OUTPUT ${output}
             COMMAND Vulkan::glslc --target-env=vulkan1.2 -O -Werror -mfmt=num -MD -MF ${output}.d
                     -I ${PROJECT_SOURCE_DIR}/src -I ${PROJECT_SOURCE_DIR}/include -o ${output} ${source}
             DEPENDS ${source}
             DEPFILE ${output}.d
-            COMMENT "Compiling kernel ${name}"
+            COMMENT "Compiling ${kernel}"
             VERBATIM)
-        target_sources(${target} PRIVATE ${output})
+        list(APPEND outputs ${output})
+        string(APPEND header "extern const std::span<const uint32_t> ${stem};\n")
+        string(APPEND code "static constexpr uint32_t ${stem}_words[] = {\n#include \"${stem}.inc\"\n};\n"
+                           "constinit const std::span<const uint32_t> ${stem} = ${stem}_words;\n")
     endforeach()
+    file(CONFIGURE OUTPUT ${folder}/${name}_kernels.hpp CONTENT "${header}}\n")
+    file(CONFIGURE OUTPUT ${folder}/${name}_kernels.cpp CONTENT "${code}}\n")
+    set_source_files_properties(${folder}/${name}_kernels.cpp PROPERTIES OBJECT_DEPENDS "${outputs}")
+    target_sources(${target} PRIVATE ${folder}/${name}_kernels.cpp ${outputs})
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()

@@ -62,6 +62,19 @@ typedef struct brasa_render_target {
 BRASA_API brasa_result brasa_cmd_render(brasa_context* context, VkCommandBuffer commands,
                                         const brasa_camera_def* camera, const brasa_render_target* target);
 
+/* The glowing gas of one brick. A surface that faces it from r metres receives intensity / (r^2 + radius^2), and
+ * shows that times its albedo over pi. */
+typedef struct brasa_fire_light {
+    float position[3];
+    float radius;
+    float intensity[3];
+    uint32_t gas_index;
+} brasa_fire_light;
+
+/* A storage buffer that each brasa_cmd_render() refills: a uint32_t count, and from byte 16 that many
+ * brasa_fire_light. It lives as long as the context. */
+BRASA_API brasa_result brasa_get_fire_lights(brasa_context* context, VkBuffer* lights);
+
 /* What a cell's byte in `brasa_gas_fields::cells` means. Its six low bits are its open faces, in the order of
  * brasa_wall. A face is closed by a wall or a solid. */
 #define BRASA_CELL_FLUID 64u /* pressure is solved here; an open face to any other cell leads to open air */

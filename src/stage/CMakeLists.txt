@@ -9,8 +9,11 @@ find_package(TBB CONFIG REQUIRED)
 add_library(brasa_stage STATIC
     buffer.cpp
     device.cpp
+    gas_snapshot.cpp
     instance.cpp
+    stage.cpp
     leak.cpp
     pass_timer.cpp
     poisson.cpp)
 target_link_libraries(brasa_stage PUBLIC brasa brasa_common brasa_volk PRIVATE brasa_formats TBB::tbb)
+brasa_add_kernels(brasa_stage stage bloom.comp develop.comp shade_solids.comp trace_solids.comp)

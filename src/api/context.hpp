@@ -1,0 +1,25 @@
+#pragma once
+
+#include "api/guard.hpp"
+#include "render/renderer.hpp"
+
+struct brasa_context {
+    explicit brasa_context(const brasa_context_def& def)
+        : device(def), simulation(device), renderer(device, simulation) {}
+
+    brasa::gas::Objects& objects() { return simulation.objects(); }
+
+    brasa::gpu::Device device;
+    brasa::gas::Simulation simulation;
+    brasa::render::Renderer renderer;
+};
+
+namespace brasa::api {
+
+/// Runs `body` on a context that is not null.
+template <typename Body>
+brasa_result with_context(brasa_context* context, Body&& body) noexcept {
+    return guarded([&] { body(required(context, "the context")); });
+}
+
+}  // namespace brasa::api

@@ -1,0 +1,211 @@
+// The calls that make, change and destroy objects.
+#include "api/context.hpp"
+
+using namespace brasa;
+using api::required;
+using api::with_context;
+
+namespace {
+
+/// Readies the device for a change that has just been made, or takes the change back.
+template <typename Undo>
+void provide_or(brasa_context& context, Undo&& undo) {
+    try {
+        context.simulation.provide();
+        context.renderer.provide();
+    } catch (...) {
+        undo();
+        throw;
+    }
+}
+
+template <typename Def>
+void check_shape_handles(const gas::Objects& objects, const Def& def) {
+    if constexpr (requires { def.mesh; }) {
+        if (def.shape == BRASA_SHAPE_MESH) static_cast<void>(objects.meshes.at(def.mesh));
+    }
+    if constexpr (requires { def.shader; }) {
+        if (def.shape == BRASA_SHAPE_SHADER) static_cast<void>(objects.shaders.at(def.shader));
+    }
+}
+
+template <typename Def>
+bool has_same_needs(const Def& a, const Def& b) {
+    if constexpr (requires { a.mesh; }) {
+        if (!same(a.mesh, b.mesh)) return false;
+    }
+    return a.shape == b.shape && same(a.target, b.target);
+}
+
+template <typename Handle, typename Def>
+using PlacedMap = SlotMap<Handle, gas::Placed<Def>> gas::Objects::*;
+
+template <typename Handle, typename Def>
+brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, const Def* def, Handle* handle) {
+    return with_context(context, [&](brasa_context& self) {
+        Handle& result = required(handle, "the place for the handle");
+        const Def ours = import_def(def);
+        gas::Objects& objects = self.objects();
+        check_shape_handles(objects, ours);
+        if (!is_none(ours.target)) static_cast<void>(objects.gases.at(ours.target));
+        const Handle made = (objects.*map).insert(gas::Placed<Def>(ours));
+        provide_or(self, [&] { (objects.*map).erase(made); });
+        result = made;
+    });
+}
+
+template <typename Handle, typename Def>
+brasa_result set_placed(brasa_context* context, PlacedMap<Handle, Def> map, Handle handle, const Def* def) {
+    return with_context(context, [&](brasa_context& self) {
+        gas::Objects& objects = self.objects();
+        Def& current = (objects.*map).at(handle).def;
+        const Def ours = import_def(def);
+        check_shape_handles(objects, ours);
+        // An object may outlive its target, and then acts on nothing; but it cannot be given a dead one.
+        if (!is_none(ours.target) && !same(ours.target, current.target))
+            static_cast<void>(objects.gases.at(ours.target));
+        const Def before = std::exchange(current, ours);
+        if (!has_same_needs(before, ours)) provide_or(self, [&] { current = before; });
+    });
+}
+
+template <typename Handle, typename Def>
+brasa_result destroy_placed(brasa_context* context, PlacedMap<Handle, Def> map, Handle handle) {
+    return with_context(context, [&](brasa_context& self) { (self.objects().*map).erase(handle); });
+}
+
+std::span<const float> position_span(const float* positions, uint32_t vertex_count) {
+    return {&required(positions, "positions"), size_t{3} * vertex_count};
+}
+
+}  // namespace
+
+brasa_result brasa_set_world(brasa_context* context, const brasa_world_def* def) {
+    return with_context(context, [&](brasa_context& self) { self.objects().world = import_def(def); });
+}
+
+brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, brasa_gas* gas) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_gas& result = required(gas, "the place for the handle");
+        const brasa_gas made = self.simulation.create_gas(import_def(def));
+        provide_or(self, [&] { self.simulation.destroy_gas(made); });
+        result = made;
+    });
+}
+
+brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_gas_def* def) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_gas_def& current = self.objects().gases.at(gas).def;
+        const brasa_gas_def ours = import_def(def);
+        check_fixed_params(BRASA_KIND_GAS, &current, &ours);
+        const brasa_gas_def before = std::exchange(current, ours);
+        if (ours.pressure_cycles != before.pressure_cycles) provide_or(self, [&] { current = before; });
+    });
+}
+
+brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas) {
+    return with_context(context, [&](brasa_context& self) {
+        self.simulation.destroy_gas(gas);
+        self.renderer.provide();
+    });
+}
+
+brasa_result brasa_create_emitter(brasa_context* context, const brasa_emitter_def* def, brasa_emitter* emitter) {
+    return create_placed(context, &gas::Objects::emitters, def, emitter);
+}
+
+brasa_result brasa_set_emitter(brasa_context* context, brasa_emitter emitter, const brasa_emitter_def* def) {
+    return set_placed(context, &gas::Objects::emitters, emitter, def);
+}
+
+brasa_result brasa_destroy_emitter(brasa_context* context, brasa_emitter emitter) {
+    return destroy_placed(context, &gas::Objects::emitters, emitter);
+}
+
+brasa_result brasa_create_collider(brasa_context* context, const brasa_collider_def* def, brasa_collider* collider) {
+    return create_placed(context, &gas::Objects::colliders, def, collider);
+}
+
+brasa_result brasa_set_collider(brasa_context* context, brasa_collider collider, const brasa_collider_def* def) {
+    return set_placed(context, &gas::Objects::colliders, collider, def);
+}
+
+brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider) {
+    return destroy_placed(context, &gas::Objects::colliders, collider);
+}
+
+brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force) {
+    return create_placed(context, &gas::Objects::forces, def, force);
+}
+
+brasa_result brasa_set_force(brasa_context* context, brasa_force force, const brasa_force_def* def) {
+    return set_placed(context, &gas::Objects::forces, force, def);
+}
+
+brasa_result brasa_destroy_force(brasa_context* context, brasa_force force) {
+    return destroy_placed(context, &gas::Objects::forces, force);
+}
+
+brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_light& result = required(light, "the place for the handle");
+        result = self.renderer.lights().insert(import_def(def));
+    });
+}
+
+brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def) {
+    return with_context(context, [&](brasa_context& self) { self.renderer.lights().at(light) = import_def(def); });
+}
+
+brasa_result brasa_destroy_light(brasa_context* context, brasa_light light) {
+    return with_context(context, [&](brasa_context& self) { self.renderer.lights().erase(light); });
+}
+
+brasa_result brasa_create_mesh(brasa_context* context, const float* positions, uint32_t vertex_count,
+                               const uint32_t* indices, uint32_t triangle_count, brasa_mesh* mesh) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_mesh& result = required(mesh, "the place for the handle");
+        const std::span corners(&required(indices, "indices"), size_t{3} * triangle_count);
+        result = self.objects().meshes.insert(grid::Mesh(self.device, position_span(positions, vertex_count), corners));
+    });
+}
+
+brasa_result brasa_set_mesh_positions(brasa_context* context, brasa_mesh mesh, const float* positions,
+                                      uint32_t vertex_count) {
+    return with_context(context, [&](brasa_context& self) {
+        self.objects().meshes.at(mesh).move_to(position_span(positions, vertex_count));
+    });
+}
+
+brasa_result brasa_destroy_mesh(brasa_context* context, brasa_mesh mesh) {
+    return with_context(context, [&](brasa_context& self) {
+        gas::Objects& objects = self.objects();
+        const auto uses = [&](const auto& placed) {
+            return placed.def.shape == BRASA_SHAPE_MESH && same(placed.def.mesh, mesh);
+        };
+        if (std::ranges::any_of(objects.emitters.all(), uses) || std::ranges::any_of(objects.colliders.all(), uses)) {
+            fail(BRASA_ERROR_ARGUMENT, "an emitter or a collider still uses the mesh");
+        }
+        objects.meshes.erase(mesh);
+    });
+}
+
+brasa_result brasa_create_shader(brasa_context* context, const uint32_t* spirv, size_t word_count,
+                                 brasa_shader* shader) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_shader& result = required(shader, "the place for the handle");
+        result =
+            self.objects().shaders.insert(gas::EmitterShader(self.device, {&required(spirv, "spirv"), word_count}));
+    });
+}
+
+brasa_result brasa_destroy_shader(brasa_context* context, brasa_shader shader) {
+    return with_context(context, [&](brasa_context& self) {
+        const auto uses = [&](const auto& placed) {
+            return placed.def.shape == BRASA_SHAPE_SHADER && same(placed.def.shader, shader);
+        };
+        if (std::ranges::any_of(self.objects().emitters.all(), uses))
+            fail(BRASA_ERROR_ARGUMENT, "an emitter still uses the shader");
+        self.objects().shaders.erase(shader);
+    });
+}

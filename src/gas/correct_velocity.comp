@@ -1,0 +1,100 @@
+#version 450
+// Finishes the velocity's advection, and adds all that accelerates the gas. Leaves in w the divergence that burning and
+// emitters ask for.
+#include "gas/emitters.glsl"
+#include "gas/forces.glsl"
+#include "gas/velocity_tile.glsl"
+
+SAMPLED(0) sampler3D velocity_minimum;
+SAMPLED(1) sampler3D velocity_maximum;
+SAMPLED(2) sampler3D predicted;
+SAMPLED(3) sampler3D centred;
+SAMPLED(4) sampler3D scalars;
+FIELD_OUT(0) accelerated;
+
+shared uint near_emitters[32], near_forces[8];
+
+// Selle et al. 2008, clamped to the sampled faces so that no new extreme appears.
+float maccormack(Brick brick, int axis, vec3 point, vec3 flow, float prediction) {
+    vec3 path = travel(brick, flow);
+    Site ahead = locate_component(brick, axis, point + path), behind = locate_component(brick, axis, point - path);
+    float corrected = prediction + 0.5 * (flow[axis] - sample_at(predicted, ahead)[axis]);
+    corrected = limit_to_sources(vec4(corrected), velocity_minimum, velocity_maximum, COARSE, behind)[axis];
+    return min(ahead.inside, behind.inside) < 1 ? prediction : corrected;
+}
+
+// Fedkiw et al. 2001, worked out on the face itself, so that eddies do not drift.
+float confinement(int index, int axis) {
+    int lower = index - TILE_STRIDE[axis];
+    vec4 along = tile_at(index) - tile_at(lower);
+    float push = 0, steepness = along.w * along.w;
+    [[unroll]] for (int turn = 1; turn < 3; ++turn) {
+        int other = (axis + turn) % 3, stride = TILE_STRIDE[other];
+        vec4 across = 0.25 * (tile_at(index + stride) + tile_at(lower + stride) - tile_at(index - stride) - tile_at(lower - stride));
+        push += across.w * (along[other] - across[axis]);
+        steepness += across.w * across.w;
+    }
+    return push * inversesqrt(steepness + 1e-10);
+}
+
+vec4 apply_sources(Brick brick, vec3 point, vec4 flow) {
+    vec3 world = world_position(brick, point);
+    float voxel_size = regions[brick.region].voxel_size;
+    FOR_EACH_IN_SET(near_forces, args.force_count, index) flow.xyz = apply_force(index, world, voxel_size, flow.xyz);
+    FOR_EACH_IN_SET(near_emitters, args.emitter_count, index) {
+        vec3 motion = displacement(emitters[index].shape, world) / grid.dt;
+        flow = emit_flow(index, primitive_cover(index, world, voxel_size), world, motion, voxel_size, flow);
+    }
+    return flow;
+}
+
+void main() {
+    Brick brick = group_brick();
+    if (block_is_idle(brick, COARSE, tile_corner())) return;
+    CLEAR_SET(near_emitters);
+    CLEAR_SET(near_forces);
+    gather_neighbours(brick);
+    barrier();
+    vec3 low = tile_corner(), high = low + TILE;
+    FILL_SET(near_emitters, args.emitter_count, touches(emitters[index].shape, brick, low, high));
+    FILL_SET(near_forces, args.force_count, touches(forces[index].shape, brick, low, high));
+    load_tile(centred, brick, false);
+    barrier();
+
+    uint region = brick.region;
+    for (int i = 0; i < RUN; ++i) {
+        ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
+        int index = tile_index(place);
+        vec3 point = voxel + 0.5, flow = load_voxel(predicted, brick, COARSE, voxel).xyz;
+        vec4 gas = sample_own(scalars, brick, FINE, point * FINE);
+        if (gases[region].maccormack != 0) {
+            vec3 old = load_voxel(velocity_minimum, brick, COARSE, voxel).xyz;
+            [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+                vec3 at_face = 0.5 * (tile_at(index).xyz + tile_at(index - TILE_STRIDE[axis]).xyz);
+                at_face[axis] = old[axis];
+                flow[axis] = maccormack(brick, axis, point, at_face, flow[axis]);
+            }
+        }
+
+        vec3 lift = gases[region].lift, sink = gases[region].sink;
+        [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+            if (lift[axis] == 0 && sink[axis] == 0) continue;
+            vec4 at_face = sample_own(scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE);
+            flow[axis] += lift[axis] * at_face.x + sink[axis] * at_face.z;
+        }
+        // Only gas is stirred: eddies fed in clear air would grow without bound and fill the box.
+        float stirred = min(10 * presence(gas), 1);
+        if (stirred > 0.01) {
+            flow += stirred * gases[region].confinement * vec3(confinement(index, 0), confinement(index, 1), confinement(index, 2));
+            float turbulence = gases[region].turbulence * clamp(gas.x, 0, 1);
+            if (turbulence > 0) {
+                vec3 lattice = vec3(brick.first + regions[region].offset) + point;
+                flow += turbulence * churning_noise(lattice * gases[region].turbulence_frequency, gases[region].turbulence_drift).xyz;
+            }
+        }
+
+        vec4 result = apply_sources(brick, point, vec4(flow + gases[region].wind_change, gases[region].growth * gas.w));
+        result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
+        STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
+    }
+}

@@ -1,0 +1,46 @@
+// A user's kernel, built around include/brasa/emitter.glsl.
+#pragma once
+
+#include <memory>
+
+#include "gpu/device.hpp"
+#include "grid/grid_data.h"
+
+namespace brasa::gas {
+
+/// The push constants of emitter.glsl.
+struct EmitterShaderArgs {
+    vec3 position;
+    float time;
+    vec4 rotation;
+    vec3 half_size;
+    float dt;
+    float ambient_temperature;
+    uint on_scalars;
+    std::array<uint, 2> spare;
+    std::array<float, BRASA_MAX_SHADER_PARAMETERS> parameters;
+};
+static_assert(sizeof(EmitterShaderArgs) == PUSH_BYTES);
+
+/// The size of its BrasaJob.
+constexpr size_t shader_job_bytes = 80;
+
+class EmitterShader {
+public:
+    /// Refuses words that are not a compute shader with the resources of emitter.glsl.
+    EmitterShader(const gpu::Device& device, gpu::Spirv code);
+
+    [[nodiscard]] gpu::Kernel kernel() const { return pipeline_->kernel; }
+
+private:
+    struct Pipeline {
+        const gpu::Device& device;
+        gpu::Kernel kernel;
+    };
+    struct Destroy {
+        void operator()(Pipeline* pipeline) const;
+    };
+    std::unique_ptr<Pipeline, Destroy> pipeline_;
+};
+
+}  // namespace brasa::gas

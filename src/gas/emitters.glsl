@@ -1,0 +1,80 @@
+// How an emitter changes the gas at a point.
+#ifndef BRASA_GAS_EMITTERS_GLSL
+#define BRASA_GAS_EMITTERS_GLSL
+
+#include "gas/gas.glsl"
+#include "grid/shapes.glsl"
+
+BUFFER(SLOT_EMITTERS) restrict readonly buffer Emitters { Emitter emitters[]; };
+
+// `low` and `high` are in velocity voxels from the brick's corner.
+bool touches(Shape shape, Brick brick, vec3 low, vec3 high) {
+    return touches(shape, brick.region, world_position(brick, low), world_position(brick, high), regions[brick.region].voxel_size);
+}
+
+// How much of the emitter lies over a point in the step: at most, and on average.
+struct Cover {
+    float peak, mean;
+};
+
+float edge_cover(float away, float edge) { return 1 - smoothstep(-0.5 * edge, 0.5 * edge, away); }
+
+const int MOST_MOMENTS = 64;
+
+// Averaging over the step gives a fast emitter an even trail: where two steps' trails meet, each adds its share.
+Cover primitive_cover(uint index, vec3 world, float spacing) {
+    Shape shape = emitters[index].shape;
+    float edge = max(emitters[index].softness, spacing), thinnest = 0.5 * spacing;
+    vec3 now = to_local(shape, world);
+    vec3 path = shape.travel > 0 ? to_old_local(shape, world) - now : vec3(0);
+    float away = shape_distance(shape, now + 0.5 * path, thinnest), span = length(path);
+    if (away > 0.5 * (span + edge)) return Cover(0, 0);
+    if (span < 0.5 * edge) return Cover(edge_cover(away, edge), edge_cover(away, edge));
+
+    int moments = min(int(2 * span / edge) + 1, MOST_MOMENTS);
+    thinnest = max(thinnest, 0.5 * span / moments);
+    Cover cover = Cover(0, 0);
+    for (int i = 0; i < moments; ++i) {
+        float part = edge_cover(shape_distance(shape, now + (i + 0.5) / moments * path, thinnest), edge);
+        cover = Cover(max(cover.peak, part), cover.mean + part / moments);
+    }
+    return cover;
+}
+
+float pull(uint index, Cover cover) { return 1 - exp(-emitters[index].dose * cover.mean); }
+
+float patchiness(uint index, vec3 world) {
+    if (emitters[index].noise == 0) return 1;
+    vec3 point = to_local(emitters[index].shape, world) * emitters[index].noise_frequency;
+    return mix(1, smoothstep(-0.5, 0.5, churning_noise(point, emitters[index].noise_drift).w), emitters[index].noise);
+}
+
+// The edge fills to its share of the amounts, but does not erase gas that flows through it.
+vec4 emit_scalars(uint index, Cover cover, vec3 world, vec4 scalars) {
+    if (cover.peak <= 0) return scalars;
+    float patches = patchiness(index, world);
+    // Heat is broken up less, so that thin fuel still ignites.
+    vec3 amounts = emitters[index].amounts * vec3(0.5 + 0.5 * patches, patches, patches);
+    vec3 goal = clamp(scalars.xyz, min(amounts, amounts * cover.peak), max(amounts, amounts * cover.peak));
+    return vec4(mix(scalars.xyz, goal, pull(index, cover)), scalars.w);
+}
+
+// `flow` is a velocity and, in w, the divergence that is wanted. `motion` is the emitter's own velocity here.
+vec4 emit_flow(uint index, Cover cover, vec3 world, vec3 motion, float voxel_size, vec4 flow) {
+    if (cover.peak <= 0) return flow;
+    float patches = patchiness(index, world);
+    vec3 outward = world - emitters[index].shape.position;
+    vec3 jet = emitters[index].velocity + emitters[index].outward_speed * outward / max(length(outward), voxel_size);
+    vec3 carried = emitters[index].inherit_velocity * motion;
+    // A still emitter that asks for no velocity lets the gas pass. One that barely moves must not act as a brake, so
+    // motion alone only ever speeds the gas up along its way.
+    float strength = pull(index, cover) * cover.peak;
+    if (emitters[index].velocity != vec3(0) || emitters[index].outward_speed != 0) {
+        flow.xyz = mix(flow.xyz, jet * (0.7 + 0.3 * patches) + carried, strength);
+    } else if (dot(carried, carried) > 1e-12) {
+        flow.xyz += carried * strength * clamp(1 - dot(flow.xyz, carried) / dot(carried, carried), 0, 1);
+    }
+    return vec4(flow.xyz, flow.w + emitters[index].expansion * cover.mean * patches * voxel_size);
+}
+
+#endif

@@ -1,0 +1,76 @@
+// The gas solver's buffers and push constants, for C++ and GLSL. Heat is in thousands of kelvin above ambient.
+#ifndef BRASA_GAS_DATA_H
+#define BRASA_GAS_DATA_H
+
+#include "grid/grid_data.h"
+
+#define SLOT_GASES 16
+#define SLOT_EMITTERS 17
+#define SLOT_FORCES 18
+
+#define FORCE_WIND 0
+#define FORCE_TURBULENCE 1
+#define FORCE_RADIAL 2
+#define FORCE_VORTEX 3
+#define FORCE_DRAG 4
+
+SHARED_BEGIN
+
+// A gas's parameters, worked out for one step.
+struct GasStep {
+    vec3 lift;  // velocity gained by unit heat
+    float ignition;
+    vec3 sink;   // velocity gained by unit smoke
+    float burn;  // burn rate times dt
+    vec3 wind_change;
+    float burn_heat;
+    vec3 turbulence_drift;
+    float burn_smoke;
+    vec3 detail_drift;
+    float growth;  // the divergence that unit flame asks for, in m/s
+    float heat_kept;
+    float smoke_kept;
+    float confinement;
+    float turbulence;            // velocity gained
+    float turbulence_frequency;  // features in a voxel
+    float detail_noise;
+    float voxels_per_speed;  // dt / voxel size
+    uint maccormack;
+};
+SHARED_SIZE(GasStep, 112)
+
+struct Emitter {
+    Shape shape;
+    vec3 amounts;  // heat, fuel and smoke
+    float dose;    // its rate times the time that it is on
+    vec3 velocity;
+    float outward_speed;
+    vec3 noise_drift;
+    float noise;
+    float noise_frequency;
+    float softness;
+    float inherit_velocity;
+    float expansion;
+};
+SHARED_SIZE(Emitter, 192)
+
+struct Force {
+    Shape shape;
+    vec3 velocity;
+    float impulse;  // its strength times the time that it is on
+    vec3 noise_drift;
+    float noise_frequency;
+    float falloff;
+    uint type;
+    uint spare[2];
+};
+SHARED_SIZE(Force, 176)
+
+struct SourceArgs {
+    uint emitter_count;  // of the primitives, which come first
+    uint force_count;
+    uint chosen;  // the one mesh or shader emitter of this dispatch
+};
+
+SHARED_END
+#endif

@@ -1,0 +1,64 @@
+// All that a context's caller has made, as it stands between steps.
+#pragma once
+
+#include "base/defs.hpp"
+#include "base/slot_map.hpp"
+#include "gas/emitter_shader.hpp"
+#include "grid/shape.hpp"
+
+namespace brasa::gas {
+
+class Solver;
+
+/// One step's part of the caller's interval.
+struct Substep {
+    float dt;
+    float from, to;  ///< from 0 to 1
+};
+
+/// An emitter, collider or force.
+template <typename Def>
+struct Placed {
+    explicit Placed(const Def& initial) : def(initial), before(grid::pose_of(initial)) {}
+
+    Def def;
+    grid::Pose before;  ///< at the start of the interval
+    double age = 0;     ///< at the start of the step
+    bool has_fired = false;
+};
+
+struct Gas {
+    Gas(const brasa_gas_def& initial, uint32_t index, Solver& home);
+
+    /// What the step's kernels are told of it. `step` is the context's count.
+    [[nodiscard]] Region region_at(uint32_t step, int32_t seed) const;
+
+    /// Moves the box and the wind on to the end of a step.
+    void advance(const Substep& substep, uint32_t step);
+
+    brasa_gas_def def;
+    uint32_t region;
+    Solver* solver;
+    glm::dvec3 origin{};  ///< the lattice's, which is the box's low corner at creation
+    vec3 first_position, position_before;
+    ivec3 offset{}, shift{};  ///< of the box: in all, and in the latest step
+    vec3 wind{}, wind_change{};
+    double age = 0;
+    uint32_t born_at = NOBODY;  ///< its first step
+    uint32_t moved_at = 0;
+};
+
+struct Objects {
+    brasa_world_def world = brasa_default_world_def();
+    SlotMap<brasa_gas, Gas> gases{"gas", BRASA_MAX_GASES};
+    SlotMap<brasa_emitter, Placed<brasa_emitter_def>> emitters{"emitter", BRASA_MAX_EMITTERS};
+    SlotMap<brasa_collider, Placed<brasa_collider_def>> colliders{"collider", BRASA_MAX_COLLIDERS};
+    SlotMap<brasa_force, Placed<brasa_force_def>> forces{"force", BRASA_MAX_FORCES};
+    SlotMap<brasa_mesh, grid::Mesh> meshes{"mesh", BRASA_MAX_EMITTERS + BRASA_MAX_COLLIDERS};
+    SlotMap<brasa_shader, EmitterShader> shaders{"shader", BRASA_MAX_EMITTERS};
+};
+
+/// How far noise has scrolled, in textures, after `features` widths. Another `salt` starts it elsewhere.
+vec3 noise_drift(double features, uint32_t salt);
+
+}  // namespace brasa::gas

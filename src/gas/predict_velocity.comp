@@ -1,0 +1,54 @@
+#version 450
+// Carries velocity along itself, semi-Lagrangian. Also writes the velocity at voxel centres, with the strength of its
+// curl in w, which the other passes trace through.
+#include "gas/gas.glsl"
+#include "gas/velocity_tile.glsl"
+
+SAMPLED(0) sampler3D velocity;
+FIELD_OUT(0) predicted;
+FIELD_OUT(1) centred;
+
+vec3 centre_velocity(int index) {
+    vec3 high = vec3(tile_at(index + TILE_STRIDE.x).x, tile_at(index + TILE_STRIDE.y).y, tile_at(index + TILE_STRIDE.z).z);
+    return 0.5 * (tile_at(index).xyz + high);
+}
+
+// Euler's step is enough under MacCormack, whose backward trace cancels its error.
+vec3 midpoint_velocity(Brick brick, int axis, vec3 point, vec3 flow) {
+    vec3 middle = point - 0.5 * vec3(unit(axis)) - 0.5 * travel(brick, flow);
+    for (int i = 0; i < 3; ++i) flow[i] = sample_component(velocity, brick, i, middle + 0.5 * vec3(unit(i)));
+    return flow;
+}
+
+void main() {
+    Brick brick = group_brick();
+    if (block_is_idle(brick, COARSE, tile_corner())) return;
+    gather_neighbours(brick);
+    load_tile(velocity, brick, true);
+    barrier();
+
+    bool maccormack = gases[brick.region].maccormack != 0;
+    for (int i = 0; i < RUN; ++i) {
+        ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
+        int index = tile_index(place);
+        vec3 own = tile_at(index).xyz, centre = centre_velocity(index), carried;
+        mat3 slope;
+        [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+            vec3 below = centre_velocity(index - TILE_STRIDE[axis]);
+            // Only the other two components are used, and those stay within the tile.
+            int above = index + TILE_STRIDE[axis], u = (axis + 1) % 3, v = (axis + 2) % 3;
+            slope[axis][u] = 0.25 * (tile_at(above)[u] + tile_at(above + TILE_STRIDE[u])[u]) - 0.5 * below[u];
+            slope[axis][v] = 0.25 * (tile_at(above)[v] + tile_at(above + TILE_STRIDE[v])[v]) - 0.5 * below[v];
+
+            vec3 flow = 0.5 * (centre + below);
+            flow[axis] = own[axis];
+            if (!maccormack) flow = midpoint_velocity(brick, axis, voxel + 0.5, flow);
+            carried[axis] = sample_component(velocity, brick, axis, voxel + 0.5 - travel(brick, flow));
+        }
+        float curl = length(vec3(slope[1].z - slope[2].y, slope[2].x - slope[0].z, slope[0].y - slope[1].x));
+        vec4 prediction = nearest_half(vec4(carried, 0)), summary = nearest_half(vec4(centre, curl));
+        STORE_VOXEL(predicted, brick, COARSE, voxel, prediction, prediction);
+        STORE_VOXEL(centred, brick, COARSE, voxel, summary, summary);
+        if (BRICKS && largest(abs(travel(brick, centre))) > 0.5 * BRICK_SIDE) states[brick.slot].fast = 1;
+    }
+}

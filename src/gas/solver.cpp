@@ -1,0 +1,200 @@
+#include "gas/solver.hpp"
+
+#include <cmath>
+
+#include "library_kernels.hpp"
+
+namespace brasa::gas {
+namespace {
+
+using gpu::sampled;
+using gpu::Sampler;
+using gpu::storage;
+using grid::Grid;
+
+constexpr uint64_t texel_bytes = 8;
+constexpr uint64_t velocity_fields = 4, scalar_fields = 3;
+constexpr uint32_t velocity_tiles_per_brick = 4;
+
+// Gas fainter than this keeps no brick alive. It is 4 K of heat, or smoke that stops 2% of the light in a metre.
+constexpr float faintest_gas = 0.004F;
+
+// Seconds that a brick outlives its gas, so that a flickering flame does not make and free it by turns.
+constexpr float linger_seconds = 0.15F;
+
+uint64_t field_bytes(const grid::GridShape& shape, int scale) {
+    const glm::u64vec3 size(shape.field_size(scale));
+    return texel_bytes * size.x * size.y * size.z;
+}
+
+}  // namespace
+
+uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
+    return velocity_fields * field_bytes(shape, 1) + scalar_fields * field_bytes(shape, shape.detail) +
+           shape.capacity * (Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
+                             (shape.pooled ? grid::Allocator::bytes_per_brick : 0));
+}
+
+uint64_t Solver::most_bytes_per_brick(int detail) {
+    return plain_bytes({.pooled = true, .detail = detail, .capacity = 1, .tiles = ivec3(1)}) +
+           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes;
+}
+
+Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
+    : grid_(device, shape),
+      pressure_(grid_),
+      allocator_(shape.pooled ? std::make_unique<grid::Allocator>(grid_) : nullptr),
+      velocity_(grid_.make_field(1)),
+      predicted_velocity_(grid_.make_field(1)),
+      centred_(grid_.make_field(1)),
+      accelerated_(grid_.make_field(1)),
+      scalars_(grid_.make_field(shape.detail)),
+      predicted_scalars_(grid_.make_field(shape.detail)),
+      old_scalars_(grid_.make_field(shape.detail)) {}
+
+void Solver::provide(const Needs& needs) {
+    const auto pair = [&](gpu::Spirv code) {
+        return KernelPair{grid_.kernel(code), grid_.kernel(code, grid::variant)};
+    };
+    if (needs.solids) grid_.allow_solids();
+    const unsigned solids = grid_.allows_solids() ? grid::with_solids : grid::plain;
+    Kernels made = kernels_;
+    made.ready_bricks = grid_.kernel(spirv::ready_bricks);
+    made.predict = {grid_.kernel(spirv::predict_velocity), grid_.kernel(spirv::predict_scalars, solids)};
+    made.correct = {grid_.kernel(spirv::correct_velocity), grid_.kernel(spirv::correct_scalars, solids)};
+    if (!grid_.shape().pooled) made.shift = pair(spirv::shift_box);
+    if (grid_.allows_solids()) made.close_faces = grid_.kernel(spirv::close_faces, solids);
+    if (needs.meshes) made.emit_mesh = pair(spirv::emit_mesh);
+    if (needs.meshes || needs.shaders) made.apply_changes = pair(spirv::apply_changes);
+    if (needs.shaders) {
+        made.list_shader_jobs = grid_.kernel(spirv::list_shader_jobs);
+        if (!shader_jobs_) shader_jobs_ = gpu::Buffer(grid_.device(), shader_job_bytes * grid_.shape().capacity);
+    }
+    pressure_.prepare(needs.many_cycles);
+    solids_are_new_ = solids_are_new_ || made.close_faces != kernels_.close_faces;
+    kernels_ = made;
+}
+
+void Solver::upload(const gpu::Commands& commands) const {
+    if (allocator_) allocator_->upload_seeds(commands);
+    if (has_stepped_) return;
+    grid_.clear(commands);
+    if (allocator_) allocator_->clear(commands);
+    for (const gpu::Image* field :
+         {&velocity_, &predicted_velocity_, &centred_, &accelerated_, &scalars_, &predicted_scalars_, &old_scalars_}) {
+        commands.adopt(*field);
+    }
+}
+
+void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sources& sources) {
+    grid_.bind(commands, step.step, step.dt);
+    lay_out(commands, step);
+
+    SolidArgs solids = sources.solid_args();
+    solids.changed |= std::exchange(solids_are_new_, false) ? 1 : 0;
+    const bool has_solids = kernels_.close_faces != VK_NULL_HANDLE;
+    if (has_solids) {
+        commands.pass("solids");
+        commands.bind({gpu::buffer(0, sources.colliders()), gpu::buffer(1, sources.triangles())});
+        commands.push(solids, PASS_ARGS_OFFSET);
+        grid_.for_each_brick(commands, kernels_.close_faces);
+    }
+
+    advect(commands, sources);
+    for (const SpecialEmitter& special : sources.specials()) emit_special(commands, step, sources, special);
+
+    // Only now, because advection needs the cells of the step before.
+    if (allocator_ || !has_stepped_ || step.box_moved || (has_solids && solids.changed != 0)) {
+        commands.pass("classify");
+        pressure_.classify(commands, solids.changed != 0);
+    }
+    pressure_.project(commands, step.projection, step.dt, accelerated_, velocity_);
+    has_stepped_ = true;
+}
+
+void Solver::lay_out(const gpu::Commands& commands, const GridStep& step) {
+    if (!allocator_ && has_stepped_) {
+        if (step.box_moved) shift_box(commands);
+        return;
+    }
+    commands.pass("bricks");
+    if (allocator_) {
+        allocator_->allocate(commands, faintest_gas, static_cast<uint32_t>(std::min(linger_seconds / step.dt, 1e6F)));
+    } else {
+        grid_.lay_out_box(commands);
+    }
+    commands.bind({storage(0, velocity_), storage(1, scalars_)});
+    grid_.for_each_brick(commands, kernels_.ready_bricks);
+}
+
+void Solver::shift_box(const gpu::Commands& commands) {
+    commands.pass("shift");
+    commands.bind({sampled(0, velocity_), storage(0, accelerated_)});
+    grid_.for_each_brick(commands, kernels_.shift[0], Grid::blocks(1));
+    std::swap(velocity_, accelerated_);
+    commands.bind({sampled(0, scalars_), storage(0, old_scalars_)});
+    grid_.for_each_brick(commands, kernels_.shift[1], Grid::blocks(grid_.shape().detail));
+    std::swap(scalars_, old_scalars_);
+    pressure_.shift(commands);
+}
+
+void Solver::advect(const gpu::Commands& commands, const Sources& sources) {
+    const uint32_t scalar_blocks = Grid::blocks(grid_.shape().detail);
+    commands.push(sources.args(), PASS_ARGS_OFFSET);
+    std::swap(scalars_, old_scalars_);
+
+    commands.pass("predict_velocity");
+    commands.bind({sampled(0, velocity_), storage(0, predicted_velocity_), storage(1, centred_)});
+    grid_.for_each_brick(commands, kernels_.predict[0], velocity_tiles_per_brick);
+
+    commands.pass("predict_scalars");
+    commands.bind({sampled(0, old_scalars_), sampled(3, centred_), storage(0, predicted_scalars_)});
+    grid_.for_each_brick(commands, kernels_.predict[1], scalar_blocks);
+
+    commands.pass("correct_scalars");
+    commands.bind({sampled(0, old_scalars_, Sampler::minimum), sampled(1, old_scalars_, Sampler::maximum),
+                   sampled(2, predicted_scalars_), storage(0, scalars_)});
+    grid_.for_each_brick(commands, kernels_.correct[1], scalar_blocks);
+
+    commands.pass("correct_velocity");
+    commands.bind({sampled(0, velocity_, Sampler::minimum), sampled(1, velocity_, Sampler::maximum),
+                   sampled(2, predicted_velocity_), sampled(4, scalars_), storage(0, accelerated_)});
+    grid_.for_each_brick(commands, kernels_.correct[0], velocity_tiles_per_brick);
+}
+
+/// The emitter writes its changes into the predictions' fields, which are free by now.
+void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
+                          const SpecialEmitter& special) const {
+    const bool is_shader = special.shader != VK_NULL_HANDLE;
+    commands.pass(is_shader ? "shader_emitters" : "mesh_emitters");
+    const std::array fields{&accelerated_, &scalars_};
+    const std::array changes{&predicted_velocity_, &predicted_scalars_};
+    const std::array blocks{Grid::blocks(1), Grid::blocks(grid_.shape().detail)};
+    const SourceArgs chosen{.chosen = special.index};
+    commands.push(chosen, PASS_ARGS_OFFSET);
+
+    if (is_shader) {
+        commands.bind({gpu::buffer(0, shader_jobs_), sampled(0, accelerated_), sampled(1, scalars_)});
+        commands.dispatch(kernels_.list_shader_jobs, {gpu::groups_for(grid_.shape().capacity, 64), 1, 1});
+    }
+    for (uint32_t field = 0; field < fields.size(); ++field) {
+        commands.bind({storage(0, *changes[field])});
+        if (is_shader) {
+            EmitterShaderArgs args = special.args;
+            args.on_scalars = field;
+            commands.push(args);
+        } else {
+            commands.bind({gpu::buffer(1, sources.triangles()), sampled(0, *fields[field])});
+        }
+        grid_.for_each_brick(commands, is_shader ? special.shader : kernels_.emit_mesh[field], blocks[field]);
+    }
+
+    grid_.bind(commands, step.step, step.dt);
+    commands.push(chosen, PASS_ARGS_OFFSET);
+    for (uint32_t field = 0; field < fields.size(); ++field) {
+        commands.bind({sampled(0, *changes[field]), storage(0, *fields[field])});
+        grid_.for_each_brick(commands, kernels_.apply_changes[field], blocks[field]);
+    }
+}
+
+}  // namespace brasa::gas

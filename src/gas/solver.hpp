@@ -1,0 +1,76 @@
+// The fields of one grid, and the passes that step them.
+#pragma once
+
+#include "gas/sources.hpp"
+#include "grid/allocator.hpp"
+#include "grid/pressure.hpp"
+
+namespace brasa::gas {
+
+/// What a grid must be ready for. Each costs memory or pipelines, so it is added only when an object asks.
+struct Needs {
+    bool solids = false;
+    bool many_cycles = false;
+    bool meshes = false;
+    bool shaders = false;
+};
+
+/// What a grid's gases add up to in one step.
+struct GridStep {
+    uint32_t step = 0;
+    float dt = 0;
+    grid::Projection projection;
+    bool box_moved = false;
+};
+
+class Solver {
+public:
+    /// All that a brick can come to cost in a pool, solids included.
+    static uint64_t most_bytes_per_brick(int detail);
+
+    /// What a grid takes with no needs.
+    static uint64_t plain_bytes(const grid::GridShape& shape);
+
+    Solver(gpu::Device& device, const grid::GridShape& shape);
+
+    /// Never gives anything up.
+    void provide(const Needs& needs);
+
+    /// Before the barrier that ends a step's uploads.
+    void upload(const gpu::Commands& commands) const;
+    void step(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
+
+    [[nodiscard]] bool has_stepped() const { return has_stepped_; }
+    [[nodiscard]] const grid::Grid& grid() const { return grid_; }
+    [[nodiscard]] grid::Allocator* allocator() const { return allocator_.get(); }
+    [[nodiscard]] const gpu::Image& velocity() const { return velocity_; }
+    [[nodiscard]] const gpu::Image& scalars() const { return scalars_; }
+
+    /// A field at the velocity's resolution that holds nothing between steps.
+    [[nodiscard]] const gpu::Image& scratch() const { return predicted_velocity_; }
+
+private:
+    void lay_out(const gpu::Commands& commands, const GridStep& step);
+    void shift_box(const gpu::Commands& commands);
+    void advect(const gpu::Commands& commands, const Sources& sources);
+    void emit_special(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
+                      const SpecialEmitter& special) const;
+
+    grid::Grid grid_;
+    grid::PressureSolver pressure_;
+    std::unique_ptr<grid::Allocator> allocator_;
+    gpu::Image velocity_, predicted_velocity_, centred_, accelerated_;
+    gpu::Image scalars_, predicted_scalars_, old_scalars_;
+    gpu::Buffer shader_jobs_;
+
+    /// For the velocity, then for the scalars.
+    using KernelPair = std::array<gpu::Kernel, 2>;
+    struct Kernels {
+        gpu::Kernel ready_bricks, close_faces, list_shader_jobs;
+        KernelPair predict, correct, shift, emit_mesh, apply_changes;
+    } kernels_{};
+    bool has_stepped_ = false;
+    bool solids_are_new_ = false;
+};
+
+}  // namespace brasa::gas

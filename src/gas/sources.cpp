@@ -1,0 +1,221 @@
+#include "gas/sources.hpp"
+
+#include <cstring>
+
+#include "library_kernels.hpp"
+
+namespace brasa::gas {
+namespace {
+
+static_assert(FORCE_WIND == BRASA_FORCE_WIND && FORCE_TURBULENCE == BRASA_FORCE_TURBULENCE &&
+              FORCE_RADIAL == BRASA_FORCE_RADIAL && FORCE_VORTEX == BRASA_FORCE_VORTEX &&
+              FORCE_DRAG == BRASA_FORCE_DRAG);
+
+constexpr size_t most_mesh_shapes = BRASA_MAX_EMITTERS + BRASA_MAX_COLLIDERS;
+constexpr uint64_t run_bytes = 2 * sizeof(vec4) + sizeof(float) * 18 * TRIANGLE_RUN;
+
+// A dose that pulls the gas all the way.
+constexpr float full_dose = 1e4F;
+
+/// The seconds of a step for which an emitter or force is on.
+template <typename Def>
+float time_on(const Placed<Def>& placed, float dt) {
+    const double on =
+        std::min<double>(placed.age + dt, placed.def.stop) - std::max<double>(placed.age, placed.def.start);
+    // Ages are sums of rounded steps, so a start on a step's edge may fall a hair inside the step before.
+    return on > 1e-3 * dt ? static_cast<float>(on) : 0;
+}
+
+bool is_special(const brasa_emitter_def& def) {
+    return def.shape == BRASA_SHAPE_MESH || def.shape == BRASA_SHAPE_SHADER;
+}
+
+template <typename Def>
+uint32_t next_salt(const Objects& objects, uint32_t& count) {
+    return static_cast<uint32_t>(objects.world.seed) * 7919U + 1031U * kind_of<Def> + count++;
+}
+
+}  // namespace
+
+Sources::Sources(gpu::Device& device)
+    : device_(device),
+      emitter_buffer_(device, sizeof(Emitter) * BRASA_MAX_EMITTERS),
+      force_buffer_(device, sizeof(Force) * BRASA_MAX_FORCES),
+      collider_buffer_(device, sizeof(Shape) * BRASA_MAX_COLLIDERS),
+      mesh_shape_buffer_(device, sizeof(Shape) * most_mesh_shapes),
+      triangles_(device, run_bytes) {
+    emitters_.reserve(BRASA_MAX_EMITTERS);
+    specials_.reserve(BRASA_MAX_EMITTERS);
+    forces_.reserve(BRASA_MAX_FORCES);
+    colliders_.reserve(BRASA_MAX_COLLIDERS);
+    old_colliders_.reserve(BRASA_MAX_COLLIDERS);
+    mesh_shapes_.reserve(most_mesh_shapes);
+    placements_.reserve(most_mesh_shapes);
+}
+
+void Sources::reserve_runs(uint64_t runs) {
+    if (runs > 0) place_mesh_ = device_.kernel(spirv::place_mesh);
+    if (runs * run_bytes <= triangles_.size()) return;
+    const uint64_t most = device_.limits().maxStorageBufferRange / run_bytes;
+    if (runs > most) {
+        fail(BRASA_ERROR_LIMIT, "the meshes in use have {} triangles, and {} holds {}", runs * TRIANGLE_RUN,
+             device_.name(), most * TRIANGLE_RUN);
+    }
+    gpu::Buffer larger(device_, run_bytes * std::min(most, std::max(runs, 2 * triangles_.size() / run_bytes)));
+    outgrown_.push_back(std::move(triangles_));
+    triangles_ = std::move(larger);
+}
+
+/// Nothing if the object is off, or its target is gone.
+template <typename Def>
+std::optional<Shape> Sources::shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep,
+                                       float margin) {
+    const Def& def = placed.def;
+    const Gas* target = objects.gases.find(def.target);
+    if (def.enabled == 0 || (target == nullptr && !is_none(def.target))) return std::nullopt;
+
+    brasa_mesh mesh_handle{};
+    if constexpr (requires { def.mesh; }) mesh_handle = def.mesh;
+    const grid::Mesh* mesh = def.shape == BRASA_SHAPE_MESH ? &objects.meshes.at(mesh_handle) : nullptr;
+    const grid::Pose goal = grid::pose_of(def);
+    const grid::Pose before = grid::blend(placed.before, goal, substep.from);
+    const grid::Pose after = grid::blend(placed.before, goal, substep.to);
+    Shape shape = grid::sweep_shape(grid::outline_of(def, mesh), before, after, margin);
+    if (target != nullptr) shape.region = target->region;
+    if (mesh == nullptr) return shape;
+
+    shape.first_run = runs_;
+    shape.run_count = mesh->run_count();
+    shape.mesh_slot = mesh_handle.slot;
+    shape.mesh_generation = mesh_handle.generation;
+    runs_ += shape.run_count;
+    const bool deforms = mesh->travel() > 0;
+    placements_.push_back({mesh,
+                           {.shape = static_cast<uint>(mesh_shapes_.size()),
+                            .vertex_count = mesh->vertex_count(),
+                            .triangle_count = mesh->triangle_count(),
+                            .scale = after.scale,
+                            .old_scale = before.scale,
+                            .blend = deforms ? substep.to : 1,
+                            .old_blend = deforms ? substep.from : 1}});
+    mesh_shapes_.push_back(shape);
+    return shape;
+}
+
+void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& placed, const Substep& substep,
+                          uint32_t salt) {
+    const brasa_emitter_def& def = placed.def;
+    const float on = time_on(placed, substep.dt);
+    if (on == 0 || (def.once != 0 && placed.has_fired)) return;
+    const std::optional<Shape> shape = shape_of(objects, placed, substep, def.softness / 2);
+    if (!shape) return;
+    placed.has_fired = true;
+
+    const glm::quat rotation(shape->rotation.w, shape->rotation.x, shape->rotation.y, shape->rotation.z);
+    const float ambient = objects.world.ambient_temperature;
+    emitters_.push_back({.shape = *shape,
+                         .amounts = {(def.temperature - ambient) / 1000, def.fuel, def.smoke},
+                         .dose = def.once != 0 ? full_dose : def.rate * on,
+                         .velocity = rotation * glm::make_vec3(def.velocity),
+                         .outward_speed = def.outward_speed,
+                         .noise_drift = noise_drift(placed.age * def.noise_speed, salt),
+                         .noise = def.noise,
+                         .noise_frequency = 1 / def.noise_size,
+                         .softness = def.softness,
+                         .inherit_velocity = def.inherit_velocity,
+                         .expansion = def.expansion * on / substep.dt});
+    if (!is_special(def)) return;
+
+    SpecialEmitter& special = specials_.emplace_back();
+    special.index = static_cast<uint32_t>(emitters_.size() - 1);
+    if (def.shape != BRASA_SHAPE_SHADER) return;
+    special.shader = objects.shaders.at(def.shader).kernel();
+    special.args = {.position = shape->position,
+                    .time = static_cast<float>(placed.age + substep.dt - def.start),
+                    .rotation = shape->rotation,
+                    .half_size = shape->half_size,
+                    .dt = on,
+                    .ambient_temperature = ambient,
+                    .parameters = std::to_array(def.parameters)};
+}
+
+void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep,
+                        uint32_t salt) {
+    const brasa_force_def& def = placed.def;
+    const float on = time_on(placed, substep.dt);
+    const std::optional<Shape> shape = shape_of(objects, placed, substep, def.falloff);
+    if (on == 0 || !shape) return;
+    const glm::quat rotation(shape->rotation.w, shape->rotation.x, shape->rotation.y, shape->rotation.z);
+    forces_.push_back({.shape = *shape,
+                       .velocity = def.type == BRASA_FORCE_WIND ? rotation * glm::make_vec3(def.velocity) : vec3(0),
+                       .impulse = def.strength * on,
+                       .noise_drift = noise_drift(placed.age * def.noise_speed, salt),
+                       .noise_frequency = 1 / def.noise_size,
+                       .falloff = def.falloff,
+                       .type = static_cast<uint>(def.type)});
+}
+
+void Sources::gather_colliders(const Objects& objects, const Substep& substep) {
+    colliders_.swap(old_colliders_);
+    colliders_.clear();
+    bool any_moves = false;
+    for (const auto& placed : objects.colliders.all()) {
+        std::optional<Shape> shape = shape_of(objects, placed, substep, 0);
+        if (!shape) continue;
+        any_moves = any_moves || shape->travel > 0;
+        colliders_.push_back(*shape);
+    }
+    colliders_changed_ = any_moves || !std::ranges::equal(std::as_bytes(std::span(colliders_)),
+                                                          std::as_bytes(std::span(old_colliders_)));
+}
+
+void Sources::gather(Objects& objects, const Substep& substep) {
+    emitters_.clear();
+    specials_.clear();
+    forces_.clear();
+    mesh_shapes_.clear();
+    placements_.clear();
+    runs_ = 0;
+    gather_colliders(objects, substep);
+    for (const bool special : {false, true}) {
+        uint32_t count = 0;
+        for (auto& placed : objects.emitters.all()) {
+            const uint32_t salt = next_salt<brasa_emitter_def>(objects, count);
+            if (is_special(placed.def) == special) add_emitter(objects, placed, substep, salt);
+        }
+    }
+    for (auto& placed : objects.emitters.all()) placed.age += substep.dt;
+    uint32_t count = 0;
+    for (auto& placed : objects.forces.all()) {
+        add_force(objects, placed, substep, next_salt<brasa_force_def>(objects, count));
+        placed.age += substep.dt;
+    }
+}
+
+void Sources::upload(const gpu::Commands& commands) const {
+    commands.upload_items(emitter_buffer_, emitters_);
+    commands.upload_items(force_buffer_, forces_);
+    commands.upload_items(mesh_shape_buffer_, mesh_shapes_);
+    if (colliders_changed_) commands.upload_items(collider_buffer_, colliders_);
+}
+
+void Sources::place(const gpu::Commands& commands) const {
+    commands.bind({gpu::buffer(SLOT_EMITTERS, emitter_buffer_), gpu::buffer(SLOT_FORCES, force_buffer_)});
+    if (!placements_.empty()) commands.pass("place_meshes");
+    for (const MeshPlacement& placement : placements_) {
+        commands.bind(
+            {gpu::buffer(0, mesh_shape_buffer_), gpu::buffer(1, triangles_), gpu::buffer(2, placement.mesh->buffer())});
+        commands.push(placement.args);
+        commands.dispatch(place_mesh_, {placement.mesh->run_count(), 1, 1});
+    }
+}
+
+SourceArgs Sources::args() const {
+    return {static_cast<uint>(emitters_.size() - specials_.size()), static_cast<uint>(forces_.size()), 0};
+}
+
+SolidArgs Sources::solid_args() const {
+    return {static_cast<uint>(colliders_.size()), colliders_changed_ ? 1U : 0U};
+}
+
+}  // namespace brasa::gas

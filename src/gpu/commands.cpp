@@ -1,0 +1,105 @@
+#include "gpu/commands.hpp"
+
+#include <algorithm>
+
+namespace brasa::gpu {
+namespace {
+
+constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+constexpr VkPipelineStageFlags all_our_stages =
+    compute | VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+constexpr VkAccessFlags all_our_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+constexpr VkAccessFlags all_our_uses =
+    all_our_writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+
+}  // namespace
+
+void Commands::pass(const char* name) const {
+    const brasa_context_def& def = device_.def();
+    if (def.on_pass != nullptr) def.on_pass(def.user, commands_, name);
+}
+
+void Commands::bind(std::initializer_list<Binding> bindings) const {
+    std::array<VkWriteDescriptorSet, SLOT_COUNT> writes{};
+    std::array<VkDescriptorBufferInfo, SLOT_COUNT> buffers{};
+    std::array<VkDescriptorImageInfo, SLOT_COUNT> images{};
+    uint32_t count = 0;
+    for (const Binding& binding : bindings) {
+        VkWriteDescriptorSet& write = writes[count];
+        write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = binding.slot, .descriptorCount = 1};
+        if (binding.slot < SLOT_SAMPLED) {
+            buffers[count] = {binding.buffer, 0, VK_WHOLE_SIZE};
+            write.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+            write.pBufferInfo = &buffers[count];
+        } else {
+            const bool filtered = binding.slot < SLOT_IMAGE;
+            images[count] = {filtered ? device_.sampler(binding.sampler) : VK_NULL_HANDLE, binding.view,
+                             VK_IMAGE_LAYOUT_GENERAL};
+            write.descriptorType =
+                filtered ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+            write.pImageInfo = &images[count];
+        }
+        ++count;
+    }
+    vk_.CmdPushDescriptorSetKHR(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, device_.layout(), 0, count, writes.data());
+}
+
+void Commands::dispatch(Kernel kernel, glm::uvec3 groups) const {
+    vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
+    vk_.CmdDispatch(commands_, groups.x, groups.y, groups.z);
+    kernel_barrier();
+}
+
+void Commands::dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset) const {
+    vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
+    vk_.CmdDispatchIndirect(commands_, groups.handle(), offset);
+    kernel_barrier();
+}
+
+void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
+                       VkAccessFlags used) const {
+    const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
+    vk_.CmdPipelineBarrier(commands_, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
+}
+
+void Commands::kernel_barrier() const {
+    barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
+}
+
+void Commands::full_barrier() const {
+    barrier(all_our_stages, all_our_writes, all_our_stages, all_our_uses);
+}
+
+void Commands::host_barrier() const {
+    barrier(all_our_stages, all_our_writes, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+}
+
+void Commands::upload(const Buffer& target, std::span<const std::byte> data, VkDeviceSize offset) const {
+    constexpr size_t most = 65536;  // vkCmdUpdateBuffer's limit
+    for (size_t done = 0; done < data.size(); done += most) {
+        vk_.CmdUpdateBuffer(commands_, target.handle(), offset + done, std::min(most, data.size() - done), &data[done]);
+    }
+}
+
+void Commands::fill(const Buffer& target, uint32_t word, VkDeviceSize bytes) const {
+    vk_.CmdFillBuffer(commands_, target.handle(), 0, bytes, word);
+}
+
+void Commands::copy(const Buffer& source, VkBuffer target) const {
+    const VkBufferCopy whole{0, 0, source.size()};
+    vk_.CmdCopyBuffer(commands_, source.handle(), target, 1, &whole);
+}
+
+void Commands::adopt(const Image& image) const {
+    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .dstAccessMask = all_our_uses,
+                                      .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                      .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .image = image.handle(),
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    vk_.CmdPipelineBarrier(commands_, all_our_stages, all_our_stages, 0, 0, nullptr, 0, nullptr, 1, &change);
+}
+
+}  // namespace brasa::gpu

@@ -1,0 +1,90 @@
+// Recording into a borrowed command buffer.
+#pragma once
+
+#include <initializer_list>
+#include <ranges>
+
+#include "gpu/resources.hpp"
+#include "gpu/shared.h"
+
+namespace brasa::gpu {
+
+struct Binding {
+    uint32_t slot;
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkImageView view = VK_NULL_HANDLE;
+    Sampler sampler = Sampler::linear;
+};
+
+inline Binding buffer(uint32_t slot, const Buffer& resource) {
+    return {.slot = slot, .buffer = resource.handle()};
+}
+
+inline Binding sampled(uint32_t index, VkImageView view, Sampler sampler = Sampler::linear) {
+    return {.slot = SLOT_SAMPLED + index, .view = view, .sampler = sampler};
+}
+
+inline Binding sampled(uint32_t index, const Image& image, Sampler sampler = Sampler::linear) {
+    return sampled(index, image.view(), sampler);
+}
+
+inline Binding storage(uint32_t index, VkImageView view) {
+    return {.slot = SLOT_IMAGE + index, .view = view};
+}
+
+inline Binding storage(uint32_t index, const Image& image) {
+    return storage(index, image.view());
+}
+
+constexpr uint32_t groups_for(uint32_t items, uint32_t group_size) {
+    return (items + group_size - 1) / group_size;
+}
+
+class Commands {
+public:
+    Commands(Device& device, VkCommandBuffer commands) : device_(device), vk_(device.vk()), commands_(commands) {}
+
+    /// Tells the host that a pass begins.
+    void pass(const char* name) const;
+
+    /// Bindings and push constants last until they are replaced.
+    void bind(std::initializer_list<Binding> bindings) const;
+
+    template <typename Args>
+    void push(const Args& args, uint32_t offset = 0) const {
+        static_assert(sizeof args <= PUSH_BYTES);
+        vk_.CmdPushConstants(commands_, device_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, offset, sizeof args, &args);
+    }
+
+    /// Each dispatch is followed by a barrier among kernels.
+    void dispatch(Kernel kernel, glm::uvec3 groups) const;
+    void dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset) const;
+
+    /// Orders all compute, transfer and indirect work. Transfers need one on each side.
+    void full_barrier() const;
+    void host_barrier() const;
+
+    /// The data travels inside the command buffer, so nothing here depends on frames in flight.
+    void upload(const Buffer& target, std::span<const std::byte> data, VkDeviceSize offset = 0) const;
+
+    template <std::ranges::contiguous_range Items>
+    void upload_items(const Buffer& target, const Items& items, VkDeviceSize offset = 0) const {
+        upload(target, std::as_bytes(std::span(items)), offset);
+    }
+
+    void fill(const Buffer& target, uint32_t word, VkDeviceSize bytes = VK_WHOLE_SIZE) const;
+    void copy(const Buffer& source, VkBuffer target) const;
+
+    /// Before an image's first use: moves it to the general layout, with its contents undefined.
+    void adopt(const Image& image) const;
+
+private:
+    void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used) const;
+    void kernel_barrier() const;
+
+    Device& device_;
+    const Functions& vk_;
+    VkCommandBuffer commands_;
+};
+
+}  // namespace brasa::gpu

@@ -1,0 +1,67 @@
+#version 450
+// Gives the lowest free slots to the newcomers, and rebuilds the live list, the table and the census. One workgroup.
+#define WRITES_BRICKS
+#include "grid/allocate.glsl"
+
+layout(local_size_x_id = CONSTANT_WIDE_GROUP) in;
+
+#include "grid/prefix_sum.glsl"
+
+shared uint counts[MAX_REGIONS];
+shared int lows[MAX_REGIONS][3], ends[MAX_REGIONS][3];
+
+void enlist(uint slot, ivec4 owner, uint place) {
+    live[place] = ivec4(owner.xyz, slot | owner.w << 16);
+    uint probe = owner_hash(owner);
+    while (atomicCompSwap(table[probe & grid.table_mask], 0, slot + 1) != 0) ++probe;
+    atomicAdd(counts[owner.w], 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        atomicMin(lows[owner.w][axis], owner[axis]);
+        atomicMax(ends[owner.w][axis], owner[axis] + BRICK_SIDE);
+    }
+}
+
+void main() {
+    uint thread = gl_LocalInvocationIndex, admissions = admitted_count;
+    if (thread < MAX_REGIONS) {
+        counts[thread] = 0;
+        lows[thread] = int[3](NO_BOX, NO_BOX, NO_BOX);
+        ends[thread] = int[3](-NO_BOX, -NO_BOX, -NO_BOX);
+    }
+    for (uint i = thread; i < newcomer_count; i += gl_WorkGroupSize.x) {
+        claims[2 * newcomers[i].claim] = claims[2 * newcomers[i].claim + 1] = 0;
+    }
+
+    uint share = (grid.capacity + gl_WorkGroupSize.x - 1) / gl_WorkGroupSize.x;
+    uint first = thread * share, end = min(first + share, grid.capacity), own_kept = 0, all_kept;
+    for (uint slot = first; slot < end; ++slot) own_kept += states[slot].kept;
+    uint kept_before = sum_before(own_kept, all_kept);
+
+    for (uint slot = first; slot < end; ++slot) {
+        uint free_before = slot - kept_before, place = kept_before + min(free_before, admissions);
+        ivec4 owner = owners[slot];
+        if (states[slot].kept != 0) {
+            ++kept_before;
+            if (states[slot].need > LINGERING) states[slot].wanted_at = grid.step;
+        } else {
+            owner = free_before < admissions ? admitted[free_before] : ivec4(0, 0, 0, NOBODY);
+            owners[slot] = owner;
+            states[slot].born_at = states[slot].wanted_at = grid.step;
+            states[slot].solid_at = states[slot].near_solid_at = 0;
+        }
+        states[slot].need = 0;
+        if (owner.w != NOBODY) enlist(slot, owner, place);
+    }
+    barrier();
+
+    if (thread < MAX_REGIONS) {
+        census[thread].live = counts[thread];
+        census[thread].low = ivec3(lows[thread][0], lows[thread][1], lows[thread][2]);
+        census[thread].end = ivec3(ends[thread][0], ends[thread][1], ends[thread][2]);
+    }
+    if (thread < GROUP_POWERS) live_header.groups[thread] = uvec4(1 << thread, all_kept + admissions, 1, 0);
+    if (thread == 0) {
+        live_header.count = all_kept + admissions;
+        needed_count = newcomer_count = admitted_count = 0;
+    }
+}

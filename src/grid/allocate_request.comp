@@ -1,0 +1,66 @@
+#version 450
+// Asks for every brick within half a brick of gas or of an emitter. One thread for each brick and direction, then one
+// for each brick of each seed.
+#include "grid/allocate.glsl"
+
+layout(local_size_x = 256) in;
+
+BUFFER(1) restrict readonly buffer Seeds { Seed seeds[]; };
+
+ivec4 requested_owner(uint request) {
+    if (request < 27 * grid.capacity) return owners[request / 27] + ivec4(BRICK_SIDE * (unflatten(request % 27, 3) - 1), 0);
+    uint number = request - 27 * grid.capacity, low = 0, end = args.seed_count;
+    while (end - low > 1) {
+        uint middle = (low + end) / 2;
+        if (seeds[middle].first_request <= number) low = middle; else end = middle;
+    }
+    Seed seed = seeds[low];
+    int i = int(number - seed.first_request);
+    ivec3 place = ivec3(i % seed.size.x, i / seed.size.x % seed.size.y, i / (seed.size.x * seed.size.y));
+    return ivec4(BRICK_SIDE * (seed.low + place), seed.region);
+}
+
+bool is_current(int slot) { return slot >= 0 && states[slot].born_at >= regions[owners[slot].w].born_at; }
+
+uint need_toward(uint slot, ivec3 direction) {
+    float peak = 0;
+    for (uint octant = 0; octant < 8; ++octant) {
+        bool faces = all(greaterThanEqual((2 * unflatten(octant, 2) - 1) * direction, ivec3(0)));
+        if (faces || states[slot].fast != 0) peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
+    }
+    bool itself = direction == ivec3(0);
+    // When memory is short, air around bright gas outranks gas that is much fainter.
+    if (peak > args.faintest) return floatBitsToUint(itself ? peak : 0.25 * peak);
+    return itself && grid.step - states[slot].wanted_at <= args.linger ? LINGERING : 0;
+}
+
+void claim(uint request, ivec4 owner, uint need) {
+    for (uint probe = owner_hash(owner);; ++probe) {
+        uint entry = probe & args.claim_mask;
+        uint holder = atomicCompSwap(claims[2 * entry], 0, request + 1);
+        if (holder == 0) newcomers[atomicAdd(newcomer_count, 1)] = Newcomer(owner.xyz, owner.w, entry, uint[3](0, 0, 0));
+        if (holder == 0 || requested_owner(holder - 1) == owner) {
+            atomicMax(claims[2 * entry + 1], need);
+            return;
+        }
+    }
+}
+
+void main() {
+    uint request = gl_GlobalInvocationID.x, need = SEEDED;
+    if (request >= 27 * grid.capacity + args.seed_requests) return;
+    if (request < 27 * grid.capacity) {
+        int source = int(request / 27);
+        if (owners[source].w == NOBODY || !is_current(source)) return;
+        need = need_toward(source, unflatten(request % 27, 3) - 1);
+        if (need == 0) return;
+    }
+    ivec4 owner = requested_owner(request);
+    if (!within(owner.xyz, regions[owner.w].box_min - (BRICK_SIDE - 1), regions[owner.w].box_end)) return;
+    int slot = find_brick(owner.w, owner.xyz);
+    if (!is_current(slot)) {
+        claim(request, owner, need);
+    } else if (atomicMax(states[slot].need, need) == 0) {
+        atomicAdd(needed_count, 1);
+    }
+}

@@ -1,0 +1,100 @@
+#include "grid/allocator.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "library_kernels.hpp"
+
+namespace brasa::grid {
+namespace {
+
+constexpr size_t most_seeds = 8192;
+constexpr uint32_t group_size = 256;
+
+// Emitters that overlap ask for the same bricks, so even a small pool takes many requests.
+constexpr uint32_t spare_seed_requests = 16384;
+
+double volume(ivec3 size) {
+    return static_cast<double>(size.x) * size.y * size.z;
+}
+
+}  // namespace
+
+Allocator::Allocator(const Grid& grid)
+    : grid_(grid),
+      most_seed_requests_(2 * grid.shape().capacity + spare_seed_requests),
+      claim_count_(std::bit_ceil(2 * (26 * grid.shape().capacity + most_seed_requests_))),
+      seed_buffer_(grid.device(), sizeof(Seed) * most_seeds),
+      claims_(grid.device(), sizeof(uint) * 2 * claim_count_),
+      newcomers_(grid.device(), sizeof(uvec4) + sizeof(Newcomer) * (26 * grid.shape().capacity + most_seed_requests_)),
+      admitted_(grid.device(), sizeof(ivec4) * grid.shape().capacity),
+      published_(grid.device(), grid.census().size(), true),
+      request_(grid.kernel(spirv::allocate_request)),
+      rank_(grid.kernel(spirv::allocate_rank)),
+      assign_(grid.kernel(spirv::allocate_assign)),
+      link_(grid.kernel(spirv::link_bricks)) {
+    seeds_.reserve(most_seeds);
+    std::memset(published_.mapped(), 0, published_.size());
+}
+
+void Allocator::seed(uint32_t region, ivec3 low, ivec3 high) {
+    low >>= 4;
+    ivec3 size = (high >> 4) - low + 1;
+    // An emitter far larger than the pool keeps its middle; the device then drops more, and counts them.
+    while (volume(size) > 2.0 * grid_.shape().capacity) {
+        const int axis = size.x >= size.y && size.x >= size.z ? 0 : 1 + static_cast<int>(size.z > size.y);
+        low[axis] += size[axis] / 4;
+        size[axis] = (size[axis] + 1) / 2;
+    }
+    const auto requests = static_cast<uint32_t>(volume(size));
+    if (seeds_.size() == most_seeds || seed_requests_ + requests > most_seed_requests_) {
+        refused_seeds_[region] += requests;
+        return;
+    }
+    seeds_.push_back({low, region, size, seed_requests_});
+    seed_requests_ += requests;
+}
+
+void Allocator::clear(const gpu::Commands& commands) const {
+    commands.fill(claims_, 0);
+    commands.fill(newcomers_, 0, sizeof(uvec4));
+}
+
+void Allocator::upload_seeds(const gpu::Commands& commands) const {
+    commands.upload_items(seed_buffer_, seeds_);
+}
+
+void Allocator::allocate(const gpu::Commands& commands, float faintest, uint32_t linger) {
+    using gpu::buffer;
+    commands.bind({buffer(0, grid_.census()), buffer(1, seed_buffer_), buffer(2, claims_), buffer(3, newcomers_),
+                   buffer(4, admitted_)});
+    commands.push(
+        AllocateArgs{static_cast<uint32_t>(seeds_.size()), seed_requests_, claim_count_ - 1, linger, faintest},
+        PASS_ARGS_OFFSET);
+    const uint32_t links = 27 * grid_.shape().capacity;
+    const glm::uvec3 requests{gpu::groups_for(links + seed_requests_, group_size), 1, 1};
+    commands.dispatch(request_, requests);
+    commands.dispatch(rank_, requests);
+    commands.dispatch(assign_, {1, 1, 1});
+    commands.dispatch(link_, {gpu::groups_for(links, group_size), 1, 1});
+    commands.full_barrier();  // for the indirect dispatches
+    seeds_.clear();
+    seed_requests_ = 0;
+}
+
+void Allocator::publish(const gpu::Commands& commands) const {
+    commands.copy(grid_.census(), published_.handle());
+}
+
+Census Allocator::census(uint32_t region) const {
+    Census counted = static_cast<const Census*>(published_.mapped())[region];
+    counted.dropped += refused_seeds_[region] - dropped_before_[region];
+    return counted;
+}
+
+void Allocator::forget(uint32_t region) {
+    refused_seeds_[region] = 0;
+    dropped_before_[region] = static_cast<const Census*>(published_.mapped())[region].dropped;
+}
+
+}  // namespace brasa::grid

@@ -1,0 +1,48 @@
+// Hands out a pool's bricks on the device: ahead of the gas, and around the emitters.
+#pragma once
+
+#include <vector>
+
+#include "grid/grid.hpp"
+
+namespace brasa::grid {
+
+class Allocator {
+public:
+    /// Of the requests that one brick can make, and the table that merges them.
+    static constexpr uint64_t bytes_per_brick = 28 * (sizeof(Newcomer) + 8 * sizeof(uint)) + sizeof(ivec4);
+
+    explicit Allocator(const Grid& grid);
+
+    /// Asks, for the next step, for the bricks of a region that hold the voxels from `low` to `high`.
+    void seed(uint32_t region, ivec3 low, ivec3 high);
+
+    /// These two go before the barrier that ends a step's uploads; `clear` only in the first step.
+    void clear(const gpu::Commands& commands) const;
+    void upload_seeds(const gpu::Commands& commands) const;
+
+    /// Bricks whose gas is fainter than `faintest` are freed after `linger` steps.
+    void allocate(const gpu::Commands& commands, float faintest, uint32_t linger);
+
+    /// Copies the census to where the host can read it.
+    void publish(const gpu::Commands& commands) const;
+
+    /// From the latest published census that the device has finished.
+    [[nodiscard]] Census census(uint32_t region) const;
+
+    /// When a new region takes an index.
+    void forget(uint32_t region);
+
+private:
+    const Grid& grid_;
+    uint32_t most_seed_requests_;
+    uint32_t claim_count_;
+    gpu::Buffer seed_buffer_, claims_, newcomers_, admitted_, published_;
+    gpu::Kernel request_, rank_, assign_, link_;
+    std::vector<Seed> seeds_;
+    uint32_t seed_requests_ = 0;
+    std::array<uint32_t, MAX_REGIONS> refused_seeds_{};
+    std::array<uint32_t, MAX_REGIONS> dropped_before_{};
+};
+
+}  // namespace brasa::grid

@@ -1,0 +1,97 @@
+// Which bricks exist, and where. A dense box is covered with bricks too, so that one kernel serves both storages.
+// Define PASS_ARGS first to get `args`, and WRITES_BRICKS in a kernel that changes the layout.
+#ifndef BRASA_GRID_BRICKS_GLSL
+#define BRASA_GRID_BRICKS_GLSL
+
+#include "gpu/prelude.glsl"
+#include "grid/grid_data.h"
+
+layout(constant_id = CONSTANT_BRICKS) const bool BRICKS = false;
+layout(constant_id = CONSTANT_DETAIL) const int DETAIL = 1;
+layout(constant_id = CONSTANT_SOLIDS) const bool SOLIDS = false;
+
+layout(push_constant) uniform Push {
+    GridArgs grid;
+#ifdef PASS_ARGS
+    layout(offset = PASS_ARGS_OFFSET) PASS_ARGS args;
+#endif
+};
+
+#ifdef WRITES_BRICKS
+#define LAYOUT_ACCESS restrict
+#else
+#define LAYOUT_ACCESS restrict readonly
+#endif
+
+BUFFER(SLOT_REGIONS) restrict readonly buffer Regions { Region regions[]; };
+// In slot order. Each is a first voxel, and slot | region << 16.
+BUFFER(SLOT_LIVE) LAYOUT_ACCESS buffer Live {
+    LiveHeader live_header;
+    ivec4 live[];
+};
+// By slot: the first voxel, and the region or NOBODY.
+BUFFER(SLOT_OWNERS) LAYOUT_ACCESS buffer Owners { ivec4 owners[]; };
+// 27 slots for each slot; -1 where there is none.
+BUFFER(SLOT_NEIGHBOURS) LAYOUT_ACCESS buffer Neighbours { int neighbours[]; };
+// Open addressing from an owner to slot + 1.
+BUFFER(SLOT_TABLE) LAYOUT_ACCESS buffer Table { uint table[]; };
+BUFFER(SLOT_STATES) restrict buffer States { BrickState states[]; };
+
+struct Brick {
+    ivec3 first;
+    uint slot;
+    uint region;
+    uint walls;
+    ivec3 low, end;  // the region's box, in voxels from `first`
+};
+
+Brick brick_at(ivec3 first, uint slot, uint region) {
+    return Brick(first, slot, region, regions[region].walls, regions[region].box_min - first,
+                 regions[region].box_end - first);
+}
+
+Brick live_brick(uint index) {
+    ivec4 entry = live[index];
+    return brick_at(entry.xyz, entry.w & 0xffff, entry.w >> 16);
+}
+
+// Workgroups are dispatched as (part of a brick, live brick).
+Brick group_brick() { return live_brick(gl_WorkGroupID.y); }
+
+int neighbour(uint slot, ivec3 direction) { return neighbours[slot * 27 + flatten(direction + 1, 3)]; }
+
+uint owner_hash(ivec4 owner) { return hash(owner.xyz >> 4, uint(owner.w)); }
+
+// The slot of the brick that holds a voxel, or -1.
+int find_brick(uint region, ivec3 voxel) {
+    if (!BRICKS) {
+        ivec3 tile = voxel >> 4;
+        return within(tile, ivec3(0), grid.tiles) ? tile.x + grid.tiles.x * (tile.y + grid.tiles.y * tile.z) : -1;
+    }
+    ivec4 owner = ivec4(voxel & ~(BRICK_SIDE - 1), region);
+    for (uint probe = owner_hash(owner);; ++probe) {
+        int slot = int(table[probe & grid.table_mask]) - 1;
+        if (slot < 0 || owners[slot] == owner) return slot;
+    }
+}
+
+// The atlas is a power of two wide and high.
+ivec3 atlas_tile(uint slot) {
+    int rows = int(slot) >> findLSB(grid.tiles.x);
+    return ivec3(slot & (grid.tiles.x - 1), rows & (grid.tiles.y - 1), rows >> findLSB(grid.tiles.y));
+}
+
+bvec3 low_walls(Brick brick) { return notEqual(uvec3(brick.walls) & uvec3(1, 4, 16), uvec3(0)); }
+bvec3 high_walls(Brick brick) { return notEqual(uvec3(brick.walls) & uvec3(2, 8, 32), uvec3(0)); }
+
+// `point` is in velocity voxels from the brick's corner.
+vec3 world_position(Brick brick, vec3 point) {
+    return regions[brick.region].origin + (vec3(brick.first) + point) * regions[brick.region].voxel_size;
+}
+
+bool is_new(Brick brick) { return states[brick.slot].born_at == grid.step; }
+
+// Whether a solid is, or a step ago was, in this brick or one beside it.
+bool near_solids(Brick brick) { return SOLIDS && grid.step - states[brick.slot].near_solid_at <= 1; }
+
+#endif

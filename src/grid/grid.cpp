@@ -1,0 +1,119 @@
+#include "grid/grid.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "library_kernels.hpp"
+
+namespace brasa::grid {
+namespace {
+
+// Every device with the features that we need allows 3D images this long.
+constexpr int atlas_texels = 2048;
+
+uint64_t atlas_tiles_along(int detail) {
+    return static_cast<uint64_t>(atlas_texels / (BRICK_SIDE * detail + 2));
+}
+
+/// An atlas's width and height, as powers of two: the least that hold `bricks`, so that little is lost to rounding.
+glm::u64vec2 atlas_layer(uint64_t bricks, int detail) {
+    const uint64_t along = atlas_tiles_along(detail);
+    glm::u64vec2 layer{1, 1};
+    while (layer.x * layer.y * along < bricks && 2 * layer.y <= along) (layer.x == layer.y ? layer.x : layer.y) *= 2;
+    return layer;
+}
+
+}  // namespace
+
+GridShape GridShape::dense(ivec3 box, int detail, uint32_t region) {
+    const ivec3 tiles = (box + BRICK_SIDE - 1) / BRICK_SIDE;
+    const glm::u64vec3 wide(tiles);
+    const auto capacity = static_cast<uint32_t>(std::min<uint64_t>(wide.x * wide.y * wide.z, UINT32_MAX));
+    return {.pooled = false, .detail = detail, .capacity = capacity, .tiles = tiles, .box = box, .region = region};
+}
+
+GridShape GridShape::pool(const gpu::Device& device, uint64_t bricks, int detail) {
+    bricks =
+        std::min({bricks, uint64_t{most_bricks}, device.limits().maxStorageBufferRange / Grid::solid_bytes_per_brick});
+    const glm::u64vec2 layer = atlas_layer(bricks, detail);
+    const uint64_t layers = std::min(bricks / (layer.x * layer.y), atlas_tiles_along(detail));
+    return {.pooled = true,
+            .detail = detail,
+            .capacity = static_cast<uint32_t>(layer.x * layer.y * layers),
+            .tiles = ivec3(layer.x, layer.y, layers)};
+}
+
+uint64_t GridShape::whole_atlas(uint64_t wanted, int detail) {
+    const glm::u64vec2 layer = atlas_layer(wanted, detail);
+    const uint64_t area = layer.x * layer.y;
+    return (wanted + area - 1) / area * area;
+}
+
+glm::uvec3 GridShape::field_size(int scale) const {
+    return {pooled ? tiles * (BRICK_SIDE * scale + 2) : box * scale};
+}
+
+Grid::Grid(gpu::Device& device, const GridShape& shape)
+    : device_(device),
+      shape_(shape),
+      table_size_(shape.pooled ? std::bit_ceil(2 * shape.capacity) : 1),
+      live_(device, sizeof(LiveHeader) + sizeof(ivec4) * shape.capacity),
+      owners_(device, sizeof(ivec4) * shape.capacity),
+      neighbours_(device, sizeof(int) * 27 * shape.capacity),
+      table_(device, sizeof(uint) * table_size_),
+      cells_(device, uint64_t{BRICK_VOXELS} * shape.capacity),
+      states_(device, sizeof(BrickState) * shape.capacity),
+      census_(device, sizeof(Census) * MAX_REGIONS),
+      lay_out_box_(shape.pooled ? VK_NULL_HANDLE : kernel(spirv::lay_out_box)) {}
+
+gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
+    gpu::Constants constants{};
+    constants[CONSTANT_BRICKS] = shape_.pooled ? 1 : 0;
+    constants[CONSTANT_DETAIL] = static_cast<uint32_t>(shape_.detail);
+    constants[CONSTANT_MINMAX] = device_.has_minmax_samplers() ? 1 : 0;
+    constants[CONSTANT_SOLIDS] = (options & with_solids) != 0 ? 1 : 0;
+    constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
+    constants[CONSTANT_VARIANT] = (options & variant) != 0 ? 1 : 0;
+    return device_.kernel(code, constants);
+}
+
+void Grid::allow_solids() {
+    if (!solids_) solids_ = gpu::Buffer(device_, solid_bytes_per_brick * shape_.capacity);
+}
+
+void Grid::clear(const gpu::Commands& commands) const {
+    for (const gpu::Buffer* zeroed : {&live_, &table_, &states_, &census_}) commands.fill(*zeroed, 0);
+    commands.fill(owners_, NOBODY);
+    commands.fill(neighbours_, NOBODY);
+}
+
+void Grid::bind(const gpu::Commands& commands, uint32_t step, float dt) const {
+    using gpu::buffer;
+    // Kernels without solids never read that slot, but Vulkan wants something in it.
+    commands.bind({buffer(SLOT_LIVE, live_), buffer(SLOT_OWNERS, owners_), buffer(SLOT_NEIGHBOURS, neighbours_),
+                   buffer(SLOT_TABLE, table_), buffer(SLOT_CELLS, cells_), buffer(SLOT_STATES, states_),
+                   buffer(SLOT_SOLIDS, solids_ ? solids_ : table_)});
+    commands.push(GridArgs{.velocity_texel = 1.0F / vec3(shape_.field_size(1)),
+                           .step = step,
+                           .scalar_texel = 1.0F / vec3(shape_.field_size(shape_.detail)),
+                           .capacity = shape_.capacity,
+                           .tiles = shape_.tiles,
+                           .table_mask = table_size_ - 1,
+                           .dt = dt});
+}
+
+void Grid::lay_out_box(const gpu::Commands& commands) const {
+    commands.bind({gpu::buffer(0, census_)});
+    commands.push(shape_.region, PASS_ARGS_OFFSET);
+    commands.dispatch(lay_out_box_, {gpu::groups_for(shape_.capacity, 64), 1, 1});
+}
+
+void Grid::for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups) const {
+    if (shape_.pooled) {
+        commands.dispatch_indirect(kernel, live_, sizeof(uvec4) * static_cast<size_t>(std::countr_zero(groups)));
+    } else {
+        commands.dispatch(kernel, {groups, shape_.capacity, 1});
+    }
+}
+
+}  // namespace brasa::grid

@@ -1,0 +1,81 @@
+// The storage of one dense box, or of a pool of bricks that many regions share.
+#pragma once
+
+#include "gpu/commands.hpp"
+#include "grid/grid_data.h"
+
+namespace brasa::grid {
+
+/// A dispatch has one workgroup row for each brick, and Vulkan promises no more rows than this.
+constexpr uint32_t most_bricks = 65535;
+
+struct GridShape {
+    bool pooled = false;
+    int detail = 1;
+    uint32_t capacity = 0;  ///< bricks
+    ivec3 tiles{};          ///< bricks along a dense box, or tiles along the atlas
+    ivec3 box{};            ///< dense: velocity voxels
+    uint32_t region = 0;    ///< dense: its one region
+
+    static GridShape dense(ivec3 box, int detail, uint32_t region);
+
+    /// The largest pool of at most `bricks` that fills an atlas and suits the device.
+    static GridShape pool(const gpu::Device& device, uint64_t bricks, int detail);
+
+    /// The smallest `bricks` for which pool() holds at least `wanted`.
+    static uint64_t whole_atlas(uint64_t wanted, int detail);
+
+    /// The texels along a field at `scale` times the velocity's resolution.
+    [[nodiscard]] glm::uvec3 field_size(int scale) const;
+};
+
+/// The specializations that a kernel may need beyond those of its grid.
+enum Option : uint8_t { plain = 0, with_solids = 1, variant = 2 };
+
+class Grid {
+public:
+    /// What a brick costs here, without its fields.
+    static constexpr uint64_t bytes_per_brick =
+        2 * sizeof(ivec4) + 31 * sizeof(uint) + sizeof(BrickState) + BRICK_VOXELS;
+    static constexpr uint64_t solid_bytes_per_brick = sizeof(uvec4) * BRICK_VOXELS;
+
+    Grid(gpu::Device& device, const GridShape& shape);
+
+    [[nodiscard]] gpu::Device& device() const { return device_; }
+    [[nodiscard]] const GridShape& shape() const { return shape_; }
+    [[nodiscard]] const gpu::Buffer& owners() const { return owners_; }
+    [[nodiscard]] const gpu::Buffer& cells() const { return cells_; }
+    [[nodiscard]] const gpu::Buffer& census() const { return census_; }
+    [[nodiscard]] uint32_t table_size() const { return table_size_; }
+
+    [[nodiscard]] gpu::Image make_field(int scale) const { return {device_, shape_.field_size(scale)}; }
+    [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = plain) const;
+
+    /// Makes room for the faces that solids close.
+    void allow_solids();
+    [[nodiscard]] bool allows_solids() const { return static_cast<bool>(solids_); }
+
+    /// Before the first step, and before the barrier that ends its uploads.
+    void clear(const gpu::Commands& commands) const;
+
+    /// Binds the grid's buffers and constants for the kernels that follow.
+    void bind(const gpu::Commands& commands, uint32_t step, float dt) const;
+
+    /// In a dense box's first step.
+    void lay_out_box(const gpu::Commands& commands) const;
+
+    /// Runs `groups` workgroups, a power of two, for each live brick.
+    void for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups = 1) const;
+
+    /// The workgroups of 8^3 voxels in a brick.
+    static uint32_t blocks(int scale) { return static_cast<uint32_t>(8 * scale * scale * scale); }
+
+private:
+    gpu::Device& device_;
+    GridShape shape_;
+    uint32_t table_size_;
+    gpu::Buffer live_, owners_, neighbours_, table_, cells_, states_, census_, solids_;
+    gpu::Kernel lay_out_box_;
+};
+
+}  // namespace brasa::grid

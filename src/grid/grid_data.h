@@ -1,0 +1,192 @@
+// The grid's buffers and push constants, for C++ and GLSL.
+#ifndef BRASA_GRID_DATA_H
+#define BRASA_GRID_DATA_H
+
+#include "gpu/shared.h"
+
+#define SLOT_REGIONS 8
+#define SLOT_LIVE 9
+#define SLOT_OWNERS 10
+#define SLOT_NEIGHBOURS 11
+#define SLOT_TABLE 12
+#define SLOT_CELLS 13
+#define SLOT_STATES 14
+#define SLOT_SOLIDS 15
+#define SAMPLED_NOISE 7
+
+// Specialization constants.
+#define CONSTANT_BRICKS 0
+#define CONSTANT_DETAIL 1
+#define CONSTANT_MINMAX 2
+#define CONSTANT_SOLIDS 3
+#define CONSTANT_WIDE_GROUP 4
+#define CONSTANT_VARIANT 5
+
+#define BRICK_SIDE 16
+#define BRICK_VOXELS 4096
+#define MAX_REGIONS 256
+#define NOBODY 0xffffffffu
+#define NO_BOX (1 << 27)  // how far the box of an unbounded region reaches
+
+// A brick's cells on the four coarse multigrid levels: 8^3, 4^3, 2^3 and 1.
+#define COARSE_CELLS 585
+
+// A noise feature is 4 texels wide, and the texture repeats.
+#define NOISE_SIDE 64
+#define NOISE_FEATURES 16
+
+// Indirect dispatches of 2^k workgroups for each live brick.
+#define GROUP_POWERS 10
+
+#define PASS_ARGS_OFFSET 64
+
+#define SHAPE_SPHERE 0
+#define SHAPE_BOX 1
+#define SHAPE_PLANE 2
+#define SHAPE_CONE 3
+#define SHAPE_CAPSULE 4
+#define SHAPE_MESH 5
+#define SHAPE_SHADER 6
+#define SHAPE_EVERYWHERE 7
+
+// Triangles are culled in runs of this many.
+#define TRIANGLE_RUN 256
+
+SHARED_BEGIN
+
+struct GridArgs {
+    vec3 velocity_texel;  // 1 / the image's size
+    uint step;            // counts from far enough above 0 that a stamp of 0 is long ago
+    vec3 scalar_texel;
+    uint capacity;
+    ivec3 tiles;  // bricks along a dense box, or tiles along the atlas
+    uint table_mask;
+    float dt;
+};
+SHARED_SIZE(GridArgs, 52)
+
+// One effect's part of a grid. Voxels are those of the velocity lattice.
+struct Region {
+    ivec3 box_min;
+    uint walls;
+    ivec3 box_end;
+    uint born_at;  // older bricks under its index were a former owner's
+    vec3 origin;   // of voxel 0, in the world
+    float voxel_size;
+    vec3 ambient_velocity;
+    uint random;  // new in every step
+    ivec3 shift;  // how far a dense box moved in this step
+    uint moved_at;
+    ivec3 offset;  // how far it has moved in all
+    uint spare;
+};
+SHARED_SIZE(Region, 96)
+
+struct LiveHeader {
+    uvec4 groups[GROUP_POWERS];
+    uint count;
+    uint spare[3];
+};
+SHARED_SIZE(LiveHeader, 176)
+
+// The `_at` fields hold the number of a step.
+struct BrickState {
+    uint peaks[8];  // float bits: the most gas in each octant
+    uint fast;      // its gas moves so far in a step that it needs all its neighbours
+    uint born_at;
+    uint wanted_at;
+    uint relinked_at;
+    uint solid_at;
+    uint near_solid_at;
+    uint need;  // the strongest request for it; 0 if none
+    uint kept;
+    uint fluid_cells;
+};
+SHARED_SIZE(BrickState, 68)
+
+// A region's bricks, counted on the device.
+struct Census {
+    ivec3 low;  // voxels
+    uint live;
+    ivec3 end;
+    uint dropped;
+};
+SHARED_SIZE(Census, 32)
+
+// A box of bricks that an emitter needs.
+struct Seed {
+    ivec3 low;
+    uint region;
+    ivec3 size;
+    uint first_request;
+};
+SHARED_SIZE(Seed, 32)
+
+// A brick that is asked for and does not exist.
+struct Newcomer {
+    ivec3 first;
+    uint region;
+    uint claim;
+    uint spare[3];
+};
+SHARED_SIZE(Newcomer, 32)
+
+struct AllocateArgs {
+    uint seed_count;
+    uint seed_requests;
+    uint claim_mask;
+    uint linger;  // steps that a brick outlives its last request
+    float faintest;
+};
+
+// A shape at the end of a step and at its start. Rotations are quaternions.
+struct Shape {
+    vec3 low;     // bounds all that it touches in the step
+    uint region;  // or NOBODY for all
+    vec3 high;
+    uint kind;
+    vec3 position;
+    float radius;
+    vec3 old_position;
+    float height;
+    vec4 rotation;
+    vec4 old_rotation;
+    vec3 half_size;
+    float travel;  // the most that any of its points moves
+    // Of a mesh: where its placed triangles are.
+    uint first_run;
+    uint run_count;
+    uint mesh_slot;  // only so that another mesh compares as another shape
+    uint mesh_generation;
+};
+SHARED_SIZE(Shape, 128)
+
+struct PlaceMeshArgs {
+    uint shape;
+    uint vertex_count;
+    uint triangle_count;
+    float scale;
+    float old_scale;
+    float blend;  // between the mesh's two sets of vertices
+    float old_blend;
+};
+
+struct SolidArgs {
+    uint collider_count;
+    uint changed;
+};
+
+struct PressureArgs {
+    float keep;  // scales the last step's pressure into this one's first guess
+    uint level;
+    uint colour;
+    uint sweeps;
+    float relaxation;
+    uint first_region;
+    uint cycle;
+    uint balanced;
+    uint colliders_changed;
+};
+
+SHARED_END
+#endif

@@ -1,0 +1,49 @@
+// A triangle mesh in its own space, and how it deforms over the caller's interval.
+#pragma once
+
+#include <vector>
+
+#include "gpu/commands.hpp"
+#include "grid/grid_data.h"
+
+namespace brasa::grid {
+
+struct Bounds {
+    vec3 low, high;
+};
+
+class Mesh {
+public:
+    Mesh(gpu::Device& device, std::span<const float> positions, std::span<const uint32_t> indices);
+
+    /// Where the vertices are at the end of the next interval.
+    void move_to(std::span<const float> positions);
+
+    /// Records whatever the device has not been sent.
+    void upload(const gpu::Commands& commands);
+
+    void end_interval() {
+        travel_ = 0;
+        deforms_ = false;
+    }
+
+    [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
+    [[nodiscard]] uint32_t vertex_count() const { return static_cast<uint32_t>(after_.size() / 3); }
+    [[nodiscard]] uint32_t triangle_count() const { return static_cast<uint32_t>(indices_.size() / 3); }
+    [[nodiscard]] uint32_t run_count() const { return gpu::groups_for(triangle_count(), TRIANGLE_RUN); }
+
+    /// The most that a vertex moves in this interval, and a box that holds them all throughout.
+    [[nodiscard]] float travel() const { return travel_; }
+    [[nodiscard]] Bounds bounds() const;
+
+private:
+    std::vector<float> before_, after_;
+    std::vector<uint32_t> indices_;
+    gpu::Buffer buffer_;
+    Bounds before_bounds_{}, after_bounds_{};
+    float travel_ = 0;
+    bool deforms_ = false;
+    bool positions_sent_ = false, indices_sent_ = false;
+};
+
+}  // namespace brasa::grid

@@ -1,0 +1,144 @@
+#include "grid/pressure.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "library_kernels.hpp"
+
+namespace brasa::grid {
+namespace {
+
+using gpu::buffer;
+
+float tune(const char* name, float fallback) {
+    const char* text = std::getenv(name);
+    return text != nullptr ? std::strtof(text, nullptr) : fallback;
+}
+
+const auto fine_sweeps = static_cast<uint32_t>(tune("FINE_SWEEPS", 3));
+const auto coarse_sweeps = static_cast<uint32_t>(tune("COARSE_SWEEPS", 2));
+const float coarse_relaxation = tune("COARSE_OMEGA", 1.15F);
+
+// The first guess fades a little, so that the free constant of a sealed region cannot drift without bound.
+const float pressure_kept = tune("KEEP", 1 - 1.0F / 256);
+
+}  // namespace
+
+PressureSolver::PressureSolver(const Grid& grid)
+    : grid_(grid),
+      pressure_(grid.device(), sizeof(float) * BRICK_VOXELS * grid.shape().capacity),
+      residuals_(grid.device(), pressure_.size()),
+      coarse_residuals_(grid.device(), sizeof(float) * COARSE_CELLS * grid.shape().capacity),
+      corrections_(grid.device(), coarse_residuals_.size()),
+      conductances_(grid.device(), 2 * coarse_residuals_.size()),
+      totals_(grid.device(), sizeof(vec4) * (MAX_REGIONS + grid.shape().capacity)) {}
+
+void PressureSolver::prepare(bool many_cycles) {
+    const unsigned solids = grid_.allows_solids() ? with_solids : plain;
+    Kernels made = kernels_;
+    if (!grid_.shape().pooled) made.shift = grid_.kernel(spirv::pressure_shift);
+    made.classify = grid_.kernel(spirv::pressure_classify, solids);
+    made.residual = grid_.kernel(spirv::pressure_residual, solids);
+    made.balance = grid_.kernel(spirv::pressure_balance);
+    made.coarsest = grid_.kernel(spirv::pressure_coarsest);
+    made.interpolate = grid_.kernel(spirv::pressure_coarse, variant);
+    made.relax = grid_.kernel(spirv::pressure_coarse);
+    made.smooth = grid_.kernel(spirv::pressure_smooth);
+    made.gradient = grid_.kernel(spirv::pressure_gradient, solids);
+    if (many_cycles) {
+        if (!proposal_) proposal_ = gpu::Buffer(grid_.device(), pressure_.size());
+        if (!directions_) directions_ = gpu::Buffer(grid_.device(), 2 * pressure_.size());
+        made.propose = grid_.kernel(spirv::pressure_smooth, variant);
+        made.products = grid_.kernel(spirv::pressure_products);
+        made.choose_step = grid_.kernel(spirv::pressure_choose_step);
+        made.take_step = grid_.kernel(spirv::pressure_take_step);
+    }
+    kernels_ = made;
+}
+
+void PressureSolver::shift(const gpu::Commands& commands) {
+    commands.bind({buffer(0, pressure_), buffer(1, residuals_)});
+    grid_.for_each_brick(commands, kernels_.shift, BRICK_SIDE);
+    std::swap(pressure_, residuals_);
+}
+
+void PressureSolver::classify(const gpu::Commands& commands, bool colliders_changed) const {
+    commands.bind({buffer(0, pressure_), buffer(4, conductances_)});
+    commands.push(PressureArgs{.colliders_changed = colliders_changed ? 1U : 0U}, PASS_ARGS_OFFSET);
+    grid_.for_each_brick(commands, kernels_.classify);
+}
+
+void PressureSolver::project(const gpu::Commands& commands, const Projection& how, float dt, const gpu::Image& velocity,
+                             const gpu::Image& projected) {
+    // Pressure is kept as a change in velocity, so it scales with the step; but a tiny step's is mostly noise.
+    const float keep = last_dt_ > 0 ? pressure_kept * std::min(dt / last_dt_, 2.0F) : 0;
+    last_dt_ = dt;
+    const PressureArgs args{.keep = keep, .sweeps = fine_sweeps, .first_region = how.first_region};
+    commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
+                   buffer(4, conductances_), buffer(5, totals_), gpu::sampled(0, velocity),
+                   gpu::storage(0, projected)});
+    find_residual(commands, how, args);
+    if (how.cycles > 1) {
+        search(commands, how, args);
+    } else {
+        solve_coarse_levels(commands, how);
+        commands.pass("pressure_fine");
+        commands.push(args, PASS_ARGS_OFFSET);
+        grid_.for_each_brick(commands, kernels_.smooth);
+    }
+    commands.pass("gradient");
+    grid_.for_each_brick(commands, kernels_.gradient, 4);
+}
+
+void PressureSolver::find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const {
+    commands.pass("divergence");
+    commands.push(args, PASS_ARGS_OFFSET);
+    grid_.for_each_brick(commands, kernels_.residual);
+    if (!how.any_sealed) return;
+    commands.dispatch(kernels_.balance, {how.region_count, 1, 1});
+    args.balanced = 1;
+    commands.push(args, PASS_ARGS_OFFSET);
+    grid_.for_each_brick(commands, kernels_.residual);
+}
+
+void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const {
+    commands.pass("pressure_coarse");
+    // The best over-relaxation for a cube, widened because walls lengthen the slowest mode.
+    const float span = 1.3F * static_cast<float>(how.longest_side) + 1;
+    const float relaxation = std::min(2 / (1 + std::sin(std::numbers::pi_v<float> / span)), 1.75F);
+    const auto sweeps = static_cast<uint32_t>(std::min(how.longest_side + 4, 40));
+    commands.push(PressureArgs{.sweeps = sweeps, .relaxation = relaxation}, PASS_ARGS_OFFSET);
+    commands.dispatch(kernels_.coarsest, {1, 1, 1});
+
+    for (uint32_t level = 3; level >= 1; --level) {
+        const auto run = [&](gpu::Kernel kernel, uint32_t colour, float factor) {
+            commands.push(PressureArgs{.level = level, .colour = colour, .relaxation = factor}, PASS_ARGS_OFFSET);
+            const uint32_t threads = grid_.shape().capacity * (BRICK_VOXELS / 2 >> 3 * level);
+            commands.dispatch(kernel, {gpu::groups_for(threads, 256), 1, 1});
+        };
+        run(kernels_.interpolate, 0, 1);
+        for (uint32_t half = 1; half <= 2 * coarse_sweeps; ++half) {
+            run(kernels_.relax, half % 2, half == 1 ? 1 : coarse_relaxation);
+        }
+    }
+}
+
+void PressureSolver::search(const gpu::Commands& commands, const Projection& how, PressureArgs args) const {
+    commands.bind({buffer(6, proposal_), buffer(7, directions_)});
+    for (; args.cycle < how.cycles; ++args.cycle) {
+        solve_coarse_levels(commands, how);
+        commands.pass("pressure_fine");
+        commands.push(args, PASS_ARGS_OFFSET);
+        commands.bind({buffer(0, proposal_)});
+        grid_.for_each_brick(commands, kernels_.propose);
+        commands.pass("pressure_search");
+        commands.bind({buffer(0, pressure_)});
+        grid_.for_each_brick(commands, kernels_.products);
+        commands.dispatch(kernels_.choose_step, {how.region_count, 1, 1});
+        grid_.for_each_brick(commands, kernels_.take_step);
+        args.keep = 1;
+    }
+}
+
+}  // namespace brasa::grid

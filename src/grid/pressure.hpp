@@ -1,0 +1,51 @@
+// Makes a velocity field incompressible: warm-started multigrid, inside conjugate gradients when one cycle is not
+// enough.
+#pragma once
+
+#include "grid/grid.hpp"
+
+namespace brasa::grid {
+
+struct Projection {
+    uint32_t cycles = 1;      ///< more than one needs prepare(true)
+    int longest_side = 1;     ///< the bricks along the largest connected region, roughly
+    bool any_sealed = false;  ///< whether some region has six walls
+    uint32_t first_region = 0;
+    uint32_t region_count = 1;
+};
+
+class PressureSolver {
+public:
+    static constexpr uint64_t bytes_per_brick = sizeof(float) * (2 * BRICK_VOXELS + 4 * COARSE_CELLS + 4);
+    static constexpr uint64_t search_bytes_per_brick = sizeof(float) * 3 * BRICK_VOXELS;
+
+    explicit PressureSolver(const Grid& grid);
+
+    /// Call again after the grid has allowed solids, or to allow many cycles.
+    void prepare(bool many_cycles);
+
+    /// After a dense box has moved.
+    void shift(const gpu::Commands& commands);
+
+    /// Brings the cells up to date with the bricks, boxes and solids.
+    void classify(const gpu::Commands& commands, bool colliders_changed) const;
+
+    /// The w of `velocity` is the divergence that is wanted, in m/s.
+    void project(const gpu::Commands& commands, const Projection& how, float dt, const gpu::Image& velocity,
+                 const gpu::Image& projected);
+
+private:
+    void find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const;
+    void solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const;
+    void search(const gpu::Commands& commands, const Projection& how, PressureArgs args) const;
+
+    const Grid& grid_;
+    gpu::Buffer pressure_, residuals_, coarse_residuals_, corrections_, conductances_, totals_, proposal_, directions_;
+    struct Kernels {
+        gpu::Kernel shift, classify, residual, balance, coarsest, interpolate, relax, smooth, gradient;
+        gpu::Kernel propose, products, choose_step, take_step;
+    } kernels_{};
+    float last_dt_ = 0;
+};
+
+}  // namespace brasa::grid

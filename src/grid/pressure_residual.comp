@@ -1,0 +1,44 @@
+#version 450
+// The divergence that the first guess would leave, on every level. The velocity's w is the divergence that is wanted.
+#include "grid/pressure.glsl"
+#include "grid/voxels.glsl"
+
+layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
+
+#include "grid/pressure_restrict.glsl"
+
+BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
+BUFFER(1) restrict writeonly buffer Residuals { float residuals[]; };
+BUFFER(5) restrict readonly buffer Totals { vec4 totals[]; };
+SAMPLED(0) sampler3D velocity;
+
+void main() {
+    Brick brick = group_brick();
+    ivec2 place = ivec2(gl_LocalInvocationID.xy);
+    uvec4 cells = column_at(brick.slot, place);
+    Column column = find_column(brick.slot, place);
+    float excess = args.balanced != 0 ? totals[brick.region].w : 0;
+
+    vec4 above = load_voxel(velocity, brick, COARSE, ivec3(place, 0));
+    float pair = 0;
+    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
+        ivec3 voxel = ivec3(place, z);
+        uint cell = cell_in(cells, z);
+        vec4 own = above;
+        above = load_voxel(velocity, brick, COARSE, voxel + unit(2));
+        vec3 beyond = vec3(load_voxel(velocity, brick, COARSE, voxel + unit(0)).x,
+                           load_voxel(velocity, brick, COARSE, voxel + unit(1)).y, above.z);
+        float outflow = sum(mix(vec3(0), beyond, high_faces(cell)) - mix(vec3(0), own.xyz, low_faces(cell)));
+        if (SOLIDS && cell != (FLUID | ALL_FACES) && (cell & FLUID) != 0) {
+            for (int axis = 0; axis < 3; ++axis) {
+                outflow += closed_face_velocity(brick, voxel + unit(axis), axis) - closed_face_velocity(brick, voxel, axis);
+            }
+        }
+        float residual = own.w - excess - outflow - args.keep * APPLY_OPERATOR(pressure, column, z, cell);
+        if ((cell & FLUID) == 0) residual = 0;
+        residuals[column.own + z * LAYER] = residual;
+        if (z % 2 == 1) layer_pairs[z / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
+        pair = residual;
+    }
+    restrict_residual(brick.slot);
+}

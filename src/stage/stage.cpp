@@ -1,0 +1,181 @@
+#include "stage/stage.hpp"
+
+#include <cstring>
+
+#include "base/error.hpp"
+#include "gpu/commands.hpp"
+#include "grid/shape.hpp"
+#include "render/lens.hpp"
+#include "stage/buffer.hpp"
+#include "stage/device.hpp"
+#include "stage/stage_data.h"
+#include "stage_kernels.hpp"
+
+namespace brasa::stage {
+namespace {
+
+using gpu::sampled;
+using gpu::storage;
+
+constexpr size_t most_bloom_levels = 7;
+
+// On the way up, each level keeps this much of its own blur beside the wider ones.
+constexpr float bloom_kept = 0.35F;
+
+glm::uvec3 tiles_of(const gpu::Image& image) {
+    return {gpu::groups_for(image.size().x, 8), gpu::groups_for(image.size().y, 8), 1};
+}
+
+Setting describe(const StageView& view, glm::uvec3 size) {
+    const scene::RenderSettings& settings = view.settings;
+    const Lens lens = render::make_lens(view.camera, size.x, size.y, 0);
+    const vec3 target = glm::make_vec3(view.camera.target);
+    Setting setting{.view = {.lens = lens},
+                    .floor_colour = glm::make_vec3(settings.floor_colour.data()),
+                    .has_floor = settings.floor != 0 ? 1U : 0U,
+                    .floor_centre = target,
+                    .floor_radius = 1.2F * glm::distance(target, lens.origin),
+                    .background = glm::make_vec3(settings.background.data()),
+                    .background_alpha = settings.transparent != 0 ? 0.0F : 1.0F,
+                    .prop_count = static_cast<uint>(view.props.size()),
+                    .exposure = std::exp2(settings.exposure),
+                    .bloom = settings.bloom};
+    for (const brasa_light_def& light : view.lights) render::add_light(setting.view, light);
+    return setting;
+}
+
+/// Spread evenly over a pixel, starting at its centre: the R2 sequence.
+SampleArgs sample_args(int sample) {
+    const glm::vec2 place = glm::fract(0.5F + static_cast<float>(sample) * glm::vec2(0.7548777F, 0.5698403F));
+    return {place.x, place.y, 1 / static_cast<float>(sample + 1)};
+}
+
+template <typename Channel>
+formats::Image<Channel> copy_out(const HostBuffer& buffer, glm::uvec3 size) {
+    formats::Image<Channel> image{size.x, size.y, std::vector<Channel>(size_t{4} * size.x * size.y)};
+    std::memcpy(image.rgba.data(), buffer.bytes().data(), sizeof(Channel) * image.rgba.size());
+    return image;
+}
+
+}  // namespace
+
+struct Stage::State {
+    State(Device& owner, brasa_context* drawn, glm::uvec3 extent)
+        : host(owner),
+          context(drawn),
+          device(owner.context_def()),
+          size(extent),
+          depth(device, size, VK_FORMAT_R32_SFLOAT),
+          gas(device, size),
+          picture(device, size),
+          setting(device, sizeof(Setting) + sizeof(StageProp) * MAX_PROPS),
+          display(device, VkDeviceSize{4} * size.x * size.y),
+          linear(device, 2 * display.size()),
+          display_copy(owner, display.size()),
+          linear_copy(owner, linear.size()) {
+        glm::uvec3 level = size;
+        do {
+            level = (level + glm::uvec3(1, 1, 0)) / 2U;
+            bloom.emplace_back(device, level);
+        } while (bloom.size() < most_bloom_levels && std::min(level.x, level.y) > 8);
+    }
+
+    void upload(const gpu::Commands& commands, const StageView& view);
+    void draw_sample(VkCommandBuffer raw, const StageView& view, int sample);
+    void spread_bloom(const gpu::Commands& commands);
+    void develop(const gpu::Commands& commands);
+
+    Device& host;
+    brasa_context* context;
+    gpu::Device device;
+    glm::uvec3 size;
+    gpu::Image depth, gas, picture;
+    std::vector<gpu::Image> bloom;
+    gpu::Buffer setting, display, linear;
+    HostBuffer display_copy, linear_copy;
+};
+
+void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
+    if (view.props.size() > MAX_PROPS) fail(BRASA_ERROR_LIMIT, "the stage draws at most {} colliders", MAX_PROPS);
+    commands.full_barrier();
+    for (const gpu::Image* image : {&depth, &gas, &picture}) commands.adopt(*image);
+    for (const gpu::Image& level : bloom) commands.adopt(level);
+    commands.upload_items(setting, std::array{describe(view, size)});
+    std::vector<StageProp> props;
+    for (const scene::Prop& prop : view.props) {
+        const grid::Pose pose = grid::pose_of(prop.collider);
+        props.push_back({grid::sweep_shape(grid::outline_of(prop.collider), pose, pose, 1e-3F),
+                         vec4(glm::make_vec3(prop.colour.data()), 1)});
+    }
+    commands.upload_items(setting, props, sizeof(Setting));
+    commands.full_barrier();
+}
+
+void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int sample) {
+    const gpu::Commands commands(device, raw);
+    commands.bind({gpu::buffer(0, setting), storage(0, depth)});
+    commands.push(sample_args(sample));
+    commands.dispatch(device.kernel(spirv::trace_solids), tiles_of(depth));
+
+    // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
+    const brasa_render_target target{.struct_size = sizeof target,
+                                     .width = size.x,
+                                     .height = size.y,
+                                     .frame = static_cast<uint32_t>(sample),
+                                     .colour = gas.view(),
+                                     .depth = depth.view(),
+                                     .ray_step = view.settings.ray_step};
+    check(brasa_cmd_render(context, raw, &view.camera, &target));
+
+    gpu::Binding fire_lights{.slot = 1};
+    check(brasa_get_fire_lights(context, &fire_lights.buffer));
+    commands.bind({gpu::buffer(0, setting), fire_lights, sampled(0, depth, gpu::Sampler::nearest), sampled(1, gas),
+                   storage(0, picture)});
+    commands.push(sample_args(sample));
+    commands.dispatch(device.kernel(spirv::shade_solids), tiles_of(picture));
+}
+
+void Stage::State::spread_bloom(const gpu::Commands& commands) {
+    const auto blur = [&](const gpu::Image& source, const gpu::Image& level, float kept) {
+        commands.bind({sampled(0, source), storage(0, level)});
+        commands.push(kept);
+        commands.dispatch(device.kernel(spirv::bloom), tiles_of(level));
+    };
+    for (size_t i = 0; i < bloom.size(); ++i) blur(i == 0 ? picture : bloom[i - 1], bloom[i], 0);
+    for (size_t i = bloom.size() - 1; i > 0; --i) blur(bloom[i], bloom[i - 1], bloom_kept);
+}
+
+void Stage::State::develop(const gpu::Commands& commands) {
+    commands.bind({gpu::buffer(0, setting), gpu::buffer(1, display), gpu::buffer(2, linear), sampled(0, picture),
+                   sampled(1, bloom.front())});
+    commands.dispatch(device.kernel(spirv::develop), tiles_of(picture));
+    commands.full_barrier();
+    commands.copy(display, display_copy.handle());
+    commands.copy(linear, linear_copy.handle());
+}
+
+Stage::Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height)
+    : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0))) {}
+
+Stage::~Stage() = default;
+
+void Stage::draw(const StageView& view) {
+    state_->host.run([&](VkCommandBuffer raw) {
+        const gpu::Commands commands(state_->device, raw);
+        state_->upload(commands, view);
+        for (int sample = 0; sample < std::max(view.settings.samples, 1); ++sample)
+            state_->draw_sample(raw, view, sample);
+        if (view.settings.bloom > 0) state_->spread_bloom(commands);
+        state_->develop(commands);
+    });
+}
+
+formats::Image8 Stage::display_image() {
+    return copy_out<uint8_t>(state_->display_copy, state_->size);
+}
+
+formats::ImageHalf Stage::linear_image() {
+    return copy_out<uint16_t>(state_->linear_copy, state_->size);
+}
+
+}  // namespace brasa::stage

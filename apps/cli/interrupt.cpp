@@ -9,7 +9,7 @@
 namespace brasa::cli {
 namespace {
 
-std::atomic<int> noted_signal{0};  // NOLINT(*-non-const-global-variables): a handler can reach nothing else
+std::atomic<int> noted_signal{0};
 
 void note(int number) {
     noted_signal = number;
@@ -27,7 +27,7 @@ void defer_interrupts() {
         sigaction(number, &action, nullptr);
     }
     // A file past the size limit should fail to write, as on a full disk, rather than end the program.
-    (void)std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void throw_if_interrupted() {
@@ -37,8 +37,8 @@ void throw_if_interrupted() {
 void end_if_interrupted() {
     if (noted_signal == 0) return;
     report("interrupted");
-    (void)std::signal(noted_signal, SIG_DFL);
-    (void)std::raise(noted_signal);
+    std::signal(noted_signal, SIG_DFL);
+    std::raise(noted_signal);
 }
 
 }  // namespace brasa::cli

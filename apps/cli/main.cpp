@@ -1,7 +1,6 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <cstdio>
 
 #include "brasa/brasa.h"
 #include "commands.hpp"
@@ -137,11 +136,7 @@ private:
     std::vector<std::pair<CLI::App*, Action>> actions_;
 };
 
-}  // namespace
-}  // namespace brasa::cli
-
-int main(int argc, char** argv) {
-    using namespace brasa::cli;
+int run_and_report(int argc, char** argv) {
     try {
         return CommandLine().run(argc, argv);
     } catch (const std::bad_alloc&) {
@@ -152,4 +147,11 @@ int main(int argc, char** argv) {
         report(error.what());
     }
     return exit_failure;
+}
+
+}  // namespace
+}  // namespace brasa::cli
+
+int main(int argc, char** argv) {
+    return brasa::cli::run_and_report(argc, argv);
 }

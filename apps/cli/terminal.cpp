@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view wipe_line = "\r\x1b[K";
 
 void write_stderr(std::string_view text) noexcept {
-    (void)std::fwrite(text.data(), 1, text.size(), stderr);
+    std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 std::string duration_text(double seconds) {

@@ -1,5 +1,7 @@
 #include "scene/overrides.hpp"
 
+#include <algorithm>
+
 #include "scene/names.hpp"
 #include "scene/tables.hpp"
 #include "scene/text.hpp"
@@ -64,8 +66,8 @@ void apply_override(Value& document, const std::string& assignment) {
         // Any name is a valid parameter, so a misspelt one would be added silently.
         key.remove_prefix(shader_prefix.size());
         table = &find_or_add(*table, "parameters", flag);
-        std::vector<std::string> names;
-        for (const Value& parameter : table->items) names.push_back(parameter.key);
+        std::vector<std::string> names(table->items.size());
+        std::ranges::transform(table->items, names.begin(), &Value::key);
         if (table->find(key) == nullptr) {
             refuse(flag, "unknown parameter {}; {}", quote(key), suggest(key, names, "shader parameters"));
         }

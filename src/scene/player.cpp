@@ -38,10 +38,10 @@ void on_behalf_of(const Node& node, double time, Work work) {
 }  // namespace
 
 Steps Steps::cut(double from, double until, double max_step) {
-    // max_step is a float, or a figure that someone rounded: 1/30 s must still be two steps of 1/60.
-    constexpr double tolerance = 1e-4;
     if (until <= from) return {.from = from, .until = from};
-    const double count = std::max(1.0, std::ceil((until - from) / max_step - tolerance));
+    // The library's own slack, so that 1/30 s is two steps of 1/60 s; over a long warm-up, a float's rounding is more.
+    const double ratio = (until - from) / max_step;
+    const double count = std::max(1.0, std::ceil(ratio - std::max(1e-3, ratio * 1e-7)));
     return {.from = from, .until = until, .count = static_cast<int64_t>(count)};
 }
 

@@ -8,7 +8,7 @@
 namespace brasa::scene {
 namespace {
 
-using namespace param;
+using param::colour, param::fixed, param::integer, param::number, param::toggle, param::vector;
 
 constexpr LinkKey attach{"attach", "name", "The node that it follows. Its position and rotation are then relative."};
 constexpr LinkKey bone{"bone", "name", "The bone that it follows, when `attach` names a model."};
@@ -16,8 +16,8 @@ constexpr LinkKey target{"target", "name", "The one gas that it acts on. Without
 constexpr LinkKey model{"model", "name", "The model node whose posed triangles a mesh follows, instead of `source`."};
 constexpr LinkKey mesh_clip{"clip", "name", "The animation of a mesh's `source` to play, in a loop."};
 
-Triple from_hex(std::string_view text) {
-    return parse_colour(text).value_or(Triple{});
+param::Triple from_hex(std::string_view text) {
+    return parse_colour(text).value_or(param::Triple{});
 }
 
 #define F(member) BRASA_FIELD(Def, member)
@@ -37,7 +37,7 @@ Table scene_table() {
 
 Table render_table() {
     using Def = RenderSettings;
-    constexpr Range any_side{1, 16384};
+    constexpr param::Range any_side{1, 16384};
     return {.name = "render",
             .summary = "The picture that `brasa render` makes.",
             .stands_alone = true,
@@ -96,7 +96,7 @@ Table completed(Table table) {
             place = table.params.insert(place, *param) + 1;
         }
     }
-    write_defaults(table.params, fields_of(table.initial));
+    param::write_defaults(table.params, fields_of(table.initial));
     return table;
 }
 

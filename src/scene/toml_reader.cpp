@@ -106,7 +106,7 @@ private:
     int key_parts_ = 1;
 };
 
-// NOLINTNEXTLINE(misc-no-recursion): Preparer has bounded the depth.
+// Preparer has bounded the depth.
 Value convert(const toml::node& node, const Place& start) {
     Value value{.place = place_at(start, node.source().begin.line)};
     if (const auto* table = node.as_table()) {

@@ -18,7 +18,7 @@ public:
     }
 
     [[nodiscard]] glm::mat4 bone_transform(size_t bone, const scene::Pose& pose) const override {
-        if (bone == 0) return glm::mat4(1);  // NOLINT(*-braced-init-list): explicit
+        if (bone == 0) return glm::mat4(1);
         return {{0, 100, 0, 0}, {-100, 0, 0, 0}, {0, 0, 100, 0}, {pose.time, 1, 0, 1}};
     }
 };

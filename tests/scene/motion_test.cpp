@@ -42,7 +42,7 @@ TEST(Keyframes, SmoothPassesThroughAMiddleKeyWithoutStopping) {
 }
 
 TEST(Keyframes, IntegralMatchesASumOfSamples) {
-    std::mt19937 random(2);  // NOLINT(cert-msc*): the test must repeat
+    std::mt19937 random(2);
     std::uniform_real_distribution<double> any(0.1, 1);
     for (int round = 0; round < 24; ++round) {
         Track track{.ease = static_cast<Ease>(round % 3), .loop = round % 2 == 0};
@@ -98,7 +98,7 @@ emitter.gun = { attach = "camera", position = [0, 0, -17] })");
 }
 
 TEST(Attachments, RotationsComposeEvenAtQuarterTurns) {
-    std::mt19937 random(3);  // NOLINT(cert-msc*): the test must repeat
+    std::mt19937 random(3);
     for (int round = 0; round < 300; ++round) {
         std::array<float, 6> angles{};
         for (float& angle : angles) angle = static_cast<float>(round % 2 == 0 ? random() % 4 * 90 : random() % 720);

@@ -203,7 +203,7 @@ TEST(Reader, HasLimits) {
 
 TEST(Reader, DamagedFilesLoadOrNameALine) {
     constexpr std::string_view letters = "[]{}=.,\"'#\\\n -+e09_:x\xc3\xa9\xe2";
-    std::mt19937 random(1);  // NOLINT(cert-msc*): the test must repeat
+    std::mt19937 random(1);
     for (int round = 0; round < 3000; ++round) {
         std::string text(sample);
         for (int edit = 0; edit < 2; ++edit) {

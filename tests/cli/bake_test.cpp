@@ -1,0 +1,130 @@
+// `brasa bake`, read back through OpenVDB and Blender.
+#include "cli/program.hpp"
+#include "formats/png.hpp"
+#include "support/vdb_reader.hpp"
+
+namespace brasa::test {
+namespace {
+
+using testing::HasSubstr;
+
+glm::dvec3 centre_of_mass(const VdbGrid& grid) {
+    glm::dvec3 weighted(0);
+    double sum = 0;
+    for (const auto& [voxel, value] : grid.voxels) {
+        weighted += grid.centre_of(voxel) * double{value.x};
+        sum += value.x;
+    }
+    return weighted / sum;
+}
+
+TEST_F(Cli, BakeWritesTheChosenGasTurnedAndStaggered) {
+    write_tiny_scene(R"(gas.other = { size = [1, 1, 1], position = [3, 2, 1], voxel_size = 0.0625 }
+emitter.puff = { position = [3, 2, 1], radius = 0.2, smoke = 1, noise = 0, velocity = [0, 0.5, 0] })");
+    succeed({"bake", "tiny.toml", "-o", "v/a_####.vdb", "--gas", "other", "--up", "Z", "--staggered"});
+    ASSERT_THAT(folder().files(), testing::ElementsAre("tiny.toml", "v/a_0001.vdb", "v/a_0002.vdb", "v/a_0003.vdb"));
+    const VdbFile first = read_vdb(folder() / "v/a_0001.vdb");
+    const glm::dvec3 start = centre_of_mass(first.grid("density"));
+    EXPECT_LT(glm::distance(start, {3, -1, 2}), 0.05);
+    EXPECT_GT(centre_of_mass(read_vdb(folder() / "v/a_0003.vdb").grid("density")).z, start.z + 0.01);
+    EXPECT_EQ(first.grid("velocity").metadata.at("class"), "staggered");
+}
+
+TEST_F(Cli, AShaderReadsItsKeyedParametersAndAMeshEmits) {
+    folder().write("scene/paint.glsl",
+                   "void emit(inout Voxel voxel, float time, float dt) {\n"
+                   "    voxel.smoke = voxel.position.x < 0 ? smoke : tint.y + 10 * tint.z;\n}\n");
+    folder().write("scene/sheet.obj", "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nf 1 2 3 4\n");
+    folder().write("scene/s.toml", R"(format = 1
+scene = { fps = 30, frames = 3 }
+gas.air = { size = [1, 1, 1], voxel_size = 0.0625, smoke_decay = 0, buoyancy = 0, turbulence = 0 }
+emitter.sheet = { shape = "mesh", source = "sheet.obj", scale = 0.1, position = [0.2, 0.3, 0], temperature = 300 }
+[emitter.paint]
+shape = "shader"
+source = "paint.glsl"
+size = [0.5, 0.25, 0.25]
+parameters = { smoke = 1, tint = { keys = [[0, [9, 0, 0]], [0.2, [9, 1, 0.2]]] } })");
+    succeed({"bake", "scene/s.toml", "-o", "a.vdb", "--set", "paint.parameters.smoke=0.25"});
+    const VdbFile file = read_vdb(folder() / "a.vdb");
+    const VdbGrid& smoke = file.grid("density");
+    const auto smoke_at = [&](double x) {
+        return smoke.at(glm::round((glm::dvec3(x, 0.03, 0.03) - smoke.origin) / smoke.voxel_size)).x;
+    };
+    EXPECT_NEAR(smoke_at(-0.1), 0.25, 0.01);
+    EXPECT_NEAR(smoke_at(0.1), 1.5, 0.01);
+    EXPECT_EQ(smoke_at(0.45), 0);
+    EXPECT_LT(glm::distance(centre_of_mass(file.grid("fuel")), {0.2, 0.3, 0}), 0.05);
+}
+
+TEST_F(Cli, AFullPoolOfBricksIsReported) {
+    folder().write("s.toml", R"(format = 1
+scene = { frames = 4, brick_budget = 1 }
+gas.air.voxel_size = 0.0625
+emitter.slab = { shape = "box", size = [12, 0.2, 12], smoke = 1 })");
+    const Outcome outcome = run({"bake", "s.toml", "-o", "a.vdb"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("warning"), HasSubstr("scene.brick_budget")));
+}
+
+using LongCli = Cli;
+
+// An orthographic view along +Y: 3 m high, and centred 1 m above the origin.
+constexpr const char* blender_script = R"(
+import bpy, math, os
+bpy.ops.wm.read_factory_settings(use_empty=True)
+scene = bpy.context.scene
+bpy.ops.object.volume_import(filepath=os.path.abspath('flame.vdb'))
+volume = bpy.context.object
+assert volume.data.grids.load(), volume.data.grids.error_message
+print('GRIDS', sorted(grid.name for grid in volume.data.grids))
+material = bpy.data.materials.new('fire')
+material.use_nodes = True
+nodes, links = material.node_tree.nodes, material.node_tree.links
+nodes.clear()
+shader = nodes.new('ShaderNodeVolumePrincipled')
+shader.inputs['Blackbody Intensity'].default_value = 1
+links.new(shader.outputs[0], nodes.new('ShaderNodeOutputMaterial').inputs['Volume'])
+volume.data.materials.append(material)
+bpy.ops.object.camera_add(location=(0, -6, 1), rotation=(math.pi / 2, 0, 0))
+scene.camera = bpy.context.object
+scene.camera.data.type = 'ORTHO'
+scene.camera.data.ortho_scale = 3
+scene.render.engine = 'CYCLES'
+scene.cycles.device = 'CPU'
+scene.cycles.samples = 8
+scene.cycles.use_denoising = False
+scene.render.dither_intensity = 0
+scene.render.resolution_x = scene.render.resolution_y = 300
+scene.render.filepath = os.path.abspath('blender.png')
+bpy.ops.render.render(write_still=True)
+)";
+
+TEST_F(LongCli, BlenderShowsTheFlameUpright) {
+    if (!has_program("blender")) GTEST_SKIP() << "needs Blender";
+    succeed({"bake", "flame", "--up", "z", "-o", "flame.vdb"});
+    Process blender(folder().path(),
+                    {.arguments = {"--background", "--python-exit-code", "1", "--python-expr", blender_script},
+                     .program = "blender"});
+    const Outcome outcome = blender.wait();
+    ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("GRIDS ['density', 'flame', 'fuel', 'temperature', 'velocity']"));
+
+    const formats::Image8 picture = formats::read_png(folder() / "blender.png");
+    formats::write_png(std::filesystem::path(testing::TempDir()) / "brasa_blender.png", picture);  // to look at
+    glm::dvec2 low(9);
+    glm::dvec2 high(-9);
+    for (size_t pixel = 0; pixel < picture.rgba.size() / 4; ++pixel) {
+        if (picture.rgba[4 * pixel] < 24) continue;
+        const glm::dvec2 cell(pixel % picture.width, pixel / picture.width);
+        const glm::dvec2 metres(cell.x / 100 - 1.5, 2.5 - cell.y / 100);
+        low = glm::min(low, metres);
+        high = glm::max(high, metres);
+    }
+    // The burner is a ball of 0.15 m, 0.2 m up. Seen from above or below, the fire would be round and about height 0.
+    EXPECT_NEAR(low.y, 0.1, 0.12);
+    EXPECT_NEAR(low.x + high.x, 0, 0.4);
+    EXPECT_GT(high.y - low.y, 1.3 * (high.x - low.x));
+}
+
+}  // namespace
+}  // namespace brasa::test

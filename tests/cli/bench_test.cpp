@@ -1,0 +1,43 @@
+// What `brasa bench` reports. The times themselves are not judged here.
+#include <nlohmann/json.hpp>
+
+#include "cli/program.hpp"
+
+namespace brasa::test {
+namespace {
+
+using nlohmann::json;
+
+TEST_F(Cli, BenchReportsEveryFigure) {
+    write_tiny_scene();
+    // Nothing moves in this one, and its emitter fills a quarter of the box, with an edge of a voxel at most.
+    folder().write("slab \"1\".toml", R"(format = 1
+scene.frames = 1
+gas.fire = { size = [1, 2, 1], voxel_size = 0.0625, buoyancy = 0, turbulence = 0 }
+emitter.burner = { shape = "box", size = [2, 1, 2], position = [0, -1, 0], fuel = 0, smoke = 1, noise = 0 })");
+    const json report = json::parse(succeed({"bench", "tiny.toml", "slab \"1\".toml", "--steps", "3", "--json"}));
+    EXPECT_NE(report.at("device"), "");
+    ASSERT_EQ(report.at("cases").size(), 2);
+    const json& fire = report.at("cases").at(0);
+    EXPECT_EQ(fire.at("name"), "tiny.toml");
+    EXPECT_EQ(fire.at("voxels"), 16 * 16 * 16);
+    EXPECT_GT(fire.at("bytes"), 16 * 16 * 16 * 16);
+    EXPECT_GT(fire.at("ms"), 0);
+    EXPECT_GT(fire.at("wall_ms"), 0);
+    EXPECT_GE(fire.at("passes").size(), 3);
+    // With the fire's expansion left on, the leak would be many times this.
+    EXPECT_THAT(fire.at("leak").get<double>(), testing::AllOf(testing::Gt(0), testing::Lt(0.03)));
+    const json& slab = report.at("cases").at(1);
+    EXPECT_EQ(slab.at("name"), "slab \"1\".toml");
+    EXPECT_NEAR(slab.at("occupancy").get<double>(), 0.25, 1.01 / 32);
+}
+
+TEST_F(Cli, BenchPrintsTextAndCanSkipTheLeak) {
+    write_tiny_scene();
+    EXPECT_THAT(succeed({"bench", "--set", "fire.detail=2", "tiny.toml", "--steps", "1", "--no-leak"}),
+                testing::AllOf(testing::StartsWith("Device: "), testing::HasSubstr("32768 voxels"),
+                               testing::Not(testing::HasSubstr("leak"))));
+}
+
+}  // namespace
+}  // namespace brasa::test

@@ -82,7 +82,7 @@ material.use_nodes = True
 nodes, links = material.node_tree.nodes, material.node_tree.links
 nodes.clear()
 shader = nodes.new('ShaderNodeVolumePrincipled')
-shader.inputs['Blackbody Intensity'].default_value = 1
+shader.inputs['Blackbody Intensity'].default_value = 20
 links.new(shader.outputs[0], nodes.new('ShaderNodeOutputMaterial').inputs['Volume'])
 volume.data.materials.append(material)
 bpy.ops.object.camera_add(location=(0, -6, 1), rotation=(math.pi / 2, 0, 0))

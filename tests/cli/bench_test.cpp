@@ -39,5 +39,17 @@ TEST_F(Cli, BenchPrintsTextAndCanSkipTheLeak) {
                                testing::Not(testing::HasSubstr("leak"))));
 }
 
+TEST_F(Cli, BenchOnACpuRunsOnlySmallCasesAndSaysSo) {
+    const json devices = json::parse(succeed({"devices", "--json"})).at("devices");
+    const auto cpu = std::ranges::find_if(devices, [](const json& device) { return device.at("type") == "cpu"; });
+    if (cpu == devices.end()) GTEST_SKIP() << "needs a CPU device";
+    const Outcome outcome = run({"bench", "--device", cpu->at("index").dump(), "--steps", "1", "--no-leak", "--set",
+                                 "scene.warm_up=0", "--set", "scene.frames=1", "--set", "scene.fps=60"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out,
+                testing::AllOf(testing::HasSubstr("fire-64: "), testing::Not(testing::HasSubstr("fire-128"))));
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("only when named: .*fire-128, fire-256"));
+}
+
 }  // namespace
 }  // namespace brasa::test

@@ -124,6 +124,7 @@ typedef struct brasa_gas_def {
     int32_t walls;   /* brasa_wall bits */
     int32_t advection;
     int32_t pressure_cycles;
+    float faintest;
 
     float ignition_temperature;
     float burn_rate;

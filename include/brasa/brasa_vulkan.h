@@ -90,7 +90,8 @@ typedef struct brasa_brick {
  * usage. Voxel v of the velocity lattice has its low corner at origin + (offset + v) * voxel_size.
  *
  * Dense: texel t is voxel t. Bricks: brick b has the tile (b % x, b / x % y, b / (x * y)) of an atlas of `atlas`
- * tiles. A tile is BRASA_BRICK_SIDE voxels wide, times `detail` for scalars, plus a border of one on each side. */
+ * tiles. A tile is BRASA_BRICK_SIDE voxels wide, times `detail` for scalars, plus a border of one on each side:
+ * tile t has its first voxel at texel t * (width + 2) + 2. */
 typedef struct brasa_gas_fields {
     uint32_t struct_size; /* set by the caller */
     int32_t storage;      /* brasa_storage */

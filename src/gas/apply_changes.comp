@@ -4,7 +4,6 @@
 #include "gas/emitters.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 2) in;
-layout(constant_id = CONSTANT_VARIANT) const bool VARIANT = false;
 
 SAMPLED(0) sampler3D changes;
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
@@ -16,7 +15,7 @@ const float FASTEST = 1000;
 bvec4 is_finite(vec4 value) { return notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u)); }
 
 void main() {
-    Brick brick = group_brick();
+    Brick brick = touched_brick();
     int scale = VARIANT ? FINE : COARSE;
     ivec3 corner = block_corner(scale);
     if (!touches(emitters[args.chosen].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale)) return;
@@ -32,7 +31,8 @@ void main() {
         if (change == vec4(0)) continue;
         vec4 value = imageLoad(field, first_texel(brick, scale) + voxel) + change;
         value = VARIANT ? clamp(value, LEAST_SCALARS, MOST_SCALARS) : clamp(value, -FASTEST, FASTEST);
-        value = dithered_half(value, voxel_random(brick, scale, voxel, 3 + args.chosen));
+        if (VARIANT) value.w = value.y * ignited(brick.region, value);
+        value = dithered_half(value, voxel_random(brick, scale, voxel, 4 + args.chosen));
         peak = max(peak, presence(value));
         STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
     }

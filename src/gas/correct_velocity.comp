@@ -1,7 +1,6 @@
 #version 450
-// Finishes the velocity's advection, and adds all that accelerates the gas. Leaves in w the divergence that burning and
-// emitters ask for.
-#include "gas/emitters.glsl"
+// Finishes the velocity's advection, and adds all that accelerates the gas. Leaves in w the divergence that burning
+// asks for. Without VARIANT there are no forces.
 #include "gas/forces.glsl"
 #include "gas/velocity_tile.glsl"
 
@@ -12,7 +11,7 @@ SAMPLED(3) sampler3D centred;
 SAMPLED(4) sampler3D scalars;
 FIELD_OUT(0) accelerated;
 
-shared uint near_emitters[32], near_forces[8];
+shared uint near_forces[8];
 
 // Selle et al. 2008, clamped to the sampled faces so that no new extreme appears.
 float maccormack(Brick brick, int axis, vec3 point, vec3 flow, float prediction) {
@@ -37,27 +36,15 @@ float confinement(int index, int axis) {
     return push * inversesqrt(steepness + 1e-10);
 }
 
-vec4 apply_sources(Brick brick, vec3 point, vec4 flow) {
-    vec3 world = world_position(brick, point);
-    float voxel_size = regions[brick.region].voxel_size;
-    FOR_EACH_IN_SET(near_forces, args.force_count, index) flow.xyz = apply_force(index, world, voxel_size, flow.xyz);
-    FOR_EACH_IN_SET(near_emitters, args.emitter_count, index) {
-        vec3 motion = displacement(emitters[index].shape, world) / grid.dt;
-        flow = emit_flow(index, primitive_cover(index, world, voxel_size), world, motion, voxel_size, flow);
-    }
-    return flow;
-}
-
 void main() {
     Brick brick = group_brick();
     if (block_is_idle(brick, COARSE, tile_corner())) return;
-    CLEAR_SET(near_emitters);
-    CLEAR_SET(near_forces);
     gather_neighbours(brick);
-    barrier();
-    vec3 low = tile_corner(), high = low + TILE;
-    FILL_SET(near_emitters, args.emitter_count, touches(emitters[index].shape, brick, low, high));
-    FILL_SET(near_forces, args.force_count, touches(forces[index].shape, brick, low, high));
+    if (VARIANT) {
+        CLEAR_SET(near_forces);
+        barrier();
+        FILL_SET(near_forces, args.force_count, touches(forces[index].shape, brick, tile_corner(), tile_corner() + TILE));
+    }
     load_tile(centred, brick, false);
     barrier();
 
@@ -92,8 +79,13 @@ void main() {
                 flow += turbulence * churning_noise(lattice * gases[region].turbulence_frequency, gases[region].turbulence_drift).xyz;
             }
         }
+        if (VARIANT) {
+            FOR_EACH_IN_SET(near_forces, args.force_count, force) {
+                flow = apply_force(force, world_position(brick, point), regions[region].voxel_size, stirred, flow);
+            }
+        }
 
-        vec4 result = apply_sources(brick, point, vec4(flow + gases[region].wind_change, gases[region].growth * gas.w));
+        vec4 result = vec4(flow + gases[region].wind_change, gases[region].growth * gas.w);
         result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
         STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
     }

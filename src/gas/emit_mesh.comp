@@ -5,7 +5,6 @@
 #include "grid/triangles.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
-layout(constant_id = CONSTANT_VARIANT) const bool VARIANT = false;
 
 SAMPLED(0) sampler3D field;
 FIELD_OUT(0) changes;
@@ -46,7 +45,7 @@ void search_run(uint run, float time, vec3 low, vec3 high) {
 }
 
 void main() {
-    Brick brick = group_brick();
+    Brick brick = touched_brick();
     Shape shape = emitters[args.chosen].shape;
     int scale = VARIANT ? FINE : COARSE;
     ivec3 corner = block_corner(scale);

@@ -3,14 +3,16 @@
 #define BRASA_GAS_EMITTERS_GLSL
 
 #include "gas/gas.glsl"
-#include "grid/shapes.glsl"
 
 BUFFER(SLOT_EMITTERS) restrict readonly buffer Emitters { Emitter emitters[]; };
 
-// `low` and `high` are in velocity voxels from the brick's corner.
-bool touches(Shape shape, Brick brick, vec3 low, vec3 high) {
-    return touches(shape, brick.region, world_position(brick, low), world_position(brick, high), regions[brick.region].voxel_size);
-}
+// The live bricks that some emitter touches, in no order.
+BUFFER(SLOT_TOUCHED) restrict buffer Touched {
+    uvec4 touched_groups[2];  // for the velocity and for the scalars
+    uint touched[];
+};
+
+Brick touched_brick() { return live_brick(touched[gl_WorkGroupID.y]); }
 
 // How much of the emitter lies over a point in the step: at most, and on average.
 struct Cover {

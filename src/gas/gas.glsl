@@ -5,6 +5,7 @@
 #define PASS_ARGS SourceArgs
 #include "gas/gas_data.h"
 #include "grid/noise.glsl"
+#include "grid/shapes.glsl"
 #include "grid/voxels.glsl"
 
 BUFFER(SLOT_GASES) restrict readonly buffer Gases { GasStep gases[]; };
@@ -15,8 +16,15 @@ vec3 travel(Brick brick, vec3 velocity) {
     return BRICKS || SOLIDS ? voxels * min(1, REACH / max(largest(abs(voxels)), 1e-9)) : voxels;
 }
 
-// How much there is to see or to simulate.
-float presence(vec4 scalars) { return max(largest(scalars.yzw), abs(scalars.x)); }
+// The heat over which fuel goes from not burning to burning fully.
+const float IGNITION_WIDTH = 0.1;
+
+float ignited(uint region, vec4 scalars) {
+    return gases[region].burn > 0 ? smoothstep(0, IGNITION_WIDTH, scalars.x - gases[region].ignition) : 0;
+}
+
+// How much there is to see or to simulate. Cold fuel is unseen and never fades, so only enough for a flame counts.
+float presence(vec4 scalars) { return max(max(abs(scalars.x), 0.05 * scalars.y), max(scalars.z, scalars.w)); }
 
 // The corner of the workgroup's block, when blocks of 8^3 voxels tile a brick.
 ivec3 block_corner(int scale) { return 8 * unflatten(gl_WorkGroupID.x, 2 * scale); }
@@ -26,9 +34,15 @@ bool block_is_idle(Brick brick, int scale, ivec3 corner) {
     return !BRICKS && any(greaterThanEqual(corner, brick.end * scale));
 }
 
+// `low` and `high` are in velocity voxels from the brick's corner.
+bool touches(Shape shape, Brick brick, vec3 low, vec3 high) {
+    return touches(shape, brick.region, world_position(brick, low), world_position(brick, high), regions[brick.region].voxel_size);
+}
+
 // Each octant of a brick keeps its peak presence, which decides what bricks live on.
 void note_peak(Brick brick, ivec3 corner, uint peak_bits) {
-    if (peak_bits != 0) atomicMax(states[brick.slot].peaks[flatten(corner / (8 * FINE), 2)], peak_bits);
+    int octant = flatten(corner / (8 * FINE), 2);
+    if (peak_bits > states[brick.slot].peaks[octant]) atomicMax(states[brick.slot].peaks[octant], peak_bits);
 }
 
 #endif

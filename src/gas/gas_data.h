@@ -7,6 +7,7 @@
 #define SLOT_GASES 16
 #define SLOT_EMITTERS 17
 #define SLOT_FORCES 18
+#define SLOT_TOUCHED 19
 
 #define FORCE_WIND 0
 #define FORCE_TURBULENCE 1
@@ -68,6 +69,7 @@ SHARED_SIZE(Force, 176)
 
 struct SourceArgs {
     uint emitter_count;  // of the primitives, which come first
+    uint special_count;
     uint force_count;
     uint chosen;  // the one mesh or shader emitter of this dispatch
 };

@@ -1,5 +1,5 @@
 #version 450
-// Describes each live brick to a user's shader, in the terms of emitter.glsl, which know nothing of our storage.
+// Describes each touched brick to a user's shader, in the terms of emitter.glsl, which know nothing of our storage.
 #include "gas/emitters.glsl"
 
 layout(local_size_x = 64) in;
@@ -14,11 +14,11 @@ struct Job {
 BUFFER(0) restrict writeonly buffer Jobs { Job jobs[]; };
 
 void main() {
-    if (gl_GlobalInvocationID.x >= live_header.count) return;
-    Brick brick = live_brick(gl_GlobalInvocationID.x);
-    bool touched = touches(emitters[args.chosen].shape, brick, vec3(-1), vec3(BRICK_SIDE + 1));
+    if (gl_GlobalInvocationID.x >= touched_groups[0].y) return;
+    Brick brick = live_brick(touched[gl_GlobalInvocationID.x]);
+    bool wanted = touches(emitters[args.chosen].shape, brick, vec3(-1), vec3(BRICK_SIDE + 1));
     jobs[gl_GlobalInvocationID.x] =
-        Job(ivec4(first_texel(brick, COARSE), touched),
+        Job(ivec4(first_texel(brick, COARSE), wanted),
             ivec4(first_texel(brick, FINE), FINE), vec4(world_position(brick, vec3(0)), regions[brick.region].voxel_size), ivec4(brick.low, 0),
             ivec4(brick.end, 0));
 }

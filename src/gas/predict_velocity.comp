@@ -1,6 +1,6 @@
 #version 450
 // Carries velocity along itself, semi-Lagrangian. Also writes the velocity at voxel centres, with the strength of its
-// curl in w, which the other passes trace through.
+// curl in w, which the other passes trace through. Without VARIANT, every gas goes on to MacCormack.
 #include "gas/gas.glsl"
 #include "gas/velocity_tile.glsl"
 
@@ -42,7 +42,7 @@ void main() {
 
             vec3 flow = 0.5 * (centre + below);
             flow[axis] = own[axis];
-            if (!maccormack) flow = midpoint_velocity(brick, axis, voxel + 0.5, flow);
+            if (VARIANT && !maccormack) flow = midpoint_velocity(brick, axis, voxel + 0.5, flow);
             carried[axis] = sample_component(velocity, brick, axis, voxel + 0.5 - travel(brick, flow));
         }
         float curl = length(vec3(slope[1].z - slope[2].y, slope[2].x - slope[0].z, slope[0].y - slope[1].x));

@@ -4,7 +4,6 @@
 #include "gas/gas.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 2) in;
-layout(constant_id = CONSTANT_VARIANT) const bool VARIANT = false;
 
 SAMPLED(0) sampler3D field;
 FIELD_OUT(0) shifted;

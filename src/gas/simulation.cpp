@@ -12,10 +12,16 @@ constexpr double mebibyte = 1 << 20;
 // Bricks' stamps start at 0, which must read as long ago.
 constexpr uint32_t step_before_first = 16;
 
-constexpr uint32_t cycles_among_solids = 3;
-
 // The air kept around an emitter, in voxels: as much as the device keeps around gas.
 constexpr double seed_margin = BRICK_SIDE / 2.0;
+
+/// Enough to keep the leak under 1%.
+uint32_t cycles_needed(const brasa_gas_def& def, bool among_solids) {
+    // Confinement pushes from voxel to voxel, and much of that push is divergence.
+    constexpr float strong_vorticity = 5;
+    if (among_solids) return 3;
+    return def.vorticity > strong_vorticity ? 2 : 1;
+}
 
 GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
     const brasa_gas_def& def = gas.def;
@@ -131,11 +137,11 @@ bool Simulation::meets_solids(const Gas& gas) const {
 
 void Simulation::provide() {
     uint64_t runs = 0;
-    Needs of_emitters;
+    Needs of_sources{.forces = !objects_.forces.all().empty()};
     for (const auto& emitter : objects_.emitters.all()) {
-        of_emitters.shaders = of_emitters.shaders || emitter.def.shape == BRASA_SHAPE_SHADER;
+        of_sources.shaders = of_sources.shaders || emitter.def.shape == BRASA_SHAPE_SHADER;
         if (emitter.def.shape != BRASA_SHAPE_MESH) continue;
-        of_emitters.meshes = true;
+        of_sources.meshes = true;
         runs += objects_.meshes.at(emitter.def.mesh).run_count();
     }
     for (const auto& collider : objects_.colliders.all()) {
@@ -144,9 +150,12 @@ void Simulation::provide() {
     sources_.reserve_runs(runs);
 
     for (Solver& solver : solvers_) {
-        Needs needs = of_emitters;
-        for (const Gas& gas : objects_.gases.all())
-            needs.solids = needs.solids || (gas.solver == &solver && meets_solids(gas));
+        Needs needs = of_sources;
+        for (const Gas& gas : objects_.gases.all()) {
+            if (gas.solver != &solver) continue;
+            needs.solids = needs.solids || meets_solids(gas);
+            needs.semi_lagrangian = needs.semi_lagrangian || gas.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
+        }
         needs.many_cycles = plan(solver, 0).projection.cycles > 1;
         solver.provide(needs);
     }
@@ -159,7 +168,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
     for (const Gas& gas : objects_.gases.all()) {
         if (gas.solver != &solver) continue;
         auto cycles = static_cast<uint32_t>(gas.def.pressure_cycles);
-        if (cycles == 0) cycles = meets_solids(gas) ? cycles_among_solids : 1;
+        if (cycles == 0) cycles = cycles_needed(gas.def, meets_solids(gas));
         const ivec3 box = (box_voxels(gas.def) + BRICK_SIDE - 1) / BRICK_SIDE;
         const int side = has_box(gas.def) ? std::max({box.x, box.y, box.z})
                                           : static_cast<int>(std::cbrt(solver.grid().shape().capacity));

@@ -16,9 +16,6 @@ constexpr uint64_t texel_bytes = 8;
 constexpr uint64_t velocity_fields = 4, scalar_fields = 3;
 constexpr uint32_t velocity_tiles_per_brick = 4;
 
-// Gas fainter than this keeps no brick alive. It is 4 K of heat, or smoke that stops 2% of the light in a metre.
-constexpr float faintest_gas = 0.004F;
-
 // Seconds that a brick outlives its gas, so that a flickering flame does not make and free it by turns.
 constexpr float linger_seconds = 0.15F;
 
@@ -36,8 +33,9 @@ uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
 }
 
 uint64_t Solver::most_bytes_per_brick(int detail) {
-    return plain_bytes({.pooled = true, .detail = detail, .capacity = 1, .tiles = ivec3(1)}) +
-           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes;
+    const auto tile_bytes = [](uint64_t scale) { const uint64_t side = BRICK_SIDE * scale + 2; return texel_bytes * side * side * side; };
+    return velocity_fields * tile_bytes(1) + scalar_fields * tile_bytes(static_cast<uint64_t>(detail)) + Grid::bytes_per_brick +
+           grid::PressureSolver::bytes_per_brick + grid::Allocator::bytes_per_brick + Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes;
 }
 
 Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
@@ -50,7 +48,8 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
       accelerated_(grid_.make_field(1)),
       scalars_(grid_.make_field(shape.detail)),
       predicted_scalars_(grid_.make_field(shape.detail)),
-      old_scalars_(grid_.make_field(shape.detail)) {}
+      old_scalars_(grid_.make_field(shape.detail)),
+ touched_(device, 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity) {}
 
 void Solver::provide(const Needs& needs) {
     const auto pair = [&](gpu::Spirv code) {
@@ -60,8 +59,12 @@ void Solver::provide(const Needs& needs) {
     const unsigned solids = grid_.allows_solids() ? grid::with_solids : grid::plain;
     Kernels made = kernels_;
     made.ready_bricks = grid_.kernel(spirv::ready_bricks);
-    made.predict = {grid_.kernel(spirv::predict_velocity), grid_.kernel(spirv::predict_scalars, solids)};
-    made.correct = {grid_.kernel(spirv::correct_velocity), grid_.kernel(spirv::correct_scalars, solids)};
+    const unsigned midpoint = needs.semi_lagrangian ? grid::variant : grid::plain;
+    made.predict = {grid_.kernel(spirv::predict_velocity, midpoint), grid_.kernel(spirv::predict_scalars, solids)};
+    made.correct = {grid_.kernel(spirv::correct_velocity, needs.forces ? grid::variant : grid::plain),
+                    grid_.kernel(spirv::correct_scalars, solids)};
+    made.find_touched = grid_.kernel(spirv::find_touched);
+    made.emit = pair(spirv::emit);
     if (!grid_.shape().pooled) made.shift = pair(spirv::shift_box);
     if (grid_.allows_solids()) made.close_faces = grid_.kernel(spirv::close_faces, solids);
     if (needs.meshes) made.emit_mesh = pair(spirv::emit_mesh);
@@ -101,7 +104,7 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
     }
 
     advect(commands, sources);
-    for (const SpecialEmitter& special : sources.specials()) emit_special(commands, step, sources, special);
+    if (!sources.emitters().empty()) emit(commands, step, sources);
 
     // Only now, because advection needs the cells of the step before.
     if (allocator_ || !has_stepped_ || step.box_moved || (has_solids && solids.changed != 0)) {
@@ -119,7 +122,7 @@ void Solver::lay_out(const gpu::Commands& commands, const GridStep& step) {
     }
     commands.pass("bricks");
     if (allocator_) {
-        allocator_->allocate(commands, faintest_gas, static_cast<uint32_t>(std::min(linger_seconds / step.dt, 1e6F)));
+        allocator_->allocate(commands, static_cast<uint32_t>(std::min(linger_seconds / step.dt, 1e6F)));
     } else {
         grid_.lay_out_box(commands);
     }
@@ -162,6 +165,23 @@ void Solver::advect(const gpu::Commands& commands, const Sources& sources) {
     grid_.for_each_brick(commands, kernels_.correct[0], velocity_tiles_per_brick);
 }
 
+void Solver::for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field) const {
+    commands.dispatch_indirect(kernel, touched_, sizeof(uvec4) * field);
+}
+
+void Solver::emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const {
+    commands.pass("emit");
+    commands.bind({gpu::buffer(SLOT_TOUCHED, touched_)});
+    commands.dispatch(kernels_.find_touched, {1, 1, 1});
+    commands.full_barrier();  // for the indirect dispatches
+    const std::array fields{&accelerated_, &scalars_};
+    for (uint32_t field = 0; field < fields.size() && sources.args().emitter_count > 0; ++field) {
+        commands.bind({storage(0, *fields[field])});
+        for_each_touched(commands, kernels_.emit[field], field);
+    }
+    for (const SpecialEmitter& special : sources.specials()) emit_special(commands, step, sources, special);
+}
+
 /// The emitter writes its changes into the predictions' fields, which are free by now.
 void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
                           const SpecialEmitter& special) const {
@@ -169,7 +189,6 @@ void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, c
     commands.pass(is_shader ? "shader_emitters" : "mesh_emitters");
     const std::array fields{&accelerated_, &scalars_};
     const std::array changes{&predicted_velocity_, &predicted_scalars_};
-    const std::array blocks{Grid::blocks(1), Grid::blocks(grid_.shape().detail)};
     const SourceArgs chosen{.chosen = special.index};
     commands.push(chosen, PASS_ARGS_OFFSET);
 
@@ -186,14 +205,14 @@ void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, c
         } else {
             commands.bind({gpu::buffer(1, sources.triangles()), sampled(0, *fields[field])});
         }
-        grid_.for_each_brick(commands, is_shader ? special.shader : kernels_.emit_mesh[field], blocks[field]);
+        for_each_touched(commands, is_shader ? special.shader : kernels_.emit_mesh[field], field);
     }
 
     grid_.bind(commands, step.step, step.dt);
     commands.push(chosen, PASS_ARGS_OFFSET);
     for (uint32_t field = 0; field < fields.size(); ++field) {
         commands.bind({sampled(0, *changes[field]), storage(0, *fields[field])});
-        grid_.for_each_brick(commands, kernels_.apply_changes[field], blocks[field]);
+        for_each_touched(commands, kernels_.apply_changes[field], field);
     }
 }
 

@@ -11,6 +11,8 @@ namespace brasa::gas {
 struct Needs {
     bool solids = false;
     bool many_cycles = false;
+    bool semi_lagrangian = false;
+    bool forces = false;
     bool meshes = false;
     bool shaders = false;
 };
@@ -33,7 +35,6 @@ public:
 
     Solver(gpu::Device& device, const grid::GridShape& shape);
 
-    /// Never gives anything up.
     void provide(const Needs& needs);
 
     /// Before the barrier that ends a step's uploads.
@@ -53,6 +54,8 @@ private:
     void lay_out(const gpu::Commands& commands, const GridStep& step);
     void shift_box(const gpu::Commands& commands);
     void advect(const gpu::Commands& commands, const Sources& sources);
+    void emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
+    void for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field) const;
     void emit_special(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
                       const SpecialEmitter& special) const;
 
@@ -61,13 +64,13 @@ private:
     std::unique_ptr<grid::Allocator> allocator_;
     gpu::Image velocity_, predicted_velocity_, centred_, accelerated_;
     gpu::Image scalars_, predicted_scalars_, old_scalars_;
-    gpu::Buffer shader_jobs_;
+    gpu::Buffer touched_, shader_jobs_;
 
     /// For the velocity, then for the scalars.
     using KernelPair = std::array<gpu::Kernel, 2>;
     struct Kernels {
-        gpu::Kernel ready_bricks, close_faces, list_shader_jobs;
-        KernelPair predict, correct, shift, emit_mesh, apply_changes;
+        gpu::Kernel ready_bricks, close_faces, find_touched, list_shader_jobs;
+        KernelPair predict, correct, shift, emit, emit_mesh, apply_changes;
     } kernels_{};
     bool has_stepped_ = false;
     bool solids_are_new_ = false;

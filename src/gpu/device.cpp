@@ -8,7 +8,7 @@
 namespace brasa::gpu {
 namespace {
 
-constexpr uint32_t threads_needed = 256;
+constexpr uint32_t threads_needed = 512;
 constexpr uint32_t shared_bytes_needed = 32768;
 
 template <typename Function>
@@ -134,7 +134,7 @@ void Device::create_samplers() {
 
 uint32_t Device::widest_group() const {
     // A CPU runs a workgroup's threads in turn, so more of them only add barrier work.
-    if (properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return threads_needed;
+    if (properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return threads_needed / 2;
     constexpr uint32_t wide = 1024;
     const bool fits = limits().maxComputeWorkGroupInvocations >= wide && limits().maxComputeWorkGroupSize[0] >= wide;
     return fits ? wide : threads_needed;

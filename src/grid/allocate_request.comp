@@ -30,7 +30,7 @@ uint need_toward(uint slot, ivec3 direction) {
     }
     bool itself = direction == ivec3(0);
     // When memory is short, air around bright gas outranks gas that is much fainter.
-    if (peak > args.faintest) return floatBitsToUint(itself ? peak : 0.25 * peak);
+    if (peak >= regions[owners[slot].w].faintest) return max(floatBitsToUint(itself ? peak : 0.25 * peak), LINGERING + 1);
     return itself && grid.step - states[slot].wanted_at <= args.linger ? LINGERING : 0;
 }
 

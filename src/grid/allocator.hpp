@@ -21,8 +21,8 @@ public:
     void clear(const gpu::Commands& commands) const;
     void upload_seeds(const gpu::Commands& commands) const;
 
-    /// Bricks whose gas is fainter than `faintest` are freed after `linger` steps.
-    void allocate(const gpu::Commands& commands, float faintest, uint32_t linger);
+    /// Bricks that nothing asks for are freed after `linger` steps.
+    void allocate(const gpu::Commands& commands, uint32_t linger);
 
     /// Copies the census to where the host can read it.
     void publish(const gpu::Commands& commands) const;

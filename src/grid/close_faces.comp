@@ -18,6 +18,9 @@ shared bool found_solid;
 const float GRAZE = 0.02;
 const float HALF_DIAGONAL = 0.87;
 
+// A voxel whose source is here is left empty.
+const vec3 OUT_OF_REACH = vec3(1000);
+
 Brick brick;
 float voxel_size;
 
@@ -54,7 +57,11 @@ void add_primitive(Shape shape, ivec3 voxel) {
         if (shape_distance(shape, below, 0) > GRAZE * voxel_size && first_contact(shape, local, below) > 1) continue;
         close_face(voxel, axis, displacement(shape, world - 0.5 * step)[axis] / grid.dt);
     }
-    if (shape.travel == 0 || away <= GRAZE * voxel_size || away > shape.travel + voxel_size) return;
+    if (shape.travel == 0 || away > shape.travel + voxel_size) return;
+    if (away <= GRAZE * voxel_size) {
+        mark_swept(voxel, OUT_OF_REACH, 1);
+        return;
+    }
     vec3 old_local = to_old_local(shape, world);
     float ago = first_contact(shape, local, old_local);
     if (ago > 1 && shape_distance(shape, old_local, 0) > GRAZE * voxel_size) return;

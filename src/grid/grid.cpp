@@ -12,7 +12,7 @@ namespace {
 constexpr int atlas_texels = 2048;
 
 uint64_t atlas_tiles_along(int detail) {
-    return static_cast<uint64_t>(atlas_texels / (BRICK_SIDE * detail + 2));
+    return static_cast<uint64_t>((atlas_texels - ATLAS_INSET) / (BRICK_SIDE * detail + 2));
 }
 
 /// An atlas's width and height, as powers of two: the least that hold `bricks`, so that little is lost to rounding.
@@ -50,7 +50,7 @@ uint64_t GridShape::whole_atlas(uint64_t wanted, int detail) {
 }
 
 glm::uvec3 GridShape::field_size(int scale) const {
-    return {pooled ? tiles * (BRICK_SIDE * scale + 2) : box * scale};
+    return {pooled ? tiles * (BRICK_SIDE * scale + 2) + ATLAS_INSET : box * scale};
 }
 
 Grid::Grid(gpu::Device& device, const GridShape& shape)

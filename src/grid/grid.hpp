@@ -6,8 +6,8 @@
 
 namespace brasa::grid {
 
-/// A dispatch has one workgroup row for each brick, and Vulkan promises no more rows than this.
-constexpr uint32_t most_bricks = 65535;
+/// Some dispatches have two workgroups along an axis for each brick, and Vulkan promises 65535.
+constexpr uint32_t most_bricks = 32767;
 
 struct GridShape {
     bool pooled = false;

@@ -24,6 +24,8 @@
 
 #define BRICK_SIDE 16
 #define BRICK_VOXELS 4096
+// Where the first brick's voxels start in an atlas. Memory is written in 2 x 2 texels, so even is much faster.
+#define ATLAS_INSET 2
 #define MAX_REGIONS 256
 #define NOBODY 0xffffffffu
 #define NO_BOX (1 << 27)  // how far the box of an unbounded region reaches
@@ -78,7 +80,7 @@ struct Region {
     ivec3 shift;  // how far a dense box moved in this step
     uint moved_at;
     ivec3 offset;  // how far it has moved in all
-    uint spare;
+    float faintest;  // gas under this keeps no brick
 };
 SHARED_SIZE(Region, 96)
 
@@ -136,7 +138,6 @@ struct AllocateArgs {
     uint seed_requests;
     uint claim_mask;
     uint linger;  // steps that a brick outlives its last request
-    float faintest;
 };
 
 // A shape at the end of a step and at its start. Rotations are quaternions.
@@ -179,7 +180,7 @@ struct SolidArgs {
 struct PressureArgs {
     float keep;  // scales the last step's pressure into this one's first guess
     uint level;
-    uint colour;
+    uint half_sweep;
     uint sweeps;
     float relaxation;
     uint first_region;

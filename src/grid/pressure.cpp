@@ -11,17 +11,20 @@ namespace {
 
 using gpu::buffer;
 
-float tune(const char* name, float fallback) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::strtof(text, nullptr) : fallback;
-}
+constexpr uint32_t fine_sweeps = 4;
+constexpr uint32_t coarse_half_sweeps = 4;
 
-const auto fine_sweeps = static_cast<uint32_t>(tune("FINE_SWEEPS", 3));
-const auto coarse_sweeps = static_cast<uint32_t>(tune("COARSE_SWEEPS", 2));
-const float coarse_relaxation = tune("COARSE_OMEGA", 1.15F);
+// The over-relaxation that makes red-black sweeps smooth best in 3D.
+constexpr float smoothing = 1.15F;
 
-// The first guess fades a little, so that the free constant of a sealed region cannot drift without bound.
-const float pressure_kept = tune("KEEP", 1 - 1.0F / 256);
+// The first guess is this share k of the last pressure. What a step leaves of the divergence is in the velocity too,
+// so an error that one cycle multiplies by less than -1 / (1 + 2k) grows from step to step. That is -0.37 here, and
+// the cycle's worst is -0.29; with one coarse half-sweep fewer it is -0.34.
+constexpr float kept_for_one_cycle = 0.85F;
+
+// Conjugate gradients never overshoot, and thin walls need the head start. Under 1, so that the free constant of a
+// sealed region cannot drift.
+constexpr float kept_for_many_cycles = 0.95F;
 
 }  // namespace
 
@@ -42,8 +45,11 @@ void PressureSolver::prepare(bool many_cycles) {
     made.residual = grid_.kernel(spirv::pressure_residual, solids);
     made.balance = grid_.kernel(spirv::pressure_balance);
     made.coarsest = grid_.kernel(spirv::pressure_coarsest);
-    made.interpolate = grid_.kernel(spirv::pressure_coarse, variant);
-    made.relax = grid_.kernel(spirv::pressure_coarse);
+    made.sum_residual = grid_.kernel(spirv::pressure_residual, solids | variant);
+    made.start = grid_.kernel(spirv::pressure_start);
+    made.descend = grid_.kernel(spirv::pressure_descend);
+    made.ascend = grid_.kernel(spirv::pressure_relax, variant);
+    made.relax = grid_.kernel(spirv::pressure_relax);
     made.smooth = grid_.kernel(spirv::pressure_smooth);
     made.gradient = grid_.kernel(spirv::pressure_gradient, solids);
     if (many_cycles) {
@@ -72,9 +78,10 @@ void PressureSolver::classify(const gpu::Commands& commands, bool colliders_chan
 void PressureSolver::project(const gpu::Commands& commands, const Projection& how, float dt, const gpu::Image& velocity,
                              const gpu::Image& projected) {
     // Pressure is kept as a change in velocity, so it scales with the step; but a tiny step's is mostly noise.
-    const float keep = last_dt_ > 0 ? pressure_kept * std::min(dt / last_dt_, 2.0F) : 0;
+    const float kept = how.cycles > 1 ? kept_for_many_cycles : kept_for_one_cycle;
+    const float keep = last_dt_ > 0 ? kept * std::min(dt / last_dt_, 2.0F) : 0;
     last_dt_ = dt;
-    const PressureArgs args{.keep = keep, .sweeps = fine_sweeps, .first_region = how.first_region};
+    const PressureArgs args{.keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
     commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
                    buffer(4, conductances_), buffer(5, totals_), gpu::sampled(0, velocity),
                    gpu::storage(0, projected)});
@@ -93,17 +100,28 @@ void PressureSolver::project(const gpu::Commands& commands, const Projection& ho
 
 void PressureSolver::find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const {
     commands.pass("divergence");
-    commands.push(args, PASS_ARGS_OFFSET);
-    grid_.for_each_brick(commands, kernels_.residual);
-    if (!how.any_sealed) return;
-    commands.dispatch(kernels_.balance, {how.region_count, 1, 1});
-    args.balanced = 1;
+    if (how.any_sealed) {
+        commands.push(args, PASS_ARGS_OFFSET);
+        grid_.for_each_brick(commands, kernels_.sum_residual);
+        commands.dispatch(kernels_.balance, {how.region_count, 1, 1});
+        args.balanced = 1;
+    }
     commands.push(args, PASS_ARGS_OFFSET);
     grid_.for_each_brick(commands, kernels_.residual);
 }
 
 void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const {
     commands.pass("pressure_coarse");
+    const auto run = [&](gpu::Kernel kernel, uint32_t level, uint32_t cells_per_thread, uint32_t half_sweep = 0) {
+        commands.push(PressureArgs{.level = level, .half_sweep = half_sweep, .relaxation = smoothing}, PASS_ARGS_OFFSET);
+        const uint32_t threads = grid_.shape().capacity * (BRICK_VOXELS >> 3 * level) / cells_per_thread;
+        commands.dispatch(kernel, {gpu::groups_for(threads, 256), 1, 1});
+    };
+    for (uint32_t level = 1; level <= 3; ++level) {
+        run(kernels_.start, level, 2);
+        run(kernels_.descend, level, 1);
+    }
+
     // The best over-relaxation for a cube, widened because walls lengthen the slowest mode.
     const float span = 1.3F * static_cast<float>(how.longest_side) + 1;
     const float relaxation = std::min(2 / (1 + std::sin(std::numbers::pi_v<float> / span)), 1.75F);
@@ -112,15 +130,7 @@ void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Pr
     commands.dispatch(kernels_.coarsest, {1, 1, 1});
 
     for (uint32_t level = 3; level >= 1; --level) {
-        const auto run = [&](gpu::Kernel kernel, uint32_t colour, float factor) {
-            commands.push(PressureArgs{.level = level, .colour = colour, .relaxation = factor}, PASS_ARGS_OFFSET);
-            const uint32_t threads = grid_.shape().capacity * (BRICK_VOXELS / 2 >> 3 * level);
-            commands.dispatch(kernel, {gpu::groups_for(threads, 256), 1, 1});
-        };
-        run(kernels_.interpolate, 0, 1);
-        for (uint32_t half = 1; half <= 2 * coarse_sweeps; ++half) {
-            run(kernels_.relax, half % 2, half == 1 ? 1 : coarse_relaxation);
-        }
+        for (uint32_t half = 0; half < coarse_half_sweeps; ++half) run(half == 0 ? kernels_.ascend : kernels_.relax, level, 2, half);
     }
 }
 

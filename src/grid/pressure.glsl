@@ -6,13 +6,11 @@
 #define PASS_ARGS PressureArgs
 #include "grid/cells.glsl"
 
-layout(constant_id = CONSTANT_VARIANT) const bool VARIANT = false;
-
 // Added to the diagonal when solving for a correction, so that a sealed pocket is not singular.
 const float GIVE = 1e-6;
 
-// Over-relaxation that makes red-black sweeps smooth best in 3D (Yavneh 1996).
-const float SMOOTHING = 1.15;
+// Doubling the spacing scales the right-hand side by 4, and that is the mean of 8.
+const float RESTRICTION = 0.5;
 
 uint fine_index(uint slot, ivec3 voxel) { return slot * BRICK_VOXELS + flatten(voxel, BRICK_SIDE); }
 
@@ -68,21 +66,18 @@ uint coarse_index(uint level, uint slot, ivec3 cell) {
     return grid.capacity * earlier + slot * side * side * side + flatten(cell, side);
 }
 
-int near_coarse_index(uint level, uint slot, ivec3 cell) {
-    ivec3 direction = cell >> (4 - level);
-    int home = direction == ivec3(0) ? int(slot) : neighbour(slot, direction);
-    return home < 0 ? -1 : int(coarse_index(level, home, cell & ((BRICK_SIDE >> level) - 1)));
-}
-
 // A coarse cell's conductance through its three low faces, then its three high ones, a byte each. An open face is 1.
 const float CONDUCTANCE_UNIT = 1.0 / 32;
 vec3 unpack_conductances(uint bytes) { return unpackUnorm4x8(bytes).xyz * (255 * CONDUCTANCE_UNIT); }
 
+float coarse_diagonal(uint level, uvec2 bytes) {
+    return sum(unpack_conductances(bytes.x) + unpack_conductances(bytes.y)) + GIVE * float(1 << 2 * level);
+}
+
 // The value that satisfies a coarse cell's own equation.
 float coarse_solution(uint level, uvec2 bytes, float residual, vec3 low, vec3 high) {
-    vec3 down = unpack_conductances(bytes.x), up = unpack_conductances(bytes.y);
-    if (bytes == uvec2(0)) return 0;
-    return (residual + dot(down, low) + dot(up, high)) / (sum(down + up) + GIVE * float(1 << 2 * level));
+    float pull = residual + dot(unpack_conductances(bytes.x), low) + dot(unpack_conductances(bytes.y), high);
+    return bytes == uvec2(0) ? 0 : pull / coarse_diagonal(level, bytes);
 }
 
 #endif

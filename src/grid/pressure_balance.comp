@@ -7,8 +7,7 @@ layout(local_size_x = 256) in;
 
 #include "grid/group_sum.glsl"
 
-BUFFER(2) restrict readonly buffer CoarseResiduals { float coarse_residuals[]; };
-BUFFER(5) restrict writeonly buffer Totals { vec4 totals[]; };
+BUFFER(5) restrict buffer Totals { vec4 totals[]; };
 
 void main() {
     uint region = args.first_region + gl_WorkGroupID.x;
@@ -16,8 +15,7 @@ void main() {
     for (uint i = gl_LocalInvocationIndex; i < live_header.count; i += 256) {
         Brick brick = live_brick(i);
         if (brick.region != region) continue;
-        // Each of the four restrictions halved the sum.
-        own += vec4(16 * coarse_residuals[coarse_index(4, brick.slot, ivec3(0))], states[brick.slot].fluid_cells, 1, 0);
+        own += vec4(totals[MAX_REGIONS + i].x, states[brick.slot].fluid_cells, 1, 0);
     }
     vec4 total = group_sum(own);
     vec3 bricks = vec3(((regions[region].box_end - 1) >> 4) - (regions[region].box_min >> 4) + 1);

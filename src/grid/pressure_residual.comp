@@ -1,15 +1,17 @@
 #version 450
-// The divergence that the first guess would leave, on every level. The velocity's w is the divergence that is wanted.
+// The divergence that the first guess would leave. The velocity's w is the divergence that is wanted.
+// With VARIANT it only sums that for each brick, for pressure_balance.comp.
 #include "grid/pressure.glsl"
 #include "grid/voxels.glsl"
 
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
+#include "grid/group_sum.glsl"
 #include "grid/pressure_restrict.glsl"
 
 BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
 BUFFER(1) restrict writeonly buffer Residuals { float residuals[]; };
-BUFFER(5) restrict readonly buffer Totals { vec4 totals[]; };
+BUFFER(5) restrict buffer Totals { vec4 totals[]; };
 SAMPLED(0) sampler3D velocity;
 
 void main() {
@@ -20,7 +22,7 @@ void main() {
     float excess = args.balanced != 0 ? totals[brick.region].w : 0;
 
     vec4 above = load_voxel(velocity, brick, COARSE, ivec3(place, 0));
-    float pair = 0;
+    float pair = 0, total = 0;
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         ivec3 voxel = ivec3(place, z);
         uint cell = cell_in(cells, z);
@@ -36,9 +38,16 @@ void main() {
         }
         float residual = own.w - excess - outflow - args.keep * APPLY_OPERATOR(pressure, column, z, cell);
         if ((cell & FLUID) == 0) residual = 0;
+        total += residual;
+        if (VARIANT) continue;
         residuals[column.own + z * LAYER] = residual;
         if (z % 2 == 1) layer_pairs[z / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
         pair = residual;
     }
-    restrict_residual(brick.slot);
+    if (VARIANT) {
+        vec4 brick_total = group_sum(vec4(total));
+        if (gl_LocalInvocationIndex == 0) totals[MAX_REGIONS + gl_WorkGroupID.y] = brick_total;
+    } else {
+        restrict_residual(brick.slot);
+    }
 }

@@ -1,77 +1,114 @@
 #version 450
-// The finest level in one pass: interpolates the correction into shared memory, and sweeps the brick there while its
-// border stands still. Adds the result to the pressure; with VARIANT, just writes it, for conjugate gradients.
+// The finest level in one pass: starts each voxel at its parent's correction, and sweeps the brick in registers and
+// shared memory. Adds the result to the pressure; with VARIANT, just writes it, for conjugate gradients.
+//
+// The sweeps take in one layer of the neighbours' voxels. Without that overlap, two bricks would swap their errors
+// across a face instead of removing them, and the warm start would make those grow.
 #include "grid/pressure.glsl"
 
-layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
+const int SIDE = BRICK_SIDE + 2, AREA = SIDE * SIDE, PAIRS = SIDE / 2;
+
+// One thread for each column. A column is 9 pairs of voxels, and a pair has one of each colour.
+layout(local_size_x = AREA) in;
 
 BUFFER(0) restrict buffer Result { float result[]; };
 BUFFER(1) restrict readonly buffer Residuals { float residuals[]; };
 BUFFER(3) restrict readonly buffer Corrections { float corrections[]; };
 
-const int SIDE = BRICK_SIDE + 2, PARENT_SIDE = BRICK_SIDE / 2 + 2;
-const ivec3 STRIDE = ivec3(1, SIDE, SIDE * SIDE), PARENT_STRIDE = ivec3(1, PARENT_SIDE, PARENT_SIDE * PARENT_SIDE);
-shared float values[SIDE * SIDE * SIDE];
-shared float parents[PARENT_SIDE * PARENT_SIDE * PARENT_SIDE];
+// By colour, pair and column. The extra column is 0, and stands for all that lie beyond the tile.
+const int PLANE = AREA + 1;
+shared float values[2 * PAIRS * PLANE];
 
-void interpolate(ivec3 voxel, uint cell) {
-    int parent = flatten((voxel >> 1) + 1, PARENT_SIDE);
-    ivec3 toward = (2 * (voxel & 1) - 1) * PARENT_STRIDE;
-    vec3 beside = vec3(parents[parent + toward.x], parents[parent + toward.y], parents[parent + toward.z]);
-    bvec3 open = mix(low_faces(cell), high_faces(cell), bvec3(voxel & 1));
-    float value = parents[parent] + 0.25 * sum(mix(vec3(0), beside - parents[parent], open));
-    values[flatten(voxel + 1, SIDE)] = (cell & FLUID) != 0 ? value : 0;
-}
+struct Colour {
+    float value[PAIRS];
+    float residual[PAIRS];
+    uvec3 cells;  // a byte each
+};
 
-void relax(int index, uint cell, float residual) {
-    vec3 low = vec3(values[index - STRIDE.x], values[index - STRIDE.y], values[index - STRIDE.z]);
-    vec3 high = vec3(values[index + STRIDE.x], values[index + STRIDE.y], values[index + STRIDE.z]);
-    float solution = (residual + sum(low + high)) * (1 / (6 + GIVE));
-    if (cell != (FLUID | ALL_FACES)) {
-        float around = sum(mix(vec3(0), low, low_faces(cell)) + mix(vec3(0), high, high_faces(cell)));
-        solution = (cell & FLUID) != 0 ? (residual + around) / (bitCount(cell & ALL_FACES) + GIVE) : 0;
+ivec4 beside;  // the columns at -x, +x, -y and +y
+bool regular;  // all fluid, with all faces open
+
+// `upper` says which voxel of each pair has this colour.
+void sweep(inout Colour own, Colour other, int colour, bool upper) {
+    barrier();
+    [[unroll]] for (int k = 0; k < PAIRS; ++k) {
+        int plane = ((1 - colour) * PAIRS + k) * PLANE;
+        float below = upper ? other.value[k] : k > 0 ? other.value[max(k - 1, 0)] : 0;
+        float above = !upper ? other.value[k] : k < PAIRS - 1 ? other.value[min(k + 1, PAIRS - 1)] : 0;
+        vec3 low = vec3(values[plane + beside[0]], values[plane + beside[2]], below);
+        vec3 high = vec3(values[plane + beside[1]], values[plane + beside[3]], above);
+        float solution = (own.residual[k] + sum(low + high)) * (1 / (6 + GIVE));
+        [[dont_flatten]] if (!regular) {
+            uint cell = own.cells[k / 4] >> k % 4 * 8;
+            float around = sum(mix(vec3(0), low, low_faces(cell)) + mix(vec3(0), high, high_faces(cell)));
+            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) / (bitCount(cell & ALL_FACES) + GIVE) : 0;
+        }
+        own.value[k] = mix(own.value[k], solution, args.relaxation);
     }
-    values[index] = mix(values[index], solution, SMOOTHING);
+    [[unroll]] for (int k = 0; k < PAIRS; ++k) values[(colour * PAIRS + k) * PLANE + gl_LocalInvocationIndex] = own.value[k];
 }
 
 void main() {
     uint slot = live[gl_WorkGroupID.y].w & 0xffff;
-    ivec2 place = ivec2(gl_LocalInvocationID.xy);
-    uvec4 cells = column_at(slot, place);
-    uint first = fine_index(slot, ivec3(place, 0));
-    float residual[BRICK_SIDE];
-    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) residual[z] = residuals[first + z * LAYER];
+    int thread = int(gl_LocalInvocationIndex);
+    ivec2 place = ivec2(thread % SIDE, thread / SIDE) - 1, home_place = place & (BRICK_SIDE - 1);
+    bvec4 on_rim = equal(place.xxyy, ivec4(-1, BRICK_SIDE, -1, BRICK_SIDE));
+    beside = mix(thread + ivec4(-1, 1, -SIDE, SIDE), ivec4(AREA), on_rim);
+    uint rim_faces = uint(on_rim[0]) | uint(on_rim[1]) << 1 | uint(on_rim[2]) << 2 | uint(on_rim[3]) << 3;
 
-    [[unroll]] for (uint pass = 0; pass < 4; ++pass) {
-        uint i = pass * LAYER + gl_LocalInvocationIndex;
-        if (i >= parents.length()) break;
-        int index = near_coarse_index(1, slot, unflatten(i, PARENT_SIDE) - 1);
-        parents[i] = VALUE_OR_ZERO(corrections, index, 0);
+    // The column runs through three bricks. A missing one is read as our own, with cells that are not fluid.
+    int homes[3];
+    uvec4 home_cells[3];
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        int home = neighbour(slot, ivec3(place >> 4, i - 1));
+        homes[i] = home < 0 ? int(slot) : home;
+        home_cells[i] = home < 0 ? uvec4(0) : column_at(home, home_place);
     }
-    ivec3 border[6];
-    uint border_cell[6];
-    [[unroll]] for (int face = 0; face < 6; ++face) {
-        int depth = face % 2 == 0 ? -1 : BRICK_SIDE;
-        border[face] = face < 2 ? ivec3(depth, place.yx) : face < 4 ? ivec3(place.y, depth, place.x) : ivec3(place, depth);
-        int home = neighbour(slot, unit(face / 2) * (face % 2 * 2 - 1));
-        border_cell[face] = home < 0 ? 0 : cell_at(home, border[face] & (BRICK_SIDE - 1));
-    }
-    barrier();
-    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) interpolate(ivec3(place, z), cell_in(cells, z));
-    [[unroll]] for (int face = 0; face < 6; ++face) interpolate(border[face], border_cell[face]);
 
-    int foot = flatten(ivec3(place + 1, 1), SIDE);
-    for (uint half_sweep = 0; half_sweep < 2 * args.sweeps; ++half_sweep) {
-        barrier();
-        int odd = (place.x + place.y + int(half_sweep)) & 1;
-        [[unroll]] for (int z = 0; z < BRICK_SIDE; z += 2) {
-            uint cell = bitfieldExtract(cells[z / 4], (z % 4 + odd) * 8, 8);
-            relax(foot + (z + odd) * STRIDE.z, cell, odd != 0 ? residual[z + 1] : residual[z]);
+    bool red_is_upper = ((place.x + place.y) & 1) != 0;
+    Colour red, black;
+    red.cells = black.cells = uvec3(0);
+    regular = true;
+    [[unroll]] for (int k = 0; k < PAIRS; ++k) {
+        vec2 value, residual;
+        uvec2 cell;
+        [[unroll]] for (int i = 0; i < 2; ++i) {
+            int z = 2 * k + i - 1, home = 1 + (z >> 4);
+            ivec3 voxel = ivec3(home_place, z & (BRICK_SIDE - 1));
+            cell[i] = cell_in(home_cells[home], voxel.z);
+            float parent = corrections[coarse_index(1, homes[home], voxel >> 1)];
+            value[i] = (cell[i] & FLUID) != 0 ? parent : 0;
+            // A voxel beyond the tile has the same parent as the one before it, and stays at that value.
+            uint outer_faces = rim_faces | (z < 0 ? face_bit(2, false) : z == BRICK_SIDE ? face_bit(2, true) : 0);
+            residual[i] = residuals[fine_index(homes[home], voxel)] + bitCount(cell[i] & outer_faces) * value[i];
+            regular = regular && cell[i] == (FLUID | ALL_FACES);
         }
+        if (red_is_upper) {
+            value = value.yx;
+            residual = residual.yx;
+            cell = cell.yx;
+        }
+        red.value[k] = value.x;
+        red.residual[k] = residual.x;
+        red.cells[k / 4] |= cell.x << k % 4 * 8;
+        black.value[k] = value.y;
+        black.residual[k] = residual.y;
+        black.cells[k / 4] |= cell.y << k % 4 * 8;
+        values[(PAIRS + k) * PLANE + thread] = value.y;
     }
-    // A thread wrote all of its own column, so no barrier is needed.
+    if (thread < 2 * PAIRS) values[thread * PLANE + AREA] = 0;
+
+    for (uint i = 0; i < args.sweeps; ++i) {
+        sweep(red, black, 0, red_is_upper);
+        sweep(black, red, 1, !red_is_upper);
+    }
+
+    if (any(on_rim)) return;
+    uint first = fine_index(slot, ivec3(place, 0));
+    float old[BRICK_SIDE];
+    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) old[z] = VARIANT ? 0 : result[first + z * LAYER];
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
-        float correction = values[foot + z * STRIDE.z];
-        result[first + z * LAYER] = VARIANT ? correction : args.keep * result[first + z * LAYER] + correction;
+        float correction = red_is_upper == (z % 2 == 0) ? red.value[(z + 1) / 2] : black.value[(z + 1) / 2];
+        result[first + z * LAYER] = args.keep * old[z] + correction;
     }
 }

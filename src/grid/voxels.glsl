@@ -16,7 +16,7 @@ const float REACH = BRICK_SIDE - 1.5;
 vec3 texel_size(int scale) { return scale == COARSE ? grid.velocity_texel : grid.scalar_texel; }
 
 ivec3 first_texel(Brick brick, int scale) {
-    return BRICKS ? atlas_tile(brick.slot) * (BRICK_SIDE * scale + 2) + 1 : brick.first * scale;
+    return BRICKS ? atlas_tile(brick.slot) * (BRICK_SIDE * scale + 2) + ATLAS_INSET : brick.first * scale;
 }
 
 bool in_box(Brick brick, int scale, ivec3 voxel) { return within(voxel, brick.low * scale, brick.end * scale); }
@@ -62,7 +62,7 @@ Site locate(Brick brick, int scale, vec3 point, bvec3 fades_high) {
     float side = BRICK_SIDE * scale;
     vec3 direction = floor(inner / side);
     vec4 tile = neighbour_tiles[int(dot(direction, vec3(1, 3, 9)) + 13.5)];
-    return Site((tile.xyz * (side + 2) + 1 + inner - direction * side) * texel_size(scale), inside * tile.w);
+    return Site((tile.xyz * (side + 2) + ATLAS_INSET + inner - direction * side) * texel_size(scale), inside * tile.w);
 }
 
 Site locate(Brick brick, int scale, vec3 point) { return locate(brick, scale, point, bvec3(false)); }
@@ -94,7 +94,7 @@ ivec4 border_texel(Brick brick, int scale, ivec3 voxel, uint axes) {
     int side = BRICK_SIDE * scale;
     ivec3 direction = ivec3(uvec3(axes) >> uvec3(0, 1, 2) & 1u) * (2 * min(voxel, 1) - 1);
     vec4 tile = neighbour_tiles[flatten(direction + 1, 3)];
-    return ivec4(ivec3(tile.xyz) * (side + 2) + 1 + voxel + direction * (tile.w > 0 ? -side : 1), tile.w);
+    return ivec4(ivec3(tile.xyz) * (side + 2) + ATLAS_INSET + voxel + direction * (tile.w > 0 ? -side : 1), tile.w);
 }
 
 // Writes a voxel of the brick and the borders that repeat it; `beyond` goes where no neighbour is. Needs

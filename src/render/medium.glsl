@@ -22,7 +22,7 @@ vec3 black_body(float kelvin) {
 // drawing that skin is what gives tongues their outlines.
 float flame_soot(Look look, float flame) {
     float depth = flame / look.flame_edge;
-    return smoothstep(0.3, 1, depth) * mix(24, 3, smoothstep(1, 2.6, depth));
+    return smoothstep(0.3, 1, depth) * mix(60, 10, smoothstep(1, 2.6, depth));
 }
 
 // Light given off in a metre.

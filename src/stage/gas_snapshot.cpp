@@ -67,7 +67,7 @@ void read_field(Device& device, const brasa_gas_fields& fields, std::span<const 
             const uint32_t slot = bricks[i].slot;
             const ivec3 tile(slot % fields.atlas[0], slot / fields.atlas[0] % fields.atlas[1],
                              slot / (fields.atlas[0] * fields.atlas[1]));
-            texel = tile * (side * scale + 2) + 1 + (blocks[i].first - bricks[i].first) * scale;
+            texel = tile * (side * scale + 2) + 2 + (blocks[i].first - bricks[i].first) * scale;
         }
         const glm::uvec3 size(blocks[i].size * scale);
         copies.push_back({.bufferOffset = bytes,
@@ -78,8 +78,11 @@ void read_field(Device& device, const brasa_gas_fields& fields, std::span<const 
     }
     const HostBuffer copy(device, bytes);
     device.run([&](VkCommandBuffer commands) {
-        vkCmdCopyImageToBuffer(commands, is_velocity ? fields.velocity : fields.scalars, VK_IMAGE_LAYOUT_GENERAL,
-                               copy.handle(), static_cast<uint32_t>(copies.size()), copies.data());
+        VkImage image = is_velocity ? fields.velocity : fields.scalars;
+        constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+        change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, readable);
+        vkCmdCopyImageToBuffer(commands, image, readable, copy.handle(), static_cast<uint32_t>(copies.size()), copies.data());
+        change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
     });
     for (size_t i = 0; i < blocks.size(); ++i) {
         std::vector<Texel>& texels = blocks[i].*field;
@@ -121,6 +124,20 @@ void read_cells(Device& device, const brasa_gas_fields& fields, std::span<const 
 }
 
 }  // namespace
+
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .oldLayout = from,
+                                      .newLayout = to,
+                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .image = image,
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 0, nullptr, 1, &change);
+}
 
 GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas) {
     brasa_gas_fields fields{.struct_size = sizeof fields};

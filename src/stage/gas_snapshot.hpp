@@ -38,6 +38,9 @@ struct GasSnapshot {
     bool operator==(const GasSnapshot&) const = default;
 };
 
+/// Takes one of a gas's images from the general layout to one for copies, or back.
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
+
 /// Needs at least one step to have been run.
 GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas);
 

@@ -1,0 +1,39 @@
+#version 450
+// Applies the primitive emitters to a field, in place. VARIANT picks the scalars. A workgroup takes 8^3 voxels.
+#include "gas/emitters.glsl"
+
+layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
+
+layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
+
+shared uint near_emitters[32];
+
+void main() {
+    Brick brick = touched_brick();
+    int scale = VARIANT ? FINE : COARSE;
+    ivec3 corner = block_corner(scale);
+    CLEAR_SET(near_emitters);
+    gather_neighbours(brick);
+    barrier();
+    FILL_SET(near_emitters, args.emitter_count, touches(emitters[index].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale));
+    barrier();
+
+    float voxel_size = regions[brick.region].voxel_size, peak = 0;
+    for (int z = 0; z < 8; z += 4) {
+        ivec3 voxel = corner + ivec3(gl_LocalInvocationID) + z * unit(2);
+        if (!in_box(brick, scale, voxel)) continue;
+        vec3 world = world_position(brick, (voxel + 0.5) / scale);
+        vec4 old = imageLoad(field, first_texel(brick, scale) + voxel), value = old;
+        FOR_EACH_IN_SET(near_emitters, args.emitter_count, index) {
+            Cover cover = primitive_cover(index, world, voxel_size / scale);
+            value = VARIANT ? emit_scalars(index, cover, world, value)
+                            : emit_flow(index, cover, world, displacement(emitters[index].shape, world) / grid.dt, voxel_size, value);
+        }
+        if (value == old) continue;
+        if (VARIANT) value.w = value.y * ignited(brick.region, value);
+        value = dithered_half(value, voxel_random(brick, scale, voxel, 3));
+        peak = max(peak, presence(value));
+        STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
+    }
+    if (BRICKS && VARIANT) note_peak(brick, corner, floatBitsToUint(peak));
+}

@@ -1,0 +1,162 @@
+// Whole flows against each other and against known laws. The figures that they print are in docs/validation.md.
+#include <complex>
+#include <numbers>
+#include <numeric>
+#include <span>
+
+#include "gas/rig.hpp"
+
+namespace brasa::test {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+struct Plume {
+    float voxel_size;
+    bool sparse = false;
+    float fps = 60;
+};
+
+/// How far a hot plume's smoke has risen above its source, on average, after `seconds`.
+float rise(const Plume& plume, float seconds) {
+    Rig rig;
+    rig.change_world([](brasa_world_def& world) { world.brick_budget = 256; });
+    brasa_gas_def gas = plume.sparse ? unbounded_gas(plume.voxel_size)
+                                     : box_gas(glm::ivec3(glm::round(vec3(1.6, 3.2F * seconds, 1.6) / plume.voxel_size)), plume.voxel_size);
+    gas.walls = BRASA_WALL_NEG_Y;
+    gas.cooling = 1;
+    const auto e = [](const char* n, float d) { return std::getenv(n) ? std::strtof(std::getenv(n), nullptr) : d; };
+    gas.vorticity = e("VO", gas.vorticity); gas.turbulence = e("TU", gas.turbulence);
+    gas.smoke_decay = 0;
+    rig.add(gas);
+    brasa_emitter_def source = smoker({0, 0.3, 0}, 0.2F);
+    source.temperature = 900;
+    rig.add(source);
+    rig.step(static_cast<int>(std::lround(seconds * plume.fps)), 1 / plume.fps);
+    const float risen = rig.read().centroid(smoke).y - 0.3F;
+    std::cout << plume.voxel_size << " m voxels, " << (plume.sparse ? "sparse, " : "dense, ") << plume.fps << " fps: " << risen << " m\n";
+    return risen;
+}
+
+void expect_rises_agree(float voxel_size, float seconds) {
+    const float usual = rise({voxel_size}, seconds);
+    EXPECT_GT(usual, 0.2F);
+    EXPECT_NEAR(rise({voxel_size, true}, seconds) / usual, 1, 0.15);
+    EXPECT_NEAR(rise({voxel_size / 2}, seconds) / usual, 1, 0.15);
+    EXPECT_NEAR(rise({voxel_size, false, 30}, seconds) / usual, 1, 0.15);
+    EXPECT_NEAR(rise({voxel_size, false, 240}, seconds) / usual, 1, 0.15);
+}
+
+TEST(PlumeRise, AgreesAcrossStorageVoxelSizeAndFrameRate) {
+    expect_rises_agree(0.08F, 0.6F);
+}
+
+TEST(LongPlumeRise, AgreesAcrossStorageVoxelSizeAndFrameRate) {
+    expect_rises_agree(0.04F, 1.2F);
+}
+
+/// The share of an inviscid Taylor-Green vortex's energy that is lost in 5 s. It fills a closed box of side pi.
+double taylor_green_loss(int voxels, brasa_advection advection, int fps = 60) {
+    Rig rig;
+    const auto spacing = static_cast<float>(pi / voxels);
+    brasa_gas_def gas = inert(box_gas({voxels, voxels, 4}, spacing));
+    gas.position[0] = gas.position[1];
+    gas.walls = BRASA_WALL_ALL;
+    gas.advection = advection;
+    rig.add(gas);
+    rig.step();
+    rig.write_velocity([](vec3 p) { return vec3(std::sin(p.x) * std::cos(p.y), -std::cos(p.x) * std::sin(p.y), 0); });
+    const double before = rig.read().kinetic_energy();
+    rig.step(5 * fps, 1 / static_cast<float>(fps));
+    const double loss = 1 - rig.read().kinetic_energy() / before;
+    std::cout << voxels << " voxels, " << fps << " fps, " << (advection == BRASA_ADVECTION_MACCORMACK ? "MacCormack: " : "semi-Lagrangian: ") << 100 * loss << "%\n";
+    return loss;
+}
+
+TEST(TaylorGreen, MacCormackKeepsTheEnergy) {
+    const double sharp = taylor_green_loss(32, BRASA_ADVECTION_MACCORMACK);
+    EXPECT_GT(sharp, 0);
+    EXPECT_LT(sharp, 0.08);
+    EXPECT_LT(sharp, taylor_green_loss(32, BRASA_ADVECTION_SEMI_LAGRANGIAN) / 3);
+}
+
+// Advecting and then projecting throws away the part of each step that is a gradient. For this flow that is dt / 2 of
+// the energy in each second, however fine the grid.
+TEST(LongTaylorGreen, OnlyTheTimeStepsLossRemains) {
+    for (const int fps : {60, 240}) {
+        for (const int voxels : {32, 64, 128}) {
+            const double sharp = taylor_green_loss(voxels, BRASA_ADVECTION_MACCORMACK, fps);
+            EXPECT_NEAR(sharp, 1 - std::exp(-5.0 / (2 * fps)), 0.012);
+            EXPECT_GT(taylor_green_loss(voxels, BRASA_ADVECTION_SEMI_LAGRANGIAN, fps), 1.5 * sharp);
+        }
+    }
+}
+
+/// The frequency, from 0.5 to 8 Hz, at which a signal has most power, by Welch's method: the mean over Hann windows.
+double strongest_frequency(const std::vector<double>& signal, double interval, size_t window) {
+    const auto power_at = [&](double frequency, std::span<const double> part) {
+        const double mean = std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(window);
+        std::complex<double> sum;
+        for (size_t i = 0; i < window; ++i) {
+            const auto at = static_cast<double>(i);
+            sum += (part[i] - mean) * std::pow(std::sin(pi * at / static_cast<double>(window)), 2) * std::polar(1.0, 2 * pi * frequency * at * interval);
+        }
+        return std::norm(sum);
+    };
+    std::pair<double, double> best{0, 0};
+    for (int step = 25; step <= 400; ++step) {
+        double power = 0;
+        for (size_t start = 0; start + window <= signal.size(); start += window / 2) {
+            power += power_at(0.02 * step, std::span(signal).subspan(start, window));
+        }
+        best = std::max(best, {power, 0.02 * step});
+        if (step % 15 == 0 && step < 260) std::cout << static_cast<int>(std::sqrt(power)) << ' ';
+    }
+    return best.second;
+}
+
+/// Of the upward speed on a pool fire's axis, half a diameter up. Nothing stirs the fire.
+double puffing_frequency(float diameter, float voxel, float buoyancy, float burn) {
+    Rig rig;
+    brasa_gas_def gas = box_gas(glm::ivec3(glm::round(vec3(2.5, 3, 2.5) * diameter / voxel)), voxel);
+    gas.walls = BRASA_WALL_NEG_Y;
+    gas.buoyancy = buoyancy;
+    gas.burn_rate = burn;
+    gas.vorticity = gas.turbulence = 0;
+    rig.add(gas);
+    brasa_emitter_def pool = burner({0, 0.05, 0}, diameter / 2);
+    // The wide end of a very long cone is a disc.
+    pool.shape = BRASA_SHAPE_CONE;
+    pool.height = 20;
+    pool.position[1] -= pool.height;
+    pool.noise = 0;
+    rig.add(pool);
+
+    constexpr float dt = 1.0F / 120;
+    constexpr int steps_a_sample = 6;
+    rig.step(240, dt);
+    std::vector<double> upflow;
+    for (int sample = 0; sample < 320; ++sample) {
+        rig.step(steps_a_sample, dt);
+        upflow.push_back(rig.read().velocity_at({0, diameter / 2, 0}).y);
+    }
+    const double frequency = strongest_frequency(upflow, steps_a_sample * dt, 64);
+    std::cout << diameter << " m pool: " << frequency << " Hz; the law gives " << 1.5 / std::sqrt(diameter) << " Hz\n";
+    return frequency;
+}
+
+TEST(LongScratch, Pool) {
+    const auto e = [](const char* n) { return std::strtof(std::getenv(n), nullptr); };
+    puffing_frequency(e("D"), e("D") / e("N"), e("BU"), e("BR"));
+}
+
+TEST(LongPoolFire, PuffsNearTheMeasuredLaw) {
+    const double small = puffing_frequency(0.5F, 0.025F, 1, 4);
+    const double large = puffing_frequency(1, 0.025F, 1, 4);
+    EXPECT_NEAR(small / (1.5 / std::sqrt(0.5)), 1, 0.5);
+    EXPECT_NEAR(large / 1.5, 1, 0.5);
+    EXPECT_GT(small, large);
+}
+
+}  // namespace
+}  // namespace brasa::test

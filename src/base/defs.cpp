@@ -18,7 +18,8 @@ void check_relations(const brasa_gas_def& gas) {
         if ((gas.walls & ~BRASA_WALL_NEG_Y) != 0) {
             fail(BRASA_ERROR_ARGUMENT, "walls can hold only -y, a floor at height 0, in a gas with no size");
         }
-        if (gas.faintest == 0) fail(BRASA_ERROR_ARGUMENT, "faintest is 0, so a gas with no size would grow without end");
+        if (gas.faintest == 0)
+            fail(BRASA_ERROR_ARGUMENT, "faintest is 0, so a gas with no size would grow without end");
         return;
     }
     const glm::ivec3 voxels = box_voxels(gas);

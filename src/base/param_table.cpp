@@ -110,15 +110,17 @@ constexpr auto gas_params = [] {
         integer(F(pressure_cycles), 0, {0, 32}, "",
                 "Multigrid cycles in each step. 0 chooses: 1, or 2 with a vorticity over 5, or 3 among colliders."),
 
-        number(F(faintest), 0.005, {0, 1}, "", "Bricks are freed where smoke, flame, thousands of kelvin and a twentieth of the fuel are all under this. 0 keeps every brick of a box."),
+        number(F(faintest), 0.005, {0, 1}, "",
+               "Bricks are freed where smoke, flame, thousands of kelvin and a twentieth of the fuel are all under "
+               "this. 0 keeps every brick of a box."),
 
         number(F(ignition_temperature), 600, {0, 10000}, "K", "Fuel burns only where it is hotter than this."),
         number(F(burn_rate), 4, {0, 1000}, "1/s", "How fast fuel burns. Higher values give shorter flames."),
-        number(F(burn_heat), 3000, {0, 20000}, "K", "Heat from burning one unit of fuel."),
+        number(F(burn_heat), 4200, {0, 20000}, "K", "Heat from burning one unit of fuel."),
         number(F(burn_smoke), 0.2, {0, 100}, "", "Smoke from burning one unit of fuel."),
         number(F(expansion), 0.2, {0, 100}, "", "Volume that the gas gains from burning one unit of fuel."),
-        number(F(cooling), 4, {0, 1000}, "1/s", "How fast heat is lost to the air. 0 keeps it all."),
-        number(F(smoke_decay), 0.5, {0, 1000}, "1/s", "How fast smoke fades."),
+        number(F(cooling), 4.5, {0, 1000}, "1/s", "How fast heat is lost to the air. 0 keeps it all."),
+        number(F(smoke_decay), 0.5, {0, 1000}, "1/s", "How fast smoke fades, and with it cold fuel thinner than 0.4."),
 
         number(F(buoyancy), 0.25, {-100, 100}, "", "Scales the lift of hot gas. 1 is an ideal gas's."),
         number(F(smoke_weight), 0, {-100, 100}, "", "The share of gravity that pulls on smoke of density 1."),
@@ -130,7 +132,7 @@ constexpr auto gas_params = [] {
                "With detail 2 or 4, adds eddies smaller than a velocity voxel where the flow swirls."),
 
         number(F(brightness), 1.5, {0, 1e6}, "", "Scales the light of flames and of hot smoke."),
-        number(F(flame_edge), 0.07, {1e-3, 10}, "",
+        number(F(flame_edge), 0.1, {1e-3, 10}, "",
                "The amount of burning fuel at a flame's bright skin. Higher values draw a tighter flame."),
         number(F(extinction), 6, {0, 1e4}, "1/m", "How much light smoke of density 1 stops."),
         colour(F(smoke_colour), {0.32, 0.32, 0.32}, "The share of that light which the smoke scatters."),
@@ -169,7 +171,8 @@ constexpr auto force_params = [] {
     constexpr std::array own{
         number(F(falloff), 0, {0, 1e4}, "m", "How far beyond the shape it takes to fade out."),
         choice(F(type), BRASA_FORCE_WIND, force_types,
-               "Wind pulls gas to its velocity, and drag to rest. Radial pushes smoke and heat away from the position. A vortex "
+               "Wind pulls gas to its velocity, and drag to rest. Radial pushes smoke and heat away from the position. "
+               "A vortex "
                "turns about its own Y. Turbulence is curl noise."),
         number(F(strength), 2, {-1e4, 1e4}, "",
                "A rate in 1/s for wind and drag; an acceleration in m/s^2 for the rest."),

@@ -30,6 +30,8 @@ vec4 maccormack(Brick brick, ivec3 voxel, vec4 prediction) {
 // Fuel burns as if there were this much more of it. It then runs out in a finite time, and flames get tips.
 const float FUEL_BIAS = 0.15;
 
+const float THIN_FUEL = 0.4;
+
 // Fainter gas is cleared, so that air becomes truly empty.
 const float TRACE = 1e-4;
 
@@ -38,6 +40,8 @@ vec4 burn(uint region, vec4 gas) {
     float burnt_fuel = min(gas.y, (gas.y + FUEL_BIAS) * (1 - exp(-gases[region].burn * lit)));
     gas.xyz += burnt_fuel * vec3(gases[region].burn_heat, -1, gases[region].burn_smoke);
     gas.xz *= vec2(gases[region].heat_kept, gases[region].smoke_kept);
+    // Cold, thin fuel is what a flame sheds. It fades like smoke, or a torch would drag an unseen trail without end.
+    if (gas.y < THIN_FUEL) gas.y *= mix(gases[region].smoke_kept, 1, lit);
     gas.w = gas.y * lit;
     return mix(gas, vec4(0), lessThan(abs(gas), vec4(TRACE)));
 }

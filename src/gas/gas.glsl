@@ -23,7 +23,7 @@ float ignited(uint region, vec4 scalars) {
     return gases[region].burn > 0 ? smoothstep(0, IGNITION_WIDTH, scalars.x - gases[region].ignition) : 0;
 }
 
-// How much there is to see or to simulate. Cold fuel is unseen and never fades, so only enough for a flame counts.
+// How much there is to see or to simulate. Cold fuel is unseen, so only enough for a flame counts.
 float presence(vec4 scalars) { return max(max(abs(scalars.x), 0.05 * scalars.y), max(scalars.z, scalars.w)); }
 
 // The corner of the workgroup's block, when blocks of 8^3 voxels tile a brick.

@@ -57,7 +57,8 @@ Region Gas::region_at(uint32_t step, int32_t seed) const {
                      .voxel_size = def.voxel_size,
                      .ambient_velocity = wind,
                      .random = scramble(step - born_at + scramble(static_cast<uint32_t>(seed))),
-                     .moved_at = moved_at, .faintest = def.faintest};
+                     .moved_at = moved_at,
+                     .faintest = def.faintest};
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {

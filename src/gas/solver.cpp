@@ -33,9 +33,13 @@ uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
 }
 
 uint64_t Solver::most_bytes_per_brick(int detail) {
-    const auto tile_bytes = [](uint64_t scale) { const uint64_t side = BRICK_SIDE * scale + 2; return texel_bytes * side * side * side; };
-    return velocity_fields * tile_bytes(1) + scalar_fields * tile_bytes(static_cast<uint64_t>(detail)) + Grid::bytes_per_brick +
-           grid::PressureSolver::bytes_per_brick + grid::Allocator::bytes_per_brick + Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes;
+    const auto tile_bytes = [](uint64_t scale) {
+        const uint64_t side = BRICK_SIDE * scale + 2;
+        return texel_bytes * side * side * side;
+    };
+    return velocity_fields * tile_bytes(1) + scalar_fields * tile_bytes(static_cast<uint64_t>(detail)) +
+           Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick + grid::Allocator::bytes_per_brick +
+           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes;
 }
 
 Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
@@ -49,7 +53,7 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
       scalars_(grid_.make_field(shape.detail)),
       predicted_scalars_(grid_.make_field(shape.detail)),
       old_scalars_(grid_.make_field(shape.detail)),
- touched_(device, 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity) {}
+      touched_(device, 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity) {}
 
 void Solver::provide(const Needs& needs) {
     const auto pair = [&](gpu::Spirv code) {

@@ -211,7 +211,8 @@ void Sources::place(const gpu::Commands& commands) const {
 }
 
 SourceArgs Sources::args() const {
-    return {static_cast<uint>(emitters_.size() - specials_.size()), static_cast<uint>(specials_.size()), static_cast<uint>(forces_.size()), 0};
+    return {static_cast<uint>(emitters_.size() - specials_.size()), static_cast<uint>(specials_.size()),
+            static_cast<uint>(forces_.size()), 0};
 }
 
 SolidArgs Sources::solid_args() const {

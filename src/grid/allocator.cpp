@@ -68,9 +68,8 @@ void Allocator::allocate(const gpu::Commands& commands, uint32_t linger) {
     using gpu::buffer;
     commands.bind({buffer(0, grid_.census()), buffer(1, seed_buffer_), buffer(2, claims_), buffer(3, newcomers_),
                    buffer(4, admitted_)});
-    commands.push(
-        AllocateArgs{static_cast<uint32_t>(seeds_.size()), seed_requests_, claim_count_ - 1, linger},
-        PASS_ARGS_OFFSET);
+    commands.push(AllocateArgs{static_cast<uint32_t>(seeds_.size()), seed_requests_, claim_count_ - 1, linger},
+                  PASS_ARGS_OFFSET);
     const uint32_t links = 27 * grid_.shape().capacity;
     const glm::uvec3 requests{gpu::groups_for(links + seed_requests_, group_size), 1, 1};
     commands.dispatch(request_, requests);

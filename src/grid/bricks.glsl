@@ -71,10 +71,12 @@ int find_brick(uint region, ivec3 voxel) {
         return within(tile, ivec3(0), grid.tiles) ? tile.x + grid.tiles.x * (tile.y + grid.tiles.y * tile.z) : -1;
     }
     ivec4 owner = ivec4(voxel & ~(BRICK_SIDE - 1), region);
-    for (uint probe = owner_hash(owner);; ++probe) {
-        int slot = int(table[probe & grid.table_mask]) - 1;
-        if (slot < 0 || owners[slot] == owner) return slot;
-    }
+    // The result is carried round the loop rather than returned from inside it. lavapipe 22 forgets what a thread
+    // loaded in its last turn once other threads take another.
+    uint probe = owner_hash(owner);
+    int slot = int(table[probe & grid.table_mask]) - 1;
+    while (slot >= 0 && owners[slot] != owner) slot = int(table[++probe & grid.table_mask]) - 1;
+    return slot;
 }
 
 // The atlas is a power of two wide and high.

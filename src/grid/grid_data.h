@@ -79,7 +79,7 @@ struct Region {
     uint random;  // new in every step
     ivec3 shift;  // how far a dense box moved in this step
     uint moved_at;
-    ivec3 offset;  // how far it has moved in all
+    ivec3 offset;    // how far it has moved in all
     float faintest;  // gas under this keeps no brick
 };
 SHARED_SIZE(Region, 96)

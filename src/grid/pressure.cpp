@@ -81,7 +81,8 @@ void PressureSolver::project(const gpu::Commands& commands, const Projection& ho
     const float kept = how.cycles > 1 ? kept_for_many_cycles : kept_for_one_cycle;
     const float keep = last_dt_ > 0 ? kept * std::min(dt / last_dt_, 2.0F) : 0;
     last_dt_ = dt;
-    const PressureArgs args{.keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
+    const PressureArgs args{
+        .keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
     commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
                    buffer(4, conductances_), buffer(5, totals_), gpu::sampled(0, velocity),
                    gpu::storage(0, projected)});
@@ -113,7 +114,8 @@ void PressureSolver::find_residual(const gpu::Commands& commands, const Projecti
 void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const {
     commands.pass("pressure_coarse");
     const auto run = [&](gpu::Kernel kernel, uint32_t level, uint32_t cells_per_thread, uint32_t half_sweep = 0) {
-        commands.push(PressureArgs{.level = level, .half_sweep = half_sweep, .relaxation = smoothing}, PASS_ARGS_OFFSET);
+        commands.push(PressureArgs{.level = level, .half_sweep = half_sweep, .relaxation = smoothing},
+                      PASS_ARGS_OFFSET);
         const uint32_t threads = grid_.shape().capacity * (BRICK_VOXELS >> 3 * level) / cells_per_thread;
         commands.dispatch(kernel, {gpu::groups_for(threads, 256), 1, 1});
     };
@@ -130,7 +132,8 @@ void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Pr
     commands.dispatch(kernels_.coarsest, {1, 1, 1});
 
     for (uint32_t level = 3; level >= 1; --level) {
-        for (uint32_t half = 0; half < coarse_half_sweeps; ++half) run(half == 0 ? kernels_.ascend : kernels_.relax, level, 2, half);
+        for (uint32_t half = 0; half < coarse_half_sweeps; ++half)
+            run(half == 0 ? kernels_.ascend : kernels_.relax, level, 2, half);
     }
 }
 

@@ -42,7 +42,8 @@ private:
     const Grid& grid_;
     gpu::Buffer pressure_, residuals_, coarse_residuals_, corrections_, conductances_, totals_, proposal_, directions_;
     struct Kernels {
-        gpu::Kernel shift, classify, residual, sum_residual, balance, start, descend, coarsest, ascend, relax, smooth, gradient;
+        gpu::Kernel shift, classify, residual, sum_residual, balance, start, descend, coarsest, ascend, relax, smooth,
+            gradient;
         gpu::Kernel propose, products, choose_step, take_step;
     } kernels_{};
     float last_dt_ = 0;

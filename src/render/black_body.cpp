@@ -14,8 +14,10 @@ constexpr double coolest_glow = 650;
 // Krystek's 1985 rational fit to the Planckian locus in CIE 1960 (u, v), which holds from 1000 to 15000 K.
 glm::dvec2 black_body_xy(double kelvin) {
     const double t = std::clamp(kelvin, 1000.0, 15000.0);
-    const double u = (0.860117757 + t * (1.54118254e-4 + t * 1.28641212e-7)) / (1 + t * (8.42420235e-4 + t * 7.08145163e-7));
-    const double v = (0.317398726 + t * (4.22806245e-5 + t * 4.20481691e-8)) / (1 + t * (-2.89741816e-5 + t * 1.61456053e-7));
+    const double u =
+        (0.860117757 + t * (1.54118254e-4 + t * 1.28641212e-7)) / (1 + t * (8.42420235e-4 + t * 7.08145163e-7));
+    const double v =
+        (0.317398726 + t * (4.22806245e-5 + t * 4.20481691e-8)) / (1 + t * (-2.89741816e-5 + t * 1.61456053e-7));
     return glm::dvec2(3 * u, 2 * v) / (2 * u - 8 * v + 4);
 }
 

@@ -81,7 +81,8 @@ void read_field(Device& device, const brasa_gas_fields& fields, std::span<const 
         VkImage image = is_velocity ? fields.velocity : fields.scalars;
         constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
         change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, readable);
-        vkCmdCopyImageToBuffer(commands, image, readable, copy.handle(), static_cast<uint32_t>(copies.size()), copies.data());
+        vkCmdCopyImageToBuffer(commands, image, readable, copy.handle(), static_cast<uint32_t>(copies.size()),
+                               copies.data());
         change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
     });
     for (size_t i = 0; i < blocks.size(); ++i) {

@@ -59,9 +59,11 @@ TEST(Api, NullsAndStaleHandlesAreRefused) {
     emitter = rig.add(def);
     check(brasa_destroy_emitter(rig.context(), emitter));
     EXPECT_EQ(rig.add(def).slot, emitter.slot);
-    expect_refusal(brasa_set_emitter(rig.context(), emitter, &def), BRASA_ERROR_STALE_HANDLE, "emitter handle is stale");
+    expect_refusal(brasa_set_emitter(rig.context(), emitter, &def), BRASA_ERROR_STALE_HANDLE,
+                   "emitter handle is stale");
     def.shape = BRASA_SHAPE_MESH;
-    expect_refusal(brasa_create_emitter(rig.context(), &def, &emitter), BRASA_ERROR_STALE_HANDLE, "mesh handle is none");
+    expect_refusal(brasa_create_emitter(rig.context(), &def, &emitter), BRASA_ERROR_STALE_HANDLE,
+                   "mesh handle is none");
 }
 
 TEST(Api, AGridThatIsTooLargeIsRefusedAndCostsNothing) {
@@ -105,7 +107,9 @@ TEST(Api, BrokenMeshesAreRefused) {
     std::array<float, 9> positions{0, 0, 0, 1, 0, 0, 0, 1, 0};
     std::array<uint32_t, 3> indices{0, 1, 3};
     brasa_collider_def def = brasa_default_collider_def();
-    const auto create = [&] { return brasa_create_mesh(rig.context(), positions.data(), 3, indices.data(), 1, &def.mesh); };
+    const auto create = [&] {
+        return brasa_create_mesh(rig.context(), positions.data(), 3, indices.data(), 1, &def.mesh);
+    };
     expect_refusal(create(), BRASA_ERROR_ARGUMENT, "uses vertex 3");
     indices[2] = 2;
     check(create());
@@ -113,7 +117,8 @@ TEST(Api, BrokenMeshesAreRefused) {
     rig.add(def);
     expect_refusal(brasa_destroy_mesh(rig.context(), def.mesh), BRASA_ERROR_ARGUMENT, "still uses");
     positions[4] = NAN;
-    expect_refusal(brasa_set_mesh_positions(rig.context(), def.mesh, positions.data(), 3), BRASA_ERROR_ARGUMENT, "vertex 1");
+    expect_refusal(brasa_set_mesh_positions(rig.context(), def.mesh, positions.data(), 3), BRASA_ERROR_ARGUMENT,
+                   "vertex 1");
 }
 
 TEST(Api, BrokenShadersAreRefused) {
@@ -127,7 +132,8 @@ TEST(Api, BrokenShadersAreRefused) {
     code.resize(code.size() / 2);
     expect_refusal(create(code), BRASA_ERROR_ARGUMENT, "cut short");
     code = bake::compile_emitter(
-        "layout(binding = 8) buffer Mine { float x; }; void emit(inout Voxel v, float t, float dt) { x = t; }", "a", {});
+        "layout(binding = 8) buffer Mine { float x; }; void emit(inout Voxel v, float t, float dt) { x = t; }", "a",
+        {});
     expect_refusal(create(code), BRASA_ERROR_ARGUMENT, "resource of its own");
 }
 

@@ -22,7 +22,8 @@ TEST(Bricks, SmokeCrossesBrickFacesAsItWouldADenseGrid) {
     const Fields dense = blown(box_gas({24, 28, 24}, 0.05F));
     const Fields sparse = blown(unbounded_gas(0.05F));
     float worst = 0;
-    sparse.each_scalar([&](vec3 p, vec4 scalars) { worst = std::max(worst, std::abs(scalars[smoke] - dense.scalars_at(p)[smoke])); });
+    sparse.each_scalar(
+        [&](vec3 p, vec4 scalars) { worst = std::max(worst, std::abs(scalars[smoke] - dense.scalars_at(p)[smoke])); });
     EXPECT_GT(sparse.scalars_at({0, 0.8, 0})[smoke], 0.9F);
     EXPECT_LT(worst, 0.02F);
 }
@@ -65,7 +66,8 @@ TEST(Bricks, FiresAKilometreApartCostAndLookTheSameAsNearOnes) {
         for (const float x : {0.0F, apart}) rig.add(burner({x, 0.2, 0}, 0.2F));
         rig.step(24);
         const Fields fields = rig.read();
-        return Outcome{rig.status(), brasa_device_bytes(rig.context()), fields.amount(heat, [](vec3 p) { return p.x > 5; }), fields.centroid(heat).y};
+        return Outcome{rig.status(), brasa_device_bytes(rig.context()),
+                       fields.amount(heat, [](vec3 p) { return p.x > 5; }), fields.centroid(heat).y};
     };
     const Outcome near = burn(10);
     const Outcome far = burn(1000);
@@ -97,7 +99,8 @@ TEST(Bricks, AtTheBudgetTheFaintestGoFirstAndTheCallerIsTold) {
     rig.step(6);
     const Fields fields = rig.read();
     const auto share_left = [&](size_t i) {
-        return fields.amount(smoke, [&](vec3 p) { return std::abs(p.x - 16 * static_cast<float>(i)) < 8; }) / (0.113 * densities[i]);
+        return fields.amount(smoke, [&](vec3 p) { return std::abs(p.x - 16 * static_cast<float>(i)) < 8; }) /
+               (0.113 * densities[i]);
     };
     EXPECT_NEAR(share_left(0), 1, 0.05);
     EXPECT_NEAR(share_left(1), 0.5, 0.05);

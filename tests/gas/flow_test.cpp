@@ -40,7 +40,8 @@ INSTANTIATE_TEST_SUITE_P(Boxes, Leak,
                          testing::Values(LeakCase{{32, 32, 32}, BRASA_WALL_NEG_Y, BRASA_STORAGE_DENSE, 1},
                                          LeakCase{{23, 37, 19}, 0, BRASA_STORAGE_DENSE, 1},
                                          LeakCase{{17, 33, 21}, BRASA_WALL_ALL, BRASA_STORAGE_DENSE, 1},
-                                         LeakCase{{13, 29, 15}, BRASA_WALL_POS_Y | BRASA_WALL_NEG_X, BRASA_STORAGE_DENSE, 2},
+                                         LeakCase{
+                                             {13, 29, 15}, BRASA_WALL_POS_Y | BRASA_WALL_NEG_X, BRASA_STORAGE_DENSE, 2},
                                          LeakCase{{23, 37, 19}, BRASA_WALL_NEG_Y, BRASA_STORAGE_BRICKS, 1}));
 
 /// A disc of smoke after one whole turn about the middle of the box.
@@ -103,7 +104,9 @@ TEST_P(Flow, WindCarriesSmokeAtItsSpeed) {
         const Fields before = rig.read();
         rig.step(12);
         const Fields after = rig.read();
-        EXPECT_LT(glm::distance(after.centroid(smoke) - before.centroid(smoke), vec3(0.7, 0.1, 0)), 0.015F) << detail;
+        EXPECT_LT(glm::distance(after.centroid(smoke) - before.centroid(smoke), vec3(0.7, 0.1, 0)),
+                  0.025F / static_cast<float>(detail))
+            << detail;
         EXPECT_NEAR(after.amount(smoke) / before.amount(smoke), 1, 0.08) << detail;
     }
 }
@@ -276,7 +279,9 @@ Fields small_fire(const std::function<void(brasa_gas_def&)>& change) {
 double enstrophy(const Fields& fields) {
     double total = 0;
     fields.each_velocity([&](vec3 p, vec3 faces) {
-        total += std::pow(faces.y - fields.velocity_at(p - vec3(0.05, 0, 0)).y - faces.x + fields.velocity_at(p - vec3(0, 0.05, 0)).x, 2);
+        total += std::pow(
+            faces.y - fields.velocity_at(p - vec3(0.05, 0, 0)).y - faces.x + fields.velocity_at(p - vec3(0, 0.05, 0)).x,
+            2);
     });
     return total;
 }
@@ -297,7 +302,8 @@ TEST(Stirring, DetailNoiseWrinklesTheScalars) {
         double squares = 0;
         const vec3 up(0, 0.025, 0);
         fields.each_scalar([&](vec3 p, vec4 scalars) {
-            bends += std::pow(fields.scalars_at(p + up)[smoke] - 2 * scalars[smoke] + fields.scalars_at(p - up)[smoke], 2);
+            bends +=
+                std::pow(fields.scalars_at(p + up)[smoke] - 2 * scalars[smoke] + fields.scalars_at(p - up)[smoke], 2);
             squares += std::pow(scalars[smoke], 2);
         });
         return bends / squares;

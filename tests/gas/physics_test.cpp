@@ -21,20 +21,21 @@ struct Plume {
 float rise(const Plume& plume, float seconds) {
     Rig rig;
     rig.change_world([](brasa_world_def& world) { world.brick_budget = 256; });
-    brasa_gas_def gas = plume.sparse ? unbounded_gas(plume.voxel_size)
-                                     : box_gas(glm::ivec3(glm::round(vec3(1.6, 3.2F * seconds, 1.6) / plume.voxel_size)), plume.voxel_size);
+    brasa_gas_def gas =
+        plume.sparse
+            ? unbounded_gas(plume.voxel_size)
+            : box_gas(glm::ivec3(glm::round(vec3(1.92, 2.24F * seconds, 1.92) / plume.voxel_size)), plume.voxel_size);
     gas.walls = BRASA_WALL_NEG_Y;
     gas.cooling = 1;
-    const auto e = [](const char* n, float d) { return std::getenv(n) ? std::strtof(std::getenv(n), nullptr) : d; };
-    gas.vorticity = e("VO", gas.vorticity); gas.turbulence = e("TU", gas.turbulence);
     gas.smoke_decay = 0;
     rig.add(gas);
-    brasa_emitter_def source = smoker({0, 0.3, 0}, 0.2F);
+    brasa_emitter_def source = smoker({0, 0.4, 0}, 0.28F);
     source.temperature = 900;
     rig.add(source);
     rig.step(static_cast<int>(std::lround(seconds * plume.fps)), 1 / plume.fps);
-    const float risen = rig.read().centroid(smoke).y - 0.3F;
-    std::cout << plume.voxel_size << " m voxels, " << (plume.sparse ? "sparse, " : "dense, ") << plume.fps << " fps: " << risen << " m\n";
+    const float risen = rig.read().centroid(smoke).y - 0.4F;
+    std::cout << plume.voxel_size << " m voxels, " << (plume.sparse ? "sparse, " : "dense, ") << plume.fps
+              << " fps: " << risen << " m\n";
     return risen;
 }
 
@@ -48,11 +49,11 @@ void expect_rises_agree(float voxel_size, float seconds) {
 }
 
 TEST(PlumeRise, AgreesAcrossStorageVoxelSizeAndFrameRate) {
-    expect_rises_agree(0.08F, 0.6F);
+    expect_rises_agree(0.08F, 1);
 }
 
 TEST(LongPlumeRise, AgreesAcrossStorageVoxelSizeAndFrameRate) {
-    expect_rises_agree(0.04F, 1.2F);
+    expect_rises_agree(0.04F, 1.5F);
 }
 
 /// The share of an inviscid Taylor-Green vortex's energy that is lost in 5 s. It fills a closed box of side pi.
@@ -69,7 +70,9 @@ double taylor_green_loss(int voxels, brasa_advection advection, int fps = 60) {
     const double before = rig.read().kinetic_energy();
     rig.step(5 * fps, 1 / static_cast<float>(fps));
     const double loss = 1 - rig.read().kinetic_energy() / before;
-    std::cout << voxels << " voxels, " << fps << " fps, " << (advection == BRASA_ADVECTION_MACCORMACK ? "MacCormack: " : "semi-Lagrangian: ") << 100 * loss << "%\n";
+    std::cout << voxels << " voxels, " << fps << " fps, "
+              << (advection == BRASA_ADVECTION_MACCORMACK ? "MacCormack: " : "semi-Lagrangian: ") << 100 * loss
+              << "%\n";
     return loss;
 }
 
@@ -99,7 +102,8 @@ double strongest_frequency(const std::vector<double>& signal, double interval, s
         std::complex<double> sum;
         for (size_t i = 0; i < window; ++i) {
             const auto at = static_cast<double>(i);
-            sum += (part[i] - mean) * std::pow(std::sin(pi * at / static_cast<double>(window)), 2) * std::polar(1.0, 2 * pi * frequency * at * interval);
+            sum += (part[i] - mean) * std::pow(std::sin(pi * at / static_cast<double>(window)), 2) *
+                   std::polar(1.0, 2 * pi * frequency * at * interval);
         }
         return std::norm(sum);
     };
@@ -110,18 +114,20 @@ double strongest_frequency(const std::vector<double>& signal, double interval, s
             power += power_at(0.02 * step, std::span(signal).subspan(start, window));
         }
         best = std::max(best, {power, 0.02 * step});
-        if (step % 15 == 0 && step < 260) std::cout << static_cast<int>(std::sqrt(power)) << ' ';
     }
     return best.second;
 }
 
-/// Of the upward speed on a pool fire's axis, half a diameter up. Nothing stirs the fire.
-double puffing_frequency(float diameter, float voxel, float buoyancy, float burn) {
+/// Of the upward speed on a pool fire's axis, half a diameter up. The pool is 24 voxels wide, and nothing stirs it.
+double puffing_frequency(float diameter) {
     Rig rig;
-    brasa_gas_def gas = box_gas(glm::ivec3(glm::round(vec3(2.5, 3, 2.5) * diameter / voxel)), voxel);
+    brasa_gas_def gas = box_gas({60, 72, 60}, diameter / 24);
     gas.walls = BRASA_WALL_NEG_Y;
-    gas.buoyancy = buoyancy;
-    gas.burn_rate = burn;
+    gas.buoyancy = 0.25F;
+    gas.burn_rate = 3;
+    gas.burn_heat = 2000;
+    gas.cooling = 4;
+    gas.expansion = 3;
     gas.vorticity = gas.turbulence = 0;
     rig.add(gas);
     brasa_emitter_def pool = burner({0, 0.05, 0}, diameter / 2);
@@ -130,32 +136,28 @@ double puffing_frequency(float diameter, float voxel, float buoyancy, float burn
     pool.height = 20;
     pool.position[1] -= pool.height;
     pool.noise = 0;
+    pool.temperature = 1500;
+    pool.velocity[1] = 0.3F;
     rig.add(pool);
 
     constexpr float dt = 1.0F / 120;
     constexpr int steps_a_sample = 6;
     rig.step(240, dt);
     std::vector<double> upflow;
-    for (int sample = 0; sample < 320; ++sample) {
+    for (int sample = 0; sample < 256; ++sample) {
         rig.step(steps_a_sample, dt);
         upflow.push_back(rig.read().velocity_at({0, diameter / 2, 0}).y);
     }
     const double frequency = strongest_frequency(upflow, steps_a_sample * dt, 64);
-    std::cout << diameter << " m pool: " << frequency << " Hz; the law gives " << 1.5 / std::sqrt(diameter) << " Hz\n";
+    const auto [slowest, fastest] = std::ranges::minmax(upflow);
+    std::cout << diameter << " m pool: " << frequency << " Hz, between " << slowest << " and " << fastest << " m/s\n";
     return frequency;
 }
 
-TEST(LongScratch, Pool) {
-    const auto e = [](const char* n) { return std::strtof(std::getenv(n), nullptr); };
-    puffing_frequency(e("D"), e("D") / e("N"), e("BU"), e("BR"));
-}
-
+// Cetegen and Ahmed's 1.5 / sqrt(D) Hz.
 TEST(LongPoolFire, PuffsNearTheMeasuredLaw) {
-    const double small = puffing_frequency(0.5F, 0.025F, 1, 4);
-    const double large = puffing_frequency(1, 0.025F, 1, 4);
-    EXPECT_NEAR(small / (1.5 / std::sqrt(0.5)), 1, 0.5);
-    EXPECT_NEAR(large / 1.5, 1, 0.5);
-    EXPECT_GT(small, large);
+    for (const float diameter : {0.5F, 1.5F})
+        EXPECT_NEAR(puffing_frequency(diameter) * std::sqrt(diameter) / 1.5, 1, 0.3);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ vec4 pixel_of(const Rig& rig, const stage::StageView& view, uint32_t x = side / 
     stage.draw(view);
     const formats::ImageHalf image = stage.linear_image();
     vec4 pixel;
-    for (int i = 0; i < 4; ++i) pixel[i] = glm::unpackHalf1x16(image.rgba[4 * (y * side + x) + static_cast<uint32_t>(i)]);
+    for (int i = 0; i < 4; ++i)
+        pixel[i] = glm::unpackHalf1x16(image.rgba[4 * (y * side + x) + static_cast<uint32_t>(i)]);
     return pixel;
 }
 

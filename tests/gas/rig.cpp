@@ -34,7 +34,8 @@ vec4 texel_at(const stage::GasSnapshot& gas, Texels field, int scale, vec3 point
     for (const GasBlock& block : gas.blocks) {
         const glm::u64vec3 local(glm::i64vec3(voxel - block.first * scale));
         const glm::u64vec3 size(block.size * scale);
-        if (glm::all(glm::lessThan(local, size))) return stage::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
+        if (glm::all(glm::lessThan(local, size)))
+            return stage::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
     }
     return vec4(0);
 }
@@ -59,7 +60,8 @@ brasa_gas_def unbounded_gas(float voxel_size) {
 }
 
 brasa_gas_def inert(brasa_gas_def def) {
-    def.cooling = def.smoke_decay = def.expansion = def.buoyancy = def.vorticity = def.turbulence = def.detail_noise = 0;
+    def.cooling = def.smoke_decay = def.expansion = def.buoyancy = def.vorticity = def.turbulence = def.detail_noise =
+        0;
     return def;
 }
 
@@ -118,7 +120,8 @@ double Fields::amount(Channel channel, const std::function<bool(vec3)>& where) c
 
 vec3 Fields::centroid(Channel channel) const {
     glm::dvec4 moment(0);
-    each_scalar([&](vec3 centre, vec4 scalars) { moment += glm::dvec4(centre, 1) * static_cast<double>(scalars[channel]); });
+    each_scalar(
+        [&](vec3 centre, vec4 scalars) { moment += glm::dvec4(centre, 1) * static_cast<double>(scalars[channel]); });
     return moment / moment.w;
 }
 
@@ -159,7 +162,8 @@ Rig::Rig(bool optional_features, std::function<void(const char*)> on_pass) : on_
     brasa_context_def def = device().context_def();
     if (!optional_features) def.features = 0;
     def.user = this;
-    if (on_pass_) def.on_pass = [](void* rig, VkCommandBuffer, const char* pass) { static_cast<Rig*>(rig)->on_pass_(pass); };
+    if (on_pass_)
+        def.on_pass = [](void* rig, VkCommandBuffer, const char* pass) { static_cast<Rig*>(rig)->on_pass_(pass); };
     context_ = make_context(def);
     change_world([](brasa_world_def& world) { world.brick_budget = 96; });
 }
@@ -237,7 +241,8 @@ void Rig::write(bool is_velocity, const std::function<vec4(vec3, float)>& value)
     const stage::HostBuffer staging(device(), sizeof(stage::Texel) * texels.size());
     std::memcpy(staging.bytes().data(), texels.data(), sizeof(stage::Texel) * texels.size());
     device().run([&](VkCommandBuffer commands) {
-        const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {size.x, size.y, size.z}};
+        const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                      .imageExtent = {size.x, size.y, size.z}};
         VkImage image = is_velocity ? fields.velocity : fields.scalars;
         constexpr VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
         stage::change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, writable);
@@ -249,7 +254,8 @@ void Rig::write(bool is_velocity, const std::function<vec4(vec3, float)>& value)
 void Rig::write_velocity(const std::function<vec3(vec3)>& velocity) const {
     write(true, [&](vec3 centre, float spacing) {
         const float half = spacing / 2;
-        return vec4(velocity(centre - vec3(half, 0, 0)).x, velocity(centre - vec3(0, half, 0)).y, velocity(centre - vec3(0, 0, half)).z, 0);
+        return vec4(velocity(centre - vec3(half, 0, 0)).x, velocity(centre - vec3(0, half, 0)).y,
+                    velocity(centre - vec3(0, 0, half)).z, 0);
     });
 }
 

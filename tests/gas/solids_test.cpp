@@ -68,14 +68,16 @@ protected:
         float height = 0;
         rig.step(static_cast<int>(20 / voxels_a_step), step_seconds, [&](float) {
             height += voxels_a_step * voxel;
-            const std::vector<vec3> moved{{-2, height, -2}, {2, height, -2}, {2, height, 2}, {-2, height, 2}, {0.02, height, 0.02}};
+            const std::vector<vec3> moved{
+                {-2, height, -2}, {2, height, -2}, {2, height, 2}, {-2, height, 2}, {0.02, height, 0.02}};
             if (by_vertices) return check(brasa_set_mesh_positions(rig.context(), wall.mesh, &moved[0].x, 5));
             wall.position[1] = 0.15F + height;
             check(brasa_set_collider(rig.context(), piston, &wall));
         });
         const Fields fields = rig.read();
         // In a tube, all the air moves with the piston.
-        for (const float y : {0.1F, 1.7F}) EXPECT_NEAR(fields.velocity_at({0, y, 0}).y / (voxels_a_step * voxel * 60), 1, 0.1);
+        for (const float y : {0.1F, 1.7F})
+            EXPECT_NEAR(fields.velocity_at({0, y, 0}).y / (voxels_a_step * voxel * 60), 1, 0.1);
         EXPECT_GT(fields.amount(smoke), 0.7 * 0.5 * 0.64 * 0.64);
         return fields.amount(smoke, [&](vec3 p) { return p.y < 0.15F + height; }) / fields.amount(smoke);
     }
@@ -161,7 +163,8 @@ TEST_P(Solids, ARemovedWallLetsSmokeThrough) {
     EXPECT_GT(above(), 0.003);
 }
 
-/// The densest smoke at `inside`, when all but that spot's surroundings started clear and a jet blows smoke at the mesh.
+/// The densest smoke at `inside`, when all but that spot's surroundings started clear and a jet blows smoke at the
+/// mesh.
 float smoke_within(const std::vector<vec3>& positions, const std::vector<uint32_t>& indices, float scale, vec3 inside,
                    brasa_gas_def gas, bool enabled) {
     Rig rig;

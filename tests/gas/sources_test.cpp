@@ -39,7 +39,8 @@ protected:
     }
 
     static brasa_emitter_def shaded(Rig& rig, const std::string& body) {
-        const auto code = bake::compile_emitter("void emit(inout Voxel voxel, float time, float dt) {" + body + "}", "test", {});
+        const auto code =
+            bake::compile_emitter("void emit(inout Voxel voxel, float time, float dt) {" + body + "}", "test", {});
         brasa_emitter_def def = smoker(middle, 1);
         def.shape = BRASA_SHAPE_SHADER;
         put(def.size, vec3(0.8F));
@@ -136,7 +137,9 @@ TEST_P(Sources, AFastEmitterLeavesAnEvenTrailAndPassesOnItsVelocity) {
         // Each point of the axis was inside for the time that the diameter takes to pass.
         const double expected = 1 - std::exp(-def.rate * 0.15 / 28.8);
         for (int i = -25; i <= 25; ++i) {
-            EXPECT_NEAR(fields.scalars_at({voxel * (static_cast<float>(i) + 0.5F), 0.33, 0.01})[smoke] / expected, 1, 0.15) << i;
+            EXPECT_NEAR(fields.scalars_at({voxel * (static_cast<float>(i) + 0.5F), 0.33, 0.01})[smoke] / expected, 1,
+                        0.15)
+                << i;
         }
     }
 }
@@ -170,7 +173,8 @@ TEST_P(Sources, AMeshEmitsFromItsSurfaceAndFollowsItsVertices) {
     check(brasa_set_mesh_positions(rig.context(), def.mesh, &corners[0].x, 3));
     rig.step();
     const Fields swept = rig.read();
-    for (int i = 0; i < 15; ++i) EXPECT_GT(swept.scalars_at({-0.2, 0.21F + voxel * static_cast<float>(i), -0.2})[smoke], 0.9F);
+    for (int i = 0; i < 15; ++i)
+        EXPECT_GT(swept.scalars_at({-0.2, 0.21F + voxel * static_cast<float>(i), -0.2})[smoke], 0.9F);
     EXPECT_EQ(swept.scalars_at({-0.2, 0.9, -0.2})[smoke], 0);
 }
 

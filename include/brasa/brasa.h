@@ -368,7 +368,8 @@ BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas ga
 /* All the device memory that the context holds. */
 BRASA_API uint64_t brasa_device_bytes(const brasa_context* context);
 
-/* The share of `brick_budget`, in MiB, that lets this gas fill its box. 0 if it is dense or has no box. */
+/* The share of `brick_budget`, in MiB, that lets this gas fill its box. 0 if it is dense or has no box.
+ * A box that moves straddles more bricks: ask for it with 15 voxels added to each side. */
 BRASA_API float brasa_brick_budget_for(const brasa_gas_def* def);
 
 #ifdef __cplusplus

@@ -1,5 +1,6 @@
 /* Brasa on a host's Vulkan device. The library records into the host's command buffers. It never submits, waits or
- * reads a clock, and it allocates only in brasa_create_*.
+ * reads a clock, and it allocates only when an object is created, or is set to need more: another shape, target or
+ * advection, or more pressure cycles.
  *
  * Submit the command buffers to one queue, once each, in the order in which they were recorded. Each brasa_cmd_* goes
  * outside any render pass. It starts and ends with a memory barrier against compute and transfer work, and leaves the
@@ -45,7 +46,8 @@ BRASA_API brasa_result brasa_create_context(const brasa_context_def* def, brasa_
 /* Frees everything made in the context. The device must have finished its commands. Null is ignored. */
 BRASA_API void brasa_destroy_context(brasa_context* context);
 
-/* Advances every gas by `interval` seconds, from 0 to 60, in equal steps no longer than the world's `max_step`. */
+/* Advances every gas by `interval` seconds, from 0 to 60, in equal steps no longer than the world's `max_step`.
+ * An interval of 0 records nothing, and puts moved objects in their new places with no trail or push. */
 BRASA_API brasa_result brasa_cmd_step(brasa_context* context, VkCommandBuffer commands, float interval);
 
 /* Where to draw. Start from zeros. */

@@ -7,7 +7,8 @@
 //
 // emit() runs in each step for the points in the emitter's box: at the centre of each scalar voxel, where its changes
 // to temperature, fuel and smoke count, and on each velocity face, where its change to velocity does. A change that is
-// not a finite number is dropped. `time` counts from the emitter's start. Declare no resources of your own.
+// not a finite number is dropped. `time` counts from the emitter's start. An emitter that moves fast runs
+// several times in a step, along its way, with `dt` divided among them. Declare no resources of your own.
 #ifndef BRASA_EMITTER_GLSL
 #define BRASA_EMITTER_GLSL
 

@@ -3,9 +3,16 @@
 
 #include <cstring>
 
-using namespace brasa;
-using api::required;
-using api::with_context;
+namespace api = brasa::api;
+namespace gas = brasa::gas;
+namespace gpu = brasa::gpu;
+namespace grid = brasa::grid;
+using brasa::Census;
+using brasa::fail;
+using brasa::import_def;
+using brasa::Region;
+using brasa::api::required;
+using brasa::api::with_context;
 
 namespace {
 

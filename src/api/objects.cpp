@@ -1,9 +1,16 @@
 // The calls that make, change and destroy objects.
 #include "api/context.hpp"
 
-using namespace brasa;
-using api::required;
-using api::with_context;
+namespace gas = brasa::gas;
+namespace grid = brasa::grid;
+using brasa::check_fixed_params;
+using brasa::fail;
+using brasa::import_def;
+using brasa::is_none;
+using brasa::same;
+using brasa::SlotMap;
+using brasa::api::required;
+using brasa::api::with_context;
 
 namespace {
 

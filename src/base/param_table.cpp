@@ -8,7 +8,8 @@
 namespace brasa {
 namespace {
 
-using namespace param;
+using param::choice, param::colour, param::fixed, param::flags, param::integer, param::number, param::Range,
+    param::toggle, param::vector;
 
 constexpr Range anywhere{-1e5, 1e5};
 constexpr Range any_speed{-1000, 1000};
@@ -108,7 +109,8 @@ constexpr auto gas_params = [] {
                     "Closed faces; the others are open air. With no box, only -y: a floor at height 0.")),
         choice(F(advection), BRASA_ADVECTION_MACCORMACK, advections, "MacCormack keeps far more detail."),
         integer(F(pressure_cycles), 0, {0, 32}, "",
-                "Multigrid cycles in each step. 0 chooses: 1, or 2 with a vorticity over 5, or 3 among colliders."),
+                "Multigrid cycles in each step. 0 chooses: 1 in open flow, 2 with a vorticity over 5, and 2 to 8 among "
+                "colliders."),
 
         number(F(faintest), 0.005, {0, 1}, "",
                "Bricks are freed where smoke, flame, thousands of kelvin and a twentieth of the fuel are all under "
@@ -124,7 +126,8 @@ constexpr auto gas_params = [] {
 
         number(F(buoyancy), 0.25, {-100, 100}, "", "Scales the lift of hot gas. 1 is an ideal gas's."),
         number(F(smoke_weight), 0, {-100, 100}, "", "The share of gravity that pulls on smoke of density 1."),
-        vector(F(wind), {0, 0, 0}, any_speed, "m/s", "The velocity of the open air."),
+        vector(F(wind), {0, 0, 0}, any_speed, "m/s",
+               "The velocity of the open air. It has no part along an axis with a wall."),
         number(F(vorticity), 2, {0, 200}, "1/s", "Feeds the small eddies that the grid would smooth away."),
         number(F(turbulence), 6, {0, 10000}, "m/s^2", "Swirling noise that stirs hot gas."),
         number(F(turbulence_size), 0.12, {1e-3, 1e4}, "m", "The width of those swirls."),
@@ -158,7 +161,7 @@ constexpr auto emitter_params = [] {
         number(F(noise), 0.5, {0, 1}, "", "Breaks the emission into patches."),
         number(F(noise_size), 0.08, {1e-3, 1e4}, "m", "The width of those patches."),
         number(F(noise_speed), 3, {0, 1000}, "1/s", "How fast they change."),
-        toggle(F(once), false, "Fills the shape at its start, then stops."),
+        toggle(F(once), false, "Fills the shape at its start, gives 1/60 s of its expansion, and stops."),
     };
     return join(join(shape_params<Def>(BRASA_SHAPE_SPHERE, emitter_shapes), own), lifetime_params<Def>());
 }();

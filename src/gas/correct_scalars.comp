@@ -13,10 +13,10 @@ shared uint block_peak;
 // solid the error cannot be estimated, and the prediction stands.
 vec4 maccormack(Brick brick, ivec3 voxel, vec4 prediction) {
     Paths paths = scalar_paths(brick, voxel);
-    if (near_solids(brick)) {
+    if (brick.near_solids) {
         vec3 point = (voxel + 0.5) / FINE;
         if (sweep_over(brick, point) != 0) return prediction;
-        for (int way = -1; way <= 1; way += 2) {
+        [[dont_unroll]] for (int way = -1; way <= 1; way += 2) {
             if (!path_is_clear(brick, point, way < 0 ? -paths.behind : paths.ahead)) return prediction;
         }
     }
@@ -27,9 +27,6 @@ vec4 maccormack(Brick brick, ivec3 voxel, vec4 prediction) {
     return min(ahead.inside, behind.inside) < 1 ? prediction : corrected;
 }
 
-// Fuel burns as if there were this much more of it. It then runs out in a finite time, and flames get tips.
-const float FUEL_BIAS = 0.15;
-
 const float THIN_FUEL = 0.4;
 
 // Fainter gas is cleared, so that air becomes truly empty.
@@ -37,8 +34,7 @@ const float TRACE = 1e-4;
 
 vec4 burn(uint region, vec4 gas) {
     float lit = ignited(region, gas);
-    float burnt_fuel = min(gas.y, (gas.y + FUEL_BIAS) * (1 - exp(-gases[region].burn * lit)));
-    gas.xyz += burnt_fuel * vec3(gases[region].burn_heat, -1, gases[region].burn_smoke);
+    gas.xyz += burnt_fuel(region, gas) * vec3(gases[region].burn_heat, -1, gases[region].burn_smoke);
     gas.xz *= vec2(gases[region].heat_kept, gases[region].smoke_kept);
     // Cold, thin fuel is what a flame sheds. It fades like smoke, or a torch would drag an unseen trail without end.
     if (gas.y < THIN_FUEL) gas.y *= mix(gases[region].smoke_kept, 1, lit);
@@ -47,7 +43,7 @@ vec4 burn(uint region, vec4 gas) {
 }
 
 bool inside_solid(Brick brick, ivec3 voxel) {
-    return near_solids(brick) && old_cell(brick, voxel / FINE) == 0 && sweep_over(brick, (voxel + 0.5) / FINE) == 0;
+    return brick.near_solids && old_cell(brick, voxel / FINE) == 0 && sweep_over(brick, (voxel + 0.5) / FINE) == 0;
 }
 
 void main() {

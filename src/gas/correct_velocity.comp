@@ -9,6 +9,7 @@ SAMPLED(1) sampler3D velocity_maximum;
 SAMPLED(2) sampler3D predicted;
 SAMPLED(3) sampler3D centred;
 SAMPLED(4) sampler3D scalars;
+SAMPLED(5) sampler3D unburnt_scalars;
 FIELD_OUT(0) accelerated;
 
 shared uint near_forces[8];
@@ -53,7 +54,7 @@ void main() {
         ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
         int index = tile_index(place);
         vec3 point = voxel + 0.5, flow = load_voxel(predicted, brick, COARSE, voxel).xyz;
-        vec4 gas = sample_own(scalars, brick, FINE, point * FINE);
+        vec4 gas = sample_own(unburnt_scalars, brick, FINE, point * FINE);
         if (gases[region].maccormack != 0) {
             vec3 old = load_voxel(velocity_minimum, brick, COARSE, voxel).xyz;
             [[unroll]] for (int axis = 0; axis < 3; ++axis) {
@@ -85,7 +86,7 @@ void main() {
             }
         }
 
-        vec4 result = vec4(flow + gases[region].wind_change, gases[region].growth * gas.w);
+        vec4 result = vec4(flow + gases[region].wind_change, gases[region].growth * burnt_fuel(region, gas));
         result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
         STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
     }

@@ -23,6 +23,14 @@ float ignited(uint region, vec4 scalars) {
     return gases[region].burn > 0 ? smoothstep(0, IGNITION_WIDTH, scalars.x - gases[region].ignition) : 0;
 }
 
+// Fuel burns as if there were this much more of it. It then runs out in a finite time, and flames get tips.
+const float FUEL_BIAS = 0.15;
+
+// In this step.
+float burnt_fuel(uint region, vec4 scalars) {
+    return min(scalars.y, (scalars.y + FUEL_BIAS) * (1 - exp(-gases[region].burn * ignited(region, scalars))));
+}
+
 // How much there is to see or to simulate. Cold fuel is unseen, so only enough for a flame counts.
 float presence(vec4 scalars) { return max(max(abs(scalars.x), 0.05 * scalars.y), max(scalars.z, scalars.w)); }
 

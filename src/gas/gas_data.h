@@ -28,7 +28,7 @@ struct GasStep {
     vec3 turbulence_drift;
     float burn_smoke;
     vec3 detail_drift;
-    float growth;  // the divergence that unit flame asks for, in m/s
+    float growth;  // the divergence that a unit of burnt fuel asks for, in m/s
     float heat_kept;
     float smoke_kept;
     float confinement;

@@ -12,8 +12,8 @@ void main() {
     if (BRICKS) barrier();
 
     vec4 carried[RUN];
-    if (near_solids(brick)) {
-        for (int i = 0; i < RUN; ++i) {
+    if (brick.near_solids) {
+        [[dont_unroll]] for (int i = 0; i < RUN; ++i) {
             ivec3 voxel = run_voxel(i);
             vec4 value = nearest_half(carry_among_walls(scalars, brick, (voxel + 0.5) / FINE, scalar_paths(brick, voxel).behind));
             STORE_VOXEL(predicted, brick, FINE, voxel, value, vec4(0));

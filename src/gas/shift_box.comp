@@ -13,7 +13,7 @@ void main() {
     int scale = VARIANT ? FINE : COARSE;
     for (int z = 0; z < 8; z += 2) {
         ivec3 voxel = block_corner(scale) + ivec3(gl_LocalInvocationID) + z * unit(2);
-        ivec3 source = voxel + regions[brick.region].shift * scale;
+        ivec3 source = voxel + brick.shift * scale;
         vec4 value = VARIANT && !in_box(brick, scale, source) ? vec4(0) : load_voxel(field, brick, scale, source);
         STORE_VOXEL(shifted, brick, scale, voxel, value, value);
     }

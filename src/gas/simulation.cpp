@@ -14,13 +14,28 @@ constexpr uint32_t step_before_first = 16;
 
 // The air kept around an emitter, in voxels: as much as the device keeps around gas.
 constexpr double seed_margin = BRICK_SIDE / 2.0;
+constexpr double most_seed_stretches = 64;
 
-/// Enough to keep the leak under 1%.
-uint32_t cycles_needed(const brasa_gas_def& def, bool among_solids) {
+bool meets(const Objects& objects, const Gas& gas, const brasa_collider_def& collider) {
+    return is_none(collider.target) || objects.gases.find(collider.target) == &gas;
+}
+
+/// Enough to keep the leak under 1%. The coarse levels cannot see a thin wall within a cell, and the last step's
+/// pressure is no guess at one that has moved. A mesh is thin walls throughout.
+uint32_t cycles_needed(const Objects& objects, const Gas& gas) {
+    if (gas.def.pressure_cycles > 0) return static_cast<uint32_t>(gas.def.pressure_cycles);
     // Confinement pushes from voxel to voxel, and much of that push is divergence.
     constexpr float strong_vorticity = 5;
-    if (among_solids) return 3;
-    return def.vorticity > strong_vorticity ? 2 : 1;
+    uint32_t cycles = gas.def.vorticity > strong_vorticity ? 2 : 1;
+    for (const auto& collider : objects.colliders.all()) {
+        if (!meets(objects, gas, collider.def)) continue;
+        const bool is_mesh = collider.def.shape == BRASA_SHAPE_MESH;
+        const bool is_round = collider.def.shape == BRASA_SHAPE_SPHERE || collider.def.shape == BRASA_SHAPE_CAPSULE;
+        const bool moves = collider.before != grid::pose_of(collider.def) ||
+                           (is_mesh && objects.meshes.at(collider.def.mesh).travel() > 0);
+        cycles = std::max(cycles, is_round ? 2U : (moves ? 8U : 3U));
+    }
+    return cycles;
 }
 
 GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
@@ -40,7 +55,7 @@ GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
             .turbulence_drift = noise_drift(gas.age * churn_speed / def.turbulence_size, salt + 500),
             .burn_smoke = def.burn_smoke,
             .detail_drift = noise_drift(gas.age * churn_speed / (2 * def.voxel_size), salt + 501),
-            .growth = def.expansion * def.burn_rate * def.voxel_size,
+            .growth = def.expansion * def.voxel_size / dt,
             .heat_kept = std::exp(-def.cooling * dt),
             .smoke_kept = std::exp(-def.smoke_decay * dt),
             .confinement = std::min(def.vorticity * dt, most_confinement),
@@ -129,12 +144,6 @@ void Simulation::destroy_gas(brasa_gas handle) {
     });
 }
 
-bool Simulation::meets_solids(const Gas& gas) const {
-    return std::ranges::any_of(objects_.colliders.all(), [&](const auto& collider) {
-        return is_none(collider.def.target) || objects_.gases.find(collider.def.target) == &gas;
-    });
-}
-
 void Simulation::provide() {
     uint64_t runs = 0;
     Needs of_sources{.forces = !objects_.forces.all().empty()};
@@ -153,7 +162,9 @@ void Simulation::provide() {
         Needs needs = of_sources;
         for (const Gas& gas : objects_.gases.all()) {
             if (gas.solver != &solver) continue;
-            needs.solids = needs.solids || meets_solids(gas);
+            needs.solids = needs.solids || std::ranges::any_of(objects_.colliders.all(), [&](const auto& collider) {
+                               return meets(objects_, gas, collider.def);
+                           });
             needs.semi_lagrangian = needs.semi_lagrangian || gas.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
         }
         needs.many_cycles = plan(solver, 0).projection.cycles > 1;
@@ -167,16 +178,15 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
     projection.first_region = MAX_REGIONS;
     for (const Gas& gas : objects_.gases.all()) {
         if (gas.solver != &solver) continue;
-        auto cycles = static_cast<uint32_t>(gas.def.pressure_cycles);
-        if (cycles == 0) cycles = cycles_needed(gas.def, meets_solids(gas));
         const ivec3 box = (box_voxels(gas.def) + BRICK_SIDE - 1) / BRICK_SIDE;
         const int side = has_box(gas.def) ? std::max({box.x, box.y, box.z})
                                           : static_cast<int>(std::cbrt(solver.grid().shape().capacity));
-        projection.cycles = std::max(projection.cycles, cycles);
+        projection.cycles = std::max(projection.cycles, cycles_needed(objects_, gas));
         projection.longest_side = std::max(projection.longest_side, side);
         projection.any_sealed = projection.any_sealed || gas.def.walls == BRASA_WALL_ALL;
         projection.first_region = std::min(projection.first_region, gas.region);
         projection.region_count = gas.region + 1 - projection.first_region;
+        planned.finest_voxel = std::min(planned.finest_voxel, gas.def.voxel_size);
         planned.box_moved = planned.box_moved || gas.moved_at == step_;
     }
     return planned;
@@ -189,13 +199,24 @@ void Simulation::seed_bricks(const Gas& gas) const {
     const auto in_voxels = [&](vec3 world) {
         return (glm::dvec3(world) - gas.origin) / static_cast<double>(region.voxel_size);
     };
-    for (const Emitter& emitter : sources_.emitters()) {
-        if (emitter.shape.region != NOBODY && emitter.shape.region != gas.region) continue;
-        const glm::dvec3 low = in_voxels(emitter.shape.low);
-        const glm::dvec3 high = in_voxels(emitter.shape.high);
-        if (glm::any(glm::greaterThan(low, box_high + 2.0)) || glm::any(glm::lessThan(high, box_low - 1.0))) continue;
+    const auto seed = [&](glm::dvec3 low, glm::dvec3 high) {
+        if (glm::any(glm::greaterThan(low, box_high + 2.0)) || glm::any(glm::lessThan(high, box_low - 1.0))) return;
         gas.solver->allocator()->seed(gas.region, ivec3(glm::floor(glm::max(low - seed_margin, box_low))),
                                       ivec3(glm::floor(glm::min(high + seed_margin, box_high))));
+    };
+    for (const Emitter& emitter : sources_.emitters()) {
+        const Shape& shape = emitter.shape;
+        if (shape.region != NOBODY && shape.region != gas.region) continue;
+        // In stretches, because one box around a long diagonal path would crowd other gas out of the pool.
+        const glm::dvec3 path = in_voxels(shape.position) - in_voxels(shape.old_position);
+        const glm::dvec3 first_low = in_voxels(shape.low) - glm::min(path, 0.0);
+        const glm::dvec3 first_high = glm::max(in_voxels(shape.high) - glm::max(path, 0.0), first_low);
+        const int stretches = static_cast<int>(std::min(glm::length(path) / BRICK_SIDE + 1, most_seed_stretches));
+        const glm::dvec3 stride = path / static_cast<double>(stretches);
+        for (int i = 0; i < stretches; ++i) {
+            const glm::dvec3 start = stride * static_cast<double>(i);
+            seed(first_low + start + glm::min(stride, 0.0), first_high + start + glm::max(stride, 0.0));
+        }
     }
 }
 
@@ -235,7 +256,7 @@ void Simulation::step(const gpu::Commands& commands, float interval) {
     if (std::isnan(interval) || interval < 0 || interval > longest_interval) {
         fail(BRASA_ERROR_ARGUMENT, "the interval is {} s, outside its range of 0 to {} s", interval, longest_interval);
     }
-    if (interval < shortest_step) return;
+    if (interval < shortest_step) return end_interval();
     // With a little slack, so that 1/30 s is two steps of 1/60 s however each was rounded.
     const int count = std::max(static_cast<int>(std::ceil(interval / objects_.world.max_step - 1e-3F)), 1);
     const auto share = [&](int done) { return static_cast<float>(done) / static_cast<float>(count); };

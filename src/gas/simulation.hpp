@@ -31,7 +31,6 @@ public:
 
 private:
     Solver& solver_for(const brasa_gas_def& def, uint32_t region);
-    [[nodiscard]] bool meets_solids(const Gas& gas) const;
     [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
     void seed_bricks(const Gas& gas) const;
     void substep(const gpu::Commands& commands, const Substep& substep);

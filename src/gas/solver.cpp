@@ -19,6 +19,19 @@ constexpr uint32_t velocity_tiles_per_brick = 4;
 // Seconds that a brick outlives its gas, so that a flickering flame does not make and free it by turns.
 constexpr float linger_seconds = 0.15F;
 
+constexpr float most_shader_moments = 16;
+
+EmitterShaderArgs at_moment(EmitterShaderArgs args, const Shape& shape, int moment, int moments) {
+    const float share = static_cast<float>(moment) / static_cast<float>(moments);
+    const grid::Pose pose = grid::blend({shape.old_position, grid::to_quat(shape.old_rotation)},
+                                        {shape.position, grid::to_quat(shape.rotation)}, share);
+    args.position = pose.position;
+    args.rotation = grid::components(pose.rotation);
+    args.time -= (1 - share) * args.dt;
+    args.dt /= static_cast<float>(moments);
+    return args;
+}
+
 uint64_t field_bytes(const grid::GridShape& shape, int scale) {
     const glm::u64vec3 size(shape.field_size(scale));
     return texel_bytes * size.x * size.y * size.z;
@@ -165,7 +178,8 @@ void Solver::advect(const gpu::Commands& commands, const Sources& sources) {
 
     commands.pass("correct_velocity");
     commands.bind({sampled(0, velocity_, Sampler::minimum), sampled(1, velocity_, Sampler::maximum),
-                   sampled(2, predicted_velocity_), sampled(4, scalars_), storage(0, accelerated_)});
+                   sampled(2, predicted_velocity_), sampled(4, scalars_), sampled(5, predicted_scalars_),
+                   storage(0, accelerated_)});
     grid_.for_each_brick(commands, kernels_.correct[0], velocity_tiles_per_brick);
 }
 
@@ -183,7 +197,20 @@ void Solver::emit(const gpu::Commands& commands, const GridStep& step, const Sou
         commands.bind({storage(0, *fields[field])});
         for_each_touched(commands, kernels_.emit[field], field);
     }
-    for (const SpecialEmitter& special : sources.specials()) emit_special(commands, step, sources, special);
+    for (SpecialEmitter special : sources.specials()) {
+        if (special.shader == VK_NULL_HANDLE) {
+            emit_special(commands, step, sources, special);
+            continue;
+        }
+        // A shader sees one pose, so a fast one runs at several along its way, for a share of the time each.
+        const Shape& shape = sources.emitters()[special.index].shape;
+        const int moments = static_cast<int>(std::min(shape.travel / step.finest_voxel + 1, most_shader_moments));
+        const EmitterShaderArgs whole = special.args;
+        for (int moment = 1; moment <= moments; ++moment) {
+            special.args = at_moment(whole, shape, moment, moments);
+            emit_special(commands, step, sources, special);
+        }
+    }
 }
 
 /// The emitter writes its changes into the predictions' fields, which are free by now.

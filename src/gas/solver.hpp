@@ -23,6 +23,7 @@ struct GridStep {
     float dt = 0;
     grid::Projection projection;
     bool box_moved = false;
+    float finest_voxel = FLT_MAX;
 };
 
 class Solver {

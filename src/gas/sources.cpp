@@ -17,6 +17,9 @@ constexpr uint64_t run_bytes = 2 * sizeof(vec4) + sizeof(float) * 18 * TRIANGLE_
 // A dose that pulls the gas all the way.
 constexpr float full_dose = 1e4F;
 
+// How long an emitter that fires once expands for, whatever the step.
+constexpr float once_seconds = 1.0F / 60;
+
 /// The seconds of a step for which an emitter or force is on.
 template <typename Def>
 float time_on(const Placed<Def>& placed, float dt) {
@@ -111,7 +114,7 @@ void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& pla
     if (!shape) return;
     placed.has_fired = true;
 
-    const glm::quat rotation(shape->rotation.w, shape->rotation.x, shape->rotation.y, shape->rotation.z);
+    const glm::quat rotation = grid::to_quat(shape->rotation);
     const float ambient = objects.world.ambient_temperature;
     emitters_.push_back({.shape = *shape,
                          .amounts = {(def.temperature - ambient) / 1000, def.fuel, def.smoke},
@@ -123,7 +126,7 @@ void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& pla
                          .noise_frequency = 1 / def.noise_size,
                          .softness = def.softness,
                          .inherit_velocity = def.inherit_velocity,
-                         .expansion = def.expansion * on / substep.dt});
+                         .expansion = def.expansion * (def.once != 0 ? once_seconds : on) / substep.dt});
     if (!is_special(def)) return;
 
     SpecialEmitter& special = specials_.emplace_back();
@@ -145,7 +148,7 @@ void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& p
     const float on = time_on(placed, substep.dt);
     const std::optional<Shape> shape = shape_of(objects, placed, substep, def.falloff);
     if (on == 0 || !shape) return;
-    const glm::quat rotation(shape->rotation.w, shape->rotation.x, shape->rotation.y, shape->rotation.z);
+    const glm::quat rotation = grid::to_quat(shape->rotation);
     forces_.push_back({.shape = *shape,
                        .velocity = def.type == BRASA_FORCE_WIND ? rotation * glm::make_vec3(def.velocity) : vec3(0),
                        .impulse = def.strength * on,

@@ -8,7 +8,7 @@ uint old_cell(Brick brick, ivec3 voxel) {
         int slot = neighbour(brick.slot, clamp(voxel >> 4, -1, 1));
         return slot < 0 ? ALL_FACES : cell_at(slot, voxel & (BRICK_SIDE - 1));
     }
-    voxel += regions[brick.region].shift;
+    voxel += brick.shift;
     if (!within(voxel, brick.low, brick.end)) return ALL_FACES;
     return cell_at(find_brick(brick.region, brick.first + voxel), voxel & (BRICK_SIDE - 1));
 }
@@ -39,7 +39,7 @@ uint joined_corners(Brick brick, vec3 point) {
     ivec3 voxel = ivec3(floor(point)), way = blend_direction(point);
     ivec3 across = ((ivec3(floor(point * FINE)) + way) >> findLSB(FINE)) - voxel;
     uint joined = 1;
-    [[unroll]] for (uint corner = 0; corner < 7; ++corner) {
+    [[dont_unroll]] for (uint corner = 0; corner < 7; ++corner) {
         if ((joined >> corner & 1) == 0) continue;
         uint cell = old_cell(brick, voxel + unflatten(corner, 2) * across);
         [[unroll]] for (int axis = 0; axis < 3; ++axis) {
@@ -57,7 +57,7 @@ vec4 sample_joined(sampler3D field, Brick brick, vec3 point, uint joined) {
     vec3 own = floor(point * FINE) + 0.5, share = abs(point * FINE - own);
     vec4 total = vec4(0);
     float weights = 0;
-    for (uint corner = 0; corner < 8; ++corner) {
+    [[dont_unroll]] for (uint corner = 0; corner < 8; ++corner) {
         if ((joined >> corner & 1) == 0) continue;
         vec3 parts = mix(1 - share, share, bvec3(unflatten(corner, 2)));
         Site site = locate(brick, FINE, own + vec3(unflatten(corner, 2) * blend_direction(point)));
@@ -73,13 +73,15 @@ uint sweep_over(Brick brick, vec3 point) { return solid_word(brick, ivec3(point)
 // What the gas at `point` was, one `path` back.
 vec4 carry_among_walls(sampler3D field, Brick brick, vec3 point, vec3 path) {
     uint sweep = sweep_over(brick, point);
+    uint joined = 1;
     if (sweep != 0) {
         vec3 offset = vec3(sweep_offset(sweep));
         if (largest(abs(offset)) > REACH) return vec4(0);
-        return sample_joined(field, brick, point + offset, 1);
+        point += offset;
+    } else {
+        walk(brick, point, -path);
+        joined = joined_corners(brick, point);
     }
-    walk(brick, point, -path);
-    uint joined = joined_corners(brick, point);
     if (joined != 255) return sample_joined(field, brick, point, joined);
     Site site = locate(brick, FINE, point * FINE);
     return sample_at(field, site) * site.inside;

@@ -45,11 +45,14 @@ struct Brick {
     uint region;
     uint walls;
     ivec3 low, end;  // the region's box, in voxels from `first`
+    ivec3 shift;
+    bool near_solids;  // whether a solid is, or a step ago was, in this brick or one beside it
 };
 
 Brick brick_at(ivec3 first, uint slot, uint region) {
     return Brick(first, slot, region, regions[region].walls, regions[region].box_min - first,
-                 regions[region].box_end - first);
+                 regions[region].box_end - first, regions[region].shift,
+                 SOLIDS && grid.step - states[slot].near_solid_at <= 1);
 }
 
 Brick live_brick(uint index) {
@@ -94,8 +97,5 @@ vec3 world_position(Brick brick, vec3 point) {
 }
 
 bool is_new(Brick brick) { return states[brick.slot].born_at == grid.step; }
-
-// Whether a solid is, or a step ago was, in this brick or one beside it.
-bool near_solids(Brick brick) { return SOLIDS && grid.step - states[brick.slot].near_solid_at <= 1; }
 
 #endif

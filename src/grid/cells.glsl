@@ -37,7 +37,9 @@ uint cell_in(uvec4 column, int z) {
     return bitfieldExtract((z & 4) == 0 ? half_column.x : half_column.y, (z & 3) * 8, 8);
 }
 
-uint cell_at(uint slot, ivec3 voxel) { return cell_in(column_at(slot, voxel.xy), voxel.z); }
+uint cell_at(uint slot, ivec3 voxel) {
+    return bitfieldExtract(columns[slot * 256 + voxel.y * BRICK_SIDE + voxel.x][voxel.z >> 2], (voxel.z & 3) * 8, 8);
+}
 
 uint solid_index(uint slot, ivec3 voxel, int word) { return (slot * 4 + word) * BRICK_VOXELS + flatten(voxel, BRICK_SIDE); }
 

@@ -22,7 +22,7 @@ constexpr float smoothing = 1.15F;
 // the cycle's worst is -0.29; with one coarse half-sweep fewer it is -0.34.
 constexpr float kept_for_one_cycle = 0.85F;
 
-// Conjugate gradients never overshoot, and thin walls need the head start. Under 1, so that the free constant of a
+// The search never overshoots, and thin walls need the head start. Under 1, so that the free constant of a
 // sealed region cannot drift.
 constexpr float kept_for_many_cycles = 0.95F;
 

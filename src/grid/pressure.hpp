@@ -1,4 +1,4 @@
-// Makes a velocity field incompressible: warm-started multigrid, inside conjugate gradients when one cycle is not
+// Makes a velocity field incompressible: warm-started multigrid, inside conjugate residuals when one cycle is not
 // enough.
 #pragma once
 

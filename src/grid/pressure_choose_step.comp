@@ -1,5 +1,6 @@
 #version 450
-// Makes the proposal conjugate to the old direction, and finds the best step along it. One workgroup for each region.
+// Makes the proposal's response orthogonal to the old direction's, and finds the step that leaves the least residual.
+// One workgroup for each region.
 #include "grid/pressure_search.glsl"
 #include "grid/group_sum.glsl"
 
@@ -11,10 +12,10 @@ void main() {
     }
     vec4 total = group_sum(own);
     if (gl_LocalInvocationIndex != 0) return;
-    float old_energy = args.cycle > 0 ? totals[region].z : 0;
-    float share = old_energy > 1e-20 ? -total.z / old_energy : 0;
-    float energy = total.x + share * total.z;
-    // A sealed pocket whose walls squeeze it has no solution, and would ask for an endless step.
-    float step = energy > 1e-20 ? clamp((total.y + share * total.w) / energy, -8, 8) : 0;
-    totals[region].xyz = vec3(step, share, energy);
+    float old_norm = args.cycle > 0 ? totals[region].z : 0;
+    float share = old_norm > 1e-20 ? -total.z / old_norm : 0;
+    float norm = total.x + share * total.z;
+    // Once the residual is down to rounding, the ratio is noise.
+    float step = norm > 1e-20 ? clamp((total.y + share * total.w) / norm, -8, 8) : 0;
+    totals[region].xyz = vec3(step, share, norm);
 }

@@ -88,7 +88,7 @@ void coarsen(int level) {
 
 void main() {
     brick = group_brick();
-    bool solids_near = near_solids(brick), fresh = is_new(brick);
+    bool solids_near = brick.near_solids, fresh = is_new(brick);
     bool stale = fresh || states[brick.slot].relinked_at == grid.step || regions[brick.region].moved_at == grid.step;
     if (!stale && !(solids_near && args.colliders_changed != 0)) return;
 

@@ -10,9 +10,8 @@ void main() {
     vec4 own = vec4(0);
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         int index = column.own + z * LAYER;
-        vec2 old = old_direction(index);
-        own.xyz += proposal[index] * vec3(response_to_proposal(column, z, cell_in(cells, z)), residuals[index], old.y);
-        own.w += old.x * residuals[index];
+        float response = response_to_proposal(column, z, cell_in(cells, z)), old_response = old_direction(index).y;
+        own += vec4(response * vec3(response, residuals[index], old_response), old_response * residuals[index]);
     }
     vec4 total = group_sum(own);
     if (gl_LocalInvocationIndex == 0) totals[MAX_REGIONS + gl_WorkGroupID.y] = total;

@@ -1,10 +1,10 @@
-// The buffers of flexible conjugate gradients, which take a multigrid cycle's result as a proposal.
+// The buffers of conjugate residuals, which take a multigrid cycle's result as a proposal.
 #include "grid/pressure.glsl"
 
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
 BUFFER(1) restrict buffer Residuals { float residuals[]; };
-// For each region: the step's length, the old direction's share, and the direction's energy. Then each brick's sums.
+// For each region: the step's length, the old direction's share, and its response's squared length. Then each brick's sums.
 BUFFER(5) restrict buffer Totals { vec4 totals[]; };
 BUFFER(6) restrict readonly buffer Proposal { float proposal[]; };
 // The direction of search, and the operator applied to it.

@@ -10,7 +10,7 @@ BUFFER(1) restrict writeonly buffer Shifted { float shifted[]; };
 void main() {
     Brick brick = group_brick();
     ivec3 voxel = ivec3(gl_LocalInvocationID.xy, gl_WorkGroupID.x);
-    ivec3 source = brick.first + voxel + regions[brick.region].shift;
+    ivec3 source = brick.first + voxel + brick.shift;
     int slot = find_brick(brick.region, source);
     shifted[fine_index(brick.slot, voxel)] = slot < 0 ? 0 : pressure[fine_index(slot, source & (BRICK_SIDE - 1))];
 }

@@ -1,6 +1,6 @@
 #version 450
 // The finest level in one pass: starts each voxel at its parent's correction, and sweeps the brick in registers and
-// shared memory. Adds the result to the pressure; with VARIANT, just writes it, for conjugate gradients.
+// shared memory. Adds the result to the pressure; with VARIANT, just writes it, for conjugate residuals.
 //
 // The sweeps take in one layer of the neighbours' voxels. Without that overlap, two bricks would swap their errors
 // across a face instead of removing them, and the warm start would make those grow.

@@ -36,10 +36,6 @@ vec3 corner_of(const Bounds& bounds, int corner) {
     return glm::mix(bounds.low, bounds.high, glm::bvec3(corner & 1, corner & 2, corner & 4));
 }
 
-vec4 components(const glm::quat& rotation) {
-    return {rotation.x, rotation.y, rotation.z, rotation.w};
-}
-
 }  // namespace
 
 Pose blend(const Pose& from, const Pose& to, float share) {

@@ -16,6 +16,15 @@ struct Pose {
     bool operator==(const Pose&) const = default;
 };
 
+/// A quaternion as kernels hold it, and back.
+inline vec4 components(const glm::quat& rotation) {
+    return {rotation.x, rotation.y, rotation.z, rotation.w};
+}
+
+inline glm::quat to_quat(vec4 parts) {
+    return {parts.w, parts.x, parts.y, parts.z};
+}
+
 Pose blend(const Pose& from, const Pose& to, float share);
 
 template <typename Def>

@@ -23,6 +23,16 @@ Look look_of(const brasa_gas_def& def, const brasa_world_def& world) {
             .ambient_temperature = world.ambient_temperature};
 }
 
+/// Only the device knows where an unbounded gas is, so its emitters stand in for it.
+vec3 middle_of(const gas::Objects& objects, const gas::Gas& gas) {
+    vec4 total(0);
+    for (const auto& emitter : objects.emitters.all()) {
+        const bool feeds = is_none(emitter.def.target) || objects.gases.find(emitter.def.target) == &gas;
+        if (feeds && !has_box(gas.def)) total += vec4(glm::make_vec3(emitter.def.position), 1);
+    }
+    return total.w > 0 ? vec3(total) / total.w : glm::make_vec3(gas.def.position);
+}
+
 }  // namespace
 
 Renderer::Renderer(gpu::Device& device, const gas::Simulation& simulation)
@@ -99,12 +109,14 @@ void Renderer::light(const gpu::Commands& commands) const {
 
 void Renderer::sort_far_to_near(const Lens& lens) {
     order_.clear();
+    std::array<float, MAX_REGIONS> depths{};
     for (const gas::Gas& gas : simulation_.objects().gases.all()) {
-        if (gas.born_at != NOBODY) order_.push_back(&gas);
+        if (gas.born_at == NOBODY) continue;
+        order_.push_back(&gas);
+        depths[gas.region] = glm::dot(middle_of(simulation_.objects(), gas) - lens.origin, lens.forward);
     }
-    std::ranges::sort(order_, std::greater{}, [&](const gas::Gas* gas) {
-        return std::pair(glm::dot(glm::make_vec3(gas->def.position) - lens.origin, lens.forward), gas->region);
-    });
+    std::ranges::sort(order_, std::greater{},
+                      [&](const gas::Gas* gas) { return std::pair(depths[gas->region], gas->region); });
 }
 
 void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camera, const brasa_render_target& target) {

@@ -11,8 +11,15 @@ std::optional<float> fitted_brick_budget(const Scene& scene) {
     if (scene.has_brick_budget) return std::nullopt;
     float sum = 0;
     for (const size_t node : scene.gases()) {
-        const auto& gas = std::get<brasa_gas_def>(scene.nodes[node].record);
+        const Node& box = scene.nodes[node];
+        auto gas = std::get<brasa_gas_def>(box.record);
         if (load_vector(gas.size) == glm::dvec3(0)) return std::nullopt;
+        const auto moves_it = [](const Channel& keyed) {
+            return keyed.param.offset == offsetof(brasa_gas_def, position);
+        };
+        if (box.parent || std::ranges::any_of(box.channels, moves_it)) {
+            for (float& side : gas.size) side += (BRASA_BRICK_SIDE - 1) * gas.voxel_size;
+        }
         sum += brasa_brick_budget_for(&gas);
     }
     if (sum == 0) return std::nullopt;

@@ -119,6 +119,27 @@ TEST(Bricks, AnEmitterFarLargerThanThePoolIsCutShort) {
     EXPECT_GT(rig.status().dropped_bricks, 0U);
 }
 
+TEST(Bricks, AnEmitterThatLeapsTakesOnlyTheBricksOnItsWay) {
+    Rig rig;
+    rig.add(inert(unbounded_gas(0.1F)));
+    brasa_emitter_def def = smoker({0, 0, 0}, 0.2F);
+    def.inherit_velocity = 0;
+    const brasa_emitter emitter = rig.add(def);
+    put(def.position, vec3(12));
+    check(brasa_set_emitter(rig.context(), emitter, &def));
+    rig.step();
+    EXPECT_EQ(rig.status().dropped_bricks, 0U);
+    EXPECT_GT(rig.read().scalars_at(vec3(6.05F))[smoke], 0);
+
+    // With an interval of 0 in between, it does not pass through at all.
+    put(def.position, vec3(-12));
+    check(brasa_set_emitter(rig.context(), emitter, &def));
+    rig.step(1, 0);
+    rig.step();
+    EXPECT_EQ(rig.read().scalars_at(vec3(-6.05F))[smoke], 0);
+    EXPECT_GT(rig.read().scalars_at(vec3(-12.05F))[smoke], 0.5F);
+}
+
 TEST(Bricks, EffectsShareDispatchesButNotGas) {
     int passes = 0;
     const auto count_passes = [&](int effects) {

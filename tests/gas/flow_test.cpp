@@ -124,6 +124,34 @@ TEST_P(Flow, ExpansionPushesOutTheVolumeThatItAdds) {
     EXPECT_NEAR(outflow, 5 * 0.4 * 0.4 * 0.4, 0.01);
 }
 
+/// The volume that leaves a tube in a tenth of a second, after a block of 0.064 m^3 is filled once.
+double volume_gained(brasa_gas_def gas, brasa_emitter_def block, int fps) {
+    Rig rig;
+    rig.add(gas);
+    rig.add(block);
+    double volume = 0;
+    for (int i = 0; i < fps / 10; ++i) {
+        rig.step(1, 1 / static_cast<float>(fps));
+        rig.read().each_velocity([&](vec3 p, vec3 faces) { volume += p.y > 1.55F ? faces.y * 0.05 * 0.05 / fps : 0; });
+    }
+    return volume;
+}
+
+TEST_P(Flow, BlastsAddTheSameVolumeAtAnyFrameRate) {
+    brasa_gas_def gas = air({16, 32, 16}, 0.05F, BRASA_WALL_ALL & ~BRASA_WALL_POS_Y);
+    gas.burn_rate = 200;
+    gas.expansion = 0.1F;
+    for (const int fps : {60, 240}) {
+        brasa_emitter_def block = smoke_block({0, 0.3, 0}, vec3(0.4F));
+        block.expansion = 6;
+        EXPECT_NEAR(volume_gained(gas, block, fps) / (0.064 * 6 / 60), 1, 0.05) << fps;
+        block.expansion = 0;
+        block.fuel = 1;
+        block.temperature = 1500;
+        EXPECT_NEAR(volume_gained(gas, block, fps) / (0.064 * 0.1), 1, 0.1) << fps;
+    }
+}
+
 TEST_P(Flow, ASealedBoxSurvivesExpansion) {
     Rig rig;
     brasa_gas_def def = air({16, 20, 16}, 0.05F, BRASA_WALL_ALL);

@@ -1,4 +1,5 @@
 // Whole flows against each other and against known laws. The figures that they print are in docs/validation.md.
+#include <algorithm>
 #include <complex>
 #include <numbers>
 #include <numeric>

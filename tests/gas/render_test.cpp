@@ -106,6 +106,25 @@ TEST_P(Render, FlamesHaveTheirTemperaturesColour) {
     }
 }
 
+TEST(RenderOrder, UnboundedSmokeHidesAFireBehindIt) {
+    const auto seen = [](float fire_z) {
+        Rig rig;
+        brasa_gas_def gas = inert(unbounded_gas(0.1F));
+        put(gas.smoke_colour, vec3(0));
+        brasa_emitter_def fire = burner({0, 0.8, fire_z}, 0.3F);
+        fire.target = rig.add(gas);
+        gas.extinction = 100;
+        brasa_emitter_def screen = smoker({0, 0.8, 0}, 0.4F);
+        screen.target = rig.add(gas);
+        rig.add(fire);
+        rig.add(screen);
+        rig.step(2);
+        return pixel_of(rig, front_view()).r;
+    };
+    EXPECT_GT(seen(2), 0.5F);
+    EXPECT_LT(seen(-2), 0.01F);
+}
+
 // CIE 1931 values; 2856 K is illuminant A.
 TEST(BlackBody, ChromaticityIsOnThePlanckianLocus) {
     EXPECT_LT(glm::distance(render::black_body_xy(2856), {0.4476, 0.4074}), 0.003);

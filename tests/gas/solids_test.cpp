@@ -49,6 +49,9 @@ protected:
         rig.step(24);
 
         const Fields fields = rig.read();
+        if (enabled) {
+            EXPECT_LE(fields.leak(), 0.01);
+        }
         const vec3 normal = glm::quat(glm::radians(degrees)) * vec3(0, 1, 0);
         const auto height = [&](vec3 p) { return glm::dot(p - middle - vec3(0, 0.02, 0), normal); };
         EXPECT_GT(fields.amount(smoke, [&](vec3 p) { return height(p) < 0 && height(p) > -2 * voxel; }), 5e-4);
@@ -123,6 +126,52 @@ TEST_P(Solids, TheLeakStaysUnderOnePercentAroundObstacles) {
             EXPECT_EQ(rig.read().scalars_at({0.03, 0.6, 0}), vec4(0));
         }
     }
+}
+
+TEST_P(Solids, TheLeakStaysUnderOnePercentAroundAPaddle) {
+    Rig rig;
+    rig.add(air({32, 32, 32}, voxel));
+    rig.add(smoke_block(middle, vec3(2)));
+    brasa_collider_def paddle = sheet(rig, Wall::mesh, {0, 0.64, 0});
+    paddle.scale = 0.2F;
+    const brasa_collider handle = rig.add(paddle);
+    for (int round = 0; round < 3; ++round) {
+        rig.step(5, step_seconds, [&](float time) {
+            paddle.rotation[2] = 360 * time;
+            check(brasa_set_collider(rig.context(), handle, &paddle));
+        });
+        EXPECT_GT(rig.read().top_speed(), 1);
+        EXPECT_LE(rig.read().leak(), 0.01);
+    }
+}
+
+// The pocket's equations have no solution, and little of what is left there may show elsewhere.
+TEST_P(Solids, GasThatExpandsInASealedMeshBarelyDisturbsTheRest) {
+    Rig rig;
+    rig.add(air({32, 24, 24}, voxel));
+    brasa_collider_def shell = brasa_default_collider_def();
+    shell.shape = BRASA_SHAPE_MESH;
+    shell.mesh = rig.add_mesh({{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}, {0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3});
+    shell.scale = 0.33F;
+    put(shell.position, {0.25, 0.48, 0});
+    rig.add(shell);
+    brasa_emitter_def trapped = smoker({0.25, 0.48, 0}, 0.1F);
+    trapped.expansion = 20;
+    rig.add(trapped);
+    brasa_emitter_def jet = smoker({-0.4, 0.2, 0}, 0.1F);
+    put(jet.velocity, {0, 1, 0});
+    rig.add(jet);
+    rig.step(20);
+    const Fields fields = rig.read();
+    float worst = 0;
+    fields.each_velocity([&](vec3 p, vec3 low) {
+        if (p.x > -0.2F || p.y > 0.9F || p.z > 0.4F) return;
+        float divergence = 0;
+        for (int axis = 0; axis < 3; ++axis)
+            divergence += fields.velocity_at(p + voxel * glm::mat3(1)[axis])[axis] - low[axis];
+        worst = std::max(worst, std::abs(divergence));
+    });
+    EXPECT_LT(worst, 0.04 * trapped.expansion * voxel);
 }
 
 // Potential flow: at twice the radius, the air ahead moves at an eighth of the ball's speed, and the air beside it

@@ -197,6 +197,21 @@ TEST_P(Sources, AShaderGetsItsPlaceTimeAndParameters) {
     EXPECT_NEAR(fields.amount(smoke), 0.3 * 0.512, 0.003);
 }
 
+TEST_P(Sources, AFastShaderLeavesNoGaps) {
+    Rig rig;
+    rig.add(room());
+    brasa_emitter_def def = shaded(rig, "if (length(voxel.local) < 0.06) voxel.smoke = 1.0;");
+    def.position[0] = -0.5F;
+    const brasa_emitter emitter = rig.add(def);
+    rig.step(2, step_seconds, [&](float time) {
+        def.position[0] = -0.5F + 30 * time;
+        check(brasa_set_emitter(rig.context(), emitter, &def));
+    });
+    const Fields fields = rig.read();
+    for (int i = -12; i < 12; ++i)
+        EXPECT_EQ(fields.scalars_at(middle + vec3(voxel * static_cast<float>(i) + 0.02F, 0.01, 0.01))[smoke], 1) << i;
+}
+
 TEST_P(Sources, AShaderSetsVelocity) {
     Rig rig;
     rig.add(room());

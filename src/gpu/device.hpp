@@ -10,17 +10,18 @@
 namespace brasa::gpu {
 
 // Our own table: a loader's globals would clash with the host's.
-#define BRASA_DEVICE_FUNCTIONS(X)                                                                                \
-    X(AllocateMemory)                                                                                            \
-    X(FreeMemory)                                                                                                \
-    X(MapMemory)                                                                                                 \
-    X(CreateBuffer)                                                                                              \
-    X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) X(CreateImage) X(DestroyImage)           \
-        X(GetImageMemoryRequirements) X(BindImageMemory) X(CreateImageView) X(DestroyImageView) X(CreateSampler) \
-            X(DestroySampler) X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) \
-                X(DestroyPipelineLayout) X(CreateShaderModule) X(DestroyShaderModule) X(CreateComputePipelines)  \
-                    X(DestroyPipeline) X(CmdBindPipeline) X(CmdPushConstants) X(CmdPushDescriptorSetKHR)         \
-                        X(CmdDispatch) X(CmdDispatchIndirect) X(CmdPipelineBarrier) X(CmdUpdateBuffer)           \
+#define BRASA_DEVICE_FUNCTIONS(X)                                                                                   \
+    X(AllocateMemory)                                                                                               \
+    X(FreeMemory)                                                                                                   \
+    X(MapMemory)                                                                                                    \
+    X(CreateBuffer)                                                                                                 \
+    X(DestroyBuffer)                                                                                                \
+    X(GetBufferMemoryRequirements) X(BindBufferMemory) X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) \
+        X(BindImageMemory) X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler)                \
+            X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreatePipelineLayout)                      \
+                X(DestroyPipelineLayout) X(CreateShaderModule) X(DestroyShaderModule) X(CreateComputePipelines)     \
+                    X(DestroyPipeline) X(CmdBindPipeline) X(CmdPushConstants) X(CmdPushDescriptorSetKHR)            \
+                        X(CmdDispatch) X(CmdDispatchIndirect) X(CmdPipelineBarrier) X(CmdUpdateBuffer)              \
                             X(CmdFillBuffer) X(CmdCopyBuffer)
 
 struct Functions {

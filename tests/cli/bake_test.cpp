@@ -56,6 +56,34 @@ parameters = { smoke = 1, tint = { keys = [[0, [9, 0, 0]], [0.2, [9, 1, 0.2]]] }
     EXPECT_LT(glm::distance(centre_of_mass(file.grid("fuel")), {0.2, 0.3, 0}), 0.05);
 }
 
+TEST_F(Cli, SmokeGathersUnderAPlateInAFlowWithoutDivergence) {
+    succeed({"bake", "smoke-under-plate", "-o", "a.vdb", "--staggered", "--set", "scene.frames=33"});
+    const VdbFile file = read_vdb(folder() / "a.vdb");
+    const VdbGrid& smoke = file.grid("density");
+    double just_below = 0;
+    double just_above = 0;
+    for (const auto& [voxel, value] : smoke.voxels) {
+        const glm::dvec3 place = smoke.centre_of(voxel) - glm::dvec3(0, 0.6, 0);
+        if (glm::length(place) < 0.1) (place.y < 0 ? just_below : just_above) += value.x;
+    }
+    EXPECT_GT(just_below, 10);
+    EXPECT_EQ(just_above, 0);
+
+    // The box is closed, so a face that is not in the file has no flow.
+    const VdbGrid& velocity = file.grid("velocity");
+    ASSERT_EQ(velocity.voxels.size(), 32U * 32 * 32);
+    float fastest = 0;
+    float worst = 0;
+    for (const auto& [voxel, low] : velocity.voxels) {
+        const auto [x, y, z] = voxel;
+        const glm::vec3 high(velocity.at({x + 1, y, z}).x, velocity.at({x, y + 1, z}).y, velocity.at({x, y, z + 1}).z);
+        fastest = std::max(fastest, glm::length(low));
+        worst = std::max(worst, std::abs(glm::dot(high - low, glm::vec3(1))));
+    }
+    EXPECT_GT(fastest, 0.2F);
+    EXPECT_LT(worst, 0.01F * fastest);
+}
+
 TEST_F(Cli, AFullPoolOfBricksIsReported) {
     folder().write("s.toml", R"(format = 1
 scene = { frames = 4, brick_budget = 1 }

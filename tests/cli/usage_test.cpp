@@ -107,8 +107,9 @@ TEST_F(Cli, OutputFaultsComeBeforeAnySimulation) {
     EXPECT_THAT(fault("a_#.png"), HasSubstr("cannot write a_2.png"));
     EXPECT_THAT(fault("tiny.toml/a.gif"), HasSubstr("cannot write tiny.toml/a.gif"));
     EXPECT_THAT(fault("/proc/a.exr"), HasSubstr("cannot write /proc/a.exr"));
-    EXPECT_THAT(run({"render", "tiny.toml", "-o", "a.mp4"}, {"PATH=" + folder().path().string()}).err,
-                HasSubstr("ffmpeg"));
+    // The program may be a script that needs its PATH, so that is emptied only where ffmpeg is on it.
+    const std::string path = has_program("ffmpeg") ? folder().path().string() : std::getenv("PATH");
+    EXPECT_THAT(run({"render", "tiny.toml", "-o", "a.mp4"}, {"PATH=" + path}).err, HasSubstr("ffmpeg"));
     EXPECT_THAT(refuse_early({"bake", "tiny.toml", "-o", "a.png"}), HasSubstr(".vdb"));
     EXPECT_THAT(refuse_early({"bake", "tiny.toml", "-o", "a_#.vdb"}),
                 HasSubstr(R"(--gas NAME; the gases are "fire", "smoke")"));

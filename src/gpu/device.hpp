@@ -10,19 +10,17 @@
 namespace brasa::gpu {
 
 // Our own table: a loader's globals would clash with the host's.
-#define BRASA_DEVICE_FUNCTIONS(X)                                                                                   \
-    X(AllocateMemory)                                                                                               \
-    X(FreeMemory)                                                                                                   \
-    X(MapMemory)                                                                                                    \
-    X(CreateBuffer)                                                                                                 \
-    X(DestroyBuffer)                                                                                                \
-    X(GetBufferMemoryRequirements) X(BindBufferMemory) X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) \
-        X(BindImageMemory) X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler)                \
-            X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreatePipelineLayout)                      \
-                X(DestroyPipelineLayout) X(CreateShaderModule) X(DestroyShaderModule) X(CreateComputePipelines)     \
-                    X(DestroyPipeline) X(CmdBindPipeline) X(CmdPushConstants) X(CmdPushDescriptorSetKHR)            \
-                        X(CmdDispatch) X(CmdDispatchIndirect) X(CmdPipelineBarrier) X(CmdUpdateBuffer)              \
-                            X(CmdFillBuffer) X(CmdCopyBuffer)
+// clang-format off
+#define BRASA_DEVICE_FUNCTIONS(X) \
+    X(AllocateMemory) X(FreeMemory) X(MapMemory) X(CreateBuffer) \
+    X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) X(CreateImage) \
+    X(DestroyImage) X(GetImageMemoryRequirements) X(BindImageMemory) X(CreateImageView) \
+    X(DestroyImageView) X(CreateSampler) X(DestroySampler) X(CreateDescriptorSetLayout) \
+    X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateShaderModule) \
+    X(DestroyShaderModule) X(CreateComputePipelines) X(DestroyPipeline) X(CmdBindPipeline) \
+    X(CmdPushConstants) X(CmdPushDescriptorSetKHR) X(CmdDispatch) X(CmdDispatchIndirect) \
+    X(CmdPipelineBarrier) X(CmdUpdateBuffer) X(CmdFillBuffer) X(CmdCopyBuffer)
+// clang-format on
 
 struct Functions {
 #define BRASA_DECLARE(name) PFN_vk##name name = nullptr;

@@ -25,7 +25,9 @@ find_package(fmt REQUIRED)
 # Warnings, include paths and the header-only libraries that every part of the project uses.
 add_library(brasa_common INTERFACE)
 target_include_directories(brasa_common INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(brasa_common INTERFACE Vulkan::Headers glm::glm fmt::fmt-header-only)
+target_link_libraries(brasa_common INTERFACE Vulkan::Headers glm::glm)
+target_include_directories(brasa_common SYSTEM INTERFACE
+    $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(brasa_common INTERFACE VK_NO_PROTOTYPES)
 target_compile_options(brasa_common INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${BRASA_WERROR}>:-Werror>)

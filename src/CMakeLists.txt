@@ -1,6 +1,8 @@
 # libbrasa: everything that a game links.
+file(GLOB render_sources CONFIGURE_DEPENDS render/*.cpp)
 add_library(brasa STATIC
     base/defs.cpp
+    base/format.cpp
     base/param_table.cpp
     gpu/commands.cpp
     gpu/device.cpp
@@ -15,12 +17,12 @@ add_library(brasa STATIC
     gas/simulation.cpp
     gas/solver.cpp
     gas/sources.cpp
-    render/black_body.cpp
-    render/renderer.cpp
+    ${render_sources}
     api/context.cpp
     api/guard.cpp
     api/objects.cpp
-    api/params.cpp)
+    api/params.cpp
+    api/rendering.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} grid/*.comp gas/*.comp render/*.comp)
 brasa_add_kernels(brasa library ${kernels})
 add_library(brasa::brasa ALIAS brasa)

@@ -32,6 +32,7 @@ Json default_of(const brasa_param& param) {
         case BRASA_PARAM_CHOICE:
             return default_choices(param).at(0);
         case BRASA_PARAM_FLAGS:
+        case BRASA_PARAM_RAMP:
             return default_choices(param);
         default:
             return param.initial;
@@ -39,7 +40,7 @@ Json default_of(const brasa_param& param) {
 }
 
 Json key_of(const brasa_param& param) {
-    constexpr std::array types{"number", "vector", "colour", "integer", "boolean", "choice", "flags"};
+    constexpr std::array types{"number", "vector", "colour", "integer", "boolean", "choice", "flags", "ramp"};
     Json key{
         {"name", param.name}, {"type", types.at(param.type)}, {"default", default_of(param)}, {"unit", param.unit}};
     for (const brasa_choice& choice : std::span(param.choices, param.choice_count)) {

@@ -36,6 +36,7 @@ std::string default_text(const brasa_param& param) {
         case BRASA_PARAM_CHOICE:
             return names;
         case BRASA_PARAM_FLAGS:
+        case BRASA_PARAM_RAMP:
             return '[' + names + ']';
         default:
             return number_text(x);
@@ -45,6 +46,7 @@ std::string default_text(const brasa_param& param) {
 std::string values_text(const brasa_param& param) {
     if (param.type == BRASA_PARAM_BOOL) return "true, false";
     if (param.type == BRASA_PARAM_COLOUR) return "colour";
+    if (param.type == BRASA_PARAM_RAMP) return fmt::format("colours, or [{}, colour] pairs", param.unit);
     if (param.choice_count > 0) return (param.type == BRASA_PARAM_FLAGS ? "any of " : "") + param::choice_names(param);
     const auto bound = [&](double value) {
         return param.type == BRASA_PARAM_INT ? fmt::format("{:.0f}", value) : number_text(value);

@@ -1,4 +1,5 @@
-/* Brasa: real-time fire and smoke. This header describes effects; brasa_vulkan.h runs them on a host's device.
+/* Brasa: real-time fire and smoke. This header describes effects; brasa_vulkan.h runs them on a host's device,
+ * and brasa_render.h draws them.
  *
  * Units     Metres, seconds, kelvin and degrees. Y is up and the axes are right-handed. Colours are linear sRGB.
  * Defs      An object is made from a def. Start from brasa_default_*_def(), which fills in working values and the
@@ -50,6 +51,7 @@ typedef struct brasa_emitter  { uint32_t slot, generation; } brasa_emitter;
 typedef struct brasa_collider { uint32_t slot, generation; } brasa_collider;
 typedef struct brasa_force    { uint32_t slot, generation; } brasa_force;
 typedef struct brasa_light    { uint32_t slot, generation; } brasa_light;
+typedef struct brasa_volume   { uint32_t slot, generation; } brasa_volume;
 typedef struct brasa_mesh     { uint32_t slot, generation; } brasa_mesh;
 typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
 /* clang-format on */
@@ -59,6 +61,8 @@ typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
 #define BRASA_MAX_COLLIDERS 1024
 #define BRASA_MAX_FORCES 256
 #define BRASA_MAX_LIGHTS 16
+#define BRASA_MAX_VOLUMES 128
+#define BRASA_MAX_RAMP_STOPS 8
 #define BRASA_MAX_SHADER_PARAMETERS 16
 #define BRASA_BRICK_SIDE 16 /* velocity voxels */
 
@@ -99,9 +103,34 @@ typedef enum brasa_force_type {
     BRASA_FORCE_DRAG = 4
 } brasa_force_type;
 
-typedef enum brasa_light_type { BRASA_LIGHT_DIRECTIONAL = 0, BRASA_LIGHT_AMBIENT = 1 } brasa_light_type;
+typedef enum brasa_light_type {
+    BRASA_LIGHT_DIRECTIONAL = 0,
+    BRASA_LIGHT_AMBIENT = 1,
+    BRASA_LIGHT_POINT = 2,
+    BRASA_LIGHT_SPOT = 3
+} brasa_light_type;
+
+typedef enum brasa_filter { BRASA_FILTER_LINEAR = 0, BRASA_FILTER_CUBIC = 1 } brasa_filter;
+
+/* Each is the voxels from one sample to the next. */
+typedef enum brasa_resolution {
+    BRASA_RESOLUTION_FULL = 1,
+    BRASA_RESOLUTION_HALF = 2,
+    BRASA_RESOLUTION_QUARTER = 4
+} brasa_resolution;
 
 typedef enum brasa_projection { BRASA_PROJECTION_PERSPECTIVE = 0, BRASA_PROJECTION_ORTHOGRAPHIC = 1 } brasa_projection;
+
+typedef struct brasa_ramp_stop {
+    float place;
+    float colour[3];
+} brasa_ramp_stop;
+
+/* Colours along a scale, blended linearly. Places rise, and the end colours hold beyond the ends. */
+typedef struct brasa_ramp {
+    int32_t count; /* 0: no ramp */
+    brasa_ramp_stop stops[BRASA_MAX_RAMP_STOPS];
+} brasa_ramp;
 
 /* What every effect of a context shares. */
 typedef struct brasa_world_def {
@@ -147,7 +176,34 @@ typedef struct brasa_gas_def {
     float extinction;
     float smoke_colour[3];
     float smoke_glow;
+    float anisotropy;
+    float multiple_scattering;
+    float haze;
+    int32_t fire_lights;
+    brasa_ramp flame_ramp;
 } brasa_gas_def;
+
+/* Where a host's own voxels stand, and how they look. */
+typedef struct brasa_volume_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    float position[3];
+    float rotation[3];
+    float scale;
+    float temperature;
+    int32_t solid; /* smoke is then 0.5 on the surface, and runs evenly from 0 to 1 over the 6 voxels across it */
+
+    float brightness;
+    float flame_edge;
+    float extinction;
+    float smoke_colour[3];
+    float smoke_glow;
+    float anisotropy;
+    float multiple_scattering;
+    float haze;
+    int32_t fire_lights;
+    brasa_ramp flame_ramp;
+} brasa_volume_def;
 
 /* Pulls the gas inside a shape toward its own values. */
 typedef struct brasa_emitter_def {
@@ -227,7 +283,25 @@ typedef struct brasa_light_def {
     float direction[3]; /* the way that the light travels */
     float colour[3];
     float intensity;
+    float position[3];
+    float radius;
+    float angle;
+    float softness;
 } brasa_light_def;
+
+/* The renderer's quality, and a switch for each of its features. */
+typedef struct brasa_renderer_def {
+    uint32_t struct_size;
+    float ray_step;
+    int32_t filter; /* brasa_filter */
+    int32_t skip_empty;
+    int32_t shadows;
+    int32_t shadow_resolution; /* brasa_resolution */
+    int32_t shadow_blur;
+    int32_t multiple_scattering;
+    int32_t haze;
+    int32_t fire_light;
+} brasa_renderer_def;
 
 typedef struct brasa_camera_def {
     uint32_t struct_size;
@@ -248,7 +322,9 @@ typedef enum brasa_kind {
     BRASA_KIND_COLLIDER = 3,
     BRASA_KIND_FORCE = 4,
     BRASA_KIND_LIGHT = 5,
-    BRASA_KIND_CAMERA = 6
+    BRASA_KIND_CAMERA = 6,
+    BRASA_KIND_VOLUME = 7,
+    BRASA_KIND_RENDERER = 8
 } brasa_kind;
 
 typedef enum brasa_param_type {
@@ -258,7 +334,8 @@ typedef enum brasa_param_type {
     BRASA_PARAM_INT = 3,    /* int32_t, like the three below */
     BRASA_PARAM_BOOL = 4,
     BRASA_PARAM_CHOICE = 5, /* the value of one of `choices` */
-    BRASA_PARAM_FLAGS = 6   /* the values of any of `choices`, or-ed */
+    BRASA_PARAM_FLAGS = 6,  /* the values of any of `choices`, or-ed */
+    BRASA_PARAM_RAMP = 7    /* brasa_ramp; the unit and range are those of its places */
 } brasa_param_type;
 
 typedef struct brasa_choice {
@@ -303,6 +380,8 @@ BRASA_DEFAULT_DEF(collider, BRASA_KIND_COLLIDER) /* brasa_default_collider_def()
 BRASA_DEFAULT_DEF(force, BRASA_KIND_FORCE)       /* brasa_default_force_def() */
 BRASA_DEFAULT_DEF(light, BRASA_KIND_LIGHT)       /* brasa_default_light_def() */
 BRASA_DEFAULT_DEF(camera, BRASA_KIND_CAMERA)     /* brasa_default_camera_def() */
+BRASA_DEFAULT_DEF(volume, BRASA_KIND_VOLUME)     /* brasa_default_volume_def() */
+BRASA_DEFAULT_DEF(renderer, BRASA_KIND_RENDERER) /* brasa_default_renderer_def() */
 #undef BRASA_DEFAULT_DEF
 
 /* ---- Objects ----
@@ -332,10 +411,6 @@ BRASA_API brasa_result brasa_destroy_collider(brasa_context* context, brasa_coll
 BRASA_API brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force);
 BRASA_API brasa_result brasa_set_force(brasa_context* context, brasa_force force, const brasa_force_def* def);
 BRASA_API brasa_result brasa_destroy_force(brasa_context* context, brasa_force force);
-
-BRASA_API brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light);
-BRASA_API brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def);
-BRASA_API brasa_result brasa_destroy_light(brasa_context* context, brasa_light light);
 
 /* Triangles for emitters and colliders: three floats a vertex, three indices a triangle. Both are copied. The mesh
  * need not be closed. To animate it, give the vertices' places at the end of the next step. A mesh or a shader

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "brasa_vulkan.h"
+#include "brasa_render.h"
 
 namespace brasa {
 

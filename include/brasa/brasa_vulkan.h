@@ -24,6 +24,10 @@ typedef enum brasa_device_feature {
     BRASA_FEATURE_SAMPLER_FILTER_MINMAX = 1 /* VkPhysicalDeviceVulkan12Features::samplerFilterMinmax */
 } brasa_device_feature;
 
+typedef enum brasa_context_flag {
+    BRASA_CONTEXT_NO_RENDERER = 1 /* only simulate: the host draws the fields itself, or not at all */
+} brasa_context_flag;
+
 /* Called while recording, before each pass, so that the host can write a timestamp or a label. `pass` lives as long
  * as the library, and a name may come more than once in a step. */
 typedef void (*brasa_pass_callback)(void* user, VkCommandBuffer commands, const char* pass);
@@ -39,6 +43,7 @@ typedef struct brasa_context_def {
     VkPipelineCache pipeline_cache; /* optional */
     brasa_pass_callback on_pass;    /* optional */
     void* user;
+    uint32_t flags; /* brasa_context_flag bits */
 } brasa_context_def;
 
 BRASA_API brasa_result brasa_create_context(const brasa_context_def* def, brasa_context** context);
@@ -49,33 +54,6 @@ BRASA_API void brasa_destroy_context(brasa_context* context);
 /* Advances every gas by `interval` seconds, from 0 to 60, in equal steps no longer than the world's `max_step`.
  * An interval of 0 records nothing, and puts moved objects in their new places with no trail or push. */
 BRASA_API brasa_result brasa_cmd_step(brasa_context* context, VkCommandBuffer commands, float interval);
-
-/* Where to draw. Start from zeros. */
-typedef struct brasa_render_target {
-    uint32_t struct_size;
-    uint32_t width, height;
-    uint32_t frame;     /* varies the rays' jitter; keep it still for a pattern that does not crawl */
-    VkImageView colour; /* VK_FORMAT_R16G16B16A16_SFLOAT with storage usage; the first row is the picture's top */
-    VkImageView depth;  /* optional, VK_FORMAT_R32_SFLOAT with sampled usage: metres along each pixel's ray */
-    float ray_step;     /* in scalar voxels; 0 means 0.75 */
-} brasa_render_target;
-
-/* Overwrites the target with every gas: linear HDR light, premultiplied, and opacity in alpha. */
-BRASA_API brasa_result brasa_cmd_render(brasa_context* context, VkCommandBuffer commands,
-                                        const brasa_camera_def* camera, const brasa_render_target* target);
-
-/* The glowing gas of one brick. A surface that faces it from r metres receives intensity / (r^2 + radius^2), and
- * shows that times its albedo over pi. */
-typedef struct brasa_fire_light {
-    float position[3];
-    float radius;
-    float intensity[3];
-    uint32_t gas_index;
-} brasa_fire_light;
-
-/* A storage buffer that each brasa_cmd_render() refills: a uint32_t count, and from byte 16 that many
- * brasa_fire_light. It lives as long as the context. */
-BRASA_API brasa_result brasa_get_fire_lights(brasa_context* context, VkBuffer* lights);
 
 /* What a cell's byte in `brasa_gas_fields::cells` means. Its six low bits are its open faces, in the order of
  * brasa_wall. A face is closed by a wall or a solid. */

@@ -1,64 +1,22 @@
 // The calls that make a context, record its commands, and describe its state.
 #include "api/context.hpp"
 
-#include <cstring>
+#include "api/structs.hpp"
 
 namespace api = brasa::api;
 namespace gas = brasa::gas;
-namespace gpu = brasa::gpu;
 namespace grid = brasa::grid;
 using brasa::Census;
 using brasa::fail;
 using brasa::import_def;
 using brasa::Region;
+using brasa::api::export_struct;
+using brasa::api::import_struct;
+using brasa::api::recorder;
 using brasa::api::required;
 using brasa::api::with_context;
 
 namespace {
-
-constexpr float finest_ray_step = 0.05F, coarsest_ray_step = 16;
-
-/// The bytes that a caller's struct shares with ours. `first_size` is the struct's size in its first release.
-template <typename Struct>
-size_t shared_size(const Struct* theirs, const char* name, size_t first_size) {
-    const uint32_t size = required(theirs, name).struct_size;
-    if (size < first_size) fail(BRASA_ERROR_ARGUMENT, "struct_size of {} is {}: set it with sizeof", name, size);
-    return std::min<size_t>(size, sizeof(Struct));
-}
-#define SIZE_THROUGH(Struct, member) (offsetof(Struct, member) + sizeof(decltype(Struct::member)))
-
-template <typename Struct>
-Struct import_struct(const Struct* theirs, const char* name, size_t first_size) {
-    Struct ours{};
-    std::memcpy(&ours, theirs, shared_size(theirs, name, first_size));
-    return ours;
-}
-
-template <typename Struct>
-void export_struct(Struct ours, Struct* theirs, const char* name, size_t first_size) {
-    const size_t size = shared_size(theirs, name, first_size);
-    ours.struct_size = theirs->struct_size;
-    std::memcpy(theirs, &ours, size);
-}
-
-gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) {
-    if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
-    return {context.device, commands};
-}
-
-void check_target(const gpu::Device& device, const brasa_render_target& target) {
-    if (target.colour == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the target's colour view is null");
-    const uint32_t longest = device.limits().maxImageDimension2D;
-    if (target.width == 0 || target.height == 0 || target.width > longest || target.height > longest) {
-        fail(BRASA_ERROR_ARGUMENT, "the target is {} x {} pixels, and each side needs 1 to {}", target.width,
-             target.height, longest);
-    }
-    const bool in_range = target.ray_step >= finest_ray_step && target.ray_step <= coarsest_ray_step;
-    if (target.ray_step != 0 && !in_range) {
-        fail(BRASA_ERROR_ARGUMENT, "ray_step is {}, outside its range of {} to {}", target.ray_step, finest_ray_step,
-             coarsest_ray_step);
-    }
-}
 
 brasa_gas_status status_of(const gas::Gas& gas) {
     const grid::GridShape& shape = gas.solver->grid().shape();
@@ -124,21 +82,6 @@ void brasa_destroy_context(brasa_context* context) {
 brasa_result brasa_cmd_step(brasa_context* context, VkCommandBuffer commands, float interval) {
     return with_context(context,
                         [&](brasa_context& self) { self.simulation.step(recorder(self, commands), interval); });
-}
-
-brasa_result brasa_cmd_render(brasa_context* context, VkCommandBuffer commands, const brasa_camera_def* camera,
-                              const brasa_render_target* target) {
-    return with_context(context, [&](brasa_context& self) {
-        const auto ours = import_struct(target, "the target", SIZE_THROUGH(brasa_render_target, ray_step));
-        check_target(self.device, ours);
-        self.renderer.draw(recorder(self, commands), import_def(camera), ours);
-    });
-}
-
-brasa_result brasa_get_fire_lights(brasa_context* context, VkBuffer* lights) {
-    return with_context(context, [&](brasa_context& self) {
-        required(lights, "the place for the buffer") = self.renderer.fire_lights().handle();
-    });
 }
 
 brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status) {

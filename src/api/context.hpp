@@ -22,4 +22,9 @@ brasa_result with_context(brasa_context* context, Body&& body) noexcept {
     return guarded([&] { body(required(context, "the context")); });
 }
 
+inline gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) {
+    if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
+    return {context.device, commands};
+}
+
 }  // namespace brasa::api

@@ -156,21 +156,6 @@ brasa_result brasa_destroy_force(brasa_context* context, brasa_force force) {
     return destroy_placed(context, &gas::Objects::forces, force);
 }
 
-brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light) {
-    return with_context(context, [&](brasa_context& self) {
-        brasa_light& result = required(light, "the place for the handle");
-        result = self.renderer.lights().insert(import_def(def));
-    });
-}
-
-brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def) {
-    return with_context(context, [&](brasa_context& self) { self.renderer.lights().at(light) = import_def(def); });
-}
-
-brasa_result brasa_destroy_light(brasa_context* context, brasa_light light) {
-    return with_context(context, [&](brasa_context& self) { self.renderer.lights().erase(light); });
-}
-
 brasa_result brasa_create_mesh(brasa_context* context, const float* positions, uint32_t vertex_count,
                                const uint32_t* indices, uint32_t triangle_count, brasa_mesh* mesh) {
     return with_context(context, [&](brasa_context& self) {

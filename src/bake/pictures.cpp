@@ -5,6 +5,7 @@
 #include "formats/exr.hpp"
 #include "formats/png.hpp"
 #include "scene/text.hpp"
+#include "scene/view.hpp"
 #include "stage/stage.hpp"
 
 namespace brasa::bake {

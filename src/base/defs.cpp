@@ -51,7 +51,8 @@ void check_relations(const brasa_force_def& force) {
 }
 
 void check_relations(const brasa_light_def& light) {
-    if (light.type == BRASA_LIGHT_DIRECTIONAL && glm::length(glm::make_vec3(light.direction)) < 1e-6F) {
+    const bool aimed = light.type == BRASA_LIGHT_DIRECTIONAL || light.type == BRASA_LIGHT_SPOT;
+    if (aimed && glm::length(glm::make_vec3(light.direction)) < 1e-6F) {
         fail(BRASA_ERROR_ARGUMENT, "direction is zero, so the light points nowhere");
     }
 }

@@ -21,6 +21,10 @@ template <>
 inline constexpr brasa_kind kind_of<brasa_light_def> = BRASA_KIND_LIGHT;
 template <>
 inline constexpr brasa_kind kind_of<brasa_camera_def> = BRASA_KIND_CAMERA;
+template <>
+inline constexpr brasa_kind kind_of<brasa_volume_def> = BRASA_KIND_VOLUME;
+template <>
+inline constexpr brasa_kind kind_of<brasa_renderer_def> = BRASA_KIND_RENDERER;
 
 void init_def(brasa_kind kind, void* def, size_t size);
 

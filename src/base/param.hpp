@@ -68,6 +68,11 @@ constexpr brasa_param flags(Field field, int initial, std::span<const brasa_choi
     return make(field, BRASA_PARAM_FLAGS, {static_cast<double>(initial)}, {0, 0}, "", help, choices);
 }
 
+/// read() and write() reach only a ramp's count.
+constexpr brasa_param ramp(Field field, Range places, const char* unit, const char* help) {
+    return make(field, BRASA_PARAM_RAMP, {}, places, unit, help);
+}
+
 constexpr brasa_param fixed(brasa_param param) {
     param.fixed = 1;
     return param;
@@ -130,8 +135,30 @@ inline void check_choice(const brasa_param& param, int32_t value) {
     fail(BRASA_ERROR_ARGUMENT, "{} is {}, which is not one of {}", param.name, value, choice_names(param));
 }
 
+inline void check_ramp(const brasa_param& param, const void* def) {
+    brasa_ramp ramp;
+    std::memcpy(&ramp, static_cast<const std::byte*>(def) + param.offset, sizeof ramp);
+    if (ramp.count < 0 || ramp.count > BRASA_MAX_RAMP_STOPS) {
+        fail(BRASA_ERROR_ARGUMENT, "{} has {} stops, and holds 0 to {}", param.name, ramp.count, BRASA_MAX_RAMP_STOPS);
+    }
+    double lowest = param.min;
+    for (const brasa_ramp_stop& stop : std::span(ramp.stops).first(static_cast<size_t>(ramp.count))) {
+        const bool in_order = stop.place >= lowest && stop.place <= param.max;
+        if (!in_order) {
+            fail(BRASA_ERROR_ARGUMENT, "{} has a stop at {}, but its stops must rise from {} to {} {}", param.name,
+                 stop.place, param.min, param.max, param.unit);
+        }
+        lowest = stop.place;
+        for (const float channel : stop.colour) {
+            if (channel >= 0 && channel <= 1) continue;
+            fail(BRASA_ERROR_ARGUMENT, "{} has a colour that holds {}, outside 0 to 1", param.name, channel);
+        }
+    }
+}
+
 /// Throws a message that starts with the parameter's name.
 inline void check_value(const brasa_param& param, const void* def) {
+    if (param.type == BRASA_PARAM_RAMP) return check_ramp(param, def);
     if (param.choice_count > 0) return check_choice(param, static_cast<int32_t>(read(param, def)));
     // A bound such as 0.001 must admit the float nearest to it.
     const bool floats = holds_floats(param);

@@ -8,8 +8,8 @@
 namespace brasa {
 namespace {
 
-using param::choice, param::colour, param::fixed, param::flags, param::integer, param::number, param::Range,
-    param::toggle, param::vector;
+using param::choice, param::colour, param::fixed, param::flags, param::integer, param::number, param::ramp,
+    param::Range, param::toggle, param::vector;
 
 constexpr Range anywhere{-1e5, 1e5};
 constexpr Range any_speed{-1000, 1000};
@@ -31,8 +31,13 @@ constexpr auto force_types = std::to_array<brasa_choice>({{"wind", BRASA_FORCE_W
                                                           {"radial", BRASA_FORCE_RADIAL},
                                                           {"vortex", BRASA_FORCE_VORTEX},
                                                           {"drag", BRASA_FORCE_DRAG}});
-constexpr auto light_types =
-    std::to_array<brasa_choice>({{"directional", BRASA_LIGHT_DIRECTIONAL}, {"ambient", BRASA_LIGHT_AMBIENT}});
+constexpr auto light_types = std::to_array<brasa_choice>({{"directional", BRASA_LIGHT_DIRECTIONAL},
+                                                          {"ambient", BRASA_LIGHT_AMBIENT},
+                                                          {"point", BRASA_LIGHT_POINT},
+                                                          {"spot", BRASA_LIGHT_SPOT}});
+constexpr auto filters = std::to_array<brasa_choice>({{"linear", BRASA_FILTER_LINEAR}, {"cubic", BRASA_FILTER_CUBIC}});
+constexpr auto resolutions = std::to_array<brasa_choice>(
+    {{"full", BRASA_RESOLUTION_FULL}, {"half", BRASA_RESOLUTION_HALF}, {"quarter", BRASA_RESOLUTION_QUARTER}});
 constexpr auto projections = std::to_array<brasa_choice>(
     {{"perspective", BRASA_PROJECTION_PERSPECTIVE}, {"orthographic", BRASA_PROJECTION_ORTHOGRAPHIC}});
 
@@ -80,6 +85,28 @@ constexpr auto lifetime_params() {
     };
 }
 
+template <typename Def>
+constexpr auto look_params(double flame_edge) {
+    return std::array{
+        number(F(brightness), 1.5, {0, 1e6}, "", "Scales the light of flames and of hot smoke."),
+        number(F(flame_edge), flame_edge, {0, 10}, "",
+               "The amount of burning fuel at a flame's bright skin. Higher values draw a tighter flame. With 0 there "
+               "is no skin, and the whole body glows."),
+        ramp(F(flame_ramp), {0, 8000}, "K",
+             "The colour of fire at each temperature, in place of a black body's. Hotter is still brighter."),
+        number(F(extinction), 6, {0, 1e6}, "1/m", "How much light smoke of density 1 stops."),
+        colour(F(smoke_colour), {0.32, 0.32, 0.32}, "The share of that light which the smoke scatters."),
+        number(F(anisotropy), 0.2, {-0.9, 0.9}, "",
+               "Above 0, smoke scatters light onward, and shines when it is lit from behind."),
+        number(F(smoke_glow), 1, {0, 1e4}, "", "How brightly hot smoke glows, beside the flames."),
+        number(F(multiple_scattering), 1, {0, 100}, "", "Scales the glow that fire spreads through the smoke near it."),
+        number(F(haze), 1, {0, 100}, "", "How strongly hot air bends what lies behind it. 1 is a few times nature's."),
+        integer(F(fire_lights), 8, {0, BRASA_MAX_FIRE_LIGHTS}, "",
+                "The point lights that stand for its fire on surfaces and distant smoke. Give each separate fire a "
+                "few."),
+    };
+}
+
 constexpr auto world_params = [] {
     using Def = brasa_world_def;
     return std::array{
@@ -96,7 +123,7 @@ constexpr auto world_params = [] {
 
 constexpr auto gas_params = [] {
     using Def = brasa_gas_def;
-    return std::array{
+    constexpr std::array own{
         fixed(vector(F(size), {0, 0, 0}, {0, 1e5}, "m",
                      "The box, rounded to whole voxels. Without it the gas is unbounded, and stored in bricks.")),
         vector(F(position), {0, 0, 0}, anywhere, "m", "The box's centre. A box that moves leaves the gas in place."),
@@ -133,14 +160,21 @@ constexpr auto gas_params = [] {
         number(F(turbulence_size), 0.12, {1e-3, 1e4}, "m", "The width of those swirls."),
         number(F(detail_noise), 0.25, {0, 10}, "",
                "With detail 2 or 4, adds eddies smaller than a velocity voxel where the flow swirls."),
-
-        number(F(brightness), 1.5, {0, 1e6}, "", "Scales the light of flames and of hot smoke."),
-        number(F(flame_edge), 0.1, {1e-3, 10}, "",
-               "The amount of burning fuel at a flame's bright skin. Higher values draw a tighter flame."),
-        number(F(extinction), 6, {0, 1e4}, "1/m", "How much light smoke of density 1 stops."),
-        colour(F(smoke_colour), {0.32, 0.32, 0.32}, "The share of that light which the smoke scatters."),
-        number(F(smoke_glow), 1, {0, 1e4}, "", "How brightly hot smoke glows, beside the flames."),
     };
+    return join(own, look_params<Def>(0.1));
+}();
+
+constexpr auto volume_params = [] {
+    using Def = brasa_volume_def;
+    constexpr std::array own{
+        toggle(F(enabled), true, "Whether it is drawn."),
+        vector(F(position), {0, 0, 0}, anywhere, "m", "Of its own origin."),
+        vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about the world's X, then Y, then Z."),
+        number(F(scale), 1, {1e-6, 1e6}, "", "Multiplies its size."),
+        number(F(temperature), 2000, {0, 20000}, "K", "Where its heat is 1. Heat 0 is the ambient temperature."),
+        toggle(F(solid), false, "Draws an opaque, lit surface in `smoke_colour`, as a level set needs."),
+    };
+    return join(own, look_params<Def>(0));
 }();
 
 constexpr auto emitter_params = [] {
@@ -190,10 +224,31 @@ constexpr auto light_params = [] {
     using Def = brasa_light_def;
     return std::array{
         toggle(F(enabled), true, "Whether it shines."),
-        choice(F(type), BRASA_LIGHT_DIRECTIONAL, light_types, "Smoke shadows directional light."),
-        vector(F(direction), {0.5, -0.7, -0.5}, anywhere, "", "The way that the light travels."),
+        choice(F(type), BRASA_LIGHT_DIRECTIONAL, light_types,
+               "Ambient light comes from all around, and mostly from above."),
+        vector(F(direction), {0.5, -0.7, -0.5}, anywhere, "",
+               "The way that directional light travels, or that a spot points."),
         colour(F(colour), {1, 1, 1}, "Of the light."),
-        number(F(intensity), 1, {0, 1e6}, "", "1 shows thick white smoke as white."),
+        number(F(intensity), 1, {0, 1e6}, "", "1 shows a white surface as white; for a point or a spot, at 1 m."),
+        vector(F(position), {0, 0, 0}, anywhere, "m", "Of a point or a spot."),
+        number(F(radius), 0.05, {1e-4, 1e4}, "m", "Of a point's or a spot's bulb. Light stops growing inside it."),
+        number(F(angle), 45, {1, 179}, "degrees", "Across a spot's cone."),
+        number(F(softness), 0.25, {0, 1}, "", "The share of that cone over which it fades."),
+    };
+}();
+
+constexpr auto renderer_params = [] {
+    using Def = brasa_renderer_def;
+    return std::array{
+        number(F(ray_step), 0.75, {0.05, 16}, "voxels", "Between samples along a ray. Shorter is smoother."),
+        choice(F(filter), BRASA_FILTER_LINEAR, filters, "Cubic hides the voxels of a coarse grid, for eight fetches."),
+        toggle(F(skip_empty), true, "Whether rays leap over air too faint to show."),
+        toggle(F(shadows), true, "Whether smoke casts shadows, on itself and on surfaces."),
+        choice(F(shadow_resolution), BRASA_RESOLUTION_HALF, resolutions, "Of the light in smoke, beside its voxels."),
+        toggle(F(shadow_blur), true, "Whether that light is smoothed, which hides the jitter of its rays."),
+        toggle(F(multiple_scattering), true, "Whether fire glows through the smoke near it."),
+        toggle(F(haze), true, "Whether hot air bends the background."),
+        toggle(F(fire_light), true, "Whether fire lights surfaces and distant smoke."),
     };
 }();
 
@@ -219,6 +274,8 @@ constexpr auto layouts = std::to_array<DefLayout>({
     {"force", sizeof(brasa_force_def), force_params},
     {"light", sizeof(brasa_light_def), light_params},
     {"camera", sizeof(brasa_camera_def), camera_params},
+    {"volume", sizeof(brasa_volume_def), volume_params},
+    {"renderer", sizeof(brasa_renderer_def), renderer_params},
 });
 
 }  // namespace

@@ -32,4 +32,4 @@ add_library(brasa_formats STATIC
     voxel_tiles.cpp)
 target_link_libraries(brasa_formats
     PUBLIC brasa_common
-    PRIVATE brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
+    PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)

@@ -145,7 +145,7 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
         commands.push(RenderArgs{.region = gas->region,
                                  .is_first = gas == order_.front() ? 1U : 0U,
                                  .has_depth = has_depth ? 1U : 0U,
-                                 .ray_step = target.ray_step > 0 ? target.ray_step : default_ray_step},
+                                 .ray_step = default_ray_step},
                       PASS_ARGS_OFFSET);
         commands.dispatch(resources.march, tiles);
     }

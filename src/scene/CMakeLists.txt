@@ -15,5 +15,6 @@ add_library(brasa_scene STATIC
     text.cpp
     toml_reader.cpp
     track.cpp
-    value.cpp)
+    value.cpp
+    view.cpp)
 target_link_libraries(brasa_scene PUBLIC brasa brasa_common PRIVATE tomlplusplus::tomlplusplus)

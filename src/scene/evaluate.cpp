@@ -90,7 +90,9 @@ struct Placer {
 
     Transform operator()(brasa_light_def& light) const {
         store_vector(parent.rotation * load_vector(light.direction), light.direction);
-        return parent;
+        const Transform own{.position = parent.apply(load_vector(light.position)), .rotation = parent.rotation};
+        store_vector(own.position, light.position);
+        return own;
     }
 
     Transform operator()(brasa_camera_def& camera) const {
@@ -134,22 +136,6 @@ std::vector<NodeState> evaluate(const Scene& scene, double time) {
         state.pose = pose_at(node, time);
     }
     return states;
-}
-
-View view_at(const Scene& scene, double time) {
-    const std::vector<NodeState> states = evaluate(scene, time);
-    View view{.camera = std::get<brasa_camera_def>(states[Scene::camera_node].record),
-              .settings = std::get<RenderSettings>(states[Scene::render_node].record)};
-    for (size_t i = 0; i < states.size(); ++i) {
-        const auto* light = std::get_if<brasa_light_def>(&states[i].record);
-        if (light != nullptr && light->enabled != 0) view.lights.push_back(*light);
-        const auto* solid = std::get_if<ColliderSettings>(&states[i].record);
-        if (solid == nullptr || !scene.nodes[i].in_scene) continue;
-        if (solid->visible != 0 && solid->collider.enabled != 0 && solid->collider.shape != BRASA_SHAPE_MESH) {
-            view.props.push_back({.collider = solid->collider, .colour = solid->colour});
-        }
-    }
-    return view;
 }
 
 }  // namespace brasa::scene

@@ -31,16 +31,6 @@ Record local_record(const Node& node, double time);
 /// One for each node.
 std::vector<NodeState> evaluate(const Scene& scene, double time);
 
-/// What a picture of one moment needs, beside the gas.
-struct View {
-    brasa_camera_def camera{};
-    RenderSettings settings;
-    std::vector<brasa_light_def> lights;  ///< those that are enabled
-    std::vector<Prop> props;
-};
-
-View view_at(const Scene& scene, double time);
-
 inline glm::dvec3 load_vector(const float* xyz) {
     return {xyz[0], xyz[1], xyz[2]};
 }

@@ -1,6 +1,7 @@
 #include "scene/param_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/param.hpp"
 #include "scene/colour.hpp"
@@ -78,6 +79,28 @@ Triple read_constant(const brasa_param& param, const Value& value, std::string_v
     }
 }
 
+// Colours alone are spread evenly over the temperatures of an ordinary flame.
+brasa_ramp read_ramp(const brasa_param& param, const Value& value, std::string_view what) {
+    constexpr double first_place = 900, last_place = 2100;
+    const std::vector<Value> items = to_list(value, what, "a list of colours, or of [kelvin, colour]");
+    if (items.size() > BRASA_MAX_RAMP_STOPS) {
+        refuse(value.place, "{} has {} stops, more than the limit of {}", what, items.size(), BRASA_MAX_RAMP_STOPS);
+    }
+    const brasa_param any_colour = param::colour({param.name, 0}, {}, "");
+    brasa_ramp ramp{};
+    for (const Value& item : items) {
+        const bool placed = item.type == Value::Type::list && item.items.size() == 2;
+        const double share = ramp.count / std::max(static_cast<double>(items.size()) - 1, 1.0);
+        const double place =
+            placed ? read_in_range(param, item.items[0], what) : std::lerp(first_place, last_place, share);
+        const Triple colour = read_colour(any_colour, placed ? item.items[1] : item, what);
+        ramp.stops[ramp.count++] = {
+            static_cast<float>(place),
+            {static_cast<float>(colour[0]), static_cast<float>(colour[1]), static_cast<float>(colour[2])}};
+    }
+    return ramp;
+}
+
 Keyframe read_keyframe(const brasa_param& param, const Value& pair, std::string_view what) {
     if (pair.type != Value::Type::list || pair.items.size() != 2) {
         refuse_type(pair, fmt::format("each key of {}", what), "[time, value]");
@@ -136,6 +159,10 @@ void read_param(const brasa_param& param, const Value& value, Node& node) {
         if (!can_be_keyed(param)) refuse(value.place, "{} cannot have keyframes: it is set once", value.key);
         node.channels.push_back({.param = param, .track = read_track(param, value, value.key)});
         first = node.channels.back().track.keys.front().value;
+    } else if (param.type == BRASA_PARAM_RAMP) {
+        const brasa_ramp ramp = read_ramp(param, value, value.key);
+        std::memcpy(static_cast<std::byte*>(fields_of(node.record)) + param.offset, &ramp, sizeof ramp);
+        return;
     } else {
         first = read_constant(param, value, value.key);
     }

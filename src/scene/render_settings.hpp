@@ -9,6 +9,7 @@ namespace brasa::scene {
 
 /// A scene's [render] table. Colours are linear.
 struct RenderSettings {
+    brasa_renderer_def renderer = brasa_default_renderer_def();
     int32_t width = 0;
     int32_t height = 0;
     std::array<float, 3> background{};
@@ -17,14 +18,19 @@ struct RenderSettings {
     std::array<float, 3> floor_colour{};
     float exposure = 0;   ///< stops
     float bloom = 0;      ///< the share of light that spreads
-    float ray_step = 0;   ///< voxels
     int32_t samples = 0;  ///< pictures averaged in each frame, with rays jittered
+    int32_t half_resolution = 0;
+    float floor_roughness = 1;
+    float floor_metallic = 0;
+    int32_t reflections = 0;  ///< bounces
 };
 
 /// A collider that is drawn, as it stands now.
 struct Prop {
     brasa_collider_def collider{};
     std::array<float, 3> colour{};
+    float roughness = 1;
+    float metallic = 0;
 };
 
 }  // namespace brasa::scene

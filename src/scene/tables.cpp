@@ -22,6 +22,15 @@ param::Triple from_hex(std::string_view text) {
 
 #define F(member) BRASA_FIELD(Def, member)
 
+template <typename Def>
+std::vector<brasa_param> with_surface(std::vector<brasa_param> params) {
+    params.insert(params.end(), {toggle(F(visible), true, "Whether it is drawn."),
+                                 colour(F(colour), from_hex("#6e6a66"), "Of its surface."),
+                                 number(F(roughness), 1, {0, 1}, "", "0 is polished, and 1 is matt."),
+                                 number(F(metallic), 0, {0, 1}, "", "1 reflects all light, in its own colour.")});
+    return params;
+}
+
 Table scene_table() {
     using Def = SceneSettings;
     return {.name = "scene",
@@ -41,6 +50,7 @@ Table render_table() {
     return {.name = "render",
             .summary = "The picture that `brasa render` makes.",
             .stands_alone = true,
+            .def_kind = BRASA_KIND_RENDERER,
             .initial = Def{},
             .params = {
                 fixed(integer(F(width), 512, any_side, "pixels", "Of the picture.")),
@@ -48,9 +58,12 @@ Table render_table() {
                 colour(F(background), from_hex("#08090c"), "Behind everything. It may also be \"transparent\"."),
                 toggle(F(floor), true, "Whether a floor is drawn at height 0."),
                 colour(F(floor_colour), from_hex("#4a4744"), "Of that floor."),
+                number(F(floor_roughness), 1, {0, 1}, "", "0 is polished, and 1 is matt."),
+                number(F(floor_metallic), 0, {0, 1}, "", "1 reflects all light, in the floor's colour."),
+                integer(F(reflections), 2, {0, 2}, "", "How often a ray may bounce off glossy surfaces."),
                 number(F(exposure), 0, {-30, 30}, "stops", "Each stop doubles the picture's light."),
                 number(F(bloom), 0.05, {0, 1}, "", "The share of light that spreads into a glow."),
-                number(F(ray_step), 0.75, {0.1, 4}, "voxels", "Between samples along a ray. Shorter is smoother."),
+                toggle(F(half_resolution), false, "Marches a quarter of the rays, and enlarges with regard to depth."),
                 integer(F(samples), 1, {1, 256}, "", "Pictures averaged in each frame, with their rays jittered."),
             }};
 }
@@ -62,23 +75,21 @@ Table collider_table() {
             .def_kind = BRASA_KIND_COLLIDER,
             .most_nodes = BRASA_MAX_COLLIDERS,
             .initial = Def{},
-            .params = {toggle(F(visible), true, "Whether it is drawn. A mesh never is."),
-                       colour(F(colour), from_hex("#6e6a66"), "Of its surface.")},
+            .params = with_surface<Def>({}),
             .links = {target, attach, bone, {"source", "file", "A mesh's OBJ or glTF file."}, mesh_clip, model}};
 }
 
 Table model_table() {
     using Def = ModelSettings;
     return {.name = "model",
-            .summary =
-                "An OBJ or glTF model, whose bones carry nodes and whose triangles can emit or collide. It is "
-                "not drawn.",
+            .summary = "An OBJ or glTF model, whose bones carry nodes and whose triangles can emit or collide.",
             .initial = Def{},
-            .params = {vector(F(position), {0, 0, 0}, {-1e5, 1e5}, "m", "Of the model's origin."),
-                       vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about X, then Y, then Z."),
-                       number(F(scale), 1, {1e-6, 1e6}, "", "Metres in one unit of the file."),
-                       number(F(speed), 1, {-100, 100}, "", "How fast the clip plays."),
-                       fixed(toggle(F(loop), true, "Whether the clip repeats, or holds its last pose."))},
+            .params = with_surface<Def>(
+                {vector(F(position), {0, 0, 0}, {-1e5, 1e5}, "m", "Of the model's origin."),
+                 vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about X, then Y, then Z."),
+                 number(F(scale), 1, {1e-6, 1e6}, "", "Metres in one unit of the file."),
+                 number(F(speed), 1, {-100, 100}, "", "How fast the clip plays."),
+                 fixed(toggle(F(loop), true, "Whether the clip repeats, or holds its last pose."))}),
             .links = {{"source", "file", "An .obj, .gltf or .glb file. Required."},
                       {"clip", "name", "The animation to play. Without it, the model is at rest."},
                       attach,
@@ -199,7 +210,7 @@ bool is_reserved_name(std::string_view name) {
 }
 
 bool can_be_keyed(const brasa_param& param) {
-    return param.fixed == 0 && param.choice_count == 0;
+    return param.fixed == 0 && param.choice_count == 0 && param.type != BRASA_PARAM_RAMP;
 }
 
 }  // namespace brasa::scene

@@ -25,6 +25,8 @@ struct ColliderSettings {
     brasa_collider_def collider{};
     int32_t visible = 0;
     std::array<float, 3> colour{};
+    float roughness = 0;
+    float metallic = 0;
 };
 
 struct ModelSettings {
@@ -33,6 +35,10 @@ struct ModelSettings {
     float scale = 0;
     float speed = 0;
     int32_t loop = 0;
+    int32_t visible = 0;
+    std::array<float, 3> colour{};
+    float roughness = 0;
+    float metallic = 0;
 };
 
 /// The values of one table's parameters.

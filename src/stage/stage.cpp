@@ -123,12 +123,12 @@ void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int s
                                      .height = size.y,
                                      .frame = static_cast<uint32_t>(sample),
                                      .colour = gas.view(),
-                                     .depth = depth.view(),
-                                     .ray_step = view.settings.ray_step};
+                                     .depth = depth.view()};
     check(brasa_cmd_render(context, raw, &view.camera, &target));
 
-    gpu::Binding fire_lights{.slot = 1};
-    check(brasa_get_fire_lights(context, &fire_lights.buffer));
+    brasa_trace_resources traced{.struct_size = sizeof traced};
+    check(brasa_get_trace_resources(context, &traced));
+    const gpu::Binding fire_lights{.slot = 1, .buffer = traced.scene};
     commands.bind({gpu::buffer(0, setting), fire_lights, sampled(0, depth, gpu::Sampler::nearest), sampled(1, gas),
                    storage(0, picture)});
     commands.push(sample_args(sample));

@@ -11,7 +11,7 @@ constexpr uint32_t side = 32;
 
 /// A metre square, seen along -Z, with nothing but the gas.
 stage::StageView front_view() {
-    stage::StageView view{.camera = brasa_default_camera_def(), .settings = {.transparent = 1, .ray_step = 0.75F}};
+    stage::StageView view{.camera = brasa_default_camera_def(), .settings = {.transparent = 1}};
     view.camera.projection = BRASA_PROJECTION_ORTHOGRAPHIC;
     view.camera.height = 1;
     put(view.camera.position, {0, 0.8, 4});
@@ -51,7 +51,7 @@ TEST_P(Render, ASlabObeysBeerLambertAtAnyStep) {
     fill_slab(rig, 2);
     stage::StageView view = front_view();
     for (const float ray_step : {0.25F, 0.75F, 3.0F}) {
-        view.settings.ray_step = ray_step;
+        view.settings.renderer.ray_step = ray_step;
         EXPECT_NEAR((1 - pixel_of(rig, view).a) / std::exp(-1.6), 1, 0.01) << ray_step;
     }
 }

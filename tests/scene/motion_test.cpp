@@ -3,6 +3,7 @@
 #include <random>
 
 #include "scene/fixtures.hpp"
+#include "scene/view.hpp"
 
 namespace brasa::test {
 namespace {

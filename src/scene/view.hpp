@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scene/evaluate.hpp"
+
+namespace brasa::scene {
+
+/// What a picture of one moment needs, beside the gas.
+struct View {
+    brasa_camera_def camera{};
+    RenderSettings settings;
+    std::vector<brasa_light_def> lights;  ///< those that are enabled
+    std::vector<Prop> props;
+};
+
+View view_at(const Scene& scene, double time);
+
+}  // namespace brasa::scene

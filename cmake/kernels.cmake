@@ -1,9 +1,6 @@
 # Compiles GLSL kernels and embeds their SPIR-V. `#include "NAME_kernels.hpp"` then gives
 # `brasa::spirv::advect` for advect.comp.
 function(brasa_add_kernels target name)
-    if(NOT TARGET Vulkan::glslc)
-        message(FATAL_ERROR "glslc was not found: install it, or the Vulkan SDK")
-    endif()
     set(folder ${PROJECT_BINARY_DIR}/kernels)
     file(MAKE_DIRECTORY ${folder})
     set(header "#pragma once\n#include <cstdint>\n#include <span>\nnamespace brasa::spirv {\n")
@@ -14,7 +11,7 @@ function(brasa_add_kernels target name)
         set(output ${folder}/${stem}.inc)
         add_custom_command(
             OUTPUT ${output}
-            COMMAND Vulkan::glslc --target-env=vulkan1.2 -O -Werror -mfmt=num -MD -MF ${output}.d
+            COMMAND ${BRASA_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num -MD -MF ${output}.d
                     -I ${PROJECT_SOURCE_DIR}/src -I ${PROJECT_SOURCE_DIR}/include -o ${output} ${source}
             DEPENDS ${source}
             DEPFILE ${output}.d

@@ -1,11 +1,12 @@
 # libbrasa: everything that a game links.
 file(GLOB render_sources CONFIGURE_DEPENDS render/*.cpp)
-add_library(brasa STATIC
+add_library(brasa_objects OBJECT
     base/defs.cpp
     base/format.cpp
     base/param_table.cpp
     gpu/commands.cpp
     gpu/device.cpp
+    gpu/memory.cpp
     gpu/resources.cpp
     grid/allocator.cpp
     grid/grid.cpp
@@ -24,11 +25,9 @@ add_library(brasa STATIC
     api/params.cpp
     api/rendering.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} grid/*.comp gas/*.comp render/*.comp)
-brasa_add_kernels(brasa library ${kernels})
-add_library(brasa::brasa ALIAS brasa)
-target_include_directories(brasa PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(brasa PRIVATE brasa_common)
-set_target_properties(brasa PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+brasa_add_kernels(brasa_objects library ${kernels})
+target_link_libraries(brasa_objects PRIVATE brasa_common)
 
-install(TARGETS brasa)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/brasa TYPE INCLUDE)
+set(headers brasa.h brasa_vulkan.h brasa_render.h)
+list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/include/brasa/)
+brasa_add_libraries(brasa STATIC_ALIAS static SHARED_ALIAS brasa HEADERS ${headers})

@@ -6,16 +6,18 @@
  *           struct's size. Fields are only ever appended, so an older binary gets the defaults of newer fields.
  *           Each field's unit, range and meaning come from brasa_get_param(), and stand in docs/parameters.md.
  * Errors    A call that fails returns a code, changes nothing, and leaves its cause in brasa_last_error().
- * Threads   One thread at a time may use a context. Separate contexts share nothing. */
+ * Pointers  Whatever a call is given is copied before it returns, unless its comment says otherwise.
+ * Handles   A handle belongs to the context that made it, and is stale once its object is destroyed.
+ * Threads   One thread at a time may use a context, and it need not always be the same one. Separate contexts share
+ *           nothing. Any thread may make the calls that take no context. The library starts no threads. */
 #ifndef BRASA_BRASA_H
 #define BRASA_BRASA_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(BRASA_EXPORTS)
-#define BRASA_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+/* On Windows, a module-definition file does the exporting. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define BRASA_API __attribute__((visibility("default")))
 #else
 #define BRASA_API
@@ -28,12 +30,16 @@ extern "C" {
 #define BRASA_VERSION_MAJOR 0
 #define BRASA_VERSION_MINOR 1
 #define BRASA_VERSION_PATCH 0
+#define BRASA_VERSION (BRASA_VERSION_MAJOR * 1000000 + BRASA_VERSION_MINOR * 1000 + BRASA_VERSION_PATCH)
+
+/* The library's own BRASA_VERSION. It serves every program that was built with that version or an older one. */
+BRASA_API uint32_t brasa_version(void);
 
 typedef enum brasa_result {
     BRASA_OK = 0,
     BRASA_ERROR_ARGUMENT = 1,      /* a null, a value out of range, or a def that was never initialised */
     BRASA_ERROR_STALE_HANDLE = 2,  /* the object was destroyed, or never made */
-    BRASA_ERROR_LIMIT = 3,         /* more than the device or the library can hold */
+    BRASA_ERROR_LIMIT = 3,         /* more than the device, the library or `memory_budget` can hold */
     BRASA_ERROR_OUT_OF_MEMORY = 4, /* on the host or on the device */
     BRASA_ERROR_DEVICE = 5,        /* the device lacks a feature, was lost, or failed */
     BRASA_ERROR_INTERNAL = 6
@@ -54,12 +60,14 @@ typedef struct brasa_light    { uint32_t slot, generation; } brasa_light;
 typedef struct brasa_volume   { uint32_t slot, generation; } brasa_volume;
 typedef struct brasa_mesh     { uint32_t slot, generation; } brasa_mesh;
 typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
+typedef struct brasa_probe    { uint32_t slot, generation; } brasa_probe;
 /* clang-format on */
 
 #define BRASA_MAX_GASES 256
 #define BRASA_MAX_EMITTERS 1024
 #define BRASA_MAX_COLLIDERS 1024
 #define BRASA_MAX_FORCES 256
+#define BRASA_MAX_PROBES 1024
 #define BRASA_MAX_LIGHTS 16
 #define BRASA_MAX_VOLUMES 128
 #define BRASA_MAX_RAMP_STOPS 8
@@ -276,6 +284,15 @@ typedef struct brasa_force_def {
     float stop;
 } brasa_force_def;
 
+/* Where gameplay reads the gas: a point, or a box along the world's axes. */
+typedef struct brasa_probe_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    brasa_gas target; /* none: every gas */
+    float position[3];
+    float size[3]; /* all zeros: a point */
+} brasa_probe_def;
+
 typedef struct brasa_light_def {
     uint32_t struct_size;
     int32_t enabled;
@@ -324,7 +341,8 @@ typedef enum brasa_kind {
     BRASA_KIND_LIGHT = 5,
     BRASA_KIND_CAMERA = 6,
     BRASA_KIND_VOLUME = 7,
-    BRASA_KIND_RENDERER = 8
+    BRASA_KIND_RENDERER = 8,
+    BRASA_KIND_PROBE = 9
 } brasa_kind;
 
 typedef enum brasa_param_type {
@@ -382,21 +400,34 @@ BRASA_DEFAULT_DEF(light, BRASA_KIND_LIGHT)       /* brasa_default_light_def() */
 BRASA_DEFAULT_DEF(camera, BRASA_KIND_CAMERA)     /* brasa_default_camera_def() */
 BRASA_DEFAULT_DEF(volume, BRASA_KIND_VOLUME)     /* brasa_default_volume_def() */
 BRASA_DEFAULT_DEF(renderer, BRASA_KIND_RENDERER) /* brasa_default_renderer_def() */
+BRASA_DEFAULT_DEF(probe, BRASA_KIND_PROBE)       /* brasa_default_probe_def() */
 #undef BRASA_DEFAULT_DEF
 
 /* ---- Objects ----
  * brasa_set_* gives an object's state at the end of the next brasa_cmd_step(). Positions and rotations move there
- * evenly over that interval, which gives emitters their trails and colliders their push. */
+ * evenly over that interval, which gives emitters their trails and colliders their push.
+ *
+ * An object may outlive its target, and then acts on nothing. `frames_in_flight`, in brasa_vulkan.h, says when objects
+ * may be created and destroyed. */
 
 BRASA_API brasa_result brasa_set_world(brasa_context* context, const brasa_world_def* def);
 
-/* Creating a gas allocates device memory and may compile pipelines. Destroy one only when the device has finished
- * every command that uses it. */
+/* Creating a gas may allocate device memory and compile pipelines. */
 BRASA_API brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, brasa_gas* gas);
 BRASA_API brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_gas_def* def);
 BRASA_API brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas);
 
-/* `start` and `stop` count from the creation of the emitter or force. */
+/* An effect is a gas with the emitters and forces whose target it is. They keep its time: they pause, start again and
+ * warm up (brasa_cmd_warm_up) with it. None of these calls allocates, or disturbs another gas.
+ *
+ * A paused gas keeps its voxels and bricks, is still drawn and probed, and takes no part in brasa_cmd_step(). */
+BRASA_API brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused);
+
+/* Empties the gas at once, and starts its effect again from where its objects are now set to be. A paused gas stays
+ * paused. */
+BRASA_API brasa_result brasa_reset_gas(brasa_context* context, brasa_gas gas);
+
+/* `start` and `stop` count from the creation of the emitter or force, or from its target's latest reset. */
 BRASA_API brasa_result brasa_create_emitter(brasa_context* context, const brasa_emitter_def* def,
                                             brasa_emitter* emitter);
 BRASA_API brasa_result brasa_set_emitter(brasa_context* context, brasa_emitter emitter, const brasa_emitter_def* def);
@@ -414,7 +445,7 @@ BRASA_API brasa_result brasa_destroy_force(brasa_context* context, brasa_force f
 
 /* Triangles for emitters and colliders: three floats a vertex, three indices a triangle. Both are copied. The mesh
  * need not be closed. To animate it, give the vertices' places at the end of the next step. A mesh or a shader
- * cannot be destroyed while an emitter or collider names it, nor before the device has finished with it. */
+ * cannot be destroyed while an emitter or collider names it. */
 BRASA_API brasa_result brasa_create_mesh(brasa_context* context, const float* positions, uint32_t vertex_count,
                                          const uint32_t* indices, uint32_t triangle_count, brasa_mesh* mesh);
 BRASA_API brasa_result brasa_set_mesh_positions(brasa_context* context, brasa_mesh mesh, const float* positions,
@@ -426,6 +457,41 @@ BRASA_API brasa_result brasa_create_shader(brasa_context* context, const uint32_
                                            brasa_shader* shader);
 BRASA_API brasa_result brasa_destroy_shader(brasa_context* context, brasa_shader shader);
 
+/* ---- Probes ----
+ * brasa_cmd_probe() measures them all, and brasa_begin_frame() delivers the readings once the device is sure to have
+ * finished. So nothing waits, and a reading's age never depends on how fast the device is. */
+
+/* The first probe of a context allocates for all of them. */
+BRASA_API brasa_result brasa_create_probe(brasa_context* context, const brasa_probe_def* def, brasa_probe* probe);
+BRASA_API brasa_result brasa_set_probe(brasa_context* context, brasa_probe probe, const brasa_probe_def* def);
+BRASA_API brasa_result brasa_destroy_probe(brasa_context* context, brasa_probe probe);
+
+/* Values are blended from the nearest voxels at a point, and are means over a box. Where gases overlap, their heat,
+ * fuel, smoke and flame add up. Where there is none, the air is clear and at the ambient temperature. */
+typedef struct brasa_reading {
+    uint32_t struct_size; /* set by the caller */
+    int32_t ready;        /* 0 until the first one arrives; the rest is then that of still, clear air */
+    uint64_t frame;       /* when it was measured, as a count of brasa_begin_frame() calls */
+    float temperature;    /* K */
+    float fuel;
+    float smoke;
+    float flame;       /* the fuel that is burning */
+    float velocity[3]; /* m/s; the mean over what is simulated there, and 0 if nothing is */
+    float coverage;    /* the share that is simulated, summed over the gases */
+
+    float peak_temperature; /* K; of the hottest voxel that a box touches, and never under ambient */
+    float peak_smoke;
+
+    /* Integrals over a box; 0 for a point. */
+    float total_heat; /* K m^3 above ambient */
+    float total_fuel; /* m^3 at density 1, like the next two */
+    float total_smoke;
+    float total_flame;
+} brasa_reading;
+
+/* The latest reading that has been delivered. */
+BRASA_API brasa_result brasa_read_probe(brasa_context* context, brasa_probe probe, brasa_reading* reading);
+
 /* ---- Status ---- */
 
 /* Brick counts are those of a step that the device has finished; asking never waits. */
@@ -436,15 +502,29 @@ typedef struct brasa_gas_status {
     uint32_t dropped_bricks; /* freed or refused so far because `brick_budget` was spent; 0 if it never was */
     uint64_t live_voxels;    /* of the scalar grid */
     uint64_t live_bytes;     /* the device memory behind them */
+    double age;              /* seconds simulated since it was created or reset */
 } brasa_gas_status;
 
 BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);
 
-/* All the device memory that the context holds. */
+/* The device memory that a context holds, in bytes. The four kinds add up to `total`. */
+typedef struct brasa_memory_report {
+    uint32_t struct_size; /* set by the caller */
+    uint32_t allocations; /* buffers and images */
+    uint64_t total;
+    uint64_t persistent; /* the simulation's state */
+    uint64_t scratch;    /* the simulation's working space, which holds nothing between calls */
+    uint64_t renderer;
+    uint64_t retired; /* no longer used, and waiting for its frames in flight to pass */
+} brasa_memory_report;
+
+BRASA_API brasa_result brasa_get_memory_report(brasa_context* context, brasa_memory_report* report);
+
+/* That report's total; 0 for null. */
 BRASA_API uint64_t brasa_device_bytes(const brasa_context* context);
 
-/* The share of `brick_budget`, in MiB, that lets this gas fill its box. 0 if it is dense or has no box.
- * A box that moves straddles more bricks: ask for it with 15 voxels added to each side. */
+/* The share of `brick_budget`, in MiB, that lets this gas fill its box. 0 if it is dense or has no box, and if the def
+ * is bad. A box that moves straddles more bricks: ask for it with 15 voxels added to each side. */
 BRASA_API float brasa_brick_budget_for(const brasa_gas_def* def);
 
 #ifdef __cplusplus

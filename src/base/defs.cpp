@@ -12,6 +12,7 @@ namespace {
 constexpr size_t largest_plausible_def = 4096;
 constexpr int fewest_box_voxels = 4;
 constexpr int most_box_voxels = 1 << 18;
+constexpr float thinnest_probe = 1e-4F;
 
 void check_relations(const brasa_gas_def& gas) {
     if (!has_box(gas)) {
@@ -63,6 +64,14 @@ void check_relations(const brasa_camera_def& camera) {
     }
 }
 
+void check_relations(const brasa_probe_def& probe) {
+    const glm::vec3 size = glm::make_vec3(probe.size);
+    if (size != glm::vec3(0) && glm::any(glm::lessThan(size, glm::vec3(thinnest_probe)))) {
+        fail(BRASA_ERROR_ARGUMENT, "size is {} x {} x {} m: give all zeros for a point, or {} m or more on each side",
+             size.x, size.y, size.z, thinnest_probe);
+    }
+}
+
 void check_relations(brasa_kind kind, const void* def) {
     switch (kind) {
         case BRASA_KIND_GAS:
@@ -75,6 +84,8 @@ void check_relations(brasa_kind kind, const void* def) {
             return check_relations(*static_cast<const brasa_light_def*>(def));
         case BRASA_KIND_CAMERA:
             return check_relations(*static_cast<const brasa_camera_def*>(def));
+        case BRASA_KIND_PROBE:
+            return check_relations(*static_cast<const brasa_probe_def*>(def));
         default:
             return;
     }

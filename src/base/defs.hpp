@@ -25,6 +25,8 @@ template <>
 inline constexpr brasa_kind kind_of<brasa_volume_def> = BRASA_KIND_VOLUME;
 template <>
 inline constexpr brasa_kind kind_of<brasa_renderer_def> = BRASA_KIND_RENDERER;
+template <>
+inline constexpr brasa_kind kind_of<brasa_probe_def> = BRASA_KIND_PROBE;
 
 void init_def(brasa_kind kind, void* def, size_t size);
 

@@ -264,6 +264,15 @@ constexpr auto camera_params = [] {
     };
 }();
 
+constexpr auto probe_params = [] {
+    using Def = brasa_probe_def;
+    return std::array{
+        toggle(F(enabled), true, "Whether it is measured. If not, it keeps its last reading."),
+        vector(F(position), {0, 0, 0}, anywhere, "m", "The point, or the box's centre."),
+        vector(F(size), {0, 0, 0}, {0, 1e6}, "m", "The box's sides, along the world's axes. All zeros for a point."),
+    };
+}();
+
 #undef F
 
 constexpr auto layouts = std::to_array<DefLayout>({
@@ -276,6 +285,7 @@ constexpr auto layouts = std::to_array<DefLayout>({
     {"camera", sizeof(brasa_camera_def), camera_params},
     {"volume", sizeof(brasa_volume_def), volume_params},
     {"renderer", sizeof(brasa_renderer_def), renderer_params},
+    {"probe", sizeof(brasa_probe_def), probe_params},
 });
 
 }  // namespace

@@ -26,7 +26,7 @@ void check_decoration(uint32_t decoration, uint32_t value) {
 }
 
 /// Drivers trust their input, so the likely mistakes are caught here. This is no full validation.
-void check_module(gpu::Spirv code) {
+gpu::Spirv checked_module(gpu::Spirv code) {
     if (code.size() < header_words || code[0] != spirv_magic) fail(BRASA_ERROR_ARGUMENT, "the shader is not SPIR-V");
     if (code[1] > newest_version) fail(BRASA_ERROR_ARGUMENT, "the shader is newer than SPIR-V 1.5: target Vulkan 1.2");
     bool has_main = false;
@@ -48,19 +48,11 @@ void check_module(gpu::Spirv code) {
     if (!has_main || !writes_changes) {
         fail(BRASA_ERROR_ARGUMENT, "the shader is not a compute shader built around brasa/emitter.glsl");
     }
+    return code;
 }
 
 }  // namespace
 
-EmitterShader::EmitterShader(const gpu::Device& device, gpu::Spirv code)
-    : pipeline_(new Pipeline{device, VK_NULL_HANDLE}) {
-    check_module(code);
-    pipeline_->kernel = device.compile(code);
-}
-
-void EmitterShader::Destroy::operator()(Pipeline* pipeline) const {
-    const std::unique_ptr<Pipeline> owned(pipeline);
-    owned->device.vk().DestroyPipeline(owned->device.handle(), owned->kernel, nullptr);
-}
+EmitterShader::EmitterShader(gpu::Device& device, gpu::Spirv code) : pipeline_(device, checked_module(code)) {}
 
 }  // namespace brasa::gas

@@ -1,9 +1,7 @@
 // A user's kernel, built around include/brasa/emitter.glsl.
 #pragma once
 
-#include <memory>
-
-#include "gpu/device.hpp"
+#include "gpu/resources.hpp"
 #include "grid/grid_data.h"
 
 namespace brasa::gas {
@@ -28,19 +26,12 @@ constexpr size_t shader_job_bytes = 80;
 class EmitterShader {
 public:
     /// Refuses words that are not a compute shader with the resources of emitter.glsl.
-    EmitterShader(const gpu::Device& device, gpu::Spirv code);
+    EmitterShader(gpu::Device& device, gpu::Spirv code);
 
-    [[nodiscard]] gpu::Kernel kernel() const { return pipeline_->kernel; }
+    [[nodiscard]] gpu::Kernel kernel() const { return pipeline_.kernel(); }
 
 private:
-    struct Pipeline {
-        const gpu::Device& device;
-        gpu::Kernel kernel;
-    };
-    struct Destroy {
-        void operator()(Pipeline* pipeline) const;
-    };
-    std::unique_ptr<Pipeline, Destroy> pipeline_;
+    gpu::Pipeline pipeline_;
 };
 
 }  // namespace brasa::gas

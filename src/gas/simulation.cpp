@@ -66,7 +66,7 @@ GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
             .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U};
 }
 
-void check_fits(const gpu::Device& device, const grid::GridShape& shape, const std::string& what) {
+void check_fits(gpu::Device& device, const grid::GridShape& shape, const std::string& what) {
     const auto refuse = [&](const std::string& cause) {
         fail(BRASA_ERROR_LIMIT, "{} is too large for {}: {}", what, device.name(), cause);
     };
@@ -79,10 +79,8 @@ void check_fits(const gpu::Device& device, const grid::GridShape& shape, const s
         refuse(fmt::format("its images are at most {} voxels long", device.limits().maxImageDimension3D));
     }
     const uint64_t bytes = Solver::plain_bytes(shape);
-    if (bytes + device.bytes_held() > device.largest_heap()) {
-        refuse(fmt::format("it needs {} MiB, and {} MiB are left", bytes >> 20,
-                           (device.largest_heap() - device.bytes_held()) >> 20));
-    }
+    const uint64_t left = device.memory().left_in_heap();
+    if (bytes > left) refuse(fmt::format("it needs {} MiB, and {} MiB are left", bytes >> 20, left >> 20));
 }
 
 }  // namespace

@@ -18,6 +18,9 @@ public:
     [[nodiscard]] const Objects& objects() const { return objects_; }
     [[nodiscard]] const std::list<Solver>& solvers() const { return solvers_; }
 
+    /// Changes whenever some gas's fields do.
+    [[nodiscard]] uint32_t revision() const { return step_; }
+
     brasa_gas create_gas(const brasa_gas_def& def);
     void destroy_gas(brasa_gas handle);
 

@@ -14,9 +14,23 @@ constexpr VkAccessFlags all_our_uses =
 
 }  // namespace
 
+Commands::Commands(Device& device, VkCommandBuffer commands) : device_(device), vk_(device.vk()), commands_(commands) {
+    device_.memory().begin_recording();
+}
+
+Commands::~Commands() {
+    if (in_label_) vk_.end_label(commands_);
+    device_.memory().end_recording();
+}
+
 void Commands::pass(const char* name) const {
+    if (in_label_) vk_.end_label(commands_);
     const brasa_context_def& def = device_.def();
     if (def.on_pass != nullptr) def.on_pass(def.user, commands_, name);
+    if (vk_.begin_label == nullptr) return;
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
+    vk_.begin_label(commands_, &label);
+    in_label_ = true;
 }
 
 void Commands::bind(std::initializer_list<Binding> bindings) const {
@@ -67,7 +81,8 @@ void Commands::kernel_barrier() const {
 }
 
 void Commands::full_barrier() const {
-    barrier(all_our_stages, all_our_writes, all_our_stages, all_our_uses);
+    const VkPipelineStageFlags stages = all_our_stages | device_.def().reader_stages;
+    barrier(stages, all_our_writes, stages, all_our_uses);
 }
 
 void Commands::host_barrier() const {

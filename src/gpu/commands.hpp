@@ -42,9 +42,12 @@ constexpr uint32_t groups_for(uint32_t items, uint32_t group_size) {
 
 class Commands {
 public:
-    Commands(Device& device, VkCommandBuffer commands) : device_(device), vk_(device.vk()), commands_(commands) {}
+    Commands(Device& device, VkCommandBuffer commands);
+    ~Commands();
+    Commands(const Commands&) = delete;
+    Commands& operator=(const Commands&) = delete;
 
-    /// Tells the host that a pass begins.
+    /// Tells the host that a pass begins. Its label lasts until the next one, or until this object goes.
     void pass(const char* name) const;
 
     /// Bindings and push constants last until they are replaced.
@@ -60,7 +63,7 @@ public:
     void dispatch(Kernel kernel, glm::uvec3 groups) const;
     void dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset) const;
 
-    /// Orders all compute, transfer and indirect work. Transfers need one on each side.
+    /// Orders all compute, transfer and indirect work, and the host's reads. Transfers need one on each side.
     void full_barrier() const;
     void host_barrier() const;
 
@@ -85,6 +88,7 @@ private:
     Device& device_;
     const Functions& vk_;
     VkCommandBuffer commands_;
+    mutable bool in_label_ = false;
 };
 
 }  // namespace brasa::gpu

@@ -1,6 +1,8 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <string_view>
+#include <vector>
 
 #include "base/error.hpp"
 #include "gpu/shared.h"
@@ -17,7 +19,7 @@ Function instance_function(const brasa_context_def& def, const char* name) {
     if (function == nullptr) fail(BRASA_ERROR_DEVICE, "the Vulkan instance has no {}", name);
     return function;
 }
-#define INSTANCE_FUNCTION(name) instance_function<PFN_##name>(def_, #name)
+#define INSTANCE_FUNCTION(name) instance_function<PFN_##name>(def, #name)
 
 template <typename Function>
 void load(Function& function, PFN_vkGetDeviceProcAddr find, VkDevice device, const char* name) {
@@ -30,6 +32,37 @@ void load(Function& function, PFN_vkGetDeviceProcAddr find, VkDevice device, con
 VkDescriptorType slot_type(uint32_t slot) {
     if (slot < SLOT_SAMPLED) return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     return slot < SLOT_IMAGE ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+}
+
+bool offers_extension(const brasa_context_def& def, std::string_view wanted) {
+    const auto list = INSTANCE_FUNCTION(vkEnumerateDeviceExtensionProperties);
+    uint32_t count = 0;
+    check(list(def.physical_device, nullptr, &count, nullptr), "listing the device's extensions");
+    std::vector<VkExtensionProperties> offered(count);
+    check(list(def.physical_device, nullptr, &count, offered.data()), "listing the device's extensions");
+    return std::ranges::any_of(offered, [&](const auto& extension) { return wanted == extension.extensionName; });
+}
+
+VkPhysicalDeviceProperties properties_of(const brasa_context_def& def) {
+    VkPhysicalDeviceProperties properties{};
+    INSTANCE_FUNCTION(vkGetPhysicalDeviceProperties)(def.physical_device, &properties);
+    return properties;
+}
+
+VkPhysicalDeviceMemoryProperties memory_of(const brasa_context_def& def) {
+    VkPhysicalDeviceMemoryProperties memory{};
+    INSTANCE_FUNCTION(vkGetPhysicalDeviceMemoryProperties)(def.physical_device, &memory);
+    return memory;
+}
+
+bool filters_minmax(const brasa_context_def& def) {
+    VkPhysicalDeviceVulkan12Features offered{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    VkPhysicalDeviceFeatures2 query{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &offered};
+    INSTANCE_FUNCTION(vkGetPhysicalDeviceFeatures2)(def.physical_device, &query);
+    VkFormatProperties field{};
+    INSTANCE_FUNCTION(vkGetPhysicalDeviceFormatProperties)(def.physical_device, VK_FORMAT_R16G16B16A16_SFLOAT, &field);
+    return offered.samplerFilterMinmax == VK_TRUE &&
+           (field.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_MINMAX_BIT) != 0;
 }
 
 }  // namespace
@@ -49,12 +82,35 @@ void check(VkResult result, const char* doing) {
     }
 }
 
-Device::Device(const brasa_context_def& def) : def_(def) {
-    const auto find = INSTANCE_FUNCTION(vkGetDeviceProcAddr);
-#define BRASA_LOAD(name) load(vk_.name, find, def.device, "vk" #name);
-    BRASA_DEVICE_FUNCTIONS(BRASA_LOAD)
-#undef BRASA_LOAD
-    inspect();
+uint32_t check_physical_device(const brasa_context_def& def) {
+    const VkPhysicalDeviceProperties properties = properties_of(def);
+    const char* name = properties.deviceName;
+    const VkPhysicalDeviceLimits& limits = properties.limits;
+    if (properties.apiVersion < VK_API_VERSION_1_2) fail(BRASA_ERROR_DEVICE, "{} lacks Vulkan 1.2", name);
+    if (!offers_extension(def, BRASA_DEVICE_EXTENSION)) {
+        fail(BRASA_ERROR_DEVICE, "{} lacks {}", name, BRASA_DEVICE_EXTENSION);
+    }
+    const auto require = [&](uint32_t offered, uint32_t needed, const char* what) {
+        if (offered < needed)
+            fail(BRASA_ERROR_DEVICE, "{} allows {} {}, and {} are needed", name, offered, what, needed);
+    };
+    require(std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]), threads_needed,
+            "threads in a workgroup");
+    require(limits.maxComputeSharedMemorySize, shared_bytes_needed, "bytes of shared memory");
+    require(limits.maxPerStageDescriptorStorageBuffers, SLOT_SAMPLED, "storage buffers in a shader");
+    return filters_minmax(def) ? BRASA_FEATURE_SAMPLER_FILTER_MINMAX : 0;
+}
+
+Device::Device(const brasa_context_def& def)
+    : def_(def),
+      properties_(properties_of(def)),
+      minmax_((check_physical_device(def) & def.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) != 0),
+      memory_(*this, memory_of(def)) {
+    if (def.allocation_callbacks != nullptr) {
+        callbacks_ = *def.allocation_callbacks;
+        def_.allocation_callbacks = &callbacks_;
+    }
+    load_functions();
     try {
         create_layout();
         create_samplers();
@@ -69,27 +125,23 @@ Device::~Device() {
 }
 
 void Device::destroy() {
-    for (const auto& [key, pipeline] : kernels_) vk_.DestroyPipeline(handle(), pipeline, nullptr);
-    for (VkSampler each : samplers_) vk_.DestroySampler(handle(), each, nullptr);
-    vk_.DestroyPipelineLayout(handle(), layout_, nullptr);
-    vk_.DestroyDescriptorSetLayout(handle(), set_layout_, nullptr);
+    memory_.free_retired();
+    for (const auto& [key, pipeline] : kernels_) vk_.DestroyPipeline(handle(), pipeline, callbacks());
+    for (VkSampler each : samplers_) vk_.DestroySampler(handle(), each, callbacks());
+    vk_.DestroyPipelineLayout(handle(), layout_, callbacks());
+    vk_.DestroyDescriptorSetLayout(handle(), set_layout_, callbacks());
 }
 
-void Device::inspect() {
-    INSTANCE_FUNCTION(vkGetPhysicalDeviceProperties)(def_.physical_device, &properties_);
-    INSTANCE_FUNCTION(vkGetPhysicalDeviceMemoryProperties)(def_.physical_device, &memory_);
-    if (properties_.apiVersion < VK_API_VERSION_1_2) fail(BRASA_ERROR_DEVICE, "{} lacks Vulkan 1.2", name());
-    if (limits().maxComputeWorkGroupInvocations < threads_needed ||
-        limits().maxComputeWorkGroupSize[0] < threads_needed ||
-        limits().maxComputeSharedMemorySize < shared_bytes_needed ||
-        limits().maxPerStageDescriptorStorageBuffers < SLOT_SAMPLED) {
-        fail(BRASA_ERROR_DEVICE, "{} lacks workgroups of {} threads, {} bytes of shared memory or {} storage buffers",
-             name(), threads_needed, shared_bytes_needed, SLOT_SAMPLED);
-    }
-    VkFormatProperties field{};
-    INSTANCE_FUNCTION(vkGetPhysicalDeviceFormatProperties)(def_.physical_device, VK_FORMAT_R16G16B16A16_SFLOAT, &field);
-    minmax_ = (def_.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) != 0 &&
-              (field.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_MINMAX_BIT) != 0;
+void Device::load_functions() {
+    const brasa_context_def& def = def_;
+    const auto find = INSTANCE_FUNCTION(vkGetDeviceProcAddr);
+#define BRASA_LOAD(name) load(vk_.name, find, def.device, "vk" #name);
+    BRASA_DEVICE_FUNCTIONS(BRASA_LOAD)
+#undef BRASA_LOAD
+    if ((def.features & BRASA_FEATURE_DEBUG_UTILS) == 0) return;
+    vk_.set_name = INSTANCE_FUNCTION(vkSetDebugUtilsObjectNameEXT);
+    vk_.begin_label = INSTANCE_FUNCTION(vkCmdBeginDebugUtilsLabelEXT);
+    vk_.end_label = INSTANCE_FUNCTION(vkCmdEndDebugUtilsLabelEXT);
 }
 
 void Device::create_layout() {
@@ -101,14 +153,14 @@ void Device::create_layout() {
                                               .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR,
                                               .bindingCount = SLOT_COUNT,
                                               .pBindings = bindings.data()};
-    check(vk_.CreateDescriptorSetLayout(handle(), &set, nullptr, &set_layout_), "creating a descriptor layout");
+    set_layout_ = create(vk_.CreateDescriptorSetLayout, set, "creating a descriptor layout");
     const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSH_BYTES};
     const VkPipelineLayoutCreateInfo pipeline{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                               .setLayoutCount = 1,
                                               .pSetLayouts = &set_layout_,
                                               .pushConstantRangeCount = 1,
                                               .pPushConstantRanges = &push};
-    check(vk_.CreatePipelineLayout(handle(), &pipeline, nullptr, &layout_), "creating a pipeline layout");
+    layout_ = create(vk_.CreatePipelineLayout, pipeline, "creating a pipeline layout");
 }
 
 void Device::create_samplers() {
@@ -128,7 +180,7 @@ void Device::create_samplers() {
                                        .addressModeU = edge,
                                        .addressModeV = edge,
                                        .addressModeW = edge};
-        check(vk_.CreateSampler(handle(), &info, nullptr, &samplers_[index]), "creating a sampler");
+        samplers_[index] = create(vk_.CreateSampler, info, "creating a sampler");
     }
 }
 
@@ -149,8 +201,7 @@ Kernel Device::kernel(Spirv code, const Constants& constants) {
 Kernel Device::compile(Spirv code, const Constants& constants) const {
     const VkShaderModuleCreateInfo source{
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size_bytes(), .pCode = code.data()};
-    VkShaderModule module = VK_NULL_HANDLE;
-    check(vk_.CreateShaderModule(handle(), &source, nullptr, &module), "loading a kernel");
+    VkShaderModule module = create(vk_.CreateShaderModule, source, "loading a kernel");
 
     std::array<VkSpecializationMapEntry, std::tuple_size_v<Constants>> entries{};
     for (uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, id * 4, sizeof(uint32_t)};
@@ -164,44 +215,24 @@ Kernel Device::compile(Spirv code, const Constants& constants) const {
                                                      .pSpecializationInfo = &specialization},
                                            .layout = layout_};
     Kernel pipeline = VK_NULL_HANDLE;
-    const VkResult result = vk_.CreateComputePipelines(handle(), def_.pipeline_cache, 1, &info, nullptr, &pipeline);
-    vk_.DestroyShaderModule(handle(), module, nullptr);
+    const VkResult result = vk_.CreateComputePipelines(handle(), def_.pipeline_cache, 1, &info, callbacks(), &pipeline);
+    vk_.DestroyShaderModule(handle(), module, callbacks());
     check(result, "compiling a kernel");
     return pipeline;
 }
 
-VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, bool host_visible) {
-    const VkMemoryPropertyFlags wanted =
-        host_visible ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-                     : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    for (uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-        if ((needs.memoryTypeBits >> type & 1U) == 0 || (memory_.memoryTypes[type].propertyFlags & wanted) != wanted) {
-            continue;
-        }
-        if (needs.size > memory_.memoryHeaps[memory_.memoryTypes[type].heapIndex].size) continue;
-        const VkMemoryAllocateInfo info{
-            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type};
-        VkDeviceMemory memory = VK_NULL_HANDLE;
-        check(vk_.AllocateMemory(handle(), &info, nullptr, &memory),
-              fmt::format("allocating {} MiB beside the {} MiB in use", needs.size >> 20, bytes_held_ >> 20).c_str());
-        bytes_held_ += needs.size;
-        return memory;
-    }
-    fail(BRASA_ERROR_OUT_OF_MEMORY, "{} has no memory that holds {} MiB", name(), needs.size >> 20);
+void Device::set_name(VkObjectType type, uint64_t object, const char* name) const {
+    if (vk_.set_name == nullptr) return;
+    const std::string whole = fmt::format("brasa {}", name);
+    const VkDebugUtilsObjectNameInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                             .objectType = type,
+                                             .objectHandle = object,
+                                             .pObjectName = whole.c_str()};
+    check(vk_.set_name(handle(), &info), "naming a resource");
 }
 
-void Device::release(VkDeviceMemory memory, VkDeviceSize bytes) {
-    if (memory == VK_NULL_HANDLE) return;
-    vk_.FreeMemory(handle(), memory, nullptr);
-    bytes_held_ -= bytes;
-}
-
-uint64_t Device::largest_heap() const {
-    uint64_t largest = 0;
-    for (const VkMemoryHeap& heap : std::span(memory_.memoryHeaps, memory_.memoryHeapCount)) {
-        if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) largest = std::max(largest, heap.size);
-    }
-    return largest;
+void Device::tell(brasa_severity severity, const char* message) const {
+    if (def_.on_message != nullptr) def_.on_message(def_.user, severity, message);
 }
 
 }  // namespace brasa::gpu

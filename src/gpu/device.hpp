@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "brasa/brasa_vulkan.h"
+#include "gpu/memory.hpp"
 
 namespace brasa::gpu {
 
@@ -26,6 +26,10 @@ struct Functions {
 #define BRASA_DECLARE(name) PFN_vk##name name = nullptr;
     BRASA_DEVICE_FUNCTIONS(BRASA_DECLARE)
 #undef BRASA_DECLARE
+    // Null without BRASA_FEATURE_DEBUG_UTILS.
+    PFN_vkSetDebugUtilsObjectNameEXT set_name = nullptr;
+    PFN_vkCmdBeginDebugUtilsLabelEXT begin_label = nullptr;
+    PFN_vkCmdEndDebugUtilsLabelEXT end_label = nullptr;
 };
 
 enum class Sampler : uint8_t { nearest, linear, repeat, minimum, maximum };
@@ -35,6 +39,9 @@ using Constants = std::array<uint32_t, 6>;  ///< specialization constants, by id
 using Kernel = VkPipeline;
 
 void check(VkResult result, const char* doing);
+
+/// Throws unless the library can run on the def's physical device. Returns the optional features that it offers.
+uint32_t check_physical_device(const brasa_context_def& def);
 
 class Device {
 public:
@@ -46,6 +53,7 @@ public:
     [[nodiscard]] const Functions& vk() const { return vk_; }
     [[nodiscard]] VkDevice handle() const { return def_.device; }
     [[nodiscard]] const brasa_context_def& def() const { return def_; }
+    [[nodiscard]] const VkAllocationCallbacks* callbacks() const { return def_.allocation_callbacks; }
     [[nodiscard]] const char* name() const { return properties_.deviceName; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
     [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
@@ -60,30 +68,43 @@ public:
     /// Compiled once, and kept as long as the device. `code` must be static.
     Kernel kernel(Spirv code, const Constants& constants = {});
 
-    /// The caller destroys this one.
+    /// The caller destroys this one; a Pipeline does that at the right time.
     [[nodiscard]] Kernel compile(Spirv code, const Constants& constants = {}) const;
 
-    [[nodiscard]] VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool host_visible);
-    void release(VkDeviceMemory memory, VkDeviceSize bytes);
-    [[nodiscard]] uint64_t bytes_held() const { return bytes_held_; }
-    [[nodiscard]] uint64_t largest_heap() const;
+    [[nodiscard]] Memory& memory() { return memory_; }
+    [[nodiscard]] uint64_t bytes_held() const { return memory_.report().total; }
+
+    /// Calls a vkCreate* function. Its output is undefined after a failure, so nothing may keep that.
+    template <typename Info, typename Object>
+    Object create(VkResult(VKAPI_PTR* function)(VkDevice, const Info*, const VkAllocationCallbacks*, Object*),
+                  const Info& info, const char* doing) const {
+        Object made = VK_NULL_HANDLE;
+        check(function(handle(), &info, callbacks(), &made), doing);
+        return made;
+    }
+
+    /// For captures. Does nothing unless the host has debug utilities.
+    void set_name(VkObjectType type, uint64_t object, const char* name) const;
+
+    /// Passes a message to the host's callback, if it has one.
+    void tell(brasa_severity severity, const char* message) const;
 
 private:
-    void inspect();
+    void load_functions();
     void create_layout();
     void create_samplers();
     void destroy();
 
     brasa_context_def def_;
+    VkAllocationCallbacks callbacks_{};
     Functions vk_;
     VkPhysicalDeviceProperties properties_{};
-    VkPhysicalDeviceMemoryProperties memory_{};
     bool minmax_ = false;
     VkDescriptorSetLayout set_layout_ = VK_NULL_HANDLE;
     VkPipelineLayout layout_ = VK_NULL_HANDLE;
     std::array<VkSampler, 5> samplers_{};
     std::map<std::pair<const uint32_t*, Constants>, Kernel> kernels_;
-    uint64_t bytes_held_ = 0;
+    Memory memory_;
 };
 
 }  // namespace brasa::gpu

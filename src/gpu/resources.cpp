@@ -1,20 +1,24 @@
 #include "gpu/resources.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/error.hpp"
 
 namespace brasa::gpu {
 
-Allocation::~Allocation() {
-    device.vk().DestroyImageView(device.handle(), view, nullptr);
-    device.vk().DestroyImage(device.handle(), image, nullptr);
-    device.vk().DestroyBuffer(device.handle(), buffer, nullptr);
-    device.release(memory, bytes);
+namespace {
+
+/// A handle is a pointer on some platforms, and an integer on others.
+template <typename Handle>
+uint64_t bits_of(Handle handle) {
+    return std::bit_cast<uint64_t>(handle);
 }
 
-Buffer::Buffer(Device& device, VkDeviceSize bytes, bool host_visible)
-    : allocation_(std::make_unique<Allocation>(device)), size_(bytes) {
+}  // namespace
+
+Buffer::Buffer(Device& device, Tag tag, VkDeviceSize bytes, bool host_visible)
+    : allocation_(device.memory().begin(tag)), size_(bytes) {
     if (bytes > device.limits().maxStorageBufferRange) {
         fail(BRASA_ERROR_LIMIT, "a buffer of {} MiB is too large for {}, which allows {} MiB", bytes >> 20,
              device.name(), device.limits().maxStorageBufferRange >> 20);
@@ -25,17 +29,16 @@ Buffer::Buffer(Device& device, VkDeviceSize bytes, bool host_visible)
                                   .size = bytes,
                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                                            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    check(vk.CreateBuffer(device.handle(), &info, nullptr, &own.buffer), "creating a buffer");
+    own.buffer = device.create(vk.CreateBuffer, info, "creating a buffer");
+    device.set_name(VK_OBJECT_TYPE_BUFFER, bits_of(own.buffer), tag.name);
     VkMemoryRequirements needs{};
     vk.GetBufferMemoryRequirements(device.handle(), own.buffer, &needs);
-    own.memory = device.allocate(needs, host_visible);
-    own.bytes = needs.size;
-    check(vk.BindBufferMemory(device.handle(), own.buffer, own.memory, 0), "binding a buffer");
-    if (host_visible) check(vk.MapMemory(device.handle(), own.memory, 0, bytes, 0, &mapped_), "mapping a buffer");
+    device.memory().allocate(own, needs, host_visible);
+    check(vk.BindBufferMemory(device.handle(), own.buffer, own.memory.memory, own.memory.offset), "binding a buffer");
 }
 
-Image::Image(Device& device, glm::uvec3 size, VkFormat format)
-    : allocation_(std::make_unique<Allocation>(device)), size_(size) {
+Image::Image(Device& device, Tag tag, glm::uvec3 size, VkFormat format)
+    : allocation_(device.memory().begin(tag)), size_(size) {
     const bool flat = size.z == 0;
     const uint32_t longest = flat ? device.limits().maxImageDimension2D : device.limits().maxImageDimension3D;
     if (std::max({size.x, size.y, size.z}) > longest) {
@@ -53,18 +56,22 @@ Image::Image(Device& device, glm::uvec3 size, VkFormat format)
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
                                           VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    check(vk.CreateImage(device.handle(), &info, nullptr, &own.image), "creating an image");
+    own.image = device.create(vk.CreateImage, info, "creating an image");
+    device.set_name(VK_OBJECT_TYPE_IMAGE, bits_of(own.image), tag.name);
     VkMemoryRequirements needs{};
     vk.GetImageMemoryRequirements(device.handle(), own.image, &needs);
-    own.memory = device.allocate(needs, false);
-    own.bytes = needs.size;
-    check(vk.BindImageMemory(device.handle(), own.image, own.memory, 0), "binding an image");
+    device.memory().allocate(own, needs, false);
+    check(vk.BindImageMemory(device.handle(), own.image, own.memory.memory, own.memory.offset), "binding an image");
     const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                      .image = own.image,
                                      .viewType = flat ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_3D,
                                      .format = format,
                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    check(vk.CreateImageView(device.handle(), &view, nullptr, &own.view), "creating an image view");
+    own.view = device.create(vk.CreateImageView, view, "creating an image view");
+}
+
+Pipeline::Pipeline(Device& device, Spirv code) : allocation_(device.memory().begin({})) {
+    allocation_->pipeline = device.compile(code);
 }
 
 }  // namespace brasa::gpu

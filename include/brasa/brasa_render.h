@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* Another `shadow_resolution` allocates; the rest may change in every frame. */
+/* Another `shadow_resolution` or `filter` may allocate and compile; the rest can change in every frame. */
 BRASA_API brasa_result brasa_set_renderer(brasa_context* context, const brasa_renderer_def* def);
 
 BRASA_API brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light);
@@ -117,6 +117,20 @@ typedef struct brasa_trace_resources {
 } brasa_trace_resources;
 
 BRASA_API brasa_result brasa_get_trace_resources(brasa_context* context, brasa_trace_resources* resources);
+
+/* A box of the world, as a 3D image that a host's materials can sample. Start from zeros. */
+typedef struct brasa_light_volume {
+    uint32_t struct_size;
+    uint32_t size[3];  /* the image's, in texels */
+    VkImageView image; /* VK_FORMAT_R16G16B16A16_SFLOAT with storage usage, in the general layout */
+    float low[3], high[3];
+} brasa_light_volume;
+
+/* After brasa_cmd_light(). RGB becomes what a white surface that faces the fires shows by their light, through any
+ * smoke between. Alpha becomes the smoke's shadow: the share of the first light, other than ambient, that gets there.
+ */
+BRASA_API brasa_result brasa_cmd_fill_light_volume(brasa_context* context, VkCommandBuffer commands,
+                                                   const brasa_light_volume* volume);
 
 #ifdef __cplusplus
 }

@@ -48,7 +48,7 @@ void Commands::bind(std::initializer_list<Binding> bindings) const {
         } else {
             const bool filtered = binding.slot < SLOT_IMAGE;
             images[count] = {filtered ? device_.sampler(binding.sampler) : VK_NULL_HANDLE, binding.view,
-                             VK_IMAGE_LAYOUT_GENERAL};
+                             binding.layout};
             write.descriptorType =
                 filtered ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
             write.pImageInfo = &images[count];

@@ -14,6 +14,7 @@ struct Binding {
     VkBuffer buffer = VK_NULL_HANDLE;
     VkImageView view = VK_NULL_HANDLE;
     Sampler sampler = Sampler::linear;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
 };
 
 inline Binding buffer(uint32_t slot, const Buffer& resource) {

@@ -21,14 +21,16 @@ glm::dvec2 black_body_xy(double kelvin) {
     return glm::dvec2(3 * u, 2 * v) / (2 * u - 8 * v + 4);
 }
 
+double glow_brightness(double kelvin) {
+    const double radiated = std::pow(kelvin / 1500, 4);
+    return glm::smoothstep(coolest_glow, 1200.0, kelvin) * radiated / (1 + radiated / 40);
+}
+
 glm::vec3 black_body_glow(double kelvin) {
-    if (kelvin <= coolest_glow) return glm::vec3(0);
     const glm::dvec2 xy = black_body_xy(kelvin);
     const glm::dmat3 xyz_to_srgb{{3.2406, -0.9689, 0.0557}, {-1.5372, 1.8758, -0.2040}, {-0.4986, 0.0415, 1.0570}};
     const glm::dvec3 colour = glm::max(xyz_to_srgb * glm::dvec3(xy, 1 - xy.x - xy.y), 0.0);
-    const double radiated = std::pow(kelvin / 1500, 4);
-    const double brightness = glm::smoothstep(coolest_glow, 1200.0, kelvin) * radiated / (1 + radiated / 40);
-    return {colour * (brightness / std::max({colour.r, colour.g, colour.b}))};
+    return {colour * (glow_brightness(kelvin) / std::max({colour.r, colour.g, colour.b}))};
 }
 
 }  // namespace brasa::render

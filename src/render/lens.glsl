@@ -16,6 +16,14 @@ Ray pixel_ray(Lens lens, vec2 place) {
     return Ray(lens.origin, normalize(lens.forward + offset));
 }
 
+// The inverse: where a point is seen.
+vec2 pixel_place(Lens lens, vec3 point) {
+    vec3 offset = point - lens.origin;
+    if (lens.orthographic == 0) offset /= max(dot(offset, lens.forward), 1e-9);
+    vec2 centred = vec2(dot(offset, lens.right) / dot(lens.right, lens.right), -dot(offset, lens.up) / dot(lens.up, lens.up));
+    return (centred + 1) / 2 * vec2(lens.width, lens.height);
+}
+
 // Where a ray enters and leaves a box.
 vec2 box_span(vec3 origin, vec3 inverse_direction, vec3 low, vec3 high) {
     vec3 a = (low - origin) * inverse_direction, b = (high - origin) * inverse_direction;
@@ -27,14 +35,6 @@ vec3 safe_inverse(vec3 direction) { return 1 / mix(direction, vec3(1e-12), lessT
 // From 0 to 1, and far apart in neighbouring pixels and frames: Roberts's R2 sequence.
 float pixel_jitter(uvec2 pixel, uint frame) {
     return float((pixel.x * 3242174889u + pixel.y * 2447445413u + frame * 2654435769u) >> 8) / 16777216.0;
-}
-
-// The light that a ball of fire sheds at a point, and the way toward it.
-vec3 fire_light_at(FireLight light, vec3 point, out vec3 toward) {
-    vec3 offset = light.position - point;
-    float softened = dot(offset, offset) + light.radius * light.radius;
-    toward = offset * inversesqrt(softened);
-    return light.intensity / softened;
 }
 
 #endif

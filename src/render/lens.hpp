@@ -28,15 +28,4 @@ inline Lens make_lens(const brasa_camera_def& camera, uint32_t width, uint32_t h
             .frame = frame};
 }
 
-/// Lights past the last that a view holds are left out.
-inline void add_light(View& view, const brasa_light_def& def) {
-    if (def.enabled == 0) return;
-    const vec3 light = glm::make_vec3(def.colour) * def.intensity;
-    if (def.type == BRASA_LIGHT_AMBIENT) {
-        view.ambient_light += light;
-    } else if (view.sun_count < MAX_SUNS) {
-        view.suns[view.sun_count++] = {vec4(-glm::normalize(glm::make_vec3(def.direction)), 0), vec4(light, 0)};
-    }
-}
-
 }  // namespace brasa::render

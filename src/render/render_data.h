@@ -1,25 +1,44 @@
-// The renderer's buffers and push constants, for C++ and GLSL.
+// The renderer's own buffers and push constants, for C++ and GLSL.
 #ifndef BRASA_RENDER_DATA_H
 #define BRASA_RENDER_DATA_H
 
 #include "grid/grid_data.h"
 
-#define SLOT_VIEW 16
-#define SLOT_LOOKS 17
-#define SLOT_BLACK_BODY 18
+// brasa_trace_resources, in this order.
+#define SLOT_SCENE 16
+#define SLOT_TILE_TABLE 17
+#define SAMPLED_FIELDS 4
+#define SAMPLED_LIGHT 5
+#define SAMPLED_SHADOW 6
 
-#define MAX_SUNS 16
-#define MAX_FIRE_LIGHTS 8192
+#define SLOT_TILE_LIST 18
+#define SLOT_TILE_SURVEYS 19
 
-// The black-body table starts at 0 K.
-#define BLACK_BODY_ENTRIES 512
-#define BLACK_BODY_KELVIN_STEP 25
+#define CONSTANT_CUBIC 0
+#define CONSTANT_MANY 1
+#define CONSTANT_ENLARGES 2
+#define CONSTANT_LIGHT_SIDE 3
 
-// What an octant of a brick holds, or borders on.
-#define HOLDS_LIGHT 1u
-#define HOLDS_SMOKE 2u
+#define TILE_SIDE 16
+#define TILE_TEXELS 5832  // 18^3, with the border
+#define TILE_CELLS 64     // means of 4^3 voxels
+
+// Lists of tiles are dispatched in rows of this many, since a dispatch is at most 65535 wide.
+#define TILE_ROW 256
+
+#define DEPTH_NONE 0
+#define DEPTH_DISTANCE 1
+#define DEPTH_BUFFER 2
+
+#define BEHIND_NOTHING 0
+#define BEHIND_IMAGE 1
+#define BEHIND_TARGET 2
 
 SHARED_BEGIN
+
+#ifndef BRASA_TRACE_DATA_GLSL
+#include "brasa/trace_data.glsl"
+#endif
 
 // A pixel at (x, y), each from -1 to 1, has its ray start at origin + x * right + y * up when orthographic, and point
 // along forward + x * right + y * up when not.
@@ -35,50 +54,48 @@ struct Lens {
 };
 SHARED_SIZE(Lens, 64)
 
-struct Sun {
-    vec4 toward;
-    vec4 light;
+struct TileListHeader {
+    uvec4 groups;        // one workgroup for each tile
+    uvec4 light_groups;  // one for each 8^3 of its light's nodes
+    uint count;
+    uint spare[3];
 };
+SHARED_SIZE(TileListHeader, 48)
 
-struct View {
-    Lens lens;
-    vec3 ambient_light;
-    uint sun_count;
-    Sun suns[MAX_SUNS];
-};
-
-struct Look {
-    vec3 albedo;
-    float extinction;
-    float brightness;
-    float flame_edge;
-    float smoke_glow;
-    float ambient_temperature;
-};
-SHARED_SIZE(Look, 32)
-
-// The glowing gas of one brick, as a ball of light.
-struct FireLight {
-    vec3 position;
-    float radius;
-    vec3 intensity;
-    uint region;
-};
-SHARED_SIZE(FireLight, 32)
-
-struct OctantSurvey {
+// The light that a tile gives off.
+struct TileSurvey {
     vec3 power;
-    uint contents;
-    vec3 moment;  // the power's sum times its place, in voxels from the brick's corner
-    float spare;
+    float spread;  // its variance about `centre`, in square metres
+    vec3 centre;
+    uint next;  // in a list of glowing tiles
+    uint cluster;
+    uint spare[3];
 };
-SHARED_SIZE(OctantSurvey, 32)
+SHARED_SIZE(TileSurvey, 48)
 
-struct RenderArgs {
-    uint region;
-    uint is_first;  // nothing is in the target yet
-    uint has_depth;
-    float ray_step;
+struct GatherArgs {
+    uint first_slot;
+    uint medium;  // of a volume
+    uint keeps_empty;
+};
+
+struct MarchArgs {
+    Lens lens;
+    float offset_x, offset_y;
+    // Depth along the view, or its inverse in perspective, is depth_base + depth_slope * what the buffer holds.
+    float depth_base, depth_slope;
+    uint depth;
+    uint behind;
+    uint pixel_size;  // 2 when marching at half resolution
+    uint has_haze;
+    uint has_reactive;
+};
+SHARED_SIZE(MarchArgs, 100)
+
+struct LightVolumeArgs {
+    vec3 low;
+    uint spare;
+    vec3 high;
 };
 
 SHARED_END

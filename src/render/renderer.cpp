@@ -1,155 +1,271 @@
 #include "render/renderer.hpp"
 
 #include "library_kernels.hpp"
-#include "render/black_body.hpp"
 #include "render/lens.hpp"
+#include "render/target.hpp"
 
 namespace brasa::render {
 namespace {
 
-using gpu::buffer;
+using gpu::buffer, gpu::sampled, gpu::storage;
 
-static_assert(MAX_SUNS == BRASA_MAX_LIGHTS && sizeof(FireLight) == sizeof(brasa_fire_light));
+// Of each neighbour of a light's node along an axis, beside 1 for itself.
+constexpr float blurred_weight = 0.4F, unblurred_weight = 0.002F;
 
-constexpr uint32_t octants = 8;
-constexpr float default_ray_step = 0.75F;
-
-Look look_of(const brasa_gas_def& def, const brasa_world_def& world) {
-    return {.albedo = glm::make_vec3(def.smoke_colour),
-            .extinction = def.extinction,
-            .brightness = def.brightness,
-            .flame_edge = def.flame_edge,
-            .smoke_glow = def.smoke_glow,
-            .ambient_temperature = world.ambient_temperature};
+uint32_t tiles_per_brick(const gas::Solver& solver) {
+    const auto detail = static_cast<uint32_t>(solver.grid().shape().detail);
+    return detail * detail * detail;
 }
 
-/// Only the device knows where an unbounded gas is, so its emitters stand in for it.
-vec3 middle_of(const gas::Objects& objects, const gas::Gas& gas) {
-    vec4 total(0);
-    for (const auto& emitter : objects.emitters.all()) {
-        const bool feeds = is_none(emitter.def.target) || objects.gases.find(emitter.def.target) == &gas;
-        if (feeds && !has_box(gas.def)) total += vec4(glm::make_vec3(emitter.def.position), 1);
-    }
-    return total.w > 0 ? vec3(total) / total.w : glm::make_vec3(gas.def.position);
+uint32_t tiles_of(const gas::Solver& solver) {
+    return solver.grid().shape().capacity * tiles_per_brick(solver);
+}
+
+bool is_drawn(const Volume& volume) {
+    return volume.def.enabled != 0 && volume.voxels.tile_count() > 0;
+}
+
+gpu::Constants constants(std::initializer_list<std::pair<size_t, uint32_t>> values) {
+    gpu::Constants all{};
+    for (const auto& [id, value] : values) all[id] = value;
+    return all;
+}
+
+glm::uvec3 groups_over(uint32_t width, uint32_t height) {
+    return {gpu::groups_for(width, 8), gpu::groups_for(height, 8), 1};
 }
 
 }  // namespace
 
-Renderer::Renderer(gpu::Device& device, const gas::Simulation& simulation)
-    : device_(device),
-      simulation_(simulation),
-      view_(device, sizeof(View)),
-      looks_(device, sizeof(Look) * MAX_REGIONS),
-      black_body_(device, sizeof(vec4) * BLACK_BODY_ENTRIES),
-      fire_lights_(device, sizeof(uvec4) + sizeof(FireLight) * MAX_FIRE_LIGHTS),
-      no_depth_(device, {1, 1, 0}, VK_FORMAT_R32_SFLOAT),
-      clear_target_(device.kernel(spirv::clear_target)) {
-    order_.reserve(BRASA_MAX_GASES);
+Renderer::Renderer(gpu::Device& device, const gas::Simulation& simulation) : device_(device), simulation_(simulation) {
+    if ((device.def().flags & BRASA_CONTEXT_NO_RENDERER) != 0) return;
+    scene_ = gpu::Buffer(device, scene_bytes);
+    medium_of_region_ = gpu::Buffer(device, sizeof(uint) * MAX_REGIONS);
+    placeholder_ = gpu::Image(device, {1, 1, 0}, VK_FORMAT_R32_SFLOAT);
+    provide();
+}
+
+void Renderer::require() const {
+    if (!scene_) fail(BRASA_ERROR_ARGUMENT, "the context was made with BRASA_CONTEXT_NO_RENDERER");
+}
+
+void Renderer::provide_atlas() {
+    uint64_t needed = 0;
+    uint64_t spare = 0;
+    for (const gas::Solver& solver : simulation_.solvers()) needed += tiles_of(solver);
+    for (const Volume& volume : volumes_.all()) {
+        needed += volume.voxels.tile_count();
+        // The next frame of a sequence is often a little larger.
+        spare += volume.voxels.tile_count() / 4;
+    }
+    const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
+    const bool serves = atlas_ && atlas_->light_side == light_side && atlas_->capacity >= needed;
+    if (serves && atlas_->capacity <= 4 * needed + 1) return;
+    try {
+        atlas_ = TileAtlas(device_, needed + spare, light_side);
+        atlas_is_new_ = true;
+        lit_ = false;
+    } catch (const std::exception&) {
+        if (!serves) throw;
+    }
 }
 
 void Renderer::provide() {
-    const auto& solvers = simulation_.solvers();
-    std::erase_if(grids_, [&](const auto& entry) {
-        return std::ranges::none_of(solvers, [&](const gas::Solver& solver) { return &solver == entry.first; });
-    });
-    for (const gas::Solver& solver : solvers) {
-        if (grids_.contains(&solver)) continue;
-        const grid::Grid& grid = solver.grid();
-        grids_.emplace(&solver, GridResources{{device_, sizeof(OctantSurvey) * octants * grid.shape().capacity},
-                                              grid.kernel(spirv::survey_octants),
-                                              grid.kernel(spirv::list_fire_lights),
-                                              grid.kernel(spirv::light_smoke),
-                                              grid.kernel(spirv::march)});
-    }
+    if (!scene_) return;
+    lit_ = false;
+    for (const gas::Solver& solver : simulation_.solvers()) static_cast<void>(solver.grid().kernel(spirv::gather_gas));
+    const auto media = std::ranges::distance(simulation_.objects().gases.all()) + std::ranges::distance(volumes_.all());
+    const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
+    const auto march = [&](bool enlarges) {
+        return device_.kernel(spirv::march, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
+                                                       {CONSTANT_MANY, media > 1},
+                                                       {CONSTANT_ENLARGES, enlarges}}));
+    };
+    const Kernels kernels{
+        .gather_volume = device_.kernel(spirv::gather_volume),
+        .spread_glow = device_.kernel(spirv::spread_glow),
+        .find_fire_lights = device_.kernel(spirv::find_fire_lights),
+        .light_softly = device_.kernel(spirv::light_softly),
+        .light_directly = device_.kernel(spirv::light_directly, constants({{CONSTANT_LIGHT_SIDE, light_side}})),
+        .blur_light = device_.kernel(spirv::blur_light, constants({{CONSTANT_LIGHT_SIDE, light_side}})),
+        .march = march(false),
+        .enlarge = march(true),
+        .fill_light_volume = device_.kernel(spirv::fill_light_volume)};
+    provide_atlas();
+    kernels_ = kernels;
 }
 
-void Renderer::upload(const gpu::Commands& commands, const Lens& lens) {
-    View view{.lens = lens};
-    for (const brasa_light_def& def : lights_.all()) add_light(view, def);
-    commands.upload_items(view_, std::span(&view, 1));
-
-    std::array<Look, MAX_REGIONS> looks{};
-    for (const gas::Gas* gas : order_) looks[gas->region] = look_of(gas->def, simulation_.objects().world);
-    commands.upload_items(looks_, looks);
-    commands.fill(fire_lights_, 0, sizeof(uvec4));
-
-    if (std::exchange(has_drawn_, true)) return;
-    commands.adopt(no_depth_);
-    std::array<vec4, BLACK_BODY_ENTRIES> table{};
-    for (size_t i = 0; i < table.size(); ++i)
-        table[i] = vec4(black_body_glow(static_cast<double>(i) * BLACK_BODY_KELVIN_STEP), 0);
-    commands.upload_items(black_body_, table);
-}
-
-const Renderer::GridResources& Renderer::bind(const gpu::Commands& commands, const gas::Solver& solver) const {
-    const GridResources& resources = grids_.at(&solver);
-    simulation_.bind(commands, solver);
-    commands.bind({buffer(0, resources.surveys), buffer(1, fire_lights_), buffer(2, solver.grid().census()),
-                   gpu::sampled(0, solver.scalars())});
-    return resources;
-}
-
-void Renderer::light(const gpu::Commands& commands) const {
-    // Every fire is listed before any smoke is lit.
+void Renderer::describe(Description& description, const brasa_camera_def& camera) const {
+    description.begin(def_, simulation_.objects().world, make_lens(camera, 1, 1, 0));
+    atlas_->describe(description.settings);
+    for (const brasa_light_def& light : lights_.all()) description.add(light);
+    Slots slots{};
     for (const gas::Solver& solver : simulation_.solvers()) {
-        if (!solver.has_stepped()) continue;
-        commands.pass("survey");
-        const GridResources& resources = bind(commands, solver);
-        solver.grid().for_each_brick(commands, resources.survey, octants);
-        commands.dispatch(resources.list_fire_lights, {1, 1, 1});
+        slots = {slots.end, slots.end + tiles_of(solver)};
+        for (const gas::Gas& gas : simulation_.objects().gases.all()) {
+            if (gas.solver == &solver && gas.born_at != NOBODY) description.add(gas, slots);
+        }
     }
-    for (const gas::Solver& solver : simulation_.solvers()) {
-        if (!solver.has_stepped()) continue;
-        commands.pass("shadows");
-        const GridResources& resources = bind(commands, solver);
-        commands.bind({gpu::storage(0, solver.scratch())});
-        solver.grid().for_each_brick(commands, resources.light_smoke, octants);
+    for (const Volume& volume : volumes_.all()) {
+        if (!is_drawn(volume)) continue;
+        slots = {slots.end, slots.end + volume.voxels.tile_count()};
+        description.add(volume, slots);
     }
 }
 
-void Renderer::sort_far_to_near(const Lens& lens) {
-    order_.clear();
-    std::array<float, MAX_REGIONS> depths{};
-    for (const gas::Gas& gas : simulation_.objects().gases.all()) {
-        if (gas.born_at == NOBODY) continue;
-        order_.push_back(&gas);
-        depths[gas.region] = glm::dot(middle_of(simulation_.objects(), gas) - lens.origin, lens.forward);
+void Renderer::upload(const gpu::Commands& commands) {
+    if (std::exchange(atlas_is_new_, false)) {
+        for (const gpu::Image* image :
+             {&atlas_->fields, &atlas_->light, &atlas_->raw_light, &atlas_->shadow, &placeholder_})
+            commands.adopt(*image);
+        upload_black_body(commands, scene_);
     }
-    std::ranges::sort(order_, std::greater{},
-                      [&](const gas::Gas* gas) { return std::pair(depths[gas->region], gas->region); });
+    atlas_->clear(commands);
+    lit_scene_.upload(commands, scene_, medium_of_region_);
+    for (Volume& volume : volumes_.all()) volume.voxels.upload(commands);
+}
+
+void Renderer::bind_traced(const gpu::Commands& commands) const {
+    commands.bind({buffer(SLOT_SCENE, scene_), buffer(SLOT_TILE_TABLE, atlas_->table),
+                   sampled(SAMPLED_FIELDS, atlas_->fields), sampled(SAMPLED_LIGHT, atlas_->light),
+                   sampled(SAMPLED_SHADOW, atlas_->shadow)});
+}
+
+void Renderer::gather(const gpu::Commands& commands) const {
+    commands.bind({buffer(0, atlas_->cells), buffer(1, atlas_->glowing), buffer(2, medium_of_region_),
+                   storage(0, atlas_->fields)});
+    GatherArgs args{.keeps_empty = def_.skip_empty != 0 ? 0U : 1U};
+    for (const gas::Solver& solver : simulation_.solvers()) {
+        if (solver.has_stepped()) {
+            simulation_.bind(commands, solver);
+            commands.bind({sampled(0, solver.scalars())});
+            commands.push(args, PASS_ARGS_OFFSET);
+            solver.grid().for_each_brick(commands, solver.grid().kernel(spirv::gather_gas), tiles_per_brick(solver));
+        }
+        args.first_slot += tiles_of(solver);
+    }
+    args.medium = lit_scene_.settings.medium_count - static_cast<uint>(std::ranges::count_if(volumes_.all(), is_drawn));
+    for (const Volume& volume : volumes_.all()) {
+        if (!is_drawn(volume)) continue;
+        for (const Voxels::Batch& batch : volume.voxels.batches()) {
+            commands.bind({buffer(2, batch.on_device)});
+            commands.push(args);
+            commands.dispatch(kernels_.gather_volume, {batch.tile_count, 1, 1});
+            args.first_slot += batch.tile_count;
+        }
+        ++args.medium;
+    }
+}
+
+void Renderer::light_tiles(const gpu::Commands& commands) const {
+    constexpr VkDeviceSize by_tile = offsetof(TileListHeader, groups),
+                           by_block = offsetof(TileListHeader, light_groups);
+    commands.pass("glow");
+    commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->shadow)});
+    commands.dispatch_indirect(kernels_.spread_glow, atlas_->list, by_tile);
+
+    if (lit_scene_.has_fire_lights()) {
+        commands.pass("fire_lights");
+        commands.bind({buffer(1, atlas_->glowing)});
+        commands.dispatch(kernels_.find_fire_lights, {lit_scene_.settings.medium_count, 1, 1});
+    }
+
+    commands.pass("soft_light");
+    commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->raw_light)});
+    commands.dispatch_indirect(kernels_.light_softly, atlas_->list, by_tile);
+    commands.pass("shadows");
+    commands.dispatch_indirect(kernels_.light_directly, atlas_->list, by_block);
+
+    commands.pass("blur_light");
+    commands.bind({sampled(0, atlas_->raw_light), storage(0, atlas_->light)});
+    commands.push(def_.shadow_blur != 0 ? blurred_weight : unblurred_weight);
+    commands.dispatch_indirect(kernels_.blur_light, atlas_->list, by_block);
+}
+
+void Renderer::light(const gpu::Commands& commands, const brasa_camera_def& camera) {
+    require();
+    describe(scene_now_, camera);
+    if (lit_ && lit_revision_ == simulation_.revision() && scene_now_.is_same_as(lit_scene_)) return;
+    lit_scene_ = scene_now_;
+    lit_revision_ = simulation_.revision();
+    lit_ = true;
+
+    commands.pass("gather");
+    commands.full_barrier();
+    upload(commands);
+    commands.full_barrier();
+    if (lit_scene_.settings.medium_count == 0) return;
+    bind_traced(commands);
+    commands.bind({buffer(SLOT_TILE_LIST, atlas_->list), buffer(SLOT_TILE_SURVEYS, atlas_->surveys)});
+    gather(commands);
+    commands.full_barrier();
+    light_tiles(commands);
+    commands.full_barrier();
 }
 
 void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camera, const brasa_render_target& target) {
-    const Lens lens = make_lens(camera, target.width, target.height, target.frame);
-    sort_far_to_near(lens);
-    commands.pass("upload");
-    commands.full_barrier();
-    upload(commands, lens);
-    commands.full_barrier();
-    commands.bind({buffer(SLOT_VIEW, view_), buffer(SLOT_LOOKS, looks_), buffer(SLOT_BLACK_BODY, black_body_)});
-    light(commands);
+    require();
+    MarchArgs args = describe_target(device_, camera, target);
+    args.has_haze = static_cast<uint>(def_.haze);
+    light(commands, camera);
 
     commands.pass("march");
-    const glm::uvec3 tiles{gpu::groups_for(target.width, 8), gpu::groups_for(target.height, 8), 1};
-    const bool has_depth = target.depth != VK_NULL_HANDLE;
-    // With no depth nothing reads that slot, but Vulkan wants something in it.
-    commands.bind({gpu::storage(0, target.colour),
-                   gpu::sampled(2, has_depth ? target.depth : no_depth_.view(), gpu::Sampler::nearest)});
-    if (order_.empty()) {
-        commands.push(glm::uvec2(target.width, target.height));
-        commands.dispatch(clear_target_, tiles);
-    }
-    for (const gas::Gas* gas : order_) {
-        const GridResources& resources = bind(commands, *gas->solver);
-        commands.bind({gpu::sampled(1, gas->solver->scratch())});
-        commands.push(RenderArgs{.region = gas->region,
-                                 .is_first = gas == order_.front() ? 1U : 0U,
-                                 .has_depth = has_depth ? 1U : 0U,
-                                 .ray_step = default_ray_step},
-                      PASS_ARGS_OFFSET);
-        commands.dispatch(resources.march, tiles);
-    }
     commands.full_barrier();
+    bind_traced(commands);
+    const auto optional = [&](uint32_t index, VkImageView view) {
+        return sampled(index, view != VK_NULL_HANDLE ? view : placeholder_.view(), gpu::Sampler::nearest);
+    };
+    gpu::Binding depth = optional(0, target.depth);
+    if (args.depth != DEPTH_NONE && target.depth_layout != VK_IMAGE_LAYOUT_UNDEFINED)
+        depth.layout = target.depth_layout;
+    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : VK_NULL_HANDLE),
+                   optional(2, VK_NULL_HANDLE),
+                   storage(1, args.has_reactive != 0 ? target.reactive : placeholder_.view())});
+    const bool halves = target.half_colour != VK_NULL_HANDLE;
+    if (halves) {
+        MarchArgs half = args;
+        half.pixel_size = 2;
+        half.behind = BEHIND_NOTHING;
+        half.has_reactive = 0;
+        commands.bind({storage(0, target.half_colour)});
+        commands.push(half);
+        commands.dispatch(kernels_.march, groups_over((target.width + 1) / 2, (target.height + 1) / 2));
+        commands.pass("enlarge");
+    }
+    commands.bind({optional(2, target.half_colour), storage(0, target.colour)});
+    commands.push(args);
+    commands.dispatch(halves ? kernels_.enlarge : kernels_.march, groups_over(target.width, target.height));
+    commands.full_barrier();
+}
+
+void Renderer::fill_light_volume(const gpu::Commands& commands, const brasa_light_volume& volume) const {
+    require();
+    const LightVolumeArgs args{.low = glm::make_vec3(volume.low), .high = glm::make_vec3(volume.high)};
+    const glm::uvec3 size = glm::make_vec3(volume.size);
+    const uint32_t longest = device_.limits().maxImageDimension3D;
+    if (volume.image == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the light volume's image view is null");
+    if (std::min({size.x, size.y, size.z}) == 0 || std::max({size.x, size.y, size.z}) > longest)
+        fail(BRASA_ERROR_ARGUMENT, "each side of a light volume needs 1 to {} texels", longest);
+    if (!std::isfinite(glm::distance(args.low, args.high)))
+        fail(BRASA_ERROR_ARGUMENT, "the light volume's corners must be finite");
+    if (!lit_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or brasa_cmd_render() before it");
+    commands.pass("light_volume");
+    commands.full_barrier();
+    bind_traced(commands);
+    commands.bind({storage(0, volume.image)});
+    commands.push(args);
+    commands.dispatch(kernels_.fill_light_volume, (size + 3U) / 4U);
+    commands.full_barrier();
+}
+
+brasa_trace_resources Renderer::trace_resources() const {
+    require();
+    return {.scene = scene_.handle(),
+            .tiles = atlas_->table.handle(),
+            .fields = atlas_->fields.view(),
+            .light = atlas_->light.view(),
+            .shadow = atlas_->shadow.view(),
+            .sampler = device_.sampler(gpu::Sampler::linear)};
 }
 
 }  // namespace brasa::render

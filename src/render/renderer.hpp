@@ -1,8 +1,9 @@
-// Draws a simulation's gases: surveys and lights each grid, then marches rays through each gas.
+// Gathers gases and volumes into one atlas, lights them there, and marches rays through them.
 #pragma once
 
 #include "gas/simulation.hpp"
-#include "render/render_data.h"
+#include "render/description.hpp"
+#include "render/tile_atlas.hpp"
 
 namespace brasa::render {
 
@@ -11,33 +12,50 @@ public:
     Renderer(gpu::Device& device, const gas::Simulation& simulation);
 
     SlotMap<brasa_light, brasa_light_def>& lights() { return lights_; }
-    [[nodiscard]] const gpu::Buffer& fire_lights() const { return fire_lights_; }
+    SlotMap<brasa_volume, Volume>& volumes() { return volumes_; }
+    brasa_renderer_def& def() { return def_; }
 
-    /// Call after a gas has been made or destroyed.
+    /// Throws if the context was made without one.
+    void require() const;
+
+    /// Call after gases, voxels or the def have changed. It fails only where they need more than before.
     void provide();
 
+    /// The next light() runs even if the scene looks the same.
+    void forget_light() { lit_ = false; }
+
+    void light(const gpu::Commands& commands, const brasa_camera_def& camera);
     void draw(const gpu::Commands& commands, const brasa_camera_def& camera, const brasa_render_target& target);
+    void fill_light_volume(const gpu::Commands& commands, const brasa_light_volume& volume) const;
+    [[nodiscard]] brasa_trace_resources trace_resources() const;
 
 private:
-    struct GridResources {
-        gpu::Buffer surveys;
-        gpu::Kernel survey, list_fire_lights, light_smoke, march;
-    };
-
-    void upload(const gpu::Commands& commands, const Lens& lens);
-    const GridResources& bind(const gpu::Commands& commands, const gas::Solver& solver) const;
-    void light(const gpu::Commands& commands) const;
-    void sort_far_to_near(const Lens& lens);
+    void provide_atlas();
+    void describe(Description& description, const brasa_camera_def& camera) const;
+    void upload(const gpu::Commands& commands);
+    void bind_traced(const gpu::Commands& commands) const;
+    void gather(const gpu::Commands& commands) const;
+    void light_tiles(const gpu::Commands& commands) const;
 
     gpu::Device& device_;
     const gas::Simulation& simulation_;
+    brasa_renderer_def def_ = brasa_default_renderer_def();
     SlotMap<brasa_light, brasa_light_def> lights_{"light", BRASA_MAX_LIGHTS};
-    gpu::Buffer view_, looks_, black_body_, fire_lights_;
-    gpu::Image no_depth_;
-    gpu::Kernel clear_target_;
-    std::map<const gas::Solver*, GridResources> grids_;
-    std::vector<const gas::Gas*> order_;
-    bool has_drawn_ = false;
+    SlotMap<brasa_volume, Volume> volumes_{"volume", BRASA_MAX_VOLUMES};
+
+    gpu::Buffer scene_, medium_of_region_;
+    gpu::Image placeholder_;  ///< for the slots of images that a target lacks
+    std::optional<TileAtlas> atlas_;
+    struct Kernels {
+        gpu::Kernel gather_volume, spread_glow, find_fire_lights, light_softly, light_directly, blur_light;
+        gpu::Kernel march, enlarge, fill_light_volume;
+    } kernels_{};
+
+    /// What the atlas was last lit for, and room to describe the scene anew.
+    Description lit_scene_, scene_now_;
+    uint32_t lit_revision_ = 0;
+    bool lit_ = false;
+    bool atlas_is_new_ = true;
 };
 
 }  // namespace brasa::render

@@ -14,6 +14,7 @@ add_library(brasa_stage STATIC
     stage.cpp
     leak.cpp
     pass_timer.cpp
+    picture.cpp
     poisson.cpp)
 target_link_libraries(brasa_stage PUBLIC brasa brasa_common brasa_volk PRIVATE brasa_formats TBB::tbb)
-brasa_add_kernels(brasa_stage stage bloom.comp develop.comp shade_solids.comp trace_solids.comp)
+brasa_add_kernels(brasa_stage stage add_sample.comp bloom.comp develop.comp shade_solids.comp trace_solids.comp)

@@ -21,11 +21,11 @@ vec3 encode_srgb(vec3 light) {
 void main() {
     ivec2 pixel;
     if (!find_pixel(pixel)) return;
-    vec2 size = vec2(setting.view.lens.width, setting.view.lens.height);
+    vec2 size = vec2(setting.lens.width, setting.lens.height);
     vec4 scene = texelFetch(picture, pixel, 0);
     if (setting.bloom > 0) scene.rgb = mix(scene.rgb, textureLod(bloom, (pixel + 0.5) / size, 0).rgb, setting.bloom);
     vec4 behind = (1 - scene.a) * setting.background_alpha * vec4(setting.background, 1);
-    uint index = pixel.y * setting.view.lens.width + pixel.x;
+    uint index = pixel.y * setting.lens.width + pixel.x;
     vec4 whole = nearest_half(scene + behind);
     linear[index] = uvec2(packHalf2x16(whole.rg), packHalf2x16(whole.ba));
 

@@ -16,10 +16,10 @@ const float FAR = 1e30;
 
 bool find_pixel(out ivec2 pixel) {
     pixel = ivec2(gl_GlobalInvocationID.xy);
-    return pixel.x < setting.view.lens.width && pixel.y < setting.view.lens.height;
+    return pixel.x < setting.lens.width && pixel.y < setting.lens.height;
 }
 
-Ray sample_ray(ivec2 pixel) { return pixel_ray(setting.view.lens, pixel + vec2(args.subpixel_x, args.subpixel_y)); }
+Ray sample_ray(ivec2 pixel) { return pixel_ray(setting.lens, pixel + vec2(args.subpixel_x, args.subpixel_y)); }
 
 float prop_distance(uint index, vec3 point) { return shape_distance(props[index].shape, to_local(props[index].shape, point), 0); }
 

@@ -1,14 +1,11 @@
 #version 450
-// Lights the floor and the props, lays the gas over them, and averages the result into the picture.
+// Lights the floor and the props.
 #include "stage/setting.glsl"
 
-BUFFER(1) restrict readonly buffer FireLights {
-    uint light_count;
-    FireLight fire_lights[];
-};
+#include "render/traced.glsl"
+
 SAMPLED(0) sampler2D depth;
-SAMPLED(1) sampler2D gas;
-layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image2D picture;
+layout(binding = SLOT_IMAGE, rgba16f) uniform restrict writeonly image2D surfaces;
 
 // From the distances to the props at a few heights above a surface.
 float openness(vec3 point, vec3 normal) {
@@ -23,24 +20,21 @@ float openness(vec3 point, vec3 normal) {
     return open;
 }
 
-bool in_shadow(Ray ray) {
+bool in_shadow(Ray ray, float reach) {
     for (uint i = 0; i < setting.prop_count; ++i) {
-        if (hit_prop(i, Ray(ray.origin + 8 * prop_tolerance(i) * ray.direction, ray.direction)) < FAR) return true;
+        if (hit_prop(i, Ray(ray.origin + 8 * prop_tolerance(i) * ray.direction, ray.direction)) < min(reach, FAR)) return true;
     }
     return false;
 }
 
 vec3 incoming_light(vec3 point, vec3 normal, float lift) {
-    vec3 light = setting.view.ambient_light * (0.7 + 0.3 * normal.y), toward;
-    for (uint i = 0; i < light_count; ++i) {
-        vec3 arriving = fire_light_at(fire_lights[i], point, toward);
-        light += arriving * max(dot(normal, toward), 0) / PI;
-    }
-    light *= openness(point, normal);
-    for (uint i = 0; i < setting.view.sun_count; ++i) {
-        toward = setting.view.suns[i].toward.xyz;
-        float facing = dot(normal, toward);
-        if (facing > 0 && !in_shadow(Ray(point + lift * normal, toward))) light += setting.view.suns[i].light.rgb * facing;
+    float jitter = pixel_jitter(gl_GlobalInvocationID.xy, uint(1 / args.weight));
+    vec3 light = (brasa_ambient_light() * (0.7 + 0.3 * normal.y) + brasa_firelight(point, normal, jitter)) * openness(point, normal);
+    for (uint i = 0; i < brasa_lamp_count(); ++i) {
+        BrasaIncoming lamp = brasa_lamp_at(i, point);
+        float facing = dot(normal, lamp.toward);
+        if (facing <= 0 || in_shadow(Ray(point + lift * normal, lamp.toward), lamp.reach)) continue;
+        light += lamp.light * facing * brasa_transmittance(point, lamp.toward, lamp.reach, jitter);
     }
     return light;
 }
@@ -64,9 +58,5 @@ void main() {
     ivec2 pixel;
     if (!find_pixel(pixel)) return;
     float gone = texelFetch(depth, pixel, 0).x;
-    vec4 colour = texelFetch(gas, pixel, 0);
-    if (gone < FAR) colour += (1 - colour.a) * shade(sample_ray(pixel), gone);
-    colour.rgb *= setting.exposure;
-    if (args.weight < 1) colour = mix(imageLoad(picture, pixel), colour, args.weight);
-    imageStore(picture, pixel, nearest_half(colour));
+    imageStore(surfaces, pixel, nearest_half(gone < FAR ? shade(sample_ray(pixel), gone) : vec4(0)));
 }

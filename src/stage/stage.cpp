@@ -30,7 +30,7 @@ Setting describe(const StageView& view, glm::uvec3 size) {
     const scene::RenderSettings& settings = view.settings;
     const Lens lens = render::make_lens(view.camera, size.x, size.y, 0);
     const vec3 target = glm::make_vec3(view.camera.target);
-    Setting setting{.view = {.lens = lens},
+    Setting setting{.lens = lens,
                     .floor_colour = glm::make_vec3(settings.floor_colour.data()),
                     .has_floor = settings.floor != 0 ? 1U : 0U,
                     .floor_centre = target,
@@ -40,7 +40,6 @@ Setting describe(const StageView& view, glm::uvec3 size) {
                     .prop_count = static_cast<uint>(view.props.size()),
                     .exposure = std::exp2(settings.exposure),
                     .bloom = settings.bloom};
-    for (const brasa_light_def& light : view.lights) render::add_light(setting.view, light);
     return setting;
 }
 
@@ -66,6 +65,7 @@ struct Stage::State {
           device(owner.context_def()),
           size(extent),
           depth(device, size, VK_FORMAT_R32_SFLOAT),
+          surfaces(device, size),
           gas(device, size),
           picture(device, size),
           setting(device, sizeof(Setting) + sizeof(StageProp) * MAX_PROPS),
@@ -89,7 +89,7 @@ struct Stage::State {
     brasa_context* context;
     gpu::Device device;
     glm::uvec3 size;
-    gpu::Image depth, gas, picture;
+    gpu::Image depth, surfaces, gas, picture;
     std::vector<gpu::Image> bloom;
     gpu::Buffer setting, display, linear;
     HostBuffer display_copy, linear_copy;
@@ -98,7 +98,7 @@ struct Stage::State {
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
     if (view.props.size() > MAX_PROPS) fail(BRASA_ERROR_LIMIT, "the stage draws at most {} colliders", MAX_PROPS);
     commands.full_barrier();
-    for (const gpu::Image* image : {&depth, &gas, &picture}) commands.adopt(*image);
+    for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture}) commands.adopt(*image);
     for (const gpu::Image& level : bloom) commands.adopt(level);
     commands.upload_items(setting, std::array{describe(view, size)});
     std::vector<StageProp> props;
@@ -117,22 +117,37 @@ void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int s
     commands.push(sample_args(sample));
     commands.dispatch(device.kernel(spirv::trace_solids), tiles_of(depth));
 
-    // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
-    const brasa_render_target target{.struct_size = sizeof target,
-                                     .width = size.x,
-                                     .height = size.y,
-                                     .frame = static_cast<uint32_t>(sample),
-                                     .colour = gas.view(),
-                                     .depth = depth.view()};
-    check(brasa_cmd_render(context, raw, &view.camera, &target));
-
+    check(brasa_cmd_light(context, raw, &view.camera));
     brasa_trace_resources traced{.struct_size = sizeof traced};
     check(brasa_get_trace_resources(context, &traced));
-    const gpu::Binding fire_lights{.slot = 1, .buffer = traced.scene};
-    commands.bind({gpu::buffer(0, setting), fire_lights, sampled(0, depth, gpu::Sampler::nearest), sampled(1, gas),
-                   storage(0, picture)});
-    commands.push(sample_args(sample));
-    commands.dispatch(device.kernel(spirv::shade_solids), tiles_of(picture));
+    const SampleArgs args = sample_args(sample);
+    commands.bind({gpu::buffer(0, setting),
+                   sampled(0, depth, gpu::Sampler::nearest),
+                   storage(0, surfaces),
+                   {.slot = SLOT_SCENE, .buffer = traced.scene},
+                   {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
+                   sampled(SAMPLED_FIELDS, traced.fields),
+                   sampled(SAMPLED_LIGHT, traced.light),
+                   sampled(SAMPLED_SHADOW, traced.shadow)});
+    commands.push(args);
+    commands.dispatch(device.kernel(spirv::shade_solids), tiles_of(surfaces));
+
+    // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
+    const brasa_render_target target{
+        .struct_size = sizeof target,
+        .width = size.x,
+        .height = size.y,
+        .frame = static_cast<uint32_t>(sample),
+        .colour = gas.view(),
+        .background = surfaces.view(),
+        .depth = depth.view(),
+        .pixel_offset = {args.subpixel_x - 0.5F, args.subpixel_y - 0.5F},
+        .half_colour = view.settings.half_resolution != 0 ? bloom.front().view() : VK_NULL_HANDLE};
+    check(brasa_cmd_render(context, raw, &view.camera, &target));
+
+    commands.bind({gpu::buffer(0, setting), sampled(0, gas), storage(0, picture)});
+    commands.push(args);
+    commands.dispatch(device.kernel(spirv::add_sample), tiles_of(picture));
 }
 
 void Stage::State::spread_bloom(const gpu::Commands& commands) {
@@ -160,6 +175,7 @@ Stage::Stage(Device& device, brasa_context* context, uint32_t width, uint32_t he
 Stage::~Stage() = default;
 
 void Stage::draw(const StageView& view) {
+    check(brasa_set_renderer(state_->context, &view.settings.renderer));
     state_->host.run([&](VkCommandBuffer raw) {
         const gpu::Commands commands(state_->device, raw);
         state_->upload(commands, view);

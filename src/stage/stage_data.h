@@ -14,7 +14,7 @@ struct StageProp {
 };
 
 struct Setting {
-    View view;
+    Lens lens;
     vec3 floor_colour;
     uint has_floor;
     vec3 floor_centre;

@@ -1,0 +1,181 @@
+// Brasa's fire and smoke for a host's own shaders, in any stage: reflections, shadows, firelight and heat haze.
+// Record brasa_cmd_light() first, and bind brasa_trace_resources: two storage buffers, then three combined image samplers.
+//
+//     #define BRASA_TRACE_SET 1      // 0 if not defined
+//     #define BRASA_TRACE_BINDING 4  // the first of five; 0 if not defined
+//     #include <brasa/trace.glsl>
+//
+// Places are in the world, in metres. Directions have length 1. `jitter`, from 0 to 1, should differ between neighbouring
+// pixels. Only the functions of this file are kept from release to release, and not those of its parts.
+#ifndef BRASA_TRACE_GLSL
+#define BRASA_TRACE_GLSL
+
+#include "trace_medium.glsl"
+
+// May be defined as false where there is at most one gas or volume, for smaller code.
+#ifndef BRASA_TRACE_MANY
+#define BRASA_TRACE_MANY true
+#endif
+
+// A stretch of a ray along which the same media are present.
+struct BrasaStretch {
+    float end;
+    uint count;
+    uint last;     // one of them
+    uint classes;  // bit i: one of them has an index of i modulo 32
+};
+
+// By boxes, or with `by_tiles` by the tiles that hold anything.
+BrasaStretch brasa_stretch(vec3 origin, vec3 direction, float from, float furthest, bool by_tiles) {
+    BrasaStretch stretch = BrasaStretch(furthest, 0, 0, 0);
+    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
+        BrasaRay ray = brasa_ray_in(medium, origin, direction);
+        vec2 span = brasa_span(medium, ray, furthest);
+        if (span.x >= span.y || span.y <= from) continue;
+        bool present = span.x <= from;
+        stretch.end = min(stretch.end, present ? span.y : span.x);
+        if (present && by_tiles) {
+            float nudge = max(0.02 * BRASA_MEDIUM(medium).voxel_size, 2e-6 * from);
+            vec3 voxel = ray.origin + (from + nudge) * ray.direction;
+            uint entry = brasa_find_tile(medium, brasa_tile_of(voxel));
+            float leaves = brasa_cube_exit(ray, voxel, brasa_even_side(medium, brasa_tile_of(voxel), entry));
+            stretch.end = min(stretch.end, max(leaves, from + nudge));
+            present = (entry & (BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE)) != 0;
+        }
+        if (present) stretch = BrasaStretch(stretch.end, stretch.count + 1, medium, stretch.classes | 1u << (medium & 31u));
+    }
+    return stretch;
+}
+
+// Where media overlap, each step takes them all.
+void brasa_march_mixed(vec3 origin, vec3 direction, vec2 span, uint classes, float jitter, inout vec4 seen) {
+    float finest = 1e30;
+    for (uint rest = classes; rest != 0; rest &= rest - 1) {
+        for (uint i = findLSB(rest); i < BRASA_SETTINGS.medium_count; i += 32) finest = min(finest, BRASA_MEDIUM(i).voxel_size);
+    }
+    float steps = clamp(ceil((span.y - span.x) / (finest * BRASA_SETTINGS.ray_step)), 1, 1024), metres = (span.y - span.x) / steps;
+    for (float k = 0; k < steps; ++k) {
+        vec3 point = origin + (span.x + (k + jitter) * metres) * direction;
+        vec4 met = vec4(0);
+        for (uint rest = classes; rest != 0; rest &= rest - 1) {
+            for (uint i = findLSB(rest); i < BRASA_SETTINGS.medium_count; i += 32) met += brasa_medium_at(i, point);
+        }
+        brasa_add_step(seen, met * metres);
+    }
+}
+
+// What a ray meets in its first `furthest` metres: light in rgb, and opacity in a. Whatever lies at its end is seen as
+// `result.rgb + (1 - result.a) * behind`.
+vec4 brasa_trace(vec3 origin, vec3 direction, float furthest, float jitter) {
+    vec4 seen = vec4(0, 0, 0, 1);
+    jitter = clamp(jitter, 0.001, 0.999);
+    if (BRASA_TRACE_MANY) {
+        for (float from = 0; from < furthest && seen.a > BRASA_OPAQUE;) {
+            BrasaStretch stretch = brasa_stretch(origin, direction, from, furthest, false);
+            if (stretch.count > 1) stretch = brasa_stretch(origin, direction, from, furthest, true);
+            vec2 span = vec2(from, stretch.end);
+            if (stretch.count == 1) brasa_march(stretch.last, brasa_ray_in(stretch.last, origin, direction), span, jitter, seen);
+            if (stretch.count > 1) brasa_march_mixed(origin, direction, span, stretch.classes, jitter, seen);
+            // The two scans may round a box's face differently, and the ray must still move on.
+            from = max(stretch.end, 1.0000002 * from + 1e-9);
+        }
+    } else if (BRASA_SETTINGS.medium_count > 0) {
+        BrasaRay ray = brasa_ray_in(0, origin, direction);
+        vec2 span = brasa_span(0, ray, furthest);
+        if (span.x < span.y) brasa_march(0, ray, span, jitter, seen);
+    }
+    return vec4(seen.rgb, seen.a > BRASA_OPAQUE ? 1 - seen.a : 1);
+}
+
+// The share of light that the smoke on such a ray lets through. Far cheaper than brasa_trace(), and softer.
+float brasa_transmittance(vec3 origin, vec3 direction, float furthest, float jitter) {
+    return exp(-brasa_optical_depth(origin, direction, furthest, BrasaGait(4, 1.02, 8), jitter));
+}
+
+// Light that comes to a point, before any shadow. A white surface that faces it shows `light`.
+struct BrasaIncoming {
+    vec3 light;
+    vec3 toward;
+    float reach;  // how far a shadow ray should go
+    float width;  // the sine of the angle from the source's middle to its edge
+};
+
+// The context's own lights. The ambient ones are summed, and the others are lamps.
+vec3 brasa_ambient_light() { return BRASA_SETTINGS.ambient_light; }
+uint brasa_lamp_count() { return BRASA_SETTINGS.lamp_count; }
+
+BrasaIncoming brasa_lamp_at(uint index, vec3 point) {
+    BrasaLamp lamp = brasa_scene.lamps[index];
+    if (lamp.radius == 0) return BrasaIncoming(lamp.light, -lamp.direction, 1e30, 0.02);
+    vec3 offset = lamp.position - point;
+    float away = max(length(offset), 1e-9), held = max(away, lamp.radius);
+    float in_cone = smoothstep(lamp.cos_outer, lamp.cos_inner, -dot(offset, lamp.direction) / away);
+    return BrasaIncoming(lamp.light * (in_cone / (held * held)), offset / away, held - lamp.radius, lamp.radius / held);
+}
+
+// Every fire, as a few balls of light. Some may be dark.
+uint brasa_fire_light_count() { return brasa_scene.fire_light_count; }
+
+BrasaIncoming brasa_fire_light_at(uint index, vec3 point) {
+    BrasaFireLight ball = brasa_scene.fire_lights[index];
+    vec3 offset = ball.position - point;
+    float away = max(length(offset), 1e-9), softened = away * away + ball.radius * ball.radius;
+    // The ball's own smoke has dimmed it already.
+    return BrasaIncoming(ball.intensity / (3.14159265 * softened), offset / away, max(away - 1.3 * ball.radius, 0),
+                         ball.radius * inversesqrt(softened));
+}
+
+// The cosine law for a source of some width, which still reaches a surface from just under its horizon.
+float brasa_facing(BrasaIncoming incoming, vec3 normal) {
+    float cosine = dot(normal, incoming.toward), wrapped = max(cosine + incoming.width, 0);
+    return cosine >= incoming.width ? cosine : wrapped * wrapped / max(4 * incoming.width, 1e-6);
+}
+
+// What a white, matt surface shows by the light of all fires, through the smoke between.
+vec3 brasa_firelight(vec3 point, vec3 normal, float jitter) {
+    vec3 total = vec3(0);
+    for (uint i = 0; i < brasa_fire_light_count(); ++i) {
+        BrasaIncoming incoming = brasa_fire_light_at(i, point);
+        vec3 light = incoming.light * brasa_facing(incoming, normal);
+        bool shows = light.r + light.g + light.b > 1e-4;
+        total += light * brasa_transmittance(point, incoming.toward, shows ? incoming.reach : 0, jitter);
+    }
+    return total;
+}
+
+// How hot air turns a ray: add xyz to its direction from the distance w on.
+vec4 brasa_heat_haze(vec3 origin, vec3 direction, float furthest) {
+    // Three times air's refractivity, which falls as 1 / T.
+    const float REFRACTIVITY = 3 * 2.8e-4, STEP = 2;
+    vec3 side = normalize(cross(direction, abs(direction.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0))), up = cross(side, direction);
+    vec2 turn = vec2(0), centre = vec2(0);
+    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
+        BrasaRay ray = brasa_ray_in(medium, origin, direction);
+        vec2 span = brasa_span(medium, ray, BRASA_MEDIUM(medium).haze > 0 ? furthest : 0);
+        float metres = max(STEP * BRASA_MEDIUM(medium).voxel_size, 1e-6 * span.y), half_voxel = 0.5 * BRASA_MEDIUM(medium).voxel_size;
+        vec3 across = brasa_to_voxels(medium, vec4(side * half_voxel, 0)) * BRASA_SETTINGS.field_texel;
+        vec3 along = brasa_to_voxels(medium, vec4(up * half_voxel, 0)) * BRASA_SETTINGS.field_texel;
+        float expansion = BRASA_MEDIUM(medium).kelvin_per_heat / BRASA_SETTINGS.ambient_temperature;
+        float strength = REFRACTIVITY * BRASA_MEDIUM(medium).haze * metres / (2 * half_voxel);
+        for (float gone = span.x + 0.5 * metres; gone < span.y; gone += metres) {
+            vec3 voxel = ray.origin + gone * ray.direction;
+            ivec3 tile = brasa_tile_of(voxel);
+            uint entry = brasa_find_tile(medium, tile);
+            if ((entry & BRASA_HOLDS_HEAT) == 0) {
+                gone += metres * max(floor((brasa_cube_exit(ray, voxel, brasa_even_side(medium, tile, entry)) - gone) / metres), 0);
+                continue;
+            }
+            vec3 place = brasa_field_place(entry, voxel - vec3(16 * tile));
+            vec2 right = textureLod(brasa_fields, place + across, 0).xy;
+            vec4 heat = vec4(right.x, textureLod(brasa_fields, place + along, 0).x, textureLod(brasa_fields, place - across, 0).x,
+                             textureLod(brasa_fields, place - along, 0).x);
+            vec4 density = 1 / (1 + max(expansion * heat, -0.5));
+            vec2 bend = (density.xy - density.zw) * (strength * right.y);
+            turn += bend;
+            centre += length(bend) * vec2(gone, 1);
+        }
+    }
+    return vec4(turn.x * side + turn.y * up, centre.x / max(centre.y, 1e-30));
+}
+
+#endif

@@ -1,0 +1,172 @@
+// Part of trace.glsl: how one gas or volume gives off and stops light.
+#ifndef BRASA_TRACE_MEDIUM_GLSL
+#define BRASA_TRACE_MEDIUM_GLSL
+
+#include "trace_tiles.glsl"
+
+#ifndef BRASA_TRACE_CUBIC
+#define BRASA_TRACE_CUBIC (BRASA_SETTINGS.cubic != 0)
+#endif
+
+const float BRASA_OPAQUE = 0.002;
+
+// What a ray needs of a medium at each step.
+struct BrasaLook {
+    vec3 albedo;
+    float extinction, threshold;
+    float flame_brightness, flame_scale, smoke_brightness;
+    vec2 glow_place;  // in the table, for heat 0 and for each unit more
+    uint glow_table;
+};
+
+BrasaLook brasa_look_of(uint medium) {
+    return BrasaLook(BRASA_MEDIUM(medium).albedo, BRASA_MEDIUM(medium).extinction, BRASA_MEDIUM(medium).threshold,
+                     BRASA_MEDIUM(medium).flame_brightness, BRASA_MEDIUM(medium).flame_scale, BRASA_MEDIUM(medium).smoke_brightness,
+                     vec2(BRASA_SETTINGS.ambient_temperature, BRASA_MEDIUM(medium).kelvin_per_heat) / BRASA_GLOW_KELVIN_STEP,
+                     BRASA_MEDIUM(medium).glow_table);
+}
+
+float brasa_extinction(BrasaLook look, vec4 gas) { return max(gas.z - look.threshold, 0) * look.extinction * gas.y; }
+
+vec3 brasa_glow(BrasaLook look, float heat) {
+    float place = clamp(look.glow_place.x + heat * look.glow_place.y, 0, BRASA_GLOW_ENTRIES - 1);
+    uvec4 entry = brasa_glow_tables[look.glow_table + uint(place)];
+    vec2 r = unpackHalf2x16(entry.x), g = unpackHalf2x16(entry.y), b = unpackHalf2x16(entry.z);
+    return vec3(r.x, g.x, b.x) + fract(place) * vec3(r.y, g.y, b.y);
+}
+
+// A real flame shines from a thin skin where fuel meets air, and that skin gives tongues their outlines. Its soot rises
+// by a smoothstep to 60 at the edge, and falls by another to 10 within. This is that curve's integral.
+float brasa_skin_integral(float depth) {
+    vec2 rise = (depth - vec2(0.3, 1)) * (1 / vec2(0.7, 1.6)), t = clamp(rise, 0, 1);
+    return dot(t * t * t * (1 - 0.5 * t) + max(rise - 1, 0), vec2(60 * 0.7, -50 * 1.6));
+}
+
+// Light given off in a metre. The skin is averaged from the ray's previous flame to this one, so no step can miss it.
+vec3 brasa_emission(BrasaLook look, vec4 gas, float previous_flame) {
+    float soot = 30 * gas.w;
+    if (look.flame_scale > 0) {
+        float low = min(gas.w, previous_flame) * look.flame_scale, high = max(gas.w, previous_flame) * look.flame_scale;
+        high = max(high, 1.002 * low + 0.01);
+        soot = (brasa_skin_integral(high) - brasa_skin_integral(low)) / (high - low);
+    }
+    return (look.flame_brightness * soot + look.smoke_brightness * gas.z) * gas.y * brasa_glow(look, gas.x);
+}
+
+// Filtered linearly, at a place that may lie a little outside the tile.
+vec4 brasa_fields_near(uint medium, ivec3 tile, uint entry, vec3 place) {
+    vec3 first = vec3(16 * tile);
+    place = clamp(place, vec3(BRASA_MEDIUM(medium).low) - first, vec3(BRASA_MEDIUM(medium).end) - first);
+    ivec3 beyond = ivec3(greaterThan(place, vec3(16.5))) - ivec3(lessThan(place, vec3(-0.5)));
+    uint other = beyond == ivec3(0) ? 0 : brasa_find_tile(medium, tile + beyond);
+    place = other != 0 ? place - vec3(16 * beyond) : clamp(place, -0.5, 16.5);
+    return textureLod(brasa_fields, brasa_field_place(other != 0 ? other : entry, place), 0);
+}
+
+// A cubic B-spline from eight linear fetches (Sigg and Hadwiger 2005).
+vec4 brasa_cubic_fields(uint medium, ivec3 tile, uint entry, vec3 place) {
+    vec3 centre = floor(place - 0.5) + 0.5, f = place - centre, g = 1 - f;
+    vec3 first = g * g * g / 6, second = 2.0 / 3 - f * f * (1 - 0.5 * f), fourth = f * f * f / 6;
+    vec3 lower = first + second;
+    vec3 low = centre - first / lower, high = centre + 1 + fourth / (1 - lower);
+    vec4 total = vec4(0);
+    for (int i = 0; i < 8; ++i) {
+        bvec3 upper = notEqual(ivec3(i) & ivec3(1, 2, 4), ivec3(0));
+        vec3 weights = mix(lower, 1 - lower, upper);
+        total += weights.x * weights.y * weights.z * brasa_fields_near(medium, tile, entry, mix(low, high, upper));
+    }
+    return total;
+}
+
+// `seen` holds light, and what is let through. `gas` is light and optical depth; exact if they are even over the step.
+void brasa_add_step(inout vec4 seen, vec4 gas) {
+    float passes = exp(-gas.a);
+    seen.rgb += gas.rgb * (seen.a * (gas.a > 1e-3 ? (1 - passes) / gas.a : 1));
+    seen.a *= passes;
+}
+
+// Marches a stretch of a ray on which no other medium lies.
+void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 seen) {
+    BrasaLook look = brasa_look_of(medium);
+    ray.origin += span.x * ray.direction;
+    float steps = clamp(ceil((span.y - span.x) * length(ray.direction) / BRASA_SETTINGS.ray_step), 1, 8e6);
+    float metres = (span.y - span.x) / steps, previous_flame = -1;
+    vec3 stride = metres * ray.direction, field_stride = stride * BRASA_SETTINGS.field_texel;
+    vec3 light_stride = stride * BRASA_SETTINGS.light_texel * (float(BRASA_SETTINGS.light_side) / 16);
+    for (float i = 0; i < steps && seen.a > BRASA_OPAQUE;) {
+        vec3 voxel = ray.origin + (i + jitter) * stride;
+        ivec3 tile = brasa_tile_of(voxel);
+        uint entry = brasa_find_tile(medium, tile);
+        float leaves = brasa_cube_exit(ray, voxel, brasa_even_side(medium, tile, entry));
+        float count = clamp(floor(leaves / metres - jitter) + 1 - i, 1, steps - i);
+        i += count;
+        if ((entry & (BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE)) == 0) {
+            previous_flame = 0;
+            continue;
+        }
+        vec3 place = voxel - vec3(16 * tile), in_fields = brasa_field_place(entry, place), in_light = brasa_light_place(entry, place);
+        for (float k = 0; k < count; ++k) {
+            vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place + k * stride)
+                                         : textureLod(brasa_fields, in_fields + k * field_stride, 0);
+            vec4 met = vec4(0, 0, 0, brasa_extinction(look, gas));
+            if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb = met.a * look.albedo * textureLod(brasa_light, in_light + k * light_stride, 0).rgb;
+            if ((entry & BRASA_HOLDS_LIGHT) != 0) met.rgb += brasa_emission(look, gas, previous_flame < 0 ? gas.w : previous_flame);
+            previous_flame = gas.w;
+            brasa_add_step(seen, met * metres);
+        }
+    }
+}
+
+// The light that a metre of one medium gives off and scatters at a point in the world, and its optical depth.
+vec4 brasa_medium_at(uint medium, vec3 point) {
+    vec3 voxel = brasa_to_voxels(medium, vec4(point, 1));
+    if (any(lessThan(voxel, vec3(BRASA_MEDIUM(medium).low))) || any(greaterThan(voxel, vec3(BRASA_MEDIUM(medium).end)))) return vec4(0);
+    ivec3 tile = brasa_tile_of(voxel);
+    uint entry = brasa_find_tile(medium, tile);
+    if (entry == 0) return vec4(0);
+    BrasaLook look = brasa_look_of(medium);
+    vec3 place = voxel - vec3(16 * tile);
+    vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place) : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
+    vec4 met = vec4(brasa_emission(look, gas, gas.w), brasa_extinction(look, gas));
+    if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb += met.a * look.albedo * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
+    return met;
+}
+
+// How a shadow ray steps, in voxels. Far smoke casts a soft shadow, so steps grow.
+struct BrasaGait {
+    float first, growth, longest;
+};
+
+const float BRASA_DARK = 16;  // an optical depth past which a shadow ray stops
+
+float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthest, BrasaGait gait, float jitter) {
+    BrasaRay ray = brasa_ray_in(medium, origin, direction);
+    vec2 span = brasa_span(medium, ray, furthest);
+    float voxel_metres = inversesqrt(dot(ray.direction, ray.direction));
+    float per_metre = 1 / BRASA_MEDIUM(medium).voxel_size, depth = 0;
+    for (float gone = span.x, voxels = gait.first; gone < span.y && depth < BRASA_DARK; voxels = min(voxels * gait.growth, gait.longest)) {
+        float metres = min(max(voxels * voxel_metres, 1e-6 * gone), span.y - gone);
+        vec3 voxel = ray.origin + (gone + jitter * metres) * ray.direction;
+        ivec3 tile = brasa_tile_of(voxel);
+        uint entry = brasa_find_tile(medium, tile);
+        vec3 place = voxel - vec3(16 * tile);
+        gone += metres;
+        if ((entry & BRASA_HOLDS_SMOKE) == 0) {
+            if (brasa_even_side(medium, tile, entry) > 16) gone = max(gone, brasa_cube_exit(ray, voxel, 128));
+        } else if (voxels < 3.5) {
+            depth += metres * brasa_extinction(brasa_look_of(medium), textureLod(brasa_fields, brasa_field_place(entry, place), 0));
+        } else {
+            depth += metres * per_metre * textureLod(brasa_shadow, brasa_shadow_place(entry, place), 0).a;
+        }
+    }
+    return depth;
+}
+
+float brasa_optical_depth(vec3 origin, vec3 direction, float furthest, BrasaGait gait, float jitter) {
+    float depth = 0;
+    uint count = BRASA_SETTINGS.shadows != 0 ? BRASA_SETTINGS.medium_count : 0;
+    for (uint medium = 0; medium < count; ++medium) depth += brasa_medium_depth(medium, origin, direction, furthest, gait, jitter);
+    return depth;
+}
+
+#endif

@@ -1,0 +1,163 @@
+#include "render/description.hpp"
+
+#include <cstring>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/packing.hpp>
+
+#include "render/black_body.hpp"
+
+namespace brasa::render {
+namespace {
+
+static_assert(BRASA_SCENE_LAMPS == BRASA_MAX_LIGHTS && BRASA_SCENE_MEDIA == BRASA_MAX_GASES + BRASA_MAX_VOLUMES);
+static_assert(BRASA_SCENE_FIRE_LIGHTS == BRASA_MAX_FIRE_LIGHTS * BRASA_SCENE_MEDIA && TILE_SIDE == BRASA_TILE_SIDE);
+static_assert(sizeof(BrasaFireLight) == sizeof(brasa_fire_light) && offsetof(BrasaScene, fire_lights) == 16);
+static_assert(sizeof(BrasaMedium) % 16 == 0 && sizeof(BrasaSettings) % 16 == 0 && sizeof(BrasaLamp) % 16 == 0);
+
+// A solid's smoke passes 0.5 by a sixth in each voxel, so this makes it opaque within a third of one.
+constexpr float solid_extinction = 600;
+
+vec3 ramp_colour(const brasa_ramp& ramp, float place) {
+    const std::span stops = std::span(ramp.stops).first(static_cast<size_t>(ramp.count));
+    const auto above = std::ranges::upper_bound(stops, place, {}, &brasa_ramp_stop::place);
+    if (above == stops.begin()) return glm::make_vec3(above->colour);
+    const brasa_ramp_stop& below = above[-1];
+    if (above == stops.end()) return glm::make_vec3(below.colour);
+    return glm::mix(glm::make_vec3(below.colour), glm::make_vec3(above->colour),
+                    (place - below.place) / (above->place - below.place));
+}
+
+void upload_glow_table(const gpu::Commands& commands, const gpu::Buffer& scene, uint32_t first,
+                       const brasa_ramp& ramp) {
+    const auto glow = [&](size_t entry) {
+        const auto kelvin = static_cast<float>(entry * BRASA_GLOW_KELVIN_STEP);
+        if (ramp.count == 0) return black_body_glow(kelvin);
+        return ramp_colour(ramp, kelvin) * static_cast<float>(glow_brightness(kelvin));
+    };
+    std::array<uvec4, BRASA_GLOW_ENTRIES> table{};
+    vec3 next = glow(0);
+    for (size_t i = 0; i < table.size(); ++i) {
+        const vec3 colour = std::exchange(next, glow(i + 1));
+        for (int c = 0; c < 3; ++c) table[i][c] = glm::packHalf2x16({colour[c], next[c] - colour[c]});
+    }
+    commands.upload_items(scene, table, sizeof(BrasaScene) + sizeof(uvec4) * first);
+}
+
+template <typename Items>
+bool same_bytes(const Items& a, const Items& b, size_t count) {
+    return std::memcmp(std::data(a), std::data(b), count * sizeof a[0]) == 0;
+}
+
+}  // namespace
+
+void upload_black_body(const gpu::Commands& commands, const gpu::Buffer& scene) {
+    upload_glow_table(commands, scene, 0, {});
+}
+
+void Description::begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens) {
+    // An orthographic camera's rays are those of an eye far behind it.
+    const float back = lens.orthographic != 0 ? 1000 * glm::length(lens.up) : 0;
+    renderer_ = renderer;
+    settings = {.ambient_temperature = world.ambient_temperature,
+                .eye = lens.origin - back * lens.forward,
+                .ray_step = renderer.ray_step,
+                .cubic = renderer.filter == BRASA_FILTER_CUBIC ? 1U : 0U,
+                .shadows = static_cast<uint>(renderer.shadows)};
+    fire_light_count_ = 0;
+    medium_of_region_.fill(NOBODY);
+}
+
+void Description::add(const brasa_light_def& light) {
+    if (light.enabled == 0) return;
+    const vec3 colour = glm::make_vec3(light.colour) * light.intensity;
+    if (light.type == BRASA_LIGHT_AMBIENT) {
+        settings.ambient_light += colour;
+        return;
+    }
+    // Every way lies inside a cone whose cosines are under -1.
+    BrasaLamp lamp{.position = glm::make_vec3(light.position), .cos_outer = -3, .light = colour, .cos_inner = -2};
+    if (light.type != BRASA_LIGHT_DIRECTIONAL) lamp.radius = light.radius;
+    if (light.type != BRASA_LIGHT_POINT) lamp.direction = glm::normalize(glm::make_vec3(light.direction));
+    if (light.type == BRASA_LIGHT_SPOT) {
+        const float half_angle = glm::radians(light.angle) / 2;
+        lamp.cos_outer = std::cos(half_angle);
+        lamp.cos_inner = std::max(std::cos(half_angle * (1 - light.softness)), lamp.cos_outer + 1e-6F);
+    }
+    lamps_[settings.lamp_count++] = lamp;
+}
+
+template <typename Def>
+BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world, Slots slots) {
+    const uint32_t index = settings.medium_count++;
+    const vec3 albedo = glm::make_vec3(def.smoke_colour);
+    const float absorbed = def.extinction * (1 - (albedo.r + albedo.g + albedo.b) / 3);
+    const double shortest = std::min({glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2])});
+    BrasaMedium& medium = media_[index];
+    medium = {.low = ivec3(INT32_MAX),
+              .voxel_size = static_cast<float>(shortest),
+              .end = ivec3(INT32_MIN),
+              .extinction = def.extinction,
+              .albedo = albedo,
+              .flame_brightness = def.brightness,
+              .flame_scale = def.flame_edge > 0 ? 1 / std::max(def.flame_edge, 1e-3F) : 0,
+              .smoke_brightness = def.brightness * def.smoke_glow * absorbed,
+              .kelvin_per_heat = 1000,
+              .glow_table = def.flame_ramp.count > 0 ? (index + 1) * BRASA_GLOW_ENTRIES : 0,
+              .anisotropy = def.anisotropy,
+              .multiple_scattering = renderer_.multiple_scattering != 0 ? def.multiple_scattering : 0,
+              .haze = renderer_.haze != 0 ? def.haze : 0,
+              .first_light = fire_light_count_,
+              .light_count = renderer_.fire_light != 0 ? static_cast<uint>(def.fire_lights) : 0,
+              .first_slot = slots.first,
+              .end_slot = slots.end};
+    const glm::dmat4 to_world_rows = glm::transpose(to_world);
+    const glm::dmat4 to_voxels_rows = glm::transpose(glm::inverse(to_world));
+    for (int row = 0; row < 3; ++row) {
+        medium.to_world[row] = to_world_rows[row];
+        medium.to_voxels[row] = to_voxels_rows[row];
+    }
+    fire_light_count_ += medium.light_count;
+    ramps_[index] = def.flame_ramp;
+    return medium;
+}
+
+void Description::add(const gas::Gas& gas, Slots slots) {
+    glm::dmat4 to_world(static_cast<double>(gas.def.voxel_size) / gas.def.detail);
+    to_world[3] = glm::dvec4(gas.region_at(0, 0).origin, 1);
+    medium_of_region_[gas.region] = settings.medium_count;
+    add_medium(gas.def, to_world, slots);
+}
+
+void Description::add(const Volume& volume, Slots slots) {
+    const grid::Pose pose = grid::pose_of(volume.def);
+    glm::dmat4 placed(glm::mat3_cast(glm::dquat(pose.rotation)) * static_cast<double>(pose.scale));
+    placed[3] = glm::dvec4(pose.position, 1);
+    BrasaMedium& medium = add_medium(volume.def, placed * volume.voxels.to_own_space(), slots);
+    medium.kelvin_per_heat = volume.def.temperature - settings.ambient_temperature;
+    if (volume.def.solid == 0) return;
+    medium.threshold = 0.5F;
+    medium.extinction = solid_extinction / medium.voxel_size;
+    medium.smoke_brightness = 0;
+}
+
+void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene,
+                         const gpu::Buffer& medium_of_region) const {
+    commands.upload_items(scene, std::span(&fire_light_count_, 1));
+    commands.upload_items(scene, std::span(&settings, 1), offsetof(BrasaScene, settings));
+    commands.upload_items(scene, std::span(lamps_).first(settings.lamp_count), offsetof(BrasaScene, lamps));
+    commands.upload_items(scene, std::span(media_).first(settings.medium_count), offsetof(BrasaScene, media));
+    commands.upload_items(medium_of_region, medium_of_region_);
+    for (uint32_t i = 0; i < settings.medium_count; ++i) {
+        if (ramps_[i].count > 0) upload_glow_table(commands, scene, media_[i].glow_table, ramps_[i]);
+    }
+}
+
+bool Description::is_same_as(const Description& other) const {
+    return same_bytes(std::span(&settings, 1), std::span(&other.settings, 1), 1) &&
+           same_bytes(std::span(&renderer_, 1), std::span(&other.renderer_, 1), 1) &&
+           same_bytes(lamps_, other.lamps_, settings.lamp_count) &&
+           same_bytes(media_, other.media_, settings.medium_count) &&
+           same_bytes(ramps_, other.ramps_, settings.medium_count) && medium_of_region_ == other.medium_of_region_;
+}
+
+}  // namespace brasa::render

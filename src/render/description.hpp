@@ -1,0 +1,50 @@
+// From defs to what the render kernels are told of the scene.
+#pragma once
+
+#include <array>
+
+#include "gas/objects.hpp"
+#include "render/render_data.h"
+#include "render/volume.hpp"
+
+namespace brasa::render {
+
+/// The slots of the atlas that a grid or a volume has.
+struct Slots {
+    uint32_t first, end;
+};
+
+class Description {
+public:
+    void begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens);
+    void add(const brasa_light_def& light);
+    void add(const gas::Gas& gas, Slots slots);
+    void add(const Volume& volume, Slots slots);
+
+    /// Between transfer barriers.
+    void upload(const gpu::Commands& commands, const gpu::Buffer& scene, const gpu::Buffer& medium_of_region) const;
+
+    [[nodiscard]] bool is_same_as(const Description& other) const;
+    [[nodiscard]] bool has_fire_lights() const { return fire_light_count_ > 0; }
+
+    BrasaSettings settings{};
+
+private:
+    template <typename Def>
+    BrasaMedium& add_medium(const Def& def, const glm::dmat4& to_world, Slots slots);
+
+    brasa_renderer_def renderer_{};
+    uint32_t fire_light_count_ = 0;
+    std::array<BrasaLamp, BRASA_SCENE_LAMPS> lamps_{};
+    std::array<BrasaMedium, BRASA_SCENE_MEDIA> media_{};
+    std::array<brasa_ramp, BRASA_SCENE_MEDIA> ramps_{};
+    std::array<uint32_t, MAX_REGIONS> medium_of_region_{};
+};
+
+/// The bytes of the buffer that trace.glsl calls the scene.
+constexpr VkDeviceSize scene_bytes = sizeof(BrasaScene) + sizeof(uvec4) * BRASA_GLOW_ENTRIES * (BRASA_SCENE_MEDIA + 1);
+
+/// The black body's table, which never changes.
+void upload_black_body(const gpu::Commands& commands, const gpu::Buffer& scene);
+
+}  // namespace brasa::render

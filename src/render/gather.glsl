@@ -1,0 +1,125 @@
+// Copies one tile into the renderer's atlas, surveys it, and lists it if it holds anything. One workgroup.
+// The kernel defines source_voxel(), for -1 to 16 on each axis, and source_mean(), of the 2^3 voxels around a corner.
+
+BUFFER(SLOT_TILE_LIST) restrict buffer TileList {
+    TileListHeader header;
+    ivec4 listed[];
+};
+BUFFER(SLOT_TILE_SURVEYS) restrict writeonly buffer Surveys { TileSurvey surveys[]; };
+BUFFER(0) restrict writeonly buffer Cells { uvec2 cells[]; };
+BUFFER(1) restrict writeonly buffer Glowing { uint glowing_medium[]; };  // by slot: 1 + its medium, if it glows
+FIELD_OUT(0) atlas;
+
+vec4 source_voxel(ivec3 voxel);
+vec4 source_mean(ivec3 corner);
+
+// Under these, a whole tile's optical depth, light and haze do not show.
+const float FAINTEST_DEPTH = 1e-4, FAINTEST_LIGHT = 2e-5, FAINTEST_KELVIN = 8;
+
+// A solid's shadow is cast by this optical depth in each voxel, since more would only swell it.
+const float SOLID_DEPTH = 1.5;
+
+shared uint tile_contents;
+shared vec4 parts[256];
+
+uint contents_of(uint medium, BrasaLook look, vec4 peak) {
+    float metres = TILE_SIDE * BRASA_MEDIUM(medium).voxel_size;
+    float soot = look.flame_scale > 0 ? 60 * step(0.3, peak.w * look.flame_scale) : 30 * peak.w;
+    // A ramp may be brighter at a lower temperature, so the black body stands in for it.
+    look.glow_table = 0;
+    float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
+    return (light * metres > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) |
+           (brasa_extinction(look, peak) * metres > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
+           (peak.x * BRASA_MEDIUM(medium).kelvin_per_heat * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
+}
+
+void list_tile(uint medium, ivec3 tile, uint entry, ivec3 low, ivec3 end) {
+    uint bits = BRASA_SETTINGS.table_bits, probe = brasa_tile_hash(medium, tile) >> (32 - bits);
+    while (atomicCompSwap(brasa_tiles[probe].w, 0, int(entry)) != 0) probe = (probe + 1) & ((1u << bits) - 1);
+    uint cube = brasa_cube_bit(medium, tile);
+    atomicOr(brasa_cubes[cube >> 5], 1u << (cube & 31u));
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+        brasa_tiles[probe][axis] = tile[axis];
+        atomicMin(BRASA_MEDIUM(medium).low[axis], TILE_SIDE * tile[axis] + low[axis]);
+        atomicMax(BRASA_MEDIUM(medium).end[axis], TILE_SIDE * tile[axis] + end[axis]);
+    }
+    uint index = atomicAdd(header.count, 1);
+    listed[index] = ivec4(tile, entry);
+    uvec2 groups = uvec2(min(index + 1, TILE_ROW), index / TILE_ROW + 1);
+    if (index >= TILE_ROW && index % TILE_ROW != 0) return;
+    atomicMax(header.groups.x, groups.x);
+    atomicMax(header.groups.y, groups.y);
+    atomicMax(header.light_groups.x, groups.x);
+    atomicMax(header.light_groups.y, groups.y);
+}
+
+void survey_light(uint medium, ivec3 tile, uint slot) {
+    vec3 power = vec3(0);
+    vec4 moments = vec4(0);
+    for (uint i = 0; i < TILE_CELLS; ++i) {
+        vec3 light = parts[4 * i].rgb, place = vec3(4 * unflatten(i, 4) + 2);
+        power += light;
+        moments += sum(light) * vec4(place, dot(place, place));
+    }
+    if (sum(power) < 1e-20) return;
+    moments /= sum(power);
+    float size = BRASA_MEDIUM(medium).voxel_size;
+    float volume = abs(determinant(mat3(BRASA_MEDIUM(medium).to_world[0].xyz, BRASA_MEDIUM(medium).to_world[1].xyz, BRASA_MEDIUM(medium).to_world[2].xyz)));
+    surveys[slot].power = power * (64 * volume / size);
+    // A cell's own variance is 4 square voxels.
+    surveys[slot].spread = (max(moments.w - dot(moments.xyz, moments.xyz), 0) + 4) * size * size;
+    surveys[slot].centre = medium_to_world(medium, vec4(vec3(TILE_SIDE * tile) + moments.xyz, 1));
+    glowing_medium[slot] = medium + 1;
+}
+
+// Of the tile's voxels, those from `low` to `end` are in the medium.
+void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
+    uint thread = gl_LocalInvocationIndex;
+    if (thread == 0) tile_contents = args.keeps_empty != 0 ? BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE | BRASA_HOLDS_HEAT : 0;
+    barrier();
+    BrasaLook look = brasa_look_of(medium);
+    ivec3 first = 18 * brasa_atlas_tile(slot << 12);
+    vec4 peak = vec4(0);
+    // In squares of 2 x 2 texels, which is how memory is written.
+    for (uint i = thread; i < TILE_TEXELS; i += 256) {
+        uint square = i / 4;
+        ivec3 texel = ivec3(square % 9 * 2 + i % 2, square / 9 % 9 * 2 + i / 2 % 2, square / 81);
+        vec4 gas = source_voxel(texel - 1);
+        imageStore(atlas, first + texel, gas);
+        peak = max(peak, gas);
+    }
+    // A filtered sample may blend the heat of one thread's voxel with the flame of another's.
+    parts[thread] = peak;
+    barrier();
+    if (thread < 16) {
+        for (uint i = 16; i < 256; i += 16) peak = max(peak, parts[thread + i]);
+        parts[thread] = peak;
+    }
+    barrier();
+    if (thread == 0) {
+        for (uint i = 1; i < 16; ++i) peak = max(peak, parts[i]);
+        tile_contents |= contents_of(medium, look, peak);
+    }
+    barrier();
+    uint contents = tile_contents;
+    if (contents == 0) return;
+
+    vec4 part = vec4(0);
+    float size = BRASA_MEDIUM(medium).voxel_size;
+    [[unroll]] for (uint i = 0; i < 2; ++i) {
+        ivec3 corner = 4 * unflatten(thread / 4, 4) + 2 * unflatten(thread % 4 + 4 * i, 2) + 1;
+        vec3 inside = clamp(0.5 * vec3(min(corner - low, end - corner) + 1), 0, 1);
+        vec4 gas = source_mean(corner);
+        float depth = brasa_extinction(look, gas) * size;
+        part += inside.x * inside.y * inside.z / 8 * vec4(brasa_emission(look, gas, gas.w) * size, look.threshold > 0 ? min(depth, SOLID_DEPTH) : depth);
+    }
+    parts[thread] = part;
+    barrier();
+    if (thread % 4 == 0) {
+        parts[thread] = part + parts[thread + 1] + parts[thread + 2] + parts[thread + 3];
+        cells[slot * TILE_CELLS + thread / 4] = pack_halves(parts[thread]);
+    }
+    barrier();
+    if (thread == 0) list_tile(medium, tile, slot << 12 | medium << 3 | contents, low, end);
+    if (thread == 32 && (contents & BRASA_HOLDS_LIGHT) != 0) survey_light(medium, tile, slot);
+}

@@ -1,0 +1,61 @@
+// For kernels that have a workgroup for each listed tile, and read from the tiles around it.
+#include "render/traced.glsl"
+
+BUFFER(SLOT_TILE_LIST) restrict readonly buffer TileList {
+    TileListHeader header;
+    ivec4 listed[];
+};
+
+struct Tile {
+    ivec3 place;
+    uint entry, medium, slot;
+};
+
+// Its entry is 0 past the end of the list.
+Tile group_tile() {
+    uint index = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x;
+    ivec4 item = index < header.count ? listed[index] : ivec4(0);
+    return Tile(item.xyz, item.w, uint(item.w) >> 3 & 511u, uint(item.w) >> 12);
+}
+
+shared uint entries_around[27];
+
+// Tiles that hold none of `contents` count as missing. Passes a barrier.
+void find_tiles_around(Tile tile, uint contents) {
+    if (gl_LocalInvocationIndex < 27) {
+        uint entry = brasa_find_tile(tile.medium, tile.place + unflatten(gl_LocalInvocationIndex, 3) - 1);
+        entries_around[gl_LocalInvocationIndex] = (entry & contents) != 0 ? entry : 0;
+    }
+    barrier();
+}
+
+// Where an item is in a buffer that has side^3 for each slot, or NOBODY. `item` may lie in a tile beside ours.
+uint index_around(ivec3 item, int side) {
+    uint entry = entries_around[flatten((item + side) / side, 3)];
+    return entry == 0 ? NOBODY : (entry >> 12) * side * side * side + flatten(item & (side - 1), side);
+}
+
+vec3 tile_to_world(Tile tile, vec3 place) { return medium_to_world(tile.medium, vec4(vec3(TILE_SIDE * tile.place) + place, 1)); }
+
+// Light that has scattered a few times gets further than the beam does, the more so in pale smoke (after Wrenninge et al.
+// 2013). x is the beam, and y that light.
+vec2 transmitted(uint medium, float depth) {
+    float albedo = BRASA_MEDIUM(medium).threshold > 0 ? 0 : sum(BRASA_MEDIUM(medium).albedo) / 3;
+    float share = 0.1 + 0.5 * albedo;
+    return vec2(1 - share, share) * exp(-vec2(1, mix(0.45, 0.16, albedo)) * min(depth, BRASA_DARK));
+}
+
+// For a solid: its outward normal near a place, and in w how far to go along that to be clear of its own shadow, in
+// metres. All zeros where no surface is near.
+vec4 solid_normal(Tile tile, vec3 place) {
+    vec3 slope;
+    for (int axis = 0; axis < 3; ++axis) {
+        slope[axis] = brasa_fields_near(tile.medium, tile.place, tile.entry, place - vec3(unit(axis))).z -
+                      brasa_fields_near(tile.medium, tile.place, tile.entry, place + vec3(unit(axis))).z;
+    }
+    if (dot(slope, slope) < 1e-6) return vec4(0);
+    vec3 normal = vec3(0);
+    for (int axis = 0; axis < 3; ++axis) normal += slope[axis] * BRASA_MEDIUM(tile.medium).to_voxels[axis].xyz;
+    float inside = 6 * (textureLod(brasa_fields, brasa_field_place(tile.entry, place), 0).z - 0.5);
+    return vec4(normalize(normal), (inside + 3) * BRASA_MEDIUM(tile.medium).voxel_size);
+}

@@ -22,6 +22,10 @@ struct RenderSettings {
     int32_t half_resolution = 0;
     float floor_roughness = 1;
     float floor_metallic = 0;
+    float floor_grain = 0;
+    float floor_tiles = 0;  ///< metres
+    float sky = 0;
+    int32_t surface_shadows = 1;
     int32_t reflections = 0;  ///< bounces
 };
 
@@ -31,6 +35,8 @@ struct Prop {
     std::array<float, 3> colour{};
     float roughness = 1;
     float metallic = 0;
+    float grain = 0;
+    float embers = 0;
 };
 
 }  // namespace brasa::scene

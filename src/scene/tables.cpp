@@ -24,10 +24,13 @@ param::Triple from_hex(std::string_view text) {
 
 template <typename Def>
 std::vector<brasa_param> with_surface(std::vector<brasa_param> params) {
-    params.insert(params.end(), {toggle(F(visible), true, "Whether it is drawn."),
-                                 colour(F(colour), from_hex("#6e6a66"), "Of its surface."),
-                                 number(F(roughness), 1, {0, 1}, "", "0 is polished, and 1 is matt."),
-                                 number(F(metallic), 0, {0, 1}, "", "1 reflects all light, in its own colour.")});
+    params.insert(
+        params.end(),
+        {toggle(F(visible), true, "Whether it is drawn."), colour(F(colour), from_hex("#6e6a66"), "Of its surface."),
+         number(F(roughness), 1, {0, 1}, "", "0 is polished, and 1 is matt."),
+         number(F(metallic), 0, {0, 1}, "", "1 reflects all light, in its own colour."),
+         number(F(grain), 0, {0, 1}, "", "Mottles and bumps it: stone, or bark along a capsule."),
+         number(F(embers), 0, {0, 100}, "", "How brightly it glows from cracks, where flames are near.")});
     return params;
 }
 
@@ -60,6 +63,10 @@ Table render_table() {
                 colour(F(floor_colour), from_hex("#4a4744"), "Of that floor."),
                 number(F(floor_roughness), 1, {0, 1}, "", "0 is polished, and 1 is matt."),
                 number(F(floor_metallic), 0, {0, 1}, "", "1 reflects all light, in the floor's colour."),
+                number(F(floor_grain), 0, {0, 1}, "", "Mottles and bumps it, like earth or stone."),
+                number(F(floor_tiles), 0, {0, 1e4}, "m", "The side of the flagstones that it is laid in. 0 has none."),
+                number(F(sky), 0, {0, 1}, "", "Shades the background like a sky: paler at the horizon, deeper above."),
+                toggle(F(surface_shadows), true, "Whether solids cast shadows on each other and on the floor."),
                 integer(F(reflections), 2, {0, 2}, "", "How often a ray may bounce off glossy surfaces."),
                 number(F(exposure), 0, {-30, 30}, "stops", "Each stop doubles the picture's light."),
                 number(F(bloom), 0.05, {0, 1}, "", "The share of light that spreads into a glow."),

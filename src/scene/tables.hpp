@@ -27,6 +27,8 @@ struct ColliderSettings {
     std::array<float, 3> colour{};
     float roughness = 0;
     float metallic = 0;
+    float grain = 0;
+    float embers = 0;
 };
 
 struct ModelSettings {
@@ -39,6 +41,8 @@ struct ModelSettings {
     std::array<float, 3> colour{};
     float roughness = 0;
     float metallic = 0;
+    float grain = 0;
+    float embers = 0;
 };
 
 /// The values of one table's parameters.

@@ -3,12 +3,14 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(brasa_cli
     bench_command.cpp
+    inspect_command.cpp
     interrupt.cpp
     json.cpp
     list_commands.cpp
     main.cpp
     param_reference.cpp
     terminal.cpp
+    volume_report.cpp
     write_commands.cpp)
 set_target_properties(brasa_cli PROPERTIES OUTPUT_NAME brasa)
 target_link_libraries(brasa_cli PRIVATE brasa_bench CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -30,6 +30,7 @@ struct Arguments {
 void render(const Arguments& arguments);
 void bake(const Arguments& arguments);
 void bench(const Arguments& arguments);
+void inspect(const Arguments& arguments);
 void presets(const Arguments& arguments);
 void params(const Arguments& arguments);
 void devices(const Arguments& arguments);

@@ -55,6 +55,51 @@ Json key_of(const brasa_param& param) {
     return key;
 }
 
+template <typename Vector>
+Json list_of(const Vector& v) {
+    return {v.x, v.y, v.z};
+}
+
+Json grid_of(const formats::VdbGridFacts& grid) {
+    const formats::VdbGridInfo& info = grid.info;
+    const formats::VdbStatistics all = grid.statistics.value_or(formats::VdbStatistics{});
+    const auto corner = [&](const glm::ivec3& index) { return all.active_voxels > 0 ? list_of(index) : Json(); };
+    const auto value = [&](const glm::vec3& v) {
+        if (!all.has_values) return Json();
+        return info.encoding.components == 1 ? Json(v.x) : list_of(v);
+    };
+    return {{"name", info.name},
+            {"type", info.type},
+            {"class", info.grid_class},
+            {"active_voxels", grid.statistics ? Json(all.active_voxels) : Json()},
+            {"bbox_min", corner(all.box_min)},
+            {"bbox_max", corner(all.box_max)},
+            {"voxel_size", list_of(info.voxel_size)},
+            {"min", value(all.min)},
+            {"max", value(all.max)},
+            {"problem", info.problem.empty() ? Json() : Json(info.problem)}};
+}
+
+Json node_of(const scene::Scene& scene, const scene::Node& node) {
+    const auto name_of = [&](std::optional<size_t> other) { return other ? Json(scene.nodes[*other].name) : Json(); };
+    Json json{{"name", node.name},
+              {"kind", scene::table_of(node.record).name},
+              {"in_scene", node.in_scene},
+              {"attach", name_of(node.parent)},
+              {"target", name_of(node.target)},
+              {"keyed", Json::array()}};
+    for (const scene::Channel& channel : node.channels) json["keyed"].push_back(channel.param.name);
+    if (!node.volume.voxels) return json;
+    const auto& settings = std::get<scene::VolumeSettings>(node.record);
+    const scene::VolumeFacts& facts = node.volume.voxels->facts();
+    json.update(Json{{"frames", facts.frames},
+                     {"voxels", list_of(facts.size)},
+                     {"size", settings.size},
+                     {"position", settings.volume.position},
+                     {"notes", facts.notes}});
+    return json;
+}
+
 }  // namespace
 
 std::string bench_json(const stage::DeviceInfo& device, std::span<const bench::Result> results) {
@@ -73,6 +118,30 @@ std::string bench_json(const stage::DeviceInfo& device, std::span<const bench::R
                          {"passes", passes}});
     }
     return text_of({{"device", device.name}, {"cases", cases}});
+}
+
+std::string vdb_json(const formats::VdbFacts& facts) {
+    Json grids = Json::array();
+    for (const formats::VdbGridFacts& grid : facts.grids) grids.push_back(grid_of(grid));
+    return text_of({{"grids", grids}});
+}
+
+std::string model_json(const formats::Model& model) {
+    Json bones = Json::array(), clips = Json::array();
+    for (const uint32_t bone : model.bones) bones.push_back(model.nodes[bone].name);
+    for (const formats::Clip& clip : model.clips) clips.push_back({{"name", clip.name}, {"seconds", clip.seconds}});
+    return text_of({{"triangles", model.indices.size() / 3},
+                    {"vertices", model.positions.size()},
+                    {"bones", bones},
+                    {"clips", clips}});
+}
+
+std::string scene_json(const scene::Scene& scene) {
+    Json nodes = Json::array();
+    for (const scene::Node& node : scene.nodes) {
+        if (node.is_written()) nodes.push_back(node_of(scene, node));
+    }
+    return text_of({{"frames", scene.settings().frames}, {"fps", scene.settings().fps}, {"nodes", nodes}});
 }
 
 std::string presets_json(std::span<const bake::BuiltInScene> presets, std::span<const bake::BuiltInScene> cases) {

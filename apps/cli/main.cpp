@@ -25,12 +25,14 @@ public:
         add_render();
         add_bake();
         add_bench();
+        add_inspect();
         add_lists();
         app_.footer(
             "Examples:\n"
             "  brasa render campfire -o fire.gif\n"
             "  brasa presets campfire > mine.toml\n"
             "  brasa render mine.toml --set render.width=1024 -o frames/fire_####.png\n"
+            "  brasa render smoke_0001.vdb -o smoke.mp4\n"
             "  brasa bake mine.toml --up z -o vdb/fire_####.vdb\n\n"
             "`brasa COMMAND --help` gives a command's flags.");
     }
@@ -67,7 +69,9 @@ private:
     }
 
     void add_scene_and_output(CLI::App& command, const char* output_help) {
-        command.add_option("SCENE", arguments_.scene, "A scene file, or the name of a preset or a bench case")
+        command
+            .add_option("SCENE", arguments_.scene,
+                        "A scene file, a VDB file to draw, or the name of a preset or a bench case")
             ->required()
             ->type_name("");
         command.add_option("-o,--output", arguments_.output, output_help)->required()->type_name("FILE");
@@ -103,6 +107,15 @@ private:
             ->check(CLI::Range(1, 10000).description(""))
             ->type_name("N");
         command.add_flag("--no-leak", arguments_.no_leak, "Skip the run that measures the leak");
+        add_json_flag(command);
+    }
+
+    void add_inspect() {
+        CLI::App& command = add_command("inspect", "List what a VDB file, a model or a scene holds", inspect);
+        command.add_option("FILE", arguments_.scene, "A .vdb, .glb, .gltf, .obj or scene file, or a preset's name")
+            ->required()
+            ->type_name("");
+        add_scene_flags(command);
         add_json_flag(command);
     }
 

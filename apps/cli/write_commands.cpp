@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "interrupt.hpp"
 #include "terminal.hpp"
+#include "volume_report.hpp"
 
 namespace brasa::cli {
 namespace {
@@ -16,16 +17,20 @@ int write_with_progress(bake::Output& output, bake::Simulation& simulation, cons
     });
 }
 
-void run(const Arguments& arguments, const char* activity,
+void run(const Arguments& arguments, bool draws,
          const std::function<std::unique_ptr<bake::Output>(const scene::Scene&)>& open_output) {
     const auto start = std::chrono::steady_clock::now();
-    const scene::Scene scene = bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides);
+    const scene::Scene scene = bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides,
+                                                draws ? bake::Needs::gas_or_volume : bake::Needs::gas);
+    if (draws) report_volumes(scene);
     defer_interrupts();
     const std::unique_ptr<bake::Output> output = open_output(scene);
     stage::Device device({.choice = arguments.device});
     print(fmt::format("Device: {}\n", device.info().name));
-    bake::Simulation simulation(device, scene);
-    const int frames = write_with_progress(*output, simulation, activity);
+    brasa_context_def context = device.context_def();
+    if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
+    bake::Simulation simulation(device, scene, context);
+    const int frames = write_with_progress(*output, simulation, draws ? "Rendering" : "Baking");
     if (simulation.dropped_bricks()) warn_of_dropped_bricks(scene.label);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     print(fmt::format("Wrote {}: {} frame{} in {:.1f} s\n", arguments.output, frames, frames == 1 ? "" : "s",
@@ -36,14 +41,14 @@ void run(const Arguments& arguments, const char* activity,
 }  // namespace
 
 void render(const Arguments& arguments) {
-    run(arguments, "Rendering",
+    run(arguments, /*draws=*/true,
         [&](const scene::Scene& scene) { return bake::open_pictures(arguments.output, scene); });
 }
 
 void bake(const Arguments& arguments) {
     const formats::VdbOptions options{.up = arguments.up == "z" ? formats::UpAxis::z : formats::UpAxis::y,
                                       .staggered = arguments.staggered};
-    run(arguments, "Baking",
+    run(arguments, /*draws=*/false,
         [&](const scene::Scene& scene) { return bake::open_volumes(arguments.output, scene, arguments.gas, options); });
 }
 

@@ -58,9 +58,7 @@ scene::SceneSource find_built_in(const std::string& name) {
 
 scene::SceneSource find_scene(const std::string& name) {
     const std::filesystem::path path(name);
-    if (scene::lower_case(path.extension().string()) == ".vdb") {
-        fail(BRASA_ERROR_ARGUMENT, "{}: a VDB file as a scene is not supported yet", name);
-    }
+    if (scene::lower_case(path.extension().string()) == ".vdb") return scene::SceneSource::from_volume(path);
     // An output folder is often named after its preset, and must not hide it.
     std::error_code ignored;
     const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
@@ -68,15 +66,20 @@ scene::SceneSource find_scene(const std::string& name) {
     return find_built_in(name);
 }
 
-scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::string> overrides) {
+scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::string> overrides, Needs needs) {
+    if (needs == Needs::gas && !source.lone_volume.empty()) {
+        fail(BRASA_ERROR_ARGUMENT, "{}: a VDB file has no gas to simulate; `brasa render` draws it", source.label);
+    }
     FileLoader loader;
     scene::Scene scene = scene::read_scene(source, overrides, loader);
-    if (scene.gases().empty()) {
-        const bool unlisted = std::ranges::any_of(scene.nodes, &scene::Node::is<brasa_gas_def>);
-        fail(BRASA_ERROR_ARGUMENT, "{}: the scene has no gas to simulate; {}", source.label,
-             unlisted ? "add one to nodes in [scene]" : "add a [gas.NAME] table");
-    }
-    return scene;
+    const bool draws = needs == Needs::gas_or_volume;
+    if (needs == Needs::nothing || !scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
+    const bool unlisted = std::ranges::any_of(scene.nodes, [&](const scene::Node& node) {
+        return node.is<brasa_gas_def>() || (draws && node.is<scene::VolumeSettings>());
+    });
+    const char* table = draws ? "add a [gas.NAME] or [volume.NAME] table" : "add a [gas.NAME] table";
+    fail(BRASA_ERROR_ARGUMENT, "{}: the scene has no gas to simulate{}; {}", source.label,
+         draws ? " and no volume to draw" : "", unlisted ? "add one to nodes in [scene]" : table);
 }
 
 }  // namespace brasa::bake

@@ -5,6 +5,7 @@
 
 #include "bake/shader_compiler.hpp"
 #include "formats/model.hpp"
+#include "formats/volume.hpp"
 #include "scene/text.hpp"
 
 namespace brasa::bake {
@@ -63,6 +64,10 @@ private:
 
 std::shared_ptr<const scene::Model> FileLoader::load_model(const std::filesystem::path& path) {
     return std::make_shared<FileModel>(path);
+}
+
+std::shared_ptr<const scene::Volume> FileLoader::load_volume(const scene::VolumeRequest& request) {
+    return formats::open_volume(request);
 }
 
 std::vector<uint32_t> FileLoader::load_shader(const std::filesystem::path& path,

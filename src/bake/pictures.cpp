@@ -36,6 +36,7 @@ int draw_frames(Simulation& simulation, int first, const Progress& progress,
     const std::unique_ptr<stage::Stage> stage = make_stage(simulation);
     for (int frame = first; frame <= scene.settings().frames; ++frame) {
         simulation.run_to_frame(frame, progress);
+        simulation.player().update_volumes();
         const scene::View view = scene::view_at(scene, scene.frame_time(frame));
         stage->draw({.camera = view.camera, .settings = view.settings, .lights = view.lights, .props = view.props});
         take(*stage, frame);

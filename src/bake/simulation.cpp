@@ -9,7 +9,10 @@ Simulation::Simulation(stage::Device& device, const scene::Scene& scene)
     : Simulation(device, scene, device.context_def()) {}
 
 Simulation::Simulation(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context)
-    : device_(device), scene_(scene), context_(make_context(context)), player_(scene, context_.get()) {}
+    : device_(device),
+      scene_(scene),
+      context_(make_context(context)),
+      player_(scene, context_.get(), {.draws = (context.flags & BRASA_CONTEXT_NO_RENDERER) == 0}) {}
 
 bool Simulation::find_step_before(int frame) {
     while (steps_done_ == steps_.count && frame_ < frame) {

@@ -1,6 +1,7 @@
 #include "bake/background_jobs.hpp"
 #include "bake/frame_files.hpp"
 #include "bake/output.hpp"
+#include "formats/vdb_look.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 #include "stage/gas_snapshot.hpp"
@@ -22,8 +23,11 @@ size_t choose_gas(const scene::Scene& scene, const std::string& name) {
 
 class VolumesOutput final : public Output {
 public:
-    VolumesOutput(std::filesystem::path pattern, int frames, size_t gas, const formats::VdbOptions& options)
-        : pattern_(std::move(pattern)), first_(check_frame_files(pattern_, frames)), gas_(gas), options_(options) {}
+    VolumesOutput(std::filesystem::path pattern, int frames, size_t gas, formats::VdbOptions options)
+        : pattern_(std::move(pattern)),
+          first_(check_frame_files(pattern_, frames)),
+          gas_(gas),
+          options_(std::move(options)) {}
 
     int write(Simulation& simulation, const Progress& progress) override {
         const int frames = simulation.scene().settings().frames;
@@ -53,7 +57,11 @@ std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const sc
     if (scene::lower_case(path.extension().string()) != ".vdb") {
         formats::fail_to_write(path, "the name must end in .vdb; pictures come from `brasa render`");
     }
-    return std::make_unique<VolumesOutput>(path, scene.settings().frames, choose_gas(scene, gas), options);
+    const size_t node = choose_gas(scene, gas);
+    formats::VdbOptions with_look = options;
+    with_look.metadata = formats::look_metadata(std::get<brasa_gas_def>(scene.nodes[node].record),
+                                                scene.settings().world.ambient_temperature);
+    return std::make_unique<VolumesOutput>(path, scene.settings().frames, node, std::move(with_look));
 }
 
 }  // namespace brasa::bake

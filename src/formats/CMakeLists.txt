@@ -1,5 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(BRASA_GIF REQUIRED IMPORTED_TARGET cgif imagequant)
+pkg_check_modules(BRASA_VDB_CODECS REQUIRED IMPORTED_TARGET blosc zlib)
+find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
@@ -14,6 +16,7 @@ target_link_libraries(brasa_openvdb INTERFACE ${BRASA_OPENVDB_LIBRARY} OpenEXR::
 
 add_library(brasa_formats STATIC
     atomic_file.cpp
+    built_in_volumes.cpp
     child_process.cpp
     dither.cpp
     exr.cpp
@@ -29,7 +32,18 @@ add_library(brasa_formats STATIC
     pose.cpp
     read_file.cpp
     vdb.cpp
+    vdb_choice.cpp
+    vdb_frame.cpp
+    vdb_layout.cpp
+    vdb_look.cpp
+    vdb_reader.cpp
+    vdb_sequence.cpp
+    vdb_survey.cpp
+    vdb_tree.cpp
+    vdb_volume.cpp
+    voxel_filter.cpp
     voxel_tiles.cpp)
 target_link_libraries(brasa_formats
     PUBLIC brasa_common
     PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
+target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_VDB_CODECS Threads::Threads)

@@ -10,7 +10,7 @@ void fail_to_read(const std::filesystem::path& path, std::string_view cause) {
     fail(BRASA_ERROR_ARGUMENT, "cannot read {}: {}", path.string(), cause);
 }
 
-std::string read_file(const std::filesystem::path& path) {
+uint64_t regular_file_size(const std::filesystem::path& path) {
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(path, error);
     if (error) fail_to_read(path, error.message());
@@ -18,6 +18,11 @@ std::string read_file(const std::filesystem::path& path) {
     if (!is_regular_file(status)) fail_to_read(path, "it is not a regular file");
     const uint64_t size = std::filesystem::file_size(path, error);
     if (error) fail_to_read(path, error.message());
+    return size;
+}
+
+std::string read_file(const std::filesystem::path& path) {
+    const uint64_t size = regular_file_size(path);
     if (size > max_input_bytes) fail_to_read(path, fmt::format("it is larger than {} MiB", max_input_bytes >> 20U));
 
     std::ifstream in(path, std::ios::binary);

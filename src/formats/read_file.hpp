@@ -9,6 +9,9 @@ namespace brasa::formats {
 
 constexpr uint64_t max_input_bytes = uint64_t{1} << 30U;
 
+/// Refuses a folder, a pipe or a device.
+uint64_t regular_file_size(const std::filesystem::path& path);
+
 /// A whole regular file of at most `max_input_bytes`.
 std::string read_file(const std::filesystem::path& path);
 

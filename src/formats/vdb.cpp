@@ -259,6 +259,7 @@ void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbO
         openvdb::MetaMap metadata;
         metadata.insertMeta("creator", openvdb::StringMetadata("Brasa"));
         metadata.insertMeta("up_axis", builder.up_axis());
+        for (const auto& [name, text] : options.metadata) metadata.insertMeta(name, openvdb::StringMetadata(text));
         write_file(path, MemoryArchive().encode(builder.take_grids(), metadata));
     } catch (const openvdb::Exception& error) {
         fail_to_write(path, error.what());

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <glm/vec3.hpp>
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace brasa::formats {
@@ -38,8 +40,9 @@ GasView view_gas(const Snapshot& gas) {
 enum class UpAxis : uint8_t { y, z };
 
 struct VdbOptions {
-    UpAxis up = UpAxis::y;   ///< z turns (x, y, z) into (x, -z, y)
-    bool staggered = false;  ///< velocity on each voxel's lower faces instead of at its centre
+    UpAxis up = UpAxis::y;                        ///< z turns (x, y, z) into (x, -z, y)
+    bool staggered = false;                       ///< velocity on each voxel's lower faces instead of at its centre
+    std::map<std::string, std::string> metadata;  ///< more entries for the file
 };
 
 /// Writes `density`, `flame`, `fuel`, `temperature` and `velocity`, even when they are empty.

@@ -16,5 +16,6 @@ add_library(brasa_scene STATIC
     toml_reader.cpp
     track.cpp
     value.cpp
-    view.cpp)
+    view.cpp
+    volume_node.cpp)
 target_link_libraries(brasa_scene PUBLIC brasa brasa_common PRIVATE tomlplusplus::tomlplusplus)

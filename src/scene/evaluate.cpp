@@ -88,6 +88,11 @@ struct Placer {
         return own;
     }
 
+    Transform operator()(VolumeSettings& settings) const {
+        const Placer upright{.parent = {.position = parent.position}};
+        return upright.place(settings.volume.position, settings.volume.rotation);
+    }
+
     Transform operator()(brasa_light_def& light) const {
         store_vector(parent.rotation * load_vector(light.direction), light.direction);
         const Transform own{.position = parent.apply(load_vector(light.position)), .rotation = parent.rotation};

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
-#include "scene/evaluate.hpp"
+#include "scene/volume_node.hpp"
 
 namespace brasa::scene {
 namespace {
@@ -12,32 +11,6 @@ namespace {
 constexpr int most_moments = 120;
 constexpr double margin = 1.02;
 constexpr double farthest = 1e5;
-
-struct Bounds {
-    glm::dvec3 low{std::numeric_limits<double>::max()};
-    glm::dvec3 high{std::numeric_limits<double>::lowest()};
-
-    static Bounds around(const glm::dvec3& centre, const glm::dvec3& half) { return {centre - half, centre + half}; }
-
-    [[nodiscard]] bool empty() const { return low.x > high.x; }
-    [[nodiscard]] glm::dvec3 centre() const { return (low + high) / 2.0; }
-
-    [[nodiscard]] std::array<glm::dvec3, 8> corners() const {
-        std::array<glm::dvec3, 8> all{};
-        for (unsigned i = 0; i < all.size(); ++i) all[i] = glm::mix(low, high, glm::bvec3(i & 1U, i & 2U, i & 4U));
-        return all;
-    }
-
-    void add(const glm::dvec3& point) {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    }
-
-    void add(const Bounds& other) {
-        add(other.low);
-        add(other.high);
-    }
-};
 
 bool has_box(const brasa_gas_def& gas) {
     return load_vector(gas.size) != glm::dvec3(0);
@@ -117,6 +90,7 @@ std::vector<FreeEmitter> free_emitters(const Scene& scene) {
 // In the frame of the camera's parent, which is the world's unless it is attached.
 Bounds effect_bounds(const Scene& scene) {
     const std::vector<size_t> gases = scene.gases();
+    const std::vector<size_t> volumes = scene.volumes();
     const std::vector<FreeEmitter> emitters = free_emitters(scene);
     const int moments = std::min(scene.settings().frames, most_moments);
     const double span = scene.frame_time(scene.settings().frames) - scene.frame_time(0);
@@ -129,6 +103,10 @@ Bounds effect_bounds(const Scene& scene) {
         for (const size_t node : gases) {
             const auto& gas = std::get<brasa_gas_def>(states[node].record);
             if (has_box(gas)) include(Bounds::around(load_vector(gas.position), load_vector(gas.size) / 2.0));
+        }
+        for (const size_t node : volumes) {
+            const Node& volume = scene.nodes[node];
+            include(volume.volume.voxels->facts().visible.moved(node_to_world(states[node]) * own_to_node(volume)));
         }
         const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
         for (const auto& [node, mesh] : emitters) {
@@ -172,7 +150,10 @@ void frame_camera(Scene& scene, OpenCameraKeys open) {
     const Bounds bounds = effect_bounds(scene);
     const glm::dvec3 target = open.target ? bounds.centre() : load_vector(camera.target);
     glm::dvec3 back = load_vector(camera.position) - target;
-    if (open.position || back == glm::dvec3(0)) back = {0, orthographic ? 0 : 0.14, 1};
+    // A flat volume would be seen edge on.
+    const bool flat = scene.gases().empty() && bounds.size().y < 0.5 * std::min(bounds.size().x, bounds.size().z);
+    const double rise = flat ? 0.5 : 0.14;
+    if (open.position || back == glm::dvec3(0)) back = {0, orthographic ? 0 : rise, 1};
     back = glm::normalize(back);
     const auto& picture = std::get<RenderSettings>(scene.nodes[Scene::render_node].record);
     const Fit fit = fit_view(bounds, target, back, camera, static_cast<double>(picture.width) / picture.height);

@@ -12,7 +12,7 @@ struct OpenCameraKeys {
     bool height = false;
 };
 
-/// Chooses those, so that the gas is in view through the whole animation.
+/// Chooses those, so that gases and volumes are in view through the whole animation.
 void frame_camera(Scene& scene, OpenCameraKeys open);
 
 std::array<brasa_light_def, 2> default_lights();

@@ -1,10 +1,13 @@
 #include "scene/links.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "scene/names.hpp"
 #include "scene/param_reader.hpp"
+#include "scene/text.hpp"
+#include "scene/volume_node.hpp"
 
 namespace brasa::scene {
 namespace {
@@ -41,6 +44,9 @@ auto load_for(const Value& source, Load load) {
     try {
         return load();
     } catch (const std::exception& error) {
+        const bool says_it =
+            source.place.line == 0 && std::strstr(error.what(), source.place.text().c_str()) != nullptr;
+        if (says_it) throw;  // the file is the whole scene
         refuse_because(source.place, error.what());
     }
 }
@@ -61,6 +67,7 @@ public:
             link_shape(i);
         }
         sort_parents_first();
+        for (const size_t node : scene_.volumes()) load_volume(node);
     }
 
 private:
@@ -109,10 +116,30 @@ private:
         }
     }
 
+    void load_volume(size_t index) {
+        const Value& source = required_source(index, R"(source = "FILE.vdb", or a built-in's name)");
+        VolumeRequest request = volume_request(scene_.nodes[index], *written_[index]);
+        request.path = path_of(source);
+        const std::string text = to_text(source, "source");
+        if (text.find_first_of("./\\") == std::string::npos) {
+            const std::vector<std::string> names(built_in_volumes.begin(), built_in_volumes.end());
+            request.built_in = names[index_of(source, names, "volume", "built-in volumes")];
+        }
+        for (size_t role = 0; role < role_names.size(); ++role) {
+            const Value* grid = key(index, fmt::format("{}_grid", role_names[role]));
+            if (grid == nullptr) continue;
+            if (!request.built_in.empty()) refuse(grid->place, "{} needs a VDB file as the source", grid->key);
+            const std::string name = to_text(*grid, grid->key);
+            request.grids[role] = lower_case(name) == "none" ? "" : name;
+        }
+        adopt_volume(scene_.nodes[index], *written_[index],
+                     load_for(source, [&] { return loader_.load_volume(request); }));
+    }
+
     void apply_node_list() {
         const Value* list = key(Scene::settings_node, "nodes");
         if (list == nullptr) return;
-        for (Node& node : scene_.nodes) node.in_scene = !is_gas(node);
+        for (Node& node : scene_.nodes) node.in_scene = !is_gas(node) && !node.is<VolumeSettings>();
         for (const Value& name : to_list(*list, "nodes", "a list of names")) {
             scene_.nodes[find_node(name, can_be_parent, "node", "nodes")].in_scene = true;
         }

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "scene/volume.hpp"
+
 namespace brasa::scene {
 
 struct Clip {
@@ -56,6 +58,8 @@ public:
     Loader& operator=(const Loader&) = delete;
 
     virtual std::shared_ptr<const Model> load_model(const std::filesystem::path& path) = 0;
+
+    virtual std::shared_ptr<const Volume> load_volume(const VolumeRequest& request) = 0;
 
     /// SPIR-V for brasa_create_shader().
     virtual std::vector<uint32_t> load_shader(const std::filesystem::path& path,

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "brasa/brasa_render.h"
+#include "scene/volume_node.hpp"
+
 namespace brasa::scene {
 namespace {
 
@@ -60,8 +63,12 @@ Player::Teardown::~Teardown() {
     std::for_each(calls.rbegin(), calls.rend(), [](const auto& destroy) { destroy(); });
 }
 
-Player::Player(const Scene& scene, brasa_context* context)
-    : scene_(scene), context_(context), brick_budget_(fitted_brick_budget(scene)), objects_(scene.nodes.size()) {
+Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options)
+    : scene_(scene),
+      context_(context),
+      options_(options),
+      brick_budget_(fitted_brick_budget(scene)),
+      objects_(scene.nodes.size()) {
     // The order of the nodes puts the world before the gases, and those before whatever targets them.
     const std::vector<NodeState> states = evaluate(scene, 0);
     for (size_t i = 0; i < states.size(); ++i) {
@@ -98,6 +105,35 @@ void Player::record_step(VkCommandBuffer commands, double end) {
 void Player::record_steps_to(VkCommandBuffer commands, double until) {
     const Steps steps = steps_to(until);
     for (int64_t step = 1; step <= steps.count; ++step) record_step(commands, steps.end_of(step));
+}
+
+void Player::update_volumes() {
+    if (!options_.draws) return;
+    for (const size_t index : scene_.volumes()) {
+        const Node& node = scene_.nodes[index];
+        const int frame = volume_frame(scene_, node, time_);
+        const bool shown = std::get<VolumeSettings>(local_record(node, time_)).volume.enabled != 0;
+        if (shown && frame != objects_[index].volume_frame)
+            on_behalf_of(node, time_, [&] { send_voxels(index, frame); });
+    }
+}
+
+void Player::send_voxels(size_t node, int frame) {
+    static_assert(Voxels::tile_voxels == BRASA_TILE_VOXELS && sizeof(glm::ivec3) == 3 * sizeof(int32_t));
+    const Volume& volume = *scene_.nodes[node].volume.voxels;
+    const std::shared_ptr<const Voxels> own = volume.frame(frame);
+    const auto field = [](const std::vector<float>& values) { return values.empty() ? nullptr : values.data(); };
+    brasa_voxels voxels{.struct_size = sizeof(brasa_voxels),
+                        .tile_count = static_cast<uint32_t>(own->tiles.size()),
+                        .tiles = own->tiles.empty() ? nullptr : &own->tiles.front().x,
+                        .smoke = field(own->smoke),
+                        .heat = field(own->heat),
+                        .flame = field(own->flame)};
+    const glm::dmat4 voxel_to_node = own_to_node(scene_.nodes[node]) * volume.facts().voxel_to_own;
+    for (int axis = 0; axis < 3; ++axis) store_vector(voxel_to_node[axis], voxels.axes[axis]);
+    store_vector(voxel_to_node[3], voxels.origin);
+    check(brasa_set_volume_voxels(context_, objects_[node].volume, &voxels));
+    objects_[node].volume_frame = frame;
 }
 
 void Player::create_assets(size_t node, const std::vector<NodeState>& states) {
@@ -150,6 +186,18 @@ void Player::send(size_t node, Record record) {
     } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
         force->target = target;
         create_or_set(*force, own.force, brasa_create_force, brasa_set_force, brasa_destroy_force);
+    } else if (options_.draws) {
+        send_to_renderer(node, record);
+    }
+}
+
+void Player::send_to_renderer(size_t node, const Record& record) {
+    Objects& own = objects_[node];
+    if (const auto* picture = std::get_if<RenderSettings>(&record)) {
+        check(brasa_set_renderer(context_, &picture->renderer));
+    } else if (const auto* volume = std::get_if<VolumeSettings>(&record)) {
+        create_or_set(volume_def(scene_.nodes[node], *volume), own.volume, brasa_create_volume, brasa_set_volume,
+                      brasa_destroy_volume);
     } else if (const auto* light = std::get_if<brasa_light_def>(&record)) {
         create_or_set(*light, own.light, brasa_create_light, brasa_set_light, brasa_destroy_light);
     }

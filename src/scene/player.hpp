@@ -20,11 +20,16 @@ struct Steps {
     [[nodiscard]] double end_of(int64_t step) const;
 };
 
+struct PlayerOptions {
+    /// False for a context made with BRASA_CONTEXT_NO_RENDERER: [render], lights and volumes are then left out.
+    bool draws = true;
+};
+
 class Player {
 public:
     /// Sets the context's world, and creates the scene's objects as they are at time 0. The scene and the context
     /// must outlive the player, and the device must have finished with its objects before it is destroyed.
-    Player(const Scene& scene, brasa_context* context);
+    Player(const Scene& scene, brasa_context* context, PlayerOptions options = {});
 
     [[nodiscard]] double time() const { return time_; }
 
@@ -37,6 +42,10 @@ public:
     /// Records them all.
     void record_steps_to(VkCommandBuffer commands, double until);
 
+    /// Gives each volume the voxels of the present time, if it has others. That may read files, so call it only for a
+    /// frame that is to be drawn, and before any of that drawing is recorded.
+    void update_volumes();
+
     /// The gas of one of Scene::gases().
     [[nodiscard]] brasa_gas gas(size_t node) const { return objects_[node].gas; }
 
@@ -48,6 +57,8 @@ private:
         brasa_collider collider{};
         brasa_force force{};
         brasa_light light{};
+        brasa_volume volume{};
+        int volume_frame = -1;  ///< whose voxels it has
         brasa_mesh mesh{};
         brasa_shader shader{};
     };
@@ -64,6 +75,8 @@ private:
 
     void create_assets(size_t node, const std::vector<NodeState>& states);
     void send(size_t node, Record record);
+    void send_to_renderer(size_t node, const Record& record);
+    void send_voxels(size_t node, int frame);
 
     template <typename Def, typename Handle>
     void create_or_set(const Def& def, Handle& handle, brasa_result (*create)(brasa_context*, const Def*, Handle*),
@@ -72,6 +85,7 @@ private:
 
     const Scene& scene_;
     brasa_context* context_;
+    PlayerOptions options_;
     std::optional<float> brick_budget_;
     std::vector<Objects> objects_;
     double time_ = 0;

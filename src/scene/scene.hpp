@@ -26,25 +26,37 @@ struct Geometry {
     double clip_duration = 0;
 };
 
+/// A volume as one node shows it. volume_node.hpp has what follows from this.
+struct PlacedVolume {
+    std::shared_ptr<const Volume> voxels;  ///< null if the node is not in the scene
+    glm::dvec3 stretch{1};
+    double extinction_unit = 1;  ///< multiplies `extinction`, which a user gives for the file's own densities
+};
+
 /// One table of the file. Other nodes are named by their index in Scene::nodes.
 struct Node {
     std::string name;
     Place place;
     Record record;  ///< relative to its parent; evaluate() applies the channels
     std::vector<Channel> channels;
-    bool in_scene = true;  ///< false for a gas that `nodes` leaves out, and for whatever targets it
+    bool in_scene = true;  ///< false for a gas or volume that `nodes` leaves out, and for whatever targets it
+    bool is_default = false;
 
     std::optional<size_t> parent;
     std::optional<size_t> bone;       ///< of the parent's model
     std::optional<size_t> target;     ///< a gas
     std::optional<size_t> mesh_node;  ///< whose geometry a mesh shape has: a model, or this node itself
     Geometry geometry;
+    PlacedVolume volume;
     std::vector<uint32_t> spirv;
 
     template <typename Fields>
     [[nodiscard]] bool is() const {
         return std::holds_alternative<Fields>(record);
     }
+
+    /// Whether it is a [KIND.NAME] table, rather than one that stands alone or a default light.
+    [[nodiscard]] bool is_written() const { return !is_default && !table_of(record).stands_alone; }
 
     /// The start of a message about it: `fire.toml:9: gas "fire"`.
     [[nodiscard]] std::string label() const;
@@ -70,14 +82,17 @@ struct Scene {
 
     /// Those that are in the scene.
     [[nodiscard]] std::vector<size_t> gases() const;
+    [[nodiscard]] std::vector<size_t> volumes() const;
 };
 
 struct SceneSource {
     std::string label;             ///< names it in messages
     std::string text;              ///< from decode_text()
     std::filesystem::path folder;  ///< what its paths are relative to
+    std::string lone_volume;       ///< in place of the text: a file in that folder, as the only node
 
     static SceneSource from_file(const std::filesystem::path& path);
+    static SceneSource from_volume(const std::filesystem::path& path);
 };
 
 /// Each override is NODE.KEY=VALUE. Throws "file:line: cause" at the first fault.

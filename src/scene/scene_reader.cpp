@@ -10,6 +10,7 @@
 #include "scene/scene.hpp"
 #include "scene/text.hpp"
 #include "scene/toml_reader.hpp"
+#include "scene/volume_node.hpp"
 
 namespace brasa::scene {
 namespace {
@@ -26,7 +27,7 @@ void check_format(const Value& document, const Place& top) {
 }
 
 const Table& table_for(const Value& written) {
-    for (const char* later : {"liquid", "volume", "row", "effect", "sprite"}) {
+    for (const char* later : {"liquid", "row", "effect", "sprite"}) {
         if (written.key == later) refuse(written.place, "{} is not supported yet", later);
     }
     const Table* table = find_table(written.key);
@@ -77,6 +78,17 @@ bool means_transparent(const Value& value) {
     return textual && value.key == "background" && lower_case(trim(to_text(value, value.key))) == "transparent";
 }
 
+bool is_one_number(const Value& value) {
+    const bool typed_alone = value.type == Value::Type::untyped && value.text.find(',') == std::string::npos;
+    return typed_alone || value.type == Value::Type::number;
+}
+
+float read_longest_side(const Value& value, const brasa_param& size) {
+    const double side = to_number(value, value.key);
+    if (side < 0 || side > size.max) refuse(value.place, "size is {}, outside its range of 0 to {} m", side, size.max);
+    return static_cast<float>(side);
+}
+
 Node read_node(const Table& table, const Value& written) {
     Node node{.name = written.key, .place = written.place, .record = table.initial};
     check_keys(
@@ -84,7 +96,10 @@ Node read_node(const Table& table, const Value& written) {
         table.stands_alone ? fmt::format("[{}]", table.name) : fmt::format("{} {}", table.name, quote(node.name)));
     for (const Value& value : written.items) {
         auto* render = std::get_if<RenderSettings>(&node.record);
-        if (render != nullptr && means_transparent(value)) {
+        auto* volume = std::get_if<VolumeSettings>(&node.record);
+        if (volume != nullptr && value.key == "size" && is_one_number(value)) {
+            volume->longest_side = read_longest_side(value, *table.find_param(value.key));
+        } else if (render != nullptr && means_transparent(value)) {
             render->transparent = 1;
             render->background = {};
         } else if (const brasa_param* param = table.find_param(value.key)) {
@@ -116,8 +131,29 @@ void add_default_lights(Scene& scene, const Place& place) {
     if (std::ranges::any_of(scene.nodes, &Node::is<brasa_light_def>)) return;
     for (const brasa_light_def& light : default_lights()) {
         scene.parents_first.push_back(scene.nodes.size());
-        scene.nodes.push_back({.name = "default", .place = place, .record = light});
+        scene.nodes.push_back({.name = "default", .place = place, .record = light, .is_default = true});
     }
+}
+
+// Built as values, because a file's name need not be text that TOML can hold.
+Value lone_volume_document(const std::string& file, const Place& place) {
+    std::string name = std::filesystem::path(file).stem().string();
+    name.erase(name.find_last_not_of('#') + 1);
+    if (name.empty() || is_reserved_name(name)) name += '2';
+    const Value source{.type = Value::Type::text, .place = place, .key = "source", .text = file};
+    const Value node{.place = place, .key = name, .items = {source}};
+    return {.place = place,
+            .items = {{.type = Value::Type::number, .place = place, .key = "format", .number = newest_format},
+                      {.place = place, .key = "volume", .items = {node}}}};
+}
+
+template <typename Fields>
+std::vector<size_t> nodes_in_scene(const Scene& scene) {
+    std::vector<size_t> found;
+    for (size_t i = 0; i < scene.nodes.size(); ++i) {
+        if (scene.nodes[i].is<Fields>() && scene.nodes[i].in_scene) found.push_back(i);
+    }
+    return found;
 }
 
 }  // namespace
@@ -129,21 +165,26 @@ std::string Node::label() const {
 }
 
 std::vector<size_t> Scene::gases() const {
-    std::vector<size_t> found;
-    for (size_t i = 0; i < nodes.size(); ++i) {
-        if (nodes[i].is<brasa_gas_def>() && nodes[i].in_scene) found.push_back(i);
-    }
-    return found;
+    return nodes_in_scene<brasa_gas_def>(*this);
+}
+
+std::vector<size_t> Scene::volumes() const {
+    return nodes_in_scene<VolumeSettings>(*this);
 }
 
 SceneSource SceneSource::from_file(const std::filesystem::path& path) {
     return {.label = path.string(), .text = read_text_file(path), .folder = path.parent_path()};
 }
 
+SceneSource SceneSource::from_volume(const std::filesystem::path& path) {
+    return {.label = path.string(), .folder = path.parent_path(), .lone_volume = path.filename().string()};
+}
+
 Scene read_scene(const SceneSource& source, std::span<const std::string> overrides, Loader& loader) {
     const Place whole_file = Place::in(source.label);
     const Place top{.source = whole_file.source, .line = 1};
-    Value document = parse_toml(source.text, top);
+    Value document = source.lone_volume.empty() ? parse_toml(source.text, top)
+                                                : lone_volume_document(source.lone_volume, whole_file);
     check_format(document, top);
     check_structure(document);
     for (const std::string& assignment : overrides) apply_override(document, assignment);
@@ -165,6 +206,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
     }
     scene.has_brick_budget = written[Scene::settings_node]->find("brick_budget") != nullptr;
     link_nodes(scene, written, source.folder, loader);
+    fit_scene_to_volumes(scene, *written[Scene::settings_node], *written[Scene::render_node]);
 
     const Value& camera = *written[Scene::camera_node];
     frame_camera(scene, {.position = camera.find("position") == nullptr,

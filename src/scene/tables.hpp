@@ -45,9 +45,22 @@ struct ModelSettings {
     float embers = 0;
 };
 
+struct VolumeSettings {
+    brasa_volume_def volume{};
+    std::array<float, 3> size{};  ///< once it is loaded, the size that it has
+    float longest_side = 0;       ///< from a `size` of one number
+    int32_t voxels = 0;
+    int32_t up = 0;  ///< an Up
+    int32_t frames = 0;
+    int32_t every = 0;
+    int32_t fade = 0;
+    int32_t loop = 0;
+    float fps = 0;
+};
+
 /// The values of one table's parameters.
 using Record = std::variant<SceneSettings, RenderSettings, brasa_camera_def, brasa_gas_def, brasa_emitter_def,
-                            ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings>;
+                            ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings, VolumeSettings>;
 
 /// What a parameter's offset counts from.
 void* fields_of(Record& record);

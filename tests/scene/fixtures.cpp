@@ -23,7 +23,36 @@ public:
     }
 };
 
+class PaperVolume final : public scene::Volume {
+public:
+    explicit PaperVolume(std::shared_ptr<std::vector<int>> frames_read) : frames_read_(std::move(frames_read)) {
+        facts_.visible = facts_.box = {{9, 0, -0.5}, {11, 4, 0.5}};
+        facts_.voxel_to_own = {{2.0 / 16, 0, 0, 0}, {0, 4.0 / 16, 0, 0}, {0, 0, 1.0 / 16, 0}, {facts_.box.low, 1}};
+        facts_.look.extinction = 3;
+        facts_.look.brightness = 8;
+    }
+
+    [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
+
+    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override {
+        frames_read_->push_back(index);
+        const std::vector<float> smoke(scene::Voxels::tile_voxels, static_cast<float>(index + 1) / 5);
+        return std::make_shared<scene::Voxels>(scene::Voxels{.tiles = {glm::ivec3(0)}, .smoke = smoke});
+    }
+
+private:
+    scene::VolumeFacts facts_{
+        .frames = 5, .size = glm::ivec3(16), .density_unit = 10, .look = brasa_default_volume_def()};
+    std::shared_ptr<std::vector<int>> frames_read_;
+};
+
 }  // namespace
+
+std::shared_ptr<const scene::Volume> PaperLoader::load_volume(const scene::VolumeRequest& request) {
+    requests.push_back(request);
+    if (request.path.filename() == "bad.vdb") fail(BRASA_ERROR_ARGUMENT, "cannot read {}", request.path.string());
+    return std::make_shared<PaperVolume>(frames_read);
+}
 
 std::shared_ptr<const scene::Model> PaperLoader::load_model(const std::filesystem::path& path) {
     paths.push_back(path);

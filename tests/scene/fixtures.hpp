@@ -9,14 +9,19 @@ namespace brasa::test {
 
 /// "rig.glb" is one triangle with a corner at the origin. Its clip "walk" lasts 2 s and moves it along X at one unit
 /// a second. Its bone "hand.r" is one unit above that corner, a quarter turn about Z, and scaled by 100.
+/// Any volume is 2 x 4 x 1 m around (10, 2, 0), with five frames. Frame N has one tile of smoke (N + 1) / 5, and its
+/// densities were ten times that. Its look has extinction 3 and brightness 8. Only "bad.vdb" cannot be read.
 class PaperLoader final : public scene::Loader {
 public:
     std::shared_ptr<const scene::Model> load_model(const std::filesystem::path& path) override;
+    std::shared_ptr<const scene::Volume> load_volume(const scene::VolumeRequest& request) override;
     std::vector<uint32_t> load_shader(const std::filesystem::path& path,
                                       std::span<const scene::ShaderParameter> parameters) override;
 
     std::vector<std::filesystem::path> paths;
     std::vector<scene::ShaderParameter> shader_parameters;
+    std::vector<scene::VolumeRequest> requests;
+    std::shared_ptr<std::vector<int>> frames_read = std::make_shared<std::vector<int>>();
 };
 
 /// Reads "s.toml" in the folder "scenes". `format = 1` is put before the body, whose lines so count from 2.

@@ -1,0 +1,119 @@
+// `brasa inspect`: the grids of a VDB file, the bones and clips of a model, or the nodes of a scene.
+#include <algorithm>
+
+#include "bake/catalogue.hpp"
+#include "commands.hpp"
+#include "formats/vdb_choice.hpp"
+#include "json.hpp"
+#include "scene/names.hpp"
+#include "scene/text.hpp"
+#include "terminal.hpp"
+#include "volume_report.hpp"
+
+namespace brasa::cli {
+namespace {
+
+template <typename Vector>
+std::string triple(const Vector& v) {
+    return fmt::format("({}, {}, {})", v.x, v.y, v.z);
+}
+
+std::string value_text(const glm::dvec3& value, size_t components) {
+    if (components == 1) return fmt::format("{:.6g}", value.x);
+    return fmt::format("({:.6g}, {:.6g}, {:.6g})", value.x, value.y, value.z);
+}
+
+std::string grid_text(const formats::VdbGridFacts& grid) {
+    const formats::VdbGridInfo& info = grid.info;
+    const auto plain = [](const std::string& word) {
+        const std::string quoted = formats::quote_name(word);
+        return quoted.substr(1, quoted.size() - 2);
+    };
+    std::string text = fmt::format("{}: {}{}, class {}\n", formats::quote_name(info.name), plain(info.type),
+                                   info.encoding.half ? " stored as half" : "", plain(info.grid_class));
+    const bool cubic = info.voxel_size == glm::dvec3(info.voxel_size.x);
+    text += fmt::format("  voxel size {}\n", value_text(info.voxel_size, cubic ? 1 : 3));
+    if (const auto& all = grid.statistics) {
+        text += all->active_voxels == 0 ? "  no active voxels\n"
+                                        : fmt::format("  {} active voxels, from {} to {}\n", all->active_voxels,
+                                                      triple(all->box_min), triple(all->box_max));
+        if (all->has_values) {
+            text += fmt::format("  values from {} to {}\n", value_text(all->min, info.encoding.components),
+                                value_text(all->max, info.encoding.components));
+        }
+        if (all->non_finite_voxels > 0) text += fmt::format("  {} are not finite\n", all->non_finite_voxels);
+    }
+    if (!info.problem.empty()) text += fmt::format("  cannot be drawn: {}\n", info.problem);
+    return text;
+}
+
+std::string vdb_text(const formats::VdbFacts& facts) {
+    std::string text;
+    std::vector<formats::VdbGridInfo> grids;
+    for (const formats::VdbGridFacts& grid : facts.grids) {
+        text += grid_text(grid);
+        grids.push_back(grid.info);
+    }
+    const formats::GridChoice choice = formats::choose_grids(grids, {});
+    std::vector<std::string> parts;
+    for (size_t role = 0; role < scene::role_names.size(); ++role) {
+        std::string part = formats::describe_choice(grids, choice, static_cast<scene::Role>(role));
+        if (!part.empty()) parts.push_back(std::move(part));
+    }
+    text += choice.lack.empty() ? fmt::format("\nBy default: {}\n", fmt::join(parts, "; "))
+                                : "\nIt has no density, heat or surface to draw.\n";
+    const formats::VdbWriter writer = formats::find_writer(facts.metadata, grids);
+    if (writer.up == scene::Up::automatic) return text;
+    return text + fmt::format("Up is {}, {}\n", writer.up == scene::Up::z ? 'z' : 'y', writer.reason);
+}
+
+std::string model_text(const formats::Model& model) {
+    std::string text = fmt::format("{} triangles, {} vertices\n", model.indices.size() / 3, model.positions.size());
+    text += model.bones.empty() ? "No bones\n" : "Bones:\n";
+    for (const uint32_t bone : model.bones) text += fmt::format("  {}\n", scene::quote(model.nodes[bone].name));
+    text += model.clips.empty() ? "No clips\n" : "Clips:\n";
+    for (const formats::Clip& clip : model.clips) {
+        text += fmt::format("  {}, {:.4g} s\n", scene::quote(clip.name), clip.seconds);
+    }
+    return text;
+}
+
+std::string scene_text(const scene::Scene& scene) {
+    std::string text = fmt::format("{} frame{} at {} a second\n", scene.settings().frames,
+                                   scene.settings().frames == 1 ? "" : "s", scene.settings().fps);
+    for (const scene::Node& node : scene.nodes) {
+        if (!node.is_written()) continue;
+        text += fmt::format("{} {}", scene::table_of(node.record).name, scene::quote(node.name));
+        if (node.parent) text += ", follows " + scene::quote(scene.nodes[*node.parent].name);
+        if (node.target) text += ", acts on " + scene::quote(scene.nodes[*node.target].name);
+        for (const scene::Channel& channel : node.channels) text += fmt::format(", keyed {}", channel.param.name);
+        text += node.in_scene ? "\n" : ", not in the scene\n";
+        if (node.volume.voxels) text += describe_volume(node);
+    }
+    return text;
+}
+
+}  // namespace
+
+void inspect(const Arguments& arguments) {
+    const bool json = arguments.style == Style::json;
+    const std::string type = scene::lower_case(std::filesystem::path(arguments.scene).extension().string());
+    const bool is_model = type == ".glb" || type == ".gltf" || type == ".obj";
+    if ((type == ".vdb" || is_model) && !arguments.overrides.empty()) {
+        fail(BRASA_ERROR_ARGUMENT, "--set changes a scene, and {} is inspected as it is", arguments.scene);
+    }
+    if (type == ".vdb") {
+        const formats::VdbFacts facts = formats::inspect_vdb(arguments.scene);
+        return print(json ? vdb_json(facts) : vdb_text(facts));
+    }
+    if (is_model) {
+        const formats::Model model = formats::load_model(arguments.scene);
+        return print(json ? model_json(model) : model_text(model));
+    }
+    const scene::Scene scene =
+        bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides, bake::Needs::nothing);
+    warn_of_volumes(scene);
+    print(json ? scene_json(scene) : scene_text(scene));
+}
+
+}  // namespace brasa::cli

@@ -1,0 +1,66 @@
+#include "volume_report.hpp"
+
+#include <algorithm>
+
+#include "scene/names.hpp"
+#include "scene/volume_node.hpp"
+#include "terminal.hpp"
+
+namespace brasa::cli {
+namespace {
+
+/// As one word of a shell's command line.
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter >= 0x80 ||
+               std::string_view("_-.=").find(letter) != std::string::npos;
+    };
+    if (std::ranges::all_of(text, is_plain)) return text;
+    std::string word = "'";
+    for (const char letter : text) {
+        word += letter == '\'' ? R"('\'')" : std::string(1, static_cast<unsigned char>(letter) < ' ' ? '?' : letter);
+    }
+    return word + '\'';
+}
+
+}  // namespace
+
+std::string describe_volume(const scene::Node& node) {
+    const auto& settings = std::get<scene::VolumeSettings>(node.record);
+    const scene::VolumeFacts& facts = node.volume.voxels->facts();
+    const brasa_volume_def def = scene::volume_def(node, settings);
+    std::string text = fmt::format("  {} frame{} of {} x {} x {} voxels; {:.4g} m, centred at ({:.4g})\n", facts.frames,
+                                   facts.frames == 1 ? "" : "s", facts.size.x, facts.size.y, facts.size.z,
+                                   fmt::join(settings.size, " x "), fmt::join(def.position, ", "));
+    if (!facts.notes.empty()) text += fmt::format("  {}\n", fmt::join(facts.notes, "; "));
+    if (def.solid != 0) return text;
+    return text + fmt::format("  extinction {:.3g}, brightness {:.3g}, temperature {:.0f}\n",
+                              def.extinction / facts.density_unit, def.brightness, def.temperature);
+}
+
+void warn_of_volumes(const scene::Scene& scene) {
+    for (const size_t index : scene.volumes()) {
+        const scene::Node& node = scene.nodes[index];
+        for (const std::string& warning : node.volume.voxels->facts().warnings) {
+            report(fmt::format("warning: {}: {}", node.label(), warning));
+        }
+    }
+}
+
+void report_volumes(const scene::Scene& scene) {
+    warn_of_volumes(scene);
+    const scene::Node* example = nullptr;
+    for (const size_t index : scene.volumes()) {
+        const scene::Node& node = scene.nodes[index];
+        if (node.volume.voxels->facts().notes.empty()) continue;
+        print(fmt::format("Volume {}:\n{}", scene::quote(node.name), describe_volume(node)));
+        example = &node;
+    }
+    if (example == nullptr) return;
+    print(
+        fmt::format("  To choose: --set {} or z; likewise density_grid, heat_grid, flame_grid, velocity_grid, "
+                    "extinction, brightness and temperature\n",
+                    shell_word(example->name + ".up=y")));
+}
+
+}  // namespace brasa::cli

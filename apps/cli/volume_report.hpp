@@ -1,0 +1,17 @@
+// Tells the user what was chosen for a scene's volumes.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace brasa::cli {
+
+/// Indented lines: its size, grids, up axis and look.
+std::string describe_volume(const scene::Node& node);
+
+/// Missing frames and the like, on stderr.
+void warn_of_volumes(const scene::Scene& scene);
+
+/// Those warnings, and for each volume from a file its description and how to choose otherwise.
+void report_volumes(const scene::Scene& scene);
+
+}  // namespace brasa::cli

@@ -1,0 +1,34 @@
+// How a VDB sequence looks when nobody says, whatever its scale and the range of its values.
+#pragma once
+
+#include <span>
+
+#include "formats/vdb_survey.hpp"
+
+namespace brasa::formats {
+
+/// From a grid's value to a field's.
+struct ValueScale {
+    float floor = 0;
+    float gain = 0;
+    float ceiling = 0;  ///< of the result
+};
+
+struct VdbLook {
+    enum class Derived : uint8_t { nothing, flame_from_heat, heat_from_flame, heat_under_flame };
+
+    std::array<ValueScale, 3> scales;  ///< by scene::Role
+    Derived derived = Derived::nothing;
+    brasa_volume_def def{};
+    double density_unit = 1;
+
+    /// Fills in the part of a fire that its file lacks.
+    void derive_fields(scene::Voxels& voxels) const;
+};
+
+VdbLook choose_look(std::span<const FileSurvey> files);
+
+/// What a bake stores, so that it is drawn as its gas was: each key that a gas's look shares with a volume's.
+VdbMetadata look_metadata(const brasa_gas_def& gas, float ambient_temperature);
+
+}  // namespace brasa::formats

@@ -1,0 +1,174 @@
+#include "formats/vdb_survey.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <climits>
+#include <cmath>
+
+#include "formats/read_file.hpp"
+
+namespace brasa::formats {
+namespace {
+
+using scene::Role;
+
+/// Positive values, in bins a quarter of an octave wide. The threshold of "faint" is known only at the end, so each
+/// bin has its own box.
+class Histogram {
+public:
+    void add(const glm::ivec3& origin, int side, float value) {
+        Bin& bin = bins_[std::bit_cast<uint32_t>(value) >> 21U];
+        const double voxels = static_cast<double>(side) * side * side;
+        bin.low = glm::min(bin.low, origin);
+        bin.high = glm::max(bin.high, origin + (side - 1));
+        bin.top = std::max(bin.top, value);
+        bin.voxels += voxels;
+        bin.sum += voxels * value;
+    }
+
+    /// Strays are up to a thousandth of the voxels, with two empty octaves or more below them.
+    [[nodiscard]] double peak() const {
+        constexpr double stray_share = 1e-3, stray_gap = 4;
+        double voxels = 0;
+        for (const Bin& bin : bins_) voxels += bin.voxels;
+        double highest = 0, last = 0, above = 0;
+        for (auto bin = bins_.rbegin(); bin != bins_.rend() && above <= stray_share * voxels; ++bin) {
+            if (bin->voxels == 0) continue;
+            if (highest == 0 || last > stray_gap * bin->top) highest = bin->top;
+            last = bin->top;
+            above += bin->voxels;
+        }
+        return highest;
+    }
+
+    [[nodiscard]] scene::Bounds box_above(double threshold) const {
+        scene::Bounds box;
+        for (const Bin& bin : bins_) {
+            if (bin.top > threshold) box.add({glm::dvec3(bin.low) - 0.5, glm::dvec3(bin.high) + 0.5});
+        }
+        return box;
+    }
+
+    /// Of values counted from `floor`, and held to `ceiling`.
+    void integrate(double floor, double ceiling, GridSurvey& survey) const {
+        const double voxel_volume = std::abs(glm::determinant(glm::dmat3(survey.index_to_world)));
+        for (const Bin& bin : bins_) {
+            if (bin.voxels == 0) continue;
+            const double mean = std::max(0.0, std::min(bin.sum / bin.voxels, ceiling) - floor);
+            survey.sum += mean * bin.voxels * voxel_volume;
+            survey.sum_of_squares += mean * mean * bin.voxels * voxel_volume;
+        }
+    }
+
+private:
+    struct Bin {
+        glm::ivec3 low{INT_MAX}, high{INT_MIN};
+        float top = 0;
+        double voxels = 0, sum = 0;
+    };
+
+    std::vector<Bin> bins_ = std::vector<Bin>(1024);
+};
+
+class GridSurveyor {
+public:
+    GridSurveyor(const VdbGridInfo& grid, Role role, bool solid)
+        : solid_(solid), survey_{.role = role, .index_to_world = grid.index_to_world} {
+        if (role == Role::heat && std::isfinite(grid.background.x)) floor_ = grid.background.x;
+    }
+
+    void add_leaf(const VdbLeaf& leaf) {
+        bool any = false;
+        for (size_t i = 0; i < VdbLeaf::voxels; ++i) {
+            if (solid_ || leaf.is_active(i)) any = add(leaf.voxel(i), 1, leaf.values[0][i]) || any;
+        }
+        if (solid_) measure_slope(leaf);
+        survey_.leaves += any ? 1 : 0;
+        survey_.covered += any ? VdbLeaf::voxels : 0;
+    }
+
+    void add_tile(const VdbTile& tile) {
+        if ((solid_ || tile.active) && add(tile.origin, tile.side, tile.value.x)) {
+            survey_.covered += std::pow(tile.side, 3);
+        }
+    }
+
+    GridSurvey finish() {
+        constexpr double faint = 1.0 / 64, room_temperature = 293;
+        const double peak = histogram_.peak();
+        // Kelvin over a background of 0 still count from the temperature of air.
+        const bool kelvin = survey_.role == Role::heat && floor_ == 0 && is_kelvin(peak);
+        const double ambient = kelvin ? room_temperature : 0;
+        survey_.background = floor_ + ambient;
+        survey_.peak = std::max(0.0, peak - ambient);
+        survey_.box = histogram_.box_above(ambient);
+        survey_.visible = histogram_.box_above(ambient + faint * survey_.peak);
+        histogram_.integrate(ambient, peak, survey_);
+        if (crossings_ > 0) survey_.slope /= crossings_;
+        return survey_;
+    }
+
+private:
+    /// Returns whether there is anything to draw.
+    bool add(const glm::ivec3& origin, int side, float value) {
+        if (!std::isfinite(value)) survey_.non_finite += uint64_t{1} * side * side * side;
+        const float amount = solid_ ? static_cast<float>(value < 0) : value - floor_;
+        const bool present = amount > 0;
+        if (!present) return false;
+        // Infinity is a half float's overflow. It is drawn at the peak, and says nothing of where that is.
+        histogram_.add(origin, side, std::isinf(amount) ? std::numeric_limits<float>::min() : amount);
+        return true;
+    }
+
+    // A level set may be in the file's units, or in voxels.
+    void measure_slope(const VdbLeaf& leaf) {
+        const auto& values = leaf.values[0];
+        for (size_t i = 0; i < VdbLeaf::voxels; ++i) {
+            if (!leaf.is_active(i) || i / 64 == 7 || i / 8 % 8 == 7 || i % 8 == 7) continue;
+            const glm::dvec3 next(values[i + 64], values[i + 8], values[i + 1]);
+            if (glm::lessThan(next, glm::dvec3(0)) == glm::bvec3(values[i] < 0)) continue;
+            const double slope = glm::length(next - double{values[i]});
+            if (!std::isfinite(slope)) continue;
+            survey_.slope += slope;
+            ++crossings_;
+        }
+    }
+
+    bool solid_;
+    float floor_ = 0;
+    GridSurvey survey_;
+    Histogram histogram_;
+    double crossings_ = 0;
+};
+
+}  // namespace
+
+void read_to_draw(VdbReader& reader, const std::filesystem::path& path, size_t grid, const VdbVisitor& visitor) {
+    const VdbGridInfo& info = reader.grids()[grid];
+    const std::string problem = info.problem.empty() ? reader.read(grid, visitor) : info.problem;
+    if (!problem.empty()) fail_to_read(path, fmt::format("grid {}: {}", quote_name(info.name), problem));
+}
+
+FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequest& request) {
+    VdbReader reader(path);
+    const GridChoice choice = choose_grids(reader.grids(), request);
+    FileSurvey survey{
+        .writer = find_writer(reader.metadata(), reader.grids()), .solid = choice.solid, .lack = choice.lack};
+    if (survey.writer.program == VdbWriter::Program::brasa) survey.look = reader.metadata();
+    for (size_t role = 0; role < survey.choices.size(); ++role) {
+        survey.choices[role] = describe_choice(reader.grids(), choice, static_cast<Role>(role));
+    }
+    for (const Role role : {Role::density, Role::heat, Role::flame}) {
+        for (const size_t grid : choice.of(role)) {
+            GridSurveyor surveyor(reader.grids()[grid], role, role == Role::density && choice.solid);
+            read_to_draw(reader, path, grid,
+                         {[&](const VdbLeaf& leaf) { surveyor.add_leaf(leaf); },
+                          [&](const VdbTile& tile) { surveyor.add_tile(tile); }});
+            survey.grids.push_back(surveyor.finish());
+        }
+    }
+    return survey;
+}
+
+}  // namespace brasa::formats

@@ -38,7 +38,7 @@ int draw_frames(Simulation& simulation, int first, const Progress& progress,
         simulation.run_to_frame(frame, progress);
         simulation.player().update_volumes();
         const scene::View view = scene::view_at(scene, scene.frame_time(frame));
-        stage->draw({.camera = view.camera, .settings = view.settings, .lights = view.lights, .props = view.props});
+        stage->draw({.camera = view.camera, .settings = view.settings, .props = view.props});
         take(*stage, frame);
     }
     return scene.settings().frames - first + 1;

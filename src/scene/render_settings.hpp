@@ -29,14 +29,4 @@ struct RenderSettings {
     int32_t reflections = 0;  ///< bounces
 };
 
-/// A collider that is drawn, as it stands now.
-struct Prop {
-    brasa_collider_def collider{};
-    std::array<float, 3> colour{};
-    float roughness = 1;
-    float metallic = 0;
-    float grain = 0;
-    float embers = 0;
-};
-
 }  // namespace brasa::scene

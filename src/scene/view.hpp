@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/evaluate.hpp"
+#include "scene/prop.hpp"
 
 namespace brasa::scene {
 

@@ -7,6 +7,7 @@ target_link_libraries(brasa_volk PUBLIC Vulkan::Headers ${CMAKE_DL_LIBS})
 find_package(TBB CONFIG REQUIRED)
 
 add_library(brasa_stage STATIC
+    box_tree.cpp
     buffer.cpp
     device.cpp
     gas_snapshot.cpp
@@ -15,6 +16,8 @@ add_library(brasa_stage STATIC
     leak.cpp
     pass_timer.cpp
     picture.cpp
-    poisson.cpp)
+    poisson.cpp
+    posed_mesh.cpp
+    props.cpp)
 target_link_libraries(brasa_stage PUBLIC brasa brasa_common brasa_volk PRIVATE brasa_formats TBB::tbb)
-brasa_add_kernels(brasa_stage stage add_sample.comp bloom.comp develop.comp shade_solids.comp trace_solids.comp)
+brasa_add_kernels(brasa_stage stage add_reflections.comp add_sample.comp bloom.comp develop.comp shade_solids.comp)

@@ -9,6 +9,6 @@ void main() {
     ivec2 pixel;
     if (!find_pixel(pixel)) return;
     vec4 colour = texelFetch(drawn, pixel, 0) * vec4(vec3(setting.exposure), 1);
-    if (args.weight < 1) colour = mix(imageLoad(picture, pixel), colour, args.weight);
+    if (args.index > 0) colour = mix(imageLoad(picture, pixel), colour, 1 / (args.index + 1.0));
     imageStore(picture, pixel, nearest_half(colour));
 }

@@ -33,6 +33,9 @@ void main() {
     vec3 shown = encode_srgb(mix(behind.rgb, vec3(1), tone_map(max(scene.rgb, 0))));
     // Flame gives light without hiding anything, which straight alpha cannot say: it gets the least alpha that shows it.
     float alpha = max(whole.a, largest(shown));
+    // Dither of under half a step hides bands. It dies away where only the background shows.
+    float differs = 255 * largest(abs(shown - encode_srgb(setting.background_alpha * setting.background)));
+    float dither = (pixel_jitter(uvec2(pixel), 0) - 0.5) * min(4 * differs, 0.98) / 255;
     if (alpha > 0) shown /= alpha;
-    display[index] = alpha < 0.5 / 255 ? 0 : packUnorm4x8(vec4(shown, alpha));
+    display[index] = alpha + dither < 0.5 / 255 ? 0 : packUnorm4x8(vec4(shown, alpha) + dither);
 }

@@ -1,62 +1,93 @@
 #version 450
-// Lights the floor and the props.
+// Follows each pixel's ray to the floor, a prop or the sky, and on through its reflections.
 #include "stage/setting.glsl"
 
+layout(constant_id = STAGE_PROPS) const bool PROPS = false;
+layout(constant_id = STAGE_MESHES) const bool MESHES = false;
+layout(constant_id = STAGE_PATTERNS) const bool PATTERNS = false;
+layout(constant_id = STAGE_GLOSS) const bool GLOSS = false;
+layout(constant_id = STAGE_BOUNCES) const uint BOUNCES = 0;
+layout(constant_id = STAGE_CUBIC) const bool CUBIC = false;
+#define BRASA_TRACE_CUBIC CUBIC
 #include "render/traced.glsl"
 
-SAMPLED(0) sampler2D depth;
+#include "stage/props.glsl"
+
+#include "stage/backdrop.glsl"
+#include "stage/surface.glsl"
+
+#include "stage/lighting.glsl"
+
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict writeonly image2D surfaces;
+layout(binding = SLOT_IMAGE + 1, r32f) uniform restrict writeonly image2D depth;
+layout(binding = SLOT_IMAGE + 2, rgba16f) uniform writeonly image2D reflections;  // light, and the share of it that shows
+layout(binding = SLOT_IMAGE + 3, rgba16f) uniform writeonly image2D guide;        // a normal, and how many pixels to blur
 
-// From the distances to the props at a few heights above a surface.
-float openness(vec3 point, vec3 normal) {
-    float open = 1;
-    for (uint i = 0; i < setting.prop_count; ++i) {
-        float size = 0.1 * distance(props[i].shape.low, props[i].shape.high), shut = 0;
-        for (float height = 0.25 * size; height < 1.5 * size; height *= 2) {
-            shut += clamp(1 - prop_distance(i, point + height * normal) / height, 0, 1);
-        }
-        open *= 1 - 0.3 * shut;
-    }
-    return open;
-}
-
-bool in_shadow(Ray ray, float reach) {
-    for (uint i = 0; i < setting.prop_count; ++i) {
-        if (hit_prop(i, Ray(ray.origin + 8 * prop_tolerance(i) * ray.direction, ray.direction)) < min(reach, FAR)) return true;
-    }
-    return false;
-}
-
-vec3 incoming_light(vec3 point, vec3 normal, float lift) {
-    float jitter = pixel_jitter(gl_GlobalInvocationID.xy, uint(1 / args.weight));
-    vec3 light = (brasa_ambient_light() * (0.7 + 0.3 * normal.y) + brasa_firelight(point, normal, jitter)) * openness(point, normal);
-    for (uint i = 0; i < brasa_lamp_count(); ++i) {
-        BrasaIncoming lamp = brasa_lamp_at(i, point);
-        float facing = dot(normal, lamp.toward);
-        if (facing <= 0 || in_shadow(Ray(point + lift * normal, lamp.toward), lamp.reach)) continue;
-        light += lamp.light * facing * brasa_transmittance(point, lamp.toward, lamp.reach, jitter);
-    }
-    return light;
-}
-
-vec4 shade(Ray ray, float gone) {
-    vec3 point = ray.origin + gone * ray.direction;
-    for (uint i = 0; i < setting.prop_count; ++i) {
-        float tolerance = prop_tolerance(i);
-        if (prop_distance(i, point) > 2 * tolerance) continue;
-        vec3 normal = rotate(props[i].shape.rotation, shape_normal(props[i].shape, to_local(props[i].shape, point), 3 * tolerance));
-        // A plane has no thickness, so its own slope cancels.
-        if (props[i].shape.kind == SHAPE_PLANE) normal = rotate(props[i].shape.rotation, vec3(0, 1, 0));
-        normal = faceforward(normal, ray.direction, normal);
-        return vec4(props[i].colour.rgb * incoming_light(point, normal, 4 * tolerance), 1);
-    }
-    float fade = 1 - smoothstep(0, setting.floor_radius, distance(point.xz, setting.floor_centre.xz));
-    return fade > 0 ? fade * fade * vec4(setting.floor_colour * incoming_light(point, vec3(0, 1, 0), 0), 1) : vec4(0);
+// Three numbers, each spread evenly over neighbouring pixels and over a pixel's samples.
+vec3 random_for(uvec2 pixel, uint bounce) {
+    uvec3 bits = pixel.x * uvec3(3242174889u, 1779033704u, 2882110345u) + pixel.y * uvec3(2447445413u, 3144134278u, 1013904243u);
+    bits += args.index * uvec3(1779033704u, 2654435769u, 3144134278u) + scramble(bounce);
+    return vec3(bits >> 8) / 16777216.0;
 }
 
 void main() {
     ivec2 pixel;
     if (!find_pixel(pixel)) return;
-    float gone = texelFetch(depth, pixel, 0).x;
-    imageStore(surfaces, pixel, nearest_half(gone < FAR ? shade(sample_ray(pixel), gone) : vec4(0)));
+    Ray ray = pixel_ray(setting.lens, pixel + vec2(args.subpixel_x, args.subpixel_y));
+    bool parallel = setting.lens.orthographic != 0;
+    // The beam's width, and how much that grows in a metre.
+    vec2 beam = vec2(parallel, !parallel) * max(setting.sample_spacing, 0.5) * 2 * length(setting.lens.up) / setting.lens.height;
+
+    vec4 own = vec4(0), mirrored = vec4(0), mirror = vec4(0);
+    vec3 through = vec3(1);
+    float first_gone = FAR, scattered = 0;
+    [[dont_unroll]] for (uint bounce = 0; bounce <= BOUNCES && largest(through) > 0; ++bounce) {
+        bool first = BOUNCES == 0 || bounce == 0;
+        vec3 random = random_for(uvec2(pixel), bounce);
+        Hit hit = Hit(hit_floor(ray, first && parallel), FLOOR, 0);
+        hit_props(ray, hit);
+        if (!first) {
+            vec4 gas = brasa_trace(ray.origin, ray.direction, hit.gone, random.z);
+            mirrored.rgb += through * gas.rgb;
+            through *= 1 - gas.a;
+        }
+
+        float cover = hit.gone >= FAR ? 0 : (hit.prop == FLOOR ? floor_cover((ray.origin + hit.gone * ray.direction).xz) : 1);
+        // A plain background is added after tone mapping, so that it stays exact.
+        vec4 seen = first && setting.sky == 0 ? vec4(0) : (1 - cover) * vec4(backdrop(first ? rise_seen(ray) : ray.direction.y), 1);
+        vec3 onward = vec3(0);
+        if (cover > 0) {
+            beam.x += beam.y * abs(hit.gone);
+            Surface surface = surface_at(hit, ray, beam.x);
+            vec3 view = -ray.direction;
+            // A highlight that only a few rays would find is spread out, or it would sparkle.
+            Coat coat = coat_of(surface, view, 0.5 * surface.curvature * beam.x + 8 * scattered);
+            float traced = bounce < BOUNCES ? 1 - smoothstep(0.3, ROUGHEST_TRACED, surface.finish.roughness) : 0;
+            vec3 surround = GLOSS ? backdrop(reflect(ray.direction, surface.normal).y) : vec3(0);
+            seen += cover * vec4(shade(surface, coat, view, traced, surround, first ? 48 : 16, random), 1);
+            if (BOUNCES > 0) {
+                onward = cover * traced * coat.reflected;
+                ray = Ray(surface.point, bounce_off(surface, coat, view, random.xy));
+                if (first) mirror = vec4(surface.normal, min(0.15 * coat.spread * setting.lens.height, 2) * sqrt(setting.sample_spacing));
+                beam.y += 2 * surface.curvature * beam.x + 0.5 * coat.spread;
+                scattered += coat.spread;
+            }
+        }
+
+        if (first) {
+            own = seen;
+            first_gone = max(hit.gone, 0);
+            mirrored.a = largest(onward);
+            through = onward / max(mirrored.a, 1e-20);
+        } else {
+            mirrored.rgb += through * seen.rgb;
+            through *= onward;
+        }
+    }
+    imageStore(surfaces, pixel, nearest_half(own));
+    imageStore(depth, pixel, vec4(first_gone));
+    if (BOUNCES > 0) {
+        imageStore(reflections, pixel, nearest_half(mirrored));
+        imageStore(guide, pixel, nearest_half(mirror));
+    }
 }

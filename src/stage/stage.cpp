@@ -1,14 +1,14 @@
 #include "stage/stage.hpp"
 
 #include <cstring>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "base/error.hpp"
 #include "gpu/commands.hpp"
-#include "grid/shape.hpp"
 #include "render/lens.hpp"
 #include "stage/buffer.hpp"
 #include "stage/device.hpp"
-#include "stage/stage_data.h"
+#include "stage/props.hpp"
 #include "stage_kernels.hpp"
 
 namespace brasa::stage {
@@ -26,27 +26,58 @@ glm::uvec3 tiles_of(const gpu::Image& image) {
     return {gpu::groups_for(image.size().x, 8), gpu::groups_for(image.size().y, 8), 1};
 }
 
-Setting describe(const StageView& view, glm::uvec3 size) {
+Setting describe(const StageView& view, glm::uvec3 size, const Props& props) {
     const scene::RenderSettings& settings = view.settings;
     const Lens lens = render::make_lens(view.camera, size.x, size.y, 0);
     const vec3 target = glm::make_vec3(view.camera.target);
-    Setting setting{.lens = lens,
-                    .floor_colour = glm::make_vec3(settings.floor_colour.data()),
-                    .has_floor = settings.floor != 0 ? 1U : 0U,
-                    .floor_centre = target,
-                    .floor_radius = 1.2F * glm::distance(target, lens.origin),
-                    .background = glm::make_vec3(settings.background.data()),
-                    .background_alpha = settings.transparent != 0 ? 0.0F : 1.0F,
-                    .prop_count = static_cast<uint>(view.props.size()),
-                    .exposure = std::exp2(settings.exposure),
-                    .bloom = settings.bloom};
-    return setting;
+    const float half_view = std::max(glm::length(lens.right), glm::length(lens.up));
+    const bool flat = lens.orthographic != 0;
+    const float samples = static_cast<float>(std::max(settings.samples, 1));
+    return {.lens = lens,
+            .floor = {.colour = glm::make_vec3(settings.floor_colour.data()),
+                      .roughness = settings.floor_roughness,
+                      .metallic = settings.floor_metallic,
+                      .grain = settings.floor_grain},
+            .floor_centre = target,
+            .floor_reach = flat ? 2 * half_view : glm::distance(target, lens.origin) * std::max(half_view, 1.0F),
+            .background = glm::make_vec3(settings.background.data()),
+            .background_alpha = settings.transparent != 0 ? 0.0F : 1.0F,
+            .has_floor = settings.floor != 0 ? 1U : 0U,
+            .floor_tiles = settings.floor_tiles,
+            .sky = settings.transparent != 0 ? 0 : settings.sky,
+            .surface_shadows = settings.surface_shadows != 0 ? 1U : 0U,
+            .prop_count = props.count(),
+            .exposure = std::exp2(settings.exposure),
+            .bloom = settings.bloom,
+            .sample_spacing = 1 / std::sqrt(samples)};
+}
+
+/// Leaves out of the shading kernel whatever the picture lacks.
+gpu::Constants features_of(const StageView& view) {
+    const scene::RenderSettings& settings = view.settings;
+    float smoothest = settings.floor != 0 ? settings.floor_roughness : 1;
+    bool patterns = settings.floor != 0 && (settings.floor_grain > 0 || settings.floor_tiles > 0);
+    bool meshes = false;
+    for (const scene::Prop& prop : view.props) {
+        smoothest = std::min(smoothest, prop.roughness);
+        patterns = patterns || prop.grain > 0 || prop.embers > 0;
+        meshes = meshes || prop.model != nullptr;
+    }
+    const bool reflects = smoothest < ROUGHEST_TRACED && settings.reflections > 0;
+    gpu::Constants features{};
+    features[STAGE_PROPS] = view.props.empty() ? 0 : 1;
+    features[STAGE_MESHES] = meshes ? 1 : 0;
+    features[STAGE_PATTERNS] = patterns ? 1 : 0;
+    features[STAGE_GLOSS] = smoothest < 1 ? 1 : 0;
+    features[STAGE_BOUNCES] = reflects ? static_cast<uint32_t>(settings.reflections) : 0;
+    features[STAGE_CUBIC] = reflects && settings.renderer.filter == BRASA_FILTER_CUBIC ? 1 : 0;
+    return features;
 }
 
 /// Spread evenly over a pixel, starting at its centre: the R2 sequence.
 SampleArgs sample_args(int sample) {
     const glm::vec2 place = glm::fract(0.5F + static_cast<float>(sample) * glm::vec2(0.7548777F, 0.5698403F));
-    return {place.x, place.y, 1 / static_cast<float>(sample + 1)};
+    return {place.x, place.y, static_cast<uint>(sample)};
 }
 
 template <typename Channel>
@@ -68,7 +99,8 @@ struct Stage::State {
           surfaces(device, size),
           gas(device, size),
           picture(device, size),
-          setting(device, sizeof(Setting) + sizeof(StageProp) * MAX_PROPS),
+          setting(device, sizeof(Setting)),
+          props(device),
           display(device, VkDeviceSize{4} * size.x * size.y),
           linear(device, 2 * display.size()),
           display_copy(owner, display.size()),
@@ -81,6 +113,7 @@ struct Stage::State {
     }
 
     void upload(const gpu::Commands& commands, const StageView& view);
+    void draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args);
     void draw_sample(VkCommandBuffer raw, const StageView& view, int sample);
     void spread_bloom(const gpu::Commands& commands);
     void develop(const gpu::Commands& commands);
@@ -90,47 +123,52 @@ struct Stage::State {
     gpu::Device device;
     glm::uvec3 size;
     gpu::Image depth, surfaces, gas, picture;
+    gpu::Image mirror_guide;  ///< made for the first picture that reflects
     std::vector<gpu::Image> bloom;
-    gpu::Buffer setting, display, linear;
+    gpu::Buffer setting;
+    Props props;
+    gpu::Buffer display, linear;
     HostBuffer display_copy, linear_copy;
 };
 
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
-    if (view.props.size() > MAX_PROPS) fail(BRASA_ERROR_LIMIT, "the stage draws at most {} colliders", MAX_PROPS);
+    if (!mirror_guide && features_of(view)[STAGE_BOUNCES] > 0) mirror_guide = gpu::Image(device, size);
     commands.full_barrier();
-    for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture}) commands.adopt(*image);
-    for (const gpu::Image& level : bloom) commands.adopt(level);
-    commands.upload_items(setting, std::array{describe(view, size)});
-    std::vector<StageProp> props;
-    for (const scene::Prop& prop : view.props) {
-        const grid::Pose pose = grid::pose_of(prop.collider);
-        props.push_back({grid::sweep_shape(grid::outline_of(prop.collider), pose, pose, 1e-3F),
-                         vec4(glm::make_vec3(prop.colour.data()), 1)});
+    for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture, &mirror_guide}) {
+        if (*image) commands.adopt(*image);
     }
-    commands.upload_items(setting, props, sizeof(Setting));
+    for (const gpu::Image& level : bloom) commands.adopt(level);
+    props.upload(commands, view.props);
+    commands.upload_items(setting, std::array{describe(view, size, props)});
     commands.full_barrier();
 }
 
-void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int sample) {
-    const gpu::Commands commands(device, raw);
-    commands.bind({gpu::buffer(0, setting), storage(0, depth)});
-    commands.push(sample_args(sample));
-    commands.dispatch(device.kernel(spirv::trace_solids), tiles_of(depth));
-
-    check(brasa_cmd_light(context, raw, &view.camera));
+void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args) {
     brasa_trace_resources traced{.struct_size = sizeof traced};
     check(brasa_get_trace_resources(context, &traced));
-    const SampleArgs args = sample_args(sample);
+    const gpu::Constants features = features_of(view);
+    // Until the march, `gas` is free to hold the reflections.
     commands.bind({gpu::buffer(0, setting),
-                   sampled(0, depth, gpu::Sampler::nearest),
                    storage(0, surfaces),
+                   storage(1, depth),
+                   storage(2, gas),
+                   storage(3, mirror_guide ? mirror_guide : gas),
                    {.slot = SLOT_SCENE, .buffer = traced.scene},
                    {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
                    sampled(SAMPLED_FIELDS, traced.fields),
                    sampled(SAMPLED_LIGHT, traced.light),
                    sampled(SAMPLED_SHADOW, traced.shadow)});
+    props.bind(commands);
     commands.push(args);
-    commands.dispatch(device.kernel(spirv::shade_solids), tiles_of(surfaces));
+    commands.dispatch(device.kernel(spirv::shade_solids, features), tiles_of(surfaces));
+    if (features[STAGE_BOUNCES] > 0) commands.dispatch(device.kernel(spirv::add_reflections), tiles_of(surfaces));
+}
+
+void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int sample) {
+    const gpu::Commands commands(device, raw);
+    const SampleArgs args = sample_args(sample);
+    check(brasa_cmd_light(context, raw, &view.camera));
+    draw_solids(commands, view, args);
 
     // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
     const brasa_render_target target{

@@ -1,4 +1,4 @@
-// The stand-alone picture: gas over a floor and a background, with bloom and tone mapping.
+// The stand-alone picture: gas among props, over a floor and a background, with bloom and tone mapping.
 #pragma once
 
 #include <memory>
@@ -6,6 +6,7 @@
 
 #include "brasa/brasa_vulkan.h"
 #include "formats/image.hpp"
+#include "scene/prop.hpp"
 #include "scene/render_settings.hpp"
 
 namespace brasa::stage {
@@ -16,7 +17,6 @@ class Device;
 struct StageView {
     brasa_camera_def camera{};
     scene::RenderSettings settings;
-    std::span<const brasa_light_def> lights;
     std::span<const scene::Prop> props;
 };
 

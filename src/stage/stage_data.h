@@ -6,30 +6,92 @@
 
 #define MAX_PROPS 1024
 
+#define SLOT_PROPS 1
+#define SLOT_PROP_TREE 2
+#define SLOT_MESH_TREES 3
+#define SLOT_MESH_TRIANGLES 4
+
+// Specialization constants.
+#define STAGE_PROPS 0
+#define STAGE_MESHES 1
+#define STAGE_PATTERNS 2
+#define STAGE_GLOSS 3
+#define STAGE_BOUNCES 4
+#define STAGE_CUBIC 5
+
+// A rougher surface sends no ray, and shows the fire as highlights alone.
+#define ROUGHEST_TRACED 0.6F
+
+#define LEAF_COUNT_BITS 3
+
 SHARED_BEGIN
 
-struct StageProp {
-    Shape shape;
-    vec4 colour;
+// Nodes lie in depth-first order, so a walk needs no stack: it goes on to the next node, or jumps to `after`.
+struct TreeNode {
+    vec3 low;
+    uint after;
+    vec3 high;
+    uint items;  // of a leaf: the first, and in the low bits how many; otherwise 0
 };
+SHARED_SIZE(TreeNode, 32)
 
-struct Setting {
-    Lens lens;
-    vec3 floor_colour;
-    uint has_floor;
-    vec3 floor_centre;
-    float floor_radius;  // it fades into the background by here
-    vec3 background;
-    float background_alpha;
-    uint prop_count;
-    float exposure;  // a factor
-    float bloom;
+struct MeshCorner {
+    vec3 position;
+    uint normal;  // ten bits an axis, from -1 to 1
+    vec3 rest;    // where it is with no clip playing
     uint spare;
 };
 
+struct MeshTriangle {
+    MeshCorner corners[3];
+};
+SHARED_SIZE(MeshTriangle, 96)
+
+struct Finish {
+    vec3 colour;
+    float roughness;
+    float metallic;
+    float grain;
+    float embers;
+    uint seed;
+};
+SHARED_SIZE(Finish, 32)
+
+struct StageProp {
+    Shape shape;
+    Finish finish;
+    float size;   // a sphere's radius, and the like for other shapes
+    float reach;  // how far it shuts out ambient light
+    // Of a mesh.
+    float scale;
+    uint first_node;
+    uint node_count;
+    uint first_triangle;
+    uint spare[2];
+};
+SHARED_SIZE(StageProp, 192)
+
+struct Setting {
+    Lens lens;
+    Finish floor;
+    vec3 floor_centre;
+    float floor_reach;  // the scale on which it fades into the background
+    vec3 background;
+    float background_alpha;
+    uint has_floor;
+    float floor_tiles;
+    float sky;
+    uint surface_shadows;
+    uint prop_count;
+    float exposure;  // a factor
+    float bloom;
+    float sample_spacing;  // in pixels
+};
+SHARED_SIZE(Setting, 160)
+
 struct SampleArgs {
     float subpixel_x, subpixel_y;
-    float weight;  // of this sample against those before it
+    uint index;
 };
 
 SHARED_END

@@ -124,7 +124,7 @@ TEST(Attachments, ABoneCarriesANodeWithoutScalingIt) {
     const brasa_collider_def body = state_of<scene::ColliderSettings>(scene, "body").collider;
     EXPECT_EQ(body.scale, 1.5);
     EXPECT_THAT(body.position, is_near(0, 0, 3));
-    EXPECT_TRUE(scene::view_at(scene, 0).props.empty());
+    EXPECT_EQ(scene::view_at(scene, 0).props.size(), 1);
 }
 
 TEST(Attachments, ClipsLoopHoldAndChangeSpeed) {

@@ -1,0 +1,33 @@
+// The sky, and the floor's fade into it.
+
+// `rise` is the sine of the angle above the horizon. This is the light that the tone curve turns back into the colour
+// asked for, whatever the exposure.
+vec3 backdrop(float rise) {
+    vec3 plain = setting.background * setting.background_alpha;
+    vec3 horizon = 1 - pow(max(1 - mix(plain, vec3(largest(plain)), 0.3), 1e-6), vec3(1.7));
+    vec3 zenith = 0.55 * plain * sqrt(plain / max(largest(plain), 1e-9));
+    rise = max(rise, 0);
+    vec3 colour = mix(plain, mix(zenith, horizon, exp(-5 * rise * rise / (rise + 0.04))), setting.sky);
+    return -log(1 - min(colour, 0.98)) / setting.exposure;
+}
+
+// Parallel rays would all see one colour, so they get the sky of an ordinary lens.
+float rise_seen(Ray ray) {
+    vec3 aside = (ray.origin - setting.lens.origin) / length(setting.lens.up);
+    return setting.lens.orthographic != 0 ? normalize(ray.direction + 0.3 * aside).y : ray.direction.y;
+}
+
+// 1 near the camera's target, and on the way to it. Under a sky the floor reaches the horizon.
+float floor_cover(vec2 point) {
+    vec2 centre = setting.floor_centre.xz, eye = setting.lens.orthographic != 0 ? centre : setting.lens.origin.xz;
+    float away = distance_to_segment(point, centre, eye);
+    // In perspective, this grows evenly up the picture.
+    float far = away / (away + setting.floor_reach), sky = min(4 * setting.sky, 1);
+    return square(1 - smoothstep(mix(0.05, 0.45, sky), mix(0.72, 1, sky), far));
+}
+
+// An orthographic picture's lower rays may start under the floor, and meet it behind them.
+float hit_floor(Ray ray, bool looks_back) {
+    bool hits = setting.has_floor != 0 && (ray.origin.y > 0 || looks_back) && ray.direction.y < -1e-6;
+    return hits ? -ray.origin.y / ray.direction.y : FAR;
+}

@@ -5,7 +5,9 @@
 #include <cmath>
 
 #include "base/param.hpp"
+#include "scene/view.hpp"
 #include "stage/leak.hpp"
+#include "stage/picture.hpp"
 
 namespace brasa::bench {
 namespace {
@@ -21,11 +23,56 @@ void record_step(bake::Simulation& simulation, VkCommandBuffer commands) {
     simulation.player().record_steps_to(commands, simulation.player().time() + step_seconds);
 }
 
-std::vector<stage::StepTime> time_steps(bake::Simulation& simulation, stage::PassTimer& timer, int steps) {
-    simulation.device().run([&](VkCommandBuffer commands) {
+/// The library's picture of a scene, as a game would ask for it.
+class Painter {
+public:
+    explicit Painter(bake::Simulation& simulation)
+        : context_(simulation.context()),
+          view_(scene::view_at(simulation.scene(), simulation.player().time())),
+          images_(simulation.device().context_def()),
+          colour_(simulation.device(), images_, glm::uvec3(view_.settings.width, view_.settings.height, 0)),
+          half_(simulation.device(), images_, glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {
+        check(brasa_set_renderer(context_, &view_.settings.renderer));
+    }
+
+    void record(VkCommandBuffer commands) {
+        // A camera that stood quite still before still gas would be spared the lighting.
+        brasa_camera_def camera = view_.camera;
+        camera.position[0] += 1e-4F * static_cast<float>(++frame_ % 2) * (1 + std::abs(camera.position[0]));
+        const brasa_render_target target{
+            .struct_size = sizeof target,
+            .width = static_cast<uint32_t>(view_.settings.width),
+            .height = static_cast<uint32_t>(view_.settings.height),
+            .frame = frame_,
+            .colour = colour_.view(),
+            .half_colour = view_.settings.half_resolution != 0 ? half_.view() : VK_NULL_HANDLE};
+        check(brasa_cmd_render(context_, commands, &camera, &target));
+    }
+
+    /// The share of the latest picture's pixels with light or opacity over 1%.
+    [[nodiscard]] double coverage() const {
+        const std::vector<glm::vec4> pixels = colour_.read();
+        const auto shows = [](glm::vec4 pixel) { return glm::any(glm::greaterThan(pixel, glm::vec4(0.01F))); };
+        return static_cast<double>(std::ranges::count_if(pixels, shows)) / static_cast<double>(pixels.size());
+    }
+
+private:
+    brasa_context* context_;
+    scene::View view_;
+    gpu::Device images_;
+    stage::Picture colour_, half_;
+    uint32_t frame_ = 0;
+};
+
+/// Records the work that is timed, once.
+using Recorder = std::function<void(VkCommandBuffer)>;
+
+std::vector<stage::StepTime> time_steps(stage::Device& device, const Recorder& record, stage::PassTimer& timer,
+                                        int steps) {
+    device.run([&](VkCommandBuffer commands) {
         for (int i = 0; i < steps; ++i) {
             timer.begin_step(commands);
-            record_step(simulation, commands);
+            record(commands);
             timer.end_step(commands);
         }
     });
@@ -57,13 +104,13 @@ std::vector<stage::PassTime> median_passes(const std::vector<stage::StepTime>& s
     return passes;
 }
 
-void time_by_the_wall(bake::Simulation& simulation, int steps, Result& result) {
+void time_by_the_wall(stage::Device& device, const Recorder& record, int steps, Result& result) {
     using Clock = std::chrono::steady_clock;
     using Milliseconds = std::chrono::duration<double, std::milli>;
     const Clock::time_point start = Clock::now();
     Clock::time_point recorded;
-    simulation.device().run([&](VkCommandBuffer commands) {
-        for (int i = 0; i < steps; ++i) record_step(simulation, commands);
+    device.run([&](VkCommandBuffer commands) {
+        for (int i = 0; i < steps; ++i) record(commands);
         recorded = Clock::now();
     });
     result.wall_ms = Milliseconds(Clock::now() - recorded).count() / steps;
@@ -127,6 +174,11 @@ double measure_leak(stage::Device& device, const scene::Scene& original, const b
 
 }  // namespace
 
+Work usual_work(const scene::Scene& scene) {
+    if (scene.label == "render-1080p") return Work::picture;
+    return scene.label == "dragon" ? Work::both : Work::step;
+}
+
 Result run_case(stage::Device& device, const scene::Scene& scene, const Options& options,
                 const bake::Progress& progress) {
     const double to_develop = scene.frame_time(scene.settings().frames) / step_seconds;
@@ -135,19 +187,28 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
     {
         stage::PassTimer timer(device);
         brasa_context_def context = device.context_def();
+        if (options.work == Work::step) context.flags = BRASA_CONTEXT_NO_RENDERER;
         timer.attach(context);
         bake::Simulation simulation(device, scene, context);
         simulation.run_to_frame(scene.settings().frames,
                                 [&](double share) { progress(share * to_develop / all_steps); });
 
+        std::optional<Painter> painter;
+        if (options.work != Work::step) painter.emplace(simulation);
+        const Recorder record = [&](VkCommandBuffer commands) {
+            if (options.work != Work::picture) record_step(simulation, commands);
+            if (painter) painter->record(commands);
+        };
+
         timer.time_passes(false);
-        result.ms = median_total(time_steps(simulation, timer, options.steps));
+        result.ms = median_total(time_steps(device, record, timer, options.steps));
         progress((to_develop + options.steps) / all_steps);
-        time_by_the_wall(simulation, options.steps, result);
+        time_by_the_wall(device, record, options.steps, result);
         progress((to_develop + 2 * options.steps) / all_steps);
         timer.time_passes(true);
-        result.passes = median_passes(time_steps(simulation, timer, options.steps));
+        result.passes = median_passes(time_steps(device, record, timer, options.steps));
         measure_contents(simulation, result);
+        if (painter) result.coverage = painter->coverage();
         result.dropped_bricks = simulation.dropped_bricks();
     }
     if (options.leak) {

@@ -6,12 +6,19 @@
 
 namespace brasa::bench {
 
+/// What is timed. A picture is the library's lighting and march, at the size in the scene's [render] table.
+enum class Work : uint8_t { step, picture, both };
+
+/// Steps, except in the built-in cases that are about pictures.
+Work usual_work(const scene::Scene& scene);
+
 struct Options {
+    Work work = Work::step;
     int steps = 100;  ///< in each of the three timed runs
     bool leak = true;
 };
 
-/// Times are for one step of 1/60 s.
+/// Times are for one step of 1/60 s, one picture, or both.
 struct Result {
     std::string name;
     double ms = 0;         ///< median, by GPU timestamps
@@ -20,7 +27,8 @@ struct Result {
     uint64_t voxels = 0;
     uint64_t bytes = 0;
     double occupancy = 0;
-    std::optional<double> leak;  ///< of the worst gas
+    std::optional<double> coverage;  ///< the share of a picture's pixels that show gas
+    std::optional<double> leak;      ///< of the worst gas
     std::vector<stage::PassTime> passes;
     bool dropped_bricks = false;
 };

@@ -6,13 +6,27 @@
 namespace brasa::cli {
 namespace {
 
+// Here a case comes before a preset of the same name.
+scene::SceneSource find_case(const std::string& name) {
+    for (const bake::BuiltInScene& entry : bake::bench_cases()) {
+        if (entry.name == name) return {.label = name, .text = entry.text};
+    }
+    return bake::find_scene(name);
+}
+
+bench::Work work_for(const scene::Scene& scene, const std::string& asked) {
+    if (asked.empty()) return bench::usual_work(scene);
+    if (asked == "step") return bench::Work::step;
+    return asked == "picture" ? bench::Work::picture : bench::Work::both;
+}
+
 // All are read before any runs, so that a mistake in the last does not waste the rest.
 std::vector<scene::Scene> open_cases(const Arguments& arguments) {
     std::vector<scene::SceneSource> sources;
     sources.reserve(arguments.cases.size());
-    for (const std::string& name : arguments.cases) sources.push_back(bake::find_scene(name));
+    for (const std::string& name : arguments.cases) sources.push_back(find_case(name));
     if (sources.empty()) {
-        for (const bake::BuiltInScene& entry : bake::bench_cases()) sources.push_back(bake::find_built_in(entry.name));
+        for (const bake::BuiltInScene& entry : bake::bench_cases()) sources.push_back(find_case(entry.name));
     }
     std::vector<scene::Scene> scenes;
     scenes.reserve(sources.size());
@@ -31,15 +45,17 @@ void skip_large_cases(std::vector<scene::Scene>& scenes) {
 
 bench::Result run_with_progress(stage::Device& device, const scene::Scene& scene, const Arguments& arguments) {
     ProgressLine line("Timing " + scene.label);
-    return bench::run_case(device, scene, {.steps = arguments.steps, .leak = !arguments.no_leak},
-                           [&](double share) { line.show(share); });
+    return bench::run_case(
+        device, scene, {.work = work_for(scene, arguments.timed), .steps = arguments.steps, .leak = !arguments.no_leak},
+        [&](double share) { line.show(share); });
 }
 
 std::string result_text(const bench::Result& result) {
-    std::string text = fmt::format("\n{}: {:.3f} ms a step ({:.3f} by the wall clock, {:.3f} to record)\n", result.name,
+    std::string text = fmt::format("\n{}: {:.3f} ms ({:.3f} by the wall clock, {:.3f} to record)\n", result.name,
                                    result.ms, result.wall_ms, result.record_ms);
     text += fmt::format("  {} voxels, {:.1f} MiB, occupancy {:.2f}", result.voxels,
                         static_cast<double>(result.bytes) / (1024 * 1024), result.occupancy);
+    if (result.coverage) text += fmt::format(", {:.0f}% of pixels", 100 * *result.coverage);
     text += result.leak ? fmt::format(", leak {:.2f}%\n", 100 * *result.leak) : "\n";
     for (const stage::PassTime& pass : result.passes) text += fmt::format("  {:<24}{:9.3f} ms\n", pass.name, pass.ms);
     return text;

@@ -20,6 +20,7 @@ struct Arguments {
     bool staggered = false;
 
     std::vector<std::string> cases;
+    std::string timed;
     int steps = 100;
     bool no_leak = false;
 

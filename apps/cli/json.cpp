@@ -115,6 +115,7 @@ std::string bench_json(const stage::DeviceInfo& device, std::span<const bench::R
                          {"bytes", result.bytes},
                          {"occupancy", result.occupancy},
                          {"leak", result.leak ? Json(*result.leak) : Json()},
+                         {"coverage", result.coverage ? Json(*result.coverage) : Json()},
                          {"passes", passes}});
     }
     return text_of({{"device", device.name}, {"cases", cases}});

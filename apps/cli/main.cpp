@@ -99,10 +99,12 @@ private:
     }
 
     void add_bench() {
-        CLI::App& command = add_command("bench", "Time the solver's steps", bench);
+        CLI::App& command = add_command("bench", "Time the solver and the renderer", bench);
         command.add_option("CASE", arguments_.cases, "Bench cases, presets or scene files; by default, every case")
             ->type_name("");
         add_scene_flags(command);
+        command.add_option("--time", arguments_.timed, "What to time; by default, what the case is for")
+            ->check(CLI::IsMember({"step", "picture", "both"}));
         command.add_option("--steps", arguments_.steps, "Steps in each timed run; 100 by default")
             ->check(CLI::Range(1, 10000).description(""))
             ->type_name("N");

@@ -187,6 +187,7 @@ typedef struct brasa_gas_def {
     float anisotropy;
     float multiple_scattering;
     float haze;
+    float firelight;
     int32_t fire_lights;
     brasa_ramp flame_ramp;
 } brasa_gas_def;
@@ -209,6 +210,7 @@ typedef struct brasa_volume_def {
     float anisotropy;
     float multiple_scattering;
     float haze;
+    float firelight;
     int32_t fire_lights;
     brasa_ramp flame_ramp;
 } brasa_volume_def;

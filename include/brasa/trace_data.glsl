@@ -57,6 +57,8 @@ struct BrasaMedium {
     uint light_count;
     uint first_slot;  // the slots among which its tiles are
     uint end_slot;
+    float firelight;
+    uint spare[3];
 };
 
 struct BrasaSettings {

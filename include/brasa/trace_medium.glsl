@@ -28,6 +28,9 @@ BrasaLook brasa_look_of(uint medium) {
 
 float brasa_extinction(BrasaLook look, vec4 gas) { return max(gas.z - look.threshold, 0) * look.extinction * gas.y; }
 
+// Every table is black up to 640 K.
+bool brasa_glows(BrasaLook look, float heat) { return look.glow_place.x + heat * look.glow_place.y > 640 / BRASA_GLOW_KELVIN_STEP; }
+
 vec3 brasa_glow(BrasaLook look, float heat) {
     float place = clamp(look.glow_place.x + heat * look.glow_place.y, 0, BRASA_GLOW_ENTRIES - 1);
     uvec4 entry = brasa_glow_tables[look.glow_table + uint(place)];
@@ -44,9 +47,9 @@ float brasa_skin_integral(float depth) {
 
 // Light given off in a metre. The skin is averaged from the ray's previous flame to this one, so no step can miss it.
 vec3 brasa_emission(BrasaLook look, vec4 gas, float previous_flame) {
-    float soot = 30 * gas.w;
-    if (look.flame_scale > 0) {
-        float low = min(gas.w, previous_flame) * look.flame_scale, high = max(gas.w, previous_flame) * look.flame_scale;
+    float soot = look.flame_scale > 0 ? 0 : 30 * gas.w;
+    float low = min(gas.w, previous_flame) * look.flame_scale, high = max(gas.w, previous_flame) * look.flame_scale;
+    if (high > 0.3) {
         high = max(high, 1.002 * low + 0.01);
         soot = (brasa_skin_integral(high) - brasa_skin_integral(low)) / (high - low);
     }
@@ -105,14 +108,28 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
             continue;
         }
         vec3 place = voxel - vec3(16 * tile), in_fields = brasa_field_place(entry, place), in_light = brasa_light_place(entry, place);
-        for (float k = 0; k < count; ++k) {
-            vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place + k * stride)
-                                         : textureLod(brasa_fields, in_fields + k * field_stride, 0);
-            vec4 met = vec4(0, 0, 0, brasa_extinction(look, gas));
-            if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb = met.a * look.albedo * textureLod(brasa_light, in_light + k * light_stride, 0).rgb;
-            if ((entry & BRASA_HOLDS_LIGHT) != 0) met.rgb += brasa_emission(look, gas, previous_flame < 0 ? gas.w : previous_flame);
-            previous_flame = gas.w;
-            brasa_add_step(seen, met * metres);
+        // Fetches are what a march costs, so three steps share one of the light, which is smoother than the smoke.
+        for (float k = 0; k < count; k += 3) {
+            vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = metres * step(k + vec3(0, 1, 2), taken), depth;
+            vec4 gas[3];
+            for (int j = 0; j < 3; ++j) {
+                gas[j] = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place + taken[j] * stride)
+                                           : textureLod(brasa_fields, in_fields + taken[j] * field_stride, 0);
+                depth[j] = brasa_extinction(look, gas[j]) * path[j];
+            }
+            vec3 after = exp(-vec3(depth.x, depth.x + depth.y, depth.x + depth.y + depth.z)), before = vec3(1, after.xy);
+            vec3 stopped = before - after, light = vec3(0);
+            if ((entry & BRASA_HOLDS_SMOKE) != 0 && after.z < 1 - 1e-6) {
+                float middle = k + (stopped.y + 2 * stopped.z) / (1 - after.z);
+                light = (1 - after.z) * look.albedo * textureLod(brasa_light, in_light + middle * light_stride, 0).rgb;
+            }
+            if ((entry & BRASA_HOLDS_LIGHT) != 0 && brasa_glows(look, max(gas[0].x, max(gas[1].x, gas[2].x)))) {
+                vec3 shown = path * mix(before, stopped / depth, greaterThan(depth, vec3(1e-3)));
+                light += shown.x * brasa_emission(look, gas[0], previous_flame < 0 ? gas[0].w : previous_flame) +
+                         shown.y * brasa_emission(look, gas[1], gas[0].w) + shown.z * brasa_emission(look, gas[2], gas[1].w);
+            }
+            previous_flame = gas[2].w;
+            seen = vec4(seen.rgb + seen.a * light, seen.a * after.z);
         }
     }
 }

@@ -101,6 +101,9 @@ constexpr auto look_params(double flame_edge) {
         number(F(smoke_glow), 1, {0, 1e4}, "", "How brightly hot smoke glows, beside the flames."),
         number(F(multiple_scattering), 1, {0, 100}, "", "Scales the glow that fire spreads through the smoke near it."),
         number(F(haze), 1, {0, 100}, "", "How strongly hot air bends what lies behind it. 1 is a few times nature's."),
+        number(F(firelight), 4, {0, 1000}, "",
+               "Scales the light that its fire sheds. At 1 that is true to the flames as drawn, which are far dimmer "
+               "than real ones."),
         integer(F(fire_lights), 8, {0, BRASA_MAX_FIRE_LIGHTS}, "",
                 "The point lights that stand for its fire on surfaces and distant smoke. Give each separate fire a "
                 "few."),

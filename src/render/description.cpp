@@ -109,7 +109,8 @@ BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world,
               .first_light = fire_light_count_,
               .light_count = renderer_.fire_light != 0 ? static_cast<uint>(def.fire_lights) : 0,
               .first_slot = slots.first,
-              .end_slot = slots.end};
+              .end_slot = slots.end,
+              .firelight = def.firelight};
     const glm::dmat4 to_world_rows = glm::transpose(to_world);
     const glm::dmat4 to_voxels_rows = glm::transpose(glm::inverse(to_world));
     for (int row = 0; row < 3; ++row) {

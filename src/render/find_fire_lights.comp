@@ -6,8 +6,6 @@
 
 layout(local_size_x = 256) in;
 
-#include "grid/group_sum.glsl"
-
 BUFFER(SLOT_TILE_SURVEYS) restrict buffer Surveys { TileSurvey surveys[]; };
 BUFFER(1) restrict readonly buffer Glowing { uint glowing_medium[]; };
 
@@ -19,6 +17,19 @@ struct Cluster {
     float spread;   // within them
 };
 shared Cluster clusters[32];
+
+// Power, and its first and second moments, for each side of a cut.
+const uint SUMS = 6;
+shared vec4 sums[256 * SUMS];
+
+void add_up(bool takes_part, uint first, uint stride) {
+    if (takes_part) {
+        vec4 total = sums[first];
+        [[unroll]] for (uint i = 1; i < 16; ++i) total += sums[first + i * stride];
+        sums[first] = total;
+    }
+    barrier();
+}
 
 // Each thread chains together the glowing tiles of every 256th slot.
 uint chain_tiles(uint medium) {
@@ -32,21 +43,35 @@ uint chain_tiles(uint medium) {
     return head;
 }
 
-// Moments are taken about a point nearby, or a far fire's would drown in rounding.
-void measure(uint head, uint cluster, vec3 about) {
-    vec4 power = vec4(0), first = vec4(0), second = vec4(0);
-    for (uint slot = head; slot != NOBODY; slot = surveys[slot].next) {
-        if (surveys[slot].cluster != cluster) continue;
-        vec3 offset = surveys[slot].centre - about;
-        float weight = sum(surveys[slot].power);
-        power += vec4(surveys[slot].power, weight * surveys[slot].spread);
-        first.xyz += weight * offset;
-        second.xyz += weight * offset * offset;
+// Moves a cluster's tiles that lie beyond `about`, along `axis`, to the cluster `other`, and measures both. Moments are taken
+// about that point, or a far fire's would drown in rounding.
+void cut(uint head, uint cluster, uint other, vec3 about, vec3 axis) {
+    vec4 own[SUMS];
+    [[unroll]] for (uint i = 0; i < SUMS; ++i) own[i] = vec4(0);
+    for (uint slot = head; slot != NOBODY;) {
+        TileSurvey tile = surveys[slot];
+        vec3 offset = tile.centre - about;
+        bool moves = tile.cluster == cluster && dot(offset, axis) > 0;
+        if (moves) surveys[slot].cluster = other;
+        [[unroll]] for (uint side = 0; side < 2; ++side) {
+            vec3 power = tile.cluster == cluster && moves == (side == 1) ? tile.power : vec3(0);
+            own[3 * side] += vec4(power, sum(power) * tile.spread);
+            own[3 * side + 1].xyz += sum(power) * offset;
+            own[3 * side + 2].xyz += sum(power) * offset * offset;
+        }
+        slot = tile.next;
     }
-    power = group_sum(power);
-    float weight = max(sum(power.rgb), 1e-30);
-    vec3 mean = group_sum(first).xyz / weight, squares = group_sum(second).xyz / weight;
-    if (gl_LocalInvocationIndex == 0) clusters[cluster] = Cluster(power.rgb, about + mean, max(squares - mean * mean, 0), power.a / weight);
+    uint thread = gl_LocalInvocationIndex;
+    [[unroll]] for (uint i = 0; i < SUMS; ++i) sums[256 * i + thread] = own[i];
+    barrier();
+    add_up(thread < 16 * SUMS, thread / 16 * 256 + thread % 16, 16);
+    add_up(thread < SUMS, 256 * thread, 1);
+    if (thread < (other == NOBODY ? 1 : 2)) {
+        vec4 power = sums[768 * thread];
+        float weight = max(sum(power.rgb), 1e-30);
+        vec3 mean = sums[768 * thread + 256].xyz / weight, squares = sums[768 * thread + 512].xyz / weight;
+        clusters[thread == 0 ? cluster : other] = Cluster(power.rgb, about + mean, max(squares - mean * mean, 0), power.a / weight);
+    }
     barrier();
 }
 
@@ -59,12 +84,9 @@ bool cut_widest(uint head, uint count) {
         widest = score > most ? i : widest;
         most = max(most, score);
     }
-    vec3 centre = clusters[widest].centre, variance = clusters[widest].variance;
+    vec3 variance = clusters[widest].variance;
     int axis = variance.y == largest(variance) ? 1 : (variance.x >= variance.z ? 0 : 2);
-    for (uint slot = most > 0 ? head : NOBODY; slot != NOBODY; slot = surveys[slot].next) {
-        if (surveys[slot].cluster == widest && surveys[slot].centre[axis] > centre[axis]) surveys[slot].cluster = count;
-    }
-    for (uint i = 0; i < 2; ++i) measure(head, i == 0 ? widest : count, centre);
+    cut(head, widest, count, clusters[widest].centre, most > 0 ? vec3(unit(axis)) : vec3(0));
     return most > 0;
 }
 
@@ -84,19 +106,19 @@ void main() {
     if (wanted == 0) return;
     uint head = chain_tiles(medium), count = 1;
     vec3 middle = 0.5 * (vec3(BRASA_MEDIUM(medium).low) + vec3(BRASA_MEDIUM(medium).end));
-    measure(head, 0, medium_to_world(medium, vec4(middle, 1)));
-    for (bool cut = true; cut && count < wanted; count += uint(cut)) cut = cut_widest(head, count);
+    cut(head, 0, NOBODY, medium_to_world(medium, vec4(middle, 1)), vec3(0));
+    for (bool more = true; more && count < wanted; count += uint(more)) more = cut_widest(head, count);
 
     for (uint first = 0; first < wanted; first += 256 / RAYS) {
         uint cluster = first + thread / RAYS;
         bool shines = cluster < count && sum(clusters[cluster].power) > 0;
         barrier();
-        partial_sums[thread].x = shines ? escape(medium, cluster, thread % RAYS) : 0;
+        sums[thread].x = shines ? escape(medium, cluster, thread % RAYS) : 0;
         barrier();
         if (thread % RAYS != 0 || cluster >= wanted) continue;
         float share = 0;
-        for (uint i = 0; i < RAYS; ++i) share += partial_sums[thread + i].x / RAYS;
+        for (uint i = 0; i < RAYS; ++i) share += sums[thread + i].x / RAYS;
         brasa_scene.fire_lights[BRASA_MEDIUM(medium).first_light + cluster] =
-            shines ? BrasaFireLight(clusters[cluster].centre, radius_of(cluster), share * clusters[cluster].power, 0) : BrasaFireLight(vec3(0), 1, vec3(0), 0);
+            shines ? BrasaFireLight(clusters[cluster].centre, radius_of(cluster), share * BRASA_MEDIUM(medium).firelight * clusters[cluster].power, 0) : BrasaFireLight(vec3(0), 1, vec3(0), 0);
     }
 }

@@ -14,7 +14,7 @@ vec4 source_voxel(ivec3 voxel);
 vec4 source_mean(ivec3 corner);
 
 // Under these, a whole tile's optical depth, light and haze do not show.
-const float FAINTEST_DEPTH = 1e-4, FAINTEST_LIGHT = 2e-5, FAINTEST_KELVIN = 8;
+const float FAINTEST_DEPTH = 4e-4, FAINTEST_LIGHT = 2e-5, FAINTEST_KELVIN = 8;
 
 // A solid's shadow is cast by this optical depth in each voxel, since more would only swell it.
 const float SOLID_DEPTH = 1.5;
@@ -72,6 +72,17 @@ void survey_light(uint medium, ivec3 tile, uint slot) {
     glowing_medium[slot] = medium + 1;
 }
 
+// Six texels of it. Columns are numbered in squares of 2 x 2, which is how memory is written.
+void copy_column(ivec3 first, uint column, int from, inout vec4 peak) {
+    ivec3 texel = ivec3(column / 4 % 9 * 2 + column % 2, column / 36 * 2 + column / 2 % 2, from);
+    vec4 gas[6];
+    [[unroll]] for (int z = 0; z < 6; ++z) gas[z] = source_voxel(texel + z * unit(2) - 1);
+    [[unroll]] for (int z = 0; z < 6; ++z) {
+        imageStore(atlas, first + texel + z * unit(2), gas[z]);
+        peak = max(peak, gas[z]);
+    }
+}
+
 // Of the tile's voxels, those from `low` to `end` are in the medium.
 void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     uint thread = gl_LocalInvocationIndex;
@@ -80,14 +91,9 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     BrasaLook look = brasa_look_of(medium);
     ivec3 first = 18 * brasa_atlas_tile(slot << 12);
     vec4 peak = vec4(0);
-    // In squares of 2 x 2 texels, which is how memory is written.
-    for (uint i = thread; i < TILE_TEXELS; i += 256) {
-        uint square = i / 4;
-        ivec3 texel = ivec3(square % 9 * 2 + i % 2, square / 9 % 9 * 2 + i / 2 % 2, square / 81);
-        vec4 gas = source_voxel(texel - 1);
-        imageStore(atlas, first + texel, gas);
-        peak = max(peak, gas);
-    }
+    // Each thread copies one of the 18^2 columns, and the 68 that are left go in thirds.
+    for (int z = 0; z < 18; z += 6) copy_column(first, thread, z, peak);
+    if (thread < 3 * 68) copy_column(first, 256 + thread % 68, int(thread / 68) * 6, peak);
     // A filtered sample may blend the heat of one thread's voxel with the flame of another's.
     parts[thread] = peak;
     barrier();

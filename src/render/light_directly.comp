@@ -43,7 +43,7 @@ vec4 light_node(Tile tile, ivec3 node) {
     for (uint i = 0; i < brasa_lamp_count(); ++i) {
         BrasaIncoming lamp = brasa_lamp_at(i, point);
         float reach = lamp.light == vec3(0) ? 0 : lamp.reach;
-        float depth = brasa_optical_depth(point, lamp.toward, reach, BrasaGait(min(0.6 + 0.5 * SPACING, 2), 1.3, 8), jitter);
+        float depth = brasa_optical_depth(point, lamp.toward, reach, BrasaGait(min(0.6 + 0.5 * SPACING, 2), 1.35, 12), jitter);
         vec2 toward_eye = phase(BRASA_MEDIUM(tile.medium).anisotropy * vec2(1, 0.4), dot(view, lamp.toward));
         light += lamp.light * (solid ? exp(-depth) * max(dot(normal.xyz, lamp.toward), 0) : dot(transmitted(tile.medium, depth), toward_eye));
     }

@@ -14,6 +14,9 @@ const vec4 SKY[4] = {{0, 1, 0, 0.46}, {0, 0.34, 0.94, 0.18}, {0.814, 0.34, -0.47
 // Smoke that the sky cannot reach still gets this share of it, from the ground and by scattering.
 const float SKY_FLOOR = 0.12;
 
+// Of what a white surface shows. Physically a quarter, but the glow of the fire nearby comes on top.
+const float SMOKE_SHARE = 0.15;
+
 // All the balls share one shadow ray, toward where most of their light comes from.
 vec3 distant_fire(vec3 point, out vec4 ray) {
     vec3 light = vec3(0);
@@ -21,10 +24,11 @@ vec3 distant_fire(vec3 point, out vec4 ray) {
     for (uint i = 0; i < brasa_fire_light_count(); ++i) {
         BrasaIncoming incoming = brasa_fire_light_at(i, point);
         light += incoming.light;
-        ray += sum(incoming.light) * vec4(incoming.toward, incoming.reach);
+        // Even smoke inside a ball has some smoke between it and the flames.
+        ray += sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[i].radius));
     }
     ray = length(ray.xyz) > 1e-6 ? vec4(normalize(ray.xyz), ray.w / sum(light)) : vec4(0, 1, 0, 0);
-    return light / 4;
+    return SMOKE_SHARE * light;
 }
 
 void main() {
@@ -32,20 +36,18 @@ void main() {
     if ((tile.entry & BRASA_HOLDS_SMOKE) == 0) return;
     uint index = tile.slot * TILE_CELLS + gl_LocalInvocationIndex;
     vec3 place = vec3(4 * unflatten(gl_LocalInvocationIndex, 4)), point = tile_to_world(tile, place);
-    vec4 glow = unpack_halves(glows[index]), ray;
-    vec3 fire = distant_fire(point, ray), light = glow.rgb;
+    vec4 ray;
+    vec3 fire = distant_fire(point, ray), light = unpack_halves(glows[index]).rgb;
     if (BRASA_MEDIUM(tile.medium).threshold > 0) {
         // A solid's nodes are too far apart to follow its surface, so light_directly.comp gives it the sky.
-        glows[index] = pack_halves(vec4(fire, 1));
+        glows[index] = pack_halves(vec4(2 * fire, 1));
         return;
     }
     light += SKY_FLOOR * brasa_ambient_light();
     for (uint i = 0; i <= (brasa_ambient_light() == vec3(0) ? 0 : 4); ++i) {
         if (i > 0) ray = vec4(SKY[i - 1].xyz, 1e30);
         vec2 passed = transmitted(tile.medium, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, GAIT, 0.5));
-        // Within a ball its shadow ray has no length, and the smoke close by must stand in.
-        light += i == 0 ? fire * min(passed.x + passed.y, BRASA_SETTINGS.shadows != 0 ? glow.a : 1)
-                        : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w * (passed.x + passed.y));
+        light += (i == 0 ? fire : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
     }
     glows[index] = pack_halves(vec4(light, 1));
 }

@@ -31,7 +31,7 @@ void find_tiles_around(Tile tile, uint contents) {
 
 // Where an item is in a buffer that has side^3 for each slot, or NOBODY. `item` may lie in a tile beside ours.
 uint index_around(ivec3 item, int side) {
-    uint entry = entries_around[flatten((item + side) / side, 3)];
+    uint entry = entries_around[flatten((item >> findLSB(side)) + 1, 3)];
     return entry == 0 ? NOBODY : (entry >> 12) * side * side * side + flatten(item & (side - 1), side);
 }
 

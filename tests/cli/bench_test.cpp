@@ -32,6 +32,20 @@ emitter.burner = { shape = "box", size = [2, 1, 2], position = [0, -1, 0], fuel 
     EXPECT_NEAR(slab.at("occupancy").get<double>(), 0.25, 1.01 / 32);
 }
 
+TEST_F(Cli, BenchTimesPicturesWithTheirLighting) {
+    folder().write("slab.toml", R"(format = 1
+scene.frames = 1
+render = { width = 32, height = 32 }
+camera = { projection = "orthographic", position = [0, 0, 4], target = [0, 0, 0], height = 2 }
+gas.fire = { size = [1, 1, 1], voxel_size = 0.0625, walls = ["-x", "+x", "-y", "+y"] }
+emitter.all = { shape = "box", size = [2, 2, 2], fuel = 0, smoke = 1, temperature = 293, noise = 0 })");
+    const json timed = json::parse(
+        succeed({"bench", "slab.toml", "--time", "picture", "--steps", "3", "--no-leak", "--json"}))["cases"][0];
+    EXPECT_EQ(timed.at("coverage"), 0.25);
+    EXPECT_GT(timed.at("passes").at("shadows"), 0);
+    EXPECT_FALSE(timed.at("passes").contains("divergence"));
+}
+
 TEST_F(Cli, BenchPrintsTextAndCanSkipTheLeak) {
     write_tiny_scene();
     EXPECT_THAT(succeed({"bench", "--set", "fire.detail=2", "tiny.toml", "--steps", "1", "--no-leak"}),

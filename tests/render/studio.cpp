@@ -49,7 +49,7 @@ Studio::Studio() : images_(device().context_def()) {
 
 brasa_volume_def Studio::plain_volume() {
     brasa_volume_def def = brasa_default_volume_def();
-    def.extinction = def.brightness = 1;
+    def.extinction = def.brightness = def.firelight = 1;
     def.smoke_glow = def.anisotropy = 0;
     put(def.smoke_colour, vec3(0));
     return def;

@@ -1,7 +1,7 @@
 // Procedural patterns. Each is told how wide a sample is, and fades whatever is finer to its mean.
 
 // 1 for a detail that samples of `width`, in its own units, can show.
-float resolved(float width) { return 1 - smoothstep(0.25, 0.7, width); }
+float resolved(float width) { return 1 - smoothstep(0.35, 0.85, width); }
 
 // Value noise from -1 to 1 in w, and its slope.
 vec4 value_noise(vec3 place, uint seed) {
@@ -50,7 +50,7 @@ Plates plates(vec3 place, uint seed, bool wanted) {
     for (uint i = 0; i < (wanted ? 27 : 0); ++i) {
         ivec3 step = unflatten(i, 3) - 1;
         uint bits = hash(ivec3(floor(place)) + step, seed);
-        vec3 offset = vec3(step) + vec3(uvec3(bits) >> uvec3(0, 10, 20) & 1023u) / 1024 - fract(place);
+        vec3 offset = vec3(step) + split_random(bits) - fract(place);
         vec4 site = vec4(offset, dot(offset, offset));
         second = site.w < first.w ? first : (site.w < second.w ? site : second);
         owner = site.w < first.w ? bits : owner;
@@ -86,7 +86,7 @@ Flagstone flagstone(vec2 place, vec2 width) {
     int row = int(floor(place.y));
     place.x += 0.5 * row + 0.3 * unit_random(hash(ivec3(row), 1));
     uint bits = hash(ivec3(floor(place.x), row, 0), 2);
-    vec3 own = (vec3(uvec3(bits) >> uvec3(0, 10, 20) & 1023u) / 512 - 1) * resolved(max(width.x, width.y));
+    vec3 own = (2 * split_random(bits) - 1) * resolved(max(width.x, width.y));
     vec2 joints = lines(place, JOINT, width), centred = fract(place) - 0.5;
     joints.x = mix(JOINT, joints.x, resolved(width.y));
     vec2 bevel = smoothstep(0.5 - BEVEL, 0.5, abs(centred)) * vec2(resolved(width.x / BEVEL), resolved(width.y / BEVEL));

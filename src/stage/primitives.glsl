@@ -50,16 +50,16 @@ float half_trunk(Shape shape) { return shape.kind == SHAPE_CAPSULE ? 0.5 * shape
 
 float first_crossing(vec2 span) { return span.x > span.y || span.y <= 0 ? FAR : (span.x > 0 ? span.x : span.y); }
 
-float hit_angular(Shape shape, Ray ray) {
+vec2 angular_span(Shape shape, Ray ray) {
     vec2 box = box_span(ray.origin, safe_inverse(ray.direction), -shape.half_size, shape.half_size);
-    return first_crossing(shape.kind == SHAPE_CONE ? cone_span(ray, shape.radius, shape.height) : box);
+    return shape.kind == SHAPE_CONE ? cone_span(ray, shape.radius, shape.height) : box;
 }
 
-float hit_primitive(Shape shape, Ray ray) {
-    return is_round(shape.kind) ? first_crossing(capsule_span(ray, shape.radius, half_trunk(shape))) : hit_angular(shape, ray);
+vec2 primitive_span(Shape shape, Ray ray) {
+    return is_round(shape.kind) ? capsule_span(ray, shape.radius, half_trunk(shape)) : angular_span(shape, ray);
 }
 
-// It may point inward, and be of any length.
+// Outward, and of any length.
 vec3 primitive_normal(Shape shape, vec3 point) {
     if (is_round(shape.kind)) return point - vec3(0, clamp(point.y, -half_trunk(shape), half_trunk(shape)), 0);
     if (shape.kind == SHAPE_CONE) {
@@ -67,7 +67,7 @@ vec3 primitive_normal(Shape shape, vec3 point) {
         return abs(point.y - shape.height) <= abs(dot(point, side)) ? vec3(0, 1, 0) : side;
     }
     vec3 beyond = abs(point) - shape.half_size;
-    return vec3(unit(beyond.y == largest(beyond) ? 1 : (beyond.x > beyond.z ? 0 : 2)));
+    return (2 * step(0, point) - 1) * vec3(unit(beyond.y == largest(beyond) ? 1 : (beyond.x > beyond.z ? 0 : 2)));
 }
 
 // The share of a source that a sphere or a capsule hides, with no noise. Where the ray passes closest, the source's cone

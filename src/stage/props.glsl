@@ -2,6 +2,8 @@
 #include "stage/meshes.glsl"
 #include "stage/primitives.glsl"
 
+#include "stage/chips.glsl"
+
 BUFFER(SLOT_PROPS) restrict readonly buffer Props { StageProp props[]; };
 BUFFER(SLOT_PROP_TREE) restrict readonly buffer PropTree { TreeNode prop_nodes[]; };
 
@@ -40,7 +42,7 @@ void hit_props(Ray ray, inout Hit hit) {
         if (prop == NOBODY) break;
         Shape shape = props[prop].shape;
         Ray local = local_ray(shape, ray);
-        float nearest = min(hit.gone, shape.kind == SHAPE_MESH ? FAR : hit_primitive(shape, local));
+        float nearest = min(hit.gone, shape.kind == SHAPE_MESH ? FAR : hit_chipped(shape, props[prop].finish, local, primitive_span(shape, local)));
         if (MESHES) {
             hit_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle, mesh_ray(prop, local), false,
                      nearest, hit.triangle);
@@ -53,8 +55,6 @@ mat3 frame_about(vec3 axis) {
     vec3 side = normalize(cross(axis, abs(axis.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     return mat3(side, cross(axis, side), axis);
 }
-
-vec2 heading(float turns) { return vec2(cos(2 * PI * turns), sin(2 * PI * turns)); }
 
 // The share of a source that the props leave in sight. Round ones are worked out; for the rest, one ray goes to a
 // `random` part of the source. `own` is the prop that the ray leaves.
@@ -69,11 +69,12 @@ float unshadowed(Ray ray, float reach, float width, uint own, vec2 random) {
         Shape shape = props[prop].shape;
         Ray local = local_ray(shape, ray);
         if (is_round(shape.kind)) {
+            if (PATTERNS) shape = shrunk_by_chips(shape, props[prop].finish.grain);
             visible *= prop == own ? 1 : 1 - round_shadow(shape, local, reach, width);
             continue;
         }
         local.direction = unrotate(shape.rotation, strayed);
-        float nearest = shape.kind == SHAPE_MESH ? reach : hit_angular(shape, local);
+        float nearest = shape.kind == SHAPE_MESH ? reach : hit_chipped(shape, props[prop].finish, local, angular_span(shape, local));
         uint triangle = 0;
         if (MESHES) {
             hit_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle, mesh_ray(prop, local), true,
@@ -85,7 +86,7 @@ float unshadowed(Ray ray, float reach, float width, uint own, vec2 random) {
 }
 
 // The share of ambient light that gets to a surface, from the distances to the props at three heights above it.
-float openness(vec3 point, vec3 normal) {
+float openness(vec3 point, vec3 normal, uint own) {
     float open = 1;
     for (uint at = 0, end = setting.surface_shadows != 0 ? prop_node_count() : 0; PROPS && at < end;) {
         TreeNode node = prop_nodes[at];
@@ -94,6 +95,7 @@ float openness(vec3 point, vec3 normal) {
         if (!near || node.items == 0) continue;
         uint prop = first_item(node);
         Shape shape = props[prop].shape;
+        if (prop == own && shape.kind != SHAPE_MESH) continue;
         float shut = 0, height = props[prop].reach;
         for (int i = 0; i < 3; ++i, height /= 2) {
             vec3 local = to_local(shape, point + height * normal);

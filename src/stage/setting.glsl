@@ -16,3 +16,7 @@ bool find_pixel(out ivec2 pixel) {
 }
 
 float square(float x) { return x * x; }
+vec2 heading(float turns) { return vec2(cos(2 * PI * turns), sin(2 * PI * turns)); }
+
+// Three numbers from 0 to 1.
+vec3 split_random(uint bits) { return vec3(uvec3(bits) >> uvec3(0, 10, 20) & 1023u) / 1024; }

@@ -6,7 +6,7 @@ layout(constant_id = STAGE_PROPS) const bool PROPS = false;
 layout(constant_id = STAGE_MESHES) const bool MESHES = false;
 layout(constant_id = STAGE_PATTERNS) const bool PATTERNS = false;
 layout(constant_id = STAGE_GLOSS) const bool GLOSS = false;
-layout(constant_id = STAGE_BOUNCES) const uint BOUNCES = 0;
+layout(constant_id = STAGE_REFLECTS) const bool REFLECTS = false;
 layout(constant_id = STAGE_CUBIC) const bool CUBIC = false;
 #define BRASA_TRACE_CUBIC CUBIC
 #include "render/traced.glsl"
@@ -40,9 +40,10 @@ void main() {
 
     vec4 own = vec4(0), mirrored = vec4(0), mirror = vec4(0);
     vec3 through = vec3(1);
+    uint bounces = REFLECTS ? setting.bounces : 0;
     float first_gone = FAR, scattered = 0;
-    [[dont_unroll]] for (uint bounce = 0; bounce <= BOUNCES && largest(through) > 0; ++bounce) {
-        bool first = BOUNCES == 0 || bounce == 0;
+    [[dont_unroll]] for (uint bounce = 0; bounce <= bounces && largest(through) > 0; ++bounce) {
+        bool first = !REFLECTS || bounce == 0;
         vec3 random = random_for(uvec2(pixel), bounce);
         Hit hit = Hit(hit_floor(ray, first && parallel), FLOOR, 0);
         hit_props(ray, hit);
@@ -62,10 +63,10 @@ void main() {
             vec3 view = -ray.direction;
             // A highlight that only a few rays would find is spread out, or it would sparkle.
             Coat coat = coat_of(surface, view, 0.5 * surface.curvature * beam.x + 8 * scattered);
-            float traced = bounce < BOUNCES ? 1 - smoothstep(0.3, ROUGHEST_TRACED, surface.finish.roughness) : 0;
+            float traced = bounce < bounces ? 1 - smoothstep(0.3, ROUGHEST_TRACED, surface.finish.roughness) : 0;
             vec3 surround = GLOSS ? backdrop(reflect(ray.direction, surface.normal).y) : vec3(0);
             seen += cover * vec4(shade(surface, coat, view, traced, surround, first ? 48 : 16, random), 1);
-            if (BOUNCES > 0) {
+            if (REFLECTS) {
                 onward = cover * traced * coat.reflected;
                 ray = Ray(surface.point, bounce_off(surface, coat, view, random.xy));
                 if (first) mirror = vec4(surface.normal, min(0.15 * coat.spread * setting.lens.height, 2) * sqrt(setting.sample_spacing));
@@ -86,7 +87,7 @@ void main() {
     }
     imageStore(surfaces, pixel, nearest_half(own));
     imageStore(depth, pixel, vec4(first_gone));
-    if (BOUNCES > 0) {
+    if (REFLECTS) {
         imageStore(reflections, pixel, nearest_half(mirrored));
         imageStore(guide, pixel, nearest_half(mirror));
     }

@@ -49,7 +49,8 @@ Setting describe(const StageView& view, glm::uvec3 size, const Props& props) {
             .prop_count = props.count(),
             .exposure = std::exp2(settings.exposure),
             .bloom = settings.bloom,
-            .sample_spacing = 1 / std::sqrt(samples)};
+            .sample_spacing = 1 / std::sqrt(samples),
+            .bounces = static_cast<uint>(settings.reflections)};
 }
 
 /// Leaves out of the shading kernel whatever the picture lacks.
@@ -69,7 +70,7 @@ gpu::Constants features_of(const StageView& view) {
     features[STAGE_MESHES] = meshes ? 1 : 0;
     features[STAGE_PATTERNS] = patterns ? 1 : 0;
     features[STAGE_GLOSS] = smoothest < 1 ? 1 : 0;
-    features[STAGE_BOUNCES] = reflects ? static_cast<uint32_t>(settings.reflections) : 0;
+    features[STAGE_REFLECTS] = reflects ? 1 : 0;
     features[STAGE_CUBIC] = reflects && settings.renderer.filter == BRASA_FILTER_CUBIC ? 1 : 0;
     return features;
 }
@@ -132,7 +133,7 @@ struct Stage::State {
 };
 
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
-    if (!mirror_guide && features_of(view)[STAGE_BOUNCES] > 0) mirror_guide = gpu::Image(device, size);
+    if (!mirror_guide && features_of(view)[STAGE_REFLECTS] != 0) mirror_guide = gpu::Image(device, size);
     commands.full_barrier();
     for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture, &mirror_guide}) {
         if (*image) commands.adopt(*image);
@@ -161,7 +162,7 @@ void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& v
     props.bind(commands);
     commands.push(args);
     commands.dispatch(device.kernel(spirv::shade_solids, features), tiles_of(surfaces));
-    if (features[STAGE_BOUNCES] > 0) commands.dispatch(device.kernel(spirv::add_reflections), tiles_of(surfaces));
+    if (features[STAGE_REFLECTS] != 0) commands.dispatch(device.kernel(spirv::add_reflections), tiles_of(surfaces));
 }
 
 void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int sample) {

@@ -16,7 +16,7 @@
 #define STAGE_MESHES 1
 #define STAGE_PATTERNS 2
 #define STAGE_GLOSS 3
-#define STAGE_BOUNCES 4
+#define STAGE_REFLECTS 4
 #define STAGE_CUBIC 5
 
 // A rougher surface sends no ray, and shows the fire as highlights alone.
@@ -86,8 +86,9 @@ struct Setting {
     float exposure;  // a factor
     float bloom;
     float sample_spacing;  // in pixels
+    uint bounces;
 };
-SHARED_SIZE(Setting, 160)
+SHARED_SIZE(Setting, 164)
 
 struct SampleArgs {
     float subpixel_x, subpixel_y;

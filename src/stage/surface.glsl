@@ -1,6 +1,8 @@
 // From a hit to the surface there: its normals, and its finish with grain, flagstones and embers.
 #include "stage/patterns.glsl"
 
+#include "stage/embers.glsl"
+
 struct Surface {
     vec3 point;        // lifted clear, for rays to start from
     vec3 face;         // the true normal, toward the viewer
@@ -42,40 +44,6 @@ void on_triangle(Hit hit, Ray local, inout Surface surface, inout Anchor anchor)
     anchor = Anchor(scale * (rest * weights), from_posed * anchor.per_metre);
 }
 
-// In kelvin: the hottest gas just off a surface.
-float heat_near(vec3 point, vec3 normal, bool wanted) {
-    float hottest = 0;
-    for (uint i = 0; i < (wanted ? 2 * BRASA_SETTINGS.medium_count : 0); ++i) {
-        uint medium = i / 2;
-        vec3 voxel = brasa_to_voxels(medium, vec4(point + (1.5 + 2 * (i % 2)) * BRASA_MEDIUM(medium).voxel_size * normal, 1));
-        ivec3 tile = brasa_tile_of(voxel);
-        uint entry = brasa_find_tile(medium, tile);
-        float heat = textureLod(brasa_fields, brasa_field_place(entry, voxel - vec3(16 * tile)), 0).x;
-        hottest = max(hottest, entry != 0 ? heat * BRASA_MEDIUM(medium).kelvin_per_heat : 0);
-    }
-    return BRASA_SETTINGS.ambient_temperature + hottest;
-}
-
-// Firelight from all sides, with no shadows.
-float firelight_near(vec3 point, bool wanted) {
-    float total = 0;
-    for (uint i = 0; i < (wanted ? brasa_fire_light_count() : 0); ++i) total += largest(brasa_fire_light_at(i, point).light);
-    return total;
-}
-
-// `cracks` and `patches` are from 0 to 1, and from -1 to 1.
-void scorch(inout Surface surface, float cracks, float patches) {
-    const vec3 CHARCOAL = vec3(0.012, 0.011, 0.011);
-    bool burns = surface.finish.embers > 0;
-    float lit = firelight_near(surface.point, burns), hot = smoothstep(450, 1500, heat_near(surface.point, surface.face, burns));
-    // Firelight is the steadier of the two, so it leads.
-    float warmth = (0.8 * lit / (lit + 0.4) + 0.4 * hot) * (1 + 0.45 * patches);
-    float charred = smoothstep(0.15, 0.45, warmth) * min(4 * surface.finish.embers, 1);
-    surface.finish.colour = mix(surface.finish.colour, CHARCOAL * (1 - cracks), 0.94 * charred);
-    float alight = smoothstep(0.3, 0.95, warmth), glow = alight * (cracks + 0.05 * alight * alight * (1 + patches));
-    surface.glow = surface.finish.embers * max(glow, 0) * vec3(3, 0.2 + 0.5 * min(glow, 1), 0.02);
-}
-
 void bump(inout Surface surface, vec3 slope) {
     surface.normal = normalize(surface.normal - slope + dot(slope, surface.normal) * surface.normal);
 }
@@ -105,25 +73,24 @@ void add_patterns(inout Surface surface, Anchor anchor, Ray ray, float width) {
     vec3 place = anchor.place / size, stretch = bark ? vec3(2.5, 0.6, 2.5) : vec3(1.3);
     int octaves = size == WIDEST_FLOOR_PATCH && on_floor ? 11 : 6;
     Mottle spots = mottle(place * stretch, width * stretch.x, grain > 0 || burns ? octaves : 0, seed);
-    vec3 slope = (on_floor ? 0.085 : 0.13) * spots.slope * stretch / stretch.x;
-    vec3 shade = exp(spots.coarse * (on_floor ? 0.6 : 1) * vec3(0.5, 0.46, 0.4) + 0.45 * spots.fine);
+    vec3 slope = (on_floor ? 0.1 : 0.13) * spots.slope * stretch / stretch.x;
+    vec3 shade = exp(spots.coarse * (on_floor ? 0.45 : 0.85) * vec3(0.5, 0.46, 0.4) + 0.45 * spots.fine);
 
-    if (PROPS) {
-        vec3 cells = bark ? vec3(3.2, 0.55, 3.2) : vec3(3.5), wander = 0.12 * vec3(spots.coarse, spots.fine, -spots.coarse);
+    vec3 cells = bark ? vec3(3.2, 0.55, 3.2) : vec3(3), wander = 0.14 * vec3(spots.coarse, spots.fine, -spots.coarse);
+    if (PROPS && bark && grain > 0) {
         Plates plate = plates(place * cells + wander, seed, bark && grain > 0);
-        if (bark && grain > 0) {
-            float seen = resolved(width * cells.x), wall = 1 - smoothstep(0, 0.3, plate.inset);
-            shade *= 1.3 * (1 - 0.85 * crack(plate, 0.16, width * cells.x)) * (1 + 0.6 * seen * (plate.shade - 0.5));
-            slope += 0.9 * resolved(2 * width * cells.x) * wall * smoothstep(0, 0.06, plate.inset) * plate.inward * cells / cells.x;
-        }
-        surface.finish.colour = min(surface.finish.colour * mix(vec3(1), shade, grain), 1);
+        float across = width * cells.x, wall = smoothstep(0, 0.06, plate.inset) - smoothstep(0.06, 0.3, plate.inset);
+        shade *= 1.3 * (1 - 0.85 * crack(plate, 0.16, across)) * (1 + 0.6 * resolved(across) * (plate.shade - 0.5));
+        slope += 0.9 * resolved(2 * across) * wall * plate.inward * cells / cells.x;
+    }
+    surface.finish.colour = min(surface.finish.colour * mix(vec3(1), shade, grain), 1);
+    if (PROPS && burns) {
         // Charring wood checks across its grain too.
-        cells.y = bark ? 1.9 : cells.y;
-        plate = plates(place * cells + wander, seed, burns);
-        float patches = clamp(0.8 * spots.coarse + 0.4 * spots.fine, -1, 1);
-        scorch(surface, crack(plate, 0.085 + 0.04 * patches, width * cells.x), patches);
-    } else {
-        surface.finish.colour = min(surface.finish.colour * mix(vec3(1), shade, grain), 1);
+        cells = bark ? vec3(2.6, 1.2, 2.6) : cells;
+        float cracks = crack(plates(place * cells + wander, seed, burns), clamp(0.08 + 0.05 * spots.fine, 0.02, 0.2), width * cells.x);
+        Scorch burnt = scorch(surface.point, surface.face, surface.finish.embers, cracks, spots);
+        surface.finish.colour = mix(surface.finish.colour, burnt.colour, burnt.charred);
+        surface.glow = burnt.glow;
     }
     // Polish levels the bumps.
     bump(surface, grain * surface.finish.roughness * slope * anchor.per_metre);
@@ -139,10 +106,12 @@ Surface surface_at(Hit hit, Ray ray, float width) {
         Shape shape = props[hit.prop].shape;
         vec4 turn = shape.rotation;
         anchor = Anchor(to_local(shape, point), mat3(unrotate(turn, up.yxz), unrotate(turn, up), unrotate(turn, up.xzy)));
-        vec3 normal = rotate(turn, normalize(primitive_normal(shape, anchor.place)));
-        normal = faceforward(normal, ray.direction, normal);
+        vec3 face = normalize(primitive_normal(shape, anchor.place)), normal = face;
+        if (PATTERNS) chipped_normals(shape, props[hit.prop].finish, anchor.place, face, normal);
+        float side = dot(rotate(turn, face), ray.direction) < 0 ? 1 : -1;
         bool flat_faced = shape.kind == SHAPE_BOX || shape.kind == SHAPE_PLANE;
-        surface = Surface(point, normal, normal, flat_faced ? 0 : 1 / props[hit.prop].size, hit.prop, props[hit.prop].finish, vec3(0));
+        surface = Surface(point, side * rotate(turn, face), side * rotate(turn, normal), flat_faced ? 0 : 1 / props[hit.prop].size,
+                          hit.prop, props[hit.prop].finish, vec3(0));
         if (MESHES && shape.kind == SHAPE_MESH) on_triangle(hit, local_ray(shape, ray), surface, anchor);
     }
     surface.point += surface.face * (2e-5 * (largest(abs(point)) + abs(hit.gone)));

@@ -14,12 +14,16 @@ add_library(brasa_objects OBJECT
     grid/pressure.cpp
     grid/shape.cpp
     gas/emitter_shader.cpp
+    gas/field_map.cpp
     gas/objects.cpp
+    gas/probes.cpp
     gas/simulation.cpp
+    gas/sizing.cpp
     gas/solver.cpp
     gas/sources.cpp
     ${render_sources}
     api/context.cpp
+    api/frame.cpp
     api/guard.cpp
     api/objects.cpp
     api/params.cpp

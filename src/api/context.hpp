@@ -1,16 +1,18 @@
 #pragma once
 
 #include "api/guard.hpp"
+#include "gas/probes.hpp"
 #include "render/renderer.hpp"
 
 struct brasa_context {
     explicit brasa_context(const brasa_context_def& def)
-        : device(def), simulation(device), renderer(device, simulation) {}
+        : device(def), simulation(device), probes(device, simulation), renderer(device, simulation) {}
 
     brasa::gas::Objects& objects() { return simulation.objects(); }
 
     brasa::gpu::Device device;
     brasa::gas::Simulation simulation;
+    brasa::gas::Probes probes;
     brasa::render::Renderer renderer;
 };
 
@@ -19,7 +21,8 @@ namespace brasa::api {
 /// Runs `body` on a context that is not null.
 template <typename Body>
 brasa_result with_context(brasa_context* context, Body&& body) noexcept {
-    return guarded([&] { body(required(context, "the context")); });
+    const brasa_result result = guarded([&] { body(required(context, "the context")); });
+    return context != nullptr ? announced(context->device.def(), result) : result;
 }
 
 inline gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) {

@@ -31,6 +31,16 @@ brasa_result report_exception() noexcept {
     }
 }
 
+brasa_result announced(const brasa_context_def& host, brasa_result result) noexcept {
+    if (result == BRASA_OK || host.on_message == nullptr) return result;
+    try {
+        host.on_message(host.user, BRASA_SEVERITY_ERROR, last_error.data());
+    } catch (...) {
+        // The call has failed already, and for a better reason.
+    }
+    return result;
+}
+
 }  // namespace brasa::api
 
 const char* brasa_last_error() {

@@ -18,8 +18,9 @@ namespace {
 template <typename Undo>
 void provide_or(brasa_context& context, Undo&& undo) {
     try {
-        context.simulation.provide();
+        gas::Simulation::Provision provision = context.simulation.prepare();
         context.renderer.provide();
+        context.simulation.commit(provision);
     } catch (...) {
         undo();
         throw;
@@ -34,6 +35,11 @@ void check_shape_handles(const gas::Objects& objects, const Def& def) {
     if constexpr (requires { def.shader; }) {
         if (def.shape == BRASA_SHAPE_SHADER) static_cast<void>(objects.shaders.at(def.shader));
     }
+}
+
+/// An object may outlive its target, and then acts on nothing; but it cannot be given a dead one.
+void check_target(const gas::Objects& objects, brasa_gas target, brasa_gas before = {}) {
+    if (!is_none(target) && !same(target, before)) static_cast<void>(objects.gases.at(target));
 }
 
 template <typename Def>
@@ -54,7 +60,7 @@ brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, c
         const Def ours = import_def(def);
         gas::Objects& objects = self.objects();
         check_shape_handles(objects, ours);
-        if (!is_none(ours.target)) static_cast<void>(objects.gases.at(ours.target));
+        check_target(objects, ours.target);
         const Handle made = (objects.*map).insert(gas::Placed<Def>(ours));
         provide_or(self, [&] { (objects.*map).erase(made); });
         result = made;
@@ -68,9 +74,7 @@ brasa_result set_placed(brasa_context* context, PlacedMap<Handle, Def> map, Hand
         Def& current = (objects.*map).at(handle).def;
         const Def ours = import_def(def);
         check_shape_handles(objects, ours);
-        // An object may outlive its target, and then acts on nothing; but it cannot be given a dead one.
-        if (!is_none(ours.target) && !same(ours.target, current.target))
-            static_cast<void>(objects.gases.at(ours.target));
+        check_target(objects, ours.target, current.target);
         const Def before = std::exchange(current, ours);
         if (!has_same_needs(before, ours)) provide_or(self, [&] { current = before; });
     });
@@ -116,8 +120,17 @@ brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_ga
 brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas) {
     return with_context(context, [&](brasa_context& self) {
         self.simulation.destroy_gas(gas);
-        self.renderer.provide();
+        // The gas is gone either way, and what the renderer has still serves.
+        static_cast<void>(brasa::api::guarded([&] { self.renderer.provide(); }));
     });
+}
+
+brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused) {
+    return with_context(context, [&](brasa_context& self) { self.objects().gases.at(gas).paused = paused != 0; });
+}
+
+brasa_result brasa_reset_gas(brasa_context* context, brasa_gas gas) {
+    return with_context(context, [&](brasa_context& self) { self.simulation.reset_gas(gas); });
 }
 
 brasa_result brasa_create_emitter(brasa_context* context, const brasa_emitter_def* def, brasa_emitter* emitter) {
@@ -154,6 +167,28 @@ brasa_result brasa_set_force(brasa_context* context, brasa_force force, const br
 
 brasa_result brasa_destroy_force(brasa_context* context, brasa_force force) {
     return destroy_placed(context, &gas::Objects::forces, force);
+}
+
+brasa_result brasa_create_probe(brasa_context* context, const brasa_probe_def* def, brasa_probe* probe) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_probe& result = required(probe, "the place for the handle");
+        const brasa_probe_def ours = import_def(def);
+        check_target(self.objects(), ours.target);
+        result = self.probes.create(ours);
+    });
+}
+
+brasa_result brasa_set_probe(brasa_context* context, brasa_probe probe, const brasa_probe_def* def) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_probe_def& current = self.probes.objects().at(probe).def;
+        const brasa_probe_def ours = import_def(def);
+        check_target(self.objects(), ours.target, current.target);
+        current = ours;
+    });
+}
+
+brasa_result brasa_destroy_probe(brasa_context* context, brasa_probe probe) {
+    return with_context(context, [&](brasa_context& self) { self.probes.objects().erase(probe); });
 }
 
 brasa_result brasa_create_mesh(brasa_context* context, const float* positions, uint32_t vertex_count,

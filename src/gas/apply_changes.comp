@@ -32,7 +32,7 @@ void main() {
         vec4 value = imageLoad(field, first_texel(brick, scale) + voxel) + change;
         value = VARIANT ? clamp(value, LEAST_SCALARS, MOST_SCALARS) : clamp(value, -FASTEST, FASTEST);
         if (VARIANT) value.w = value.y * ignited(brick.region, value);
-        value = dithered_half(value, voxel_random(brick, scale, voxel, 4 + args.chosen));
+        value = dithered_half(value, voxel_random(brick, scale, voxel, 4 + args.stream));
         peak = max(peak, presence(value));
         STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
     }

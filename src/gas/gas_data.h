@@ -72,6 +72,7 @@ struct SourceArgs {
     uint special_count;
     uint force_count;
     uint chosen;  // the one mesh or shader emitter of this dispatch
+    uint stream;  // its random numbers, which other effects do not change by pausing
 };
 
 SHARED_END

@@ -22,6 +22,10 @@ vec3 open_air_wind(const brasa_gas_def& def) {
 
 }  // namespace
 
+bool Substep::includes(const Gas& gas) const {
+    return warming != nullptr ? &gas == warming : !gas.paused;
+}
+
 Gas::Gas(const brasa_gas_def& initial, uint32_t index, Solver& home)
     : def(initial),
       region(index),
@@ -35,6 +39,10 @@ void Gas::advance(const Substep& substep, uint32_t step) {
     const bool first = born_at == NOBODY;
     if (first) born_at = step;
     age += substep.dt;
+    rest = AWAKE;
+    // Pressure is kept as a change in velocity, so it scales with the step; but a tiny step's is mostly noise.
+    pressure_scale = first ? 0 : std::min(substep.dt / last_dt, 2.0F);
+    last_dt = substep.dt;
     wind_change = first ? vec3(0) : open_air_wind(def) - wind;
     wind = open_air_wind(def);
     if (!has_box(def)) return;
@@ -48,6 +56,12 @@ void Gas::advance(const Substep& substep, uint32_t step) {
     if (shift != ivec3(0)) moved_at = step;
 }
 
+void Gas::sit_out() {
+    if (born_at == NOBODY) return;
+    rest = rest == AWAKE ? STARTS_RESTING : RESTS;
+    ++steps_rested;
+}
+
 Region Gas::region_at(uint32_t step, int32_t seed) const {
     Region described{.box_min = ivec3(-NO_BOX),
                      .walls = static_cast<uint>(def.walls),
@@ -56,9 +70,12 @@ Region Gas::region_at(uint32_t step, int32_t seed) const {
                      .origin = vec3(origin),
                      .voxel_size = def.voxel_size,
                      .ambient_velocity = wind,
-                     .random = scramble(step - born_at + scramble(static_cast<uint32_t>(seed))),
+                     .random = scramble(step - born_at - steps_rested + scramble(static_cast<uint32_t>(seed))),
                      .moved_at = moved_at,
-                     .faintest = def.faintest};
+                     .faintest = def.faintest,
+                     .pool = uses_bricks(def) ? def.detail : 0,
+                     .rest = rest,
+                     .pressure_scale = pressure_scale};
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {

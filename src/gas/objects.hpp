@@ -9,11 +9,16 @@
 namespace brasa::gas {
 
 class Solver;
+struct Gas;
 
 /// One step's part of the caller's interval.
 struct Substep {
     float dt;
-    float from, to;  ///< from 0 to 1
+    float from, to;                ///< from 0 to 1
+    const Gas* warming = nullptr;  ///< in a warm-up, the one gas that steps
+    double early = 0;              ///< in a warm-up, the seconds that are left of it
+
+    [[nodiscard]] bool includes(const Gas& gas) const;
 };
 
 /// An emitter, collider or force.
@@ -30,11 +35,14 @@ struct Placed {
 struct Gas {
     Gas(const brasa_gas_def& initial, uint32_t index, Solver& home);
 
-    /// What the step's kernels are told of it. `step` is the context's count.
+    /// What the step's kernels are told of it. `step` is its solver's count.
     [[nodiscard]] Region region_at(uint32_t step, int32_t seed) const;
 
     /// Moves the box and the wind on to the end of a step.
     void advance(const Substep& substep, uint32_t step);
+
+    /// For a step of its pool that it takes no part in.
+    void sit_out();
 
     brasa_gas_def def;
     uint32_t region;
@@ -46,6 +54,12 @@ struct Gas {
     double age = 0;
     uint32_t born_at = NOBODY;  ///< its first step
     uint32_t moved_at = 0;
+    uint32_t steps_rested = 0;
+    uint32_t rest = AWAKE;
+    float last_dt = 0, pressure_scale = 0;
+    uint32_t colliders_seen = 0;  ///< their revision in its latest step
+    bool paused = false;
+    bool warned_of_drops = false;
 };
 
 struct Objects {

@@ -2,15 +2,11 @@
 
 #include <cmath>
 
+#include "gas/sizing.hpp"
 #include "library_kernels.hpp"
 
 namespace brasa::gas {
 namespace {
-
-constexpr double mebibyte = 1 << 20;
-
-// Bricks' stamps start at 0, which must read as long ago.
-constexpr uint32_t step_before_first = 16;
 
 // The air kept around an emitter, in voxels: as much as the device keeps around gas.
 constexpr double seed_margin = BRICK_SIDE / 2.0;
@@ -66,64 +62,41 @@ GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
             .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U};
 }
 
-void check_fits(gpu::Device& device, const grid::GridShape& shape, const std::string& what) {
-    const auto refuse = [&](const std::string& cause) {
-        fail(BRASA_ERROR_LIMIT, "{} is too large for {}: {}", what, device.name(), cause);
-    };
-    const uint64_t most =
-        std::min<uint64_t>(grid::most_bricks, device.limits().maxStorageBufferRange / (sizeof(float) * BRICK_VOXELS));
-    if (shape.capacity > most)
-        refuse(fmt::format("it can step {} million voxels in one grid", most * BRICK_VOXELS / 1000000));
-    const glm::uvec3 size = shape.field_size(shape.detail);
-    if (std::max({size.x, size.y, size.z}) > device.limits().maxImageDimension3D) {
-        refuse(fmt::format("its images are at most {} voxels long", device.limits().maxImageDimension3D));
+/// The steps that `seconds` is cut into; none if it is next to nothing.
+int count_steps(const char* what, float seconds, float max_step) {
+    constexpr float longest = 60;
+    constexpr float shortest = 1e-7F;
+    if (std::isnan(seconds) || seconds < 0 || seconds > longest) {
+        fail(BRASA_ERROR_ARGUMENT, "{} is {} s, outside its range of 0 to {} s", what, seconds, longest);
     }
-    const uint64_t bytes = Solver::plain_bytes(shape);
-    const uint64_t left = device.memory().left_in_heap();
-    if (bytes > left) refuse(fmt::format("it needs {} MiB, and {} MiB are left", bytes >> 20, left >> 20));
+    // With a little slack, so that 1/30 s is two steps of 1/60 s however each was rounded.
+    return seconds < shortest ? 0 : std::max(static_cast<int>(std::ceil(seconds / max_step - 1e-3F)), 1);
+}
+
+/// Each emitter, collider and force.
+template <typename Visit>
+void for_each_placed(Objects& objects, const Visit& visit) {
+    for (auto& placed : objects.emitters.all()) visit(placed);
+    for (auto& placed : objects.colliders.all()) visit(placed);
+    for (auto& placed : objects.forces.all()) visit(placed);
 }
 
 }  // namespace
 
-float brick_budget_for(const brasa_gas_def& def) {
-    if (!has_box(def) || !uses_bricks(def)) return 0;
-    const uint64_t bricks =
-        grid::GridShape::whole_atlas(grid::GridShape::dense(box_voxels(def), 1, 0).capacity, def.detail);
-    // A hair over, so that rounding never costs a brick.
-    return static_cast<float>(static_cast<double>(bricks * Solver::most_bytes_per_brick(def.detail)) / mebibyte *
-                              1.00001);
-}
-
 Simulation::Simulation(gpu::Device& device)
     : device_(device),
       sources_(device),
-      region_buffer_(device, sizeof regions_),
-      gas_buffer_(device, sizeof gas_steps_),
-      noise_(device, glm::uvec3(NOISE_SIDE)),
-      make_noise_(device.kernel(spirv::make_noise)),
-      step_(step_before_first) {}
+      region_buffer_(device, gpu::persistent("regions"), sizeof regions_),
+      gas_buffer_(device, gpu::scratch("gas parameters"), sizeof gas_steps_),
+      noise_(device, gpu::persistent("noise"), glm::uvec3(NOISE_SIDE)),
+      make_noise_(device.kernel(spirv::make_noise)) {}
 
 Solver& Simulation::solver_for(const brasa_gas_def& def, uint32_t region) {
-    if (!uses_bricks(def)) {
-        const ivec3 box = box_voxels(def);
-        const auto shape = grid::GridShape::dense(box, def.detail, region);
-        check_fits(device_, shape,
-                   fmt::format("a grid of {} x {} x {} voxels at detail {}", box.x, box.y, box.z, def.detail));
-        return solvers_.emplace_back(device_, shape);
-    }
+    if (!uses_bricks(def)) return solvers_.emplace_back(device_, dense_shape(device_, def, region));
     for (Solver& solver : solvers_) {
         if (solver.grid().shape().pooled && solver.grid().shape().detail == def.detail) return solver;
     }
-    const float budget = objects_.world.brick_budget;
-    const auto brick_bytes = static_cast<double>(Solver::most_bytes_per_brick(def.detail));
-    const auto bricks = static_cast<uint64_t>(budget * mebibyte / brick_bytes);
-    if (bricks == 0) {
-        fail(BRASA_ERROR_LIMIT, "a brick_budget of {} MiB holds no brick of detail {}, which takes {:.1f} MiB", budget,
-             def.detail, brick_bytes / mebibyte);
-    }
-    const auto shape = grid::GridShape::pool(device_, bricks, def.detail);
-    check_fits(device_, shape, fmt::format("a brick_budget of {} MiB", budget));
-    return solvers_.emplace_back(device_, shape);
+    return solvers_.emplace_back(device_, pool_shape(device_, def.detail, objects_.world.brick_budget));
 }
 
 brasa_gas Simulation::create_gas(const brasa_gas_def& def) {
@@ -134,15 +107,33 @@ brasa_gas Simulation::create_gas(const brasa_gas_def& def) {
     return objects_.gases.insert(Gas(def, region, solver));
 }
 
+void Simulation::disown(const Gas& gas) {
+    if (gas.born_at == NOBODY) return;
+    regions_[gas.region].born_at = NOBODY;
+    gas.solver->disown(gas.region);
+    ++revision_;
+}
+
 void Simulation::destroy_gas(brasa_gas handle) {
+    disown(objects_.gases.at(handle));
     objects_.gases.erase(handle);
-    regions_[handle.slot].born_at = NOBODY;  // which disowns its bricks
     solvers_.remove_if([&](const Solver& solver) {
         return std::ranges::none_of(objects_.gases.all(), [&](const Gas& gas) { return gas.solver == &solver; });
     });
 }
 
-void Simulation::provide() {
+void Simulation::reset_gas(brasa_gas handle) {
+    Gas& gas = objects_.gases.at(handle);
+    disown(gas);
+    const bool paused = gas.paused;
+    gas = Gas(gas.def, gas.region, *gas.solver);
+    gas.paused = paused;
+    for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
+        if (same(placed.def.target, handle)) placed = Placed<Def>(placed.def);
+    });
+}
+
+Simulation::Provision Simulation::prepare() {
     uint64_t runs = 0;
     Needs of_sources{.forces = !objects_.forces.all().empty()};
     for (const auto& emitter : objects_.emitters.all()) {
@@ -154,7 +145,7 @@ void Simulation::provide() {
     for (const auto& collider : objects_.colliders.all()) {
         if (collider.def.shape == BRASA_SHAPE_MESH) runs += objects_.meshes.at(collider.def.mesh).run_count();
     }
-    sources_.reserve_runs(runs);
+    Provision provision{.triangles = sources_.prepare(runs)};
 
     for (Solver& solver : solvers_) {
         Needs needs = of_sources;
@@ -166,16 +157,23 @@ void Simulation::provide() {
             needs.semi_lagrangian = needs.semi_lagrangian || gas.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
         }
         needs.many_cycles = plan(solver, 0).projection.cycles > 1;
-        solver.provide(needs);
+        if (!solver.is_ready_for(needs)) provision.solvers.emplace_back(&solver, solver.prepare(needs));
     }
+    return provision;
+}
+
+void Simulation::commit(Provision& provision) noexcept {
+    sources_.commit(provision.triangles);
+    for (auto& [solver, made] : provision.solvers) solver->commit(made);
 }
 
 GridStep Simulation::plan(const Solver& solver, float dt) const {
-    GridStep planned{.step = step_, .dt = dt};
+    GridStep planned{.dt = dt};
     grid::Projection& projection = planned.projection;
     projection.first_region = MAX_REGIONS;
     for (const Gas& gas : objects_.gases.all()) {
         if (gas.solver != &solver) continue;
+        // Those that rest count here too, so that one gas's pause does not change how another is solved.
         const ivec3 box = (box_voxels(gas.def) + BRICK_SIDE - 1) / BRICK_SIDE;
         const int side = has_box(gas.def) ? std::max({box.x, box.y, box.z})
                                           : static_cast<int>(std::cbrt(solver.grid().shape().capacity));
@@ -185,7 +183,11 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         projection.first_region = std::min(projection.first_region, gas.region);
         projection.region_count = gas.region + 1 - projection.first_region;
         planned.finest_voxel = std::min(planned.finest_voxel, gas.def.voxel_size);
-        planned.box_moved = planned.box_moved || gas.moved_at == step_;
+        planned.box_moved = planned.box_moved || gas.moved_at == solver.step_count();
+        planned.any_rests = planned.any_rests || gas.rest != AWAKE;
+        planned.any_starts_resting = planned.any_starts_resting || gas.rest == STARTS_RESTING;
+        const bool missed_colliders = gas.born_at != NOBODY && gas.rest == AWAKE && gas.colliders_seen != sources_.collider_revision();
+        planned.colliders_changed = planned.colliders_changed || missed_colliders;
     }
     return planned;
 }
@@ -218,15 +220,30 @@ void Simulation::seed_bricks(const Gas& gas) const {
     }
 }
 
-void Simulation::substep(const gpu::Commands& commands, const Substep& substep) {
-    const bool first = step_++ == step_before_first;
-    sources_.gather(objects_, substep);
-    for (Gas& gas : objects_.gases.all()) {
-        gas.advance(substep, step_);
-        regions_[gas.region] = gas.region_at(step_, objects_.world.seed);
-        gas_steps_[gas.region] = describe_step(gas, objects_.world, substep.dt);
-        if (gas.solver->allocator() != nullptr) seed_bricks(gas);
+bool Simulation::advance_gases(const Substep& substep) {
+    for (Solver& solver : solvers_) {
+        solver.begin_step(std::ranges::any_of(
+            objects_.gases.all(), [&](const Gas& gas) { return gas.solver == &solver && substep.includes(gas); }));
     }
+    for (Gas& gas : objects_.gases.all()) {
+        if (!gas.solver->is_due()) continue;
+        if (substep.includes(gas)) {
+            gas.advance(substep, gas.solver->step_count());
+        } else {
+            gas.sit_out();
+        }
+        regions_[gas.region] = gas.region_at(gas.solver->step_count(), objects_.world.seed);
+        gas_steps_[gas.region] = describe_step(gas, objects_.world, substep.dt);
+        if (gas.solver->allocator() != nullptr && substep.includes(gas)) seed_bricks(gas);
+    }
+    return std::ranges::any_of(solvers_, &Solver::is_due);
+}
+
+void Simulation::substep(const gpu::Commands& commands, const Substep& substep) {
+    sources_.gather(objects_, substep);
+    if (!advance_gases(substep)) return;
+    ++revision_;
+    const bool first = !std::exchange(has_noise_, true);
 
     commands.pass("upload");
     commands.full_barrier();
@@ -235,7 +252,9 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     commands.upload_items(gas_buffer_, std::span(gas_steps_).first(regions_used_));
     sources_.upload(commands);
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
-    for (const Solver& solver : solvers_) solver.upload(commands);
+    for (const Solver& solver : solvers_) {
+        if (solver.is_due()) solver.upload(commands);
+    }
     commands.full_barrier();
 
     if (first) {
@@ -245,41 +264,71 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_), gpu::buffer(SLOT_GASES, gas_buffer_),
                    gpu::sampled(SAMPLED_NOISE, noise_, gpu::Sampler::repeat)});
     sources_.place(commands);
-    for (Solver& solver : solvers_) solver.step(commands, plan(solver, substep.dt), sources_);
+    for (Solver& solver : solvers_) {
+        if (solver.is_due()) solver.step(commands, plan(solver, substep.dt), sources_);
+    }
+    for (Gas& gas : objects_.gases.all()) {
+        if (substep.includes(gas)) gas.colliders_seen = sources_.collider_revision();
+    }
 }
 
 void Simulation::step(const gpu::Commands& commands, float interval) {
-    constexpr float longest_interval = 60;
-    constexpr float shortest_step = 1e-7F;
-    if (std::isnan(interval) || interval < 0 || interval > longest_interval) {
-        fail(BRASA_ERROR_ARGUMENT, "the interval is {} s, outside its range of 0 to {} s", interval, longest_interval);
-    }
-    if (interval < shortest_step) return end_interval();
-    // With a little slack, so that 1/30 s is two steps of 1/60 s however each was rounded.
-    const int count = std::max(static_cast<int>(std::ceil(interval / objects_.world.max_step - 1e-3F)), 1);
+    const int count = count_steps("the interval", interval, objects_.world.max_step);
+    const uint32_t before = revision_;
     const auto share = [&](int done) { return static_cast<float>(done) / static_cast<float>(count); };
     for (int i = 0; i < count; ++i) substep(commands, {interval / static_cast<float>(count), share(i), share(i + 1)});
-    end_interval();
+    if (revision_ != before) publish(commands);
 
+    for (Gas& gas : objects_.gases.all()) gas.position_before = glm::make_vec3(gas.def.position);
+    for_each_placed(objects_, [](auto& placed) { placed.before = grid::pose_of(placed.def); });
+    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.end_interval();
+}
+
+void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds) {
+    Gas& gas = objects_.gases.at(handle);
+    const int count = count_steps("the warm-up", seconds, objects_.world.max_step);
+    if (count == 0) return;
+    gas.position_before = glm::make_vec3(gas.def.position);
+    for_each_placed(objects_, [&](auto& placed) {
+        if (same(placed.def.target, handle)) placed.before = grid::pose_of(placed.def);
+    });
+    const float dt = seconds / static_cast<float>(count);
+    for (int left = count; left > 0; --left) {
+        substep(commands, {.dt = dt, .from = 0, .to = 0, .warming = &gas, .early = static_cast<double>(dt) * left});
+    }
+    publish(commands);
+}
+
+void Simulation::publish(const gpu::Commands& commands) const {
     commands.full_barrier();
     for (const Solver& solver : solvers_) {
-        if (solver.allocator() == nullptr) continue;
+        if (solver.allocator() == nullptr || !solver.has_stepped()) continue;
         solver.allocator()->publish(commands);
         commands.host_barrier();
     }
 }
 
-void Simulation::end_interval() {
-    for (Gas& gas : objects_.gases.all()) gas.position_before = glm::make_vec3(gas.def.position);
-    for (auto& placed : objects_.emitters.all()) placed.before = grid::pose_of(placed.def);
-    for (auto& placed : objects_.colliders.all()) placed.before = grid::pose_of(placed.def);
-    for (auto& placed : objects_.forces.all()) placed.before = grid::pose_of(placed.def);
-    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.end_interval();
+void Simulation::update_maps(const gpu::Commands& commands) {
+    const auto is_current = [&](const Solver& solver) { return solver.map().is_current(objects_, revision_); };
+    if (std::ranges::all_of(solvers_, is_current)) return;
+    commands.pass("map_fields");
+    commands.full_barrier();
+    for (Solver& solver : solvers_) {
+        solver.map().upload(commands, objects_, solver, revision_);
+        if (!solver.has_stepped()) solver.adopt_fields(commands);
+    }
+    commands.full_barrier();
+    for (const Solver& solver : solvers_) {
+        if (!solver.has_stepped()) continue;
+        bind(commands, solver);
+        solver.map().add_bricks(commands);
+    }
+    commands.full_barrier();
 }
 
 void Simulation::bind(const gpu::Commands& commands, const Solver& solver) const {
     commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_)});
-    solver.grid().bind(commands, step_, 0);
+    solver.grid().bind(commands, solver.step_count(), 0);
 }
 
 }  // namespace brasa::gas

@@ -7,9 +7,6 @@
 
 namespace brasa::gas {
 
-/// The share of the world's brick budget, in MiB, that lets a gas fill its box.
-float brick_budget_for(const brasa_gas_def& def);
-
 class Simulation {
 public:
     explicit Simulation(gpu::Device& device);
@@ -19,15 +16,27 @@ public:
     [[nodiscard]] const std::list<Solver>& solvers() const { return solvers_; }
 
     /// Changes whenever some gas's fields do.
-    [[nodiscard]] uint32_t revision() const { return step_; }
+    [[nodiscard]] uint32_t revision() const { return revision_; }
 
     brasa_gas create_gas(const brasa_gas_def& def);
     void destroy_gas(brasa_gas handle);
+    void reset_gas(brasa_gas handle);
 
-    /// Readies every grid for the objects as they now are. Call after any change that may add a need.
-    void provide();
+    struct Provision {
+        gpu::Buffer triangles;
+        std::vector<std::pair<Solver*, Solver::Provision>> solvers;
+    };
+
+    /// Makes what the grids lack for the objects as they now are, and changes nothing until commit(). Call them after
+    /// any change that may add a need.
+    [[nodiscard]] Provision prepare();
+    void commit(Provision& provision) noexcept;
 
     void step(const gpu::Commands& commands, float interval);
+    void warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds);
+
+    /// Brings each solver's map up to date.
+    void update_maps(const gpu::Commands& commands);
 
     /// Binds what the latest step told kernels of the gases and of one grid.
     void bind(const gpu::Commands& commands, const Solver& solver) const;
@@ -36,8 +45,12 @@ private:
     Solver& solver_for(const brasa_gas_def& def, uint32_t region);
     [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
     void seed_bricks(const Gas& gas) const;
+    void disown(const Gas& gas);
+
+    /// False if no grid has anything to do.
+    bool advance_gases(const Substep& substep);
     void substep(const gpu::Commands& commands, const Substep& substep);
-    void end_interval();
+    void publish(const gpu::Commands& commands) const;
 
     gpu::Device& device_;
     Objects objects_;
@@ -49,7 +62,8 @@ private:
     std::array<Region, MAX_REGIONS> regions_{};
     std::array<GasStep, MAX_REGIONS> gas_steps_{};
     uint32_t regions_used_ = 0;
-    uint32_t step_;
+    uint32_t revision_ = 1;
+    bool has_noise_ = false;
 };
 
 }  // namespace brasa::gas

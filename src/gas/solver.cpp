@@ -21,6 +21,9 @@ constexpr float linger_seconds = 0.15F;
 
 constexpr float most_shader_moments = 16;
 
+// Bricks' stamps start at 0, which must read as long ago.
+constexpr uint32_t step_before_first = 16;
+
 EmitterShaderArgs at_moment(EmitterShaderArgs args, const Shape& shape, int moment, int moments) {
     const float share = static_cast<float>(moment) / static_cast<float>(moments);
     const grid::Pose pose = grid::blend({shape.old_position, grid::to_quat(shape.old_rotation)},
@@ -42,7 +45,7 @@ uint64_t field_bytes(const grid::GridShape& shape, int scale) {
 uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
     return velocity_fields * field_bytes(shape, 1) + scalar_fields * field_bytes(shape, shape.detail) +
            shape.capacity * (Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
-                             (shape.pooled ? grid::Allocator::bytes_per_brick : 0));
+                             (shape.pooled ? grid::Allocator::bytes_per_brick + FieldMap::bytes_per_brick : 0));
 }
 
 uint64_t Solver::most_bytes_per_brick(int detail) {
@@ -52,29 +55,32 @@ uint64_t Solver::most_bytes_per_brick(int detail) {
     };
     return velocity_fields * tile_bytes(1) + scalar_fields * tile_bytes(static_cast<uint64_t>(detail)) +
            Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick + grid::Allocator::bytes_per_brick +
-           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes;
+           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes + FieldMap::bytes_per_brick;
 }
 
 Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
     : grid_(device, shape),
       pressure_(grid_),
       allocator_(shape.pooled ? std::make_unique<grid::Allocator>(grid_) : nullptr),
-      velocity_(grid_.make_field(1)),
-      predicted_velocity_(grid_.make_field(1)),
-      centred_(grid_.make_field(1)),
-      accelerated_(grid_.make_field(1)),
-      scalars_(grid_.make_field(shape.detail)),
-      predicted_scalars_(grid_.make_field(shape.detail)),
-      old_scalars_(grid_.make_field(shape.detail)),
-      touched_(device, 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity) {}
+      velocity_(grid_.make_field(gpu::persistent("velocity"), 1)),
+      predicted_velocity_(grid_.make_field(gpu::scratch("predicted velocity"), 1)),
+      centred_(grid_.make_field(gpu::scratch("centred velocity"), 1)),
+      accelerated_(grid_.make_field(shape.shift_space("accelerated velocity"), 1)),
+      scalars_(grid_.make_field(gpu::persistent("scalars a"), shape.detail)),
+      predicted_scalars_(grid_.make_field(gpu::scratch("predicted scalars"), shape.detail)),
+      old_scalars_(grid_.make_field(gpu::persistent("scalars b"), shape.detail)),
+      touched_(device, gpu::scratch("touched bricks"), 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity),
+      map_(grid_),
+      step_(step_before_first) {}
 
-void Solver::provide(const Needs& needs) {
+Solver::Provision Solver::prepare(const Needs& needs) const {
     const auto pair = [&](gpu::Spirv code) {
         return KernelPair{grid_.kernel(code), grid_.kernel(code, grid::variant)};
     };
-    if (needs.solids) grid_.allow_solids();
-    const unsigned solids = grid_.allows_solids() ? grid::with_solids : grid::plain;
-    Kernels made = kernels_;
+    Provision provision{.needs = needs, .kernels = kernels_};
+    if (needs.solids && !grid_.allows_solids()) provision.solids = grid_.make_solids();
+    const unsigned solids = needs.solids || grid_.allows_solids() ? grid::with_solids : grid::plain;
+    Kernels& made = provision.kernels;
     made.ready_bricks = grid_.kernel(spirv::ready_bricks);
     const unsigned midpoint = needs.semi_lagrangian ? grid::variant : grid::plain;
     made.predict = {grid_.kernel(spirv::predict_velocity, midpoint), grid_.kernel(spirv::predict_scalars, solids)};
@@ -82,17 +88,52 @@ void Solver::provide(const Needs& needs) {
                     grid_.kernel(spirv::correct_scalars, solids)};
     made.find_touched = grid_.kernel(spirv::find_touched);
     made.emit = pair(spirv::emit);
-    if (!grid_.shape().pooled) made.shift = pair(spirv::shift_box);
-    if (grid_.allows_solids()) made.close_faces = grid_.kernel(spirv::close_faces, solids);
+    if (grid_.shape().pooled) {
+        made.hold_scalars = grid_.kernel(spirv::hold_scalars);
+    } else {
+        made.shift = pair(spirv::shift_box);
+    }
+    if (solids == grid::with_solids) made.close_faces = grid_.kernel(spirv::close_faces, solids);
     if (needs.meshes) made.emit_mesh = pair(spirv::emit_mesh);
     if (needs.meshes || needs.shaders) made.apply_changes = pair(spirv::apply_changes);
     if (needs.shaders) {
         made.list_shader_jobs = grid_.kernel(spirv::list_shader_jobs);
-        if (!shader_jobs_) shader_jobs_ = gpu::Buffer(grid_.device(), shader_job_bytes * grid_.shape().capacity);
+        if (!shader_jobs_) {
+            provision.shader_jobs =
+                gpu::Buffer(grid_.device(), gpu::scratch("shader jobs"), shader_job_bytes * grid_.shape().capacity);
+        }
     }
-    pressure_.prepare(needs.many_cycles);
-    solids_are_new_ = solids_are_new_ || made.close_faces != kernels_.close_faces;
-    kernels_ = made;
+    provision.pressure = pressure_.prepare(solids, needs.many_cycles);
+    return provision;
+}
+
+void Solver::commit(Provision& provision) noexcept {
+    needs_ = provision.needs;
+    kernels_ = provision.kernels;
+    if (provision.solids) grid_.allow_solids(std::move(provision.solids));
+    if (provision.shader_jobs) shader_jobs_ = std::move(provision.shader_jobs);
+    pressure_.commit(provision.pressure);
+}
+
+void Solver::disown(uint32_t region) {
+    if (allocator_) {
+        allocator_->forget(region);
+        has_orphans_ = has_stepped_;
+    } else {
+        has_stepped_ = false;
+    }
+}
+
+void Solver::begin_step(bool wanted) {
+    is_due_ = std::exchange(has_orphans_, false) || wanted;
+    if (is_due_) ++step_;
+}
+
+void Solver::adopt_fields(const gpu::Commands& commands) const {
+    for (const gpu::Image* field :
+         {&velocity_, &predicted_velocity_, &centred_, &accelerated_, &scalars_, &predicted_scalars_, &old_scalars_}) {
+        commands.adopt(*field);
+    }
 }
 
 void Solver::upload(const gpu::Commands& commands) const {
@@ -100,18 +141,14 @@ void Solver::upload(const gpu::Commands& commands) const {
     if (has_stepped_) return;
     grid_.clear(commands);
     if (allocator_) allocator_->clear(commands);
-    for (const gpu::Image* field :
-         {&velocity_, &predicted_velocity_, &centred_, &accelerated_, &scalars_, &predicted_scalars_, &old_scalars_}) {
-        commands.adopt(*field);
-    }
+    adopt_fields(commands);
 }
 
 void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sources& sources) {
-    grid_.bind(commands, step.step, step.dt);
+    grid_.bind(commands, step_, step.dt);
     lay_out(commands, step);
 
-    SolidArgs solids = sources.solid_args();
-    solids.changed |= std::exchange(solids_are_new_, false) ? 1 : 0;
+    const SolidArgs solids{sources.collider_count(), step.colliders_changed ? 1U : 0U};
     const bool has_solids = kernels_.close_faces != VK_NULL_HANDLE;
     if (has_solids) {
         commands.pass("solids");
@@ -128,7 +165,8 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
         commands.pass("classify");
         pressure_.classify(commands, solids.changed != 0);
     }
-    pressure_.project(commands, step.projection, step.dt, accelerated_, velocity_);
+    pressure_.project(commands, step.projection, accelerated_, velocity_);
+    grid_.show_resting();
     has_stepped_ = true;
 }
 
@@ -140,11 +178,20 @@ void Solver::lay_out(const gpu::Commands& commands, const GridStep& step) {
     commands.pass("bricks");
     if (allocator_) {
         allocator_->allocate(commands, static_cast<uint32_t>(std::min(linger_seconds / step.dt, 1e6F)));
+        if (step.any_rests) leave_out_resting(commands, step);
     } else {
         grid_.lay_out_box(commands);
     }
     commands.bind({storage(0, velocity_), storage(1, scalars_)});
     grid_.for_each_brick(commands, kernels_.ready_bricks);
+}
+
+void Solver::leave_out_resting(const gpu::Commands& commands, const GridStep& step) {
+    if (step.any_starts_resting) {
+        commands.bind({sampled(0, scalars_), storage(0, old_scalars_)});
+        grid_.for_each_brick(commands, kernels_.hold_scalars, Grid::blocks(1));
+    }
+    grid_.hide_resting(commands);
 }
 
 void Solver::shift_box(const gpu::Commands& commands) {
@@ -220,7 +267,7 @@ void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, c
     commands.pass(is_shader ? "shader_emitters" : "mesh_emitters");
     const std::array fields{&accelerated_, &scalars_};
     const std::array changes{&predicted_velocity_, &predicted_scalars_};
-    const SourceArgs chosen{.chosen = special.index};
+    const SourceArgs chosen{.chosen = special.index, .stream = special.stream};
     commands.push(chosen, PASS_ARGS_OFFSET);
 
     if (is_shader) {
@@ -239,7 +286,7 @@ void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, c
         for_each_touched(commands, is_shader ? special.shader : kernels_.emit_mesh[field], field);
     }
 
-    grid_.bind(commands, step.step, step.dt);
+    grid_.bind(commands, step_, step.dt);
     commands.push(chosen, PASS_ARGS_OFFSET);
     for (uint32_t field = 0; field < fields.size(); ++field) {
         commands.bind({sampled(0, *changes[field]), storage(0, *fields[field])});

@@ -1,6 +1,7 @@
 // The fields of one grid, and the passes that step them.
 #pragma once
 
+#include "gas/field_map.hpp"
 #include "gas/sources.hpp"
 #include "grid/allocator.hpp"
 #include "grid/pressure.hpp"
@@ -15,14 +16,17 @@ struct Needs {
     bool forces = false;
     bool meshes = false;
     bool shaders = false;
+
+    bool operator==(const Needs&) const = default;
 };
 
 /// What a grid's gases add up to in one step.
 struct GridStep {
-    uint32_t step = 0;
     float dt = 0;
     grid::Projection projection;
     bool box_moved = false;
+    bool colliders_changed = false;
+    bool any_rests = false, any_starts_resting = false;
     float finest_voxel = FLT_MAX;
 };
 
@@ -34,9 +38,37 @@ public:
     /// What a grid takes with no needs.
     static uint64_t plain_bytes(const grid::GridShape& shape);
 
+    /// For the velocity, then for the scalars.
+    using KernelPair = std::array<gpu::Kernel, 2>;
+    struct Kernels {
+        gpu::Kernel ready_bricks, hold_scalars, close_faces, find_touched, list_shader_jobs;
+        KernelPair predict, correct, shift, emit, emit_mesh, apply_changes;
+    };
+
+    struct Provision {
+        Needs needs;
+        Kernels kernels;
+        gpu::Buffer solids, shader_jobs;  ///< if they are new
+        grid::PressureSolver::Provision pressure;
+    };
+
     Solver(gpu::Device& device, const grid::GridShape& shape);
 
-    void provide(const Needs& needs);
+    /// Makes what is missing, and changes nothing until commit().
+    [[nodiscard]] bool is_ready_for(const Needs& needs) const { return needs_ == needs; }
+    [[nodiscard]] Provision prepare(const Needs& needs) const;
+    void commit(Provision& provision) noexcept;
+
+    /// Lets go of a region's voxels, when its gas is reset or destroyed.
+    void disown(uint32_t region);
+
+    /// Decides whether it takes part in the coming step, which it does if `wanted`, or has bricks to free.
+    void begin_step(bool wanted);
+    [[nodiscard]] bool is_due() const { return is_due_; }
+    [[nodiscard]] uint32_t step_count() const { return step_; }
+
+    /// Makes the fields fit to be bound before the first step. Their contents are undefined.
+    void adopt_fields(const gpu::Commands& commands) const;
 
     /// Before the barrier that ends a step's uploads.
     void upload(const gpu::Commands& commands) const;
@@ -47,12 +79,15 @@ public:
     [[nodiscard]] grid::Allocator* allocator() const { return allocator_.get(); }
     [[nodiscard]] const gpu::Image& velocity() const { return velocity_; }
     [[nodiscard]] const gpu::Image& scalars() const { return scalars_; }
+    [[nodiscard]] FieldMap& map() { return map_; }
+    [[nodiscard]] const FieldMap& map() const { return map_; }
 
     /// A field at the velocity's resolution that holds nothing between steps.
     [[nodiscard]] const gpu::Image& scratch() const { return predicted_velocity_; }
 
 private:
     void lay_out(const gpu::Commands& commands, const GridStep& step);
+    void leave_out_resting(const gpu::Commands& commands, const GridStep& step);
     void shift_box(const gpu::Commands& commands);
     void advect(const gpu::Commands& commands, const Sources& sources);
     void emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
@@ -66,15 +101,13 @@ private:
     gpu::Image velocity_, predicted_velocity_, centred_, accelerated_;
     gpu::Image scalars_, predicted_scalars_, old_scalars_;
     gpu::Buffer touched_, shader_jobs_;
-
-    /// For the velocity, then for the scalars.
-    using KernelPair = std::array<gpu::Kernel, 2>;
-    struct Kernels {
-        gpu::Kernel ready_bricks, close_faces, find_touched, list_shader_jobs;
-        KernelPair predict, correct, shift, emit, emit_mesh, apply_changes;
-    } kernels_{};
+    FieldMap map_;
+    std::optional<Needs> needs_;
+    Kernels kernels_{};
+    uint32_t step_;
     bool has_stepped_ = false;
-    bool solids_are_new_ = false;
+    bool has_orphans_ = false;
+    bool is_due_ = false;
 };
 
 }  // namespace brasa::gas

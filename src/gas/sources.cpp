@@ -20,9 +20,26 @@ constexpr float full_dose = 1e4F;
 // How long an emitter that fires once expands for, whatever the step.
 constexpr float once_seconds = 1.0F / 60;
 
+/// An emitter or force keeps its target's time, or with none the world's, which stands still in a warm-up.
+template <typename Def>
+bool keeps_time(const Objects& objects, const Def& def, const Substep& substep) {
+    const Gas* target = objects.gases.find(def.target);
+    return target != nullptr ? substep.includes(*target) : substep.warming == nullptr;
+}
+
+/// In a warm-up, the noise of one that grows no older scrolls up to where it now is.
+template <typename Def>
+vec3 drift_of(const Placed<Def>& placed, const Substep& substep, uint32_t salt) {
+    return noise_drift((placed.age - (is_none(placed.def.target) ? substep.early : 0)) * placed.def.noise_speed, salt);
+}
+
 /// The seconds of a step for which an emitter or force is on.
 template <typename Def>
-float time_on(const Placed<Def>& placed, float dt) {
+float time_on(const Objects& objects, const Placed<Def>& placed, const Substep& substep) {
+    const float dt = substep.dt;
+    if (!keeps_time(objects, placed.def, substep)) {
+        return is_none(placed.def.target) && placed.age >= placed.def.start && placed.age < placed.def.stop ? dt : 0;
+    }
     const double on =
         std::min<double>(placed.age + dt, placed.def.stop) - std::max<double>(placed.age, placed.def.start);
     // Ages are sums of rounded steps, so a start on a step's edge may fall a hair inside the step before.
@@ -42,11 +59,11 @@ uint32_t next_salt(const Objects& objects, uint32_t& count) {
 
 Sources::Sources(gpu::Device& device)
     : device_(device),
-      emitter_buffer_(device, sizeof(Emitter) * BRASA_MAX_EMITTERS),
-      force_buffer_(device, sizeof(Force) * BRASA_MAX_FORCES),
-      collider_buffer_(device, sizeof(Shape) * BRASA_MAX_COLLIDERS),
-      mesh_shape_buffer_(device, sizeof(Shape) * most_mesh_shapes),
-      triangles_(device, run_bytes) {
+      emitter_buffer_(device, gpu::scratch("emitters"), sizeof(Emitter) * BRASA_MAX_EMITTERS),
+      force_buffer_(device, gpu::scratch("forces"), sizeof(Force) * BRASA_MAX_FORCES),
+      collider_buffer_(device, gpu::persistent("colliders"), sizeof(Shape) * BRASA_MAX_COLLIDERS),
+      mesh_shape_buffer_(device, gpu::scratch("mesh shapes"), sizeof(Shape) * most_mesh_shapes),
+      triangles_(device, gpu::scratch("placed triangles"), run_bytes) {
     emitters_.reserve(BRASA_MAX_EMITTERS);
     specials_.reserve(BRASA_MAX_EMITTERS);
     forces_.reserve(BRASA_MAX_FORCES);
@@ -56,17 +73,20 @@ Sources::Sources(gpu::Device& device)
     placements_.reserve(most_mesh_shapes);
 }
 
-void Sources::reserve_runs(uint64_t runs) {
+gpu::Buffer Sources::prepare(uint64_t runs) {
     if (runs > 0) place_mesh_ = device_.kernel(spirv::place_mesh);
-    if (runs * run_bytes <= triangles_.size()) return;
+    if (runs * run_bytes <= triangles_.size()) return {};
     const uint64_t most = device_.limits().maxStorageBufferRange / run_bytes;
     if (runs > most) {
         fail(BRASA_ERROR_LIMIT, "the meshes in use have {} triangles, and {} holds {}", runs * TRIANGLE_RUN,
              device_.name(), most * TRIANGLE_RUN);
     }
-    gpu::Buffer larger(device_, run_bytes * std::min(most, std::max(runs, 2 * triangles_.size() / run_bytes)));
-    outgrown_.push_back(std::move(triangles_));
-    triangles_ = std::move(larger);
+    return {device_, gpu::scratch("placed triangles"),
+            run_bytes * std::min(most, std::max(runs, 2 * triangles_.size() / run_bytes))};
+}
+
+void Sources::commit(gpu::Buffer& triangles) noexcept {
+    if (triangles) triangles_ = std::move(triangles);
 }
 
 /// Nothing if the object is off, or its target is gone.
@@ -108,8 +128,8 @@ std::optional<Shape> Sources::shape_of(const Objects& objects, const Placed<Def>
 void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& placed, const Substep& substep,
                           uint32_t salt) {
     const brasa_emitter_def& def = placed.def;
-    const float on = time_on(placed, substep.dt);
-    if (on == 0 || (def.once != 0 && placed.has_fired)) return;
+    const float on = time_on(objects, placed, substep);
+    if (on == 0 || (def.once != 0 && (placed.has_fired || !keeps_time(objects, def, substep)))) return;
     const std::optional<Shape> shape = shape_of(objects, placed, substep, def.softness / 2);
     if (!shape) return;
     placed.has_fired = true;
@@ -121,7 +141,7 @@ void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& pla
                          .dose = def.once != 0 ? full_dose : def.rate * on,
                          .velocity = rotation * glm::make_vec3(def.velocity),
                          .outward_speed = def.outward_speed,
-                         .noise_drift = noise_drift(placed.age * def.noise_speed, salt),
+                         .noise_drift = drift_of(placed, substep, salt),
                          .noise = def.noise,
                          .noise_frequency = 1 / def.noise_size,
                          .softness = def.softness,
@@ -131,6 +151,7 @@ void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& pla
 
     SpecialEmitter& special = specials_.emplace_back();
     special.index = static_cast<uint32_t>(emitters_.size() - 1);
+    special.stream = salt & 0xffffU;
     if (def.shape != BRASA_SHAPE_SHADER) return;
     special.shader = objects.shaders.at(def.shader).kernel();
     special.args = {.position = shape->position,
@@ -145,14 +166,14 @@ void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& pla
 void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep,
                         uint32_t salt) {
     const brasa_force_def& def = placed.def;
-    const float on = time_on(placed, substep.dt);
+    const float on = time_on(objects, placed, substep);
     const std::optional<Shape> shape = shape_of(objects, placed, substep, def.falloff);
     if (on == 0 || !shape) return;
     const glm::quat rotation = grid::to_quat(shape->rotation);
     forces_.push_back({.shape = *shape,
                        .velocity = def.type == BRASA_FORCE_WIND ? rotation * glm::make_vec3(def.velocity) : vec3(0),
                        .impulse = def.strength * on,
-                       .noise_drift = noise_drift(placed.age * def.noise_speed, salt),
+                       .noise_drift = drift_of(placed, substep, salt),
                        .noise_frequency = 1 / def.noise_size,
                        .falloff = def.falloff,
                        .type = static_cast<uint>(def.type)});
@@ -168,8 +189,9 @@ void Sources::gather_colliders(const Objects& objects, const Substep& substep) {
         any_moves = any_moves || shape->travel > 0;
         colliders_.push_back(*shape);
     }
-    colliders_changed_ = any_moves || !std::ranges::equal(std::as_bytes(std::span(colliders_)),
+    const bool changed = any_moves || !std::ranges::equal(std::as_bytes(std::span(colliders_)),
                                                           std::as_bytes(std::span(old_colliders_)));
+    if (changed) ++collider_revision_;
 }
 
 void Sources::gather(Objects& objects, const Substep& substep) {
@@ -187,19 +209,23 @@ void Sources::gather(Objects& objects, const Substep& substep) {
             if (is_special(placed.def) == special) add_emitter(objects, placed, substep, salt);
         }
     }
-    for (auto& placed : objects.emitters.all()) placed.age += substep.dt;
+    for (auto& placed : objects.emitters.all()) {
+        if (keeps_time(objects, placed.def, substep)) placed.age += substep.dt;
+    }
     uint32_t count = 0;
     for (auto& placed : objects.forces.all()) {
         add_force(objects, placed, substep, next_salt<brasa_force_def>(objects, count));
-        placed.age += substep.dt;
+        if (keeps_time(objects, placed.def, substep)) placed.age += substep.dt;
     }
 }
 
-void Sources::upload(const gpu::Commands& commands) const {
+void Sources::upload(const gpu::Commands& commands) {
     commands.upload_items(emitter_buffer_, emitters_);
     commands.upload_items(force_buffer_, forces_);
     commands.upload_items(mesh_shape_buffer_, mesh_shapes_);
-    if (colliders_changed_) commands.upload_items(collider_buffer_, colliders_);
+    if (std::exchange(revision_sent_, collider_revision_) != collider_revision_) {
+        commands.upload_items(collider_buffer_, colliders_);
+    }
 }
 
 void Sources::place(const gpu::Commands& commands) const {
@@ -215,11 +241,7 @@ void Sources::place(const gpu::Commands& commands) const {
 
 SourceArgs Sources::args() const {
     return {static_cast<uint>(emitters_.size() - specials_.size()), static_cast<uint>(specials_.size()),
-            static_cast<uint>(forces_.size()), 0};
-}
-
-SolidArgs Sources::solid_args() const {
-    return {static_cast<uint>(colliders_.size()), colliders_changed_ ? 1U : 0U};
+            static_cast<uint>(forces_.size()), 0, 0};
 }
 
 }  // namespace brasa::gas

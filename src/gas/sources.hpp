@@ -9,6 +9,7 @@ namespace brasa::gas {
 /// A mesh or shader emitter. Each takes dispatches of its own.
 struct SpecialEmitter {
     uint32_t index;      ///< in Sources::emitters()
+    uint32_t stream;     ///< for random numbers
     gpu::Kernel shader;  ///< none for a mesh
     EmitterShaderArgs args;
 };
@@ -17,14 +18,15 @@ class Sources {
 public:
     explicit Sources(gpu::Device& device);
 
-    /// Makes room for this many runs of mesh triangles.
-    void reserve_runs(uint64_t runs);
+    /// Room for this many runs of mesh triangles; empty if there is enough. Nothing changes until commit().
+    [[nodiscard]] gpu::Buffer prepare(uint64_t runs);
+    void commit(gpu::Buffer& triangles) noexcept;
 
-    /// Builds the lists, and ages the objects by the step.
+    /// Builds the lists, and ages the objects that keep time in the step.
     void gather(Objects& objects, const Substep& substep);
 
     /// Before the barrier that ends a step's uploads.
-    void upload(const gpu::Commands& commands) const;
+    void upload(const gpu::Commands& commands);
 
     /// After it: binds the lists, and puts the meshes' triangles in the world.
     void place(const gpu::Commands& commands) const;
@@ -32,7 +34,11 @@ public:
     [[nodiscard]] std::span<const Emitter> emitters() const { return emitters_; }
     [[nodiscard]] std::span<const SpecialEmitter> specials() const { return specials_; }
     [[nodiscard]] SourceArgs args() const;
-    [[nodiscard]] SolidArgs solid_args() const;
+    [[nodiscard]] uint32_t collider_count() const { return static_cast<uint32_t>(colliders_.size()); }
+
+    /// Changes in each step in which a collider moves, or differs from the step before.
+    [[nodiscard]] uint32_t collider_revision() const { return collider_revision_; }
+
     [[nodiscard]] const gpu::Buffer& colliders() const { return collider_buffer_; }
     [[nodiscard]] const gpu::Buffer& triangles() const { return triangles_; }
 
@@ -52,7 +58,6 @@ private:
 
     gpu::Device& device_;
     gpu::Buffer emitter_buffer_, force_buffer_, collider_buffer_, mesh_shape_buffer_, triangles_;
-    std::vector<gpu::Buffer> outgrown_;  ///< commands in flight may still read these
     gpu::Kernel place_mesh_ = VK_NULL_HANDLE;
 
     std::vector<Emitter> emitters_;
@@ -61,7 +66,7 @@ private:
     std::vector<Shape> colliders_, old_colliders_, mesh_shapes_;
     std::vector<MeshPlacement> placements_;
     uint32_t runs_ = 0;
-    bool colliders_changed_ = false;
+    uint32_t collider_revision_ = 0, revision_sent_ = 0;
 };
 
 }  // namespace brasa::gas

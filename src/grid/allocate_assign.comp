@@ -42,7 +42,14 @@ void main() {
         ivec4 owner = owners[slot];
         if (states[slot].kept != 0) {
             ++kept_before;
-            if (states[slot].need > LINGERING) states[slot].wanted_at = grid.step;
+            if (states[slot].need == RESTING) {
+                // No time passes for it.
+                ++states[slot].wanted_at;
+                ++states[slot].solid_at;
+                ++states[slot].near_solid_at;
+            } else if (states[slot].need > LINGERING) {
+                states[slot].wanted_at = grid.step;
+            }
         } else {
             owner = free_before < admissions ? admitted[free_before] : ivec4(0, 0, 0, NOBODY);
             owners[slot] = owner;

@@ -20,15 +20,18 @@ ivec4 requested_owner(uint request) {
     return ivec4(BRICK_SIDE * (seed.low + place), seed.region);
 }
 
-bool is_current(int slot) { return slot >= 0 && states[slot].born_at >= regions[owners[slot].w].born_at; }
+bool is_current(int slot) {
+    return slot >= 0 && regions[owners[slot].w].pool == DETAIL && states[slot].born_at >= regions[owners[slot].w].born_at;
+}
 
 uint need_toward(uint slot, ivec3 direction) {
+    bool itself = direction == ivec3(0);
+    if (regions[owners[slot].w].rest != AWAKE) return itself ? RESTING : 0;
     float peak = 0;
     for (uint octant = 0; octant < 8; ++octant) {
         bool faces = all(greaterThanEqual((2 * unflatten(octant, 2) - 1) * direction, ivec3(0)));
         if (faces || states[slot].fast != 0) peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
     }
-    bool itself = direction == ivec3(0);
     // When memory is short, air around bright gas outranks gas that is much fainter.
     if (peak >= regions[owners[slot].w].faintest) return max(floatBitsToUint(itself ? peak : 0.25 * peak), LINGERING + 1);
     return itself && grid.step - states[slot].wanted_at <= args.linger ? LINGERING : 0;

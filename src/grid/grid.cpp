@@ -57,14 +57,20 @@ Grid::Grid(gpu::Device& device, const GridShape& shape)
     : device_(device),
       shape_(shape),
       table_size_(shape.pooled ? std::bit_ceil(2 * shape.capacity) : 1),
-      live_(device, sizeof(LiveHeader) + sizeof(ivec4) * shape.capacity),
-      owners_(device, sizeof(ivec4) * shape.capacity),
-      neighbours_(device, sizeof(int) * 27 * shape.capacity),
-      table_(device, sizeof(uint) * table_size_),
-      cells_(device, uint64_t{BRICK_VOXELS} * shape.capacity),
-      states_(device, sizeof(BrickState) * shape.capacity),
-      census_(device, sizeof(Census) * MAX_REGIONS),
-      lay_out_box_(shape.pooled ? VK_NULL_HANDLE : kernel(spirv::lay_out_box)) {}
+      live_(device, gpu::persistent("live bricks"), sizeof(LiveHeader) + sizeof(ivec4) * shape.capacity),
+      owners_(device, gpu::persistent("brick owners"), sizeof(ivec4) * shape.capacity),
+      neighbours_(device, gpu::persistent("brick neighbours"), sizeof(int) * 27 * shape.capacity),
+      table_(device, gpu::persistent("brick table"), sizeof(uint) * table_size_),
+      cells_(device, gpu::persistent("cells"), uint64_t{BRICK_VOXELS} * shape.capacity),
+      states_(device, gpu::persistent("brick states"), sizeof(BrickState) * shape.capacity),
+      census_(device, gpu::persistent("census"), sizeof(Census) * MAX_REGIONS) {
+    if (shape.pooled) {
+        awake_ = gpu::Buffer(device, gpu::scratch("awake bricks"), live_.size());
+        list_awake_ = kernel(spirv::list_awake);
+    } else {
+        lay_out_box_ = kernel(spirv::lay_out_box);
+    }
+}
 
 gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     gpu::Constants constants{};
@@ -77,8 +83,8 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     return device_.kernel(code, constants);
 }
 
-void Grid::allow_solids() {
-    if (!solids_) solids_ = gpu::Buffer(device_, solid_bytes_per_brick * shape_.capacity);
+gpu::Buffer Grid::make_solids() const {
+    return {device_, gpu::persistent("solid faces"), solid_bytes_per_brick * shape_.capacity};
 }
 
 void Grid::clear(const gpu::Commands& commands) const {
@@ -90,7 +96,7 @@ void Grid::clear(const gpu::Commands& commands) const {
 void Grid::bind(const gpu::Commands& commands, uint32_t step, float dt) const {
     using gpu::buffer;
     // Kernels without solids never read that slot, but Vulkan wants something in it.
-    commands.bind({buffer(SLOT_LIVE, live_), buffer(SLOT_OWNERS, owners_), buffer(SLOT_NEIGHBOURS, neighbours_),
+    commands.bind({buffer(SLOT_LIVE, listed()), buffer(SLOT_OWNERS, owners_), buffer(SLOT_NEIGHBOURS, neighbours_),
                    buffer(SLOT_TABLE, table_), buffer(SLOT_CELLS, cells_), buffer(SLOT_STATES, states_),
                    buffer(SLOT_SOLIDS, solids_ ? solids_ : table_)});
     commands.push(GridArgs{.velocity_texel = 1.0F / vec3(shape_.field_size(1)),
@@ -108,9 +114,17 @@ void Grid::lay_out_box(const gpu::Commands& commands) const {
     commands.dispatch(lay_out_box_, {gpu::groups_for(shape_.capacity, 64), 1, 1});
 }
 
+void Grid::hide_resting(const gpu::Commands& commands) {
+    commands.bind({gpu::buffer(0, awake_)});
+    commands.dispatch(list_awake_, {1, 1, 1});
+    commands.full_barrier();  // for the indirect dispatches
+    hides_resting_ = true;
+    commands.bind({gpu::buffer(SLOT_LIVE, awake_)});
+}
+
 void Grid::for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups) const {
     if (shape_.pooled) {
-        commands.dispatch_indirect(kernel, live_, sizeof(uvec4) * static_cast<size_t>(std::countr_zero(groups)));
+        commands.dispatch_indirect(kernel, listed(), sizeof(uvec4) * static_cast<size_t>(std::countr_zero(groups)));
     } else {
         commands.dispatch(kernel, {groups, shape_.capacity, 1});
     }

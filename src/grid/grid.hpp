@@ -27,6 +27,11 @@ struct GridShape {
 
     /// The texels along a field at `scale` times the velocity's resolution.
     [[nodiscard]] glm::uvec3 field_size(int scale) const;
+
+    /// For scratch that a dense box moves its state into when it shifts.
+    [[nodiscard]] gpu::Tag shift_space(const char* name) const {
+        return pooled ? gpu::scratch(name) : gpu::persistent(name);
+    }
 };
 
 /// The specializations that a kernel may need beyond those of its grid.
@@ -36,7 +41,7 @@ class Grid {
 public:
     /// What a brick costs here, without its fields.
     static constexpr uint64_t bytes_per_brick =
-        2 * sizeof(ivec4) + 31 * sizeof(uint) + sizeof(BrickState) + BRICK_VOXELS;
+        3 * sizeof(ivec4) + 31 * sizeof(uint) + sizeof(BrickState) + BRICK_VOXELS;
     static constexpr uint64_t solid_bytes_per_brick = sizeof(uvec4) * BRICK_VOXELS;
 
     Grid(gpu::Device& device, const GridShape& shape);
@@ -48,11 +53,12 @@ public:
     [[nodiscard]] const gpu::Buffer& census() const { return census_; }
     [[nodiscard]] uint32_t table_size() const { return table_size_; }
 
-    [[nodiscard]] gpu::Image make_field(int scale) const { return {device_, shape_.field_size(scale)}; }
+    [[nodiscard]] gpu::Image make_field(gpu::Tag tag, int scale) const { return {device_, tag, shape_.field_size(scale)}; }
     [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = plain) const;
 
-    /// Makes room for the faces that solids close.
-    void allow_solids();
+    /// Room for the faces that solids close.
+    [[nodiscard]] gpu::Buffer make_solids() const;
+    void allow_solids(gpu::Buffer solids) { solids_ = std::move(solids); }
     [[nodiscard]] bool allows_solids() const { return static_cast<bool>(solids_); }
 
     /// Before the first step, and before the barrier that ends its uploads.
@@ -64,6 +70,10 @@ public:
     /// In a dense box's first step.
     void lay_out_box(const gpu::Commands& commands) const;
 
+    /// From here until show_resting(), kernels see only the bricks of a pool whose regions are awake.
+    void hide_resting(const gpu::Commands& commands);
+    void show_resting() { hides_resting_ = false; }
+
     /// Runs `groups` workgroups, a power of two, for each live brick.
     void for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups = 1) const;
 
@@ -71,11 +81,14 @@ public:
     static uint32_t blocks(int scale) { return static_cast<uint32_t>(8 * scale * scale * scale); }
 
 private:
+    [[nodiscard]] const gpu::Buffer& listed() const { return hides_resting_ ? awake_ : live_; }
+
     gpu::Device& device_;
     GridShape shape_;
     uint32_t table_size_;
-    gpu::Buffer live_, owners_, neighbours_, table_, cells_, states_, census_, solids_;
-    gpu::Kernel lay_out_box_;
+    gpu::Buffer live_, owners_, neighbours_, table_, cells_, states_, census_, solids_, awake_;
+    gpu::Kernel lay_out_box_ = VK_NULL_HANDLE, list_awake_ = VK_NULL_HANDLE;
+    bool hides_resting_ = false;
 };
 
 }  // namespace brasa::grid

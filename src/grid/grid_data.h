@@ -30,6 +30,11 @@
 #define NOBODY 0xffffffffu
 #define NO_BOX (1 << 27)  // how far the box of an unbounded region reaches
 
+// A region that is paused, or that waits while another warms up, rests: its bricks stay exactly as they are.
+#define AWAKE 0
+#define STARTS_RESTING 1
+#define RESTS 2
+
 // A brick's cells on the four coarse multigrid levels: 8^3, 4^3, 2^3 and 1.
 #define COARSE_CELLS 585
 
@@ -58,7 +63,7 @@ SHARED_BEGIN
 
 struct GridArgs {
     vec3 velocity_texel;  // 1 / the image's size
-    uint step;            // counts from far enough above 0 that a stamp of 0 is long ago
+    uint step;            // the grid's own, from far enough above 0 that a stamp of 0 is long ago
     vec3 scalar_texel;
     uint capacity;
     ivec3 tiles;  // bricks along a dense box, or tiles along the atlas
@@ -81,8 +86,12 @@ struct Region {
     uint moved_at;
     ivec3 offset;    // how far it has moved in all
     float faintest;  // gas under this keeps no brick
+    int pool;        // the detail of its pool; 0 if it is dense
+    uint rest;
+    float pressure_scale;  // from its last step's length to this one's
+    uint spare;
 };
-SHARED_SIZE(Region, 96)
+SHARED_SIZE(Region, 112)
 
 struct LiveHeader {
     uvec4 groups[GROUP_POWERS];
@@ -178,7 +187,7 @@ struct SolidArgs {
 };
 
 struct PressureArgs {
-    float keep;  // scales the last step's pressure into this one's first guess
+    float keep;  // the share of the last step's pressure in this one's first guess
     uint level;
     uint half_sweep;
     uint sweeps;

@@ -34,7 +34,7 @@ Mesh::Mesh(gpu::Device& device, std::span<const float> positions, std::span<cons
              *stray, vertex_count());
     }
     before_bounds_ = after_bounds_ = checked_bounds(positions);
-    buffer_ = gpu::Buffer(device, 2 * positions.size_bytes() + indices.size_bytes());
+    buffer_ = gpu::Buffer(device, gpu::persistent("mesh"), 2 * positions.size_bytes() + indices.size_bytes());
 }
 
 void Mesh::move_to(std::span<const float> positions) {

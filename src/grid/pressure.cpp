@@ -30,16 +30,16 @@ constexpr float kept_for_many_cycles = 0.95F;
 
 PressureSolver::PressureSolver(const Grid& grid)
     : grid_(grid),
-      pressure_(grid.device(), sizeof(float) * BRICK_VOXELS * grid.shape().capacity),
-      residuals_(grid.device(), pressure_.size()),
-      coarse_residuals_(grid.device(), sizeof(float) * COARSE_CELLS * grid.shape().capacity),
-      corrections_(grid.device(), coarse_residuals_.size()),
-      conductances_(grid.device(), 2 * coarse_residuals_.size()),
-      totals_(grid.device(), sizeof(vec4) * (MAX_REGIONS + grid.shape().capacity)) {}
+      pressure_(grid.device(), gpu::persistent("pressure"), sizeof(float) * BRICK_VOXELS * grid.shape().capacity),
+      residuals_(grid.device(), grid.shape().shift_space("residuals"), pressure_.size()),
+      coarse_residuals_(grid.device(), gpu::scratch("coarse residuals"), sizeof(float) * COARSE_CELLS * grid.shape().capacity),
+      corrections_(grid.device(), gpu::scratch("pressure corrections"), coarse_residuals_.size()),
+      conductances_(grid.device(), gpu::persistent("conductances"), 2 * coarse_residuals_.size()),
+      totals_(grid.device(), gpu::scratch("pressure totals"), sizeof(vec4) * (MAX_REGIONS + grid.shape().capacity)) {}
 
-void PressureSolver::prepare(bool many_cycles) {
-    const unsigned solids = grid_.allows_solids() ? with_solids : plain;
-    Kernels made = kernels_;
+PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cycles) const {
+    Provision provision{.kernels = kernels_};
+    Kernels& made = provision.kernels;
     if (!grid_.shape().pooled) made.shift = grid_.kernel(spirv::pressure_shift);
     made.classify = grid_.kernel(spirv::pressure_classify, solids);
     made.residual = grid_.kernel(spirv::pressure_residual, solids);
@@ -53,14 +53,23 @@ void PressureSolver::prepare(bool many_cycles) {
     made.smooth = grid_.kernel(spirv::pressure_smooth);
     made.gradient = grid_.kernel(spirv::pressure_gradient, solids);
     if (many_cycles) {
-        if (!proposal_) proposal_ = gpu::Buffer(grid_.device(), pressure_.size());
-        if (!directions_) directions_ = gpu::Buffer(grid_.device(), 2 * pressure_.size());
+        if (!proposal_) {
+            provision.proposal = gpu::Buffer(grid_.device(), gpu::scratch("pressure proposal"), pressure_.size());
+            provision.directions = gpu::Buffer(grid_.device(), gpu::scratch("search directions"), 2 * pressure_.size());
+        }
         made.propose = grid_.kernel(spirv::pressure_smooth, variant);
         made.products = grid_.kernel(spirv::pressure_products);
         made.choose_step = grid_.kernel(spirv::pressure_choose_step);
         made.take_step = grid_.kernel(spirv::pressure_take_step);
     }
-    kernels_ = made;
+    return provision;
+}
+
+void PressureSolver::commit(Provision& provision) noexcept {
+    kernels_ = provision.kernels;
+    if (!provision.proposal) return;
+    proposal_ = std::move(provision.proposal);
+    directions_ = std::move(provision.directions);
 }
 
 void PressureSolver::shift(const gpu::Commands& commands) {
@@ -75,12 +84,9 @@ void PressureSolver::classify(const gpu::Commands& commands, bool colliders_chan
     grid_.for_each_brick(commands, kernels_.classify);
 }
 
-void PressureSolver::project(const gpu::Commands& commands, const Projection& how, float dt, const gpu::Image& velocity,
-                             const gpu::Image& projected) {
-    // Pressure is kept as a change in velocity, so it scales with the step; but a tiny step's is mostly noise.
-    const float kept = how.cycles > 1 ? kept_for_many_cycles : kept_for_one_cycle;
-    const float keep = last_dt_ > 0 ? kept * std::min(dt / last_dt_, 2.0F) : 0;
-    last_dt_ = dt;
+void PressureSolver::project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
+                             const gpu::Image& projected) const {
+    const float keep = how.cycles > 1 ? kept_for_many_cycles : kept_for_one_cycle;
     const PressureArgs args{
         .keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
     commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
@@ -150,7 +156,6 @@ void PressureSolver::search(const gpu::Commands& commands, const Projection& how
         grid_.for_each_brick(commands, kernels_.products);
         commands.dispatch(kernels_.choose_step, {how.region_count, 1, 1});
         grid_.for_each_brick(commands, kernels_.take_step);
-        args.keep = 1;
     }
 }
 

@@ -12,6 +12,9 @@ const float GIVE = 1e-6;
 // Doubling the spacing scales the right-hand side by 4, and that is the mean of 8.
 const float RESTRICTION = 0.5;
 
+// What multiplies the stored pressure. Only the first cycle meets the last step's.
+float kept_share(uint region) { return args.cycle > 0 ? 1 : args.keep * regions[region].pressure_scale; }
+
 uint fine_index(uint slot, ivec3 voxel) { return slot * BRICK_VOXELS + flatten(voxel, BRICK_SIDE); }
 
 // Where a voxel of this brick or of a neighbour is kept; -1 if nowhere.

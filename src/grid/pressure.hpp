@@ -7,7 +7,7 @@
 namespace brasa::grid {
 
 struct Projection {
-    uint32_t cycles = 1;      ///< more than one needs prepare(true)
+    uint32_t cycles = 1;      ///< more than one must have been prepared for
     int longest_side = 1;     ///< the bricks along the largest connected region, roughly
     bool any_sealed = false;  ///< whether some region has six walls
     uint32_t first_region = 0;
@@ -21,8 +21,20 @@ public:
 
     explicit PressureSolver(const Grid& grid);
 
-    /// Call again after the grid has allowed solids, or to allow many cycles.
-    void prepare(bool many_cycles);
+    struct Kernels {
+        gpu::Kernel shift, classify, residual, sum_residual, balance, start, descend, coarsest, ascend, relax, smooth,
+            gradient;
+        gpu::Kernel propose, products, choose_step, take_step;
+    };
+
+    struct Provision {
+        Kernels kernels;
+        gpu::Buffer proposal, directions;  ///< if they are new
+    };
+
+    /// Makes what is missing, and changes nothing until commit(). `solids` is an Option.
+    [[nodiscard]] Provision prepare(unsigned solids, bool many_cycles) const;
+    void commit(Provision& provision) noexcept;
 
     /// After a dense box has moved.
     void shift(const gpu::Commands& commands);
@@ -31,8 +43,8 @@ public:
     void classify(const gpu::Commands& commands, bool colliders_changed) const;
 
     /// The w of `velocity` is the divergence that is wanted, in m/s.
-    void project(const gpu::Commands& commands, const Projection& how, float dt, const gpu::Image& velocity,
-                 const gpu::Image& projected);
+    void project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
+                 const gpu::Image& projected) const;
 
 private:
     void find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const;
@@ -41,12 +53,7 @@ private:
 
     const Grid& grid_;
     gpu::Buffer pressure_, residuals_, coarse_residuals_, corrections_, conductances_, totals_, proposal_, directions_;
-    struct Kernels {
-        gpu::Kernel shift, classify, residual, sum_residual, balance, start, descend, coarsest, ascend, relax, smooth,
-            gradient;
-        gpu::Kernel propose, products, choose_step, take_step;
-    } kernels_{};
-    float last_dt_ = 0;
+    Kernels kernels_{};
 };
 
 }  // namespace brasa::grid

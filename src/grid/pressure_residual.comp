@@ -19,7 +19,7 @@ void main() {
     ivec2 place = ivec2(gl_LocalInvocationID.xy);
     uvec4 cells = column_at(brick.slot, place);
     Column column = find_column(brick.slot, place);
-    float excess = args.balanced != 0 ? totals[brick.region].w : 0;
+    float excess = args.balanced != 0 ? totals[brick.region].w : 0, keep = kept_share(brick.region);
 
     vec4 above = load_voxel(velocity, brick, COARSE, ivec3(place, 0));
     float pair = 0, total = 0;
@@ -36,7 +36,7 @@ void main() {
                 outflow += closed_face_velocity(brick, voxel + unit(axis), axis) - closed_face_velocity(brick, voxel, axis);
             }
         }
-        float residual = own.w - excess - outflow - args.keep * APPLY_OPERATOR(pressure, column, z, cell);
+        float residual = own.w - excess - outflow - keep * APPLY_OPERATOR(pressure, column, z, cell);
         if ((cell & FLUID) == 0) residual = 0;
         total += residual;
         if (VARIANT) continue;

@@ -105,10 +105,10 @@ void main() {
 
     if (any(on_rim)) return;
     uint first = fine_index(slot, ivec3(place, 0));
-    float old[BRICK_SIDE];
+    float old[BRICK_SIDE], keep = kept_share(live[gl_WorkGroupID.y].w >> 16);
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) old[z] = VARIANT ? 0 : result[first + z * LAYER];
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         float correction = red_is_upper == (z % 2 == 0) ? red.value[(z + 1) / 2] : black.value[(z + 1) / 2];
-        result[first + z * LAYER] = args.keep * old[z] + correction;
+        result[first + z * LAYER] = keep * old[z] + correction;
     }
 }

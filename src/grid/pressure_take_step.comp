@@ -9,14 +9,14 @@ void main() {
     Brick brick = group_brick();
     uvec4 cells = column_at(brick.slot, ivec2(gl_LocalInvocationID.xy));
     Column column = find_column(brick.slot, ivec2(gl_LocalInvocationID.xy));
-    float step = totals[brick.region].x, share = totals[brick.region].y, pair = 0;
+    float step = totals[brick.region].x, share = totals[brick.region].y, keep = kept_share(brick.region), pair = 0;
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         int index = column.own + z * LAYER;
         vec2 direction = vec2(proposal[index], response_to_proposal(column, z, cell_in(cells, z))) + share * old_direction(index);
         float residual = residuals[index] - step * direction.y;
         directions[index] = direction;
         residuals[index] = residual;
-        pressure[index] = args.keep * pressure[index] + step * direction.x;
+        pressure[index] = keep * pressure[index] + step * direction.x;
         if (z % 2 == 1) layer_pairs[z / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
         pair = residual;
     }

@@ -16,7 +16,7 @@ void expect_refusal(brasa_result result, brasa_result code, const char* cause) {
 }
 
 TEST(Api, EveryKindsDefaultsAreValid) {
-    for (int kind = BRASA_KIND_WORLD; kind <= BRASA_KIND_RENDERER; ++kind) {
+    for (int kind = BRASA_KIND_WORLD; kind <= BRASA_KIND_PROBE; ++kind) {
         std::array<uint32_t, 128> def{};
         ASSERT_EQ(brasa_init_def(static_cast<brasa_kind>(kind), def.data(), sizeof def), BRASA_OK);
         EXPECT_EQ(brasa_check_def(static_cast<brasa_kind>(kind), def.data()), BRASA_OK) << brasa_last_error();

@@ -14,6 +14,8 @@ using glm::ivec3;
 using stage::GasBlock;
 using Texels = std::vector<stage::Texel> GasBlock::*;
 
+constexpr float test_brick_budget = 96;
+
 ivec3 place_of(size_t index, ivec3 size) {
     const auto i = static_cast<int>(index);
     return {i % size.x, i / size.x % size.y, i / (size.x * size.y)};
@@ -165,7 +167,17 @@ Rig::Rig(bool optional_features, std::function<void(const char*)> on_pass) : on_
     if (on_pass_)
         def.on_pass = [](void* rig, VkCommandBuffer, const char* pass) { static_cast<Rig*>(rig)->on_pass_(pass); };
     context_ = make_context(def);
-    change_world([](brasa_world_def& world) { world.brick_budget = 96; });
+    change_world([](brasa_world_def& world) { world.brick_budget = test_brick_budget; });
+}
+
+Rig::Rig(const brasa_context_def& def) : context_(make_context(def)) {
+    change_world([](brasa_world_def& world) { world.brick_budget = test_brick_budget; });
+}
+
+Rig Rig::with(const std::function<void(brasa_context_def&)>& change) {
+    brasa_context_def def = device().context_def();
+    change(def);
+    return Rig(def);
 }
 
 void Rig::change_world(const std::function<void(brasa_world_def&)>& change) {
@@ -196,6 +208,12 @@ brasa_force Rig::add(const brasa_force_def& def) {
     return made;
 }
 
+brasa_probe Rig::add(const brasa_probe_def& def) {
+    brasa_probe made{};
+    check(brasa_create_probe(context(), &def, &made));
+    return made;
+}
+
 brasa_mesh Rig::add_mesh(const std::vector<vec3>& positions, const std::vector<uint32_t>& indices) {
     brasa_mesh made{};
     check(brasa_create_mesh(context(), &positions[0].x, static_cast<uint32_t>(positions.size()), indices.data(),
@@ -215,6 +233,10 @@ void Rig::step(int count, float interval, const std::function<void(float)>& befo
             }
         });
     }
+}
+
+void Rig::warm_up(brasa_gas gas, float seconds) const {
+    device().run([&](VkCommandBuffer commands) { check(brasa_cmd_warm_up(context(), commands, gas, seconds)); });
 }
 
 Fields Rig::read(brasa_gas gas) const {

@@ -66,6 +66,9 @@ class Rig {
 public:
     explicit Rig(bool optional_features = true, std::function<void(const char*)> on_pass = {});
 
+    /// On a context def that `change` has seen.
+    static Rig with(const std::function<void(brasa_context_def&)>& change);
+
     [[nodiscard]] brasa_context* context() const { return context_.get(); }
 
     void change_world(const std::function<void(brasa_world_def&)>& change);
@@ -73,10 +76,13 @@ public:
     brasa_emitter add(const brasa_emitter_def& def);
     brasa_collider add(const brasa_collider_def& def);
     brasa_force add(const brasa_force_def& def);
+    brasa_probe add(const brasa_probe_def& def);
     brasa_mesh add_mesh(const std::vector<vec3>& positions, const std::vector<uint32_t>& indices);
 
     /// `before_each` gets the time at the step's end.
     void step(int count = 1, float interval = step_seconds, const std::function<void(float)>& before_each = {});
+
+    void warm_up(brasa_gas gas, float seconds) const;
 
     /// Of the latest gas that was added, unless one is named.
     [[nodiscard]] Fields read() const { return read(latest_); }
@@ -89,6 +95,8 @@ public:
     void write_scalars(const std::function<vec4(vec3)>& scalars) const;
 
 private:
+    explicit Rig(const brasa_context_def& def);
+
     void write(bool is_velocity, const std::function<vec4(vec3 centre, float spacing)>& value) const;
 
     std::function<void(const char*)> on_pass_;

@@ -1,0 +1,132 @@
+// The calls of a frame: those that record, and those that say how things stand.
+#include "api/context.hpp"
+#include "api/structs.hpp"
+
+namespace gas = brasa::gas;
+namespace gpu = brasa::gpu;
+namespace grid = brasa::grid;
+using brasa::Census;
+using brasa::fail;
+using brasa::Region;
+using brasa::api::export_struct;
+using brasa::api::recorder;
+using brasa::api::shared_size;
+using brasa::api::with_context;
+
+namespace {
+
+brasa_gas_status status_of(const gas::Gas& gas) {
+    const grid::GridShape& shape = gas.solver->grid().shape();
+    const auto fine_voxels = [&](glm::u64vec3 size) {
+        size *= shape.detail;
+        return size.x * size.y * size.z;
+    };
+    brasa_gas_status status{.live_bricks = shape.capacity,
+                            .pool_bricks = shape.capacity,
+                            .live_voxels = fine_voxels(shape.box),
+                            .live_bytes = gas::Solver::plain_bytes(shape),
+                            .age = gas.age};
+    if (!shape.pooled) return status;
+    const Census census = gas.born_at == NOBODY ? Census{} : gas.solver->allocator()->census(gas.region);
+    status.live_bricks = census.live;
+    status.dropped_bricks = census.dropped;
+    status.live_voxels = census.live * fine_voxels(glm::u64vec3(BRICK_SIDE));
+    status.live_bytes = status.live_bytes / shape.capacity * census.live;
+    return status;
+}
+
+brasa_gas_fields fields_of(const gas::Gas& gas) {
+    if (gas.born_at == NOBODY) fail(BRASA_ERROR_ARGUMENT, "the gas has no fields before its first step");
+    const grid::Grid& grid = gas.solver->grid();
+    const Region region = gas.region_at(0, 0);
+    const glm::uvec3 atlas(grid.shape().tiles);
+    return {.storage = grid.shape().pooled ? BRASA_STORAGE_BRICKS : BRASA_STORAGE_DENSE,
+            .detail = gas.def.detail,
+            .voxel_size = gas.def.voxel_size,
+            .origin = {gas.origin.x, gas.origin.y, gas.origin.z},
+            .offset = {region.offset.x, region.offset.y, region.offset.z},
+            .box_min = {region.box_min.x, region.box_min.y, region.box_min.z},
+            .box_end = {region.box_end.x, region.box_end.y, region.box_end.z},
+            .velocity = gas.solver->velocity().handle(),
+            .velocity_view = gas.solver->velocity().view(),
+            .scalars = gas.solver->scalars().handle(),
+            .scalars_view = gas.solver->scalars().view(),
+            .atlas = {atlas.x, atlas.y, atlas.z},
+            .gas_index = gas.region,
+            .brick_count = grid.shape().capacity,
+            .bricks = grid.owners().handle(),
+            .cells = grid.cells().handle()};
+}
+
+/// Once for each gas, and with no allocation.
+void warn_of_drops(brasa_context& context) {
+    for (gas::Gas& gas : context.objects().gases.all()) {
+        if (gas.warned_of_drops || status_of(gas).dropped_bricks == 0) continue;
+        gas.warned_of_drops = true;
+        std::array<char, 160> warning{};
+        fmt::format_to_n(warning.data(), warning.size() - 1,
+                         "the pool of detail {} is full, so the gas in slot {} lost its faintest bricks", gas.def.detail,
+                         gas.region);
+        context.device.tell(BRASA_SEVERITY_WARNING, warning.data());
+    }
+}
+
+}  // namespace
+
+brasa_result brasa_begin_frame(brasa_context* context) {
+    return with_context(context, [&](brasa_context& self) {
+        self.device.memory().begin_frame();
+        self.probes.deliver();
+        if (self.device.def().on_message != nullptr) warn_of_drops(self);
+    });
+}
+
+brasa_result brasa_cmd_step(brasa_context* context, VkCommandBuffer commands, float interval) {
+    return with_context(context,
+                        [&](brasa_context& self) { self.simulation.step(recorder(self, commands), interval); });
+}
+
+brasa_result brasa_cmd_warm_up(brasa_context* context, VkCommandBuffer commands, brasa_gas gas, float seconds) {
+    return with_context(context,
+                        [&](brasa_context& self) { self.simulation.warm_up(recorder(self, commands), gas, seconds); });
+}
+
+brasa_result brasa_cmd_probe(brasa_context* context, VkCommandBuffer commands) {
+    return with_context(context, [&](brasa_context& self) { self.probes.measure(recorder(self, commands)); });
+}
+
+brasa_result brasa_read_probe(brasa_context* context, brasa_probe probe, brasa_reading* reading) {
+    return with_context(context, [&](brasa_context& self) {
+        export_struct(self.probes.read(probe), reading, "the reading", SIZE_THROUGH(brasa_reading, total_flame));
+    });
+}
+
+brasa_result brasa_cmd_share_gas(brasa_context* context, VkCommandBuffer commands, brasa_gas gas,
+                                 brasa_sample_resources* resources) {
+    return with_context(context, [&](brasa_context& self) {
+        const gas::Gas& shared = self.objects().gases.at(gas);
+        constexpr size_t first_size = offsetof(brasa_sample_resources, sampler) + sizeof(uint64_t);
+        shared_size(resources, "the resources", first_size);  // so that a bad one records nothing
+        self.simulation.update_maps(recorder(self, commands));
+        export_struct(brasa_sample_resources{.gas_index = shared.region,
+                                             .map = shared.solver->map().buffer().handle(),
+                                             .scalars = shared.solver->scalars().view(),
+                                             .velocity = shared.solver->velocity().view(),
+                                             .sampler = self.device.sampler(gpu::Sampler::linear)},
+                      resources, "the resources", first_size);
+    });
+}
+
+brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status) {
+    return with_context(context, [&](brasa_context& self) {
+        export_struct(status_of(self.objects().gases.at(gas)), status, "the status",
+                      SIZE_THROUGH(brasa_gas_status, age));
+    });
+}
+
+brasa_result brasa_get_gas_fields(brasa_context* context, brasa_gas gas, brasa_gas_fields* fields) {
+    return with_context(context, [&](brasa_context& self) {
+        export_struct(fields_of(self.objects().gases.at(gas)), fields, "the fields",
+                      offsetof(brasa_gas_fields, cells) + sizeof(uint64_t));
+    });
+}

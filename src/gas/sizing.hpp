@@ -1,0 +1,15 @@
+// How large a grid a gas gets, within the device's limits and the host's budgets.
+#pragma once
+
+#include "grid/grid.hpp"
+
+namespace brasa::gas {
+
+/// The share of the world's brick budget, in MiB, that lets a gas fill its box.
+float brick_budget_for(const brasa_gas_def& def);
+
+/// These two throw if the grid cannot fit.
+grid::GridShape dense_shape(gpu::Device& device, const brasa_gas_def& def, uint32_t region);
+grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget);
+
+}  // namespace brasa::gas

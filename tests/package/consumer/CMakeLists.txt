@@ -1,0 +1,22 @@
+# A C project that takes Brasa in by each of the ways that docs/library.md lists.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+
+if(BRASA_GIT_URL)
+    enable_language(CXX)
+    include(FetchContent)
+    FetchContent_Declare(brasa GIT_REPOSITORY ${BRASA_GIT_URL} GIT_TAG ${BRASA_GIT_TAG})
+    FetchContent_MakeAvailable(brasa)
+elseif(BRASA_SOURCE_FOLDER)
+    enable_language(CXX)
+    add_subdirectory(${BRASA_SOURCE_FOLDER} brasa)
+else()
+    find_package(brasa 0.1 REQUIRED)
+endif()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+add_executable(with_shared host.c)
+target_link_libraries(with_shared PRIVATE brasa::brasa ${CMAKE_DL_LIBS})
+add_executable(with_static host.c)
+target_link_libraries(with_static PRIVATE brasa::static ${CMAKE_DL_LIBS})

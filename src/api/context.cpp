@@ -19,7 +19,8 @@ constexpr std::array<const char*, 1> device_extensions{BRASA_DEVICE_EXTENSION};
 void check_context_def(const brasa_context_def& def) {
     if (def.get_instance_proc_addr == nullptr || def.instance == VK_NULL_HANDLE ||
         def.physical_device == VK_NULL_HANDLE || def.device == VK_NULL_HANDLE) {
-        fail(BRASA_ERROR_ARGUMENT, "the context def needs get_instance_proc_addr, instance, physical_device and device");
+        fail(BRASA_ERROR_ARGUMENT,
+             "the context def needs get_instance_proc_addr, instance, physical_device and device");
     }
     // An unknown feature is only an offer, but an unknown flag asks for something.
     if ((def.flags & ~uint32_t{BRASA_CONTEXT_NO_RENDERER}) != 0) {

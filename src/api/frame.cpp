@@ -1,6 +1,7 @@
 // The calls of a frame: those that record, and those that say how things stand.
 #include "api/context.hpp"
 #include "api/structs.hpp"
+#include "gpu/warning.hpp"
 
 namespace gas = brasa::gas;
 namespace gpu = brasa::gpu;
@@ -58,16 +59,13 @@ brasa_gas_fields fields_of(const gas::Gas& gas) {
             .cells = grid.cells().handle()};
 }
 
-/// Once for each gas, and with no allocation.
+/// Once for each gas.
 void warn_of_drops(brasa_context& context) {
     for (gas::Gas& gas : context.objects().gases.all()) {
         if (gas.warned_of_drops || status_of(gas).dropped_bricks == 0) continue;
         gas.warned_of_drops = true;
-        std::array<char, 160> warning{};
-        fmt::format_to_n(warning.data(), warning.size() - 1,
-                         "the pool of detail {} is full, so the gas in slot {} lost its faintest bricks", gas.def.detail,
-                         gas.region);
-        context.device.tell(BRASA_SEVERITY_WARNING, warning.data());
+        gpu::warn(context.device, "the pool of detail {} is full, so the gas in slot {} lost its faintest bricks",
+                  gas.def.detail, gas.region);
     }
 }
 

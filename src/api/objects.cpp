@@ -1,5 +1,6 @@
 // The calls that make, change and destroy objects.
 #include "api/context.hpp"
+#include "gas/sizing.hpp"
 
 namespace gas = brasa::gas;
 namespace grid = brasa::grid;
@@ -85,6 +86,30 @@ brasa_result destroy_placed(brasa_context* context, PlacedMap<Handle, Def> map, 
     return with_context(context, [&](brasa_context& self) { (self.objects().*map).erase(handle); });
 }
 
+brasa_gas create_gas(brasa_context& context, const brasa_gas_def& def, double pool_share) {
+    const brasa_gas made = context.simulation.create_gas(def, pool_share);
+    provide_or(context, [&] { context.simulation.destroy_gas(made); });
+    return made;
+}
+
+/// The pool leaves half of the budget for the renderer and for later gases. The renderer's needs depend on all that
+/// exists, so if they still do not fit, smaller pools are tried.
+brasa_gas create_gas_with_fitted_pool(brasa_context& context, const brasa_gas_def& def) {
+    constexpr int attempts = 10;
+    constexpr double shrinkage = 0.7;
+    for (int attempt = 0;; ++attempt) {
+        try {
+            const brasa_gas made = create_gas(context, def, 0.5 * std::pow(shrinkage, attempt));
+            const gas::Objects& objects = context.objects();
+            gas::warn_if_capped(context.device, objects.gases.at(made).solver->grid().shape(),
+                                objects.world.brick_budget);
+            return made;
+        } catch (const brasa::Error& error) {
+            if (error.code() != BRASA_ERROR_LIMIT || attempt + 1 == attempts) throw;
+        }
+    }
+}
+
 std::span<const float> position_span(const float* positions, uint32_t vertex_count) {
     return {&required(positions, "positions"), size_t{3} * vertex_count};
 }
@@ -98,9 +123,9 @@ brasa_result brasa_set_world(brasa_context* context, const brasa_world_def* def)
 brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, brasa_gas* gas) {
     return with_context(context, [&](brasa_context& self) {
         brasa_gas& result = required(gas, "the place for the handle");
-        const brasa_gas made = self.simulation.create_gas(import_def(def));
-        provide_or(self, [&] { self.simulation.destroy_gas(made); });
-        result = made;
+        const brasa_gas_def ours = import_def(def);
+        const bool shares_budget = self.device.def().memory_budget != 0 && self.simulation.needs_new_pool(ours);
+        result = shares_budget ? create_gas_with_fitted_pool(self, ours) : create_gas(self, ours, 1);
     });
 }
 

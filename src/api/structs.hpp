@@ -13,7 +13,8 @@ template <typename Struct>
 size_t shared_size(const Struct* theirs, const char* name, size_t first_size) {
     const uint32_t size = required(theirs, name).struct_size;
     constexpr uint32_t largest_plausible = 4096;
-    if (size < first_size || size > largest_plausible) fail(BRASA_ERROR_ARGUMENT, "struct_size of {} is {}: set it with sizeof", name, size);
+    if (size < first_size || size > largest_plausible)
+        fail(BRASA_ERROR_ARGUMENT, "struct_size of {} is {}: set it with sizeof", name, size);
     return std::min<size_t>(size, sizeof(Struct));
 }
 #define SIZE_THROUGH(Struct, member) (offsetof(Struct, member) + sizeof(decltype(Struct::member)))

@@ -107,8 +107,10 @@ void Probes::measure(const gpu::Commands& commands) {
         simulation_.bind(commands, solver);
         commands.bind({gpu::buffer(0, solver.map().buffer()), gpu::sampled(0, solver.scalars()),
                        gpu::sampled(1, solver.velocity())});
-        if (args.point_count > 0) commands.dispatch(work_->points, {gpu::groups_for(args.point_count, group_size), 1, 1});
-        if (args.count > args.point_count) commands.dispatch(work_->boxes, {PROBE_SHARES, args.count - args.point_count, 1});
+        if (args.point_count > 0)
+            commands.dispatch(work_->points, {gpu::groups_for(args.point_count, group_size), 1, 1});
+        if (args.count > args.point_count)
+            commands.dispatch(work_->boxes, {PROBE_SHARES, args.count - args.point_count, 1});
     }
     commands.dispatch(work_->finish, {gpu::groups_for(args.count, group_size), 1, 1});
     commands.full_barrier();
@@ -122,8 +124,8 @@ void Probes::deliver() {
     for (size_t i = 0; i < batch.probes.size(); ++i) {
         const Measured& measured = batch.probes[i];
         if (probes_.find(measured.handle) == nullptr) continue;
-        brasa_reading& reading =
-            probes_.at(measured.handle).reading.emplace(reading_of(sums[i], measured.volume, batch.ambient_temperature));
+        brasa_reading& reading = probes_.at(measured.handle)
+                                     .reading.emplace(reading_of(sums[i], measured.volume, batch.ambient_temperature));
         reading.ready = 1;
         reading.frame = batch.frame;
     }

@@ -73,6 +73,12 @@ int count_steps(const char* what, float seconds, float max_step) {
     return seconds < shortest ? 0 : std::max(static_cast<int>(std::ceil(seconds / max_step - 1e-3F)), 1);
 }
 
+auto find_pool(auto& solvers, int detail) {
+    return std::ranges::find_if(solvers, [&](const Solver& solver) {
+        return solver.grid().shape().pooled && solver.grid().shape().detail == detail;
+    });
+}
+
 /// Each emitter, collider and force.
 template <typename Visit>
 void for_each_placed(Objects& objects, const Visit& visit) {
@@ -91,17 +97,19 @@ Simulation::Simulation(gpu::Device& device)
       noise_(device, gpu::persistent("noise"), glm::uvec3(NOISE_SIDE)),
       make_noise_(device.kernel(spirv::make_noise)) {}
 
-Solver& Simulation::solver_for(const brasa_gas_def& def, uint32_t region) {
-    if (!uses_bricks(def)) return solvers_.emplace_back(device_, dense_shape(device_, def, region));
-    for (Solver& solver : solvers_) {
-        if (solver.grid().shape().pooled && solver.grid().shape().detail == def.detail) return solver;
-    }
-    return solvers_.emplace_back(device_, pool_shape(device_, def.detail, objects_.world.brick_budget));
+bool Simulation::needs_new_pool(const brasa_gas_def& def) const {
+    return uses_bricks(def) && find_pool(solvers_, def.detail) == solvers_.end();
 }
 
-brasa_gas Simulation::create_gas(const brasa_gas_def& def) {
+Solver& Simulation::solver_for(const brasa_gas_def& def, uint32_t region, double pool_share) {
+    if (!uses_bricks(def)) return solvers_.emplace_back(device_, dense_shape(device_, def, region));
+    if (!needs_new_pool(def)) return *find_pool(solvers_, def.detail);
+    return solvers_.emplace_back(device_, pool_shape(device_, def.detail, objects_.world.brick_budget, pool_share));
+}
+
+brasa_gas Simulation::create_gas(const brasa_gas_def& def, double pool_share) {
     const uint32_t region = objects_.gases.next_slot();
-    Solver& solver = solver_for(def, region);
+    Solver& solver = solver_for(def, region, pool_share);
     if (solver.allocator() != nullptr) solver.allocator()->forget(region);
     regions_used_ = std::max(regions_used_, region + 1);
     return objects_.gases.insert(Gas(def, region, solver));
@@ -186,7 +194,8 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         planned.box_moved = planned.box_moved || gas.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || gas.rest != AWAKE;
         planned.any_starts_resting = planned.any_starts_resting || gas.rest == STARTS_RESTING;
-        const bool missed_colliders = gas.born_at != NOBODY && gas.rest == AWAKE && gas.colliders_seen != sources_.collider_revision();
+        const bool missed_colliders =
+            gas.born_at != NOBODY && gas.rest == AWAKE && gas.colliders_seen != sources_.collider_revision();
         planned.colliders_changed = planned.colliders_changed || missed_colliders;
     }
     return planned;

@@ -18,7 +18,9 @@ public:
     /// Changes whenever some gas's fields do.
     [[nodiscard]] uint32_t revision() const { return revision_; }
 
-    brasa_gas create_gas(const brasa_gas_def& def);
+    /// If it needs a new pool, that takes at most `pool_share` of what the host's budget leaves.
+    brasa_gas create_gas(const brasa_gas_def& def, double pool_share);
+    [[nodiscard]] bool needs_new_pool(const brasa_gas_def& def) const;
     void destroy_gas(brasa_gas handle);
     void reset_gas(brasa_gas handle);
 
@@ -42,7 +44,7 @@ public:
     void bind(const gpu::Commands& commands, const Solver& solver) const;
 
 private:
-    Solver& solver_for(const brasa_gas_def& def, uint32_t region);
+    Solver& solver_for(const brasa_gas_def& def, uint32_t region, double pool_share);
     [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
     void seed_bricks(const Gas& gas) const;
     void disown(const Gas& gas);

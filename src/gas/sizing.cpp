@@ -1,14 +1,16 @@
 #include "gas/sizing.hpp"
 
 #include "gas/solver.hpp"
+#include "gpu/warning.hpp"
 
 namespace brasa::gas {
 namespace {
 
 constexpr double mebibyte = 1 << 20;
 
-// Of what `memory_budget` leaves. The rest is for the renderer's share of the pool, and for later gases.
-constexpr double most_for_a_pool = 0.5;
+double mebibytes_per_brick(int detail) {
+    return static_cast<double>(Solver::most_bytes_per_brick(detail)) / mebibyte;
+}
 
 void check_fits(gpu::Device& device, const grid::GridShape& shape, const std::string& what) {
     const auto refuse = [&](const std::string& cause) {
@@ -41,28 +43,32 @@ float brick_budget_for(const brasa_gas_def& def) {
 grid::GridShape dense_shape(gpu::Device& device, const brasa_gas_def& def, uint32_t region) {
     const ivec3 box = box_voxels(def);
     const auto shape = grid::GridShape::dense(box, def.detail, region);
-    check_fits(device, shape, fmt::format("a grid of {} x {} x {} voxels at detail {}", box.x, box.y, box.z, def.detail));
+    check_fits(device, shape,
+               fmt::format("a grid of {} x {} x {} voxels at detail {}", box.x, box.y, box.z, def.detail));
     return shape;
 }
 
-grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget) {
-    const double allowed = most_for_a_pool * static_cast<double>(device.memory().left_in_budget()) / mebibyte;
-    const bool capped = allowed < brick_budget;
-    const std::string budget = capped ? fmt::format("half of what memory_budget leaves, {:.1f} MiB,", allowed)
-                                      : fmt::format("a brick_budget of {} MiB", brick_budget);
-    const double per_brick = static_cast<double>(Solver::most_bytes_per_brick(detail)) / mebibyte;
-    const auto bricks = static_cast<uint64_t>(std::min<double>(allowed, brick_budget) / per_brick);
+grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, double share) {
+    const double left = static_cast<double>(device.memory().left_in_budget()) / mebibyte;
+    const std::string budget = share * left < brick_budget
+                                   ? fmt::format("a pool's share of the {:.1f} MiB that memory_budget leaves", left)
+                                   : fmt::format("a brick_budget of {} MiB", brick_budget);
+    const double per_brick = mebibytes_per_brick(detail);
+    const auto bricks = static_cast<uint64_t>(std::min<double>(share * left, brick_budget) / per_brick);
     if (bricks == 0) {
         fail(BRASA_ERROR_LIMIT, "{} holds no brick of detail {}, which takes {:.1f} MiB", budget, detail, per_brick);
     }
     const auto shape = grid::GridShape::pool(device, bricks, detail);
     check_fits(device, shape, budget);
-    if (capped) {
-        const std::string warning = fmt::format("the pool of detail {} gets {} and not its brick_budget of {} MiB",
-                                                detail, budget, brick_budget);
-        device.tell(BRASA_SEVERITY_WARNING, warning.c_str());
-    }
     return shape;
+}
+
+void warn_if_capped(const gpu::Device& device, const grid::GridShape& pool, float brick_budget) {
+    const auto wanted = static_cast<uint64_t>(brick_budget / mebibytes_per_brick(pool.detail));
+    const uint32_t uncapped = grid::GridShape::pool(device, wanted, pool.detail).capacity;
+    if (pool.capacity == uncapped) return;
+    gpu::warn(device, "memory_budget leaves the pool of detail {} with {} bricks, not the {} of its brick_budget",
+              pool.detail, pool.capacity, uncapped);
 }
 
 }  // namespace brasa::gas

@@ -55,7 +55,8 @@ uint64_t Solver::most_bytes_per_brick(int detail) {
     };
     return velocity_fields * tile_bytes(1) + scalar_fields * tile_bytes(static_cast<uint64_t>(detail)) +
            Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick + grid::Allocator::bytes_per_brick +
-           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes + FieldMap::bytes_per_brick;
+           Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes +
+           FieldMap::bytes_per_brick;
 }
 
 Solver::Solver(gpu::Device& device, const grid::GridShape& shape)

@@ -53,7 +53,9 @@ public:
     [[nodiscard]] const gpu::Buffer& census() const { return census_; }
     [[nodiscard]] uint32_t table_size() const { return table_size_; }
 
-    [[nodiscard]] gpu::Image make_field(gpu::Tag tag, int scale) const { return {device_, tag, shape_.field_size(scale)}; }
+    [[nodiscard]] gpu::Image make_field(gpu::Tag tag, int scale) const {
+        return {device_, tag, shape_.field_size(scale)};
+    }
     [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = plain) const;
 
     /// Room for the faces that solids close.

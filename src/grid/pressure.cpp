@@ -32,7 +32,8 @@ PressureSolver::PressureSolver(const Grid& grid)
     : grid_(grid),
       pressure_(grid.device(), gpu::persistent("pressure"), sizeof(float) * BRICK_VOXELS * grid.shape().capacity),
       residuals_(grid.device(), grid.shape().shift_space("residuals"), pressure_.size()),
-      coarse_residuals_(grid.device(), gpu::scratch("coarse residuals"), sizeof(float) * COARSE_CELLS * grid.shape().capacity),
+      coarse_residuals_(grid.device(), gpu::scratch("coarse residuals"),
+                        sizeof(float) * COARSE_CELLS * grid.shape().capacity),
       corrections_(grid.device(), gpu::scratch("pressure corrections"), coarse_residuals_.size()),
       conductances_(grid.device(), gpu::persistent("conductances"), 2 * coarse_residuals_.size()),
       totals_(grid.device(), gpu::scratch("pressure totals"), sizeof(vec4) * (MAX_REGIONS + grid.shape().capacity)) {}

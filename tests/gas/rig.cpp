@@ -16,6 +16,13 @@ using Texels = std::vector<stage::Texel> GasBlock::*;
 
 constexpr float test_brick_budget = 96;
 
+/// The renderer's pipelines would take most of a short test's time.
+brasa_context_def simulation_only() {
+    brasa_context_def def = device().context_def();
+    def.flags = BRASA_CONTEXT_NO_RENDERER;
+    return def;
+}
+
 ivec3 place_of(size_t index, ivec3 size) {
     const auto i = static_cast<int>(index);
     return {i % size.x, i / size.x % size.y, i / (size.x * size.y)};
@@ -161,7 +168,7 @@ double Fields::leak() const {
 }
 
 Rig::Rig(bool optional_features, std::function<void(const char*)> on_pass) : on_pass_(std::move(on_pass)) {
-    brasa_context_def def = device().context_def();
+    brasa_context_def def = simulation_only();
     if (!optional_features) def.features = 0;
     def.user = this;
     if (on_pass_)
@@ -175,7 +182,7 @@ Rig::Rig(const brasa_context_def& def) : context_(make_context(def)) {
 }
 
 Rig Rig::with(const std::function<void(brasa_context_def&)>& change) {
-    brasa_context_def def = device().context_def();
+    brasa_context_def def = simulation_only();
     change(def);
     return Rig(def);
 }

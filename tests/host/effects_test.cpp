@@ -5,7 +5,8 @@
 namespace brasa::test {
 namespace {
 
-/// A fire that keeps all its bricks, so that they have the same slots in every run, and runs can be compared bit by bit.
+/// A fire that keeps all its bricks, so that they have the same slots in every run, and runs can be compared bit by
+/// bit.
 brasa_gas_def fire(brasa_storage storage) {
     brasa_gas_def def = box_gas({16, 32, 16}, 0.05F);
     def.storage = storage;
@@ -33,7 +34,7 @@ void expect_same_fire(const Fields& a, const Fields& b) {
 struct Pair {
     explicit Pair(const brasa_gas_def& def) : first(add_effect(rig, def)), second(add_effect(rig, def, 0.1F)) {}
 
-    Rig rig = Rig::with([](brasa_context_def& host) { host.flags = BRASA_CONTEXT_NO_RENDERER; });
+    Rig rig;
     brasa_gas first, second;
 };
 
@@ -131,8 +132,8 @@ TEST(Effect, ItsOwnObjectsKeepItsTimeAndSharedOnesTheWorlds) {
     };
     const auto puffs = [&] {
         const Fields fields = rig.read();
-        return glm::ivec2(glm::round(glm::vec2(fields.scalars_at({-0.45, 0.05, 0.05})[smoke],
-                                               fields.scalars_at({0.45, 0.05, 0.05})[smoke])));
+        return glm::ivec2(glm::round(
+            glm::vec2(fields.scalars_at({-0.45, 0.05, 0.05})[smoke], fields.scalars_at({0.45, 0.05, 0.05})[smoke])));
     };
     add_puff(-0.5F, gas, 3);
     add_puff(0.5F, {}, 1);

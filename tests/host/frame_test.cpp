@@ -33,9 +33,9 @@ brasa_result set_brick_budget(brasa_context* context, float mebibytes) {
 struct Scenery {
     using Call = std::function<brasa_result()>;
 
-    Scenery(brasa_context* context, const std::function<void(const Call&)>& attempt = [](const Call& call) {
-        check(call());
-    }) {
+    Scenery(
+        brasa_context* context,
+        const std::function<void(const Call&)>& attempt = [](const Call& call) { check(call()); }) {
         check(set_brick_budget(context, 4));
         for (const brasa_storage storage : {BRASA_STORAGE_DENSE, BRASA_STORAGE_BRICKS}) {
             const brasa_gas_def def = small_box(storage);
@@ -101,10 +101,11 @@ TEST(Host, ItIsToldWhatTheDeviceNeedsBeforeItMakesOne) {
 
     const brasa_context_def def = device().context_def();
     ASSERT_EQ(brasa_get_device_needs(def.get_instance_proc_addr, def.instance, def.physical_device, &needs), BRASA_OK);
-    EXPECT_EQ(needs.features, def.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX);
+    EXPECT_EQ(needs.features & ~def.features, 0U) << "the tools enable all that the device offers";
 
     const auto weaker = [](VkInstance instance, const char* name) -> PFN_vkVoidFunction {
-        const PFN_vkGetPhysicalDeviceProperties shrunk = [](VkPhysicalDevice of, VkPhysicalDeviceProperties* properties) {
+        const PFN_vkGetPhysicalDeviceProperties shrunk = [](VkPhysicalDevice of,
+                                                            VkPhysicalDeviceProperties* properties) {
             vkGetPhysicalDeviceProperties(of, properties);
             properties->limits.maxComputeSharedMemorySize = 16384;
         };
@@ -248,19 +249,20 @@ void expect_refusals_to_change_nothing(uint32_t flags, bool own_memory) {
     def.frames_in_flight = 2;
     brasa_context* made = nullptr;
     const auto bytes = [&] { return brasa_device_bytes(made); };
-    int refusals = refuse_each_request(spy, [&] { return brasa_create_context(&def, &made); }, bytes);
+    int refusals = refuse_each_request(
+        spy, [&] { return brasa_create_context(&def, &made); }, bytes);
     Context context(made);
     const Scenery tried(made, [&](const Scenery::Call& call) { refusals += refuse_each_request(spy, call, bytes); });
     EXPECT_GT(refusals, 400);
 
-    const Context untroubled = make_context(device().context_def());
-    const Scenery plain(untroubled.get());
+    const Rig untroubled;
+    const Scenery plain(untroubled.context());
     step(made);
-    step(untroubled.get());
+    step(untroubled.context());
     for (size_t i = 0; i < plain.gases.size(); ++i) {
         const Fields fields(stage::read_gas(device(), made, tried.gases[i]));
         EXPECT_GT(fields.peak(heat), 0.1F);
-        EXPECT_TRUE(fields.snapshot == stage::read_gas(device(), untroubled.get(), plain.gases[i]));
+        EXPECT_TRUE(fields.snapshot == untroubled.read(plain.gases[i]).snapshot);
     }
     context.reset();
     expect_nothing_left(spy);
@@ -329,7 +331,7 @@ TEST(Host, PoolsAndBoxesShareOneBudget) {
     brasa_result result = BRASA_OK;
     for (; result == BRASA_OK; ++boxes) {
         held = brasa_device_bytes(context.get());
-        result = create(box_gas({32, 32, 32}, 0.1F));
+        result = create(small_box());
     }
     EXPECT_GT(boxes, 1);
     EXPECT_EQ(result, BRASA_ERROR_LIMIT);
@@ -342,7 +344,10 @@ TEST(Host, PoolsAndBoxesShareOneBudget) {
 
 TEST(Host, ItIsWarnedOnceWhenAGasLosesBricks) {
     Spy spy;
-    Rig rig = Rig::with([&](brasa_context_def& def) { def = spy.context_def(false); });
+    Rig rig = Rig::with([&](brasa_context_def& def) {
+        def.on_message = spy.context_def(false).on_message;
+        def.user = &spy;
+    });
     check(set_brick_budget(rig.context(), 2));
     rig.add(inert(unbounded_gas(0.1F)));
     rig.add(smoker({0, 0, 0}, 0.3F));

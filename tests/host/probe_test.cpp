@@ -59,7 +59,8 @@ TEST_P(Probes, PointsAndBoxesAgreeWithTheVoxels) {
         const brasa_reading got = reading_of(rig, probe);
         const vec4 scalars((got.temperature - ambient) / 1000, got.fuel, got.smoke, got.flame);
         EXPECT_LT(glm::distance(scalars, expected_scalars(fields, point)), filter_error * hottest);
-        EXPECT_LT(glm::distance(glm::make_vec3(got.velocity), expected_velocity(fields, point)), filter_error * fastest);
+        EXPECT_LT(glm::distance(glm::make_vec3(got.velocity), expected_velocity(fields, point)),
+                  filter_error * fastest);
         EXPECT_EQ(got.coverage, 1);
     }
     const brasa_reading whole = reading_of(rig, everything);
@@ -70,8 +71,9 @@ TEST_P(Probes, PointsAndBoxesAgreeWithTheVoxels) {
     EXPECT_FLOAT_EQ(whole.peak_temperature, ambient + 1000 * hottest);
     EXPECT_EQ(whole.peak_smoke, fields.peak(smoke));
     EXPECT_NEAR(whole.coverage * 1e9, 1.6 * 1.6 * 1.6, 1e-3);
-    EXPECT_NEAR(reading_of(rig, upper_half).total_smoke / fields.amount(smoke, [](vec3 at) { return at.y > fire_centre.y; }),
-                1, 1e-4);
+    EXPECT_NEAR(
+        reading_of(rig, upper_half).total_smoke / fields.amount(smoke, [](vec3 at) { return at.y > fire_centre.y; }), 1,
+        1e-4);
     EXPECT_EQ(reading_of(rig, outside).coverage, 0);
     EXPECT_EQ(reading_of(rig, outside).temperature, ambient);
 }
@@ -102,7 +104,8 @@ TEST(Probe, ItReadsOneGasOrAddsUpAll) {
     std::vector<brasa_gas> gases;
     std::vector<std::array<brasa_probe, 2>> probes;
     const auto add_probes = [&](brasa_gas target) {
-        probes.push_back({rig.add(probe_at({0, 0.8, 0}, vec3(0), target)), rig.add(probe_at({0, 0.8, 0}, vec3(0.2F), target))});
+        probes.push_back(
+            {rig.add(probe_at({0, 0.8, 0}, vec3(0), target)), rig.add(probe_at({0, 0.8, 0}, vec3(0.2F), target))});
     };
     for (const brasa_gas_def& def : {box_gas({16, 16, 16}, 0.1F), unbounded_gas(0.1F), unbounded_gas(0.08F)}) {
         brasa_emitter_def block = smoke_block({0, 0.8, 0}, vec3(0.8F));

@@ -103,11 +103,11 @@ std::set<std::string> functions_that_return_a_result() {
 #define SPOIL(function, ...) spoil_each(#function, function, __VA_ARGS__)
 
 // Makes one for good, and then misuses its three functions.
-#define SPOIL_OBJECT(kind, def)                        \
-    brasa_##kind kind{};                               \
+#define SPOIL_OBJECT(kind, def)                           \
+    brasa_##kind kind{};                                  \
     check(brasa_create_##kind(context, &(def), &(kind))); \
     SPOIL(brasa_create_##kind, context, &(def), &(kind)); \
-    SPOIL(brasa_set_##kind, context, kind, &(def));    \
+    SPOIL(brasa_set_##kind, context, kind, &(def));       \
     SPOIL(brasa_destroy_##kind, context, kind)
 
 TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
@@ -169,7 +169,8 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
         brasa_gas_fields fields{.struct_size = sizeof fields};
         check(brasa_get_gas_fields(context, gas, &fields));
         SPOIL(brasa_get_gas_fields, context, gas, &fields);
-        const brasa_render_target target{.struct_size = sizeof target, .width = 1, .height = 1, .colour = fields.scalars_view};
+        const brasa_render_target target{
+            .struct_size = sizeof target, .width = 1, .height = 1, .colour = fields.scalars_view};
         SPOIL(brasa_cmd_render, context, commands, &camera, &target);
         const brasa_light_volume lit{sizeof lit, {1, 1, 1}, fields.scalars_view, {0, 0, 0}, {1, 1, 1}};
         SPOIL(brasa_cmd_fill_light_volume, context, commands, &lit);

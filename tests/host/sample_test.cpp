@@ -30,7 +30,6 @@ protected:
     vec4 at(brasa_gas gas, vec3 position, Slice::Shown shown) { return draw(gas, {.corner = position}, shown)[0]; }
 
     Rig rig = Rig::with([](brasa_context_def& host) {
-        host.flags = BRASA_CONTEXT_NO_RENDERER;
         host.reader_stages = VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
     });
     Slicer slicer;

@@ -173,21 +173,21 @@ void Slicer::draw(VkCommandBuffer commands, const brasa_sample_resources& resour
     const VkDescriptorImageInfo scalars{resources.sampler, resources.scalars, VK_IMAGE_LAYOUT_GENERAL};
     const VkDescriptorImageInfo velocity{resources.sampler, resources.velocity, VK_IMAGE_LAYOUT_GENERAL};
     const auto write = [&](uint32_t index, const VkDescriptorImageInfo* image) {
-        return VkWriteDescriptorSet{
-            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstBinding = first_binding + index,
-            .descriptorCount = 1,
-            .descriptorType =
-                image != nullptr ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-            .pImageInfo = image,
-            .pBufferInfo = &map};
+        return VkWriteDescriptorSet{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                    .dstBinding = first_binding + index,
+                                    .descriptorCount = 1,
+                                    .descriptorType = image != nullptr ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                                                       : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                    .pImageInfo = image,
+                                    .pBufferInfo = &map};
     };
     const std::array writes{write(0, nullptr), write(1, &scalars), write(2, &velocity)};
     vkCmdPushDescriptorSetKHR(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 1, writes.size(), writes.data());
     vkCmdPushConstants(commands, layout_, both_stages, 0, sizeof slice, &slice);
     vkCmdDraw(commands, 3, 1, 0, 0);
     vkCmdEndRenderPass(commands);
-    const VkBufferImageCopy all{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {side, side, 1}};
+    const VkBufferImageCopy all{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                .imageExtent = {side, side, 1}};
     vkCmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, copy_.handle(), 1, &all);
 }
 

@@ -66,7 +66,7 @@ struct Sample {
 // Each shape fills the box from -1 to 1.
 
 Sample puff(const glm::vec3& p) {
-    static constexpr auto balls = std::to_array<Ball>({{{0, 0, 0}, 0.66F},
+    static constexpr auto balls = std::to_array<Ball>({{{0, 0, 0}, 0.73F},
                                                        {{-0.14F, 0.52F, 0.1F}, 0.42F},
                                                        {{0.38F, 0.38F, -0.12F}, 0.39F},
                                                        {{0.56F, -0.1F, 0.16F}, 0.38F},
@@ -111,35 +111,36 @@ Sample mist(const glm::vec3& p) {
 
 Sample flame(const glm::vec3& p) {
     struct Tongue {
-        glm::vec2 tip;  ///< how far it leans
+        glm::vec2 lean;  ///< of its middle, where it is furthest out
         float height, radius;
     };
-    static constexpr auto tongues = std::to_array<Tongue>({{{0.02F, 0}, 1.0F, 0.5F},
-                                                           {{-0.76F, 0.25F}, 0.84F, 0.36F},
-                                                           {{0.78F, 0.2F}, 0.76F, 0.36F},
-                                                           {{0.3F, -0.76F}, 0.88F, 0.35F},
-                                                           {{-0.15F, 0.78F}, 0.72F, 0.33F},
-                                                           {{-0.55F, -0.58F}, 0.68F, 0.3F}});
+    static constexpr auto tongues = std::to_array<Tongue>({{{0.02F, 0}, 1.0F, 0.56F},
+                                                           {{-0.62F, 0.2F}, 0.86F, 0.36F},
+                                                           {{0.64F, 0.16F}, 0.78F, 0.35F},
+                                                           {{0.3F, -0.6F}, 0.92F, 0.34F},
+                                                           {{-0.12F, 0.62F}, 0.74F, 0.33F},
+                                                           {{-0.42F, -0.5F}, 0.72F, 0.3F}});
     const float height = (p.y + 1) / 2;
-    const glm::vec3 stretched = p * glm::vec3(2.2F, 2.4F, 2.2F);
+    const glm::vec3 stretched = p * glm::vec3(2.2F, 3.0F, 2.2F);
     const glm::vec2 waver(swirl(stretched + 3.1F), swirl(stretched - 17.4F));
-    const glm::vec2 across = glm::vec2(p.x, p.z) + 0.26F * height * waver;
+    const glm::vec2 snake(std::sin(10 * height + 1), std::cos(8 * height));
+    const glm::vec2 across = glm::vec2(p.x, p.z) + height * (0.24F * waver + 0.13F * height * snake);
     float inside = 0;  // 1 along a tongue's middle, where it is widest
     for (const Tongue& tongue : tongues) {
         const float along = height / tongue.height;
         if (along >= 1) continue;
-        // Widest past its middle, and pointed at its tip.
-        const float width = 2.15F * std::sqrt(along) * (1 - along * along * along) * (0.45F + 0.3F * along);
-        const float lean = glm::smoothstep(0.0F, 1.0F, along);
-        inside = std::max(inside, width - glm::distance(across, lean * tongue.tip) / tongue.radius);
+        // Round at its root, widest about its middle, and drawn out to a point.
+        const float root = std::sqrt(1 - std::pow(std::max(0.0F, 1 - along / 0.2F), 2.0F));
+        const float width = root * (0.62F + 0.75F * along) * (1 - 0.97F * glm::smoothstep(0.45F, 1.08F, along));
+        const float lean = glm::smoothstep(0.0F, 0.85F, along);
+        inside = std::max(inside, width - glm::distance(across, lean * tongue.lean) / tongue.radius);
     }
     if (inside <= 0) return {};
     const float streaks = swirl(p * glm::vec3(6, 2.6F, 6) + 8.5F);
-    const float body = glm::smoothstep(0.0F, 0.2F, inside + 0.08F * streaks - 0.04F);
-    const float core = std::min(1.0F, inside / 0.55F);
-    const float heat = glm::mix(0.95F, 0.52F, height) * (0.76F + 0.3F * core) + 0.06F * streaks;
-    return {
-        .smoke = body * (0.3F + 0.7F * height), .heat = std::min(heat, 1.0F) * std::min(4 * body, 1.0F), .flame = body};
+    const float body = glm::smoothstep(0.0F, 0.14F, inside + 0.08F * streaks - 0.03F);
+    const float core = std::min(1.0F, inside / 0.5F);
+    const float heat = glm::mix(1.0F, 0.56F, height) * (0.7F + 0.36F * core) + 0.08F * streaks;
+    return {.smoke = body * (0.3F + 0.7F * height), .heat = std::min(heat, 1.0F) * std::min(4 * body, 1.0F), .flame = body};
 }
 
 struct Shape {
@@ -152,7 +153,7 @@ struct Shape {
 };
 
 constexpr auto shapes = std::to_array<Shape>({{"puff", puff, {1, 1, 1}, 14, 0, 0.7F},
-                                              {"flame", flame, {0.5, 0.8, 0.5}, 1.2, 3.5, 0.05F},
+                                              {"flame", flame, {0.5, 0.8, 0.5}, 1.2, 5.5, 0.05F},
                                               {"cloud", cloud, {2, 1, 1.2}, 24, 0, 0.96F},
                                               {"mist", mist, {3, 0.5, 3}, 2, 0, 0.9F}});
 static_assert(shapes.size() == scene::built_in_volumes.size());

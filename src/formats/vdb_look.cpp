@@ -17,7 +17,7 @@ constexpr double usual_temperature = 2000;
 
 // Along a typical ray through the fullest frame.
 constexpr double depth_of_smoke = 4, depth_of_smoke_in_fire = 1.5;
-constexpr double light_of_fire = 1.5;
+constexpr double light_of_fire = 2.2;
 
 /// The renderer's light per metre from a full flame at 1500 K.
 constexpr double flame_light = 30;
@@ -45,12 +45,10 @@ Extent extent_of(std::span<const FileSurvey> files, Role role) {
             if (fullest == nullptr || grid.sum > fullest->sum) fullest = &grid;
         }
     }
-    if (fullest == nullptr || top <= extent.floor || fullest->sum_of_squares == 0) return extent;
+    if (fullest == nullptr || top <= extent.floor || fullest->column == 0) return extent;
     extent.peak = top - extent.floor;
-    // An even cube with the same sum and the same sum of squares.
-    const double value = fullest->sum_of_squares / fullest->sum;
-    extent.mean = value / extent.peak;
-    extent.column = extent.mean * std::cbrt(fullest->sum / value);
+    extent.mean = fullest->mean / extent.peak;
+    extent.column = fullest->column / extent.peak;
     return extent;
 }
 
@@ -159,7 +157,7 @@ void VdbLook::derive_fields(scene::Voxels& voxels) const {
         std::ranges::transform(voxels.heat, voxels.flame.begin(), flame_of_heat);
     } else if (derived != Derived::nothing && !voxels.flame.empty()) {
         // Flames must glow, however cool the heat grid is where they are.
-        const float share = derived == Derived::heat_from_flame ? 1 : 0.6F;
+        const float share = derived == Derived::heat_from_flame ? 1 : 0.8F;
         voxels.heat.resize(voxels.flame.size());
         for (size_t i = 0; i < voxels.heat.size(); ++i) {
             const float flame = voxels.flame[i];

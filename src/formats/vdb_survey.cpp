@@ -5,6 +5,7 @@
 #include <bit>
 #include <climits>
 #include <cmath>
+#include <map>
 
 #include "formats/read_file.hpp"
 
@@ -53,12 +54,16 @@ public:
     /// Of values counted from `floor`, and held to `ceiling`.
     void integrate(double floor, double ceiling, GridSurvey& survey) const {
         const double voxel_volume = std::abs(glm::determinant(glm::dmat3(survey.index_to_world)));
+        double squares = 0;
         for (const Bin& bin : bins_) {
             if (bin.voxels == 0) continue;
             const double mean = std::max(0.0, std::min(bin.sum / bin.voxels, ceiling) - floor);
             survey.sum += mean * bin.voxels * voxel_volume;
-            survey.sum_of_squares += mean * mean * bin.voxels * voxel_volume;
+            squares += mean * mean * bin.voxels * voxel_volume;
         }
+        if (squares == 0) return;
+        survey.mean = squares / survey.sum;
+        survey.column = survey.mean * std::cbrt(survey.sum / survey.mean);  // through an even cube with those sums
     }
 
 private:
@@ -71,6 +76,32 @@ private:
     std::vector<Bin> bins_ = std::vector<Bin>(1024);
 };
 
+/// The values summed along X, which is level whichever axis is up. A thin shell of flame is far fainter that way than
+/// a cube of the same gas.
+class Projection {
+public:
+    using Sums = std::array<float, size_t{VdbLeaf::side} * VdbLeaf::side>;
+
+    /// For an eighth of a cube's side in Y and Z each.
+    Sums& at(const glm::ivec3& origin, int side) { return squares_[{side, origin.y, origin.z}]; }
+
+    /// In voxels. Large tiles are counted apart from what lies before and behind them.
+    [[nodiscard]] double typical_sum() const {
+        double total = 0, weighted = 0;
+        for (const auto& [place, sums] : squares_) {
+            const double area = static_cast<double>(place[0]) * place[0];
+            for (const double sum : sums) {
+                total += area * sum;
+                weighted += area * sum * sum;
+            }
+        }
+        return total > 0 && std::isfinite(weighted) ? weighted / total : std::numeric_limits<double>::infinity();
+    }
+
+private:
+    std::map<std::array<int, 3>, Sums> squares_;
+};
+
 class GridSurveyor {
 public:
     GridSurveyor(const VdbGridInfo& grid, Role role, bool solid)
@@ -80,8 +111,12 @@ public:
 
     void add_leaf(const VdbLeaf& leaf) {
         bool any = false;
+        Projection::Sums& sums = projection_.at(leaf.origin, VdbLeaf::side);
         for (size_t i = 0; i < VdbLeaf::voxels; ++i) {
-            if (solid_ || leaf.is_active(i)) any = add(leaf.voxel(i), 1, leaf.values[0][i]) || any;
+            if (!solid_ && !leaf.is_active(i)) continue;
+            const float amount = add(leaf.voxel(i), 1, leaf.values[0][i]);
+            sums[i % sums.size()] += amount;
+            any = any || amount > 0;
         }
         if (solid_) measure_slope(leaf);
         survey_.leaves += any ? 1 : 0;
@@ -89,36 +124,40 @@ public:
     }
 
     void add_tile(const VdbTile& tile) {
-        if ((solid_ || tile.active) && add(tile.origin, tile.side, tile.value.x)) {
-            survey_.covered += std::pow(tile.side, 3);
-        }
+        const float amount = solid_ || tile.active ? add(tile.origin, tile.side, tile.value.x) : 0;
+        if (amount == 0) return;
+        survey_.covered += std::pow(tile.side, 3);
+        for (float& sum : projection_.at(tile.origin, tile.side)) sum += amount * static_cast<float>(tile.side);
     }
 
     GridSurvey finish() {
         constexpr double faint = 1.0 / 64, room_temperature = 293;
         const double peak = histogram_.peak();
         // Kelvin over a background of 0 still count from the temperature of air.
-        const bool kelvin = survey_.role == Role::heat && floor_ == 0 && is_kelvin(peak);
+        const bool kelvin = survey_.role == Role::heat && floor_ == 0 && peak > 500 && peak < 10000;
         const double ambient = kelvin ? room_temperature : 0;
         survey_.background = floor_ + ambient;
         survey_.peak = std::max(0.0, peak - ambient);
         survey_.box = histogram_.box_above(ambient);
         survey_.visible = histogram_.box_above(ambient + faint * survey_.peak);
         histogram_.integrate(ambient, peak, survey_);
+        // Strays and an ambient temperature mislead the projection, but only upward.
+        survey_.column = std::min(survey_.column, projection_.typical_sum() * glm::length(survey_.index_to_world[0]));
         if (crossings_ > 0) survey_.slope /= crossings_;
         return survey_;
     }
 
 private:
-    /// Returns whether there is anything to draw.
-    bool add(const glm::ivec3& origin, int side, float value) {
+    /// Returns how much there is to draw.
+    float add(const glm::ivec3& origin, int side, float value) {
         if (!std::isfinite(value)) survey_.non_finite += uint64_t{1} * side * side * side;
-        const float amount = solid_ ? static_cast<float>(value < 0) : value - floor_;
+        float amount = solid_ ? static_cast<float>(value < 0) : value - floor_;
         const bool present = amount > 0;
-        if (!present) return false;
+        if (!present) return 0;
         // Infinity is a half float's overflow. It is drawn at the peak, and says nothing of where that is.
-        histogram_.add(origin, side, std::isinf(amount) ? std::numeric_limits<float>::min() : amount);
-        return true;
+        if (std::isinf(amount)) amount = std::numeric_limits<float>::min();
+        histogram_.add(origin, side, amount);
+        return amount;
     }
 
     // A level set may be in the file's units, or in voxels.
@@ -139,6 +178,7 @@ private:
     float floor_ = 0;
     GridSurvey survey_;
     Histogram histogram_;
+    Projection projection_;
     double crossings_ = 0;
 };
 

@@ -14,8 +14,9 @@ struct GridSurvey {
     double covered = 0;     ///< voxels in those leaves and in tiles
     double background = 0;  ///< which heat is counted from
     double peak = 0;        ///< the highest value above that, leaving out a few strays
-    double sum = 0;         ///< of the values over the file's units of volume
-    double sum_of_squares = 0;
+    double sum = 0;  ///< of the values over the file's units of volume
+    double mean = 0;  ///< the value that most of that sum has
+    double column = 0;  ///< the integral along a typical ray
     double slope = 0;  ///< of a level set across its surface, for each voxel
     uint64_t non_finite = 0;
 };
@@ -33,10 +34,5 @@ FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequ
 
 /// Reads a grid that is to be drawn, and refuses one that has a problem.
 void read_to_draw(VdbReader& reader, const std::filesystem::path& path, size_t grid, const VdbVisitor& visitor);
-
-/// Whether a heat grid that reaches this value is in kelvin.
-constexpr bool is_kelvin(double hottest) {
-    return hottest > 500 && hottest < 10000;
-}
 
 }  // namespace brasa::formats

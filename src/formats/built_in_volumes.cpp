@@ -140,7 +140,8 @@ Sample flame(const glm::vec3& p) {
     const float body = glm::smoothstep(0.0F, 0.14F, inside + 0.08F * streaks - 0.03F);
     const float core = std::min(1.0F, inside / 0.5F);
     const float heat = glm::mix(1.0F, 0.56F, height) * (0.7F + 0.36F * core) + 0.08F * streaks;
-    return {.smoke = body * (0.3F + 0.7F * height), .heat = std::min(heat, 1.0F) * std::min(4 * body, 1.0F), .flame = body};
+    return {
+        .smoke = body * (0.3F + 0.7F * height), .heat = std::min(heat, 1.0F) * std::min(4 * body, 1.0F), .flame = body};
 }
 
 struct Shape {

@@ -66,6 +66,7 @@ private:
         };
         for (const size_t grid : choice_.of(role)) {
             VoxelFilter filter(canvas_, field, index_to_voxel(grid));
+            filter.softens = role == Role::flame && plan_.look.glow_in_shell > 0;
             read_to_draw(reader_, path_, grid, visitor_for(filter, 0, convert));
         }
     }

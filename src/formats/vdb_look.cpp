@@ -29,6 +29,7 @@ struct Extent {
     double peak = 0;    ///< above the floor; 0 if it is empty
     double mean = 0;    ///< the value that most of it has, in peaks
     double column = 0;  ///< its integral along a typical ray, in peaks
+    double voxel = 0;   ///< along that ray
 };
 
 Extent extent_of(std::span<const FileSurvey> files, Role role) {
@@ -49,6 +50,7 @@ Extent extent_of(std::span<const FileSurvey> files, Role role) {
     extent.peak = top - extent.floor;
     extent.mean = fullest->mean / extent.peak;
     extent.column = fullest->column / extent.peak;
+    extent.voxel = glm::length(fullest->index_to_world[0]);
     return extent;
 }
 
@@ -138,6 +140,10 @@ void choose_fire(const Extent& smoke, const Extent& heat, const Extent& flame, V
     if (flame.peak > 0) {
         look.derived = heat.peak > 0 ? Derived::heat_under_flame : Derived::heat_from_flame;
         if (heat.peak == 0) typical_heat = heat_of_flame(static_cast<float>(flame.mean));
+        const double thickness = flame.column / flame.mean;
+        if (heat.peak > 0 && thickness < 8 * flame.voxel && heat.column / heat.mean > 3 * thickness) {
+            look.glow_in_shell = static_cast<float>(0.3 * flame.column / heat.column);
+        }
     } else if (heat.peak > 0 && (!flame.has_grid || smoke.peak == 0)) {  // else it is warm smoke
         look.derived = Derived::flame_from_heat;
         column = heat.column;
@@ -161,6 +167,7 @@ void VdbLook::derive_fields(scene::Voxels& voxels) const {
         voxels.heat.resize(voxels.flame.size());
         for (size_t i = 0; i < voxels.heat.size(); ++i) {
             const float flame = voxels.flame[i];
+            voxels.flame[i] += glow_in_shell * flame_of_heat(voxels.heat[i]);
             voxels.heat[i] = std::max(voxels.heat[i], share * heat_of_flame(flame) * std::min(20 * flame, 1.0F));
         }
     }

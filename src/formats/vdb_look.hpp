@@ -19,6 +19,9 @@ struct VdbLook {
 
     std::array<ValueScale, 3> scales;  ///< by scene::Role
     Derived derived = Derived::nothing;
+    /// Flames that are a shell about one voxel thick would show their voxels as rings, and nothing of the fire inside.
+    /// They are softened, and this share of the heat glows too.
+    float glow_in_shell = 0;
     brasa_volume_def def{};
     double density_unit = 1;
 

@@ -14,10 +14,10 @@ struct GridSurvey {
     double covered = 0;     ///< voxels in those leaves and in tiles
     double background = 0;  ///< which heat is counted from
     double peak = 0;        ///< the highest value above that, leaving out a few strays
-    double sum = 0;  ///< of the values over the file's units of volume
-    double mean = 0;  ///< the value that most of that sum has
-    double column = 0;  ///< the integral along a typical ray
-    double slope = 0;  ///< of a level set across its surface, for each voxel
+    double sum = 0;         ///< of the values over the file's units of volume
+    double mean = 0;        ///< the value that most of that sum has
+    double column = 0;      ///< the integral along a typical ray
+    double slope = 0;       ///< of a level set across its surface, for each voxel
     uint64_t non_finite = 0;
 };
 

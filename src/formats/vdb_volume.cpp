@@ -74,6 +74,7 @@ public:
         take_sequence(find_vdb_sequence(request.path, request.files, request.every));
         const std::vector<FileSurvey> files = survey_all(paths_, request);
         check_files(files);
+        warn_of_adaptive_domain(files);
         note_grids(files);
 
         const auto [up, reason] =
@@ -141,6 +142,16 @@ private:
             }
         }
         if (!has_voxels) facts_.warnings.emplace_back("it is empty: no voxel of those grids holds anything to draw");
+    }
+
+    void warn_of_adaptive_domain(std::span<const FileSurvey> files) {
+        const auto differ = [](const FileSurvey& a, const FileSurvey& b) {
+            return a.writer.program == VdbWriter::Program::mantaflow && !a.grids.empty() && !b.grids.empty() &&
+                   a.grids.front().index_to_world != b.grids.front().index_to_world;
+        };
+        if (std::ranges::adjacent_find(files, differ) == files.end()) return;
+        facts_.warnings.emplace_back(
+            "Blender's adaptive domain does not store where each frame lies, so the frames will jump; bake without it");
     }
 
     void note_grids(std::span<const FileSurvey> files) {

@@ -85,16 +85,21 @@ void VoxelFilter::weigh(int axis, const glm::ivec3& origin, int count, int run) 
     const double start = (to_canvas_ * glm::dvec4(origin, 1))[axis];
     const double stop = start + step * (count * run - 1);
     const double half_span = width * (run - 1) / 2;  // from a run's middle to its last centre
-    const int first = clamp_to_int(std::floor(std::min(start, stop) - width), canvas_.size()[axis]);
-    const int end = clamp_to_int(std::ceil(std::max(start, stop) + width), canvas_.size()[axis]);
+    const double spread = width + (softens ? 1 : 0);
+    const int first = clamp_to_int(std::floor(std::min(start, stop) - spread), canvas_.size()[axis]);
+    const int end = clamp_to_int(std::ceil(std::max(start, stop) + spread), canvas_.size()[axis]);
+    const auto weight_at = [&](double middle) {
+        const double reach = half_span + width / 2;
+        return std::max(0.0, width <= 1 ? std::min(middle + reach, 1.0) - std::max(middle - reach, 0.0)
+                                        : std::min(1.0, 1 - (std::abs(middle - 0.5) - half_span) / width));
+    };
     weights_[axis].clear();
     for (int voxel = first; voxel < end; ++voxel) {
         Weights weights{.voxel = voxel, .first = count};
         for (int i = 0; i < count; ++i) {
             const double middle = start + step * (i * run + (run - 1) / 2.0) - voxel;
-            const double reach = half_span + width / 2;
-            const double weight = width <= 1 ? std::min(middle + reach, 1.0) - std::max(middle - reach, 0.0)
-                                             : std::min(1.0, 1 - (std::abs(middle - 0.5) - half_span) / width);
+            double weight = weight_at(middle);
+            if (softens) weight = weight / 2 + (weight_at(middle - 1) + weight_at(middle + 1)) / 4;
             if (weight < 1e-4 * std::min(width, 1.0)) continue;  // rounding in a file's transform
             weights.of[i] = static_cast<float>(weight);
             weights.first = std::min(weights.first, i);
@@ -104,8 +109,21 @@ void VoxelFilter::weigh(int axis, const glm::ivec3& origin, int count, int run) 
     }
 }
 
+void VoxelFilter::spend(double voxels) {
+    // A coarse or slanted grid can sweep a huge canvas and leave nothing in it.
+    constexpr double free_for_each = 16 * VdbLeaf::voxels, free_in_all = 1U << 28U, sweeps = 32;
+    spent_ += std::max(0.0, voxels - free_for_each);
+    const auto held = static_cast<double>(canvas_.voxels.tiles.size() * scene::Voxels::tile_voxels);
+    if (spent_ > free_in_all + sweeps * held) throw std::length_error("too much work");
+}
+
+void VoxelFilter::spend_on_weights() {
+    spend(static_cast<double>(weights_[0].size() * weights_[1].size() * weights_[2].size()));
+}
+
 void VoxelFilter::add_aligned_leaf(const glm::ivec3& origin, const Values& values) {
     for (int axis = 0; axis < 3; ++axis) weigh(axis, origin, side, 1);
+    spend_on_weights();
     const glm::ivec3 stride(leaf_strides[source_axis_.x], leaf_strides[source_axis_.y], leaf_strides[source_axis_.z]);
     for (const Weights& z : weights_[2]) {
         std::array<float, size_t{side} * side> plane{};
@@ -140,6 +158,8 @@ void VoxelFilter::gather(const glm::ivec3& origin, int cube_side, const Sample& 
     const scene::Bounds reach = scene::Bounds{corner - 1.0, corner + static_cast<double>(cube_side)}.moved(to_canvas_);
     const glm::ivec3 first(glm::clamp(glm::floor(reach.low), glm::dvec3(0), glm::dvec3(canvas_.size())));
     const glm::ivec3 end(glm::clamp(glm::ceil(reach.high), glm::dvec3(0), glm::dvec3(canvas_.size())));
+    const glm::dvec3 span(end - first);
+    spend(span.x * span.y * span.z);
     for (int z = first.z; z < end.z; ++z) {
         for (int y = first.y; y < end.y; ++y) {
             for (int x = first.x; x < end.x; ++x) {
@@ -172,6 +192,7 @@ void VoxelFilter::add_leaf(const glm::ivec3& origin, const Values& values) {
 void VoxelFilter::add_tile(const glm::ivec3& origin, int tile_side, float value) {
     if (aligned_) {
         for (int axis = 0; axis < 3; ++axis) weigh(axis, origin, 1, tile_side);
+        spend_on_weights();
         for (const Weights& z : weights_[2]) {
             for (const Weights& y : weights_[1]) {
                 const float row = value * z.of[0] * y.of[0];
@@ -195,7 +216,10 @@ void VoxelFilter::add_tile(const glm::ivec3& origin, int tile_side, float value)
     const scene::Bounds reach = scene::Bounds{corner, corner + static_cast<double>(tile_side)}.moved(to_canvas_);
     const bool apart = glm::any(glm::lessThan(reach.high, glm::dvec3(-1))) ||
                        glm::any(glm::greaterThan(reach.low, glm::dvec3(canvas_.size() + 1)));
-    for (int i = 0; i < 8 && !apart; ++i) add_tile(origin + half * glm::ivec3(i & 1, i >> 1 & 1, i >> 2), half, value);
+    if (apart) return;
+    spent_ += 64;  // eight splats of eight voxels
+    spend(0);
+    for (int i = 0; i < 8; ++i) add_tile(origin + half * glm::ivec3(i & 1, i >> 1 & 1, i >> 2), half, value);
 }
 
 }  // namespace brasa::formats

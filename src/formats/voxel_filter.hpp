@@ -51,6 +51,8 @@ public:
     /// `index_to_canvas` takes an index to the centre of its voxel.
     VoxelFilter(VoxelCanvas& canvas, std::vector<float>& field, const glm::dmat4& index_to_canvas);
 
+    bool softens = false;  ///< spreads each value over the canvas voxels beside it, unless the grid is turned
+
     void add_leaf(const glm::ivec3& origin, const Values& values);
     void add_tile(const glm::ivec3& origin, int side, float value);
 
@@ -64,6 +66,9 @@ private:
 
     /// For `count` runs of `run` source voxels each.
     void weigh(int axis, const glm::ivec3& origin, int count, int run);
+    /// Before visiting that many canvas voxels. Throws std::length_error once a grid has cost far more than it gave.
+    void spend(double voxels);
+    void spend_on_weights();
     void add_aligned_leaf(const glm::ivec3& origin, const Values& values);
     void splat(const glm::dvec3& index, float amount);
     template <typename Sample>
@@ -76,6 +81,7 @@ private:
     double voxel_volume_;  ///< in canvas voxels
     bool aligned_ = true;  ///< each canvas axis runs along one of the source's
     glm::ivec3 source_axis_{};
+    double spent_ = 0;
     std::array<std::vector<Weights>, 3> weights_;
 };
 

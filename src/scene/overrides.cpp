@@ -44,7 +44,10 @@ Address locate(Value& document, std::string_view path, const Place& flag) {
 }
 
 Value parse_value(std::string_view text, const Place& flag) {
-    if (!text.starts_with('{')) return {.type = Value::Type::untyped, .place = flag, .text = std::string(text)};
+    // A list that holds lists, as a ramp's stops do, needs the real parser.
+    const bool nested = text.starts_with('[') && text.find('[', 1) != std::string_view::npos;
+    if (!text.starts_with('{') && !nested)
+        return {.type = Value::Type::untyped, .place = flag, .text = std::string(text)};
     Value parsed = parse_toml(fmt::format("value = {}", text), flag);
     if (parsed.items.size() != 1) refuse(flag, "a flag sets one value");
     return std::move(parsed.items.front());

@@ -13,7 +13,7 @@ namespace {
 
 // Without `voxels`, a file is filtered until it fits these. Only leaves earn more than the fewest tiles, so that one
 // huge tile of a single value costs little.
-constexpr double longest_side = 2048, fewest_tiles = 1024, most_tiles = 8192, tiles_per_leaf = 2;
+constexpr double longest_side = 2048, fewest_tiles = 128, most_tiles = 8192, tiles_per_leaf = 64;
 
 /// A share of a voxel that is only rounding.
 constexpr double slack = 1e-3;

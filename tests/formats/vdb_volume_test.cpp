@@ -244,7 +244,7 @@ TEST_F(VdbVolume, AHugeBoxCostsWhatItsVoxelsCost) {
     EXPECT_EQ(apart->frame(0)->tiles.size(), 2);
     const test::FileToWrite tile{{{.cubes = {{ivec3(0), glm::vec3(0.5), 3}}}}};
     const auto whole = open(tile);
-    EXPECT_LE(whole->frame(0)->tiles.size(), 1400);
+    EXPECT_LE(whole->frame(0)->tiles.size(), 216);
     EXPECT_EQ(whole->facts().box.size(), dvec3(4096));
     EXPECT_THAT(whole->facts().notes, Contains(HasSubstr("filtered to 1/")));
     EXPECT_NEAR(moments_of(*open(tile, {.voxels = 20})).integral / std::pow(4096, 3), 1, 1e-5);
@@ -252,7 +252,9 @@ TEST_F(VdbVolume, AHugeBoxCostsWhatItsVoxelsCost) {
 
     const GridToWrite corners{.cubes = {{ivec3(0), glm::vec3(1)}, {ivec3(2000), glm::vec3(1)}}};
     const GridToWrite wind{.name = "v", .cubes = {{ivec3(0), glm::vec3(1), 3}}, .type = "vec3s"};
-    EXPECT_THAT(test::error_of([&] { moments_of(*open({{corners, wind}}, {.with_velocity = true})); }),
+    EXPECT_THAT(test::error_of([&] {
+                    moments_of(*open({{corners, wind}}, {.with_velocity = true}));
+                }),
                 HasSubstr("set a lower `voxels`"));
 }
 

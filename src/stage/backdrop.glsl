@@ -19,10 +19,14 @@ float rise_seen(Ray ray) {
 
 // 1 near the camera's target, and on the way to it. Under a sky the floor reaches the horizon.
 float floor_cover(vec2 point) {
-    vec2 centre = setting.floor_centre.xz, eye = setting.lens.orthographic != 0 ? centre : setting.lens.origin.xz;
-    float away = distance_to_segment(point, centre, eye);
+    float away = distance_to_segment(point, setting.floor_centre.xz, setting.lens.origin.xz), sky = min(4 * setting.sky, 1);
+    if (setting.lens.orthographic != 0) {
+        // Measured in the picture, or a low camera would see a thin band with hard edges.
+        away = length(cross(vec3(point - setting.floor_centre.xz, 0).xzy, setting.lens.forward));
+        sky = 0;
+    }
     // In perspective, this grows evenly up the picture.
-    float far = away / (away + setting.floor_reach), sky = min(4 * setting.sky, 1);
+    float far = away / (away + setting.floor_reach);
     return square(1 - smoothstep(mix(0.05, 0.45, sky), mix(0.72, 1, sky), far));
 }
 

@@ -7,6 +7,9 @@ uint chip_count(Shape shape, Finish finish) {
     return PATTERNS && finish.grain > 0 && (is_round(shape.kind) || shape.kind == SHAPE_BOX) ? CHIPS : 0;
 }
 
+// A stubbier capsule is a stone.
+bool is_log(Shape shape) { return shape.kind == SHAPE_CAPSULE && shape.height > 2.5 * shape.radius; }
+
 float thickness_of(Shape shape) { return shape.kind == SHAPE_BOX ? smallest(shape.half_size) : shape.radius; }
 
 // Its outward normal, and its distance from the shape's origin.
@@ -14,7 +17,7 @@ vec4 chip(Shape shape, Finish finish, uint index) {
     vec3 random = split_random(hash(ivec3(index), scramble(finish.seed)));
     float y = 1 - 2 * (index + random.x) / CHIPS, depth = 0.07 + 0.3 * random.z * random.z;
     vec3 normal = vec3(sqrt(1 - y * y) * heading(0.381966 * index + 0.15 * random.y), y).xzy;
-    if (shape.kind == SHAPE_CAPSULE) {
+    if (is_log(shape)) {
         // Two saw its ends off, and the rest hew its sides.
         bool saws = index == 0 || index == CHIPS - 1;
         float lean = 0.25 * (random.x - 0.5) * shape.radius / (shape.radius + 0.5 * shape.height);
@@ -52,7 +55,7 @@ void chipped_normals(Shape shape, Finish finish, vec3 point, inout vec3 face, in
 
 // A round shape of about the size that the chips leave, for its shadow.
 Shape shrunk_by_chips(Shape shape, float grain) {
-    shape.height = max(shape.height - grain * shape.radius, 0);
+    shape.height -= is_log(shape) ? grain * shape.radius : 0;
     shape.radius *= 1 - 0.12 * grain;
     return shape;
 }

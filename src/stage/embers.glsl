@@ -14,12 +14,15 @@ float heat_near(vec3 point, vec3 normal, bool wanted) {
     return BRASA_SETTINGS.ambient_temperature + hottest;
 }
 
-// Firelight with no shadows, weighted toward the flames that loom largest.
+// Firelight with no shadows and no `firelight` boost, weighted toward the flames that loom largest.
 float firelight_near(vec3 point, vec3 normal, bool wanted) {
     float total = 0;
-    for (uint i = 0; i < (wanted ? brasa_fire_light_count() : 0); ++i) {
-        BrasaIncoming fire = brasa_fire_light_at(i, point);
-        total += largest(fire.light) * fire.width * (0.3 + brasa_facing(fire, normal));
+    for (uint medium = 0; medium < (wanted ? BRASA_SETTINGS.medium_count : 0); ++medium) {
+        float boost = max(BRASA_MEDIUM(medium).firelight, 1e-9);
+        for (uint i = 0; i < BRASA_MEDIUM(medium).light_count; ++i) {
+            BrasaIncoming fire = brasa_fire_light_at(BRASA_MEDIUM(medium).first_light + i, point);
+            total += largest(fire.light) / boost * fire.width * (0.3 + brasa_facing(fire, normal));
+        }
     }
     return total;
 }

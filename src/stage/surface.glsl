@@ -53,7 +53,7 @@ void add_patterns(inout Surface surface, Anchor anchor, Ray ray, float width) {
     const float WIDEST_FLOOR_PATCH = 12;  // metres
     bool on_floor = surface.prop == FLOOR;
     uint prop = on_floor ? 0 : surface.prop, seed = scramble(surface.finish.seed);
-    bool bark = PROPS && !on_floor && props[prop].shape.kind == SHAPE_CAPSULE, burns = surface.finish.embers > 0;
+    bool bark = PROPS && !on_floor && is_log(props[prop].shape), burns = surface.finish.embers > 0;
     float size = on_floor || !PROPS ? WIDEST_FLOOR_PATCH : props[prop].size, grain = surface.finish.grain;
     float slant = max(abs(dot(ray.direction, surface.face)), 1e-3);
 

@@ -1,1 +1,3 @@
-brasa_add_tests(stage_tests SOURCES device_test.cpp leak_test.cpp LIBRARIES brasa_test_support)
+brasa_add_tests(stage_tests
+    SOURCES device_test.cpp leak_test.cpp solids_test.cpp surfaces_test.cpp ../render/studio.cpp
+    LIBRARIES brasa_test_support)

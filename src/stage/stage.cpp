@@ -39,7 +39,7 @@ Setting describe(const StageView& view, glm::uvec3 size, const Props& props) {
                       .metallic = settings.floor_metallic,
                       .grain = settings.floor_grain},
             .floor_centre = target,
-            .floor_reach = flat ? half_view : glm::distance(target, lens.origin) * std::max(half_view, 1.0F),
+            .floor_reach = flat ? 0.7F * half_view : glm::distance(target, lens.origin) * std::max(half_view, 1.0F),
             .background = glm::make_vec3(settings.background.data()),
             .background_alpha = settings.transparent != 0 ? 0.0F : 1.0F,
             .has_floor = settings.floor != 0 ? 1U : 0U,

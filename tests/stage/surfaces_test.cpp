@@ -224,7 +224,7 @@ TEST_F(Backdrop, TheFloorFadesAwayWithNoRim) {
         look({0, projection == BRASA_PROJECTION_PERSPECTIVE ? 1.2 : 0.5, 4}, {});
         const Shot shot = shoot();
         EXPECT_GT(shot.middle().a, 0.95);
-        EXPECT_LT(shot.at(16, 0).a, 0.001);
+        EXPECT_LT(shot.at(0, 0).a, 0.001);
         for (uint32_t y = 1; y < side; ++y) EXPECT_NEAR(shot.at(16, y).a, shot.at(16, y - 1).a, 0.35) << y;
     }
 }

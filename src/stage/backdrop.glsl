@@ -19,15 +19,16 @@ float rise_seen(Ray ray) {
 
 // 1 near the camera's target, and on the way to it. Under a sky the floor reaches the horizon.
 float floor_cover(vec2 point) {
-    float away = distance_to_segment(point, setting.floor_centre.xz, setting.lens.origin.xz), sky = min(4 * setting.sky, 1);
+    float away = distance_to_segment(point, setting.floor_centre.xz, setting.lens.origin.xz);
+    vec2 fade = mix(vec2(0.05, 0.72), vec2(0.45, 1), min(4 * setting.sky, 1));
     if (setting.lens.orthographic != 0) {
         // Measured in the picture, or a low camera would see a thin band with hard edges.
         away = length(cross(vec3(point - setting.floor_centre.xz, 0).xzy, setting.lens.forward));
-        sky = 0;
+        fade = vec2(0.3, 0.66);
     }
     // In perspective, this grows evenly up the picture.
     float far = away / (away + setting.floor_reach);
-    return square(1 - smoothstep(mix(0.05, 0.45, sky), mix(0.72, 1, sky), far));
+    return square(1 - smoothstep(fade.x, fade.y, far));
 }
 
 // An orthographic picture's lower rays may start under the floor, and meet it behind them.

@@ -30,6 +30,10 @@ vec3 meet_plane(Ray ray, mat3 corners) {
     return approach == 0 ? vec3(-1) : vec3(dot(second, swept), -dot(first, swept), dot(offset, normal)) / approach;
 }
 
+bool pierces(vec3 met, float overlap, float furthest) {
+    return min(min(met.x, met.y), 1 - met.x - met.y) > -overlap && met.z > 0 && met.z < furthest;
+}
+
 // Shortens `nearest` to the first triangle on the ray, or with `any_will_do` to some triangle.
 void hit_mesh(uint first_node, uint node_count, uint first_triangle, Ray ray, bool any_will_do, inout float nearest,
               inout uint triangle) {
@@ -42,7 +46,7 @@ void hit_mesh(uint first_node, uint node_count, uint first_triangle, Ray ray, bo
         uint first = first_triangle + first_item(node), end = first + (enters ? item_count(node) : 0);
         for (uint i = first; i < end; ++i) {
             vec3 met = meet_plane(ray, corners_of(i));
-            if (min(min(met.x, met.y), 1 - met.x - met.y) > -OVERLAP && met.z > 0 && met.z < nearest) {
+            if (pierces(met, OVERLAP, nearest)) {
                 nearest = met.z;
                 triangle = i;
                 if (any_will_do) at = node_count;
@@ -63,16 +67,23 @@ float distance_to_triangle(vec3 point, mat3 corners) {
     return over_face ? abs(dot(point - corners[0], normalize(normal))) : to_edge;
 }
 
-// At most `limit`.
-float distance_to_mesh(uint first_node, uint node_count, uint first_triangle, vec3 point, float limit) {
+// From the point that is `limit` along a ray, and at most that. It is 0 if the ray has gone in and not come out.
+float clearance_in_mesh(uint first_node, uint node_count, uint first_triangle, Ray ray, float limit) {
+    vec3 point = ray.origin + limit * ray.direction, inverse_direction = safe_inverse(ray.direction);
     // Boxes that could bring it only a little nearer are passed over, or a fine mesh would cost thousands of them.
     float nearest = limit, slack = 0.03 * limit;
+    bool inside = false;
     for (uint at = 0; at < node_count;) {
         TreeNode node = mesh_nodes[first_node + at];
-        bool enters = distance_to_box(point, node.low, node.high) < nearest - slack;
+        bool enters = distance_to_box(point, node.low, node.high) < nearest - slack ||
+                      crosses_box(ray.origin, inverse_direction, node.low, node.high, limit);
         at = enters ? at + 1 : node.after;
         uint first = first_triangle + first_item(node), end = first + (enters ? item_count(node) : 0);
-        for (uint i = first; i < end; ++i) nearest = min(nearest, distance_to_triangle(point, corners_of(i)));
+        for (uint i = first; i < end; ++i) {
+            mat3 corners = corners_of(i);
+            nearest = min(nearest, distance_to_triangle(point, corners));
+            inside = inside != pierces(meet_plane(ray, corners), 0, limit);
+        }
     }
-    return nearest;
+    return inside ? 0 : nearest;
 }

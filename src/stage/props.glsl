@@ -96,13 +96,13 @@ float openness(vec3 point, vec3 normal, uint own) {
         uint prop = first_item(node);
         Shape shape = props[prop].shape;
         if (prop == own && shape.kind != SHAPE_MESH) continue;
+        Ray local = local_ray(shape, Ray(point, normal));
         float shut = 0, height = props[prop].reach;
         for (int i = 0; i < 3; ++i, height /= 2) {
-            vec3 local = to_local(shape, point + height * normal);
-            float away = shape_distance(shape, local, 0), scale = props[prop].scale;
+            float away = shape_distance(shape, local.origin + height * local.direction, 0), scale = props[prop].scale;
             if (MESHES && shape.kind == SHAPE_MESH) {
-                away = scale * distance_to_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle,
-                                                local / scale, height / scale);
+                away = scale * clearance_in_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle,
+                                                 Ray(local.origin / scale, local.direction), height / scale);
             }
             shut += clamp(1 - away / height, 0, 1);
         }

@@ -72,7 +72,7 @@ TEST_F(Solids, AMeshBoxDrawsAsThePrimitiveBox) {
     add_sun({0.5, -0.7, -0.3});
     add_lamp(BRASA_LIGHT_AMBIENT);
     look({1, 2.5, 4}, {0, 0.3, 0});
-    scene::Prop& box = place(BRASA_SHAPE_BOX, {0, 0.35, 0}, vec3(0.7F), {0, 35, 90});
+    scene::Prop& box = place(BRASA_SHAPE_BOX, {0, 0.45, 0}, vec3(0.7F), {10, 35, 5});
     const Shot primitive = shoot();
     box.collider.shape = BRASA_SHAPE_MESH;
     box.collider.scale = 0.7F;

@@ -29,7 +29,9 @@ public:
 
     [[nodiscard]] std::vector<scene::Clip> clips() const override { return {{"slide", 1}}; }
     [[nodiscard]] std::vector<std::string> bones() const override { return {}; }
-    [[nodiscard]] glm::mat4 bone_transform(size_t /*bone*/, const scene::Pose& /*pose*/) const override { return glm::mat4(1); }
+    [[nodiscard]] glm::mat4 bone_transform(size_t /*bone*/, const scene::Pose& /*pose*/) const override {
+        return glm::mat4(1);
+    }
 
     [[nodiscard]] std::vector<uint32_t> indices() const override {
         ++reads;

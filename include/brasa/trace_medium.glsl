@@ -28,11 +28,13 @@ BrasaLook brasa_look_of(uint medium) {
 
 float brasa_extinction(BrasaLook look, vec4 gas) { return max(gas.z - look.threshold, 0) * look.extinction * gas.y; }
 
-// Every table is black up to 640 K.
-bool brasa_glows(BrasaLook look, float heat) { return look.glow_place.x + heat * look.glow_place.y > 640 / BRASA_GLOW_KELVIN_STEP; }
+float brasa_glow_place(BrasaLook look, float heat) { return look.glow_place.x + heat * look.glow_place.y; }
 
-vec3 brasa_glow(BrasaLook look, float heat) {
-    float place = clamp(look.glow_place.x + heat * look.glow_place.y, 0, BRASA_GLOW_ENTRIES - 1);
+// Every table is black up to 640 K.
+bool brasa_glows(BrasaLook look, float heat) { return brasa_glow_place(look, heat) > 640 / BRASA_GLOW_KELVIN_STEP; }
+
+vec3 brasa_glow(BrasaLook look, float place) {
+    place = clamp(place, 0, BRASA_GLOW_ENTRIES - 1);
     uvec4 entry = brasa_glow_tables[look.glow_table + uint(place)];
     vec2 r = unpackHalf2x16(entry.x), g = unpackHalf2x16(entry.y), b = unpackHalf2x16(entry.z);
     return vec3(r.x, g.x, b.x) + fract(place) * vec3(r.y, g.y, b.y);
@@ -40,20 +42,41 @@ vec3 brasa_glow(BrasaLook look, float heat) {
 
 // A real flame shines from a thin skin where fuel meets air, and that skin gives tongues their outlines. Its soot rises
 // by a smoothstep to 60 at the edge, and falls by another to 10 within. This is that curve's integral.
-float brasa_skin_integral(float depth) {
-    vec2 rise = (depth - vec2(0.3, 1)) * (1 / vec2(0.7, 1.6)), t = clamp(rise, 0, 1);
-    return dot(t * t * t * (1 - 0.5 * t) + max(rise - 1, 0), vec2(60 * 0.7, -50 * 1.6));
+vec4 brasa_skin_integral(vec4 depth) {
+    vec4 rise = (depth - 0.3) / 0.7, fall = (depth - 1) / 1.6, r = clamp(rise, 0, 1), f = clamp(fall, 0, 1);
+    return 60 * 0.7 * (r * r * r * (1 - 0.5 * r) + max(rise - 1, 0)) - 50 * 1.6 * (f * f * f * (1 - 0.5 * f) + max(fall - 1, 0));
 }
 
-// Light given off in a metre. The skin is averaged from the ray's previous flame to this one, so no step can miss it.
-vec3 brasa_emission(BrasaLook look, vec4 gas, float previous_flame) {
-    float soot = look.flame_scale > 0 ? 0 : 30 * gas.w;
-    float low = min(gas.w, previous_flame) * look.flame_scale, high = max(gas.w, previous_flame) * look.flame_scale;
-    if (high > 0.3) {
-        high = max(high, 1.002 * low + 0.01);
-        soot = (brasa_skin_integral(high) - brasa_skin_integral(low)) / (high - low);
+// The glowing soot in a metre, from each of four flames along a ray to the next. Averaged, so no step can miss a skin.
+vec3 brasa_soot(BrasaLook look, vec4 flames) {
+    vec4 depth = flames * look.flame_scale;
+    if (max(max(depth.x, depth.y), max(depth.z, depth.w)) <= 0.3) return look.flame_scale > 0 ? vec3(0) : 30 * flames.yzw;
+    for (int i = 1; i < 4; ++i) {
+        float least = 0.01 + 0.002 * depth[i - 1];
+        if (abs(depth[i] - depth[i - 1]) < least) depth[i] = depth[i - 1] + (i == 2 ? -least : least);
     }
-    return (look.flame_brightness * soot + look.smoke_brightness * gas.z) * gas.y * brasa_glow(look, gas.x);
+    vec4 integral = brasa_skin_integral(depth);
+    return (integral.yzw - integral.xyz) / (depth.yzw - depth.xyz);
+}
+
+// Light given off in a metre.
+vec3 brasa_emission(BrasaLook look, vec4 gas) {
+    float depth = gas.w * look.flame_scale;
+    float soot = look.flame_scale > 0 ? 60 * smoothstep(0.3, 1, depth) - 50 * smoothstep(1, 2.6, depth) : 30 * gas.w;
+    return (look.flame_brightness * soot + look.smoke_brightness * gas.z) * gas.y * brasa_glow(look, brasa_glow_place(look, gas.x));
+}
+
+// Light given off along three steps, of which `shown` metres each reach the eye. They share one look at the table, and
+// differ from it as T^4 does.
+vec3 brasa_emission(BrasaLook look, vec4 gas[3], float previous_flame, vec3 shown) {
+    vec3 soot = brasa_soot(look, vec4(previous_flame, gas[0].w, gas[1].w, gas[2].w));
+    vec3 places = max(look.glow_place.x + vec3(gas[0].x, gas[1].x, gas[2].x) * look.glow_place.y, 1), squares = places * places;
+    vec3 weights = (look.flame_brightness * soot + look.smoke_brightness * vec3(gas[0].z, gas[1].z, gas[2].z)) *
+                   vec3(gas[0].y, gas[1].y, gas[2].y) * shown * squares * squares;
+    float total = weights.x + weights.y + weights.z;
+    if (total <= 1e-9) return vec3(0);
+    float place = dot(weights, places) / total;
+    return total / (place * place * place * place) * brasa_glow(look, place);
 }
 
 // Filtered linearly, at a place that may lie a little outside the tile.
@@ -108,7 +131,9 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
             continue;
         }
         vec3 place = voxel - vec3(16 * tile), in_fields = brasa_field_place(entry, place), in_light = brasa_light_place(entry, place);
-        // Fetches are what a march costs, so three steps share one of the light, which is smoother than the smoke.
+        // Fetches are what a march costs. Light is smoother than smoke, so three steps share one, and in thin smoke nine.
+        vec3 lit = vec3(0);
+        float lit_until = -1;
         for (float k = 0; k < count; k += 3) {
             vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = metres * step(k + vec3(0, 1, 2), taken), depth;
             vec4 gas[3];
@@ -120,13 +145,17 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
             vec3 after = exp(-vec3(depth.x, depth.x + depth.y, depth.x + depth.y + depth.z)), before = vec3(1, after.xy);
             vec3 stopped = before - after, light = vec3(0);
             if ((entry & BRASA_HOLDS_SMOKE) != 0 && after.z < 1 - 1e-6) {
-                float middle = k + (stopped.y + 2 * stopped.z) / (1 - after.z);
-                light = (1 - after.z) * look.albedo * textureLod(brasa_light, in_light + middle * light_stride, 0).rgb;
+                bool thick = after.z < 0.98;
+                if (thick || k > lit_until) {
+                    float middle = thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));
+                    lit = look.albedo * textureLod(brasa_light, in_light + middle * light_stride, 0).rgb;
+                    lit_until = thick ? k : k + 7;
+                }
+                light = (1 - after.z) * lit;
             }
             if ((entry & BRASA_HOLDS_LIGHT) != 0 && brasa_glows(look, max(gas[0].x, max(gas[1].x, gas[2].x)))) {
                 vec3 shown = path * mix(before, stopped / depth, greaterThan(depth, vec3(1e-3)));
-                light += shown.x * brasa_emission(look, gas[0], previous_flame < 0 ? gas[0].w : previous_flame) +
-                         shown.y * brasa_emission(look, gas[1], gas[0].w) + shown.z * brasa_emission(look, gas[2], gas[1].w);
+                light += brasa_emission(look, gas, previous_flame < 0 ? gas[0].w : previous_flame, shown);
             }
             previous_flame = gas[2].w;
             seen = vec4(seen.rgb + seen.a * light, seen.a * after.z);
@@ -144,7 +173,7 @@ vec4 brasa_medium_at(uint medium, vec3 point) {
     BrasaLook look = brasa_look_of(medium);
     vec3 place = voxel - vec3(16 * tile);
     vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place) : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
-    vec4 met = vec4(brasa_emission(look, gas, gas.w), brasa_extinction(look, gas));
+    vec4 met = vec4(brasa_emission(look, gas), brasa_extinction(look, gas));
     if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb += met.a * look.albedo * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
     return met;
 }

@@ -27,7 +27,7 @@ uint contents_of(uint medium, BrasaLook look, vec4 peak) {
     float soot = look.flame_scale > 0 ? 60 * step(0.3, peak.w * look.flame_scale) : 30 * peak.w;
     // A ramp may be brighter at a lower temperature, so the black body stands in for it.
     look.glow_table = 0;
-    float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
+    float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, brasa_glow_place(look, peak.x)));
     return (light * metres > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) |
            (brasa_extinction(look, peak) * metres > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
            (peak.x * BRASA_MEDIUM(medium).kelvin_per_heat * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
@@ -53,13 +53,24 @@ void list_tile(uint medium, ivec3 tile, uint entry, ivec3 low, ivec3 end) {
     atomicMax(header.light_groups.y, groups.y);
 }
 
+// Sums eight cells' light and its moments, into the unused parts after the first of them.
+void sum_cells(uint first) {
+    vec4 power = vec4(0), moments = vec4(0);
+    [[dont_unroll]] for (uint i = first; i < first + 8; ++i) {
+        vec3 place = vec3(4 * unflatten(i, 4) + 2);
+        power += parts[4 * i];
+        moments += sum(parts[4 * i].rgb) * vec4(place, dot(place, place));
+    }
+    parts[4 * first + 1] = power;
+    parts[4 * first + 2] = moments;
+}
+
 void survey_light(uint medium, ivec3 tile, uint slot) {
     vec3 power = vec3(0);
     vec4 moments = vec4(0);
-    for (uint i = 0; i < TILE_CELLS; ++i) {
-        vec3 light = parts[4 * i].rgb, place = vec3(4 * unflatten(i, 4) + 2);
-        power += light;
-        moments += sum(light) * vec4(place, dot(place, place));
+    [[dont_unroll]] for (uint i = 0; i < 8; ++i) {
+        power += parts[32 * i + 1].rgb;
+        moments += parts[32 * i + 2];
     }
     if (sum(power) < 1e-20) return;
     moments /= sum(power);
@@ -88,28 +99,28 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     uint thread = gl_LocalInvocationIndex;
     if (thread == 0) tile_contents = args.keeps_empty != 0 ? BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE | BRASA_HOLDS_HEAT : 0;
     barrier();
-    BrasaLook look = brasa_look_of(medium);
     ivec3 first = 18 * brasa_atlas_tile(slot << 12);
     vec4 peak = vec4(0);
     // Each thread copies one of the 18^2 columns, and the 68 that are left go in thirds.
-    for (int z = 0; z < 18; z += 6) copy_column(first, thread, z, peak);
+    [[dont_unroll]] for (int z = 0; z < 18; z += 6) copy_column(first, thread, z, peak);
     if (thread < 3 * 68) copy_column(first, 256 + thread % 68, int(thread / 68) * 6, peak);
     // A filtered sample may blend the heat of one thread's voxel with the flame of another's.
     parts[thread] = peak;
     barrier();
     if (thread < 16) {
-        for (uint i = 16; i < 256; i += 16) peak = max(peak, parts[thread + i]);
+        [[dont_unroll]] for (uint i = 16; i < 256; i += 16) peak = max(peak, parts[thread + i]);
         parts[thread] = peak;
     }
     barrier();
     if (thread == 0) {
-        for (uint i = 1; i < 16; ++i) peak = max(peak, parts[i]);
-        tile_contents |= contents_of(medium, look, peak);
+        [[dont_unroll]] for (uint i = 1; i < 16; ++i) peak = max(peak, parts[i]);
+        tile_contents |= contents_of(medium, brasa_look_of(medium), peak);
     }
     barrier();
     uint contents = tile_contents;
     if (contents == 0) return;
 
+    BrasaLook look = brasa_look_of(medium);
     vec4 part = vec4(0);
     float size = BRASA_MEDIUM(medium).voxel_size;
     [[unroll]] for (uint i = 0; i < 2; ++i) {
@@ -117,7 +128,7 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
         vec3 inside = clamp(0.5 * vec3(min(corner - low, end - corner) + 1), 0, 1);
         vec4 gas = source_mean(corner);
         float depth = brasa_extinction(look, gas) * size;
-        part += inside.x * inside.y * inside.z / 8 * vec4(brasa_emission(look, gas, gas.w) * size, look.threshold > 0 ? min(depth, SOLID_DEPTH) : depth);
+        part += inside.x * inside.y * inside.z / 8 * vec4(brasa_emission(look, gas) * size, look.threshold > 0 ? min(depth, SOLID_DEPTH) : depth);
     }
     parts[thread] = part;
     barrier();
@@ -125,6 +136,8 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
         parts[thread] = part + parts[thread + 1] + parts[thread + 2] + parts[thread + 3];
         cells[slot * TILE_CELLS + thread / 4] = pack_halves(parts[thread]);
     }
+    barrier();
+    if (thread < 8) sum_cells(8 * thread);
     barrier();
     if (thread == 0) list_tile(medium, tile, slot << 12 | medium << 3 | contents, low, end);
     if (thread == 32 && (contents & BRASA_HOLDS_LIGHT) != 0) survey_light(medium, tile, slot);

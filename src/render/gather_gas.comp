@@ -18,16 +18,25 @@ const float FADE_SHARE = 0.06, FADE_NARROWEST = 5, FADE_WIDEST = 32;
 
 Brick brick;
 ivec3 first;  // of the tile, in the brick's scalar voxels
-vec3 fade_low, fade_end;
-float fade_scale;
+shared vec3 fades[18];  // along each axis, from the border
 
-vec4 faded(vec4 gas, vec3 place) {
-    float t = clamp(smallest(min(place - fade_low, fade_end - place)) * fade_scale, 0, 1);
-    return vec4(gas.x, t * t * (3 - 2 * t), gas.zw);
+float fade_at(ivec3 voxel) { return min(min(fades[voxel.x + 1].x, fades[voxel.y + 1].y), fades[voxel.z + 1].z); }
+
+vec4 source_voxel(ivec3 voxel) {
+    vec4 gas = load_voxel(scalars, brick, FINE, first + voxel);
+    return vec4(gas.x, fade_at(voxel), gas.zw);
 }
 
-vec4 source_voxel(ivec3 voxel) { return faded(load_voxel(scalars, brick, FINE, first + voxel), vec3(first + voxel) + 0.5); }
-vec4 source_mean(ivec3 corner) { return faded(sample_own(scalars, brick, FINE, vec3(first + corner)), vec3(first + corner)); }
+vec4 source_mean(ivec3 corner) {
+    vec4 gas = sample_own(scalars, brick, FINE, vec3(first + corner));
+    return vec4(gas.x, 0.5 * (fade_at(corner - 1) + fade_at(corner)), gas.zw);
+}
+
+vec3 fade_along_axes(vec3 place) {
+    vec3 below = mix(place - vec3(brick.low * FINE), vec3(1e9), low_walls(brick));
+    vec3 above = mix(vec3(brick.end * FINE) - place, vec3(1e9), high_walls(brick));
+    return smoothstep(0, FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST), min(below, above));
+}
 
 void main() {
     brick = group_brick();
@@ -36,9 +45,8 @@ void main() {
     ivec3 low = max(brick.low * FINE - first, 0), end = min(brick.end * FINE - first, TILE_SIDE);
     if (medium == NOBODY || states[brick.slot].born_at < regions[brick.region].born_at || any(greaterThanEqual(low, end))) return;
 
-    fade_low = mix(vec3(brick.low * FINE), vec3(-1e9), low_walls(brick));
-    fade_end = mix(vec3(brick.end * FINE), vec3(1e9), high_walls(brick));
-    fade_scale = 1 / (FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST));
+    // gather() passes a barrier first.
+    if (gl_LocalInvocationIndex < 18) fades[gl_LocalInvocationIndex] = fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5);
     uint slot = args.first_slot + brick.slot * FINE * FINE * FINE + gl_WorkGroupID.x;
     gather(medium, (brick.first * FINE + first) >> 4, slot, low, end);
 }

@@ -90,6 +90,7 @@ void Renderer::provide() {
         .blur_light = device_.kernel(spirv::blur_light, constants({{CONSTANT_LIGHT_SIDE, light_side}})),
         .march = march(false),
         .enlarge = march(true),
+        .add_background = device_.kernel(spirv::add_background),
         .fill_light_volume = device_.kernel(spirv::fill_light_volume)};
     provide_atlas();
     kernels_ = kernels;
@@ -218,8 +219,7 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
     gpu::Binding depth = optional(0, target.depth);
     if (args.depth != DEPTH_NONE && target.depth_layout != VK_IMAGE_LAYOUT_UNDEFINED)
         depth.layout = target.depth_layout;
-    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : VK_NULL_HANDLE),
-                   optional(2, VK_NULL_HANDLE),
+    commands.bind({depth, optional(2, VK_NULL_HANDLE),
                    storage(1, args.has_reactive != 0 ? target.reactive : placeholder_.view())});
     const bool halves = target.half_colour != VK_NULL_HANDLE;
     if (halves) {
@@ -235,6 +235,11 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
     commands.bind({optional(2, target.half_colour), storage(0, target.colour)});
     commands.push(args);
     commands.dispatch(halves ? kernels_.enlarge : kernels_.march, groups_over(target.width, target.height));
+    if (args.behind == BEHIND_IMAGE) {
+        commands.pass("background");
+        commands.bind({optional(1, target.background)});
+        commands.dispatch(kernels_.add_background, groups_over(target.width, target.height));
+    }
     commands.full_barrier();
 }
 

@@ -48,7 +48,7 @@ private:
     std::optional<TileAtlas> atlas_;
     struct Kernels {
         gpu::Kernel gather_volume, spread_glow, find_fire_lights, light_softly, light_directly, blur_light;
-        gpu::Kernel march, enlarge, fill_light_volume;
+        gpu::Kernel march, enlarge, add_background, fill_light_volume;
     } kernels_{};
 
     /// What the atlas was last lit for, and room to describe the scene anew.

@@ -1,0 +1,25 @@
+// For kernels with a thread for each pixel of a host's target: its ray, and how far that goes.
+#include "render/lens.glsl"
+#include "render/traced.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(push_constant) uniform Push { MarchArgs args; };
+SAMPLED(0) sampler2D scene_depth;
+layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image2D target;
+
+const float FAR = 1e20;
+
+ivec2 last_pixel() { return ivec2(args.lens.width, args.lens.height) - 1; }
+
+Ray ray_through(vec2 place) { return pixel_ray(args.lens, place + vec2(args.offset_x, args.offset_y)); }
+
+float distance_at(ivec2 pixel, Ray ray) {
+    if (args.depth == DEPTH_NONE) return FAR;
+    float held = texelFetch(scene_depth, pixel, 0).x;
+    if (args.depth == DEPTH_BUFFER) {
+        held = args.depth_base + args.depth_slope * held;
+        if (args.lens.orthographic == 0) held = 1 / max(held * dot(ray.direction, args.lens.forward), 1 / FAR);
+    }
+    return held < FAR ? held : FAR;
+}

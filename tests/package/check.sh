@@ -132,7 +132,7 @@ check_leaks_long() {
     local flags="-O1 -g1 -fsanitize=address -fno-omit-frame-pointer"
     make_project consumer checked -DBRASA_SOURCE_FOLDER="$source_folder" -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
     checked/with_static 1000
-    ! checked/with_static 1 --leak 2>report || die "a leaked context went unnoticed"
+    ! checked/with_static 0 --leak 2>report || die "a leaked context went unnoticed"
     grep -q brasa_create_context report || die "a leaked context was not named"
 }
 

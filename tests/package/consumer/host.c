@@ -1,6 +1,7 @@
 /* usage: host [ROUNDS [--leak]]
- * A host in C99 that knows only the public headers. In each round it makes a context with one of most objects, and
- * destroys it. In the first round and every hundredth it also lights a fire, which a probe must feel. */
+ * A host in C99 that knows only the public headers. Each round creates and destroys a context, and in a second one
+ * creates, steps and destroys an effect. Pipelines are slow to make, so that one lasts for a hundred rounds. In its
+ * first two the commands are run, and a probe must feel the fire. */
 #include <brasa/brasa_render.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@
 #define REQUIRE(condition) require(condition, #condition)
 #define BRASA(call) REQUIRE((call) == BRASA_OK)
 #define VK(name) ((PFN_##name)host.get_instance_proc_addr(host.instance, #name))
+
+enum { rounds_in_a_context = 100 };
 
 static brasa_context_def host;
 static VkQueue queue;
@@ -94,16 +97,20 @@ static void play_frame(brasa_context* context, brasa_gas gas, int burns) {
     BRASA(brasa_begin_frame(context));
 }
 
-static brasa_context* play_round(int round) {
-    const int burns = round % 100 == 0;
+static brasa_context* make_context(uint32_t flags) {
     brasa_context* context;
     host.frames_in_flight = 1;
-    host.flags = round % 10 == 9 ? 0 : BRASA_CONTEXT_NO_RENDERER;
+    host.flags = flags;
     BRASA(brasa_create_context(&host, &context));
     brasa_world_def world = brasa_default_world_def();
-    world.brick_budget = 8;
+    world.brick_budget = 4;
     BRASA(brasa_set_world(context, &world));
+    return context;
+}
 
+/* Unless it `tidies`, it leaves its objects to the context. */
+static void play_round(brasa_context* context, int round, int tidies) {
+    const int burns = round % rounds_in_a_context < 2;
     brasa_gas_def air = brasa_default_gas_def();
     air.voxel_size = 0.1F;
     air.size[0] = air.size[1] = air.size[2] = 1.6F;
@@ -127,11 +134,11 @@ static brasa_context* play_round(int round) {
     BRASA(brasa_read_probe(context, probe, &reading));
     if (burns) REQUIRE(reading.ready && reading.temperature > 600);
 
-    /* Some rounds leave it all to the context. */
-    if (round % 3 != 0) BRASA(brasa_destroy_gas(context, gas));
-    if (round % 3 != 0) BRASA(brasa_destroy_mesh(context, mesh));
-    if (round % 3 == 2) BRASA(brasa_begin_frame(context));
-    return context;
+    if (!tidies) return;
+    BRASA(brasa_destroy_probe(context, probe));
+    BRASA(brasa_destroy_emitter(context, emitter));
+    BRASA(brasa_destroy_gas(context, gas));
+    BRASA(brasa_destroy_mesh(context, mesh));
 }
 
 int main(int count, char** args) {
@@ -139,8 +146,17 @@ int main(int count, char** args) {
     const int leaks = count > 2 && strcmp(args[2], "--leak") == 0;
     REQUIRE(brasa_version() == BRASA_VERSION);
     open_device();
-    for (int round = 0; round < rounds; ++round) brasa_destroy_context(play_round(round));
-    if (leaks) play_round(1);
+    brasa_context* context = NULL;
+    for (int round = 0; round < rounds; ++round) {
+        brasa_destroy_context(make_context(BRASA_CONTEXT_NO_RENDERER));
+        if (round % rounds_in_a_context == 0) {
+            brasa_destroy_context(context);
+            context = make_context(round / rounds_in_a_context % 2 == 1 ? 0 : BRASA_CONTEXT_NO_RENDERER);
+        }
+        play_round(context, round, (round + 1) % rounds_in_a_context != 0);
+    }
+    brasa_destroy_context(context);
+    for (int i = 0; leaks && i < 3; ++i) make_context(BRASA_CONTEXT_NO_RENDERER);
     close_device();
     printf("%d rounds\n", rounds);
     return 0;

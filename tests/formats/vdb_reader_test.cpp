@@ -291,10 +291,10 @@ void expect_voxels(VdbReader& reader, size_t grid, const json& wanted) {
 
 void expect_facts(const VdbGridFacts& grid, const json& wanted) {
     const VdbStatistics& all = grid.statistics.value();
-    EXPECT_EQ(grid.info.name, wanted.at("name"));
-    EXPECT_EQ(grid.info.type, wanted.at("value_type"));
-    EXPECT_EQ(grid.info.grid_class, wanted.at("class"));
-    EXPECT_EQ(all.active_voxels, wanted.at("active_voxels"));
+    EXPECT_EQ(json(grid.info.name), wanted.at("name"));
+    EXPECT_EQ(json(grid.info.type), wanted.at("value_type"));
+    EXPECT_EQ(json(grid.info.grid_class), wanted.at("class"));
+    EXPECT_EQ(json(all.active_voxels), wanted.at("active_voxels"));
     EXPECT_EQ(all.non_finite_voxels, wanted.value("non_finite_voxels", 0U));
     expect_near(grid.info.voxel_size, wanted.at("voxel_size"));
     for (int row = 0; row < 4 && wanted.contains("index_to_world"); ++row) {

@@ -403,8 +403,8 @@ TEST_F(VdbVolume, TheLastFilesFadeIntoTheFirst) {
 TEST_F(VdbVolume, AFileIsReadAgainWhenItIsDrawnAndThreeAreKept) {
     write_sequence("a{}.vdb", {0, 1, 2, 3, 4, 5});
     const auto volume = open_vdb_volume({.path = folder / "a0.vdb"});
-    std::vector<std::weak_ptr<const Voxels>> drawn;
-    for (int frame = 0; frame < 5; ++frame) drawn.emplace_back(volume->frame(frame));
+    std::array<std::weak_ptr<const Voxels>, 5> drawn;
+    for (int frame = 0; frame < 5; ++frame) drawn.at(frame) = volume->frame(frame);
     EXPECT_EQ(std::ranges::count(drawn, false, &std::weak_ptr<const Voxels>::expired), 3);
     for (const std::string& file : folder.files()) std::filesystem::remove(folder / file);
     for (const int frame : {2, 3, 4}) EXPECT_EQ(moments_of(*volume, frame).centre.x, frame);

@@ -155,7 +155,6 @@ vec4 brasa_heat_haze(vec3 origin, vec3 direction, float furthest) {
         float metres = max(STEP * BRASA_MEDIUM(medium).voxel_size, 1e-6 * span.y), half_voxel = 0.5 * BRASA_MEDIUM(medium).voxel_size;
         vec3 across = brasa_to_voxels(medium, vec4(side * half_voxel, 0)) * BRASA_SETTINGS.field_texel;
         vec3 along = brasa_to_voxels(medium, vec4(up * half_voxel, 0)) * BRASA_SETTINGS.field_texel;
-        float expansion = BRASA_MEDIUM(medium).kelvin_per_heat / BRASA_SETTINGS.ambient_temperature;
         float strength = REFRACTIVITY * BRASA_MEDIUM(medium).haze * metres / (2 * half_voxel);
         for (float gone = span.x + 0.5 * metres; gone < span.y; gone += metres) {
             vec3 voxel = ray.origin + gone * ray.direction;
@@ -169,7 +168,7 @@ vec4 brasa_heat_haze(vec3 origin, vec3 direction, float furthest) {
             vec2 right = textureLod(brasa_fields, place + across, 0).xy;
             vec4 heat = vec4(right.x, textureLod(brasa_fields, place + along, 0).x, textureLod(brasa_fields, place - across, 0).x,
                              textureLod(brasa_fields, place - along, 0).x);
-            vec4 density = 1 / (1 + max(expansion * heat, -0.5));
+            vec4 density = BRASA_SETTINGS.ambient_temperature / max(BRASA_GLOW_KELVIN_STEP * heat, 50);
             vec2 bend = (density.xy - density.zw) * (strength * right.y);
             turn += bend;
             centre += length(bend) * vec2(gone, 1);

@@ -42,12 +42,12 @@ struct BrasaMedium {
     ivec3 low;  // the voxels that hold anything
     float voxel_size;
     ivec3 end;
-    float extinction;
+    float extinction;  // over one voxel's length, like flame_brightness
     vec3 albedo;
     float threshold;  // smoke under it is clear; over 0 in a solid
     float flame_brightness;
     float flame_scale;  // 1 / its edge, or 0
-    float smoke_brightness;
+    float smoke_brightness;  // for each unit of optical depth
     float kelvin_per_heat;
     uint glow_table;  // its first entry
     float anisotropy;

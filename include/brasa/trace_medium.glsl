@@ -10,28 +10,20 @@
 
 const float BRASA_OPAQUE = 0.002;
 
-// What a ray needs of a medium at each step.
+// What a ray needs of a medium at each step. It is little, since the atlas holds the rest ready, and registers are scarce.
 struct BrasaLook {
-    vec3 albedo;
-    float extinction, threshold;
-    float flame_brightness, flame_scale, smoke_brightness;
-    vec2 glow_place;  // in the table, for heat 0 and for each unit more
+    float flame_brightness, smoke_brightness;
+    bool has_skin;
     uint glow_table;
 };
 
 BrasaLook brasa_look_of(uint medium) {
-    return BrasaLook(BRASA_MEDIUM(medium).albedo, BRASA_MEDIUM(medium).extinction, BRASA_MEDIUM(medium).threshold,
-                     BRASA_MEDIUM(medium).flame_brightness, BRASA_MEDIUM(medium).flame_scale, BRASA_MEDIUM(medium).smoke_brightness,
-                     vec2(BRASA_SETTINGS.ambient_temperature, BRASA_MEDIUM(medium).kelvin_per_heat) / BRASA_GLOW_KELVIN_STEP,
+    return BrasaLook(BRASA_MEDIUM(medium).flame_brightness, BRASA_MEDIUM(medium).smoke_brightness, BRASA_MEDIUM(medium).flame_scale > 0,
                      BRASA_MEDIUM(medium).glow_table);
 }
 
-float brasa_extinction(BrasaLook look, vec4 gas) { return max(gas.z - look.threshold, 0) * look.extinction * gas.y; }
-
-float brasa_glow_place(BrasaLook look, float heat) { return look.glow_place.x + heat * look.glow_place.y; }
-
-// Every table is black up to 640 K.
-bool brasa_glows(BrasaLook look, float heat) { return brasa_glow_place(look, heat) > 640 / BRASA_GLOW_KELVIN_STEP; }
+// Every table is black up to here.
+const float BRASA_COLD = 640 / BRASA_GLOW_KELVIN_STEP;
 
 vec3 brasa_glow(BrasaLook look, float place) {
     place = clamp(place, 0, BRASA_GLOW_ENTRIES - 1);
@@ -47,10 +39,10 @@ vec4 brasa_skin_integral(vec4 depth) {
     return 60 * 0.7 * (r * r * r * (1 - 0.5 * r) + max(rise - 1, 0)) - 50 * 1.6 * (f * f * f * (1 - 0.5 * f) + max(fall - 1, 0));
 }
 
-// The glowing soot in a metre, from each of four flames along a ray to the next. Averaged, so no step can miss a skin.
-vec3 brasa_soot(BrasaLook look, vec4 flames) {
-    vec4 depth = flames * look.flame_scale;
-    if (max(max(depth.x, depth.y), max(depth.z, depth.w)) <= 0.3) return look.flame_scale > 0 ? vec3(0) : 30 * flames.yzw;
+// The glowing soot from each of four flames along a ray to the next. Averaged, so that no step can miss a skin.
+vec3 brasa_soot(BrasaLook look, vec4 depth) {
+    if (!look.has_skin) return 30 * depth.yzw;
+    if (max(max(depth.x, depth.y), max(depth.z, depth.w)) <= 0.3) return vec3(0);
     for (int i = 1; i < 4; ++i) {
         float least = 0.01 + 0.002 * depth[i - 1];
         if (abs(depth[i] - depth[i - 1]) < least) depth[i] = depth[i - 1] + (i == 2 ? -least : least);
@@ -59,20 +51,18 @@ vec3 brasa_soot(BrasaLook look, vec4 flames) {
     return (integral.yzw - integral.xyz) / (depth.yzw - depth.xyz);
 }
 
-// Light given off in a metre.
-vec3 brasa_emission(BrasaLook look, vec4 gas) {
-    float depth = gas.w * look.flame_scale;
-    float soot = look.flame_scale > 0 ? 60 * smoothstep(0.3, 1, depth) - 50 * smoothstep(1, 2.6, depth) : 30 * gas.w;
-    return (look.flame_brightness * soot + look.smoke_brightness * gas.z) * gas.y * brasa_glow(look, brasa_glow_place(look, gas.x));
+// The light given off, and the optical depth, over one voxel's length.
+vec4 brasa_emission(BrasaLook look, vec4 gas) {
+    float soot = look.has_skin ? 60 * smoothstep(0.3, 1, gas.w) - 50 * smoothstep(1, 2.6, gas.w) : 30 * gas.w;
+    return vec4((look.flame_brightness * soot * gas.y + look.smoke_brightness * gas.z) * brasa_glow(look, gas.x), max(gas.z, 0));
 }
 
-// Light given off along three steps, of which `shown` metres each reach the eye. They share one look at the table, and
+// The light given off along three steps, of which `shown` voxels each reach the eye. They share one look at the table, and
 // differ from it as T^4 does.
 vec3 brasa_emission(BrasaLook look, vec4 gas[3], float previous_flame, vec3 shown) {
-    vec3 soot = brasa_soot(look, vec4(previous_flame, gas[0].w, gas[1].w, gas[2].w));
-    vec3 places = max(look.glow_place.x + vec3(gas[0].x, gas[1].x, gas[2].x) * look.glow_place.y, 1), squares = places * places;
-    vec3 weights = (look.flame_brightness * soot + look.smoke_brightness * vec3(gas[0].z, gas[1].z, gas[2].z)) *
-                   vec3(gas[0].y, gas[1].y, gas[2].y) * shown * squares * squares;
+    vec3 places = vec3(gas[0].x, gas[1].x, gas[2].x), squares = places * places;
+    vec3 flames = brasa_soot(look, vec4(previous_flame, gas[0].w, gas[1].w, gas[2].w)) * vec3(gas[0].y, gas[1].y, gas[2].y);
+    vec3 weights = (look.flame_brightness * flames + look.smoke_brightness * vec3(gas[0].z, gas[1].z, gas[2].z)) * shown * squares * squares;
     float total = weights.x + weights.y + weights.z;
     if (total <= 1e-9) return vec3(0);
     float place = dot(weights, places) / total;
@@ -116,31 +106,31 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
     BrasaLook look = brasa_look_of(medium);
     ray.origin += span.x * ray.direction;
     float steps = clamp(ceil((span.y - span.x) * length(ray.direction) / BRASA_SETTINGS.ray_step), 1, 8e6);
-    float metres = (span.y - span.x) / steps, previous_flame = -1;
-    vec3 stride = metres * ray.direction, field_stride = stride * BRASA_SETTINGS.field_texel;
-    vec3 light_stride = stride * BRASA_SETTINGS.light_texel * (float(BRASA_SETTINGS.light_side) / 16);
+    float metres = (span.y - span.x) / steps, voxels = metres / BRASA_MEDIUM(medium).voxel_size, previous_flame = -1;
+    vec3 stride = metres * ray.direction, first = ray.origin + jitter * stride;
+    stride = mix(stride, vec3(1e-12), lessThan(abs(stride), vec3(1e-12)));
     for (float i = 0; i < steps && seen.a > BRASA_OPAQUE;) {
-        vec3 voxel = ray.origin + (i + jitter) * stride;
+        vec3 voxel = first + i * stride;
         ivec3 tile = brasa_tile_of(voxel);
         uint entry = brasa_find_tile(medium, tile);
-        float leaves = brasa_cube_exit(ray, voxel, brasa_even_side(medium, tile, entry));
-        float count = clamp(floor(leaves / metres - jitter) + 1 - i, 1, steps - i);
+        float leaves = brasa_cube_exit(BrasaRay(voxel, stride, 1 / stride), voxel, brasa_even_side(medium, tile, entry));
+        float count = clamp(floor(leaves) + 1, 1, steps - i);
         i += count;
         if ((entry & (BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE)) == 0) {
             previous_flame = 0;
             continue;
         }
-        vec3 place = voxel - vec3(16 * tile), in_fields = brasa_field_place(entry, place), in_light = brasa_light_place(entry, place);
+        vec3 place = voxel - vec3(16 * tile), texel = vec3(brasa_atlas_tile(entry) * 18 + 1) + place;
         // Fetches are what a march costs. Light is smoother than smoke, so three steps share one, and in thin smoke nine.
         vec3 lit = vec3(0);
         float lit_until = -1;
         for (float k = 0; k < count; k += 3) {
-            vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = metres * step(k + vec3(0, 1, 2), taken), depth;
+            vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = voxels * step(k + vec3(0, 1, 2), taken), depth;
             vec4 gas[3];
             for (int j = 0; j < 3; ++j) {
                 gas[j] = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place + taken[j] * stride)
-                                           : textureLod(brasa_fields, in_fields + taken[j] * field_stride, 0);
-                depth[j] = brasa_extinction(look, gas[j]) * path[j];
+                                           : textureLod(brasa_fields, (texel + taken[j] * stride) * BRASA_SETTINGS.field_texel, 0);
+                depth[j] = max(gas[j].z, 0) * path[j];
             }
             vec3 after = exp(-vec3(depth.x, depth.x + depth.y, depth.x + depth.y + depth.z)), before = vec3(1, after.xy);
             vec3 stopped = before - after, light = vec3(0);
@@ -148,12 +138,12 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
                 bool thick = after.z < 0.98;
                 if (thick || k > lit_until) {
                     float middle = thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));
-                    lit = look.albedo * textureLod(brasa_light, in_light + middle * light_stride, 0).rgb;
+                    lit = textureLod(brasa_light, brasa_light_place(entry, place + middle * stride), 0).rgb;
                     lit_until = thick ? k : k + 7;
                 }
                 light = (1 - after.z) * lit;
             }
-            if ((entry & BRASA_HOLDS_LIGHT) != 0 && brasa_glows(look, max(gas[0].x, max(gas[1].x, gas[2].x)))) {
+            if ((entry & BRASA_HOLDS_LIGHT) != 0 && max(gas[0].x, max(gas[1].x, gas[2].x)) > BRASA_COLD) {
                 vec3 shown = path * mix(before, stopped / depth, greaterThan(depth, vec3(1e-3)));
                 light += brasa_emission(look, gas, previous_flame < 0 ? gas[0].w : previous_flame, shown);
             }
@@ -173,9 +163,9 @@ vec4 brasa_medium_at(uint medium, vec3 point) {
     BrasaLook look = brasa_look_of(medium);
     vec3 place = voxel - vec3(16 * tile);
     vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place) : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
-    vec4 met = vec4(brasa_emission(look, gas), brasa_extinction(look, gas));
-    if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb += met.a * look.albedo * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
-    return met;
+    vec4 met = brasa_emission(look, gas);
+    if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb += met.a * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
+    return met / BRASA_MEDIUM(medium).voxel_size;
 }
 
 // How a shadow ray steps, in voxels. Far smoke casts a soft shadow, so steps grow.
@@ -200,7 +190,7 @@ float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthes
         if ((entry & BRASA_HOLDS_SMOKE) == 0) {
             if (brasa_even_side(medium, tile, entry) > 16) gone = max(gone, brasa_cube_exit(ray, voxel, 128));
         } else if (voxels < 3.5) {
-            depth += metres * brasa_extinction(brasa_look_of(medium), textureLod(brasa_fields, brasa_field_place(entry, place), 0));
+            depth += metres * per_metre * max(textureLod(brasa_fields, brasa_field_place(entry, place), 0).z, 0);
         } else {
             depth += metres * per_metre * textureLod(brasa_shadow, brasa_shadow_place(entry, place), 0).a;
         }

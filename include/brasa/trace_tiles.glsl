@@ -25,9 +25,10 @@ layout(std430, set = BRASA_TRACE_SET, binding = BRASA_TRACE_BINDING + 1) restric
     uint brasa_cubes[BRASA_CUBE_WORDS];
     ivec4 brasa_tiles[];  // open addressing: a tile's place, and its entry
 };
-// Heat, fade toward open faces, smoke and flame: 16^3 voxels a tile, and a border.
+// 16^3 voxels a tile, and a border. Each holds its place in the glow table, its fade toward open faces, its optical depth
+// (under 0 outside a solid), and its flame, in edges if it has a skin.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING) uniform sampler3D brasa_fields;
-// The light that smoke scatters, at the corners of light_side^3 cells.
+// The light that smoke scatters, its colour included, at the corners of light_side^3 cells.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 1) uniform sampler3D brasa_light;
 // Emission and optical depth over one voxel's length: 4^3 means a tile, and a border.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 2) uniform sampler3D brasa_shadow;

@@ -14,9 +14,6 @@ static_assert(BRASA_SCENE_FIRE_LIGHTS == BRASA_MAX_FIRE_LIGHTS * BRASA_SCENE_MED
 static_assert(sizeof(BrasaFireLight) == sizeof(brasa_fire_light) && offsetof(BrasaScene, fire_lights) == 16);
 static_assert(sizeof(BrasaMedium) % 16 == 0 && sizeof(BrasaSettings) % 16 == 0 && sizeof(BrasaLamp) % 16 == 0);
 
-// A solid's smoke passes 0.5 by a sixth in each voxel, so this makes it opaque within a third of one.
-constexpr float solid_extinction = 600;
-
 vec3 ramp_colour(const brasa_ramp& ramp, float place) {
     const std::span stops = std::span(ramp.stops).first(static_cast<size_t>(ramp.count));
     const auto above = std::ranges::upper_bound(stops, place, {}, &brasa_ramp_stop::place);
@@ -90,15 +87,15 @@ template <typename Def>
 BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world, Slots slots) {
     const uint32_t index = settings.medium_count++;
     const vec3 albedo = glm::make_vec3(def.smoke_colour);
-    const float absorbed = def.extinction * (1 - (albedo.r + albedo.g + albedo.b) / 3);
+    const float absorbed = 1 - (albedo.r + albedo.g + albedo.b) / 3;
     const double shortest = std::min({glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2])});
     BrasaMedium& medium = media_[index];
     medium = {.low = ivec3(INT32_MAX),
               .voxel_size = static_cast<float>(shortest),
               .end = ivec3(INT32_MIN),
-              .extinction = def.extinction,
+              .extinction = static_cast<float>(def.extinction * shortest),
               .albedo = albedo,
-              .flame_brightness = def.brightness,
+              .flame_brightness = static_cast<float>(def.brightness * shortest),
               .flame_scale = def.flame_edge > 0 ? 1 / std::max(def.flame_edge, 1e-3F) : 0,
               .smoke_brightness = def.brightness * def.smoke_glow * absorbed,
               .kelvin_per_heat = 1000,
@@ -137,7 +134,7 @@ void Description::add(const Volume& volume, Slots slots) {
     medium.kelvin_per_heat = volume.def.temperature - settings.ambient_temperature;
     if (volume.def.solid == 0) return;
     medium.threshold = 0.5F;
-    medium.extinction = solid_extinction / medium.voxel_size;
+    medium.extinction = SOLID_EXTINCTION;
     medium.smoke_brightness = 0;
 }
 

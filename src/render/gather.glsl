@@ -22,15 +22,21 @@ const float SOLID_DEPTH = 1.5;
 shared uint tile_contents;
 shared vec4 parts[256];
 
+// From heat, fade, smoke and flame to what brasa_fields holds.
+vec4 to_atlas(uint medium, vec4 gas) {
+    float scale = BRASA_MEDIUM(medium).flame_scale;
+    return min(vec4((BRASA_SETTINGS.ambient_temperature + gas.x * BRASA_MEDIUM(medium).kelvin_per_heat) / BRASA_GLOW_KELVIN_STEP, gas.y,
+                    (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y, gas.w * (scale > 0 ? scale : 1)), 6e4);
+}
+
 uint contents_of(uint medium, BrasaLook look, vec4 peak) {
-    float metres = TILE_SIDE * BRASA_MEDIUM(medium).voxel_size;
-    float soot = look.flame_scale > 0 ? 60 * step(0.3, peak.w * look.flame_scale) : 30 * peak.w;
+    float soot = look.has_skin ? 60 * step(0.3, peak.w) : 30 * peak.w;
     // A ramp may be brighter at a lower temperature, so the black body stands in for it.
     look.glow_table = 0;
-    float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, brasa_glow_place(look, peak.x)));
-    return (light * metres > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) |
-           (brasa_extinction(look, peak) * metres > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
-           (peak.x * BRASA_MEDIUM(medium).kelvin_per_heat * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
+    float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
+    float warmth = peak.x * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature;
+    return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) | (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
+           (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
 }
 
 void list_tile(uint medium, ivec3 tile, uint entry, ivec3 low, ivec3 end) {
@@ -84,11 +90,12 @@ void survey_light(uint medium, ivec3 tile, uint slot) {
 }
 
 // Six texels of it. Columns are numbered in squares of 2 x 2, which is how memory is written.
-void copy_column(ivec3 first, uint column, int from, inout vec4 peak) {
+void copy_column(uint medium, ivec3 first, uint column, int from, inout vec4 peak) {
     ivec3 texel = ivec3(column / 4 % 9 * 2 + column % 2, column / 36 * 2 + column / 2 % 2, from);
     vec4 gas[6];
     [[unroll]] for (int z = 0; z < 6; ++z) gas[z] = source_voxel(texel + z * unit(2) - 1);
     [[unroll]] for (int z = 0; z < 6; ++z) {
+        gas[z] = to_atlas(medium, gas[z]);
         imageStore(atlas, first + texel + z * unit(2), gas[z]);
         peak = max(peak, gas[z]);
     }
@@ -102,8 +109,8 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     ivec3 first = 18 * brasa_atlas_tile(slot << 12);
     vec4 peak = vec4(0);
     // Each thread copies one of the 18^2 columns, and the 68 that are left go in thirds.
-    [[dont_unroll]] for (int z = 0; z < 18; z += 6) copy_column(first, thread, z, peak);
-    if (thread < 3 * 68) copy_column(first, 256 + thread % 68, int(thread / 68) * 6, peak);
+    [[dont_unroll]] for (int z = 0; z < 18; z += 6) copy_column(medium, first, thread, z, peak);
+    if (thread < 3 * 68) copy_column(medium, first, 256 + thread % 68, int(thread / 68) * 6, peak);
     // A filtered sample may blend the heat of one thread's voxel with the flame of another's.
     parts[thread] = peak;
     barrier();
@@ -122,13 +129,12 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
 
     BrasaLook look = brasa_look_of(medium);
     vec4 part = vec4(0);
-    float size = BRASA_MEDIUM(medium).voxel_size;
     [[unroll]] for (uint i = 0; i < 2; ++i) {
         ivec3 corner = 4 * unflatten(thread / 4, 4) + 2 * unflatten(thread % 4 + 4 * i, 2) + 1;
         vec3 inside = clamp(0.5 * vec3(min(corner - low, end - corner) + 1), 0, 1);
-        vec4 gas = source_mean(corner);
-        float depth = brasa_extinction(look, gas) * size;
-        part += inside.x * inside.y * inside.z / 8 * vec4(brasa_emission(look, gas) * size, look.threshold > 0 ? min(depth, SOLID_DEPTH) : depth);
+        vec4 met = brasa_emission(look, to_atlas(medium, source_mean(corner)));
+        if (BRASA_MEDIUM(medium).threshold > 0) met.a = min(met.a, SOLID_DEPTH);
+        part += inside.x * inside.y * inside.z / 8 * met;
     }
     parts[thread] = part;
     barrier();

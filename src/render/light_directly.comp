@@ -47,7 +47,7 @@ vec4 light_node(Tile tile, ivec3 node) {
         vec2 toward_eye = phase(BRASA_MEDIUM(tile.medium).anisotropy * vec2(1, 0.4), dot(view, lamp.toward));
         light += lamp.light * (solid ? exp(-depth) * max(dot(normal.xyz, lamp.toward), 0) : dot(transmitted(tile.medium, depth), toward_eye));
     }
-    return vec4(light, solid && normal.w == 0 ? 1e-3 : 1);
+    return vec4(light * BRASA_MEDIUM(tile.medium).albedo, solid && normal.w == 0 ? 1e-3 : 1);
 }
 
 void main() {

@@ -23,6 +23,9 @@
 #define TILE_TEXELS 5832  // 18^3, with the border
 #define TILE_CELLS 64     // means of 4^3 voxels
 
+// A solid's smoke passes 0.5 by a sixth in each voxel, so this makes it opaque within a third of one.
+#define SOLID_EXTINCTION 600
+
 // Lists of tiles are dispatched in rows of this many, since a dispatch is at most 65535 wide.
 #define TILE_ROW 256
 

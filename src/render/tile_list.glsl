@@ -53,9 +53,9 @@ vec4 solid_normal(Tile tile, vec3 place) {
         slope[axis] = brasa_fields_near(tile.medium, tile.place, tile.entry, place - vec3(unit(axis))).z -
                       brasa_fields_near(tile.medium, tile.place, tile.entry, place + vec3(unit(axis))).z;
     }
-    if (dot(slope, slope) < 1e-6) return vec4(0);
+    if (dot(slope, slope) < 0.4) return vec4(0);
     vec3 normal = vec3(0);
     for (int axis = 0; axis < 3; ++axis) normal += slope[axis] * BRASA_MEDIUM(tile.medium).to_voxels[axis].xyz;
-    float inside = 6 * (textureLod(brasa_fields, brasa_field_place(tile.entry, place), 0).z - 0.5);
+    float inside = 6 * textureLod(brasa_fields, brasa_field_place(tile.entry, place), 0).z / SOLID_EXTINCTION;
     return vec4(normalize(normal), (inside + 3) * BRASA_MEDIUM(tile.medium).voxel_size);
 }

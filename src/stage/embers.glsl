@@ -8,8 +8,8 @@ float heat_near(vec3 point, vec3 normal, bool wanted) {
         vec3 voxel = brasa_to_voxels(medium, vec4(point + (1.5 + 2 * (i % 2)) * BRASA_MEDIUM(medium).voxel_size * normal, 1));
         ivec3 tile = brasa_tile_of(voxel);
         uint entry = brasa_find_tile(medium, tile);
-        float heat = textureLod(brasa_fields, brasa_field_place(entry, voxel - vec3(16 * tile)), 0).x;
-        hottest = max(hottest, entry != 0 ? heat * BRASA_MEDIUM(medium).kelvin_per_heat : 0);
+        float place = textureLod(brasa_fields, brasa_field_place(entry, voxel - vec3(16 * tile)), 0).x;
+        hottest = max(hottest, entry != 0 ? place * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature : 0);
     }
     return BRASA_SETTINGS.ambient_temperature + hottest;
 }

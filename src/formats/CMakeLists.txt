@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(BRASA_GIF REQUIRED IMPORTED_TARGET cgif imagequant)
 pkg_check_modules(BRASA_VDB_CODECS REQUIRED IMPORTED_TARGET blosc zlib)
 find_package(Threads REQUIRED)
+pkg_check_modules(BRASA_JPEG REQUIRED IMPORTED_TARGET libturbojpeg)
 find_package(PNG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
@@ -23,10 +24,14 @@ add_library(brasa_formats STATIC
     frame_name.cpp
     gif.cpp
     gltf.cpp
+    gltf_appearance.cpp
     gltf_file.cpp
+    jpeg.cpp
     model.cpp
     mp4.cpp
     obj.cpp
+    obj_appearance.cpp
+    palette.cpp
     png.cpp
     polygon.cpp
     pose.cpp
@@ -46,4 +51,4 @@ add_library(brasa_formats STATIC
 target_link_libraries(brasa_formats
     PUBLIC brasa_common
     PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
-target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_VDB_CODECS Threads::Threads)
+target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_VDB_CODECS Threads::Threads)

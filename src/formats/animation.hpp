@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "formats/image.hpp"
@@ -32,6 +33,14 @@ public:
 /// Loops for ever, and is transparent where the frames are. Above 50 fps frames are dropped to keep the pace, because
 /// viewers slow a faster GIF down.
 std::unique_ptr<AnimationWriter> open_gif(const std::filesystem::path& path, const AnimationFormat& format);
+
+struct TimedFrame {
+    Image8 picture;
+    double seconds = 0;
+};
+
+/// A GIF whose frames, all of one size, each last their own time, and at least 0.02 s. None is dropped.
+void write_gif(const std::filesystem::path& path, size_t count, const std::function<TimedFrame(size_t)>& frame_at);
 
 /// H.264 over black, through the `ffmpeg` program; throws if there is none. An odd side grows by one pixel.
 std::unique_ptr<AnimationWriter> open_mp4(const std::filesystem::path& path, const AnimationFormat& format);

@@ -49,6 +49,15 @@ public:
         if (delay > 0) encode(frame, static_cast<uint16_t>(delay));
     }
 
+    void add_timed(const TimedFrame& frame) {
+        check_frame(file_.path(), format_, frame.picture);
+        ++frames_;
+        seconds_ += frame.seconds;
+        const int64_t delay = std::clamp<int64_t>(std::llround(seconds_ * 100) - elapsed_, min_delay, UINT16_MAX);
+        elapsed_ += delay;
+        encode(frame.picture, static_cast<uint16_t>(delay));
+    }
+
     void finish() override {
         if (frames_ == 0) fail_to_write(file_.path(), "there are no frames");
         flush(cgif_close(gif_.release()));
@@ -136,6 +145,7 @@ private:
     std::unique_ptr<CGIF, int (*)(CGIF*)> gif_{nullptr, cgif_close};  // after `pending_`, which closing it fills
     int64_t frames_ = 0;
     int64_t elapsed_ = 0;
+    double seconds_ = 0;
     std::vector<Rgb> painted_;  ///< the colour that each pixel on the screen stands for
     bool last_was_opaque_ = false;
 };
@@ -145,6 +155,17 @@ private:
 std::unique_ptr<AnimationWriter> open_gif(const std::filesystem::path& path, const AnimationFormat& format) {
     check_format(path, format, UINT16_MAX);
     return std::make_unique<GifWriter>(path, format);
+}
+
+void write_gif(const std::filesystem::path& path, size_t count, const std::function<TimedFrame(size_t)>& frame_at) {
+    if (count == 0) fail_to_write(path, "there are no frames");
+    const TimedFrame first = frame_at(0);
+    const AnimationFormat format{first.picture.width, first.picture.height};
+    check_format(path, format, UINT16_MAX);
+    GifWriter writer(path, format);
+    writer.add_timed(first);
+    for (size_t i = 1; i < count; ++i) writer.add_timed(frame_at(i));
+    writer.finish();
 }
 
 }  // namespace brasa::formats

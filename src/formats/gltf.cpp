@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "formats/gltf_appearance.hpp"
 #include "formats/gltf_file.hpp"
 #include "formats/model_readers.hpp"
 
@@ -42,8 +43,10 @@ void split_matrix(ModelNode& node) {
 
 class GltfReader {
 public:
-    GltfReader(const std::filesystem::path& path, std::string bytes)
-        : file_(path, std::move(bytes)), document_(file_.document()), model_{.path = path} {}
+    GltfReader(const std::filesystem::path& path, std::string bytes, ModelContent content)
+        : file_(path, std::move(bytes)), document_(file_.document()), model_{.path = path} {
+        if (content == ModelContent::shape_and_appearance) appearance_.emplace(file_, model_);
+    }
 
     Model read() {
         const std::vector<int> order = read_nodes();
@@ -165,6 +168,7 @@ private:
                            .vertex_count = static_cast<uint32_t>(positions.size())};
             model_.positions.insert(model_.positions.end(), positions.begin(), positions.end());
             read_triangles(primitive, part);
+            if (appearance_) appearance_->add_surface(primitive, part);
             if (source.skin >= 0) read_influences(primitive, source.skin, part);
             read_morph_targets(primitive, part);
             model_.parts.push_back(std::move(part));
@@ -292,14 +296,15 @@ private:
     GltfFile file_;
     const tinygltf::Model& document_;
     Model model_;
+    std::optional<GltfAppearance> appearance_;
     std::vector<uint32_t> node_places_;  ///< from the file's index to the model's
     std::set<int> bones_;
 };
 
 }  // namespace
 
-Model read_gltf(const std::filesystem::path& path, std::string bytes) {
-    return GltfReader(path, std::move(bytes)).read();
+Model read_gltf(const std::filesystem::path& path, std::string bytes, ModelContent content) {
+    return GltfReader(path, std::move(bytes), content).read();
 }
 
 }  // namespace brasa::formats

@@ -66,8 +66,10 @@ Callbacks file_callbacks() {
     return callbacks;
 }
 
-bool skip_image(tinygltf::Image* /*image*/, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
-                int /*width*/, int /*height*/, const unsigned char* /*bytes*/, int /*size*/, void* /*user*/) {
+/// Keeps an image as it is stored. tinygltf has not checked the bounds of one in a buffer view.
+bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/, int /*width*/,
+                int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
+    if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
     return true;
 }
 
@@ -118,7 +120,7 @@ GltfFile::GltfFile(fs::path path, std::string bytes) : path_(std::move(path)) {
     bytes.append(8, '\0');  // tinygltf's check of the binary chunk's length forgets the chunk's header
 
     tinygltf::TinyGLTF loader;
-    loader.SetImageLoader(skip_image, nullptr);
+    loader.SetImageLoader(keep_image, nullptr);
     loader.SetFsCallbacks(file_callbacks<tinygltf::FsCallbacks>());
     const std::string folder = fs::absolute(path_).parent_path().string();
     std::string error;
@@ -148,14 +150,20 @@ void GltfFile::spend(size_t values) {
     spent_ += values;
 }
 
+std::string_view GltfFile::view_bytes(int index) const {
+    const tinygltf::BufferView& view = at(document_.bufferViews, index, "buffer view");
+    const std::vector<unsigned char>& buffer = at(document_.buffers, view.buffer, "buffer").data;
+    if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {
+        fail("buffer view {} reaches past the end of its buffer", index);
+    }
+    return {reinterpret_cast<const char*>(buffer.data()) + view.byteOffset, view.byteLength};
+}
+
 std::vector<double> GltfFile::decode(int accessor, const Layout& layout) const {
     const Component type = component(layout.component_type);
     if (type.read == nullptr) fail("accessor {} has the unknown component type {}", accessor, layout.component_type);
     const tinygltf::BufferView& view = at(document_.bufferViews, layout.view, "buffer view");
-    const std::vector<unsigned char>& buffer = at(document_.buffers, view.buffer, "buffer").data;
-    if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {
-        fail("buffer view {} reaches past the end of its buffer", layout.view);
-    }
+    const std::string_view bytes = view_bytes(layout.view);
     if (layout.count == 0) return {};
     const size_t element = type.bytes * layout.width;
     const size_t stride = view.byteStride != 0 ? view.byteStride : element;
@@ -165,7 +173,7 @@ std::vector<double> GltfFile::decode(int accessor, const Layout& layout) const {
     }
 
     std::vector<double> numbers(layout.count * layout.width);
-    const unsigned char* first = &buffer[view.byteOffset + layout.offset];
+    const char* first = &bytes[layout.offset];
     for (size_t i = 0; i < numbers.size(); ++i) {
         numbers[i] = type.read(first + i / layout.width * stride + i % layout.width * type.bytes);
     }

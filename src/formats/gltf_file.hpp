@@ -32,6 +32,8 @@ public:
     std::vector<float> floats(int accessor, size_t width);
     std::vector<uint32_t> integers(int accessor, size_t width);
 
+    [[nodiscard]] std::string_view view_bytes(int index) const;
+
     /// Counts values against a limit, since a small file can name the same data any number of times.
     void spend(size_t values);
 

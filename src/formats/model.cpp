@@ -6,7 +6,9 @@
 #include <cctype>
 
 #include "base/error.hpp"
+#include "formats/jpeg.hpp"
 #include "formats/model_readers.hpp"
+#include "formats/png.hpp"
 #include "formats/read_file.hpp"
 
 namespace brasa::formats {
@@ -25,7 +27,7 @@ namespace {
 
 }  // namespace
 
-Model load_model(const std::filesystem::path& path) {
+Model load_model(const std::filesystem::path& path, ModelContent content) {
     std::string bytes = read_file(path);
     std::string extension = path.extension().string();
     for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -37,9 +39,39 @@ Model load_model(const std::filesystem::path& path) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) fail_to_read(path, "it is UTF-16, not UTF-8");
     if (bytes.starts_with("version https://git-lfs")) fail_to_read(path, "it is a Git LFS pointer; run git lfs pull");
 
-    Model model = extension == ".obj" ? read_obj(path, bytes) : read_gltf(path, std::move(bytes));
+    Model model = extension == ".obj" ? read_obj(path, bytes, content) : read_gltf(path, std::move(bytes), content);
     if (model.indices.empty()) fail_to_read(path, "it holds no triangles");
     return model;
+}
+
+std::optional<std::filesystem::path> find_companion(const std::filesystem::path& model, std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    const std::filesystem::path folder = model.parent_path();
+    // Exporters often write the path on the artist's own machine.
+    for (const std::filesystem::path& file : {folder / name, folder / std::filesystem::path(name).filename()}) {
+        std::error_code missing;
+        if (std::filesystem::is_regular_file(file, missing)) return file;
+    }
+    return std::nullopt;
+}
+
+int add_texture(Appearance& appearance, const std::filesystem::path& label, std::string_view bytes) {
+    if (!is_png(bytes) && !is_jpeg(bytes)) {
+        appearance.warnings.push_back(fmt::format("{} is left out: a texture must be a PNG or JPEG", label.string()));
+        return -1;
+    }
+    appearance.textures.push_back(is_png(bytes) ? decode_png(label, bytes) : decode_jpeg(label, bytes));
+    uint64_t held = 0;
+    for (const Image8& texture : appearance.textures) held += texture.rgba.size();
+    if (held > 2 * max_input_bytes) fail_to_read(label, "with it, the model's textures take over 2 GiB");
+    return static_cast<int>(appearance.textures.size()) - 1;
+}
+
+int add_texture_file(Appearance& appearance, const std::filesystem::path& model, std::string name) {
+    if (const auto file = find_companion(model, name)) return add_texture(appearance, *file, read_file(*file));
+    name.resize(std::min<size_t>(name.size(), 200));
+    appearance.warnings.push_back(fmt::format("{}: its texture \"{}\" is missing", model.string(), name));
+    return -1;
 }
 
 size_t find_clip(const Model& model, std::string_view name) {

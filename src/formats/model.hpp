@@ -1,6 +1,7 @@
-// OBJ and glTF models: triangles, bones and clips, in the file's own units. Materials and images are not read.
+// OBJ and glTF models: triangles, bones and clips, in the file's own units, and on request their materials.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <glm/glm.hpp>
@@ -8,6 +9,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "formats/image.hpp"
 
 namespace brasa::formats {
 
@@ -59,6 +62,34 @@ struct Clip {
     std::vector<Track> tracks;
 };
 
+struct Material {
+    enum class Wrap : uint8_t { repeat, clamp, mirror };
+
+    glm::vec4 colour{1};  ///< linear; it multiplies the texture and the corners' colours
+    int texture = -1;     ///< into Appearance::textures
+    std::array<Wrap, 2> wrap{};
+    float alpha_cutoff = 0;  ///< there is no surface where alpha is lower
+    float roughness = 1;
+};
+
+/// A run of triangles with one material.
+struct Surface {
+    std::string name;  ///< of its glTF node, or of its OBJ object or group
+    uint32_t node = 0;
+    uint32_t first_triangle = 0;
+    uint32_t triangle_count = 0;
+    int material = -1;
+};
+
+struct Appearance {
+    std::vector<Surface> surfaces;  ///< in order, over every triangle
+    std::vector<Material> materials;
+    std::vector<Image8> textures;
+    std::vector<glm::vec2> uvs;         ///< one for each of Model::indices; (0, 0) is a texture's top left
+    std::vector<glm::vec3> colours;     ///< linear, for the same corners; empty if the file has none
+    std::vector<std::string> warnings;  ///< of material libraries and textures that had to be left out
+};
+
 struct Model {
     std::filesystem::path path;
     std::vector<glm::vec3> positions;  ///< before any node or skin moves them; see posed_positions()
@@ -68,10 +99,13 @@ struct Model {
     std::vector<Skin> skins;
     std::vector<uint32_t> bones;  ///< the nodes that skins use
     std::vector<Clip> clips;
+    Appearance appearance;  ///< empty unless it was asked for
 };
 
+enum class ModelContent : uint8_t { shape, shape_and_appearance };
+
 /// Reads .obj, .gltf or .glb. A broken file gives an error that names it and the cause.
-Model load_model(const std::filesystem::path& path);
+Model load_model(const std::filesystem::path& path, ModelContent content = ModelContent::shape);
 
 /// An index into `clips`. The error for an unknown name lists the valid ones.
 size_t find_clip(const Model& model, std::string_view name);

@@ -2,13 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "formats/model_readers.hpp"
+#include "formats/obj_appearance.hpp"
 #include "formats/polygon.hpp"
 #include "formats/read_file.hpp"
+#include "formats/words.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -16,26 +17,19 @@ namespace {
 /// Cutting a polygon into triangles takes time with the square of its corners, or worse.
 constexpr size_t max_face_corners = 4096;
 
-template <typename Number>
-bool parse(std::string_view word, Number& number) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    const char* end = word.data() + word.size();
-    const std::from_chars_result result = std::from_chars(word.data(), end, number);
-    return result.ec == std::errc() && result.ptr == end;
-}
-
 class ObjReader {
 public:
-    ObjReader(const std::filesystem::path& path, std::string_view text) : path_(path) {
+    ObjReader(const std::filesystem::path& path, std::string_view text, ModelContent content) : path_(path) {
+        if (content == ModelContent::shape_and_appearance) appearance_.emplace(path);
         std::vector<std::string_view> words;
         while (!text.empty()) {
             ++line_;
-            const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-            split(text.substr(0, end), words);
-            text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+            const std::string_view line = take_line(text);
+            split_words(line.substr(0, line.find('#')), words);
             if (remove_continuation(words) && !text.empty()) continue;
             if (!words.empty() && words[0] == "v") add_vertex(words);
             if (!words.empty() && words[0] == "f") add_face(words);
+            if (!words.empty() && appearance_) appearance_->read_line(words, line_);
             words.clear();
         }
         // A face may come before its vertices.
@@ -44,7 +38,7 @@ public:
             fail(fmt::format("a face names vertex {}, but there are {}", highest_, std::ssize(positions_)));
     }
 
-    [[nodiscard]] Model model() const {
+    [[nodiscard]] Model model() {
         Model model{.path = path_, .positions = positions_, .nodes = {{.name = "node_0"}}};
         model.parts.push_back({.vertex_count = static_cast<uint32_t>(positions_.size())});
         std::span<const uint32_t> corners = corners_;
@@ -52,21 +46,13 @@ public:
             triangulate(positions_, corners.first(size), model.indices);
             corners = corners.subspan(size);
         }
+        if (appearance_) model.appearance = appearance_->finish(corners_, face_sizes_, model.indices);
         return model;
     }
 
 private:
     [[noreturn]] void fail(std::string_view cause) const {
         fail_to_read(path_, fmt::format("line {}: {}", line_, cause));
-    }
-
-    static void split(std::string_view line, std::vector<std::string_view>& words) {
-        line = line.substr(0, line.find('#'));
-        for (size_t start = line.find_first_not_of(" \t"); start != std::string_view::npos;) {
-            const size_t end = line.find_first_of(" \t", start);
-            words.push_back(line.substr(start, end - start));
-            start = line.find_first_not_of(" \t", end);
-        }
     }
 
     /// Only for geometry: a material library's name may end in a Windows separator.
@@ -82,7 +68,7 @@ private:
         glm::vec3& position = positions_.emplace_back();
         for (size_t i = 1; i < 4; ++i) {
             double value = 0;
-            const bool valid = parse(words[i], value) && std::abs(value) <= std::numeric_limits<float>::max();
+            const bool valid = parse_number(words[i], value) && std::abs(value) <= std::numeric_limits<float>::max();
             if (!valid) fail(fmt::format("\"{:.40}\" is not a finite number", words[i]));
             position[static_cast<int>(i) - 1] = static_cast<float>(value);
         }
@@ -98,7 +84,7 @@ private:
         }
         for (size_t i = 1; i <= corners; ++i) {
             int64_t vertex = 0;
-            if (!parse(words[i].substr(0, words[i].find('/')), vertex) || vertex == 0 ||
+            if (!parse_number(words[i].substr(0, words[i].find('/')), vertex) || vertex == 0 ||
                 vertex < -std::ssize(positions_)) {
                 fail(fmt::format("\"{:.40}\" names no vertex", words[i]));
             }
@@ -115,6 +101,7 @@ private:
     }
 
     const std::filesystem::path& path_;
+    std::optional<ObjAppearance> appearance_;
     std::vector<glm::vec3> positions_;
     std::vector<uint32_t> corners_;
     std::vector<uint32_t> face_sizes_;
@@ -126,8 +113,8 @@ private:
 
 }  // namespace
 
-Model read_obj(const std::filesystem::path& path, std::string_view text) {
-    return ObjReader(path, text).model();
+Model read_obj(const std::filesystem::path& path, std::string_view text, ModelContent content) {
+    return ObjReader(path, text, content).model();
 }
 
 }  // namespace brasa::formats

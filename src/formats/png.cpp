@@ -2,6 +2,8 @@
 
 #include <png.h>
 
+#include <memory>
+
 #include "formats/image_checks.hpp"
 #include "formats/read_file.hpp"
 
@@ -13,15 +15,19 @@ void write_png(const std::filesystem::path& path, const Image8& image) {
         .version = PNG_IMAGE_VERSION, .width = image.width, .height = image.height, .format = PNG_FORMAT_RGBA};
     // Room for pixels that do not compress, and for each row's filter byte.
     png_alloc_size_t size = (image.rgba.size() + image.height) * 5 / 4 + 4096;
-    std::string bytes(size, '\0');
-    if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.rgba.data(), 0, nullptr) == 0) {
+    // Not zeroed, so that the room which goes unused takes no memory.
+    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+    if (png_image_write_to_memory(&png, bytes.get(), &size, 0, image.rgba.data(), 0, nullptr) == 0) {
         fail_to_write(path, png.message);
     }
-    write_file(path, {bytes.data(), size});
+    write_file(path, {bytes.get(), size});
 }
 
 Image8 read_png(const std::filesystem::path& path) {
-    const std::string bytes = read_file(path);
+    return decode_png(path, read_file(path));
+}
+
+Image8 decode_png(const std::filesystem::path& path, std::string_view bytes) {
     png_image png{.version = PNG_IMAGE_VERSION};
     if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) fail_to_read(path, png.message);
     const uint64_t size = uint64_t{png.width} * png.height * 4;

@@ -8,6 +8,7 @@
 #include <random>
 #include <sstream>
 
+#include "formats/png.hpp"
 #include "support/files.hpp"
 
 namespace brasa::formats {
@@ -165,6 +166,71 @@ Gltf arm() {
     // The second key is negated, which is the same turn.
     gltf.add_clip(2, "rotation", "LINEAR", {0, 3}, gltf.add("VEC4", 2, {0, 0, 0, 1, 0, 0, -0.70710678F, -0.70710678F}));
     return gltf;
+}
+
+TEST(Obj, ReadsGroupsMaterialsAndTextures) {
+    const test::TempDir folder;
+    write_png(folder / "old wood.png", {1, 1, {10, 20, 30, 255}});
+    folder.write("my lib.mtl",
+                 "\xEF\xBB\xBFnewmtl red paint\r\nKd 1 0 0.5\r\nnewmtl wood\r\nKd 0 0 0\r\n"
+                 "map_Kd -s 1 1 1 C:\\art\\old wood.png\r\nnewmtl lost\r\nmap_Kd gone.png");
+    const std::string text =
+        "mtllib my lib.mtl\nmtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0.25 1\nvt 0.5 0.25\n"
+        "o door\nusemtl wood\nf 1/1 2/-1 3/1\no big lid\nusemtl red paint\nf 1 2 3 4\n";
+    const auto read = [&](const std::string& obj) {
+        return load_model(folder.write("a.obj", obj), ModelContent::shape_and_appearance);
+    };
+    const Model model = read(text);
+    const Appearance& look = model.appearance;
+    ASSERT_EQ(look.surfaces.size(), 2);
+    EXPECT_EQ(std::tie(look.surfaces[1].name, look.surfaces[1].first_triangle, look.surfaces[1].triangle_count),
+              std::tuple("big lid", 1U, 2U));
+    EXPECT_EQ(look.materials.at(look.surfaces[1].material).colour, glm::vec4(1, 0, 0.5, 1));
+    const Material& wood = look.materials.at(look.surfaces[0].material);
+    EXPECT_EQ(wood.colour, glm::vec4(1));
+    EXPECT_THAT(look.textures.at(wood.texture).rgba, ElementsAre(10, 20, 30, 255));
+    ASSERT_EQ(look.uvs.size(), 9);
+    for (size_t i = 0; i < 3; ++i)
+        EXPECT_EQ(look.uvs[i], model.indices[i] == 1 ? glm::vec2(0.5, 0.75) : glm::vec2(0.25, 0));
+    EXPECT_THAT(look.warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("gone.mtl")));
+    EXPECT_THAT(error_of([&] { read(text + "f 1/3 2/1 3/1"); }), HasSubstr("texture coordinate 3"));
+    folder.write("my lib.mtl", "newmtl a\nKd red");
+    EXPECT_THAT(error_of([&] { read(text); }), HasSubstr("my lib.mtl: line 2"));
+}
+
+TEST(Gltf, ReadsMaterialsTexturesAndColours) {
+    const test::TempDir folder;
+    write_png(folder / "a b.png", {1, 1, {10, 20, 30, 255}});
+    const std::string png = test::read_file(folder / "a b.png");
+    Gltf gltf;
+    gltf.primitive()["material"] = 0;
+    gltf.primitive()["attributes"]["TEXCOORD_1"] = gltf.add("VEC2", 3, {0, 0, 1, 0, 0, 1});
+    gltf.primitive()["attributes"]["COLOR_0"] = gltf.add("VEC4", 3, {1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0.5, 1});
+    const size_t view = gltf.add("SCALAR", png.size(), std::vector<uint8_t>(png.begin(), png.end()));
+    gltf.document["textures"] = {{{"source", 0}, {"sampler", 0}}};
+    gltf.document["samplers"] = {{{"wrapS", 33071}}};
+    gltf.document["materials"] = json::parse(R"([{"alphaMode": "MASK", "alphaCutoff": 0.25, "pbrMetallicRoughness": {
+        "baseColorFactor": [1, 0.5, 0, 1], "baseColorTexture": {"index": 0, "texCoord": 1,
+            "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "scale": [2, 3]}}}}}])");
+    const auto read = [&](const json& image) {
+        gltf.document["images"] = json::array({image});
+        return load_model(folder.write("a.glb", gltf.glb()), ModelContent::shape_and_appearance).appearance;
+    };
+    for (const json& image : {json{{"bufferView", view}, {"mimeType", "image/png"}}, json{{"uri", "a%20b.png"}}}) {
+        const Appearance look = read(image);
+        const Material& material = look.materials.at(look.surfaces.at(0).material);
+        EXPECT_THAT(look.textures.at(material.texture).rgba, ElementsAre(10, 20, 30, 255));
+        EXPECT_EQ(material.colour, glm::vec4(1, 0.5, 0, 1));
+        EXPECT_EQ(material.alpha_cutoff, 0.25);
+        EXPECT_THAT(material.wrap, ElementsAre(Material::Wrap::clamp, Material::Wrap::repeat));
+        EXPECT_THAT(look.uvs, ElementsAre(glm::vec2(0.5, 0), glm::vec2(2.5, 0), glm::vec2(0.5, 3)));
+        EXPECT_EQ(look.colours.at(2), vec3(0, 0, 0.5));
+    }
+    EXPECT_THAT(read({{"uri", "gone.png"}}).warnings, ElementsAre(HasSubstr("gone.png")));
+    folder.write("cut.png", png.substr(0, 40));
+    EXPECT_THAT(error_of([&] { read({{"uri", "cut.png"}}); }), HasSubstr("cut.png"));
+    gltf.document["bufferViews"][view]["byteLength"] = 100000;
+    EXPECT_THAT(error_of([&] { read({{"bufferView", view}, {"mimeType", "image/png"}}); }), HasSubstr("past the end"));
 }
 
 TEST(Gltf, SkinsFollowTheirJointsAndRigidMeshesTheirBone) {

@@ -6,11 +6,14 @@
 #include <cstdlib>
 #include <cstring>
 #include <glm/gtc/packing.hpp>
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
 
 #include "formats/animation.hpp"
 #include "formats/exr.hpp"
+#include "formats/jpeg.hpp"
+#include "formats/palette.hpp"
 #include "formats/png.hpp"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
@@ -236,6 +239,74 @@ TEST(Gif, IsClearWhereFramesAreAndLeavesNoTrail) {
             EXPECT_NEAR(square_mean(shown[i], x, 0).a, wanted.a, 2) << "frame " << i << " at " << x;
             EXPECT_TRUE(wanted.a < 255 || square_mean(shown[i], x, 0) == wanted) << "frame " << i << " at " << x;
         }
+    }
+}
+
+TEST(Gif, GivesEachFrameItsOwnTime) {
+    const test::TempDir folder;
+    const std::array seconds{0.125, 0.125, 0.001, 2.0};
+    write_gif(folder / "a.gif", 4, [&](size_t i) {
+        return TimedFrame{{1, 1, {uint8_t(50 * i), 0, 0, 255}}, seconds[i]};
+    });
+    EXPECT_EQ(gif_delays(folder / "a.gif"), (std::vector{13, 12, 2, 198}));
+}
+
+TEST(Jpeg, ReadsWhatFfmpegWrote) {
+    if (!test::has_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+    const std::string bytes = output_of("ffmpeg -v error -f lavfi -i color=0xc04020:24x16 -frames:v 1 -f mjpeg -");
+    const Image8 image = decode_jpeg("a.jpg", bytes);
+    ASSERT_EQ(image.rgba.size(), 24 * 16 * 4);
+    EXPECT_LT(
+        glm::distance(glm::vec4(image.rgba[0], image.rgba[1], image.rgba[2], image.rgba[3]), {0xc0, 0x40, 0x20, 255}),
+        5);
+    EXPECT_THAT(test::error_of([&] { decode_jpeg("a.jpg", bytes.substr(0, bytes.size() - 8)); }),
+                testing::HasSubstr("a.jpg"));
+}
+
+TEST(Palette, ReadsEachFormatAsPeopleSaveIt) {
+    const std::vector<Rgb> wanted{{255, 0, 77}, {1, 2, 3}};
+    const std::string hex = "#FF004d\r\n\r\n; note\r\n  010203 \r\nff004d";
+    std::string utf16 = "\xFF\xFE";
+    for (const char letter : hex) utf16 += {letter, '\0'};
+    for (const std::string& text : std::vector<std::string>{
+             hex, utf16, "JASC-PAL\r\n0100\r\n3\r\n255 0 77\r\n1 2 3 255\r\n1 2 3\r\n\x1A",
+             "\xEF\xBB\xBFGIMP Palette\rName: My 2\rColumns: 4\r# 9 9 9\r255   0  77\t50 shades\r1 2 3",
+             "GIMP Palette\nChannels: RGBA\n9 9 9 0 clear\n255 0 77 255\n1 2 3 255\n"}) {
+        EXPECT_EQ(decode_palette("a", text), wanted) << text;
+    }
+    const test::TempDir folder;
+    write_png(folder / "a.png", {4, 1, {255, 0, 77, 255, 255, 0, 77, 255, 9, 9, 9, 0, 1, 2, 3, 255}});
+    EXPECT_EQ(read_palette(folder / "a.png"), wanted);
+}
+
+TEST(Palette, NamesTheLineOfAFault) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"ff004d\n\nff00g0\n", "line 3: expected a colour, rrggbb, not \"ff00g0\""},
+        {"ff004d\nfff", "line 2"},
+        {"GIMP Palette\n1 2 256", "line 2: expected 3 whole numbers from 0 to 255"},
+        {"GIMP Palette\n#\n1 2", "line 3"},
+        {"GIMP Palette\n", "no colours"},
+        {"JASC-PAL\n0100\nmany\n", "line 3"},
+        {"JASC-PAL\n0100\n2\n1 2 3\n", "line 3 promises 2 colours, but 1 follow"},
+        {"RIFF....PAL ", "binary"},
+        {"", "no colours"}};
+    for (const auto& item : cases)
+        EXPECT_THAT(test::error_of([&] { decode_palette("a", item.first); }), testing::HasSubstr(item.second));
+}
+
+TEST(Palette, ReadsTheCorpus) {
+    const auto corpus = test::find_shared("corpus");
+    if (!corpus) GTEST_SKIP() << "there is no corpus";
+    const nlohmann::json palettes = nlohmann::json::parse(test::read_file(*corpus / "truth.json")).at("palettes");
+    ASSERT_GE(palettes.size(), 8);
+    for (const auto& [name, truth] : palettes.items()) {
+        std::vector<Rgb> wanted;
+        for (const std::string hex : truth.at("colours")) {
+            const uint64_t code = std::stoul(hex, nullptr, 16);
+            const Rgb colour{uint8_t(code >> 16U), uint8_t(code >> 8U), uint8_t(code)};
+            if (std::ranges::find(wanted, colour) == wanted.end()) wanted.push_back(colour);
+        }
+        EXPECT_EQ(read_palette(*corpus / name), wanted) << name;
     }
 }
 

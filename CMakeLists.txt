@@ -43,7 +43,7 @@ add_subdirectory(src)
 
 if(BRASA_BUILD_TOOLS)
     find_package(Vulkan 1.2 REQUIRED)
-    foreach(part src/scene src/formats src/stage src/bake bench apps/cli)
+    foreach(part src/scene src/formats src/stage src/bake src/sprite src/sheet bench apps/cli)
         add_subdirectory(${part})
     endforeach()
     if(BRASA_BUILD_TESTS)

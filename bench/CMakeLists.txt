@@ -2,3 +2,8 @@
 add_library(brasa_bench STATIC runner.cpp)
 target_include_directories(brasa_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(brasa_bench PUBLIC brasa_bake)
+
+add_executable(brasa_sprite_bench EXCLUDE_FROM_ALL sprite_bench.cpp)
+target_include_directories(brasa_sprite_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(brasa_sprite_bench PRIVATE brasa_sheet)
+add_dependencies(brasa_sprite_bench brasa_cli)

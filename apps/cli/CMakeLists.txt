@@ -9,10 +9,12 @@ add_executable(brasa_cli
     list_commands.cpp
     main.cpp
     param_reference.cpp
+    project_command.cpp
+    sprite_command.cpp
     terminal.cpp
     volume_report.cpp
     write_commands.cpp)
 set_target_properties(brasa_cli PROPERTIES OUTPUT_NAME brasa)
-target_link_libraries(brasa_cli PRIVATE brasa_bench CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_sheet CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 install(TARGETS brasa_cli)

@@ -1,12 +1,21 @@
 // The commands, apart from how their flags are parsed. A failure is an exception.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace brasa::cli {
 
 enum class Style { text, json, markdown };
+
+struct SpriteArguments {
+    std::optional<int> size, directions, frames;
+    std::string palette;
+    std::vector<std::string> clips, hidden, volumes, effects;
+    bool gif = false;
+    bool godot = false;
+};
 
 /// Every command's arguments. Each reads its own.
 struct Arguments {
@@ -24,12 +33,17 @@ struct Arguments {
     int steps = 100;
     bool no_leak = false;
 
+    SpriteArguments sprite;
+
     std::string name;  ///< of a preset, or of a kind
     Style style = Style::text;
 };
 
 void render(const Arguments& arguments);
 void bake(const Arguments& arguments);
+void make_sprites(const Arguments& arguments);
+void new_project(const Arguments& arguments);
+void edit_project(const Arguments& arguments);
 void bench(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void presets(const Arguments& arguments);

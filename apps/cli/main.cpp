@@ -24,6 +24,8 @@ public:
         app_.require_subcommand(1);
         add_render();
         add_bake();
+        add_sprite();
+        add_project();
         add_bench();
         add_inspect();
         add_lists();
@@ -33,6 +35,7 @@ public:
             "  brasa presets campfire > mine.toml\n"
             "  brasa render mine.toml --set render.width=1024 -o frames/fire_####.png\n"
             "  brasa render smoke_0001.vdb -o smoke.mp4\n"
+            "  brasa sprite hero.glb --directions 8 --volume flame:0.4@hand.r -o hero.png\n"
             "  brasa bake mine.toml --up z -o vdb/fire_####.vdb\n\n"
             "`brasa COMMAND --help` gives a command's flags.");
     }
@@ -47,7 +50,7 @@ public:
             return exit_usage;
         }
         for (const auto& [command, action] : actions_) {
-            if (command->parsed()) action(arguments_);
+            if (command->parsed() && action != nullptr) action(arguments_);
         }
         return 0;
     }
@@ -55,8 +58,9 @@ public:
 private:
     using Action = void (*)(const Arguments&);
 
-    CLI::App& add_command(const char* name, const char* summary, Action action) {
-        actions_.emplace_back(app_.add_subcommand(name, summary)->group("Commands"), action);
+    CLI::App& add_command(const char* name, const char* summary, Action action, CLI::App* group = nullptr) {
+        actions_.emplace_back((group != nullptr ? *group : app_).add_subcommand(name, summary)->group("Commands"),
+                              action);
         return *actions_.back().first;
     }
 
@@ -96,6 +100,48 @@ private:
             ->type_name("y|z");
         command.add_flag("--staggered", arguments_.staggered, "Keep velocity on each voxel's lower faces");
         command.add_option("--gas", arguments_.gas, "Which gas to write, if there are several")->type_name("NAME");
+    }
+
+    void add_sprite() {
+        CLI::App& command =
+            add_command("sprite", "Draw a model, volumes and effects as a pixel-art sheet", make_sprites);
+        SpriteArguments& flags = arguments_.sprite;
+        command.add_option("SCENE", arguments_.scene, "A scene file, a preset, a model or a VDB file")->type_name("");
+        command.add_option("-o,--output", arguments_.output, "a.png; a.json is written beside it")
+            ->required()
+            ->type_name("FILE");
+        command.add_option("--size", flags.size, "A frame's side in pixels; 32 by default")->type_name("N");
+        command.add_option("--directions", flags.directions, "Views around the scene, the first from +Z")
+            ->type_name("N");
+        command.add_option("--frames", flags.frames, "For each clip or effect; by default 12 a second")->type_name("N");
+        command.add_option("--palette", flags.palette, "A .gpl, .hex, .pal or .png palette")->type_name("FILE");
+        const auto add_repeated = [&](const char* name, std::vector<std::string>& values, const char* type,
+                                      const char* help) {
+            command.add_option(name, values, help + std::string("; may be repeated"))
+                ->type_name(type)
+                ->allow_extra_args(false);
+        };
+        add_repeated("--clip", flags.clips, "NAME", "Draw this clip, and not all");
+        add_repeated("--hide", flags.hidden, "PART", "Leave out a part of the model; * stands for any text");
+        add_repeated("--volume", flags.volumes, "SPEC",
+                     "SOURCE[:SIZE[:POSITION[:FRAMES[,EVERY[,FADE]]]]][@BONE|@effect:N]");
+        add_repeated("--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
+        command.add_flag("--gif", flags.gif, "Also write a.gif, an enlarged preview");
+        command.add_flag("--godot", flags.godot, "Also write a.tres, SpriteFrames for Godot 4");
+        add_scene_flags(command);
+    }
+
+    void add_project() {
+        CLI::App& project = add_command("project", "Start a scene file, or change one in place", nullptr);
+        project.require_subcommand(1);
+        CLI::App& fresh = add_command("new", "Start a scene file from a preset", new_project, &project);
+        fresh.add_option("FILE", arguments_.scene, "The file to make")->required()->type_name("");
+        fresh.add_option("--from", arguments_.name, "A name from `brasa presets`")->required()->type_name("PRESET");
+        add_scene_flags(fresh);
+        CLI::App& edit = add_command("scene", "Write each --set into a scene file; with none, list its nodes",
+                                     edit_project, &project);
+        edit.add_option("FILE", arguments_.scene, "A scene file")->required()->type_name("");
+        add_scene_flags(edit);
     }
 
     void add_bench() {
@@ -139,7 +185,7 @@ private:
         std::vector<std::string> names;
         for (const auto& [command, action] : actions_) {
             if (command->parsed()) return error.what() + ("\nSee `brasa " + command->get_name() + " --help`.");
-            names.push_back(command->get_name());
+            if (command->get_parent() == &app_) names.push_back(command->get_name());
         }
         const bool missing = first_word.empty() || first_word.starts_with('-');
         return (missing ? "a command is needed" : "unknown command " + scene::quote(first_word)) + "; " +

@@ -23,6 +23,11 @@ std::string shell_word(const std::string& text) {
     return word + '\'';
 }
 
+/// A row's copies would say the same again.
+bool is_loaded_volume(const scene::Node& node) {
+    return node.volume.voxels && !node.copy_of;
+}
+
 }  // namespace
 
 std::string describe_volume(const scene::Node& node) {
@@ -39,8 +44,8 @@ std::string describe_volume(const scene::Node& node) {
 }
 
 void warn_of_volumes(const scene::Scene& scene) {
-    for (const size_t index : scene.volumes()) {
-        const scene::Node& node = scene.nodes[index];
+    for (const scene::Node& node : scene.nodes) {
+        if (!is_loaded_volume(node)) continue;
         for (const std::string& warning : node.volume.voxels->facts().warnings) {
             report(fmt::format("warning: {}: {}", node.label(), warning));
         }
@@ -50,9 +55,8 @@ void warn_of_volumes(const scene::Scene& scene) {
 void report_volumes(const scene::Scene& scene) {
     warn_of_volumes(scene);
     const scene::Node* example = nullptr;
-    for (const size_t index : scene.volumes()) {
-        const scene::Node& node = scene.nodes[index];
-        if (node.volume.voxels->facts().notes.empty()) continue;
+    for (const scene::Node& node : scene.nodes) {
+        if (!is_loaded_volume(node) || node.volume.voxels->facts().notes.empty()) continue;
         print(fmt::format("Volume {}:\n{}", scene::quote(node.name), describe_volume(node)));
         example = &node;
     }
@@ -61,6 +65,15 @@ void report_volumes(const scene::Scene& scene) {
         fmt::format("  To choose: --set {} or z; likewise density_grid, heat_grid, flame_grid, velocity_grid, "
                     "extinction, brightness and temperature\n",
                     shell_word(example->name + ".up=y")));
+}
+
+void report_grid_choices(const scene::Scene& scene) {
+    warn_of_volumes(scene);
+    for (const scene::Node& node : scene.nodes) {
+        if (!is_loaded_volume(node) || node.volume.voxels->facts().notes.empty()) continue;
+        print(fmt::format("Volume {}: {}\n", scene::quote(node.name),
+                          fmt::join(node.volume.voxels->facts().notes, "; ")));
+    }
 }
 
 }  // namespace brasa::cli

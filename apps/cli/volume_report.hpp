@@ -14,4 +14,7 @@ void warn_of_volumes(const scene::Scene& scene);
 /// Those warnings, and for each volume from a file its description and how to choose otherwise.
 void report_volumes(const scene::Scene& scene);
 
+/// Those warnings, and only which grids and which up axis were chosen.
+void report_grid_choices(const scene::Scene& scene);
+
 }  // namespace brasa::cli

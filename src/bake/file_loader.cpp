@@ -13,14 +13,16 @@ namespace {
 
 class FileModel final : public scene::Model {
 public:
-    explicit FileModel(const std::filesystem::path& path)
-        : model_(formats::load_model(path)), bone_nodes_(model_.nodes.size()) {
+    FileModel(const std::filesystem::path& path, formats::ModelContent content)
+        : model_(formats::load_model(path, content)), bone_nodes_(model_.nodes.size()) {
         // Any node can carry another. A skin's come first, where a list of names shows them.
         std::vector<bool> in_skin(model_.nodes.size());
         for (const uint32_t node : model_.bones) in_skin[node] = true;
         std::iota(bone_nodes_.begin(), bone_nodes_.end(), size_t{0});
         std::ranges::stable_partition(bone_nodes_, [&](size_t node) { return bool{in_skin[node]}; });
     }
+
+    [[nodiscard]] const formats::Model& file() const { return model_; }
 
     [[nodiscard]] std::vector<scene::Clip> clips() const override {
         std::vector<scene::Clip> clips;
@@ -63,7 +65,11 @@ private:
 }  // namespace
 
 std::shared_ptr<const scene::Model> FileLoader::load_model(const std::filesystem::path& path) {
-    return std::make_shared<FileModel>(path);
+    return std::make_shared<FileModel>(path, content_);
+}
+
+const formats::Model& file_of(const scene::Model& model) {
+    return dynamic_cast<const FileModel&>(model).file();
 }
 
 std::shared_ptr<const scene::Volume> FileLoader::load_volume(const scene::VolumeRequest& request) {

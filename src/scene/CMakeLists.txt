@@ -10,9 +10,13 @@ add_library(brasa_scene STATIC
     overrides.cpp
     param_reader.cpp
     player.cpp
+    rows.cpp
+    scene_editor.cpp
     scene_reader.cpp
+    sprite_tables.cpp
     tables.cpp
     text.cpp
+    toml_editor.cpp
     toml_reader.cpp
     track.cpp
     value.cpp

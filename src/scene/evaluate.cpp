@@ -69,6 +69,8 @@ struct Placer {
 
     Transform operator()(SceneSettings& /*settings*/) const { return parent; }
     Transform operator()(RenderSettings& /*settings*/) const { return parent; }
+    Transform operator()(SpriteSettings& /*settings*/) const { return parent; }
+    Transform operator()(RowSettings& /*settings*/) const { return parent; }
     Transform operator()(brasa_force_def& force) const { return place(force.position, force.rotation); }
     Transform operator()(ModelSettings& model) const { return place(model.position.data(), model.rotation.data()); }
 
@@ -91,6 +93,11 @@ struct Placer {
     Transform operator()(VolumeSettings& settings) const {
         const Placer upright{.parent = {.position = parent.position}};
         return upright.place(settings.volume.position, settings.volume.rotation);
+    }
+
+    Transform operator()(EffectSettings& effect) const {
+        const Placer upright{.parent = {.position = parent.position}};
+        return upright.place(effect.position.data(), effect.rotation.data());
     }
 
     Transform operator()(brasa_light_def& light) const {
@@ -136,6 +143,7 @@ std::vector<NodeState> evaluate(const Scene& scene, double time) {
             state.parent = node.bone ? bone_transform(scene.nodes[*node.parent], above, *node.bone) : above.transform;
             if (node.mesh_node == node.parent) mesh_scale = std::get<ModelSettings>(above.record).scale;
         }
+        state.parent.position += node.offset;
         state.record = local_record(node, time);
         state.transform = std::visit(Placer{state.parent, node.parent.has_value(), mesh_scale}, state.record);
         state.pose = pose_at(node, time);

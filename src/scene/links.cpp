@@ -6,6 +6,7 @@
 
 #include "scene/names.hpp"
 #include "scene/param_reader.hpp"
+#include "scene/rows.hpp"
 #include "scene/text.hpp"
 #include "scene/volume_node.hpp"
 
@@ -18,8 +19,16 @@ std::optional<int32_t> shape_of(const Node& node) {
     return std::nullopt;
 }
 
+bool can_be_listed(const Node& node) {
+    return !node.is<SceneSettings>() && !node.is<RenderSettings>() && !node.is<SpriteSettings>();
+}
+
 bool can_be_parent(const Node& node) {
-    return !node.is<SceneSettings>() && !node.is<RenderSettings>();
+    return can_be_listed(node) && !node.is<RowSettings>();
+}
+
+bool can_be_copied(const Node& node) {
+    return node.is<VolumeSettings>() || node.is<ModelSettings>() || node.is<RowSettings>();
 }
 
 bool is_gas(const Node& node) {
@@ -65,9 +74,14 @@ public:
             link_target(i);
             link_parent(i);
             link_shape(i);
+            link_input(i);
         }
         sort_parents_first();
-        for (const size_t node : scene_.volumes()) load_volume(node);
+        disconnect_row_inputs(scene_, key(Scene::settings_node, "nodes") != nullptr);
+        for (size_t i = 0; i < scene_.nodes.size(); ++i) {
+            if (scene_.nodes[i].is<VolumeSettings>() && is_drawn_or_copied(scene_, i)) load_volume(i);
+        }
+        lay_out_rows(scene_);
     }
 
 private:
@@ -91,18 +105,11 @@ private:
         return *source;
     }
 
-    [[nodiscard]] std::filesystem::path path_of(const Value& source) const {
-        std::string text = to_text(source, "source");
-        if (text.empty() || text.find('\0') != std::string::npos) refuse_type(source, "source", "a file's name");
-        std::ranges::replace(text, '\\', '/');  // as written on Windows
-        return folder_ / std::u8string(text.begin(), text.end());
-    }
-
     void load_geometry(size_t index) {
         Node& node = scene_.nodes[index];
         const Value& source =
             required_source(index, is_model(node) ? R"(source = "FILE")" : R"(source = "FILE" or model = "NAME")");
-        const std::filesystem::path path = path_of(source);
+        const std::filesystem::path path = path_named_by(source, folder_);
         auto& model = models_[path];
         if (!model) model = load_for(source, [&] { return loader_.load_model(path); });
         node.geometry.model = model;
@@ -119,7 +126,7 @@ private:
     void load_volume(size_t index) {
         const Value& source = required_source(index, R"(source = "FILE.vdb", or a built-in's name)");
         VolumeRequest request = volume_request(scene_.nodes[index], *written_[index]);
-        request.path = path_of(source);
+        request.path = path_named_by(source, folder_);
         const std::string text = to_text(source, "source");
         if (text.find_first_of("./\\") == std::string::npos) {
             const std::vector<std::string> names(built_in_volumes.begin(), built_in_volumes.end());
@@ -139,10 +146,18 @@ private:
     void apply_node_list() {
         const Value* list = key(Scene::settings_node, "nodes");
         if (list == nullptr) return;
-        for (Node& node : scene_.nodes) node.in_scene = !is_gas(node) && !node.is<VolumeSettings>();
+        for (Node& node : scene_.nodes)
+            node.in_scene = !is_gas(node) && !can_be_copied(node) && !node.is<EffectSettings>();
         for (const Value& name : to_list(*list, "nodes", "a list of names")) {
-            scene_.nodes[find_node(name, can_be_parent, "node", "nodes")].in_scene = true;
+            scene_.nodes[find_node(name, can_be_listed, "node", "nodes")].in_scene = true;
         }
+    }
+
+    void link_input(size_t index) {
+        Node& node = scene_.nodes[index];
+        if (!node.is<RowSettings>()) return;
+        if (!node.gives("input")) fail(BRASA_ERROR_ARGUMENT, R"({} needs input = "NAME")", node.label());
+        node.input = find_node(*key(index, "input"), can_be_copied, "input", "volumes, models and rows");
     }
 
     void link_target(size_t index) {
@@ -203,7 +218,7 @@ private:
     void link_shader(size_t index) {
         Node& node = scene_.nodes[index];
         const Value& source = required_source(index, R"(source = "FILE.glsl")");
-        const std::filesystem::path path = path_of(source);
+        const std::filesystem::path path = path_named_by(source, folder_);
         std::vector<ShaderParameter> parameters;
         if (const Value* table = key(index, "parameters")) parameters = read_shader_parameters(*table, node);
         node.spirv = load_for(source, [&] { return loader_.load_shader(path, parameters); });
@@ -241,6 +256,13 @@ private:
 };
 
 }  // namespace
+
+std::filesystem::path path_named_by(const Value& key, const std::filesystem::path& folder) {
+    std::string text = to_text(key, key.key);
+    if (text.empty() || text.find('\0') != std::string::npos) refuse_type(key, key.key, "a file's name");
+    std::ranges::replace(text, '\\', '/');  // as written on Windows
+    return folder / std::u8string(text.begin(), text.end());
+}
 
 void link_nodes(Scene& scene, std::span<const Value* const> written, const std::filesystem::path& folder,
                 Loader& loader) {

@@ -9,4 +9,7 @@ namespace brasa::scene {
 void link_nodes(Scene& scene, std::span<const Value* const> written, const std::filesystem::path& folder,
                 Loader& loader);
 
+/// The file that a key names.
+std::filesystem::path path_named_by(const Value& key, const std::filesystem::path& folder);
+
 }  // namespace brasa::scene

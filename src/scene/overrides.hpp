@@ -5,6 +5,7 @@
 namespace brasa::scene {
 
 /// Applies NODE.KEY=VALUE to a parsed file. The key and the value are checked later, along with the file's own.
-void apply_override(Value& document, const std::string& assignment);
+/// Returns the keys that lead to the value, from the document's root.
+std::vector<std::string> apply_override(Value& document, const std::string& assignment);
 
 }  // namespace brasa::scene

@@ -1,6 +1,7 @@
 // A scene file, read and checked.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "scene/loader.hpp"
@@ -39,13 +40,17 @@ struct Node {
     Place place;
     Record record;  ///< relative to its parent; evaluate() applies the channels
     std::vector<Channel> channels;
-    bool in_scene = true;  ///< false for a gas or volume that `nodes` leaves out, and for whatever targets it
+    bool in_scene = true;  ///< false for a node that nothing connects, and for whatever targets it
     bool is_default = false;
+    Value written;  ///< its table, as the file and the flags left it
 
     std::optional<size_t> parent;
     std::optional<size_t> bone;       ///< of the parent's model
     std::optional<size_t> target;     ///< a gas
     std::optional<size_t> mesh_node;  ///< whose geometry a mesh shape has: a model, or this node itself
+    std::optional<size_t> input;      ///< of a row
+    std::optional<size_t> copy_of;    ///< where a row made this node
+    glm::dvec3 offset{0};             ///< of that copy, along the world's axes
     Geometry geometry;
     PlacedVolume volume;
     std::vector<uint32_t> spirv;
@@ -55,25 +60,31 @@ struct Node {
         return std::holds_alternative<Fields>(record);
     }
 
-    /// Whether it is a [KIND.NAME] table, rather than one that stands alone or a default light.
-    [[nodiscard]] bool is_written() const { return !is_default && !table_of(record).stands_alone; }
+    /// Whether it is a [KIND.NAME] table, rather than one that stands alone, a default light or a row's copy.
+    [[nodiscard]] bool is_written() const { return !is_default && !copy_of && !table_of(record).stands_alone; }
+
+    [[nodiscard]] bool gives(std::string_view key) const { return written.find(key) != nullptr; }
 
     /// The start of a message about it: `fire.toml:9: gas "fire"`.
     [[nodiscard]] std::string label() const;
 };
 
 struct Scene {
-    /// The tables that stand alone are always there, as the first nodes.
+    /// The tables that stand alone are always there, and but for [sprite] are the first nodes.
     static constexpr size_t settings_node = 0;
     static constexpr size_t render_node = 1;
     static constexpr size_t camera_node = 2;
 
     std::string label;
+    std::filesystem::path folder;       ///< what its paths are relative to
     std::vector<Node> nodes;            ///< then those of each kind, in the file's order
     std::vector<size_t> parents_first;  ///< every node's index
     bool has_brick_budget = false;      ///< the file or a flag gave one
+    size_t sprite_index = 0;
 
     [[nodiscard]] const SceneSettings& settings() const { return std::get<SceneSettings>(nodes[settings_node].record); }
+
+    [[nodiscard]] const Node& sprite_node() const { return nodes[sprite_index]; }
 
     /// Frame 0 is the end of the warm-up.
     [[nodiscard]] double frame_time(int frame) const {
@@ -86,10 +97,11 @@ struct Scene {
 };
 
 struct SceneSource {
-    std::string label;             ///< names it in messages
-    std::string text;              ///< from decode_text()
-    std::filesystem::path folder;  ///< what its paths are relative to
-    std::string lone_volume;       ///< in place of the text: a file in that folder, as the only node
+    std::string label;                           ///< names it in messages
+    std::string text;                            ///< from decode_text()
+    std::filesystem::path folder;                ///< what its paths are relative to
+    std::string lone_volume;                     ///< in place of the text: a file in that folder, as the only node
+    std::function<void(Value& document)> amend;  ///< adds nodes and keys, before the overrides are applied
 
     static SceneSource from_file(const std::filesystem::path& path);
     static SceneSource from_volume(const std::filesystem::path& path);

@@ -27,9 +27,7 @@ void check_format(const Value& document, const Place& top) {
 }
 
 const Table& table_for(const Value& written) {
-    for (const char* later : {"liquid", "row", "effect", "sprite"}) {
-        if (written.key == later) refuse(written.place, "{} is not supported yet", later);
-    }
+    if (written.key == "liquid") refuse(written.place, "liquid is not supported yet");
     const Table* table = find_table(written.key);
     if (table == nullptr && written.type != Value::Type::table) {
         for (const Table& owner : tables()) {
@@ -90,7 +88,7 @@ float read_longest_side(const Value& value, const brasa_param& size) {
 }
 
 Node read_node(const Table& table, const Value& written) {
-    Node node{.name = written.key, .place = written.place, .record = table.initial};
+    Node node{.name = written.key, .place = written.place, .record = table.initial, .written = written};
     check_keys(
         written, table.key_names(),
         table.stands_alone ? fmt::format("[{}]", table.name) : fmt::format("{} {}", table.name, quote(node.name)));
@@ -99,6 +97,10 @@ Node read_node(const Table& table, const Value& written) {
         auto* volume = std::get_if<VolumeSettings>(&node.record);
         if (volume != nullptr && value.key == "size" && is_one_number(value)) {
             volume->longest_side = read_longest_side(value, *table.find_param(value.key));
+        } else if (node.is<RowSettings>() && value.key == "spacing" && is_one_number(value)) {
+            const Value zero{.type = Value::Type::number};
+            read_param(*table.find_param(value.key),
+                       {.type = Value::Type::list, .key = value.key, .items = {value, zero, zero}}, node);
         } else if (render != nullptr && means_transparent(value)) {
             render->transparent = 1;
             render->background = {};
@@ -187,6 +189,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
                                                 : lone_volume_document(source.lone_volume, whole_file);
     check_format(document, top);
     check_structure(document);
+    if (source.amend) source.amend(document);
     for (const std::string& assignment : overrides) apply_override(document, assignment);
     check_structure(document);  // a flag can add a table
     for (const Table& table : tables()) {
@@ -194,7 +197,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
         if (missing) document.items.push_back({.place = whole_file, .key = table.name});
     }
 
-    Scene scene{.label = source.label};
+    Scene scene{.label = source.label, .folder = source.folder};
     std::vector<const Value*> written;
     for (const Table& table : tables()) {
         const Value* kind = document.find(table.name);
@@ -204,6 +207,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
             written.push_back(&node);
         }
     }
+    scene.sprite_index = scene.nodes.size() - 1;
     scene.has_brick_budget = written[Scene::settings_node]->find("brick_budget") != nullptr;
     link_nodes(scene, written, source.folder, loader);
     fit_scene_to_volumes(scene, *written[Scene::settings_node], *written[Scene::render_node]);

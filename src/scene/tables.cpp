@@ -45,7 +45,9 @@ Table scene_table() {
             .params = {fixed(number(F(fps), 30, {0.1, 10000}, "1/s", "Frame N shows the time warm_up + N / fps.")),
                        fixed(integer(F(frames), 60, {1, 1e6}, "", "How many frames to render or bake.")),
                        fixed(number(F(warm_up), 0, {0, 3600}, "s", "Time that is simulated before the first frame."))},
-            .links = {{"nodes", "names", "The gases and volumes that are in the scene. Without it, all are."}}};
+            .links = {{"nodes", "names",
+                       "The gases, volumes, models, rows and effects that are in the scene. Without it, all but the "
+                       "rows' inputs."}}};
 }
 
 Table render_table() {
@@ -100,6 +102,7 @@ Table model_table() {
                  fixed(toggle(F(loop), true, "Whether the clip repeats, or holds its last pose."))}),
             .links = {{"source", "file", "An .obj, .gltf or .glb file. Required."},
                       {"clip", "name", "The animation to play. Without it, the model is at rest."},
+                      {"hide", "names", "Sprites: parts to leave out. * stands for any text."},
                       attach,
                       bone}};
 }
@@ -109,32 +112,45 @@ Table volume_table() {
     static constexpr auto axes = std::to_array<brasa_choice>({{"auto", static_cast<int32_t>(Up::automatic)},
                                                               {"y", static_cast<int32_t>(Up::y)},
                                                               {"z", static_cast<int32_t>(Up::z)}});
-    return {
-        .name = "volume",
-        .summary =
-            "A VDB file, a sequence or a built-in shape. Its origin is its centre. Its place and its look, "
-            "where they are left out, are chosen from the source.",
-        .def_kind = BRASA_KIND_VOLUME,
-        .most_nodes = BRASA_MAX_VOLUMES,
-        .initial = Def{.volume = brasa_default_volume_def()},
-        .params = {fixed(vector(F(size), {0, 0, 0}, {0, 1e5}, "m",
-                                "Of its box; or one number, the longest side. A side of 0 keeps in proportion.")),
-                   fixed(integer(F(voxels), 0, {0, 16384}, "",
-                                 "Along the longest side. A file is never made finer. 0 chooses.")),
-                   fixed(choice(F(up), static_cast<int>(Up::automatic), axes, "The file's axis that points up.")),
-                   fixed(integer(F(frames), 0, {0, 1e6}, "", "How many files of a sequence to take. 0 takes all.")),
-                   fixed(integer(F(every), 1, {1, 1e6}, "", "2 takes every second file.")),
-                   fixed(integer(F(fade), 0, {0, 1e6}, "",
-                                 "This many of the last files fade into the first, for a loop with no seam.")),
-                   fixed(toggle(F(loop), true, "Whether a sequence repeats, or holds its last frame.")),
-                   fixed(number(F(fps), 0, {0, 10000}, "1/s", "How fast a sequence plays. 0 is the scene's rate."))},
-        .links = {{"source", "file", R"(A .vdb file, or "puff", "flame", "cloud" or "mist". Required.)"},
-                  {"density_grid", "name", R"(The grid of smoke, or a level set. "none" takes no grid.)"},
-                  {"heat_grid", "name", "The grid that gives fire its temperature."},
-                  {"flame_grid", "name", "The grid that says how much glows."},
-                  {"velocity_grid", "name", "A vector grid, or the name that three scalar grids share."},
-                  {"attach", "name", "The node that it follows, without turning."},
-                  bone}};
+    return {.name = "volume",
+            .summary =
+                "A VDB file, a sequence or a built-in shape. Its origin is its centre. Its place and its look, "
+                "where they are left out, are chosen from the source.",
+            .def_kind = BRASA_KIND_VOLUME,
+            .most_nodes = BRASA_MAX_VOLUMES,
+            .initial = Def{.volume = brasa_default_volume_def()},
+            .params = with_sprite_look(
+                offsetof(Def, look),
+                {fixed(vector(F(size), {0, 0, 0}, {0, 1e5}, "m",
+                              "Of its box; or one number, the longest side. A side of 0 keeps in proportion.")),
+                 fixed(integer(F(voxels), 0, {0, 16384}, "",
+                               "Along the longest side. A file is never made finer. 0 chooses.")),
+                 fixed(choice(F(up), static_cast<int>(Up::automatic), axes, "The file's axis that points up.")),
+                 fixed(integer(F(frames), 0, {0, 1e6}, "", "How many files of a sequence to take. 0 takes all.")),
+                 fixed(integer(F(every), 1, {1, 1e6}, "", "2 takes every second file.")),
+                 fixed(integer(F(fade), 0, {0, 1e6}, "",
+                               "This many of the last files fade into the first, for a loop with no seam.")),
+                 fixed(toggle(F(loop), true, "Whether a sequence repeats, or holds its last frame.")),
+                 fixed(number(F(fps), 0, {0, 10000}, "1/s", "How fast a sequence plays. 0 is the scene's rate."))}),
+            .links = {{"source", "file", R"(A .vdb file, or "puff", "flame", "cloud" or "mist". Required.)"},
+                      {"density_grid", "name", R"(The grid of smoke, or a level set. "none" takes no grid.)"},
+                      {"heat_grid", "name", "The grid that gives fire its temperature."},
+                      {"flame_grid", "name", "The grid that says how much glows."},
+                      {"velocity_grid", "name", "A vector grid, or the name that three scalar grids share."},
+                      {"attach", "name", "The node that it follows, without turning."},
+                      bone}};
+}
+
+Table row_table() {
+    using Def = RowSettings;
+    return {.name = "row",
+            .summary = "Copies of a volume, a model or another row, in a line that is centred where the input stands.",
+            .initial = Def{},
+            .params = {fixed(integer(F(count), 3, {1, 1024}, "", "How many copies.")),
+                       fixed(vector(F(spacing), {0, 0, 0}, {-1e5, 1e5}, "m",
+                                    "From one to the next; or one number, along X. 0 sets them side by side.")),
+                       fixed(vector(F(position), {0, 0, 0}, {-1e5, 1e5}, "m", "Moves the whole line."))},
+            .links = {{"input", "name", "The node to copy, with what is attached to it. Required."}}};
 }
 
 #undef F
@@ -199,6 +215,9 @@ std::vector<Table> make_tables() {
                    .links = {attach, bone}}),
         completed(model_table()),
         completed(volume_table()),
+        completed(row_table()),
+        completed(effect_table()),
+        completed(sprite_table()),
     };
 }
 

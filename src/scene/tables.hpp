@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "scene/render_settings.hpp"
+#include "scene/sprite_tables.hpp"
 
 namespace brasa::scene {
 
@@ -56,11 +57,19 @@ struct VolumeSettings {
     int32_t fade = 0;
     int32_t loop = 0;
     float fps = 0;
+    SpriteLook look;
+};
+
+struct RowSettings {
+    int32_t count = 0;
+    std::array<float, 3> spacing{};
+    std::array<float, 3> position{};
 };
 
 /// The values of one table's parameters.
 using Record = std::variant<SceneSettings, RenderSettings, brasa_camera_def, brasa_gas_def, brasa_emitter_def,
-                            ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings, VolumeSettings>;
+                            ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings, VolumeSettings,
+                            RowSettings, EffectSettings, SpriteSettings>;
 
 /// What a parameter's offset counts from.
 void* fields_of(Record& record);

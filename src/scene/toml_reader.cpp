@@ -25,7 +25,7 @@ public:
 
     std::string run() {
         while (!rest_.empty()) {
-            if (const size_t length = string_or_comment(); length > 0) {
+            if (const size_t length = quoted_or_comment_length(rest_); length > 0) {
                 copy(length);
             } else if (rest_.starts_with(no_break_space)) {
                 rest_.remove_prefix(no_break_space.size());
@@ -48,24 +48,6 @@ private:
     void copy(size_t length) {
         prepared_ += rest_.substr(0, length);
         rest_.remove_prefix(length);
-    }
-
-    [[nodiscard]] size_t string_or_comment() const {
-        const char first = rest_.front();
-        if (first == '#') return std::min(rest_.size(), rest_.find('\n'));
-        if (first != '"' && first != '\'') return 0;
-        const std::string triple(3, first);
-        const bool multi_line = rest_.starts_with(triple);
-        for (size_t i = multi_line ? 3 : 1; i < rest_.size(); ++i) {
-            if (first == '"' && rest_[i] == '\\') {
-                ++i;
-            } else if (!multi_line && (rest_[i] == first || rest_[i] == '\n')) {
-                return i + 1;
-            } else if (multi_line && rest_.substr(i, 3) == triple) {
-                return std::min(rest_.size(), rest_.find_first_not_of(first, i));
-            }
-        }
-        return rest_.size();
     }
 
     [[nodiscard]] std::string_view bare_word() const {
@@ -145,6 +127,24 @@ std::string_view line_of(std::string_view text, size_t line) {
 }
 
 }  // namespace
+
+size_t quoted_or_comment_length(std::string_view text) {
+    const char first = text.empty() ? ' ' : text.front();
+    if (first == '#') return std::min(text.size(), text.find('\n'));
+    if (first != '"' && first != '\'') return 0;
+    const std::string triple(3, first);
+    const bool multi_line = text.starts_with(triple);
+    for (size_t i = multi_line ? 3 : 1; i < text.size(); ++i) {
+        if (first == '"' && text[i] == '\\') {
+            ++i;
+        } else if (!multi_line && (text[i] == first || text[i] == '\n')) {
+            return i + 1;
+        } else if (multi_line && text.substr(i, 3) == triple) {
+            return std::min(text.size(), text.find_first_not_of(first, i));
+        }
+    }
+    return text.size();
+}
 
 Value parse_toml(std::string_view text, const Place& start) {
     const std::string prepared = Preparer(text, start).run();

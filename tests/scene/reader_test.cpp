@@ -151,7 +151,7 @@ TEST(Reader, FaultsNameTheirLineAndCause) {
         {"[gas]\ncooling = 1", "s.toml:3: ", "write [gas.NAME]"},
         {"[[emitter]]", "s.toml:2: ", "[emitter.NAME]"},
         {"[liquid.water]", "s.toml:2: ", "liquid is not supported yet"},
-        {"[sprite]", "s.toml:2: ", "sprite is not supported yet"},
+        {"[row.line]", "s.toml:2: ", "needs input"},
         {"[gas.a]\nstorage = dense", "s.toml:3: ", "storage = dense"},
         {"[gas.a]\nstorage = “dense”", "s.toml:3: ", "typographic"},
         {"[gas.a]\n[emitter.e]\ntarget = 'b'", "s.toml:4: ", R"(unknown gas "b"; the gases are "a")"},
@@ -297,7 +297,7 @@ TEST(Overrides, FaultsNameTheFlag) {
         {"fire.cooling={ keys = ", "not valid TOML"},
         {"fire.size=1,2", "three numbers"},
         {"fire.size=0.01,1,1", "too small"},
-        {"sprite.size=32", "not supported yet"},
+        {"sprite.size=2", "outside its range"},
     };
     for (const auto& [flag, cause] : faults) {
         EXPECT_THAT(refusal(sample, {flag}), AllOf(StartsWith("--set " + flag + ": "), HasSubstr(cause)));

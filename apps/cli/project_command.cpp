@@ -1,0 +1,61 @@
+// `brasa project`: starts scene files, and changes them in place.
+#include "bake/catalogue.hpp"
+#include "commands.hpp"
+#include "formats/atomic_file.hpp"
+#include "formats/read_file.hpp"
+#include "scene/scene_editor.hpp"
+#include "sheet/assets.hpp"
+#include "sheet/script.hpp"
+#include "terminal.hpp"
+
+namespace brasa::cli {
+namespace {
+
+/// Throws what any command would, short of running the scene.
+void check(const scene::SceneSource& source, std::span<const std::string> overrides) {
+    const scene::Scene scene = sheet::read_sprite_scene(source, overrides);
+    const sheet::Script script(scene);
+}
+
+std::string edited(scene::SceneSource source, std::span<const std::string> overrides) {
+    check(source, overrides);  // first as flags, so that an error names the flag
+    for (const std::string& assignment : overrides) source.text = scene::with_override(source.text, assignment);
+    check(source, {});
+    return source.text;
+}
+
+/// As UTF-8, with the line ends and the byte order mark that the file had.
+std::string in_the_manner_of(std::string_view original, std::string_view text) {
+    const bool marked =
+        original.starts_with("\xEF\xBB\xBF") || original.starts_with("\xFF\xFE") || original.starts_with("\xFE\xFF");
+    const bool has_returns = original.find('\r') != std::string_view::npos;
+    std::string bytes = marked ? "\xEF\xBB\xBF" : "";
+    for (const char letter : text) {
+        if (letter == '\n' && has_returns) bytes += '\r';
+        bytes += letter;
+    }
+    return bytes;
+}
+
+}  // namespace
+
+void new_project(const Arguments& arguments) {
+    const std::filesystem::path path = arguments.scene;
+    std::error_code missing;
+    if (std::filesystem::exists(path, missing)) formats::fail_to_write(path, "it already exists");
+    scene::SceneSource source = bake::find_built_in(arguments.name);
+    source.folder = path.parent_path();
+    formats::write_file(path, edited(source, arguments.overrides));
+    print(fmt::format("Wrote {}\n", arguments.scene));
+}
+
+void edit_project(const Arguments& arguments) {
+    if (arguments.overrides.empty()) return inspect(arguments);
+    const std::filesystem::path path = arguments.scene;
+    const std::string original = formats::read_file(path);
+    formats::write_file(path,
+                        in_the_manner_of(original, edited(scene::SceneSource::from_file(path), arguments.overrides)));
+    print(fmt::format("Changed {}\n", arguments.scene));
+}
+
+}  // namespace brasa::cli

@@ -1,0 +1,11 @@
+# From a scene and flags to the actions that src/sprite draws.
+add_library(brasa_sheet STATIC
+    assets.cpp
+    effect.cpp
+    flags.cpp
+    looks.cpp
+    props.cpp
+    recording.cpp
+    script.cpp
+    volume_spec.cpp)
+target_link_libraries(brasa_sheet PUBLIC brasa_bake brasa_sprite)

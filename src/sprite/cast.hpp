@@ -1,0 +1,37 @@
+// The meshes and volumes that a sheet's actions use, each with its ramps.
+#pragma once
+
+#include <map>
+
+#include "sprite/layer.hpp"
+#include "sprite/ramp.hpp"
+
+namespace brasa::sprite {
+
+struct CastVolume {
+    Levels levels;
+    VolumeRamps ramps;
+    float largest_scale = 0;  ///< of all its placings
+};
+
+class Cast {
+public:
+    Cast(std::span<const Action> actions, const Style& style);
+
+    [[nodiscard]] uint16_t first_ramp(const Mesh* mesh) const { return meshes_.at(mesh); }
+    [[nodiscard]] const CastVolume& volume(const Volume* volume) const { return volumes_.at(volume); }
+    [[nodiscard]] Rgb colour_of(const Cell& cell) const { return ramps_[cell.ramp][cell.shade]; }
+    [[nodiscard]] std::span<const Ramp> ramps() const { return ramps_; }
+
+private:
+    void add(const Mesh& mesh);
+    void add(const PlacedVolume& placed);
+    uint16_t add(const Ramp& ramp);
+
+    const Style& style_;
+    std::vector<Ramp> ramps_;
+    std::map<const Mesh*, uint16_t> meshes_;
+    std::map<const Volume*, CastVolume> volumes_;
+};
+
+}  // namespace brasa::sprite

@@ -1,0 +1,89 @@
+// What a sheet shows, and how it is drawn. Lengths are metres, and Y is up.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sprite/mesh.hpp"
+#include "sprite/voxels.hpp"
+
+namespace brasa::sprite {
+
+/// A still or a sequence, whose frames are fetched when they are needed and not kept.
+struct Volume {
+    int frames = 1;
+    bool seamless = false;  ///< its last frame leads into its first
+    /// A frame with at most about that many voxels along the longest side of the whole sequence.
+    std::function<Voxels(int frame, int voxels)> load;
+    float longest_side = 1;  ///< in its own space
+    int voxels = 0;          ///< 0 to suit the pixels
+    bool solid = false;      ///< smoke is 0.5 on a surface
+    /// Faint smoke is drawn as if it were dense, but a ray through less than this never counts as a full one.
+    float least_full_smoke = 0;
+
+    std::optional<Rgb> colour;  ///< without it, one that suits what the volume holds
+    Rgb hot_colour{255, 138, 30};
+};
+
+struct VolumeLook {
+    float thickness = 0.2F;  ///< as a share of what the volume's fullest rays pass through
+    float soft_edge = 0;     ///< pixels
+    float self_shadow = 0.5F;
+    float glow_at = 0.3F;  ///< as a share of the volume's greatest heat
+    int samples = 2;
+    bool anti_flicker = true;
+};
+
+struct PlacedVolume {
+    const Volume* volume = nullptr;
+    int frame = 0;
+    glm::vec3 position{0};
+    glm::mat3 axes{1};
+    VolumeLook look;
+    bool visible = true;
+};
+
+struct PlacedMesh {
+    const Mesh* mesh = nullptr;
+    std::vector<glm::vec3> positions;
+    bool visible = true;
+};
+
+/// Every moment of an action has the same meshes and volumes, in the same order.
+struct Moment {
+    std::vector<PlacedMesh> meshes;
+    std::vector<PlacedVolume> volumes;
+};
+
+struct Action {
+    std::string name;
+    int frames = 1;
+    double frame_seconds = 0.1;
+    bool loops = true;
+    std::function<Moment(int frame)> moment;
+};
+
+/// A fixed camera, in place of one that fits everything in.
+struct FixedView {
+    glm::vec3 target{0};  ///< at the centre of the frame
+    float height = 2;     ///< of the frame
+};
+
+struct Style {
+    glm::ivec2 size{32};
+    int directions = 1;
+    float pitch = 15;            ///< degrees by which the eye looks down
+    float pixels_per_metre = 0;  ///< 0 to fill the frame
+    std::optional<FixedView> view;
+
+    glm::vec3 light{-0.55F, 0.7F, 0.45F};  ///< toward it: right, up, and out of the screen
+    int bands = 3;
+    bool outline = true;
+    bool inner_lines = true;
+    bool clean_up = true;
+    std::vector<Rgb> palette;  ///< empty for the ramps' own colours
+};
+
+}  // namespace brasa::sprite

@@ -1,0 +1,79 @@
+// A model's triangles, with its textures boiled down to a few flat paints.
+#pragma once
+
+#include <span>
+
+#include "formats/model.hpp"
+#include "sprite/oklab.hpp"
+
+namespace brasa::sprite {
+
+struct Paint {
+    Rgb colour{};
+    float lightness = 0;
+    bool glossy = false;
+    float emphasis = 1;  ///< how hard it fights for a pixel: small dark marks, such as eyes, would vanish
+};
+
+class Mesh {
+public:
+    struct Options {
+        std::vector<bool> hidden;         ///< for each surface; empty if none is
+        Rgb plain_colour{170, 166, 160};  ///< of surfaces that have no material
+        int most_paints = 8;
+    };
+
+    struct Triangle {
+        std::array<uint32_t, 3> vertices{};
+        uint32_t first_corner = 0;
+        uint32_t coat = 0;
+        uint32_t node = 0;
+    };
+
+    struct Sample {
+        uint8_t paint = 0;
+        float lighter = 0;  ///< than that paint, in Oklab's lightness
+    };
+
+    /// The model must outlive it. `rest` is any pose of its vertices.
+    Mesh(const formats::Model& model, std::span<const glm::vec3> rest, const Options& options);
+
+    [[nodiscard]] std::span<const Triangle> triangles() const { return triangles_; }
+    [[nodiscard]] std::span<const Paint> paints() const { return paints_; }
+
+    /// Those that its triangles use.
+    [[nodiscard]] std::span<const uint32_t> shown_vertices() const { return shown_vertices_; }
+
+    /// The first vertex that lies where this one does. Files split vertices along the seams of textures.
+    [[nodiscard]] uint32_t welded(uint32_t vertex) const { return welded_[vertex]; }
+
+    // `weights` are barycentric.
+    [[nodiscard]] bool has_holes(const Triangle& triangle) const { return coats_[triangle.coat].alpha_cutoff > 0; }
+    [[nodiscard]] bool is_hole(const Triangle& triangle, const glm::vec3& weights) const;
+    [[nodiscard]] Sample sample(const Triangle& triangle, const glm::vec3& weights) const;
+
+private:
+    /// A material, ready to be sampled.
+    struct Coat {
+        glm::vec4 tint{1};  ///< sRGB, in which products come out nearly as in linear light
+        const formats::Image8* texture = nullptr;
+        std::array<formats::Material::Wrap, 2> wrap{};
+        float alpha_cutoff = 0;
+        bool glossy = false;
+    };
+
+    void add_triangles(const formats::Model& model, const Options& options);
+    void weld(std::span<const glm::vec3> rest);
+    void mix_paints(std::span<const glm::vec3> rest, int most_paints);
+    [[nodiscard]] glm::vec4 colour_at(const Triangle& triangle, const glm::vec3& weights) const;
+
+    const formats::Appearance& appearance_;
+    std::vector<Coat> coats_;
+    std::vector<Triangle> triangles_;
+    std::vector<uint32_t> shown_vertices_;
+    std::vector<uint32_t> welded_;
+    std::vector<Paint> paints_;
+    std::vector<Sample> samples_;  ///< for each colour of 5 bits a channel
+};
+
+}  // namespace brasa::sprite

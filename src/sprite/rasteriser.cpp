@@ -1,0 +1,205 @@
+#include "sprite/rasteriser.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sprite/lighting.hpp"
+
+namespace brasa::sprite {
+namespace {
+
+constexpr int most_samples_across = 4;
+
+glm::vec3 unit_or_zero(const glm::vec3& vector) {
+    const float length = glm::length(vector);
+    return length > 0 && std::isfinite(length) ? vector / length : glm::vec3(0);
+}
+
+/// What is nearest at one sample.
+struct Hit {
+    float depth = std::numeric_limits<float>::max();
+    uint32_t mesh = UINT32_MAX;
+    uint32_t triangle = 0;
+    glm::vec2 weights{0};  ///< of its second and third corners
+};
+
+glm::vec3 all_weights(glm::vec2 weights) {
+    return {1 - weights.x - weights.y, weights};
+}
+
+/// The samples of one pixel that have one paint.
+struct Vote {
+    uint16_t ramp = 0;
+    uint32_t part = 0;
+    const Paint* paint = nullptr;
+    float weight = 0;
+    float depth = 0;
+    float lighter = 0;
+    glm::vec3 normal{0};
+};
+
+class Rasteriser {
+public:
+    Rasteriser(std::span<const PosedMesh> meshes, const View& view, const Style& style)
+        : meshes_(meshes),
+          view_(view),
+          style_(style),
+          across_(std::clamp(384 / std::max(style.size.x, style.size.y), 2, most_samples_across)),
+          hits_({0, 0}, style.size * across_),
+          light_(toward_light(style)),
+          glint_(unit_or_zero(light_ + glm::vec3(0, 0, -1))) {}
+
+    Canvas draw() {
+        for (uint32_t mesh = 0; mesh < meshes_.size(); ++mesh) fill_mesh(mesh);
+        Canvas canvas({0, 0}, style_.size);
+        canvas.for_each_place([&](glm::ivec2 pixel) { canvas[pixel] = resolve(pixel); });
+        return canvas;
+    }
+
+private:
+    void fill_mesh(uint32_t index) {
+        const PlacedMesh& placed = *meshes_[index].placed;
+        const auto across = static_cast<float>(across_);
+        std::vector<glm::vec3> points(placed.positions.size());
+        for (size_t i = 0; i < points.size(); ++i) {
+            // Samples then lie at whole numbers.
+            points[i] = view_.to_pixels(placed.positions[i]) * glm::vec3(across, across, 1) - glm::vec3(0.5F, 0.5F, 0);
+        }
+        const std::span triangles = placed.mesh->triangles();
+        for (uint32_t i = 0; i < triangles.size(); ++i) {
+            const auto [a, b, c] = triangles[i].vertices;
+            fill_triangle({.mesh = index, .triangle = i}, points[a], points[b], points[c]);
+        }
+    }
+
+    void fill_triangle(Hit hit, const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
+        const glm::vec2 low = glm::max(glm::ceil(glm::vec2(glm::min(a, glm::min(b, c)))), 0.F);
+        const glm::vec2 high =
+            glm::min(glm::floor(glm::vec2(glm::max(a, glm::max(b, c)))), glm::vec2(hits_.size() - 1));
+        const glm::vec3 ab = b - a;
+        const glm::vec3 ac = c - a;
+        const float area = ab.x * ac.y - ab.y * ac.x;
+        const bool covers = low.x <= high.x && low.y <= high.y && std::isnormal(area);
+        if (!covers) return;
+
+        constexpr float seam = 1e-5F;  // so that rounding opens no crack between two triangles
+        const Mesh& mesh = *meshes_[hit.mesh].placed->mesh;
+        const Mesh::Triangle& triangle = mesh.triangles()[hit.triangle];
+        const bool has_holes = mesh.has_holes(triangle);
+        const glm::vec2 along_x = glm::vec2(ac.y, -ab.y) / area;
+        const glm::vec2 along_y = glm::vec2(-ac.x, ab.x) / area;
+        for (int y = static_cast<int>(low.y); y <= static_cast<int>(high.y); ++y) {
+            const glm::vec2 row = along_y * (static_cast<float>(y) - a.y);
+            for (int x = static_cast<int>(low.x); x <= static_cast<int>(high.x); ++x) {
+                hit.weights = row + along_x * (static_cast<float>(x) - a.x);
+                const bool inside =
+                    std::min({hit.weights.x, hit.weights.y, 1 - hit.weights.x - hit.weights.y}) >= -seam;
+                if (!inside) continue;
+                hit.depth = a.z + ab.z * hit.weights.x + ac.z * hit.weights.y;
+                Hit& nearest = hits_[{x, y}];
+                if (hit.depth < nearest.depth && !(has_holes && mesh.is_hole(triangle, all_weights(hit.weights)))) {
+                    nearest = hit;
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] Vote vote_of(const Hit& hit, float weight) const {
+        const PosedMesh& posed = meshes_[hit.mesh];
+        const Mesh& mesh = *posed.placed->mesh;
+        const glm::vec3 weights = all_weights(hit.weights);
+        const Mesh::Sample sample = mesh.sample(mesh.triangles()[hit.triangle], weights);
+        const glm::vec3* corners = &posed.normals[3 * size_t{hit.triangle}];
+        glm::vec3 normal = unit_or_zero(view_.axes * (glm::mat3(corners[0], corners[1], corners[2]) * weights));
+        if (normal.z > 0.2F) normal = -normal;  // the back of a sheet; a smooth edge may lean away a little
+        const Paint& paint = mesh.paints()[sample.paint];
+        weight *= paint.emphasis;
+        return {static_cast<uint16_t>(posed.first_ramp + sample.paint),
+                hit.mesh << 18U ^ mesh.triangles()[hit.triangle].node,
+                &paint,
+                weight,
+                weight * hit.depth,
+                weight * sample.lighter,
+                weight * normal};
+    }
+
+    [[nodiscard]] Cell resolve(glm::ivec2 pixel) const {
+        std::array<const Hit*, size_t{most_samples_across} * most_samples_across> found{};
+        size_t covered = 0;
+        float nearest = std::numeric_limits<float>::max();
+        for (int i = 0; i < across_ * across_; ++i) {
+            const Hit& hit = hits_.at(pixel * across_ + glm::ivec2(i % across_, i / across_));
+            if (hit.mesh == UINT32_MAX) continue;
+            found[covered++] = &hit;
+            nearest = std::min(nearest, hit.depth);
+        }
+        // Under a half, so that a blade a pixel wide stays whole.
+        if (static_cast<float>(covered) < 0.4F * static_cast<float>(across_ * across_)) return {};
+
+        std::array<Vote, found.size()> votes{};
+        auto* end = votes.begin();
+        for (const Hit* hit : std::span(found).first(covered)) {
+            const Vote vote = vote_of(*hit, hit->depth < nearest + 2 ? 1.5F : 1);
+            Vote* same = std::ranges::find_if(votes.begin(), end, [&](const Vote& other) {
+                return other.ramp == vote.ramp && other.part == vote.part &&
+                       std::abs(other.depth / other.weight - hit->depth) < 2;
+            });
+            if (same == end) {
+                *end++ = vote;
+                continue;
+            }
+            same->weight += vote.weight;
+            same->depth += vote.depth;
+            same->lighter += vote.lighter;
+            same->normal += vote.normal;
+        }
+        return shade(*std::ranges::max_element(votes.begin(), end, {}, &Vote::weight));
+    }
+
+    [[nodiscard]] Cell shade(const Vote& vote) const {
+        const glm::vec3 normal = unit_or_zero(vote.normal);
+        // Shading that is painted into a texture counts as light.
+        const float light = glm::dot(normal, light_) + 1.6F * vote.lighter / vote.weight;
+        const bool glints = vote.paint->glossy && glm::dot(normal, glint_) > 0.985F;
+        return {.depth = vote.depth / vote.weight,
+                .ramp = vote.ramp,
+                .shade = glints ? static_cast<uint8_t>(style_.bands + 1) : band_of(light, style_.bands),
+                .part = vote.part,
+                .relief = vote.depth / vote.weight};
+    }
+
+    std::span<const PosedMesh> meshes_;
+    const View& view_;
+    const Style& style_;
+    int across_;  ///< samples along a pixel's side
+    Plane<Hit> hits_;
+    glm::vec3 light_;
+    glm::vec3 glint_;
+};
+
+}  // namespace
+
+// Normals are made from the pose, since files may have none, and fine bevels would only speckle the bands.
+PosedMesh::PosedMesh(const PlacedMesh& mesh, uint16_t ramp) : placed(&mesh), first_ramp(ramp) {
+    constexpr float crease = 0.7F;  // the cosine beyond which a corner keeps its face's normal
+    const std::span triangles = mesh.mesh->triangles();
+    std::vector<glm::vec3> smooth(mesh.positions.size(), glm::vec3(0));
+    normals.reserve(3 * triangles.size());
+    for (const Mesh::Triangle& triangle : triangles) {
+        const auto [a, b, c] = triangle.vertices;
+        const glm::vec3 face = glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]);
+        for (const uint32_t vertex : triangle.vertices) smooth[mesh.mesh->welded(vertex)] += face;
+        normals.insert(normals.end(), 3, unit_or_zero(face));
+    }
+    for (glm::vec3& normal : smooth) normal = unit_or_zero(normal);
+    for (size_t i = 0; i < normals.size(); ++i) {
+        const glm::vec3& shared = smooth[mesh.mesh->welded(triangles[i / 3].vertices[i % 3])];
+        if (glm::dot(shared, normals[i]) > crease) normals[i] = shared;
+    }
+}
+
+Canvas draw_meshes(std::span<const PosedMesh> meshes, const View& view, const Style& style) {
+    return meshes.empty() ? Canvas({0, 0}, style.size) : Rasteriser(meshes, view, style).draw();
+}
+
+}  // namespace brasa::sprite

@@ -1,0 +1,22 @@
+// Triangles to cells.
+#pragma once
+
+#include "sprite/canvas.hpp"
+#include "sprite/drawing.hpp"
+#include "sprite/view.hpp"
+
+namespace brasa::sprite {
+
+/// A placed mesh with what every direction needs of it.
+struct PosedMesh {
+    const PlacedMesh* placed = nullptr;
+    uint16_t first_ramp = 0;         ///< one follows for each paint
+    std::vector<glm::vec3> normals;  ///< for each corner of the mesh's triangles
+
+    PosedMesh(const PlacedMesh& mesh, uint16_t ramp);
+};
+
+/// Each pixel is sampled many times, and takes the paint that most of its samples have. Nothing is blended.
+Canvas draw_meshes(std::span<const PosedMesh> meshes, const View& view, const Style& style);
+
+}  // namespace brasa::sprite

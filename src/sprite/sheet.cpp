@@ -1,0 +1,278 @@
+#include "sprite/sheet.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "sprite/anti_flicker.hpp"
+#include "sprite/cast.hpp"
+#include "sprite/framing.hpp"
+#include "sprite/rasteriser.hpp"
+#include "sprite/touch_up.hpp"
+
+namespace brasa::sprite {
+namespace {
+
+constexpr float voxels_a_pixel = 1.5F;
+constexpr int most_chosen_voxels = 256;
+
+std::vector<View> frame_actions(std::span<const Action> actions, const Cast& cast, const Style& style) {
+    std::map<const Volume*, std::vector<glm::vec3>> extents;
+    const auto points_of = [&](const PlacedVolume& placed) {
+        const auto [extent, fresh] = extents.try_emplace(placed.volume);
+        if (fresh) extent->second = survey_extent(*placed.volume, cast.volume(placed.volume).levels);
+        std::vector<glm::vec3> points = extent->second;
+        for (glm::vec3& point : points) point = placed.position + placed.axes * point;
+        return points;
+    };
+    const auto shown_points = [](const PlacedMesh& placed) {
+        std::vector<glm::vec3> points;
+        points.reserve(placed.mesh->shown_vertices().size());
+        for (const uint32_t vertex : placed.mesh->shown_vertices()) points.push_back(placed.positions[vertex]);
+        return points;
+    };
+    return frame_views(
+        [&](const auto& take) {
+            for (const Action& action : actions) {
+                for (int frame = 0; frame < action.frames; ++frame) {
+                    const Moment moment = action.moment(frame);
+                    for (const PlacedMesh& placed : moment.meshes) {
+                        if (placed.visible) take(shown_points(placed));
+                    }
+                    for (const PlacedVolume& placed : moment.volumes) {
+                        if (placed.visible) take(points_of(placed));
+                    }
+                }
+            }
+        },
+        style);
+}
+
+bool is_steadied(const PlacedVolume& placed) {
+    return placed.look.anti_flicker && placed.volume->frames > 1;
+}
+
+/// A moment with its volumes marched.
+struct Take {
+    Moment moment;
+    std::vector<std::vector<ShapedLayer>> volumes;  ///< by direction, then as in the moment
+    bool has_shapes = false;
+};
+
+/// Whether a volume runs on through three takes without a jump.
+bool can_steady(const Take* before, const Take& now, const Take* after, size_t volume) {
+    const PlacedVolume& placed = now.moment.volumes[volume];
+    if (before == nullptr || after == nullptr || !is_steadied(placed)) return false;
+    return placed.volume->seamless || (before->moment.volumes[volume].frame <= placed.frame &&
+                                       placed.frame <= after->moment.volumes[volume].frame);
+}
+
+/// Draws an action frame by frame. It holds one frame of each volume's voxels, and the layers of five at most.
+class ActionPainter {
+public:
+    ActionPainter(const Action& action, const Cast& cast, std::span<const View> views, const Style& style, Sheet& sheet)
+        : action_(action),
+          cast_(cast),
+          views_(views),
+          style_(style),
+          sheet_(sheet),
+          steadies_(action.frames > 2 && std::ranges::any_of(action.moment(0).volumes, is_steadied)) {}
+
+    /// Frames are painted in order.
+    void paint(int frame, size_t first_row) {
+        const Take* before = steadies_ ? shaped(frame - 1) : nullptr;
+        Take& now = *shaped(frame);
+        const Take* after = steadies_ ? shaped(frame + 1) : nullptr;
+        std::vector<PosedMesh> meshes;
+        for (const PlacedMesh& placed : now.moment.meshes) {
+            if (placed.visible) meshes.emplace_back(placed, cast_.first_ramp(placed.mesh));
+        }
+        tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
+            for (size_t i = 0; i < now.moment.volumes.size(); ++i) {
+                if (!can_steady(before, now, after, i)) continue;
+                hold_flips(before->volumes[direction][i], now.volumes[direction][i], after->volumes[direction][i]);
+                if (style_.clean_up) tidy_silhouette(now.volumes[direction][i].shape);
+            }
+            copy_to_sheet(draw(meshes, now, direction), {frame, static_cast<int>(first_row + direction)});
+        });
+        takes_.erase(takes_.begin(), takes_.find(frame));
+    }
+
+private:
+    struct Loaded {
+        int frame = -1;
+        Voxels voxels;  ///< of its fields, only the velocity
+        Field field;
+    };
+
+    const Loaded& load(const PlacedVolume& placed) {
+        Loaded& loaded = loaded_[placed.volume];
+        if (loaded.frame == placed.frame) return loaded;
+        const Volume& volume = *placed.volume;
+        const CastVolume& member = cast_.volume(&volume);
+        const float pixels = volume.longest_side * member.largest_scale * sheet_.pixels_per_metre;
+        const float suited = std::clamp<float>(std::ceil(voxels_a_pixel * pixels - 0.01F), 12, most_chosen_voxels);
+        loaded = {};
+        Voxels voxels = volume.load(placed.frame, volume.voxels > 0 ? volume.voxels : static_cast<int>(suited));
+        loaded.field = make_field(voxels, member.levels);
+        loaded.voxels = {voxels.size, voxels.axes, voxels.origin, {}, {}, {}, std::move(voxels.velocity)};
+        loaded.frame = placed.frame;
+        return loaded;
+    }
+
+    /// Beyond the ends of an action that does not loop, there is none.
+    Take* marched(int frame) {
+        if (!action_.loops && (frame < 0 || frame >= action_.frames)) return nullptr;
+        const auto [entry, fresh] = takes_.try_emplace(frame);
+        Take& take = entry->second;
+        if (!fresh) return &take;
+        take.moment = action_.moment((frame + action_.frames) % action_.frames);
+        take.volumes.resize(views_.size());
+        for (const PlacedVolume& placed : take.moment.volumes) {
+            const Loaded& loaded = load(placed);
+            const Levels& levels = cast_.volume(placed.volume).levels;
+            tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
+                take.volumes[direction].push_back(
+                    {march_layer(loaded.voxels, loaded.field, levels, placed, views_[direction], style_)});
+            });
+        }
+        return &take;
+    }
+
+    Take* shaped(int frame) {
+        if (takes_.contains(frame) && takes_[frame].has_shapes) return &takes_[frame];
+        const Take* before = steadies_ ? marched(frame - 1) : nullptr;
+        Take* now = marched(frame);
+        if (now == nullptr) return nullptr;
+        const Take* after = steadies_ ? marched(frame + 1) : nullptr;
+        tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
+            for (size_t i = 0; i < now->moment.volumes.size(); ++i) {
+                const PlacedVolume& placed = now->moment.volumes[i];
+                Layer layer = now->volumes[direction][i].layer;
+                if (can_steady(before, *now, after, i)) {
+                    layer = steadied(before->volumes[direction][i].layer, layer, after->volumes[direction][i].layer);
+                }
+                now->volumes[direction][i].shape = shape_of(layer, placed, ~static_cast<uint32_t>(i));
+            }
+        });
+        now->has_shapes = true;
+        return now;
+    }
+
+    [[nodiscard]] Canvas shape_of(const Layer& layer, const PlacedVolume& placed, uint32_t part) const {
+        const CastVolume& member = cast_.volume(placed.volume);
+        Canvas shape = shade_layer(layer, member.levels, placed.look, member.ramps, style_.bands, part);
+        if (!style_.clean_up) return shape;
+        tidy_silhouette(shape);
+        // In a small flame, one pixel is the whole core.
+        const auto largest_stray = static_cast<size_t>(std::min(layer.span / 12, 8.F));
+        if (layer.span >= 16) remove_stray_shades(shape, largest_stray, /*across_ramps=*/true);
+        return shape;
+    }
+
+    [[nodiscard]] Canvas draw(std::span<const PosedMesh> meshes, const Take& take, size_t direction) const {
+        Canvas canvas = draw_meshes(meshes, views_[direction], style_);
+        if (style_.clean_up) {
+            tidy_silhouette(canvas);
+            remove_stray_shades(canvas, style_.size.y < 48 ? 1 : 2, /*across_ramps=*/false);
+        }
+        for (size_t i = 0; i < take.moment.volumes.size(); ++i) {
+            const PlacedVolume& placed = take.moment.volumes[i];
+            const auto& [layer, shape] = take.volumes[direction][i];
+            if (placed.visible) lay_over(canvas, shape, placed.look.soft_edge, layer.anchor);
+        }
+        const float least_gap = 1.5F + static_cast<float>(style_.size.y) / 48;
+        if (style_.inner_lines) draw_inner_lines(canvas, least_gap, style_.clean_up);
+        if (style_.outline) draw_outline(canvas);
+        return canvas;
+    }
+
+    void copy_to_sheet(const Canvas& canvas, glm::ivec2 slot) const {
+        canvas.for_each_place([&](glm::ivec2 place) {
+            if (!canvas.at(place).drawn()) return;
+            const glm::vec<2, size_t> pixel(slot * style_.size + place);
+            uint8_t* rgba = &sheet_.image.rgba[4 * (pixel.y * sheet_.image.width + pixel.x)];
+            std::ranges::copy(cast_.colour_of(canvas.at(place)), rgba);
+            rgba[3] = UINT8_MAX;
+        });
+    }
+
+    const Action& action_;
+    const Cast& cast_;
+    std::span<const View> views_;
+    const Style& style_;
+    Sheet& sheet_;
+    bool steadies_;
+    std::map<const Volume*, Loaded> loaded_;
+    std::map<int, Take> takes_;  ///< by frame, counted on past the ends of a loop
+};
+
+std::vector<Row> name_rows(std::span<const Action> actions, int directions) {
+    std::vector<Row> rows;
+    std::set<std::string> taken;
+    for (const Action& action : actions) {
+        std::string name = action.name;
+        for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}{}", action.name, number);
+        for (int direction = 0; direction < directions; ++direction) {
+            rows.push_back({directions > 1 ? fmt::format("{}_{}", name, direction) : name, action.frames,
+                            action.frame_seconds, action.loops});
+        }
+    }
+    return rows;
+}
+
+std::vector<Rgb> distinct_colours(std::span<const Ramp> ramps) {
+    std::vector<Rgb> colours;
+    std::set<Rgb> seen;
+    for (const Ramp& ramp : ramps) {
+        std::ranges::copy_if(ramp, std::back_inserter(colours), [&](Rgb colour) { return seen.insert(colour).second; });
+    }
+    return colours;
+}
+
+}  // namespace
+
+void check_sheet_size(size_t actions, int most_frames, const Style& style) {
+    constexpr double most_pixels = 1U << 28U, longest_side = 1e6;  // the second is libpng's
+    const double width = static_cast<double>(most_frames) * style.size.x;
+    const double height = static_cast<double>(actions) * style.directions * style.size.y;
+    if (width * height <= most_pixels && std::max(width, height) <= longest_side) return;
+    fail(BRASA_ERROR_LIMIT, "a sheet of {}x{} pixels is too large; take fewer clips, frames or directions", width,
+         height);
+}
+
+Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std::function<void(double)>& progress) {
+    int most_frames = 1;
+    double all_frames = 0;
+    for (const Action& action : actions) {
+        most_frames = std::max(most_frames, action.frames);
+        all_frames += action.frames;
+    }
+    check_sheet_size(actions.size(), most_frames, style);
+    const Cast cast(actions, style);
+    const std::vector<View> views = frame_actions(actions, cast, style);
+
+    Sheet sheet{.frame_size = style.size,
+                .pivot = glm::round(glm::clamp(views[0].pivot_pixel, -1e9F, 1e9F)),
+                .pixels_per_metre = glm::length(views[0].axes[0]),
+                .directions = style.directions,
+                .rows = name_rows(actions, style.directions),
+                .palette = distinct_colours(cast.ramps())};
+    sheet.image.width = static_cast<uint32_t>(most_frames * style.size.x);
+    sheet.image.height = static_cast<uint32_t>(sheet.rows.size() * static_cast<size_t>(style.size.y));
+    sheet.image.rgba.resize(size_t{4} * sheet.image.width * sheet.image.height);
+
+    double done = 0;
+    for (size_t i = 0; i < actions.size(); ++i) {
+        ActionPainter painter(actions[i], cast, views, style, sheet);
+        for (int frame = 0; frame < actions[i].frames; ++frame) {
+            painter.paint(frame, i * views.size());
+            if (progress) progress(++done / all_frames);
+        }
+    }
+    return sheet;
+}
+
+}  // namespace brasa::sprite

@@ -134,9 +134,16 @@ Record local_record(const Node& node, double time) {
 
 std::vector<NodeState> evaluate(const Scene& scene, double time) {
     std::vector<NodeState> states(scene.nodes.size());
+    evaluate_into(states, scene, time, {});
+    return states;
+}
+
+void evaluate_into(std::span<NodeState> states, const Scene& scene, double time, const Transform& root) {
+    const bool root_turns = root.rotation != Transform{}.rotation;
     for (const size_t index : scene.parents_first) {
         const Node& node = scene.nodes[index];
         NodeState& state = states[index];
+        state.parent = root;
         float mesh_scale = 1;
         if (node.parent) {
             const NodeState& above = states[*node.parent];
@@ -145,10 +152,9 @@ std::vector<NodeState> evaluate(const Scene& scene, double time) {
         }
         state.parent.position += node.offset;
         state.record = local_record(node, time);
-        state.transform = std::visit(Placer{state.parent, node.parent.has_value(), mesh_scale}, state.record);
+        state.transform = std::visit(Placer{state.parent, node.parent || root_turns, mesh_scale}, state.record);
         state.pose = pose_at(node, time);
     }
-    return states;
 }
 
 }  // namespace brasa::scene

@@ -16,6 +16,8 @@ struct Transform {
     [[nodiscard]] glm::dvec3 undo(const glm::dvec3& point) const {
         return glm::conjugate(rotation) * (point - position);
     }
+
+    bool operator==(const Transform&) const = default;
 };
 
 struct NodeState {
@@ -30,6 +32,9 @@ Record local_record(const Node& node, double time);
 
 /// One for each node.
 std::vector<NodeState> evaluate(const Scene& scene, double time);
+
+/// The same into `states`, without allocating. Nodes with no parent are attached to `root`.
+void evaluate_into(std::span<NodeState> states, const Scene& scene, double time, const Transform& root);
 
 inline glm::dvec3 load_vector(const float* xyz) {
     return {xyz[0], xyz[1], xyz[2]};

@@ -40,6 +40,9 @@ public:
     /// Three floats a vertex.
     [[nodiscard]] virtual std::vector<float> positions(const Pose& pose) const = 0;
     [[nodiscard]] virtual glm::mat4 bone_transform(size_t bone, const Pose& pose) const = 0;
+
+    /// As positions(). A model that must not allocate in a frame overrides it, and reuses the room in `xyz`.
+    virtual void write_positions(const Pose& pose, std::vector<float>& xyz) const { xyz = positions(pose); }
 };
 
 /// A name by which a shader reads part of brasa_emitter_def::parameters.

@@ -2,33 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "brasa/brasa_render.h"
 #include "scene/volume_node.hpp"
 
 namespace brasa::scene {
 namespace {
-
-// What the boxes need; nothing if the scene has its own figure, or a gas that could grow without end.
-std::optional<float> fitted_brick_budget(const Scene& scene) {
-    if (scene.has_brick_budget) return std::nullopt;
-    float sum = 0;
-    for (const size_t node : scene.gases()) {
-        const Node& box = scene.nodes[node];
-        auto gas = std::get<brasa_gas_def>(box.record);
-        if (load_vector(gas.size) == glm::dvec3(0)) return std::nullopt;
-        const auto moves_it = [](const Channel& keyed) {
-            return keyed.param.offset == offsetof(brasa_gas_def, position);
-        };
-        if (box.parent || std::ranges::any_of(box.channels, moves_it)) {
-            for (float& side : gas.size) side += (BRASA_BRICK_SIDE - 1) * gas.voxel_size;
-        }
-        sum += brasa_brick_budget_for(&gas);
-    }
-    if (sum == 0) return std::nullopt;
-    const brasa_param& range = *table_of(SceneSettings{}).find_param("brick_budget");
-    return static_cast<float>(std::clamp<double>(std::ceil(sum), range.min, range.max));
-}
 
 template <typename Handle>
 bool exists(Handle handle) {
@@ -46,6 +26,26 @@ void on_behalf_of(const Node& node, double time, Work work) {
 }
 
 }  // namespace
+
+std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move) {
+    if (scene.has_brick_budget) return std::nullopt;
+    float sum = 0;
+    for (const size_t node : scene.gases()) {
+        const Node& box = scene.nodes[node];
+        auto gas = std::get<brasa_gas_def>(box.record);
+        if (load_vector(gas.size) == glm::dvec3(0)) return std::nullopt;
+        const auto moves_it = [](const Channel& keyed) {
+            return keyed.param.offset == offsetof(brasa_gas_def, position);
+        };
+        if (all_boxes_move || box.parent || std::ranges::any_of(box.channels, moves_it)) {
+            for (float& side : gas.size) side += (BRASA_BRICK_SIDE - 1) * gas.voxel_size;
+        }
+        sum += brasa_brick_budget_for(&gas);
+    }
+    if (sum == 0) return std::nullopt;
+    const brasa_param& range = *table_of(SceneSettings{}).find_param("brick_budget");
+    return static_cast<float>(std::clamp<double>(std::ceil(sum), range.min, range.max));
+}
 
 Steps Steps::cut(double from, double until, double max_step) {
     if (until <= from) return {.from = from, .until = from};
@@ -67,17 +67,32 @@ Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options
     : scene_(scene),
       context_(context),
       options_(options),
-      brick_budget_(fitted_brick_budget(scene)),
-      objects_(scene.nodes.size()) {
+      brick_budget_(fitted_brick_budget(scene, options.placement.has_value())),
+      gases_(scene.gases()),
+      objects_(scene.nodes.size()),
+      states_(scene.nodes.size()),
+      placement_(options.placement.value_or(Transform{})) {
+    evaluate_into(states_, scene, 0, placement_);
     // The order of the nodes puts the world before the gases, and those before whatever targets them.
-    const std::vector<NodeState> states = evaluate(scene, 0);
-    for (size_t i = 0; i < states.size(); ++i) {
+    for (size_t i = 0; i < states_.size(); ++i) {
         if (!scene.nodes[i].in_scene) continue;
+        objects_[i].sources.resize(source_count(scene.nodes[i]));
         on_behalf_of(scene.nodes[i], 0, [&] {
-            create_assets(i, states);
-            send(i, states[i].record);
+            create_assets(i);
+            if (!objects_[i].sources.empty()) send(i, 0);
         });
     }
+    // Noise follows the order of creation. With the extra ones last, the first of each keeps its pattern.
+    for (size_t i = 0; i < states_.size(); ++i) {
+        for (size_t source = 1; source < objects_[i].sources.size(); ++source) {
+            on_behalf_of(scene.nodes[i], 0, [&] { send(i, source); });
+        }
+    }
+}
+
+size_t Player::source_count(const Node& node) const {
+    const bool acts_on_gas = node.is<brasa_emitter_def>() || node.is<ColliderSettings>() || node.is<brasa_force_def>();
+    return options_.confined && acts_on_gas && !node.target ? gases_.size() : 1;
 }
 
 Steps Player::steps_to(double until) const {
@@ -85,21 +100,45 @@ Steps Player::steps_to(double until) const {
     return Steps::cut(time_, until, std::get<SceneSettings>(settings).world.max_step);
 }
 
-void Player::record_step(VkCommandBuffer commands, double end) {
-    const std::vector<NodeState> states = evaluate(scene_, end);
-    for (size_t i = 0; i < states.size(); ++i) {
+void Player::send_changes(double time, const Transform& placement) {
+    const bool time_passed = std::exchange(time_, time) != time;
+    const bool all_moved = std::exchange(placement_, placement) != placement;
+    evaluate_into(states_, scene_, time, placement);
+    for (size_t i = 0; i < states_.size(); ++i) {
         const Node& node = scene_.nodes[i];
-        on_behalf_of(node, end, [&] {
-            if (node.geometry.clip && exists(objects_[i].mesh)) {
-                const std::vector<float> positions = node.geometry.model->positions(states[i].pose);
-                const auto vertices = static_cast<uint32_t>(positions.size() / 3);
-                check(brasa_set_mesh_positions(context_, objects_[i].mesh, positions.data(), vertices));
+        NodeObjects& own = objects_[i];
+        on_behalf_of(node, time, [&] {
+            if (time_passed && node.geometry.clip && exists(own.mesh)) {
+                node.geometry.model->write_positions(states_[i].pose, own.vertices);
+                const auto count = static_cast<uint32_t>(own.vertices.size() / 3);
+                check(brasa_set_mesh_positions(context_, own.mesh, own.vertices.data(), count));
             }
-            if (node.in_scene && (node.parent || !node.channels.empty())) send(i, states[i].record);
+            const bool has_place = !node.is<SceneSettings>() && !node.is<RenderSettings>();
+            if (!(all_moved && has_place) && !node.parent && node.channels.empty()) return;
+            for (size_t source = 0; source < own.sources.size(); ++source) send(i, source);
         });
     }
-    check(brasa_cmd_step(context_, commands, static_cast<float>(end - time_)));
-    time_ = end;
+}
+
+void Player::move_to(double time, const Transform& placement) {
+    const double time_before = time_;
+    const Transform placement_before = placement_;
+    try {
+        send_changes(time, placement);
+    } catch (...) {
+        try {
+            send_changes(time_before, placement_before);
+        } catch (const Error&) {
+            // It stopped at the same node as the first attempt did, whose message is the one to give.
+        }
+        throw;
+    }
+}
+
+void Player::record_step(VkCommandBuffer commands, double end) {
+    const auto interval = static_cast<float>(end - time_);
+    move_to(end, placement_);
+    check(brasa_cmd_step(context_, commands, interval));
 }
 
 void Player::record_steps_to(VkCommandBuffer commands, double until) {
@@ -108,8 +147,8 @@ void Player::record_steps_to(VkCommandBuffer commands, double until) {
 }
 
 void Player::update_volumes() {
-    if (!options_.draws) return;
-    for (const size_t index : scene_.volumes()) {
+    for (size_t index = 0; index < objects_.size(); ++index) {
+        if (!exists(objects_[index].volume)) continue;
         const Node& node = scene_.nodes[index];
         const int frame = volume_frame(scene_, node, time_);
         const bool shown = std::get<VolumeSettings>(local_record(node, time_)).volume.enabled != 0;
@@ -136,11 +175,12 @@ void Player::send_voxels(size_t node, int frame) {
     objects_[node].volume_frame = frame;
 }
 
-void Player::create_assets(size_t node, const std::vector<NodeState>& states) {
+void Player::create_assets(size_t node) {
     const std::optional<size_t> owner = scene_.nodes[node].mesh_node;
     if (owner && !exists(objects_[*owner].mesh)) {
         const Model& model = *scene_.nodes[*owner].geometry.model;
-        const std::vector<float> positions = model.positions(states[*owner].pose);
+        std::vector<float>& positions = objects_[*owner].vertices;
+        model.write_positions(states_[*owner].pose, positions);
         const std::vector<uint32_t> indices = model.indices();
         brasa_mesh& mesh = objects_[*owner].mesh;
         check(brasa_create_mesh(context_, positions.data(), static_cast<uint32_t>(positions.size() / 3), indices.data(),
@@ -164,27 +204,42 @@ void Player::create_or_set(const Def& def, Handle& handle, brasa_result (*create
     teardown_.calls.emplace_back([context = context_, handle, destroy] { destroy(context, handle); });
 }
 
-void Player::send(size_t node, Record record) {
-    const Node& source = scene_.nodes[node];
-    Objects& own = objects_[node];
-    const brasa_gas target = source.target ? objects_[*source.target].gas : brasa_gas{};
-    const brasa_mesh mesh = source.mesh_node ? objects_[*source.mesh_node].mesh : brasa_mesh{};
+Record Player::linked_record(size_t node, size_t source) const {
+    const Node& written = scene_.nodes[node];
+    brasa_gas target = options_.confined && !gases_.empty() ? gas(gases_[source]) : brasa_gas{};
+    if (written.target) target = gas(*written.target);
+    const brasa_mesh mesh = written.mesh_node ? objects_[*written.mesh_node].mesh : brasa_mesh{};
+
+    Record record = states_[node].record;
     if (auto* settings = std::get_if<SceneSettings>(&record)) {
         settings->world.brick_budget = brick_budget_.value_or(settings->world.brick_budget);
-        check(brasa_set_world(context_, &settings->world));
-    } else if (const auto* gas = std::get_if<brasa_gas_def>(&record)) {
-        create_or_set(*gas, own.gas, brasa_create_gas, brasa_set_gas, brasa_destroy_gas);
     } else if (auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
         emitter->target = target;
         emitter->mesh = mesh;
-        emitter->shader = own.shader;
-        create_or_set(*emitter, own.emitter, brasa_create_emitter, brasa_set_emitter, brasa_destroy_emitter);
+        emitter->shader = objects_[node].shader;
     } else if (auto* solid = std::get_if<ColliderSettings>(&record)) {
         solid->collider.target = target;
         solid->collider.mesh = mesh;
-        create_or_set(solid->collider, own.collider, brasa_create_collider, brasa_set_collider, brasa_destroy_collider);
     } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
         force->target = target;
+    } else if (auto* volume = std::get_if<VolumeSettings>(&record)) {
+        volume->volume = volume_def(written, *volume);
+    }
+    return record;
+}
+
+void Player::send(size_t node, size_t source) {
+    const Record record = linked_record(node, source);
+    NodeObjects::Source& own = objects_[node].sources[source];
+    if (const auto* settings = std::get_if<SceneSettings>(&record)) {
+        if (options_.sets_world) check(brasa_set_world(context_, &settings->world));
+    } else if (const auto* gas = std::get_if<brasa_gas_def>(&record)) {
+        create_or_set(*gas, objects_[node].gas, brasa_create_gas, brasa_set_gas, brasa_destroy_gas);
+    } else if (const auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
+        create_or_set(*emitter, own.emitter, brasa_create_emitter, brasa_set_emitter, brasa_destroy_emitter);
+    } else if (const auto* solid = std::get_if<ColliderSettings>(&record)) {
+        create_or_set(solid->collider, own.collider, brasa_create_collider, brasa_set_collider, brasa_destroy_collider);
+    } else if (const auto* force = std::get_if<brasa_force_def>(&record)) {
         create_or_set(*force, own.force, brasa_create_force, brasa_set_force, brasa_destroy_force);
     } else if (options_.draws) {
         send_to_renderer(node, record);
@@ -192,13 +247,12 @@ void Player::send(size_t node, Record record) {
 }
 
 void Player::send_to_renderer(size_t node, const Record& record) {
-    Objects& own = objects_[node];
+    NodeObjects& own = objects_[node];
     if (const auto* picture = std::get_if<RenderSettings>(&record)) {
-        check(brasa_set_renderer(context_, &picture->renderer));
+        if (options_.sets_renderer) check(brasa_set_renderer(context_, &picture->renderer));
     } else if (const auto* volume = std::get_if<VolumeSettings>(&record)) {
-        create_or_set(volume_def(scene_.nodes[node], *volume), own.volume, brasa_create_volume, brasa_set_volume,
-                      brasa_destroy_volume);
-    } else if (const auto* light = std::get_if<brasa_light_def>(&record)) {
+        create_or_set(volume->volume, own.volume, brasa_create_volume, brasa_set_volume, brasa_destroy_volume);
+    } else if (const auto* light = std::get_if<brasa_light_def>(&record); light != nullptr && options_.adds_lights) {
         create_or_set(*light, own.light, brasa_create_light, brasa_set_light, brasa_destroy_light);
     }
 }

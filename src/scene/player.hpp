@@ -23,6 +23,38 @@ struct Steps {
 struct PlayerOptions {
     /// False for a context made with BRASA_CONTEXT_NO_RENDERER: [render], lights and volumes are then left out.
     bool draws = true;
+
+    // A scene that shares its context leaves these to the host.
+    bool sets_world = true;
+    bool sets_renderer = true;
+    bool adds_lights = true;
+
+    /// An emitter, collider or force with no target is made once for each of the scene's gases, and meets no others.
+    bool confined = false;
+
+    /// Where the scene's origin starts, if it can be moved.
+    std::optional<Transform> placement;
+};
+
+/// What the boxes need; nothing if the scene has its own figure, or a gas that could grow without end.
+std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move);
+
+/// What one node has in a context.
+struct NodeObjects {
+    struct Source {
+        brasa_emitter emitter{};
+        brasa_collider collider{};
+        brasa_force force{};
+    };
+
+    brasa_gas gas{};
+    std::vector<Source> sources;  ///< one, or in a confined scene one for each gas that it acts on
+    brasa_light light{};
+    brasa_volume volume{};
+    int volume_frame = -1;  ///< whose voxels it has
+    brasa_mesh mesh{};
+    std::vector<float> vertices;  ///< kept for its room
+    brasa_shader shader{};
 };
 
 class Player {
@@ -35,6 +67,12 @@ public:
 
     /// The steps that lead from now to `until`.
     [[nodiscard]] Steps steps_to(double until) const;
+
+    [[nodiscard]] const Transform& placement() const { return placement_; }
+
+    /// Sets every object as it is at that time and place. It records nothing and allocates nothing. If the library
+    /// refuses one, all are left as they were.
+    void move_to(double time, const Transform& placement);
 
     /// Records one of those steps, with every keyframe and attachment as it is at the step's end.
     void record_step(VkCommandBuffer commands, double end);
@@ -49,20 +87,14 @@ public:
     /// The gas of one of Scene::gases().
     [[nodiscard]] brasa_gas gas(size_t node) const { return objects_[node].gas; }
 
-private:
-    /// What one node has in the context.
-    struct Objects {
-        brasa_gas gas{};
-        brasa_emitter emitter{};
-        brasa_collider collider{};
-        brasa_force force{};
-        brasa_light light{};
-        brasa_volume volume{};
-        int volume_frame = -1;  ///< whose voxels it has
-        brasa_mesh mesh{};
-        brasa_shader shader{};
-    };
+    [[nodiscard]] std::span<const size_t> gases() const { return gases_; }
+    [[nodiscard]] const NodeObjects& objects(size_t node) const { return objects_[node]; }
+    [[nodiscard]] const NodeState& state(size_t node) const { return states_[node]; }
 
+    /// The node's present values as the library gets them, with the handles of one of its sources.
+    [[nodiscard]] Record linked_record(size_t node, size_t source = 0) const;
+
+private:
     /// Destroys objects in the reverse of their order of creation, also when the constructor throws.
     struct Teardown {
         std::vector<std::function<void()>> calls;
@@ -73,8 +105,10 @@ private:
         Teardown& operator=(const Teardown&) = delete;
     };
 
-    void create_assets(size_t node, const std::vector<NodeState>& states);
-    void send(size_t node, Record record);
+    [[nodiscard]] size_t source_count(const Node& node) const;
+    void create_assets(size_t node);
+    void send_changes(double time, const Transform& placement);
+    void send(size_t node, size_t source);
     void send_to_renderer(size_t node, const Record& record);
     void send_voxels(size_t node, int frame);
 
@@ -87,7 +121,10 @@ private:
     brasa_context* context_;
     PlayerOptions options_;
     std::optional<float> brick_budget_;
-    std::vector<Objects> objects_;
+    std::vector<size_t> gases_;
+    std::vector<NodeObjects> objects_;
+    std::vector<NodeState> states_;
+    Transform placement_;
     double time_ = 0;
     Teardown teardown_;
 };

@@ -11,6 +11,7 @@ cd "$work"
 cp -r "$here/consumer" .
 
 strict=(-Wall -Wextra -Wpedantic -Werror)
+runtimes='^(libstdc\+\+|libc\+\+(abi)?|libm|libgcc_s|libc|ld-linux[^.]*)\.so'
 
 die() {
     echo "FAILED: $*" >&2
@@ -26,10 +27,15 @@ make_project() {
     quietly cmake --build "$2" --parallel "${BRASA_JOBS:-$(nproc)}"
 }
 
-pinned_functions() { sed -n 's/^function .*[ *]\(brasa_[a-z0-9_]*\) (.*/\1/p' "$here/abi.txt" | sort; }
+# Of the library at that path.
+pinned_functions() {
+    local keep=-v
+    [[ ${1##*/} != libbrasa_scene* ]] || keep=-E
+    sed -n 's/^function .*[ *]\(brasa_[a-z0-9_]*\) (.*/\1/p' "$here/abi.txt" | grep $keep '^brasa_scene_' | sort
+}
 
 expect_only_our_exports() {
-    diff <(pinned_functions) <(nm -D --defined-only "$1" | awk '{ print $3 }' | sort) ||
+    diff <(pinned_functions "$1") <(nm -D --defined-only "$1" | awk '{ print $3 }' | sort) ||
         die "$1 lacks (<) or also exports (>) these"
 }
 
@@ -44,6 +50,7 @@ check_abi() {
     [[ -z $lost ]] || die "compiled programs rely on these, which no longer hold:"$'\n'"$lost"
     [[ -z $new ]] || die "these are new; if they are to be kept for good, run ./dev pin:"$'\n'"$new"
     expect_only_our_exports "$build/src/libbrasa.so"
+    expect_only_our_exports "$build/src/scene/libbrasa_scene.so"
 }
 
 check_headers() {
@@ -62,8 +69,9 @@ check_install() {
     shared=$(find "$work/prefix" -name libbrasa.so)
     folder=$(dirname "$shared")
     expect_only_our_exports "$shared"
-    ! libraries_needed_by "$shared" | grep -Ev '^(libstdc\+\+|libc\+\+(abi)?|libm|libgcc_s|libc|ld-linux[^.]*)\.so' ||
-        die "libbrasa.so needs more than the C and C++ runtimes"
+    ! libraries_needed_by "$shared" | grep -Ev "$runtimes" || die "libbrasa.so needs more than the C and C++ runtimes"
+    ! libraries_needed_by "$folder/libbrasa_scene.so" | grep -Ev -e "$runtimes" -e '^lib(brasa|tomlplusplus)\.so' ||
+        die "libbrasa_scene.so needs more than libbrasa, toml++ and the runtimes"
     ! grep -rlF -e "$source_folder" -e "$build" "$folder/cmake" "$folder/pkgconfig" || die "these name the checkout"
     diff -r "$source_folder/include/brasa" prefix/include/brasa || die "the headers differ"
 
@@ -72,11 +80,18 @@ check_install() {
     ! libraries_needed_by found/with_static | grep libbrasa || die "brasa::static is not static"
     found/with_shared
     found/with_static
+    found/scene_shared
+    found/scene_static
 
     export PKG_CONFIG_PATH=$folder/pkgconfig
     read -ra flags <<<"$(pkg-config --cflags --libs brasa)"
     quietly "$CC" -std=c99 consumer/host.c "${flags[@]}" -ldl -o by_pkg_config
-    rm "$folder"/libbrasa.so*
+    read -ra flags <<<"$(pkg-config --cflags --libs brasa_scene)"
+    quietly "$CC" -std=c99 consumer/scene.c "${flags[@]}" -o scene_by_pkg_config
+    rm "$folder"/libbrasa*.so*
+    read -ra flags <<<"$(pkg-config --cflags --libs --static brasa_scene)"
+    quietly "$CC" -std=c99 consumer/scene.c "${flags[@]}" -o scene_by_pkg_config_static
+    ./scene_by_pkg_config_static
     read -ra flags <<<"$(pkg-config --cflags --libs --static brasa)"
     quietly "$CC" -std=c99 consumer/host.c "${flags[@]}" -ldl -o by_pkg_config_static
 }
@@ -96,6 +111,7 @@ check_archives_long() {
         quietly "$tree/bin/brasa" presets
         make_project consumer "$tree-found" -DCMAKE_PREFIX_PATH="$work/$tree"
         "$tree-found/with_shared"
+        "$tree-found/scene_shared"
     done
 }
 
@@ -112,6 +128,10 @@ check_fetch_long() {
     ! grep -q '^CMAKE_BUILD_TYPE:STRING=.' fetched/CMakeCache.txt || die "the host's build type was changed"
     fetched/with_shared
     fetched/with_static
+
+    make_project consumer fetched -DBRASA_BUILD_SCENE=ON
+    fetched/scene_shared
+    fetched/scene_static
 }
 
 check_windows_long() {
@@ -120,7 +140,7 @@ check_windows_long() {
     make_project "$source_folder" library "${windows[@]}" -DBRASA_BUILD_TOOLS=OFF -DBRASA_WERROR=ON
     quietly cmake --install library --prefix "$work/prefix"
     x86_64-w64-mingw32-objdump -p $dll >described
-    diff <(pinned_functions) <(sed -n '/Ordinal\/Name Pointer/,/^$/s/.*\] \([^ ]*\)$/\1/p' described | grep -vx Table | sort) ||
+    diff <(pinned_functions $dll) <(sed -n '/Ordinal\/Name Pointer/,/^$/s/.*\] \([^ ]*\)$/\1/p' described | grep -vx Table | sort) ||
         die "the DLL lacks (<) or also exports (>) these"
     ! grep 'DLL Name:' described | grep -viE 'kernel32|msvcrt|api-ms-win-crt' || die "the DLL needs others beside it"
     make_project consumer found "${windows[@]}" -DCMAKE_PREFIX_PATH="$work/prefix"

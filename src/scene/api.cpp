@@ -1,0 +1,290 @@
+// The calls of brasa_scene.h.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "api/structs.hpp"
+#include "scene/host_loader.hpp"
+#include "scene/names.hpp"
+#include "scene/player.hpp"
+#include "scene/text.hpp"
+
+namespace scene = brasa::scene;
+using brasa::check;
+using brasa::fail;
+using brasa::api::export_struct;
+using brasa::api::import_struct;
+using brasa::api::required;
+
+struct brasa_scene {
+    std::shared_ptr<const scene::Scene> file;
+};
+
+struct brasa_scene_instance {
+    brasa_scene_instance(const brasa_scene& source, brasa_context* home, const scene::PlayerOptions& options)
+        : file(source.file), context(home), player(*file, home, options) {}
+
+    std::shared_ptr<const scene::Scene> file;
+    brasa_context* context;
+    scene::Player player;
+    bool paused = false;
+};
+
+namespace {
+
+// Fixed, so that reporting a lack of memory needs none.
+thread_local std::array<char, 1024> last_error{};
+
+brasa_result report(brasa_result code, const char* message) {
+    static_cast<void>(std::snprintf(last_error.data(), last_error.size(), "%s", message));
+    return code;
+}
+
+/// libbrasa's own guard and message are not among its exports.
+template <typename Body>
+brasa_result guarded(const Body& body) noexcept {
+    try {
+        body();
+        return BRASA_OK;
+    } catch (const brasa::Error& error) {
+        return report(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+        return report(BRASA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
+    } catch (const std::exception& error) {
+        return report(BRASA_ERROR_INTERNAL, error.what());
+    } catch (...) {
+        return report(BRASA_ERROR_INTERNAL, "a callback threw an exception");
+    }
+}
+
+scene::SceneSource source_of(const brasa_scene_def& def) {
+    if (def.path == nullptr && def.text == nullptr) fail(BRASA_ERROR_ARGUMENT, "the def has no path and no text");
+    const std::string label = def.path != nullptr ? def.path : "scene";
+    const std::filesystem::path path(std::u8string(label.begin(), label.end()));
+    if (def.text == nullptr) return scene::SceneSource::from_file(path);
+    if (def.text_size > scene::largest_text_file) {
+        fail(BRASA_ERROR_LIMIT, "{}: is larger than the limit of {} MiB", label, scene::largest_text_file >> 20U);
+    }
+    std::string_view bytes(static_cast<const char*>(def.text), def.text_size);
+    // The size of a C string often counts its end.
+    if (bytes.size() > 2 && bytes.find('\0') == bytes.size() - 1) bytes.remove_suffix(1);
+    return {.label = label, .text = scene::decode_text(bytes, label), .folder = path.parent_path()};
+}
+
+std::vector<std::string> overrides_of(const brasa_scene_def& def) {
+    std::vector<std::string> overrides;
+    overrides.reserve(def.override_count);
+    for (uint32_t i = 0; i < def.override_count; ++i) {
+        overrides.emplace_back(&required((&required(def.overrides, "overrides"))[i], "an override"));
+    }
+    return overrides;
+}
+
+size_t index_of(const scene::Scene& file, const char* name) {
+    const std::string_view wanted = &required(name, "the node's name");
+    for (size_t i = 0; i < file.nodes.size(); ++i) {
+        if (!file.nodes[i].is_default && file.nodes[i].name == wanted) return i;
+    }
+    std::vector<std::string> names;
+    for (const scene::Node& node : file.nodes) {
+        if (!node.is_default) names.push_back(node.name);
+    }
+    fail(BRASA_ERROR_ARGUMENT, "{}: unknown node {}; {}", file.label, scene::quote(name),
+         scene::suggest(name, names, "nodes"));
+}
+
+/// A def comes first in its record, and starts with its size.
+void export_def(const scene::Node& node, const scene::Record& record, brasa_kind kind, void* def) {
+    if (scene::table_of(record).def_kind != kind) {
+        fail(BRASA_ERROR_ARGUMENT, "{} has no def of kind {}", node.label(), static_cast<int>(kind));
+    }
+    check(brasa_check_def(kind, def));
+    const auto* ours = static_cast<const uint32_t*>(scene::fields_of(record));
+    auto* theirs = static_cast<uint32_t*>(def);
+    std::memcpy(theirs + 1, ours + 1, std::min(*ours, *theirs) - sizeof(uint32_t));
+}
+
+glm::dvec3 finite_vector(const float* xyz, const char* name) {
+    if (!std::all_of(xyz, xyz + 3, [](float value) { return std::isfinite(value); })) {
+        fail(BRASA_ERROR_ARGUMENT, "{} is [{}, {}, {}], which is not finite", name, xyz[0], xyz[1], xyz[2]);
+    }
+    return scene::load_vector(xyz);
+}
+
+scene::Transform moved(scene::Transform placement, const float* position, const float* rotation) {
+    if (position != nullptr) placement.position = finite_vector(position, "position");
+    if (rotation != nullptr) placement.rotation = glm::dquat(glm::radians(finite_vector(rotation, "rotation")));
+    return placement;
+}
+
+scene::PlayerOptions options_of(const brasa_scene_instance_def& def) {
+    constexpr uint32_t known =
+        BRASA_SCENE_SET_WORLD | BRASA_SCENE_SET_RENDERER | BRASA_SCENE_ADD_LIGHTS | BRASA_SCENE_NO_RENDERER;
+    if ((def.flags & ~known) != 0) fail(BRASA_ERROR_ARGUMENT, "flags has the unknown bits {:#x}", def.flags & ~known);
+    return {.draws = (def.flags & BRASA_SCENE_NO_RENDERER) == 0,
+            .sets_world = (def.flags & BRASA_SCENE_SET_WORLD) != 0,
+            .sets_renderer = (def.flags & BRASA_SCENE_SET_RENDERER) != 0,
+            .adds_lights = (def.flags & BRASA_SCENE_ADD_LIGHTS) != 0,
+            .confined = true,
+            .placement = moved({}, def.position, def.rotation)};
+}
+
+void check_seconds(double seconds, const char* what) {
+    constexpr double longest = 60;
+    if (std::isnan(seconds) || seconds < 0 || seconds > longest) {
+        fail(BRASA_ERROR_ARGUMENT, "{} is {} s, outside its range of 0 to {} s", what, seconds, longest);
+    }
+}
+
+/// With the volumes' frames, or not at all.
+void go_to(scene::Player& player, double time) {
+    const double before = player.time();
+    player.move_to(time, player.placement());
+    try {
+        player.update_volumes();
+    } catch (...) {
+        player.move_to(before, player.placement());
+        throw;
+    }
+}
+
+}  // namespace
+
+const char* brasa_scene_last_error() {
+    return last_error.data();
+}
+
+brasa_result brasa_scene_load(const brasa_scene_def* def, brasa_scene** scene) {
+    return guarded([&] {
+        brasa_scene*& result = required(scene, "the place for the scene");
+        const brasa_scene_def ours = import_struct(def, "the def", SIZE_THROUGH(brasa_scene_def, user));
+        scene::HostLoader loader(ours);
+        auto file = std::make_shared<const scene::Scene>(read_scene(source_of(ours), overrides_of(ours), loader));
+        result = new brasa_scene{std::move(file)};
+    });
+}
+
+void brasa_scene_free(brasa_scene* scene) {
+    delete scene;
+}
+
+brasa_result brasa_scene_get_timing(const brasa_scene* scene, brasa_scene_timing* timing) {
+    return guarded([&] {
+        const scene::SceneSettings& settings = required(scene, "the scene").file->settings();
+        export_struct({.frames = settings.frames, .fps = settings.fps, .warm_up = settings.warm_up}, timing,
+                      "the timing", SIZE_THROUGH(brasa_scene_timing, warm_up));
+    });
+}
+
+const char* brasa_scene_node_name(const brasa_scene* scene, uint32_t index) {
+    if (scene == nullptr) return nullptr;
+    for (const scene::Node& node : scene->file->nodes) {
+        if (node.is_written() && index-- == 0) return node.name.c_str();
+    }
+    return nullptr;
+}
+
+brasa_result brasa_scene_get_def(const brasa_scene* scene, const char* node, brasa_kind kind, void* def) {
+    return guarded([&] {
+        const scene::Scene& file = *required(scene, "the scene").file;
+        const size_t index = index_of(file, node);
+        scene::Record record = evaluate(file, 0)[index].record;
+        if (auto* settings = std::get_if<scene::SceneSettings>(&record)) {
+            settings->world.brick_budget = fitted_brick_budget(file, true).value_or(settings->world.brick_budget);
+        }
+        export_def(file.nodes[index], record, kind, def);
+    });
+}
+
+brasa_result brasa_scene_create_instance(const brasa_scene* scene, brasa_context* context,
+                                         const brasa_scene_instance_def* def, brasa_scene_instance** instance) {
+    return guarded([&] {
+        brasa_scene_instance*& result = required(instance, "the place for the instance");
+        if (context == nullptr) fail(BRASA_ERROR_ARGUMENT, "the context is null");
+        brasa_scene_instance_def ours{};
+        if (def != nullptr) ours = import_struct(def, "the def", SIZE_THROUGH(brasa_scene_instance_def, rotation));
+        auto made = std::make_unique<brasa_scene_instance>(required(scene, "the scene"), context, options_of(ours));
+        made->player.update_volumes();
+        result = made.release();
+    });
+}
+
+void brasa_scene_destroy_instance(brasa_scene_instance* instance) {
+    delete instance;
+}
+
+brasa_result brasa_scene_place(brasa_scene_instance* instance, const float* position, const float* rotation) {
+    return guarded([&] {
+        scene::Player& player = required(instance, "the instance").player;
+        player.move_to(player.time(), moved(player.placement(), position, rotation));
+    });
+}
+
+brasa_result brasa_scene_update(brasa_scene_instance* instance, double interval) {
+    return guarded([&] {
+        brasa_scene_instance& self = required(instance, "the instance");
+        check_seconds(interval, "the interval");
+        if (!self.paused) go_to(self.player, self.player.time() + interval);
+    });
+}
+
+brasa_result brasa_scene_pause(brasa_scene_instance* instance, int32_t paused) {
+    return guarded([&] {
+        brasa_scene_instance& self = required(instance, "the instance");
+        for (const size_t node : self.player.gases())
+            check(brasa_pause_gas(self.context, self.player.gas(node), paused));
+        self.paused = paused != 0;
+    });
+}
+
+brasa_result brasa_scene_reset(brasa_scene_instance* instance) {
+    return guarded([&] {
+        brasa_scene_instance& self = required(instance, "the instance");
+        go_to(self.player, 0);
+        for (const size_t node : self.player.gases()) check(brasa_reset_gas(self.context, self.player.gas(node)));
+    });
+}
+
+brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, VkCommandBuffer commands, double seconds) {
+    return guarded([&] {
+        brasa_scene_instance& self = required(instance, "the instance");
+        if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
+        check_seconds(seconds, "the warm-up");
+        scene::Player& player = self.player;
+        const scene::Steps steps = player.steps_to(player.time() + seconds);
+        for (int64_t step = 1; step <= steps.count; ++step) {
+            const auto interval = static_cast<float>(steps.end_of(step) - player.time());
+            player.move_to(steps.end_of(step), player.placement());
+            for (const size_t node : player.gases()) {
+                check(brasa_cmd_warm_up(self.context, commands, player.gas(node), interval));
+            }
+        }
+        player.update_volumes();
+    });
+}
+
+brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* name, brasa_scene_node* node) {
+    return guarded([&] {
+        const brasa_scene_instance& self = required(instance, "the instance");
+        const size_t index = index_of(*self.file, name);
+        const scene::NodeObjects& own = self.player.objects(index);
+        const scene::NodeObjects::Source first = own.sources.empty() ? scene::NodeObjects::Source{} : own.sources[0];
+        brasa_scene_node found{.gas = own.gas,
+                               .emitter = first.emitter,
+                               .collider = first.collider,
+                               .force = first.force,
+                               .light = own.light,
+                               .volume = own.volume};
+        scene::store_vector(self.player.state(index).transform.position, found.position);
+        export_struct(found, node, "the node", SIZE_THROUGH(brasa_scene_node, position));
+    });
+}
+
+brasa_result brasa_scene_get_placed_def(const brasa_scene_instance* instance, const char* node, brasa_kind kind,
+                                        void* def) {
+    return guarded([&] {
+        const brasa_scene_instance& self = required(instance, "the instance");
+        const size_t index = index_of(*self.file, node);
+        export_def(self.file->nodes[index], self.player.linked_record(index), kind, def);
+    });
+}

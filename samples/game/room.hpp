@@ -8,7 +8,7 @@
 
 constexpr glm::vec3 sensor_position{0.26F, 1.8F, -3.5F};
 constexpr float sensor_radius = 0.06F;
-constexpr glm::vec3 vent_position{-2.3F, 0.1F, -2.4F};
+constexpr glm::vec3 vent_position{-2.3F, 0.1F, -2.3F};
 constexpr float player_radius = 0.25F;
 constexpr float field_of_view = 60;  // degrees, from bottom to top
 

@@ -27,6 +27,11 @@ public:
                                    nullptr, nullptr);
         if (window_ == nullptr) throw std::runtime_error("cannot open a window; try --headless");
         glfwSetWindowAspectRatio(window_, static_cast<int>(width), static_cast<int>(height));
+        // Not every driver reports a resize as an outdated swapchain.
+        glfwSetWindowUserPointer(window_, &is_outdated_);
+        glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* resized, int /*width*/, int /*height*/) {
+            *static_cast<bool*>(glfwGetWindowUserPointer(resized)) = true;
+        });
         VULKAN(glfwCreateWindowSurface(gpu.instance, window_, nullptr, &surface_));
         VkBool32 presents = VK_FALSE;
         VULKAN(vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical_device, gpu.queue_family, surface_, &presents));

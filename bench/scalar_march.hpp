@@ -8,9 +8,11 @@
 
 namespace brasa::bench {
 
-inline float sample_field(const uint16_t* voxels, ptrdiff_t row, ptrdiff_t slice, const glm::vec3& share) {
+template <uint16_t sprite::Field::Voxel::*Value>
+inline float sample_field(const sprite::Field::Voxel* voxels, ptrdiff_t row, ptrdiff_t slice, const glm::vec3& share) {
     const auto along = [&](ptrdiff_t at) {
-        return static_cast<float>(voxels[at]) + share.x * static_cast<float>(voxels[at + 1] - voxels[at]);
+        return static_cast<float>(voxels[at].*Value) +
+               share.x * static_cast<float>(voxels[at + 1].*Value - voxels[at].*Value);
     };
     const auto across = [&](ptrdiff_t at) { return along(at) + share.y * (along(at + row) - along(at)); };
     return across(0) + share.z * (across(slice) - across(0));
@@ -31,7 +33,7 @@ inline void march_one_ray(const sprite::Field& field, const sprite::Rays& rays, 
     const ptrdiff_t row = field.size.x;
     const ptrdiff_t slice = row * field.size.y;
     const float matter_unit = field.matter_unit * rays.step_metres;
-    const bool burns = rays.seek_heat && !field.heat.empty();
+    const bool burns = rays.seek_heat && field.burns;
     const auto end = static_cast<int>(std::floor(leave));
     float amount = 0, crossing = 0, surface = 0, clear = 1, peak = 0, glow = 0, smokeless = 1;
     for (auto step = static_cast<int>(std::ceil(enter)); step <= end; ++step) {
@@ -42,7 +44,8 @@ inline void march_one_ray(const sprite::Field& field, const sprite::Rays& rays, 
                                std::min(static_cast<int>(place.z), field.size.z - 2));
         const glm::vec3 share = place - glm::vec3(voxel);
         const ptrdiff_t at = voxel.z * slice + voxel.y * row + voxel.x;
-        const float matter = sample_field(field.matter.data() + at, row, slice, share) * matter_unit;
+        const float matter =
+            sample_field<&sprite::Field::Voxel::matter>(&field.voxels[at], row, slice, share) * matter_unit;
         if (amount < rays.threshold && amount + matter >= rays.threshold)
             crossing = steps - 0.5F + (rays.threshold - amount) / matter;
         amount += matter;
@@ -50,7 +53,8 @@ inline void march_one_ray(const sprite::Field& field, const sprite::Rays& rays, 
         surface += seen * steps;
         clear = std::max(clear - seen, 1e-6F);
         if (!burns) continue;
-        const float heat = sample_field(field.heat.data() + at, row, slice, share) * sprite::heat_unit;
+        const float heat =
+            sample_field<&sprite::Field::Voxel::heat>(&field.voxels[at], row, slice, share) * sprite::heat_unit;
         peak = std::max(peak, heat * smokeless);
         glow += heat * heat * smokeless;
         const float cold = std::max(1 - heat * (1 / sprite::cold_below), 0.F);

@@ -1,4 +1,6 @@
 // `brasa sprite`.
+#include <algorithm>
+
 #include "commands.hpp"
 #include "formats/atomic_file.hpp"
 #include "formats/png.hpp"
@@ -81,6 +83,9 @@ void make_sprites(const Arguments& arguments) {
 
     const std::vector<sprite::Action> actions = run_script(script, arguments.device);
     const sprite::Sheet sheet = draw(actions, script.style());
+    if (std::ranges::all_of(sheet.image.rgba, [](uint8_t level) { return level == 0; })) {
+        report("warning: every frame is empty: all is too thin or too small to draw, or is out of the camera's view");
+    }
     defer_interrupts();  // until now, there was nothing to lose
     write_outputs(arguments, sheet);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;

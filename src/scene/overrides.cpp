@@ -47,16 +47,17 @@ Address locate(Value& document, std::string_view path, const Place& flag) {
 }
 
 Value parse_value(std::string_view text, const Place& flag) {
-    // A list that holds lists, as a ramp's stops do, needs the real parser.
-    const bool nested = text.starts_with('[') && text.find('[', 1) != std::string_view::npos;
-    if (!text.starts_with('{') && !nested)
-        return {.type = Value::Type::untyped, .place = flag, .text = std::string(text)};
+    if (!is_written_as_toml(text)) return {.type = Value::Type::untyped, .place = flag, .text = std::string(text)};
     Value parsed = parse_toml(fmt::format("value = {}", text), flag);
     if (parsed.items.size() != 1) refuse(flag, "a flag sets one value");
     return std::move(parsed.items.front());
 }
 
 }  // namespace
+
+bool is_written_as_toml(std::string_view value) {
+    return value.starts_with('{') || (value.starts_with('[') && value.find('[', 1) != std::string_view::npos);
+}
 
 std::vector<std::string> apply_override(Value& document, const std::string& assignment) {
     const Place flag = Place::in("--set " + assignment);

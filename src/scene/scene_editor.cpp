@@ -40,7 +40,7 @@ std::string as_colour(const Value& value) {
 
 /// In the form that the key takes in a file.
 std::string as_toml(const Table& table, const KeyPath& path, const Value& value) {
-    if (value.text.starts_with('{')) return value.text;
+    if (is_written_as_toml(value.text)) return value.text;
     if (path.size() > 3) return as_numbers(value);  // a shader's parameter
     for (const LinkKey& link : table.links) {
         if (path.back() == link.name)

@@ -66,6 +66,8 @@ private:
             if (word.find(mark) == std::string_view::npos) continue;
             refuse(here(), "{} is a typographic mark; type a plain \", ' or - instead", mark);
         }
+        // Quotes of ours beside the text's own would make another string of both.
+        if (prepared_.ends_with('"') || rest_.substr(word.size()).starts_with('"')) return copy(word.size());
         prepared_ += '"';
         copy(word.size());
         prepared_ += '"';

@@ -37,7 +37,10 @@ bool is_motion(const scene::Channel& channel) {
 }  // namespace
 
 Effect::Effect(const scene::Scene& host, size_t node) : node_(node), preset_(read_preset(host, host.nodes[node])) {
-    for (scene::Node& part : preset_.nodes) std::erase_if(part.channels, is_motion);
+    for (scene::Node& part : preset_.nodes) {
+        std::erase_if(part.channels, is_motion);
+        if (part.is<scene::ColliderSettings>()) part.in_scene = false;  // they are the preset's scenery
+    }
     const auto first = std::ranges::find_if(preset_.nodes, &scene::Node::is<brasa_emitter_def>);
     if (first != preset_.nodes.end()) {
         emitter_ = scene::evaluate(preset_, 0)[static_cast<size_t>(first - preset_.nodes.begin())].transform.position;

@@ -49,13 +49,14 @@ void add_frame(Recording& recording, const stage::GasSnapshot& snapshot, const b
     recording.origin = snapshot.origin;
     recording.voxel_size = snapshot.voxel_size / static_cast<float>(snapshot.detail);
     const auto faintest = static_cast<float>(0.002 / (std::max(gas.extinction, 1e-6F) * recording.voxel_size));
+    const float flame_edge = gas.flame_edge > 0 ? gas.flame_edge : 0.2F;  // with 0, a flame has no skin
     const bool is_one_box = gas.size[0] > 0 && snapshot.blocks.size() == 1;
     std::vector<Speck>& specks = recording.frames.emplace_back();
     for (const stage::GasBlock& block : snapshot.blocks) {
         const glm::ivec3 size = block.size * snapshot.detail;
         formats::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
             glm::vec4 values = stage::unpack(block.scalars[formats::voxel_index(voxel, size)]);
-            values.w = glm::smoothstep(0.3F, 1.5F, values.w / gas.flame_edge);  // as `render` finds a flame's skin
+            values.w = glm::smoothstep(0.3F, 1.5F, values.w / flame_edge);  // as `render` finds a flame's skin
             // Hot fuel is fire too. At the start of a blast, it is all that there is.
             values.w =
                 std::max(values.w, glm::smoothstep(0.05F, 0.4F, values.y) * glm::smoothstep(0.6F, 1.F, values.x));

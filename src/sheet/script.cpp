@@ -36,6 +36,16 @@ bool is_shown_with(const scene::Scene& scene, size_t node, std::optional<size_t>
     return model && (model == node || carrier_of<scene::ModelSettings>(scene, node) == model);
 }
 
+/// A wall behind a fire would fill the frame.
+bool is_backdrop(const scene::Scene& scene, const Node& node) {
+    const auto* solid = std::get_if<scene::ColliderSettings>(&node.record);
+    if (solid == nullptr || node.mesh_node || scene.gases().empty()) return false;
+    const brasa_collider_def& shape = solid->collider;
+    const bool is_flat = shape.shape == BRASA_SHAPE_BOX || shape.shape == BRASA_SHAPE_PLANE;
+    const float height = shape.shape == BRASA_SHAPE_SPHERE ? 0 : shape.height;
+    return (is_flat ? std::ranges::max(shape.size) : std::max(2 * shape.radius, height)) > picture_size(scene);
+}
+
 void add_once(std::vector<std::string>& names, const std::string& name) {
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
 }
@@ -97,7 +107,7 @@ Script::Take Script::take_with(const std::string& clip, std::optional<size_t> ef
     Take take{.name = clip, .scene = scene_, .effect = effect};
     for (size_t i = 0; i < scene_.nodes.size(); ++i) {
         Node& node = take.scene.nodes[i];
-        const bool can_show = is_prop(node) || node.is<scene::VolumeSettings>();
+        const bool can_show = (is_prop(node) && !is_backdrop(scene_, node)) || node.is<scene::VolumeSettings>();
         if (can_show && node.in_scene && is_shown_with(scene_, i, effect)) take.shown.push_back(i);
         if (!node.is<scene::ModelSettings>()) continue;
         const std::vector<scene::Clip> clips = node.geometry.model->clips();

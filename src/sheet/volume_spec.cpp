@@ -53,7 +53,8 @@ public:
         parts.resize(4);
         spec.size = numbers(parts[1]);
         const bool positive = std::ranges::all_of(spec.size, [](double side) { return side > 0; });
-        if (!parts[1].empty() && !(positive && (spec.size.size() == 1 || spec.size.size() == 3))) {
+        const bool is_size = positive && (spec.size.size() == 1 || spec.size.size() == 3);
+        if (!parts[1].empty() && !is_size) {
             refuse("SIZE", "one or three numbers above 0, in metres", parts[1]);
         }
         spec.position = numbers(parts[2]);

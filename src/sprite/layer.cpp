@@ -53,7 +53,7 @@ public:
 
     /// `span` is the volume's longest side, in pixels.
     Plane<LayerPixel> make(const Levels& levels, const Style& style, glm::ivec2 anchor, float span) {
-        if (field_.matter.empty() || !std::isnormal(glm::determinant(to_field_))) return {};
+        if (field_.voxels.empty() || !std::isnormal(glm::determinant(to_field_))) return {};
         Plane<LayerPixel> pixels = covered_pixels(style.size, anchor);
         Rays rays = aimed({0, 0, 1}, look_.samples);
         rays.threshold = look_.thickness;

@@ -36,16 +36,42 @@ struct Corner {
     Floats x, y, z;
 };
 
-HWY_INLINE Floats sample_row(const uint16_t* row, const Corner& corner) {
-    const Ints pair = hn::GatherOffset(IntTag(), reinterpret_cast<const int32_t*>(row), corner.offset);
-    const Ints second = hn::BitCast(IntTag(), hn::ShiftRight<16>(hn::BitCast(hn::RebindToUnsigned<FloatTag>(), pair)));
-    return lerp(hn::ConvertTo(FloatTag(), hn::And(pair, hn::Set(IntTag(), UINT16_MAX))),
-                hn::ConvertTo(FloatTag(), second), corner.x);
+/// Each lane's voxel, and the next one along X.
+struct Pair {
+    Ints first, second;
+};
+
+HWY_INLINE Pair gather(const Field::Voxel* row, Ints offset) {
+#if HWY_TARGET == HWY_SCALAR
+    const auto* words = reinterpret_cast<const int32_t*>(row);
+    return {hn::GatherOffset(IntTag(), words, offset), hn::GatherOffset(IntTag(), words + 1, offset)};
+#else
+    const hn::Repartition<int64_t, IntTag> wide;
+    const hn::Half<IntTag> half;
+    const auto* pairs = reinterpret_cast<const int64_t*>(row);
+    const Ints low =
+        hn::BitCast(IntTag(), hn::GatherOffset(wide, pairs, hn::PromoteTo(wide, hn::LowerHalf(half, offset))));
+    const Ints high =
+        hn::BitCast(IntTag(), hn::GatherOffset(wide, pairs, hn::PromoteTo(wide, hn::UpperHalf(half, offset))));
+    return {hn::ConcatEven(IntTag(), high, low), hn::ConcatOdd(IntTag(), high, low)};
+#endif
 }
 
-HWY_INLINE Floats sample(const uint16_t* voxels, ptrdiff_t row, ptrdiff_t slice, const Corner& corner) {
-    return lerp(lerp(sample_row(voxels, corner), sample_row(voxels + row, corner), corner.y),
-                lerp(sample_row(voxels + slice, corner), sample_row(voxels + slice + row, corner), corner.y), corner.z);
+/// `Shift` is 0 for matter, and 16 for heat.
+template <int Shift>
+HWY_INLINE Floats value_in(Ints voxel) {
+    return hn::ConvertTo(FloatTag(), hn::And(hn::ShiftRight<Shift>(voxel), hn::Set(IntTag(), UINT16_MAX)));
+}
+
+template <int Shift>
+HWY_INLINE Floats blend(const Pair& pair, Floats share) {
+    return lerp(value_in<Shift>(pair.first), value_in<Shift>(pair.second), share);
+}
+
+template <int Shift>
+HWY_INLINE Floats blend(const std::array<Pair, 4>& rows, const Corner& corner) {
+    return lerp(lerp(blend<Shift>(rows[0], corner.x), blend<Shift>(rows[1], corner.x), corner.y),
+                lerp(blend<Shift>(rows[2], corner.x), blend<Shift>(rows[3], corner.x), corner.y), corner.z);
 }
 
 /// A vector of rays along one axis.
@@ -90,27 +116,30 @@ void march_vector(const Field& field, const Rays& rays, size_t first, RayResults
     z.clip(rays.step.z, enter, leave);
     const auto hits = hn::Le(enter, leave);
     if (hn::AllFalse(tag, hits)) return;
-    const auto from =
-        static_cast<int>(std::ceil(hn::GetLane(hn::MinOfLanes(tag, hn::IfThenElse(hits, enter, all(farthest))))));
-    const auto to =
-        static_cast<int>(std::floor(hn::GetLane(hn::MaxOfLanes(tag, hn::IfThenElse(hits, leave, all(-farthest))))));
+    // Each ray starts where it enters, so that lanes idle as little as they can.
+    Floats steps = hn::IfThenElse(hits, hn::Ceil(enter), all(farthest));
+    const Floats length = hn::IfThenElseZero(hits, hn::Sub(leave, steps));
+    const auto longest = static_cast<int>(hn::GetLane(hn::MaxOfLanes(tag, length)));
 
+    const Field::Voxel* voxels = field.voxels.data();
     const ptrdiff_t row = field.size.x;
     const ptrdiff_t slice = row * field.size.y;
-    const Ints row_bytes = hn::Set(IntTag(), static_cast<int32_t>(2 * row));
-    const Ints slice_bytes = hn::Set(IntTag(), static_cast<int32_t>(2 * slice));
+    const Ints row_bytes = hn::Set(IntTag(), static_cast<int32_t>(4 * row));
+    const Ints slice_bytes = hn::Set(IntTag(), static_cast<int32_t>(4 * slice));
     const Floats matter_unit = all(field.matter_unit * rays.step_metres);
     const Floats threshold = all(rays.threshold);
-    const bool burns = rays.seek_heat && !field.heat.empty();
+    const bool burns = rays.seek_heat && field.burns;
     Floats amount = all(0), surface = all(0), clear = all(1), peak = all(0), glow = all(0), smokeless = all(1);
     Floats crossing_step = all(0), crossing_lack = all(0), crossing_matter = all(1);
-    for (int step = from; step <= to; ++step) {
-        const Floats steps = all(static_cast<float>(step));
+    for (int step = 0; step <= longest; ++step, steps = hn::Add(steps, all(1))) {
         Corner corner;
         corner.offset = hn::Add(
-            hn::ShiftLeft<1>(x.locate(steps, corner.x)),
+            hn::ShiftLeft<2>(x.locate(steps, corner.x)),
             hn::Add(hn::Mul(y.locate(steps, corner.y), row_bytes), hn::Mul(z.locate(steps, corner.z), slice_bytes)));
-        const Floats matter = hn::Mul(sample(field.matter.data(), row, slice, corner), matter_unit);
+        const std::array<Pair, 4> rows{gather(voxels, corner.offset), gather(voxels + row, corner.offset),
+                                       gather(voxels + slice, corner.offset),
+                                       gather(voxels + slice + row, corner.offset)};
+        const Floats matter = hn::Mul(blend<0>(rows, corner), matter_unit);
 
         const auto short_of_it = hn::Lt(amount, threshold);
         crossing_step = hn::IfThenElse(short_of_it, steps, crossing_step);
@@ -123,7 +152,7 @@ void march_vector(const Field& field, const Rays& rays, size_t first, RayResults
         clear = hn::Max(hn::Sub(clear, seen), all(1e-6F));  // denormal numbers are slow
         if (!burns) continue;
 
-        const Floats heat = hn::Mul(sample(field.heat.data(), row, slice, corner), all(heat_unit));
+        const Floats heat = hn::Mul(blend<16>(rows, corner), all(heat_unit));
         const Floats shown = hn::Mul(heat, smokeless);
         peak = hn::Max(peak, shown);
         glow = hn::MulAdd(shown, heat, glow);
@@ -166,7 +195,7 @@ HWY_EXPORT(target_name);
 RayResults march(const Field& field, const Rays& rays) {
     const std::vector<float> zeros(rays.x.size());
     RayResults results{zeros, zeros, zeros, zeros, zeros};
-    if (!field.matter.empty()) HWY_DYNAMIC_DISPATCH(march_all)(field, rays, results);
+    if (!field.voxels.empty()) HWY_DYNAMIC_DISPATCH(march_all)(field, rays, results);
     return results;
 }
 

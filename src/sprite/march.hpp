@@ -8,13 +8,18 @@
 
 namespace brasa::sprite {
 
-/// What rays sample. Its outer layer of voxels is empty, and samples lie at whole numbers. With 16 bits a voxel, one
-/// load fetches two neighbours.
+/// What rays sample. Its outer layer of voxels is empty, and samples lie at whole numbers.
 struct Field {
+    /// Small, so that one load fetches two neighbours: loads are what a vector of rays waits for.
+    struct Voxel {
+        uint16_t matter = 0;
+        uint16_t heat = 0;
+    };
+
     glm::ivec3 size{0};
-    std::vector<uint16_t> matter;
-    std::vector<uint16_t> heat;  ///< empty if nothing burns
-    float matter_unit = 0;       ///< what a stored 1 adds to a ray in a metre
+    std::vector<Voxel> voxels;
+    bool burns = false;
+    float matter_unit = 0;  ///< what a stored 1 adds to a ray in a metre
 };
 
 constexpr float heat_unit = 2.F / UINT16_MAX;

@@ -55,10 +55,11 @@ Ramp glowing_ramp(Rgb colour, int bands) {
     float hue = glm::degrees(std::atan2(lab.z, lab.y));
     if (hue < -25) hue += 360;
     // Hotter shades lean to the nearer of the two brightest hues, yellow and cyan, and cooler ones away from it.
-    const float turn = glm::clamp((hue < 165 ? 103 : 200) - hue, -50.F, 50.F);
+    // Purple is far from both, and leans to pink.
+    const float turn = hue > 290 ? 20 : glm::clamp((hue < 165 ? 103 : 200) - hue, -50.F, 50.F);
     const float away = turn < 0 ? 1 : -glm::clamp((hue - 28) / 25, 0.2F, 1.F);  // red goes no further
     Ramp ramp{from_polar(0.47F * lab.x, 0.7F * chroma, hue + 45 * away),
-              from_polar(0.77F * lab.x, 1.15F * chroma, hue + 25 * away), colour};
+              from_polar(0.77F * lab.x, std::min(1.15F * chroma, 0.19F), hue + 25 * away), colour};
     for (int band = 1; band < bands; ++band) {
         const float share = static_cast<float>(band) / static_cast<float>(std::max(bands - 1, 2));
         const float rise = 1 - std::pow(1 - share, 1.3F);

@@ -205,15 +205,13 @@ Field make_field(const Voxels& voxels, const Levels& levels) {
     const std::vector<float> matter = matter_of(voxels, levels);
     const float most = matter.empty() ? 0 : std::ranges::max(matter);
     if (!std::isnormal(most)) return {};
-    Field field{.size = voxels.size + 2, .matter_unit = most / UINT16_MAX};
+    Field field{.size = voxels.size + 2, .burns = levels.is_hot(), .matter_unit = most / UINT16_MAX};
     const Voxels padded{.size = field.size};
-    field.matter.resize(padded.count());
-    if (levels.is_hot()) field.heat.resize(padded.count());
+    field.voxels.resize(padded.count());
     const auto stored = [](float share) { return static_cast<uint16_t>(glm::clamp(share, 0.F, 1.F) * UINT16_MAX); };
     voxels.for_each([&](const glm::ivec3& voxel, size_t index) {
-        const size_t place = padded.index_of(voxel + 1);
-        field.matter[place] = stored(matter[index] / most);
-        if (!field.heat.empty()) field.heat[place] = stored(heat_at(voxels, levels, index) / (heat_unit * UINT16_MAX));
+        field.voxels[padded.index_of(voxel + 1)] = {stored(matter[index] / most),
+                                                    stored(heat_at(voxels, levels, index) / (heat_unit * UINT16_MAX))};
     });
     return field;
 }

@@ -57,6 +57,12 @@ TEST_F(Cli, SpriteWritesItsFilesWithoutVulkanAndEscapesNames) {
     EXPECT_THAT(read_file(stem.string() + ".gif"), testing::StartsWith(std::string("GIF89a\x00\x01\x80\x00", 10)));
 }
 
+TEST_F(Cli, SpriteWarnsOfAnEmptySheet) {
+    const Outcome outcome = run({"sprite", "--volume", "puff", "--set", "puff.thickness=10", "-o", "a.png"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("every frame is empty"));
+}
+
 TEST_F(Cli, SpriteRefusesBadInputBeforeItSimulates) {
     folder().write("p.hex", "000000\nnope\n");
     const auto error = [&](const std::string& flag, const std::string& value, const std::string& output = "a.png") {
@@ -99,8 +105,9 @@ effect.burn = { source = "tiny.toml", size = 2, position = { keys = [[0, [-1, 0,
 
 TEST_F(Cli, SpriteSimulatesASceneAndDrawsItsColliders) {
     write_tiny_scene(
-        R"(collider.rock = { shape = "box", size = [0.2, 0.2, 0.2], position = [0.4, 0.1, 0], colour = "#30a030" })");
-    succeed({"sprite", "tiny.toml", "--frames", "2", "-o", "a.png"});
+        R"(collider.rock = { shape = "box", size = [0.2, 0.2, 0.2], position = [0.4, 0.1, 0], colour = "#30a030" }
+collider.wall = { shape = "box", size = [9, 9, 0.1], position = [0, 0, -2] })");
+    succeed({"sprite", "tiny.toml", "--set", "fire.flame_edge=0", "--frames", "2", "-o", "a.png"});
     const formats::Image8 image = formats::read_png(folder() / "a.png");
     const glm::vec3 fire = pixels_where(image, {1, 0}, is_fiery);
     const glm::vec3 rock = pixels_where(image, {1, 0}, is_green);

@@ -151,6 +151,7 @@ TEST(Reader, FaultsNameTheirLineAndCause) {
         {"[gas]\ncooling = 1", "s.toml:3: ", "write [gas.NAME]"},
         {"[[emitter]]", "s.toml:2: ", "[emitter.NAME]"},
         {"[liquid.water]", "s.toml:2: ", "liquid is not supported yet"},
+        {R"(a = ""ÿ""")", "s.toml:2: ", "not valid TOML"},
         {"[row.line]", "s.toml:2: ", "needs input"},
         {"[gas.a]\nstorage = dense", "s.toml:3: ", "storage = dense"},
         {"[gas.a]\nstorage = “dense”", "s.toml:3: ", "typographic"},

@@ -1,4 +1,6 @@
 // src/sprite on its own.
+#include <hwy/targets.h>
+
 #include <numeric>
 #include <random>
 
@@ -66,7 +68,7 @@ TEST(March, PassesThroughASlabAsGeometrySays) {
     EXPECT_EQ(seen.amount[1], 0);
 }
 
-TEST(March, AgreesWithOneRayAtATime) {
+void expect_same_as_one_ray_at_a_time() {
     std::mt19937 random(2);
     const auto draw = [&](float low, float high) { return std::uniform_real_distribution<float>(low, high)(random); };
     const Field field = field_of({9, 13, 7}, [&](glm::ivec3) { return glm::vec2(draw(0, 0.1), draw(0, 0.7)); });
@@ -84,6 +86,18 @@ TEST(March, AgreesWithOneRayAtATime) {
         for (size_t i = 0; i < rays.x.size(); ++i)
             EXPECT_NEAR(fast.surface[i], plain.surface[i], 1e-3 / (plain.amount[i] + 1e-9));
     }
+}
+
+TEST(March, AgreesWithOneRayAtATimeOnEveryInstructionSetHere) {
+    expect_same_as_one_ray_at_a_time();
+    const int64_t supported = hwy::SupportedTargets();
+    for (const int64_t target : {HWY_AVX2, HWY_SSE4, HWY_STATIC_TARGET}) {
+        if ((supported & target) == 0) continue;
+        hwy::SetSupportedTargetsForTest(target);
+        EXPECT_STREQ(vector_instructions(), hwy::TargetName(target));
+        expect_same_as_one_ray_at_a_time();
+    }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 /// A dot is empty, and a digit is a shade of one ramp. Letters have shade 2, and lie 10 pixels further back each.

@@ -2,7 +2,10 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include <numeric>
+
 #include "formats/png.hpp"
+#include "sheet/assets.hpp"
 #include "sprite/ramp.hpp"
 #include "sprite/rig.hpp"
 
@@ -132,6 +135,19 @@ TEST(FineVolumes, AreAskedForOneOrTwoVoxelsAPixel) {
     volume.voxels = 5;
     sprite::draw_sheet({&action, 1}, {});
     EXPECT_EQ(asked, 5);
+}
+
+TEST_F(Volumes, AFileIsFilteredDownAndKeepsItsAmount) {
+    const std::string ball = sequence("ball", 1, [](int) { return glm::vec4(0, 0, 0, 7); });
+    const scene::Scene loaded = sheet::read_sprite_scene(sheet::source_for({ball}), {});
+    const sprite::Volume source = sheet::volume_of(loaded.nodes[loaded.volumes().at(0)]);
+    for (const int count : {5, 48}) {
+        const sprite::Voxels voxels = source.load(0, count);
+        EXPECT_LE(std::max({voxels.size.x, voxels.size.y, voxels.size.z}), std::min(count + 2, 24));
+        const double amount =
+            std::accumulate(voxels.smoke.begin(), voxels.smoke.end(), 0.0) * glm::determinant(voxels.axes);
+        EXPECT_NEAR(amount, 4.1888 * std::pow(7.0 / 16, 3), 0.01) << count;
+    }
 }
 
 TEST_F(Volumes, VoxelsAndSamplesChangeDetailAndNotSize) {

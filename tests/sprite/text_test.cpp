@@ -123,6 +123,7 @@ TEST(SceneEditor, WritesEachKindOfValueAsAFileWouldHaveIt) {
         {"fire.walls=-y,+x", R"(walls = ["-y", "+x"])"},
         {"fire.detail=2", "detail = 2"},
         {"fire.wind={ keys = [[0, [1, 0, 0]]] }", "wind = { keys = [[0, [1, 0, 0]]] }"},
+        {R"(fire.flame_ramp=[[900, "#102060"]])", R"(flame_ramp = [[900, "#102060"]])"},
         {"scene.nodes=fire", "[scene]\nnodes = [\"fire\"]"},
         {"render.background=transparent", "background = \"transparent\""}};
     for (const auto& [flag, wanted] : cases) EXPECT_THAT(with_override(start, flag), HasSubstr(wanted + "\n"));

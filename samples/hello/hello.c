@@ -34,8 +34,13 @@ int main(int argc, char** argv) {
     brasa_emitter_def burner = brasa_default_emitter_def(); /* a ball of hot fuel */
     burner.position[1] = -0.45f;
     burner.radius = 0.11f;
+    burner.noise = 1;
     brasa_emitter emitter;
     check(brasa_create_emitter(context, &burner, &emitter));
+
+    brasa_renderer_def quality = brasa_default_renderer_def();
+    quality.ray_step = 0.25f; /* a still picture shows the rays' jitter */
+    check(brasa_set_renderer(context, &quality));
 
     brasa_camera_def camera = brasa_default_camera_def();
     memcpy(camera.position, (float[]){0, 0, 1.8f}, sizeof camera.position);

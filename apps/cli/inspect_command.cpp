@@ -85,6 +85,7 @@ std::string scene_text(const scene::Scene& scene) {
         if (!node.is_written()) continue;
         text += fmt::format("{} {}", scene::table_of(node.record).name, scene::quote(node.name));
         if (node.parent) text += ", follows " + scene::quote(scene.nodes[*node.parent].name);
+        if (node.input) text += ", copies " + scene::quote(scene.nodes[*node.input].name);
         if (node.target) text += ", acts on " + scene::quote(scene.nodes[*node.target].name);
         for (const scene::Channel& channel : node.channels) text += fmt::format(", keyed {}", channel.param.name);
         text += node.in_scene ? "\n" : ", not in the scene\n";

@@ -12,7 +12,8 @@ namespace {
 
 using scene::Bounds;
 
-/// Smoke this deep, optically, is as full as smoke gets. Thinner smoke is drawn thinner.
+/// Beside fire, smoke counts as full only at this optical depth, so that a clean flame stays clean. Alone, even fog
+/// shows.
 constexpr float opaque_depth = 3;
 
 /// A voxel that holds something.
@@ -209,7 +210,7 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Shoot&
                            .seamless = shoot.fade > 0,
                            .load = load,
                            .longest_side = static_cast<float>(recording->longest() * recording->voxel_size),
-                           .least_full_smoke = opaque_depth / std::max(gas.extinction, 1e-6F),
+                           .least_full_smoke = recording->burns ? opaque_depth / std::max(gas.extinction, 1e-6F) : 0,
                            .colour = smoke_paint(gas.smoke_colour)});
         volumes.back().hot_colour = flame_paint(gas.flame_ramp).value_or(volumes.back().hot_colour);
     }

@@ -44,6 +44,11 @@ public:
         for (const std::vector<float>& sums : sums_) values.insert(values.end(), sums.begin(), sums.end());
     }
 
+    /// What the fullest rays pass through along the axis on which that is least.
+    [[nodiscard]] float thinnest_way() const {
+        return std::min({level_of(sums_[0], 0.85F), level_of(sums_[1], 0.85F), level_of(sums_[2], 0.85F)});
+    }
+
 private:
     [[nodiscard]] size_t column(int axis, const glm::ivec3& voxel) const {
         return static_cast<size_t>(voxel[(axis + 1) % 3]) * size_[(axis + 2) % 3] + voxel[(axis + 2) % 3];
@@ -88,8 +93,11 @@ float heat_at(const Voxels& voxels, const Levels& levels, size_t index) {
 void survey_fields(std::span<const Voxels> frames, const Volume& volume, Levels& levels) {
     std::vector<float> smoke;
     std::vector<float> full_flames;
+    float across = 0;
     for (const Voxels& frame : frames) {
-        Columns(frame, frame.smoke).append_to(smoke);
+        const Columns columns(frame, frame.smoke);
+        columns.append_to(smoke);
+        across = std::max(across, columns.thinnest_way());
         std::vector<float> flame;
         Columns(frame, flame_of(frame)).append_to(flame);
         if (const float full = level_of(flame, 0.8F); full > 0) full_flames.push_back(full);
@@ -97,7 +105,8 @@ void survey_fields(std::span<const Voxels> frames, const Volume& volume, Levels&
         levels.top_heat = std::max(levels.top_heat, level_of(frame.heat, 0.98F));
     }
     levels.full_flame = level_of(full_flames, 0.5F);
-    levels.full_smoke = level_of(smoke, 0.85F);
+    // A sheet of fog, judged by the rays along it, would show only edge on.
+    levels.full_smoke = std::min(level_of(smoke, 0.85F), 4 * across);
     if (levels.full_smoke > 0) levels.full_smoke = std::max(levels.full_smoke, volume.least_full_smoke);
     // A solid shows however thin it is.
     if (volume.solid) levels.full_smoke = 4 * voxel_side(frames.front());

@@ -150,6 +150,16 @@ TEST_F(Volumes, AFileIsFilteredDownAndKeepsItsAmount) {
     }
 }
 
+TEST(FlatVolumes, ShowFromAbove) {
+    const sprite::Volume fog{.load = [](int, int) {
+        return sprite::Voxels{
+            .size = {48, 1, 48}, .axes = glm::mat3(1.F / 48), .smoke = std::vector<float>(48 * 48, 0.01F)};
+    }};
+    const sprite::Action action{.moment = [&](int) { return sprite::Moment{.volumes = {{&fog}}}; }};
+    const Sheet sheet = sprite::draw_sheet({&action, 1}, {.pitch = 30, .pixels_per_metre = 24, .outline = false});
+    EXPECT_NEAR(Frame(sheet).area(), 24 * 24 * 0.5, 30);
+}
+
 TEST_F(Volumes, VoxelsAndSamplesChangeDetailAndNotSize) {
     const Frame fine = volume("puff:1.8:0,0,0");
     const Frame coarse = volume("puff:1.8:0,0,0", {"puff.voxels=10"});

@@ -21,14 +21,16 @@ add_library(brasa_objects OBJECT
     gas/sizing.cpp
     gas/solver.cpp
     gas/sources.cpp
+    liquid/flip.cpp
     ${render_sources}
     api/context.cpp
     api/frame.cpp
     api/guard.cpp
+    api/liquids.cpp
     api/objects.cpp
     api/params.cpp
     api/rendering.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} grid/*.comp gas/*.comp render/*.comp)
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} grid/*.comp gas/*.comp liquid/*.comp render/*.comp)
 brasa_add_kernels(brasa_objects library ${kernels})
 target_link_libraries(brasa_objects PRIVATE brasa_common)
 

@@ -63,6 +63,10 @@ typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
 typedef struct brasa_probe    { uint32_t slot, generation; } brasa_probe;
 /* clang-format on */
 
+/* A liquid is one more simulation among the gases, and counts as one. Its handle serves wherever a gas's does, except in
+ * brasa_set_gas(): as a target, and to pause, reset, warm up, read and destroy it. */
+typedef brasa_gas brasa_liquid;
+
 #define BRASA_MAX_GASES 256
 #define BRASA_MAX_EMITTERS 1024
 #define BRASA_MAX_COLLIDERS 1024
@@ -192,6 +196,28 @@ typedef struct brasa_gas_def {
     brasa_ramp flame_ramp;
 } brasa_gas_def;
 
+/* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
+typedef struct brasa_liquid_def {
+    uint32_t struct_size;
+    float size[3];
+    float position[3];
+    float voxel_size;
+    int32_t walls; /* brasa_wall bits */
+    float particle_budget;
+    int32_t substeps;
+    int32_t pressure_cycles;
+
+    float viscosity;
+    float surface_tension;
+    float calming;
+
+    int32_t spray;
+    float foam;
+    float colour[3];
+    float clarity;
+    float cloudiness;
+} brasa_liquid_def;
+
 /* Where a host's own voxels stand, and how they look. */
 typedef struct brasa_volume_def {
     uint32_t struct_size;
@@ -248,6 +274,7 @@ typedef struct brasa_emitter_def {
 
     brasa_shader shader;
     float parameters[BRASA_MAX_SHADER_PARAMETERS];
+    int32_t drain;
 } brasa_emitter_def;
 
 /* A solid. Gas flows around it, and is pushed when it moves. */
@@ -344,7 +371,8 @@ typedef enum brasa_kind {
     BRASA_KIND_CAMERA = 6,
     BRASA_KIND_VOLUME = 7,
     BRASA_KIND_RENDERER = 8,
-    BRASA_KIND_PROBE = 9
+    BRASA_KIND_PROBE = 9,
+    BRASA_KIND_LIQUID = 10
 } brasa_kind;
 
 typedef enum brasa_param_type {
@@ -403,6 +431,7 @@ BRASA_DEFAULT_DEF(camera, BRASA_KIND_CAMERA)     /* brasa_default_camera_def() *
 BRASA_DEFAULT_DEF(volume, BRASA_KIND_VOLUME)     /* brasa_default_volume_def() */
 BRASA_DEFAULT_DEF(renderer, BRASA_KIND_RENDERER) /* brasa_default_renderer_def() */
 BRASA_DEFAULT_DEF(probe, BRASA_KIND_PROBE)       /* brasa_default_probe_def() */
+BRASA_DEFAULT_DEF(liquid, BRASA_KIND_LIQUID)     /* brasa_default_liquid_def() */
 #undef BRASA_DEFAULT_DEF
 
 /* ---- Objects ----
@@ -418,6 +447,9 @@ BRASA_API brasa_result brasa_set_world(brasa_context* context, const brasa_world
 BRASA_API brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, brasa_gas* gas);
 BRASA_API brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_gas_def* def);
 BRASA_API brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas);
+
+BRASA_API brasa_result brasa_create_liquid(brasa_context* context, const brasa_liquid_def* def, brasa_liquid* liquid);
+BRASA_API brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liquid, const brasa_liquid_def* def);
 
 /* An effect is a gas with the emitters and forces whose target it is. They keep its time: they pause, start again and
  * warm up (brasa_cmd_warm_up) with it. None of these calls allocates, or disturbs another gas.
@@ -508,6 +540,16 @@ typedef struct brasa_gas_status {
 } brasa_gas_status;
 
 BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);
+
+/* Of a step that the device has finished, likewise. */
+typedef struct brasa_liquid_status {
+    uint32_t struct_size; /* set by the caller */
+    uint32_t particles;   /* eight to a full voxel */
+    uint32_t particle_capacity;
+    uint32_t starved_substeps; /* those so far in which the emitters stopped, because `particle_budget` was spent */
+} brasa_liquid_status;
+
+BRASA_API brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid, brasa_liquid_status* status);
 
 /* The device memory that a context holds, in bytes. The four kinds add up to `total`. */
 typedef struct brasa_memory_report {

@@ -211,7 +211,7 @@ typedef struct brasa_gas_fields {
 
     VkImage velocity; /* m/s through each voxel's -x, -y and -z faces */
     VkImageView velocity_view;
-    VkImage scalars; /* thousands of kelvin above ambient, fuel, smoke, flame */
+    VkImage scalars; /* thousands of kelvin above ambient, fuel, smoke, flame; docs/liquids.md has a liquid's */
     VkImageView scalars_view;
 
     uint32_t atlas[3];

@@ -30,4 +30,17 @@ inline gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) 
     return {context.device, commands};
 }
 
+/// Readies the device for a change that has just been made, or takes the change back.
+template <typename Undo>
+void provide_or(brasa_context& context, Undo&& undo) {
+    try {
+        gas::Simulation::Provision provision = context.simulation.prepare();
+        context.renderer.provide();
+        context.simulation.commit(provision);
+    } catch (...) {
+        undo();
+        throw;
+    }
+}
+
 }  // namespace brasa::api

@@ -1,6 +1,7 @@
 // The calls of a frame: those that record, and those that say how things stand.
 #include "api/context.hpp"
 #include "api/structs.hpp"
+#include "liquid/flip.hpp"
 #include "gpu/warning.hpp"
 
 namespace gas = brasa::gas;
@@ -62,6 +63,11 @@ brasa_gas_fields fields_of(const gas::Gas& gas) {
 /// Once for each gas.
 void warn_of_drops(brasa_context& context) {
     for (gas::Gas& gas : context.objects().gases.all()) {
+        if (auto* flip = static_cast<brasa::liquid::Flip*>(gas.solver->carrier())) {
+            if (gas.warned_of_drops || flip->status().starved_substeps == 0) continue;
+            gas.warned_of_drops = true;
+            gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters stop", gas.region);
+        }
         if (gas.warned_of_drops || status_of(gas).dropped_bricks == 0) continue;
         gas.warned_of_drops = true;
         gpu::warn(context.device, "the pool of detail {} is full, so the gas in slot {} lost its faintest bricks",

@@ -10,23 +10,11 @@ using brasa::import_def;
 using brasa::is_none;
 using brasa::same;
 using brasa::SlotMap;
+using brasa::api::provide_or;
 using brasa::api::required;
 using brasa::api::with_context;
 
 namespace {
-
-/// Readies the device for a change that has just been made, or takes the change back.
-template <typename Undo>
-void provide_or(brasa_context& context, Undo&& undo) {
-    try {
-        gas::Simulation::Provision provision = context.simulation.prepare();
-        context.renderer.provide();
-        context.simulation.commit(provision);
-    } catch (...) {
-        undo();
-        throw;
-    }
-}
 
 template <typename Def>
 void check_shape_handles(const gas::Objects& objects, const Def& def) {
@@ -133,6 +121,8 @@ brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_ga
     return with_context(context, [&](brasa_context& self) {
         brasa_gas_def& current = self.objects().gases.at(gas).def;
         const brasa_gas_def ours = import_def(def);
+        if (self.objects().gases.at(gas).solver->carrier() != nullptr)
+            fail(BRASA_ERROR_ARGUMENT, "the handle is a liquid's: use brasa_set_liquid()");
         check_fixed_params(BRASA_KIND_GAS, &current, &ours);
         const brasa_gas_def before = std::exchange(current, ours);
         const auto needs_of = [](const brasa_gas_def& of) {

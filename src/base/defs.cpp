@@ -32,6 +32,11 @@ void check_relations(const brasa_gas_def& gas) {
     }
 }
 
+void check_relations(const brasa_liquid_def& liquid) {
+    if (!has_box(box_of(liquid))) fail(BRASA_ERROR_ARGUMENT, "size is 0, but a liquid needs a box");
+    check_relations(box_of(liquid));
+}
+
 template <typename Def>
 void check_lifetime(const Def& def) {
     if (def.stop < def.start) fail(BRASA_ERROR_ARGUMENT, "stop is {} s, before the start at {} s", def.stop, def.start);
@@ -84,6 +89,8 @@ void check_relations(brasa_kind kind, const void* def) {
             return check_relations(*static_cast<const brasa_light_def*>(def));
         case BRASA_KIND_CAMERA:
             return check_relations(*static_cast<const brasa_camera_def*>(def));
+        case BRASA_KIND_LIQUID:
+            return check_relations(*static_cast<const brasa_liquid_def*>(def));
         case BRASA_KIND_PROBE:
             return check_relations(*static_cast<const brasa_probe_def*>(def));
         default:
@@ -101,6 +108,21 @@ bool plausible_size(size_t size) {
 }
 
 }  // namespace
+
+brasa_gas_def box_of(const brasa_liquid_def& liquid) {
+    constexpr int32_t usual_cycles = 6;
+    brasa_gas_def box;
+    init_def(BRASA_KIND_GAS, &box, sizeof box);
+    std::ranges::copy(liquid.size, box.size);
+    std::ranges::copy(liquid.position, box.position);
+    box.voxel_size = liquid.voxel_size;
+    box.walls = liquid.walls;
+    // One cycle alone would go without the search, which a free surface needs.
+    box.pressure_cycles = liquid.pressure_cycles > 0 ? std::max(liquid.pressure_cycles, 2) : usual_cycles;
+    box.burn_rate = box.brightness = box.haze = 0;
+    box.fire_lights = 0;
+    return box;
+}
 
 void init_def(brasa_kind kind, void* def, size_t size) {
     const DefLayout& layout = def_layout(kind);

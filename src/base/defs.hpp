@@ -27,6 +27,8 @@ template <>
 inline constexpr brasa_kind kind_of<brasa_renderer_def> = BRASA_KIND_RENDERER;
 template <>
 inline constexpr brasa_kind kind_of<brasa_probe_def> = BRASA_KIND_PROBE;
+template <>
+inline constexpr brasa_kind kind_of<brasa_liquid_def> = BRASA_KIND_LIQUID;
 
 void init_def(brasa_kind kind, void* def, size_t size);
 
@@ -42,6 +44,9 @@ Def import_def(const Def* theirs) {
     import_def(kind_of<Def>, theirs, &ours);
     return ours;
 }
+
+/// The box that a liquid is simulated in, as a gas in which nothing burns.
+brasa_gas_def box_of(const brasa_liquid_def& liquid);
 
 inline bool has_box(const brasa_gas_def& gas) {
     return glm::make_vec3(gas.size) != glm::vec3(0);

@@ -167,6 +167,28 @@ constexpr auto gas_params = [] {
     return join(own, look_params<Def>(0.1));
 }();
 
+constexpr auto liquid_params = [] {
+    using Def = brasa_liquid_def;
+    return std::array{
+        fixed(vector(F(size), {1, 1, 1}, {0, 1e5}, "m", "The box, rounded to whole voxels.")),
+        fixed(vector(F(position), {0, 0.5, 0}, anywhere, "m", "The box's centre.")),
+        fixed(number(F(voxel_size), 0.015625, {1e-4, 1000}, "m", "A full voxel holds eight particles.")),
+        fixed(flags(F(walls), BRASA_WALL_ALL & ~BRASA_WALL_POS_Y, walls, "Closed faces. Liquid that crosses another is gone.")),
+        fixed(number(F(particle_budget), 0.5, {1e-3, 1}, "",
+                     "The share of the box that the liquid can fill. Beyond it the emitters stop.")),
+        integer(F(substeps), 0, {0, 64}, "", "In each step. 0 takes enough for a fall through the whole box."),
+        integer(F(pressure_cycles), 0, {0, 32}, "", "Multigrid cycles in each substep. 0 takes 6."),
+        number(F(viscosity), 0, {0, 1e6}, "m^2/s", "Kinematic. Water has 1e-6, and honey about 0.007."),
+        number(F(surface_tension), 0, {0, 1000}, "N/m", "For a density of 1000 kg/m^3. Water has 0.073."),
+        number(F(calming), 3, {0, 1e4}, "1/s", "How fast motion finer than a voxel dies. Higher values splash less."),
+        toggle(F(spray), true, "Whether drops that are too small for the surface are drawn."),
+        number(F(foam), 1, {0, 100}, "", "How readily it whitens where it churns."),
+        colour(F(colour), {0.35, 0.72, 0.85}, "What is left of white light after `clarity` metres."),
+        number(F(clarity), 0.5, {1e-4, 1e5}, "m", "The depth at which it has its `colour`."),
+        number(F(cloudiness), 0.05, {0, 1}, "", "From clear, to as opaque as milk or paint."),
+    };
+}();
+
 constexpr auto volume_params = [] {
     using Def = brasa_volume_def;
     constexpr std::array own{
@@ -198,6 +220,7 @@ constexpr auto emitter_params = [] {
         number(F(noise), 0.5, {0, 1}, "", "Breaks the emission into patches."),
         number(F(noise_size), 0.08, {1e-3, 1e4}, "m", "The width of those patches."),
         number(F(noise_speed), 3, {0, 1000}, "1/s", "How fast they change."),
+        toggle(F(drain), false, "Takes away the liquid inside it, or pulls the gas to clear air."),
         toggle(F(once), false, "Fills the shape at its start, gives 1/60 s of its expansion, and stops."),
     };
     return join(join(shape_params<Def>(BRASA_SHAPE_SPHERE, emitter_shapes), own), lifetime_params<Def>());
@@ -289,6 +312,7 @@ constexpr auto layouts = std::to_array<DefLayout>({
     {"volume", sizeof(brasa_volume_def), volume_params},
     {"renderer", sizeof(brasa_renderer_def), renderer_params},
     {"probe", sizeof(brasa_probe_def), probe_params},
+    {"liquid", sizeof(brasa_liquid_def), liquid_params},
 });
 
 }  // namespace

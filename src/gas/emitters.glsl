@@ -54,6 +54,7 @@ float patchiness(uint index, vec3 world) {
 // The edge fills to its share of the amounts, but does not erase gas that flows through it.
 vec4 emit_scalars(uint index, Cover cover, vec3 world, vec4 scalars) {
     if (cover.peak <= 0) return scalars;
+    if (LIQUID) return max(scalars, vec4(cover.peak * emitters[index].liquid_marks, 0));
     float patches = patchiness(index, world);
     // Heat is broken up less, so that thin fuel still ignites.
     vec3 amounts = emitters[index].amounts * vec3(0.5 + 0.5 * patches, patches, patches);
@@ -68,6 +69,8 @@ vec4 emit_flow(uint index, Cover cover, vec3 world, vec3 motion, float voxel_siz
     vec3 outward = world - emitters[index].shape.position;
     vec3 jet = emitters[index].velocity + emitters[index].outward_speed * outward / max(length(outward), voxel_size);
     vec3 carried = emitters[index].inherit_velocity * motion;
+    // A liquid's particles take the velocity whole, and w says whether those already there do too.
+    if (LIQUID) return vec4(jet + carried, jet != vec3(0));
     // A still emitter that asks for no velocity lets the gas pass. One that barely moves must not act as a brake, so
     // motion alone only ever speeds the gas up along its way.
     float strength = pull(index, cover) * cover.peak;

@@ -2,7 +2,9 @@
 #ifndef BRASA_GAS_GLSL
 #define BRASA_GAS_GLSL
 
+#ifndef PASS_ARGS
 #define PASS_ARGS SourceArgs
+#endif
 #include "gas/gas_data.h"
 #include "grid/noise.glsl"
 #include "grid/shapes.glsl"

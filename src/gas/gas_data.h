@@ -52,8 +52,10 @@ struct Emitter {
     float softness;
     float inherit_velocity;
     float expansion;
+    vec3 liquid_marks;  // 1 in one of: drains, pours, fills once
+    float spare;
 };
-SHARED_SIZE(Emitter, 192)
+SHARED_SIZE(Emitter, 208)
 
 struct Force {
     Shape shape;

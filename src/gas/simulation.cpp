@@ -115,6 +115,15 @@ brasa_gas Simulation::create_gas(const brasa_gas_def& def, double pool_share) {
     return objects_.gases.insert(Gas(def, region, solver));
 }
 
+brasa_gas Simulation::create_liquid_box(const brasa_gas_def& def) {
+    const uint32_t region = objects_.gases.next_slot();
+    grid::GridShape shape = dense_shape(device_, def, region);
+    shape.liquid = true;
+    Solver& solver = solvers_.emplace_back(device_, shape);
+    regions_used_ = std::max(regions_used_, region + 1);
+    return objects_.gases.insert(Gas(def, region, solver));
+}
+
 void Simulation::disown(const Gas& gas) {
     if (gas.born_at == NOBODY) return;
     regions_[gas.region].born_at = NOBODY;
@@ -176,7 +185,7 @@ void Simulation::commit(Provision& provision) noexcept {
 }
 
 GridStep Simulation::plan(const Solver& solver, float dt) const {
-    GridStep planned{.dt = dt};
+    GridStep planned{.dt = dt, .gravity = glm::make_vec3(objects_.world.gravity)};
     grid::Projection& projection = planned.projection;
     projection.first_region = MAX_REGIONS;
     for (const Gas& gas : objects_.gases.all()) {

@@ -20,6 +20,9 @@ public:
 
     /// If it needs a new pool, that takes at most `pool_share` of what the host's budget leaves.
     brasa_gas create_gas(const brasa_gas_def& def, double pool_share);
+
+    /// A dense box with a free surface. Give its solver a carrier before anything else.
+    brasa_gas create_liquid_box(const brasa_gas_def& def);
     [[nodiscard]] bool needs_new_pool(const brasa_gas_def& def) const;
     void destroy_gas(brasa_gas handle);
     void reset_gas(brasa_gas handle);

@@ -84,9 +84,13 @@ Solver::Provision Solver::prepare(const Needs& needs) const {
     Kernels& made = provision.kernels;
     made.ready_bricks = grid_.kernel(spirv::ready_bricks);
     const unsigned midpoint = needs.semi_lagrangian ? grid::variant : grid::plain;
+    if (carrier_) {
+        carrier_->prepare(solids);
+    } else {
     made.predict = {grid_.kernel(spirv::predict_velocity, midpoint), grid_.kernel(spirv::predict_scalars, solids)};
     made.correct = {grid_.kernel(spirv::correct_velocity, needs.forces ? grid::variant : grid::plain),
                     grid_.kernel(spirv::correct_scalars, solids)};
+    }
     made.find_touched = grid_.kernel(spirv::find_touched);
     made.emit = pair(spirv::emit);
     if (grid_.shape().pooled) {
@@ -158,9 +162,12 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
         grid_.for_each_brick(commands, kernels_.close_faces);
     }
 
+    if (carrier_) return step_carrier(commands, step, sources);
+
     advect(commands, sources);
     if (!sources.emitters().empty()) emit(commands, step, sources);
 
+    commands.bind({sampled(1, centred_)});
     // Only now, because advection needs the cells of the step before.
     if (allocator_ || !has_stepped_ || step.box_moved || (has_solids && solids.changed != 0)) {
         commands.pass("classify");
@@ -168,6 +175,20 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
     }
     pressure_.project(commands, step.projection, accelerated_, velocity_);
     grid_.show_resting();
+    has_stepped_ = true;
+}
+
+void Solver::step_carrier(const gpu::Commands& commands, const GridStep& step, const Sources& sources) {
+    const bool emits = !sources.emitters().empty();
+    if (emits) {
+        commands.pass("emit");
+        carrier_->clear(commands, scalars_, accelerated_);
+        commands.push(sources.args(), PASS_ARGS_OFFSET);
+        emit(commands, step, sources);
+    }
+    std::swap(scalars_, old_scalars_);
+    carrier_->step(commands, step, sources,
+                   {old_scalars_, accelerated_, velocity_, scalars_, {&predicted_velocity_, &centred_, &predicted_scalars_}});
     has_stepped_ = true;
 }
 

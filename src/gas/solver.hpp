@@ -27,7 +27,33 @@ struct GridStep {
     bool box_moved = false;
     bool colliders_changed = false;
     bool any_rests = false, any_starts_resting = false;
+    vec3 gravity{};
     float finest_voxel = FLT_MAX;
+};
+
+/// The images that a solver lends to its carrier. All are the size of the box.
+struct LentFields {
+    const gpu::Image &marks, &poured;     ///< from the emitters: where they act, and their velocity
+    const gpu::Image &velocity, &scalars; ///< for the step's results
+    std::array<const gpu::Image*, 3> spare;
+};
+
+/// Steps a dense box in place of the gas's own advection and projection. That is how a liquid shares the rest.
+class Carrier {
+public:
+    Carrier() = default;
+    virtual ~Carrier() = default;
+    Carrier(const Carrier&) = delete;
+    Carrier& operator=(const Carrier&) = delete;
+
+    /// Compiles whatever step() would need with these grid options.
+    virtual void prepare(unsigned solids) = 0;
+
+    /// Empties the images that the emitters are about to write.
+    virtual void clear(const gpu::Commands& commands, const gpu::Image& marks, const gpu::Image& poured) const = 0;
+
+    virtual void step(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
+                      const LentFields& fields) = 0;
 };
 
 class Solver {
@@ -74,6 +100,10 @@ public:
     void upload(const gpu::Commands& commands) const;
     void step(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
 
+    void set_carrier(std::unique_ptr<Carrier> carrier) { carrier_ = std::move(carrier); }
+    [[nodiscard]] Carrier* carrier() const { return carrier_.get(); }
+    [[nodiscard]] const grid::PressureSolver& pressure() const { return pressure_; }
+
     [[nodiscard]] bool has_stepped() const { return has_stepped_; }
     [[nodiscard]] const grid::Grid& grid() const { return grid_; }
     [[nodiscard]] grid::Allocator* allocator() const { return allocator_.get(); }
@@ -82,13 +112,11 @@ public:
     [[nodiscard]] FieldMap& map() { return map_; }
     [[nodiscard]] const FieldMap& map() const { return map_; }
 
-    /// A field at the velocity's resolution that holds nothing between steps.
-    [[nodiscard]] const gpu::Image& scratch() const { return predicted_velocity_; }
-
 private:
     void lay_out(const gpu::Commands& commands, const GridStep& step);
     void leave_out_resting(const gpu::Commands& commands, const GridStep& step);
     void shift_box(const gpu::Commands& commands);
+    void step_carrier(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
     void advect(const gpu::Commands& commands, const Sources& sources);
     void emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
     void for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field) const;
@@ -102,6 +130,7 @@ private:
     gpu::Image scalars_, predicted_scalars_, old_scalars_;
     gpu::Buffer touched_, shader_jobs_;
     FieldMap map_;
+    std::unique_ptr<Carrier> carrier_;
     std::optional<Needs> needs_;
     Kernels kernels_{};
     uint32_t step_;

@@ -50,6 +50,19 @@ uint solid_word(Brick brick, ivec3 voxel, int word) {
     return solids[solid_index(slot, voxel & (BRICK_SIDE - 1), word)];
 }
 
+// Of a voxel in the box, as the walls and solids now stand.
+uint open_faces(Brick brick, ivec3 voxel, bool solids_near) {
+    uint cell = ALL_FACES;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (voxel[axis] == brick.low[axis]) cell &= ~(brick.walls & face_bit(axis, false));
+        if (voxel[axis] == brick.end[axis] - 1) cell &= ~(brick.walls & face_bit(axis, true));
+        if (!solids_near) continue;
+        if (solid_word(brick, voxel, axis) != 0) cell &= ~face_bit(axis, false);
+        if (solid_word(brick, voxel + unit(axis), axis) != 0) cell &= ~face_bit(axis, true);
+    }
+    return cell;
+}
+
 // The velocity through a voxel's closed low face: a solid's, or a wall's 0.
 float closed_face_velocity(Brick brick, ivec3 voxel, int axis) {
     return unpackHalf2x16(solid_word(brick, voxel, axis)).x;

@@ -80,6 +80,7 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     constants[CONSTANT_SOLIDS] = (options & with_solids) != 0 ? 1 : 0;
     constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
     constants[CONSTANT_VARIANT] = (options & variant) != 0 ? 1 : 0;
+    constants[CONSTANT_LIQUID] = shape_.liquid ? 1 : 0;
     return device_.kernel(code, constants);
 }
 

@@ -16,6 +16,7 @@ struct GridShape {
     ivec3 tiles{};          ///< bricks along a dense box, or tiles along the atlas
     ivec3 box{};            ///< dense: velocity voxels
     uint32_t region = 0;    ///< dense: its one region
+    bool liquid = false;    ///< dense: its fluid has a free surface
 
     static GridShape dense(ivec3 box, int detail, uint32_t region);
 

@@ -5,6 +5,15 @@
 
 #define PASS_ARGS PressureArgs
 #include "grid/cells.glsl"
+#include "grid/free_surface.glsl"
+
+// Of a liquid: each voxel's level, negative inside, and what the surface adds to the operator's diagonal there.
+SAMPLED(1) sampler3D free_surface;
+
+vec2 surface_at(ivec3 voxel) { return LIQUID ? texelFetch(free_surface, clamp(voxel, ivec3(0), textureSize(free_surface, 0) - 1), 0).xy : vec2(-1, 0); }
+
+// For a voxel of the workgroup's brick.
+float surface_diagonal(ivec2 place, int z) { return surface_at(live[gl_WorkGroupID.y].xyz + ivec3(place, z)).y; }
 
 // Added to the diagonal when solving for a correction, so that a sealed pocket is not singular.
 const float GIVE = 1e-6;

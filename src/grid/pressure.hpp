@@ -39,8 +39,13 @@ public:
     /// After a dense box has moved.
     void shift(const gpu::Commands& commands);
 
+    // The next two read sampled image 1: the free surface of a liquid, and any 3D image for a gas.
+
     /// Brings the cells up to date with the bricks, boxes and solids.
     void classify(const gpu::Commands& commands, bool colliders_changed) const;
+
+    /// In m/s, brick by brick, as the last projection left it.
+    [[nodiscard]] const gpu::Buffer& pressure() const { return pressure_; }
 
     /// The w of `velocity` is the divergence that is wanted, in m/s.
     void project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,

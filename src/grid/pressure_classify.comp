@@ -21,7 +21,7 @@ bool has_brick(ivec3 voxel) { return (present >> flatten((voxel >> 4) + 1, 3) & 
 
 // A voxel keeps only its low faces. One whose high face is open and kept nowhere is held at ambient pressure.
 bool is_air(ivec3 voxel) {
-    if (!within(voxel, brick.low, brick.end) || !has_brick(voxel)) return true;
+    if (!within(voxel, brick.low, brick.end) || !has_brick(voxel) || surface_at(brick.first + voxel).x >= 0) return true;
     for (int axis = 0; axis < 3; ++axis) {
         bool last = voxel[axis] == brick.end[axis] - 1;
         if (last ? !high_walls(brick)[axis] : !has_brick(voxel + unit(axis))) return true;
@@ -31,14 +31,7 @@ bool is_air(ivec3 voxel) {
 
 uint classify(ivec3 voxel, bool solids_near) {
     if (!within(voxel, brick.low, brick.end)) return UNSORTED;
-    uint cell = ALL_FACES;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (voxel[axis] == brick.low[axis]) cell &= ~(brick.walls & face_bit(axis, false));
-        if (voxel[axis] == brick.end[axis] - 1) cell &= ~(brick.walls & face_bit(axis, true));
-        if (!solids_near) continue;
-        if (solid_word(brick, voxel, axis) != 0) cell &= ~face_bit(axis, false);
-        if (solid_word(brick, voxel + unit(axis), axis) != 0) cell &= ~face_bit(axis, true);
-    }
+    uint cell = open_faces(brick, voxel, solids_near);
     return cell != 0 && !is_air(voxel) ? cell | FLUID : cell;
 }
 
@@ -50,7 +43,8 @@ float link(int level, ivec3 cell, int face) {
     if (level > 0) return links[(level_start(level) + flatten(cell, BRICK_SIDE >> level)) * 6 + face];
     uint wanted = FLUID | 1u << face;
     if ((own_cell(cell) & wanted) != wanted) return 0;
-    return is_air(cell + unit(face / 2) * (face % 2 * 2 - 1)) ? -1 : 1;
+    ivec3 beyond = cell + unit(face / 2) * (face % 2 * 2 - 1);
+    return is_air(beyond) ? -1 / wet_share(surface_at(brick.first + cell).x, surface_at(brick.first + beyond).x) : 1;
 }
 
 // The mean over the four rows of children that run toward the face. Open air keeps its true distance from the
@@ -89,7 +83,7 @@ void coarsen(int level) {
 void main() {
     brick = group_brick();
     bool solids_near = brick.near_solids, fresh = is_new(brick);
-    bool stale = fresh || states[brick.slot].relinked_at == grid.step || regions[brick.region].moved_at == grid.step;
+    bool stale = LIQUID || fresh || states[brick.slot].relinked_at == grid.step || regions[brick.region].moved_at == grid.step;
     if (!stale && !(solids_near && args.colliders_changed != 0)) return;
 
     uint own = gl_LocalInvocationIndex;

@@ -21,6 +21,10 @@ void main() {
     [[unroll]] for (int i = 0; i < LAYERS; ++i) {
         int z = int(gl_WorkGroupID.x) * LAYERS + i;
         vec3 gradient = pressure[column.own + z * LAYER] - LOW_NEIGHBOURS(pressure, column, z);
+        [[unroll]] for (int axis = 0; LIQUID && axis < 3; ++axis) {
+            ivec3 voxel = brick.first + ivec3(place, z);
+            gradient[axis] /= wet_share(surface_at(voxel).x, surface_at(voxel - unit(axis)).x);
+        }
         faces[i] = load_voxel(velocity, brick, COARSE, ivec3(place, z)).xyz - gradient;
     }
     if (BRICKS) barrier();

@@ -37,6 +37,7 @@ void main() {
             }
         }
         float residual = own.w - excess - outflow - keep * APPLY_OPERATOR(pressure, column, z, cell);
+        if (LIQUID) residual -= keep * surface_diagonal(place, z) * pressure[column.own + z * LAYER];
         if ((cell & FLUID) == 0) residual = 0;
         total += residual;
         if (VARIANT) continue;

@@ -22,6 +22,7 @@ shared float values[2 * PAIRS * PLANE];
 struct Colour {
     float value[PAIRS];
     float residual[PAIRS];
+    float diagonal[PAIRS];  // beyond what its open faces give
     uvec3 cells;  // a byte each
 };
 
@@ -41,7 +42,7 @@ void sweep(inout Colour own, Colour other, int colour, bool upper) {
         [[dont_flatten]] if (!regular) {
             uint cell = own.cells[k / 4] >> k % 4 * 8;
             float around = sum(mix(vec3(0), low, low_faces(cell)) + mix(vec3(0), high, high_faces(cell)));
-            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) / (bitCount(cell & ALL_FACES) + GIVE) : 0;
+            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) / (bitCount(cell & ALL_FACES) + (LIQUID ? own.diagonal[k] : GIVE)) : 0;
         }
         own.value[k] = mix(own.value[k], solution, args.relaxation);
     }
@@ -70,7 +71,7 @@ void main() {
     red.cells = black.cells = uvec3(0);
     regular = true;
     [[unroll]] for (int k = 0; k < PAIRS; ++k) {
-        vec2 value, residual;
+        vec2 value, residual, diagonal;
         uvec2 cell;
         [[unroll]] for (int i = 0; i < 2; ++i) {
             int z = 2 * k + i - 1, home = 1 + (z >> 4);
@@ -81,16 +82,20 @@ void main() {
             // A voxel beyond the tile has the same parent as the one before it, and stays at that value.
             uint outer_faces = rim_faces | (z < 0 ? face_bit(2, false) : z == BRICK_SIDE ? face_bit(2, true) : 0);
             residual[i] = residuals[fine_index(homes[home], voxel)] + bitCount(cell[i] & outer_faces) * value[i];
-            regular = regular && cell[i] == (FLUID | ALL_FACES);
+            diagonal[i] = GIVE + surface_diagonal(place, z);
+            regular = regular && cell[i] == (FLUID | ALL_FACES) && (!LIQUID || diagonal[i] == GIVE);
         }
         if (red_is_upper) {
             value = value.yx;
             residual = residual.yx;
             cell = cell.yx;
+            diagonal = diagonal.yx;
         }
         red.value[k] = value.x;
         red.residual[k] = residual.x;
         red.cells[k / 4] |= cell.x << k % 4 * 8;
+        red.diagonal[k] = diagonal.x;
+        black.diagonal[k] = diagonal.y;
         black.value[k] = value.y;
         black.residual[k] = residual.y;
         black.cells[k / 4] |= cell.y << k % 4 * 8;

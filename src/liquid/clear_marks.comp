@@ -1,0 +1,15 @@
+#version 450
+// Empties the two fields that the emitters write.
+#include "liquid/liquid.glsl"
+
+layout(local_size_x = 256) in;
+
+FIELD_OUT(0) marks;
+FIELD_OUT(1) poured;
+
+void main() {
+    ivec3 voxel = thread_voxel(group_brick());
+    if (!within(voxel, ivec3(0), imageSize(marks))) return;
+    imageStore(marks, voxel, vec4(0));
+    imageStore(poured, voxel, vec4(0));
+}

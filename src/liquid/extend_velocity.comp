@@ -1,0 +1,40 @@
+#version 450
+// Carries the projected velocity, and its change, one voxel out from the liquid, where its outermost particles sample.
+// Further out, drops keep what gravity and the forces gave them.
+#include "liquid/liquid.glsl"
+
+layout(local_size_x = 256) in;
+
+SAMPLED(0) sampler3D gathered;
+SAMPLED(1) sampler3D free_surface;
+SAMPLED(2) sampler3D accelerated;
+SAMPLED(3) sampler3D projected;
+FIELD_OUT(0) velocity;
+FIELD_OUT(1) change;
+
+bool is_wet(ivec3 voxel) { return in_liquid_box(voxel) && fetch(free_surface, voxel).x < 0; }
+
+// Whether the pressure solve has settled each low face.
+bvec3 settled(ivec3 voxel) {
+    if (is_wet(voxel)) return bvec3(true);
+    return in_liquid_box(voxel) ? bvec3(is_wet(voxel - unit(0)), is_wet(voxel - unit(1)), is_wet(voxel - unit(2))) : bvec3(false);
+}
+
+void main() {
+    ivec3 voxel = thread_voxel(group_brick());
+    if (!in_liquid_box(voxel)) return;
+    vec4 before = fetch(gathered, voxel);
+    bvec3 own = settled(voxel);
+    vec3 flow = mix(mix(vec3(0), fetch(accelerated, voxel).xyz, reached_faces(before)), fetch(projected, voxel).xyz, own);
+    vec3 gained = flow - before.xyz, flows = vec3(0), gains = vec3(0), weights = vec3(0);
+    for (uint i = 0; i < (before.w > 0 && !all(own) ? 27 : 0); ++i) {
+        ivec3 way = unflatten(i, 3) - 1;
+        vec3 weight = vec3(settled(voxel + way)) * exp2(-3 * dot(vec3(way), vec3(way))), other = fetch(projected, voxel + way).xyz;
+        flows += weight * other;
+        gains += weight * (other - fetch(gathered, voxel + way).xyz);
+        weights += weight;
+    }
+    bvec3 extended = greaterThan(weights * vec3(not(own)), vec3(0));
+    imageStore(velocity, voxel, rounded(vec4(mix(flow, flows / weights, extended), 0), voxel, 3));
+    imageStore(change, voxel, rounded(vec4(mix(gained, gains / weights, extended), 0), voxel, 4));
+}

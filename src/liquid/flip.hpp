@@ -1,0 +1,49 @@
+// A liquid: FLIP particles, on a gas solver's grid, solids, emitters and pressure solve.
+#pragma once
+
+#include "gas/solver.hpp"
+#include "liquid/liquid_data.h"
+
+namespace brasa::liquid {
+
+class Flip final : public gas::Carrier {
+public:
+    /// The solver owns it.
+    Flip(const gas::Solver& solver, const brasa_liquid_def& initial);
+
+    void prepare(unsigned solids) override;
+    void clear(const gpu::Commands& commands, const gpu::Image& marks, const gpu::Image& poured) const override;
+    void step(const gpu::Commands& commands, const gas::GridStep& step, const gas::Sources& sources,
+              const gas::LentFields& fields) override;
+
+    [[nodiscard]] brasa_liquid_status status() const;
+
+    brasa_liquid_def def;
+
+private:
+    /// What the passes of one substep need.
+    struct Substep {
+        const gpu::Commands& commands;
+        const gas::LentFields& fields;
+        LiquidArgs args;
+    };
+
+    [[nodiscard]] int count_substeps(const gas::GridStep& step) const;
+    [[nodiscard]] LiquidArgs describe(const gas::GridStep& step, const gas::Sources& sources, float dt) const;
+    void for_each_voxel(const Substep& substep, gpu::Spirv code, unsigned options = grid::plain) const;
+    void bind_particles(const Substep& substep) const;
+    void start(const Substep& substep) const;
+    void sort_and_gather(const Substep& substep) const;
+    void find_velocity(const Substep& substep, const grid::Projection& projection) const;
+    const gpu::Image& diffuse(const Substep& substep) const;
+    void move(const Substep& substep, const gas::Sources& sources) const;
+    [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = grid::plain) const;
+
+    const gas::Solver& solver_;
+    const grid::Grid& grid_;
+    uint32_t capacity_;
+    gpu::Buffer counts_, published_, sorted_, moved_, arrivals_, ranges_;
+    gpu::Image gathered_, contents_, free_surface_;
+};
+
+}  // namespace brasa::liquid

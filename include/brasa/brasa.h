@@ -194,6 +194,7 @@ typedef struct brasa_gas_def {
     float firelight;
     int32_t fire_lights;
     brasa_ramp flame_ramp;
+    float edge_fade;
 } brasa_gas_def;
 
 /* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */

@@ -58,7 +58,8 @@ struct BrasaMedium {
     uint first_slot;  // the slots among which its tiles are
     uint end_slot;
     float firelight;
-    uint spare[3];
+    float edge_fade;
+    uint spare[2];
 };
 
 struct BrasaSettings {

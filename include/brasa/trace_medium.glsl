@@ -105,7 +105,9 @@ void brasa_add_step(inout vec4 seen, vec4 gas) {
 void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 seen) {
     BrasaLook look = brasa_look_of(medium);
     ray.origin += span.x * ray.direction;
-    float steps = clamp(ceil((span.y - span.x) * length(ray.direction) / BRASA_SETTINGS.ray_step), 1, 8e6);
+    // A solid is all or nothing, so its outline would show the jitter of long steps.
+    float step_voxels = BRASA_SETTINGS.ray_step * (BRASA_MEDIUM(medium).threshold > 0 ? 0.2 : 1);
+    float steps = clamp(ceil((span.y - span.x) * length(ray.direction) / step_voxels), 1, 8e6);
     float metres = (span.y - span.x) / steps, voxels = metres / BRASA_MEDIUM(medium).voxel_size, previous_flame = -1;
     vec3 stride = metres * ray.direction, first = ray.origin + jitter * stride;
     stride = mix(stride, vec3(1e-12), lessThan(abs(stride), vec3(1e-12)));

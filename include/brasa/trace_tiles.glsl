@@ -103,7 +103,10 @@ vec2 brasa_span(uint medium, BrasaRay ray, float furthest) {
     ivec3 low = BRASA_MEDIUM(medium).low, end = BRASA_MEDIUM(medium).end;
     vec3 a = (vec3(low) - ray.origin) * ray.inverse, b = (vec3(end) - ray.origin) * ray.inverse;
     vec3 near = min(a, b), far = max(a, b);
-    return vec2(max(max(near.x, near.y), max(near.z, 0)), low.x < end.x ? min(min(far.x, far.y), min(far.z, furthest)) : 0);
+    // A ray with a NaN, or beyond what floats can step through, meets nothing. It would otherwise never end.
+    float pace = dot(ray.direction, ray.direction);
+    bool usable = low.x < end.x && pace > 1e-24 && pace < 1e24 && dot(ray.origin, ray.origin) < 1e24;
+    return vec2(max(max(near.x, near.y), max(near.z, 0)), usable ? min(min(far.x, far.y), min(far.z, furthest)) : 0);
 }
 
 // Where a ray leaves the aligned cube of `side` that holds `voxel`.

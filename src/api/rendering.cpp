@@ -86,7 +86,8 @@ brasa_result brasa_set_volume_voxels(brasa_context* context, brasa_volume volume
 brasa_result brasa_destroy_volume(brasa_context* context, brasa_volume volume) {
     return with_context(context, [&](brasa_context& self) {
         self.renderer.volumes().erase(volume);
-        self.renderer.provide();
+        // The volume is gone either way, and what the renderer has still serves.
+        static_cast<void>(brasa::api::guarded([&] { self.renderer.provide(); }));
     });
 }
 

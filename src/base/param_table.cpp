@@ -164,7 +164,9 @@ constexpr auto gas_params = [] {
         number(F(detail_noise), 0.25, {0, 10}, "",
                "With detail 2 or 4, adds eddies smaller than a velocity voxel where the flow swirls."),
     };
-    return join(own, look_params<Def>(0.1));
+    constexpr std::array fade{number(F(edge_fade), 1, {0, 100}, "",
+        "Scales the band along a box's open faces in which the picture fades out, so that the box does not show. At 1 it is 6% of the shortest side, within 5 to 32 voxels.")};
+    return join(join(own, look_params<Def>(0.1)), fade);
 }();
 
 constexpr auto liquid_params = [] {

@@ -123,7 +123,7 @@ void Description::add(const gas::Gas& gas, Slots slots) {
     glm::dmat4 to_world(static_cast<double>(gas.def.voxel_size) / gas.def.detail);
     to_world[3] = glm::dvec4(gas.region_at(0, 0).origin, 1);
     medium_of_region_[gas.region] = settings.medium_count;
-    add_medium(gas.def, to_world, slots);
+    add_medium(gas.def, to_world, slots).edge_fade = gas.def.edge_fade;
 }
 
 void Description::add(const Volume& volume, Slots slots) {

@@ -32,10 +32,11 @@ vec4 source_mean(ivec3 corner) {
     return vec4(gas.x, 0.5 * (fade_at(corner - 1) + fade_at(corner)), gas.zw);
 }
 
-vec3 fade_along_axes(vec3 place) {
+vec3 fade_along_axes(vec3 place, float scale) {
+    if (scale == 0) return vec3(1);
     vec3 below = mix(place - vec3(brick.low * FINE), vec3(1e9), low_walls(brick));
     vec3 above = mix(vec3(brick.end * FINE) - place, vec3(1e9), high_walls(brick));
-    return smoothstep(0, FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST), min(below, above));
+    return smoothstep(0, scale * FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST), min(below, above));
 }
 
 void main() {
@@ -46,7 +47,7 @@ void main() {
     if (medium == NOBODY || states[brick.slot].born_at < regions[brick.region].born_at || any(greaterThanEqual(low, end))) return;
 
     // gather() passes a barrier first.
-    if (gl_LocalInvocationIndex < 18) fades[gl_LocalInvocationIndex] = fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5);
+    if (gl_LocalInvocationIndex < 18) fades[gl_LocalInvocationIndex] = fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5, BRASA_MEDIUM(medium).edge_fade);
     uint slot = args.first_slot + brick.slot * FINE * FINE * FINE + gl_WorkGroupID.x;
     gather(medium, (brick.first * FINE + first) >> 4, slot, low, end);
 }

@@ -27,7 +27,7 @@ vec2 phase(vec2 anisotropy, float cosine) {
 
 vec4 light_node(Tile tile, ivec3 node) {
     const float SPACING = float(TILE_SIDE) / LIGHT_SIDE;
-    vec3 place = SPACING * vec3(node), point = tile_to_world(tile, place), light = soft_light(place / 4);
+    vec3 place = node_place(node, LIGHT_SIDE), point = tile_to_world(tile, place), light = soft_light(place / 4);
     bool solid = BRASA_MEDIUM(tile.medium).threshold > 0;
     vec4 normal = vec4(0);
     if (solid) {
@@ -40,12 +40,19 @@ vec4 light_node(Tile tile, ivec3 node) {
     // Neighbours get jitters far apart, so that the blur evens them out.
     uvec3 global = uvec3(LIGHT_SIDE * tile.place + node);
     float jitter = unit_random(global.x * 0xd1b54a33u + global.y * 0xabc98389u + global.z * 0x8cb92ba7u);
-    for (uint i = 0; i < brasa_lamp_count(); ++i) {
-        BrasaIncoming lamp = brasa_lamp_at(i, point);
+    for (uint i = 0; i < brasa_lamp_count() + uint(solid); ++i) {
+        BrasaIncoming lamp = brasa_lamp_at(min(i, BRASA_SCENE_LAMPS - 1), point);
+        if (i == brasa_lamp_count()) {
+            vec4 ray;
+            lamp.light = distant_fire(point, normal.xyz, ray);
+            lamp = BrasaIncoming(lamp.light, ray.xyz, ray.w, 0);
+        } else if (solid) {
+            lamp.light *= max(dot(normal.xyz, lamp.toward), 0);
+        }
         float reach = lamp.light == vec3(0) ? 0 : lamp.reach;
         float depth = brasa_optical_depth(point, lamp.toward, reach, BrasaGait(min(0.6 + 0.5 * SPACING, 2), 1.35, 12), jitter);
         vec2 toward_eye = phase(BRASA_MEDIUM(tile.medium).anisotropy * vec2(1, 0.4), dot(view, lamp.toward));
-        light += lamp.light * (solid ? exp(-depth) * max(dot(normal.xyz, lamp.toward), 0) : dot(transmitted(tile.medium, depth), toward_eye));
+        light += lamp.light * (solid ? exp(-depth) : dot(transmitted(tile.medium, depth), toward_eye));
     }
     return vec4(light * BRASA_MEDIUM(tile.medium).albedo, solid && normal.w == 0 ? 1e-3 : 1);
 }

@@ -17,32 +17,19 @@ const float SKY_FLOOR = 0.12;
 // Of what a white surface shows. Physically a quarter, but the glow of the fire nearby comes on top.
 const float SMOKE_SHARE = 0.15;
 
-// All the balls share one shadow ray, toward where most of their light comes from.
-vec3 distant_fire(vec3 point, out vec4 ray) {
-    vec3 light = vec3(0);
-    ray = vec4(0);
-    for (uint i = 0; i < brasa_fire_light_count(); ++i) {
-        BrasaIncoming incoming = brasa_fire_light_at(i, point);
-        light += incoming.light;
-        // Even smoke inside a ball has some smoke between it and the flames.
-        ray += sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[i].radius));
-    }
-    ray = length(ray.xyz) > 1e-6 ? vec4(normalize(ray.xyz), ray.w / sum(light)) : vec4(0, 1, 0, 0);
-    return SMOKE_SHARE * light;
-}
-
 void main() {
     Tile tile = group_tile();
     if ((tile.entry & BRASA_HOLDS_SMOKE) == 0) return;
     uint index = tile.slot * TILE_CELLS + gl_LocalInvocationIndex;
-    vec3 place = vec3(4 * unflatten(gl_LocalInvocationIndex, 4)), point = tile_to_world(tile, place);
-    vec4 ray;
-    vec3 fire = distant_fire(point, ray), light = unpack_halves(glows[index]).rgb;
     if (BRASA_MEDIUM(tile.medium).threshold > 0) {
-        // A solid's nodes are too far apart to follow its surface, so light_directly.comp gives it the sky.
-        glows[index] = pack_halves(vec4(2 * fire, 1));
+        // These nodes are too far apart to follow a solid's surface, so light_directly.comp does it all.
+        glows[index] = pack_halves(vec4(0, 0, 0, 1));
         return;
     }
+    find_tiles_around(tile, BRASA_HOLDS_SMOKE);
+    vec3 point = tile_to_world(tile, node_place(unflatten(gl_LocalInvocationIndex, 4), 4));
+    vec4 ray;
+    vec3 fire = SMOKE_SHARE * distant_fire(point, vec3(0), ray), light = unpack_halves(glows[index]).rgb;
     light += SKY_FLOOR * brasa_ambient_light();
     for (uint i = 0; i <= (brasa_ambient_light() == vec3(0) ? 0 : 4); ++i) {
         if (i > 0) ray = vec4(SKY[i - 1].xyz, 1e30);

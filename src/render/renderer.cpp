@@ -253,7 +253,7 @@ void Renderer::fill_light_volume(const gpu::Commands& commands, const brasa_ligh
         fail(BRASA_ERROR_ARGUMENT, "each side of a light volume needs 1 to {} texels", longest);
     if (!std::isfinite(glm::distance(args.low, args.high)))
         fail(BRASA_ERROR_ARGUMENT, "the light volume's corners must be finite");
-    if (!lit_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or brasa_cmd_render() before it");
+    if (atlas_is_new_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or brasa_cmd_render() before it");
     commands.pass("light_volume");
     commands.full_barrier();
     bind_traced(commands);

@@ -54,7 +54,7 @@ private:
     /// What the atlas was last lit for, and room to describe the scene anew.
     Description lit_scene_, scene_now_;
     uint32_t lit_revision_ = 0;
-    bool lit_ = false;
+    bool lit_ = false;  ///< the atlas holds the light of `lit_scene_`
     bool atlas_is_new_ = true;
 };
 

@@ -199,6 +199,34 @@ TEST_F(Light, ASolidHasAHardEdgeAndFollowsTheCosineLaw) {
     }
 }
 
+TEST_F(Light, ThickSmokeIsLitAlikeWhereverItEndsInATile) {
+    add_sun({0, 0, -1});
+    for (const brasa_resolution resolution : {BRASA_RESOLUTION_HALF, BRASA_RESOLUTION_QUARTER}) {
+        renderer.shadow_resolution = resolution;
+        const auto face = [&](float voxels) {
+            const brasa_volume slab = add(white(100), [&](vec3 at) { return at.z < voxels * 0.05F ? smoke : vec3(0); });
+            const float shown = draw().middle().r;
+            check(brasa_destroy_volume(context(), slab));
+            return shown;
+        };
+        for (const float voxels : {13.0F, 14.0F, 15.0F}) {
+            EXPECT_NEAR(face(voxels) / face(voxels - 8), 1, 0.35) << resolution << ' ' << voxels;
+        }
+    }
+}
+
+TEST_F(Light, AFireLightsOnlyTheSideOfASolidThatFacesIt) {
+    brasa_volume_def def = white(1);
+    def.solid = 1;
+    add(def, [](vec3 at) { return vec3(glm::clamp(0.5F + (0.6F - glm::length(at)) / 0.3F, 0.0F, 1.0F), 0, 0); });
+    brasa_volume_def fire = plain_volume();
+    fire.position[0] = 3;
+    add(fire, block(vec3(0.4F), flame));
+    const Shot shot = draw();
+    EXPECT_GT(shot.at(23, 16).r, 0.1F);
+    EXPECT_LT(shot.at(9, 16).r, 0.02F * shot.at(23, 16).r);
+}
+
 TEST_F(Light, LightIsKeptUntilSomethingChanges) {
     brasa_volume_def def = white(1);
     const brasa_volume volume = add(def, block(vec3(1), smoke));

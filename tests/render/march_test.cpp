@@ -28,6 +28,18 @@ TEST_F(March, GasesOfAnyStorageAndDetailAndVolumesAllDimOneRay) {
     EXPECT_NEAR((1 - draw().middle().a) / std::exp(-1.7), 1, 0.01);
 }
 
+// A smoothstep hides half of its width, so a fade of 2 voxels takes 0.1 m from the one open face.
+TEST_F(March, GasFadesTowardAnOpenFaceUnlessToldNotTo) {
+    for (const float edge_fade : {0.0F, 0.4F}) {
+        const float before = -std::log(1 - draw().middle().a);
+        add_gas_slab(BRASA_STORAGE_DENSE, 2, 1, [&](brasa_gas_def& gas) {
+            gas.walls = BRASA_WALL_ALL & ~BRASA_WALL_NEG_Z;
+            gas.edge_fade = edge_fade;
+        });
+        EXPECT_NEAR(-std::log(1 - draw().middle().a) - before, edge_fade == 0 ? 0.8 : 0.7, 0.015);
+    }
+}
+
 // Its faces are where tiles end, so half of each filtered edge lies in tiles that were never given.
 TEST_F(March, ATurnedVolumeObeysBeerLambertWithEitherFilter) {
     brasa_volume_def def = plain_volume();

@@ -92,7 +92,7 @@ brasa_light Studio::add_sun(vec3 direction) {
     return add(def);
 }
 
-void Studio::add_gas_slab(brasa_storage storage, int detail, float extinction) {
+void Studio::add_gas_slab(brasa_storage storage, int detail, float extinction, const std::function<void(brasa_gas_def&)>& change) {
     brasa_world_def world = brasa_default_world_def();
     world.brick_budget = 8;
     check(brasa_set_world(context(), &world));
@@ -104,6 +104,7 @@ void Studio::add_gas_slab(brasa_storage storage, int detail, float extinction) {
     gas.walls = BRASA_WALL_ALL;
     gas.smoke_decay = 0;
     gas.extinction = extinction;
+    if (change) change(gas);
     brasa_emitter_def all = brasa_default_emitter_def();
     all.shape = BRASA_SHAPE_BOX;
     put(all.size, vec3(3));

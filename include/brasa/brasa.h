@@ -63,8 +63,8 @@ typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
 typedef struct brasa_probe    { uint32_t slot, generation; } brasa_probe;
 /* clang-format on */
 
-/* A liquid is one more simulation among the gases, and counts as one. Its handle serves wherever a gas's does, except in
- * brasa_set_gas(): as a target, and to pause, reset, warm up, read and destroy it. */
+/* A liquid is one more simulation among the gases, and counts as one. Its handle serves wherever a gas's does, except
+ * in brasa_set_gas(): as a target, and to pause, reset, warm up, read and destroy it. */
 typedef brasa_gas brasa_liquid;
 
 #define BRASA_MAX_GASES 256
@@ -550,7 +550,8 @@ typedef struct brasa_liquid_status {
     uint32_t starved_substeps; /* those so far in which the emitters stopped, because `particle_budget` was spent */
 } brasa_liquid_status;
 
-BRASA_API brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid, brasa_liquid_status* status);
+BRASA_API brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid,
+                                               brasa_liquid_status* status);
 
 /* The device memory that a context holds, in bytes. The four kinds add up to `total`. */
 typedef struct brasa_memory_report {

@@ -10,7 +10,7 @@
 #ifndef BRASA_TRACE_GLSL
 #define BRASA_TRACE_GLSL
 
-#include "trace_medium.glsl"
+#include "trace_liquid.glsl"
 
 // May be defined as false where there is at most one gas or volume, for smaller code.
 #ifndef BRASA_TRACE_MANY

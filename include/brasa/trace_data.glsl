@@ -18,6 +18,7 @@
 #define BRASA_HOLDS_LIGHT 1u
 #define BRASA_HOLDS_SMOKE 2u
 #define BRASA_HOLDS_HEAT 4u
+#define BRASA_HOLDS_LIQUID BRASA_HOLDS_HEAT  // a liquid has no heat
 
 struct BrasaFireLight {
     vec3 position;
@@ -60,6 +61,8 @@ struct BrasaMedium {
     float firelight;
     float edge_fade;
     uint spare[2];
+    vec3 absorption;  // in a metre of a liquid
+    float cloud;      // a liquid's own smoke; under 0 in anything else
 };
 
 struct BrasaSettings {

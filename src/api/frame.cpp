@@ -1,8 +1,8 @@
 // The calls of a frame: those that record, and those that say how things stand.
 #include "api/context.hpp"
 #include "api/structs.hpp"
-#include "liquid/flip.hpp"
 #include "gpu/warning.hpp"
+#include "liquid/flip.hpp"
 
 namespace gas = brasa::gas;
 namespace gpu = brasa::gpu;
@@ -66,7 +66,8 @@ void warn_of_drops(brasa_context& context) {
         if (auto* flip = static_cast<brasa::liquid::Flip*>(gas.solver->carrier())) {
             if (gas.warned_of_drops || flip->status().starved_substeps == 0) continue;
             gas.warned_of_drops = true;
-            gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters stop", gas.region);
+            gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters stop",
+                      gas.region);
         }
         if (gas.warned_of_drops || status_of(gas).dropped_bricks == 0) continue;
         gas.warned_of_drops = true;

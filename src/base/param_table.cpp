@@ -164,8 +164,10 @@ constexpr auto gas_params = [] {
         number(F(detail_noise), 0.25, {0, 10}, "",
                "With detail 2 or 4, adds eddies smaller than a velocity voxel where the flow swirls."),
     };
-    constexpr std::array fade{number(F(edge_fade), 1, {0, 100}, "",
-        "Scales the band along a box's open faces in which the picture fades out, so that the box does not show. At 1 it is 6% of the shortest side, within 5 to 32 voxels.")};
+    constexpr std::array fade{
+        number(F(edge_fade), 1, {0, 100}, "",
+               "Scales the band along a box's open faces in which the picture fades out, so that the box does not "
+               "show. At 1 it is 6% of the shortest side, within 5 to 32 voxels.")};
     return join(join(own, look_params<Def>(0.1)), fade);
 }();
 
@@ -175,7 +177,8 @@ constexpr auto liquid_params = [] {
         fixed(vector(F(size), {1, 1, 1}, {0, 1e5}, "m", "The box, rounded to whole voxels.")),
         fixed(vector(F(position), {0, 0.5, 0}, anywhere, "m", "The box's centre.")),
         fixed(number(F(voxel_size), 0.015625, {1e-4, 1000}, "m", "A full voxel holds eight particles.")),
-        fixed(flags(F(walls), BRASA_WALL_ALL & ~BRASA_WALL_POS_Y, walls, "Closed faces. Liquid that crosses another is gone.")),
+        fixed(flags(F(walls), BRASA_WALL_ALL & ~BRASA_WALL_POS_Y, walls,
+                    "Closed faces. Liquid that crosses another is gone.")),
         fixed(number(F(particle_budget), 0.5, {1e-3, 1}, "",
                      "The share of the box that the liquid can fill. Beyond it the emitters stop.")),
         integer(F(substeps), 0, {0, 64}, "", "In each step. 0 takes enough for a fall through the whole box."),

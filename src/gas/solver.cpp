@@ -87,9 +87,9 @@ Solver::Provision Solver::prepare(const Needs& needs) const {
     if (carrier_) {
         carrier_->prepare(solids);
     } else {
-    made.predict = {grid_.kernel(spirv::predict_velocity, midpoint), grid_.kernel(spirv::predict_scalars, solids)};
-    made.correct = {grid_.kernel(spirv::correct_velocity, needs.forces ? grid::variant : grid::plain),
-                    grid_.kernel(spirv::correct_scalars, solids)};
+        made.predict = {grid_.kernel(spirv::predict_velocity, midpoint), grid_.kernel(spirv::predict_scalars, solids)};
+        made.correct = {grid_.kernel(spirv::correct_velocity, needs.forces ? grid::variant : grid::plain),
+                        grid_.kernel(spirv::correct_scalars, solids)};
     }
     made.find_touched = grid_.kernel(spirv::find_touched);
     made.emit = pair(spirv::emit);
@@ -187,8 +187,9 @@ void Solver::step_carrier(const gpu::Commands& commands, const GridStep& step, c
         emit(commands, step, sources);
     }
     std::swap(scalars_, old_scalars_);
-    carrier_->step(commands, step, sources,
-                   {old_scalars_, accelerated_, velocity_, scalars_, {&predicted_velocity_, &centred_, &predicted_scalars_}});
+    carrier_->step(
+        commands, step, sources,
+        {old_scalars_, accelerated_, velocity_, scalars_, {&predicted_velocity_, &centred_, &predicted_scalars_}});
     has_stepped_ = true;
 }
 

@@ -33,8 +33,8 @@ struct GridStep {
 
 /// The images that a solver lends to its carrier. All are the size of the box.
 struct LentFields {
-    const gpu::Image &marks, &poured;     ///< from the emitters: where they act, and their velocity
-    const gpu::Image &velocity, &scalars; ///< for the step's results
+    const gpu::Image &marks, &poured;      ///< from the emitters: where they act, and their velocity
+    const gpu::Image &velocity, &scalars;  ///< for the step's results
     std::array<const gpu::Image*, 3> spare;
 };
 

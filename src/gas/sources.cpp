@@ -136,18 +136,19 @@ void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& pla
 
     const glm::quat rotation = grid::to_quat(shape->rotation);
     const float ambient = objects.world.ambient_temperature;
-    emitters_.push_back({.shape = *shape,
-                         .amounts = def.drain != 0 ? vec3(0) : vec3((def.temperature - ambient) / 1000, def.fuel, def.smoke),
-                         .dose = def.once != 0 ? full_dose : def.rate * on,
-                         .velocity = rotation * glm::make_vec3(def.velocity),
-                         .outward_speed = def.outward_speed,
-                         .noise_drift = drift_of(placed, substep, salt),
-                         .noise = def.noise,
-                         .noise_frequency = 1 / def.noise_size,
-                         .softness = def.softness,
-                         .inherit_velocity = def.inherit_velocity,
-                         .expansion = def.expansion * (def.once != 0 ? once_seconds : on) / substep.dt,
- .liquid_marks = def.drain != 0 ? vec3(1, 0, 0) : vec3(0, def.once == 0, def.once != 0)});
+    emitters_.push_back(
+        {.shape = *shape,
+         .amounts = def.drain != 0 ? vec3(0) : vec3((def.temperature - ambient) / 1000, def.fuel, def.smoke),
+         .dose = def.once != 0 ? full_dose : def.rate * on,
+         .velocity = rotation * glm::make_vec3(def.velocity),
+         .outward_speed = def.outward_speed,
+         .noise_drift = drift_of(placed, substep, salt),
+         .noise = def.noise,
+         .noise_frequency = 1 / def.noise_size,
+         .softness = def.softness,
+         .inherit_velocity = def.inherit_velocity,
+         .expansion = def.expansion * (def.once != 0 ? once_seconds : on) / substep.dt,
+         .liquid_marks = def.drain != 0 ? vec3(1, 0, 0) : vec3(0, def.once == 0, def.once != 0)});
     if (!is_special(def)) return;
 
     SpecialEmitter& special = specials_.emplace_back();

@@ -26,8 +26,10 @@ uint64_t voxels_of(const grid::Grid& grid) {
 }
 
 uint32_t capacity_for(const grid::Grid& grid, float share) {
-    const auto wanted = static_cast<uint64_t>(std::ceil(static_cast<double>(PARTICLES_PER_VOXEL * voxels_of(grid)) * share));
-    const uint64_t most = std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP, grid.device().limits().maxStorageBufferRange / sizeof(Particle));
+    const auto wanted =
+        static_cast<uint64_t>(std::ceil(static_cast<double>(PARTICLES_PER_VOXEL * voxels_of(grid)) * share));
+    const uint64_t most = std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP,
+                                             grid.device().limits().maxStorageBufferRange / sizeof(Particle));
     if (wanted > most) {
         fail(BRASA_ERROR_LIMIT, "a particle_budget of {} is {} particles in this box, and {} holds {}", share, wanted,
              grid.device().name(), most);
@@ -59,16 +61,18 @@ gpu::Kernel Flip::kernel(gpu::Spirv code, unsigned options) const {
 }
 
 void Flip::prepare(unsigned solids) {
-    for (const gpu::Spirv code : {spirv::clear_marks, spirv::count_wanted, spirv::begin_sort, spirv::assign_ranges,
-                                  spirv::sort_particles, spirv::gather_particles, spirv::accelerate_liquid,
-                                  spirv::diffuse_liquid, spirv::extend_velocity, spirv::move_particles, spirv::shape_surface}) {
+    for (const gpu::Spirv code :
+         {spirv::clear_marks, spirv::count_wanted, spirv::begin_sort, spirv::assign_ranges, spirv::sort_particles,
+          spirv::gather_particles, spirv::accelerate_liquid, spirv::diffuse_liquid, spirv::extend_velocity,
+          spirv::move_particles, spirv::shape_surface}) {
         static_cast<void>(grid_.kernel(code, solids));
     }
     static_cast<void>(grid_.kernel(spirv::accelerate_liquid, solids | grid::variant));
 }
 
 brasa_liquid_status Flip::status() const {
-    const ParticleCounts counts = solver_.has_stepped() ? *static_cast<const ParticleCounts*>(published_.mapped()) : ParticleCounts{};
+    const ParticleCounts counts =
+        solver_.has_stepped() ? *static_cast<const ParticleCounts*>(published_.mapped()) : ParticleCounts{};
     return {.particles = counts.sorted, .particle_capacity = capacity_, .starved_substeps = counts.starved_substeps};
 }
 
@@ -151,7 +155,8 @@ const gpu::Image& Flip::diffuse(const Substep& substep) const {
     const int pairs = static_cast<int>(std::min(2 + 16 * substep.args.diffusion, most_viscous_sweeps) / 2);
     for (int sweep = 0; sweep < 2 * pairs; ++sweep) {
         const gpu::Image& guess = sweep == 0 ? *accelerated : *(sweep % 2 == 1 ? first : second);
-        substep.commands.bind({sampled(2, *accelerated), sampled(3, guess), storage(0, *(sweep % 2 == 0 ? first : second))});
+        substep.commands.bind(
+            {sampled(2, *accelerated), sampled(3, guess), storage(0, *(sweep % 2 == 0 ? first : second))});
         for_each_voxel(substep, spirv::diffuse_liquid);
     }
     return *second;

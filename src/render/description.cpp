@@ -4,6 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/packing.hpp>
 
+#include "liquid/flip.hpp"
 #include "render/black_body.hpp"
 
 namespace brasa::render {
@@ -38,6 +39,18 @@ void upload_glow_table(const gpu::Commands& commands, const gpu::Buffer& scene, 
         for (int c = 0; c < 3; ++c) table[i][c] = glm::packHalf2x16({colour[c], next[c] - colour[c]});
     }
     commands.upload_items(scene, table, sizeof(BrasaScene) + sizeof(uvec4) * first);
+}
+
+void look_like_liquid(const brasa_liquid_def& def, BrasaMedium& medium) {
+    // The optical depth of a voxel of pure foam, and of one of the cloudiest liquid.
+    constexpr float foam_depth = 0.8F, cloud_depth = 3;
+    const vec3 colour = glm::max(glm::make_vec3(def.colour), 1e-4F);
+    const float cloud = def.cloudiness * def.cloudiness * def.cloudiness;
+    medium.extinction = foam_depth;
+    medium.cloud = cloud * cloud_depth / foam_depth;
+    medium.albedo = 0.95F * glm::mix(vec3(1), colour, std::min(3 * def.cloudiness, 1.0F));
+    medium.absorption = -glm::log(colour) / def.clarity;
+    medium.flame_scale = medium.edge_fade = 0;
 }
 
 template <typename Items>
@@ -107,7 +120,8 @@ BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world,
               .light_count = renderer_.fire_light != 0 ? static_cast<uint>(def.fire_lights) : 0,
               .first_slot = slots.first,
               .end_slot = slots.end,
-              .firelight = def.firelight};
+              .firelight = def.firelight,
+              .cloud = -1};
     const glm::dmat4 to_world_rows = glm::transpose(to_world);
     const glm::dmat4 to_voxels_rows = glm::transpose(glm::inverse(to_world));
     for (int row = 0; row < 3; ++row) {
@@ -123,7 +137,9 @@ void Description::add(const gas::Gas& gas, Slots slots) {
     glm::dmat4 to_world(static_cast<double>(gas.def.voxel_size) / gas.def.detail);
     to_world[3] = glm::dvec4(gas.region_at(0, 0).origin, 1);
     medium_of_region_[gas.region] = settings.medium_count;
-    add_medium(gas.def, to_world, slots).edge_fade = gas.def.edge_fade;
+    BrasaMedium& medium = add_medium(gas.def, to_world, slots);
+    medium.edge_fade = gas.def.edge_fade;
+    if (const auto* flip = static_cast<const liquid::Flip*>(gas.solver->carrier())) look_like_liquid(flip->def, medium);
 }
 
 void Description::add(const Volume& volume, Slots slots) {

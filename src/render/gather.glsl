@@ -1,5 +1,5 @@
 // Copies one tile into the renderer's atlas, surveys it, and lists it if it holds anything. One workgroup.
-// The kernel defines source_voxel(), for -1 to 16 on each axis, and source_mean(), of the 2^3 voxels around a corner.
+// The kernel defines HAS_LIQUID; source_voxel(), for -1 to 16 on each axis, and source_mean(), of the 2^3 voxels around a corner.
 
 BUFFER(SLOT_TILE_LIST) restrict buffer TileList {
     TileListHeader header;
@@ -24,7 +24,8 @@ shared vec4 parts[256];
 
 // From heat, fade, smoke and flame to what brasa_fields holds.
 vec4 to_atlas(uint medium, vec4 gas) {
-    float scale = BRASA_MEDIUM(medium).flame_scale;
+    float scale = BRASA_MEDIUM(medium).flame_scale, cloud = BRASA_MEDIUM(medium).cloud;
+    if (HAS_LIQUID) gas.zw = vec2(gas.w + cloud * smoothstep(0.35, 0.6, gas.z), gas.z);
     return min(vec4((BRASA_SETTINGS.ambient_temperature + gas.x * BRASA_MEDIUM(medium).kelvin_per_heat) / BRASA_GLOW_KELVIN_STEP, gas.y,
                     (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y, gas.w * (scale > 0 ? scale : 1)), 6e4);
 }
@@ -36,7 +37,7 @@ uint contents_of(uint medium, BrasaLook look, vec4 peak) {
     float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
     float warmth = peak.x * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature;
     return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) | (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
-           (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
+           (HAS_LIQUID && peak.w > 0.25 ? BRASA_HOLDS_LIQUID : 0) | (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
 }
 
 void list_tile(uint medium, ivec3 tile, uint entry, ivec3 low, ivec3 end) {

@@ -8,6 +8,7 @@
 
 layout(local_size_x = 256) in;
 
+#define HAS_LIQUID LIQUID
 #include "render/gather.glsl"
 
 BUFFER(2) restrict readonly buffer MediaOfRegions { uint medium_of_region[]; };

@@ -6,6 +6,7 @@
 layout(local_size_x = 256) in;
 layout(push_constant) uniform Push { GatherArgs args; };
 
+#define HAS_LIQUID false
 #include "render/gather.glsl"
 
 struct VolumeTile {

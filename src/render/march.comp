@@ -6,9 +6,12 @@
 layout(constant_id = CONSTANT_CUBIC) const bool CUBIC = false;
 layout(constant_id = CONSTANT_MANY) const bool MANY = false;
 layout(constant_id = CONSTANT_ENLARGES) const bool ENLARGES = false;
+layout(constant_id = CONSTANT_LIQUIDS) const bool LIQUIDS = false;
 #define BRASA_TRACE_CUBIC CUBIC
 #define BRASA_TRACE_MANY MANY
 #include "render/pixels.glsl"
+
+#include "render/liquid.glsl"
 
 SAMPLED(2) sampler2D half_colour;
 layout(binding = SLOT_IMAGE + 1, r32f) uniform restrict writeonly image2D reactive;
@@ -39,10 +42,15 @@ void main() {
     Ray ray = ray_through(vec2(pixel) + 0.5 * args.pixel_size);
     float furthest = distance_at(pixel, ray);
     vec4 gas;
-    if (!ENLARGES || !enlarge(pixel, ray, furthest, gas)) {
+    uint medium;
+    float to_liquid = LIQUIDS && args.pixel_size == 1 ? brasa_find_liquid(ray.origin, ray.direction, furthest, medium) : furthest;
+    bool wet = LIQUIDS && to_liquid < furthest;
+    if (wet) {
+        gas = shade_liquid(pixel, ray, medium, to_liquid, pixel_jitter(uvec2(own), args.lens.frame));
+    } else if (!ENLARGES || !enlarge(pixel, ray, furthest, gas)) {
         gas = brasa_trace(ray.origin, ray.direction, furthest, pixel_jitter(uvec2(own), args.lens.frame));
     }
     if (args.has_reactive != 0) imageStore(reactive, own, vec4(min(max(gas.a, largest(gas.rgb)), 1)));
-    if (args.behind == BEHIND_TARGET) gas += (1 - gas.a) * imageLoad(target, own);
+    if (args.behind == BEHIND_TARGET && !wet) gas += (1 - gas.a) * imageLoad(target, own);
     imageStore(target, own, nearest_half(gas));
 }

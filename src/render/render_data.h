@@ -18,6 +18,7 @@
 #define CONSTANT_MANY 1
 #define CONSTANT_ENLARGES 2
 #define CONSTANT_LIGHT_SIDE 3
+#define CONSTANT_LIQUIDS 4
 
 #define TILE_SIDE 16
 #define TILE_TEXELS 5832  // 18^3, with the border

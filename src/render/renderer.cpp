@@ -76,9 +76,12 @@ void Renderer::provide() {
     for (const gas::Solver& solver : simulation_.solvers()) static_cast<void>(solver.grid().kernel(spirv::gather_gas));
     const auto media = std::ranges::distance(simulation_.objects().gases.all()) + std::ranges::distance(volumes_.all());
     const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
+    const bool has_liquid = std::ranges::any_of(simulation_.solvers(),
+                                                [](const gas::Solver& solver) { return solver.carrier() != nullptr; });
     const auto march = [&](bool enlarges) {
         return device_.kernel(spirv::march, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
                                                        {CONSTANT_MANY, media > 1},
+                                                       {CONSTANT_LIQUIDS, has_liquid},
                                                        {CONSTANT_ENLARGES, enlarges}}));
     };
     const Kernels kernels{
@@ -219,7 +222,8 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
     gpu::Binding depth = optional(0, target.depth);
     if (args.depth != DEPTH_NONE && target.depth_layout != VK_IMAGE_LAYOUT_UNDEFINED)
         depth.layout = target.depth_layout;
-    commands.bind({depth, optional(2, VK_NULL_HANDLE),
+    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : VK_NULL_HANDLE),
+                   optional(2, VK_NULL_HANDLE),
                    storage(1, args.has_reactive != 0 ? target.reactive : placeholder_.view())});
     const bool halves = target.half_colour != VK_NULL_HANDLE;
     if (halves) {
@@ -237,7 +241,6 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
     commands.dispatch(halves ? kernels_.enlarge : kernels_.march, groups_over(target.width, target.height));
     if (args.behind == BEHIND_IMAGE) {
         commands.pass("background");
-        commands.bind({optional(1, target.background)});
         commands.dispatch(kernels_.add_background, groups_over(target.width, target.height));
     }
     commands.full_barrier();
@@ -253,7 +256,8 @@ void Renderer::fill_light_volume(const gpu::Commands& commands, const brasa_ligh
         fail(BRASA_ERROR_ARGUMENT, "each side of a light volume needs 1 to {} texels", longest);
     if (!std::isfinite(glm::distance(args.low, args.high)))
         fail(BRASA_ERROR_ARGUMENT, "the light volume's corners must be finite");
-    if (atlas_is_new_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or brasa_cmd_render() before it");
+    if (atlas_is_new_)
+        fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or brasa_cmd_render() before it");
     commands.pass("light_volume");
     commands.full_barrier();
     bind_traced(commands);

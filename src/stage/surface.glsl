@@ -114,7 +114,8 @@ Surface surface_at(Hit hit, Ray ray, float width) {
                           hit.prop, props[hit.prop].finish, vec3(0));
         if (MESHES && shape.kind == SHAPE_MESH) on_triangle(hit, local_ray(shape, ray), surface, anchor);
     }
-    surface.point += surface.face * (2e-5 * (largest(abs(point)) + abs(hit.gone)));
+    // Clear of its own surface by the rounding of its place along the normal, and of the ray's length.
+    surface.point += surface.face * (1e-6 * (dot(abs(surface.face), abs(point)) + abs(hit.gone)) + 2e-5 * min(largest(abs(point)) + abs(hit.gone), 10));
     if (PATTERNS) add_patterns(surface, anchor, ray, width);
     return surface;
 }

@@ -92,7 +92,8 @@ brasa_light Studio::add_sun(vec3 direction) {
     return add(def);
 }
 
-void Studio::add_gas_slab(brasa_storage storage, int detail, float extinction, const std::function<void(brasa_gas_def&)>& change) {
+void Studio::add_gas_slab(brasa_storage storage, int detail, float extinction,
+                          const std::function<void(brasa_gas_def&)>& change) {
     brasa_world_def world = brasa_default_world_def();
     world.brick_budget = 8;
     check(brasa_set_world(context(), &world));

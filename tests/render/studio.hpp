@@ -51,7 +51,7 @@ protected:
 
     /// A closed box 1.6 m wide and high, and 0.8 m deep, full of smoke, and stepped once.
     void add_gas_slab(brasa_storage storage, int detail, float extinction,
- const std::function<void(brasa_gas_def&)>& change = {});
+                      const std::function<void(brasa_gas_def&)>& change = {});
 
     [[nodiscard]] stage::Picture picture(int channels = 4, uint32_t pixels = side);
     [[nodiscard]] stage::Picture painted(const std::function<vec4(uint32_t, uint32_t)>& pixel, int channels = 4);

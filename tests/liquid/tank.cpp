@@ -1,0 +1,135 @@
+#include "liquid/tank.hpp"
+
+#include "support/device.hpp"
+
+namespace brasa::test {
+namespace {
+
+Context simulating_context() {
+    brasa_context_def def = device().context_def();
+    def.flags = BRASA_CONTEXT_NO_RENDERER;
+    return make_context(def);
+}
+
+size_t index_of(const stage::GasBlock& block, ivec3 voxel) {
+    voxel = glm::clamp(voxel, ivec3(0), block.size - 1);
+    const int index = voxel.x + block.size.x * (voxel.y + block.size.y * voxel.z);
+    return static_cast<size_t>(index);
+}
+
+}  // namespace
+
+void put(float* field, vec3 value) {
+    for (int i = 0; i < 3; ++i) field[i] = value[i];
+}
+
+brasa_liquid_def closed_box(ivec3 voxels, float voxel_size) {
+    brasa_liquid_def def = brasa_default_liquid_def();
+    put(def.size, vec3(voxels) * voxel_size);
+    put(def.position, vec3(voxels) * (voxel_size / 2));
+    def.voxel_size = voxel_size;
+    def.walls = BRASA_WALL_ALL;
+    def.particle_budget = 1;
+    return def;
+}
+
+brasa_emitter_def block_between(vec3 low, vec3 high) {
+    brasa_emitter_def def = brasa_default_emitter_def();
+    def.shape = BRASA_SHAPE_BOX;
+    put(def.position, (low + high) / 2.0F);
+    put(def.size, high - low);
+    def.once = 1;
+    return def;
+}
+
+float Surface::at(vec3 point) const {
+    const stage::GasBlock& block = snapshot.blocks.front();
+    const vec3 place = (point - vec3(snapshot.origin)) / snapshot.voxel_size - 0.5F;
+    float total = 0;
+    for (int i = 0; i < 8; ++i) {
+        const ivec3 corner(i & 1, i >> 1 & 1, i >> 2);
+        const vec3 shares = glm::mix(1.0F - glm::fract(place), glm::fract(place), vec3(corner));
+        total += shares.x * shares.y * shares.z *
+                 stage::unpack(block.scalars[index_of(block, ivec3(glm::floor(place)) + corner)]).z;
+    }
+    return total;
+}
+
+double Surface::volume(const std::function<bool(vec3)>& where) const {
+    // Points in an even spread, which no flat surface lines up with.
+    constexpr int points_per_voxel = 6;
+    const stage::GasBlock& block = snapshot.blocks.front();
+    int inside = 0;
+    double count = 0;
+    for (int i = 0; i < static_cast<int>(block.scalars.size()); ++i) {
+        if (stage::unpack(block.scalars[static_cast<size_t>(i)]).z < 0.02F) continue;
+        const vec3 voxel(i % block.size.x, i / block.size.x % block.size.y, i / block.size.x / block.size.y);
+        for (int k = 0; k < points_per_voxel; ++k) {
+            const vec3 offset = glm::fract(++count * glm::dvec3(0.8191725134, 0.6710436067, 0.5497004779));
+            const vec3 point = vec3(snapshot.origin) + (voxel + offset) * snapshot.voxel_size;
+            inside += at(point) > 0.5F && (!where || where(point)) ? 1 : 0;
+        }
+    }
+    return inside * std::pow(snapshot.voxel_size, 3) / points_per_voxel;
+}
+
+float Surface::reach(vec3 from, vec3 way) const {
+    constexpr int per_voxel = 50;
+    const float stride = snapshot.voxel_size / per_voxel;
+    const float length = glm::dot(glm::abs(way), vec3(snapshot.blocks.front().size)) * snapshot.voxel_size;
+    int steps = static_cast<int>((length - glm::dot(from, way)) / stride);
+    while (steps > 0 && at(from + way * (static_cast<float>(steps) * stride)) <= 0.5F) --steps;
+    return static_cast<float>(steps) * stride;
+}
+
+float Surface::top_speed() const {
+    const stage::GasBlock& block = snapshot.blocks.front();
+    float top = 0;
+    for (size_t i = 0; i < block.scalars.size(); ++i) {
+        const float speed = glm::length(vec3(stage::unpack(block.velocity[i])));
+        if (std::isnan(speed)) return INFINITY;
+        if (stage::unpack(block.scalars[i]).z > 0.5F) top = std::max(top, speed);
+    }
+    return top;
+}
+
+Tank::Tank(const brasa_liquid_def& def, vec3 gravity) : context_(simulating_context()) {
+    set_gravity(gravity);
+    check(brasa_create_liquid(context(), &def, &liquid_));
+}
+
+void Tank::set_gravity(vec3 gravity) const {
+    brasa_world_def world = brasa_default_world_def();
+    put(world.gravity, gravity);
+    check(brasa_set_world(context(), &world));
+}
+
+brasa_emitter Tank::add(const brasa_emitter_def& def) const {
+    brasa_emitter made{};
+    check(brasa_create_emitter(context(), &def, &made));
+    return made;
+}
+
+brasa_collider Tank::add(const brasa_collider_def& def) const {
+    brasa_collider made{};
+    check(brasa_create_collider(context(), &def, &made));
+    return made;
+}
+
+void Tank::step(int count) const {
+    device().run([&](VkCommandBuffer commands) {
+        for (int i = 0; i < count; ++i) check(brasa_cmd_step(context(), commands, 1.0F / 60));
+    });
+}
+
+Surface Tank::read() const {
+    return Surface(stage::read_gas(device(), context(), liquid_));
+}
+
+brasa_liquid_status Tank::status() const {
+    brasa_liquid_status status{.struct_size = sizeof status};
+    check(brasa_get_liquid_status(context(), liquid_, &status));
+    return status;
+}
+
+}  // namespace brasa::test

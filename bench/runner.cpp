@@ -211,7 +211,8 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
         if (painter) result.coverage = painter->coverage();
         result.dropped_bricks = simulation.dropped_bricks();
     }
-    if (options.leak) {
+    // The reference solve knows no free surface.
+    if (options.leak && std::ranges::none_of(scene.nodes, &scene::Node::is<brasa_liquid_def>)) {
         result.leak =
             measure_leak(device, scene, [&](double share) { progress(1 - (1 - share) * to_develop / all_steps); });
     }
@@ -221,7 +222,7 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
 bool suits_a_cpu(const scene::Scene& scene) {
     double voxels = 0;
     for (const size_t node : scene.gases()) {
-        const auto& gas = std::get<brasa_gas_def>(scene.nodes[node].record);
+        const brasa_gas_def gas = scene::simulated_box(scene.nodes[node].record);
         const glm::dvec3 sides =
             glm::round(scene::load_vector(gas.size) / double{gas.voxel_size}) * static_cast<double>(gas.detail);
         if (sides == glm::dvec3(0)) return false;

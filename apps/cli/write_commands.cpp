@@ -32,6 +32,9 @@ void run(const Arguments& arguments, bool draws,
     bake::Simulation simulation(device, scene, context);
     const int frames = write_with_progress(*output, simulation, draws ? "Rendering" : "Baking");
     if (simulation.dropped_bricks()) warn_of_dropped_bricks(scene.label);
+    if (simulation.ran_out_of_particles())
+        report("warning: " + scene.label +
+               ": a liquid spent its particle_budget, so its emitters stopped; raise it, or add a drain");
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     print(fmt::format("Wrote {}: {} frame{} in {:.1f} s\n", arguments.output, frames, frames == 1 ? "" : "s",
                       taken.count()));

@@ -75,7 +75,7 @@ scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::s
     const bool draws = needs == Needs::gas_or_volume;
     if (needs == Needs::nothing || !scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
     const bool unlisted = std::ranges::any_of(scene.nodes, [&](const scene::Node& node) {
-        return node.is<brasa_gas_def>() || (draws && node.is<scene::VolumeSettings>());
+        return node.is<brasa_gas_def>() || node.is<brasa_liquid_def>() || (draws && node.is<scene::VolumeSettings>());
     });
     const char* table = draws ? "add a [gas.NAME] or [volume.NAME] table" : "add a [gas.NAME] table";
     fail(BRASA_ERROR_ARGUMENT, "{}: the scene has no gas to simulate{}; {}", source.label,

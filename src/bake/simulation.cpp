@@ -47,6 +47,15 @@ brasa_gas_status Simulation::status(size_t gas_node) const {
     return status;
 }
 
+bool Simulation::ran_out_of_particles() const {
+    return std::ranges::any_of(scene_.gases(), [&](size_t node) {
+        brasa_liquid_status status{.struct_size = sizeof status};
+        if (scene_.nodes[node].is<brasa_liquid_def>())
+            check(brasa_get_liquid_status(context_.get(), player_.gas(node), &status));
+        return status.starved_substeps > 0;
+    });
+}
+
 bool Simulation::dropped_bricks() const {
     return std::ranges::any_of(scene_.gases(), [&](size_t gas) { return status(gas).dropped_bricks > 0; });
 }

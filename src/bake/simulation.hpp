@@ -21,6 +21,9 @@ public:
     /// Whether any gas has lost bricks because the pool was full.
     [[nodiscard]] bool dropped_bricks() const;
 
+    /// Whether any liquid's emitters have stopped because its particles ran out.
+    [[nodiscard]] bool ran_out_of_particles() const;
+
     [[nodiscard]] brasa_gas_status status(size_t gas_node) const;
 
     [[nodiscard]] stage::Device& device() const { return device_; }

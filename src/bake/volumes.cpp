@@ -1,6 +1,7 @@
 #include "bake/background_jobs.hpp"
 #include "bake/frame_files.hpp"
 #include "bake/output.hpp"
+#include "formats/level_set.hpp"
 #include "formats/vdb_look.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
@@ -8,6 +9,11 @@
 
 namespace brasa::bake {
 namespace {
+
+bool is_mesh(const std::filesystem::path& path) {
+    const std::string type = scene::lower_case(path.extension().string());
+    return type == ".ply" || type == ".obj";
+}
 
 size_t choose_gas(const scene::Scene& scene, const std::string& name) {
     const std::vector<size_t> gases = scene.gases();
@@ -36,7 +42,9 @@ public:
             simulation.run_to_frame(frame, progress);
             jobs.add([this, frame,
                       gas = stage::read_gas(simulation.device(), simulation.context(), simulation.player().gas(gas_))] {
-                formats::write_vdb(formats::frame_path(pattern_, frame), formats::view_gas(gas), options_);
+                const std::filesystem::path path = formats::frame_path(pattern_, frame);
+                if (is_mesh(path)) return formats::write_surface_mesh(path, formats::view_gas(gas), options_.up);
+                formats::write_vdb(path, formats::view_gas(gas), options_);
             });
         }
         jobs.finish();
@@ -54,13 +62,17 @@ private:
 
 std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
                                      const std::string& gas, const formats::VdbOptions& options) {
-    if (scene::lower_case(path.extension().string()) != ".vdb") {
-        formats::fail_to_write(path, "the name must end in .vdb; pictures come from `brasa render`");
+    if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh(path)) {
+        formats::fail_to_write(
+            path, "the name must end in .vdb, or for a liquid .ply or .obj; pictures come from `brasa render`");
     }
     const size_t node = choose_gas(scene, gas);
     formats::VdbOptions with_look = options;
-    with_look.metadata = formats::look_metadata(std::get<brasa_gas_def>(scene.nodes[node].record),
-                                                scene.settings().world.ambient_temperature);
+    with_look.liquid = scene.nodes[node].is<brasa_liquid_def>();
+    if (const auto* def = std::get_if<brasa_gas_def>(&scene.nodes[node].record)) {
+        if (is_mesh(path)) formats::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
+        with_look.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
+    }
     return std::make_unique<VolumesOutput>(path, scene.settings().frames, node, std::move(with_look));
 }
 

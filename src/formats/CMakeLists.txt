@@ -27,6 +27,7 @@ add_library(brasa_formats STATIC
     gltf_appearance.cpp
     gltf_file.cpp
     jpeg.cpp
+    level_set.cpp
     model.cpp
     mp4.cpp
     obj.cpp

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "formats/atomic_file.hpp"
+#include "formats/level_set.hpp"
 #include "formats/voxel_tiles.hpp"
 
 namespace brasa::formats {
@@ -75,7 +76,8 @@ public:
 
     openvdb::GridCPtrVec take_grids() {
         openvdb::GridCPtrVec grids;
-        for (size_t i = 0; i < scalar_grids.size(); ++i) {
+        if (options_.liquid) grids.push_back(surface());
+        for (size_t i = 0; i < scalar_grids.size() && !options_.liquid; ++i) {
             const openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create();
             describe(*grid, scalar_grids[i].name, gas_.detail);
             grid->setGridClass(openvdb::GRID_FOG_VOLUME);
@@ -98,6 +100,23 @@ public:
     [[nodiscard]] openvdb::StringMetadata up_axis() const { return {options_.up == UpAxis::z ? "z" : "y"}; }
 
 private:
+    /// Active within its band. Deeper voxels are inactive, and negative.
+    [[nodiscard]] openvdb::FloatGrid::Ptr surface() const {
+        const LevelSet levels = find_level_set(gas_);
+        openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create(LevelSet::band * gas_.voxel_size);
+        describe(*grid, "surface", 1);
+        grid->setGridClass(openvdb::GRID_LEVEL_SET);
+        grid->setSaveFloatAsHalf(false);
+        auto voxels = grid->getAccessor();
+        for_each_voxel(glm::ivec3(0), levels.size, [&](const glm::ivec3& voxel) {
+            const float level = levels.at(voxel);
+            const openvdb::Coord at = to_file(voxel - LevelSet::band);
+            if (std::abs(level) < LevelSet::band) voxels.setValueOn(at, level * gas_.voxel_size);
+            if (level <= -LevelSet::band) voxels.setValueOff(at, level * gas_.voxel_size);
+        });
+        return grid;
+    }
+
     /// The voxel from z to z + 1 lies from -z - 1 to -z once it is turned.
     [[nodiscard]] openvdb::Coord to_file(const glm::ivec3& voxel) const {
         if (options_.up == UpAxis::z) return {voxel.x, -1 - voxel.z, voxel.y};

@@ -42,10 +42,12 @@ enum class UpAxis : uint8_t { y, z };
 struct VdbOptions {
     UpAxis up = UpAxis::y;                        ///< z turns (x, y, z) into (x, -z, y)
     bool staggered = false;                       ///< velocity on each voxel's lower faces instead of at its centre
+    bool liquid = false;                          ///< the voxels are a liquid's
     std::map<std::string, std::string> metadata;  ///< more entries for the file
 };
 
-/// Writes `density`, `flame`, `fuel`, `temperature` and `velocity`, even when they are empty.
+/// Writes `density`, `flame`, `fuel`, `temperature` and `velocity`, even when they are empty; or for a liquid,
+/// `surface` and `velocity`.
 void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbOptions& options = {});
 
 }  // namespace brasa::formats

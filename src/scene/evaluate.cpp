@@ -84,6 +84,12 @@ struct Placer {
         return place(settings.collider.position, settings.collider.rotation);
     }
 
+    Transform operator()(brasa_liquid_def& liquid) const {
+        const Transform own{.position = parent.position + load_vector(liquid.position)};
+        store_vector(own.position, liquid.position);
+        return own;
+    }
+
     Transform operator()(brasa_gas_def& gas) const {
         const Transform own{.position = parent.position + load_vector(gas.position)};
         store_vector(own.position, gas.position);

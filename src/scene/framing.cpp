@@ -65,7 +65,7 @@ Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3
 
 bool feeds_unbounded_gas(const Scene& scene, const Node& emitter) {
     return std::ranges::any_of(scene.gases(), [&](size_t gas) {
-        return emitter.target.value_or(gas) == gas && !has_box(std::get<brasa_gas_def>(scene.nodes[gas].record));
+        return emitter.target.value_or(gas) == gas && !has_box(simulated_box(scene.nodes[gas].record));
     });
 }
 
@@ -101,7 +101,7 @@ Bounds effect_bounds(const Scene& scene) {
             for (const glm::dvec3& corner : bounds.corners()) all.add(states[Scene::camera_node].parent.undo(corner));
         };
         for (const size_t node : gases) {
-            const auto& gas = std::get<brasa_gas_def>(states[node].record);
+            const brasa_gas_def gas = simulated_box(states[node].record);
             if (has_box(gas)) include(Bounds::around(load_vector(gas.position), load_vector(gas.size) / 2.0));
         }
         for (const size_t node : volumes) {

@@ -32,7 +32,7 @@ bool can_be_copied(const Node& node) {
 }
 
 bool is_gas(const Node& node) {
-    return node.is<brasa_gas_def>();
+    return node.is<brasa_gas_def>() || node.is<brasa_liquid_def>();
 }
 
 bool is_model(const Node& node) {

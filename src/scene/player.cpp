@@ -32,7 +32,7 @@ std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move
     float sum = 0;
     for (const size_t node : scene.gases()) {
         const Node& box = scene.nodes[node];
-        auto gas = std::get<brasa_gas_def>(box.record);
+        auto gas = simulated_box(box.record);
         if (load_vector(gas.size) == glm::dvec3(0)) return std::nullopt;
         const auto moves_it = [](const Channel& keyed) {
             return keyed.param.offset == offsetof(brasa_gas_def, position);
@@ -235,6 +235,8 @@ void Player::send(size_t node, size_t source) {
         if (options_.sets_world) check(brasa_set_world(context_, &settings->world));
     } else if (const auto* gas = std::get_if<brasa_gas_def>(&record)) {
         create_or_set(*gas, objects_[node].gas, brasa_create_gas, brasa_set_gas, brasa_destroy_gas);
+    } else if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) {
+        create_or_set(*liquid, objects_[node].gas, brasa_create_liquid, brasa_set_liquid, brasa_destroy_gas);
     } else if (const auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
         create_or_set(*emitter, own.emitter, brasa_create_emitter, brasa_set_emitter, brasa_destroy_emitter);
     } else if (const auto* solid = std::get_if<ColliderSettings>(&record)) {

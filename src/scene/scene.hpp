@@ -92,7 +92,7 @@ struct Scene {
     }
 
     /// Those that are in the scene.
-    [[nodiscard]] std::vector<size_t> gases() const;
+    [[nodiscard]] std::vector<size_t> gases() const;  ///< liquids too
     [[nodiscard]] std::vector<size_t> volumes() const;
 };
 

@@ -27,7 +27,6 @@ void check_format(const Value& document, const Place& top) {
 }
 
 const Table& table_for(const Value& written) {
-    if (written.key == "liquid") refuse(written.place, "liquid is not supported yet");
     const Table* table = find_table(written.key);
     if (table == nullptr && written.type != Value::Type::table) {
         for (const Table& owner : tables()) {
@@ -149,11 +148,11 @@ Value lone_volume_document(const std::string& file, const Place& place) {
                       {.place = place, .key = "volume", .items = {node}}}};
 }
 
-template <typename Fields>
+template <typename... Fields>
 std::vector<size_t> nodes_in_scene(const Scene& scene) {
     std::vector<size_t> found;
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
-        if (scene.nodes[i].is<Fields>() && scene.nodes[i].in_scene) found.push_back(i);
+        if ((scene.nodes[i].is<Fields>() || ...) && scene.nodes[i].in_scene) found.push_back(i);
     }
     return found;
 }
@@ -167,7 +166,7 @@ std::string Node::label() const {
 }
 
 std::vector<size_t> Scene::gases() const {
-    return nodes_in_scene<brasa_gas_def>(*this);
+    return nodes_in_scene<brasa_gas_def, brasa_liquid_def>(*this);
 }
 
 std::vector<size_t> Scene::volumes() const {

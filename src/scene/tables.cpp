@@ -13,7 +13,8 @@ using param::choice, param::colour, param::fixed, param::integer, param::number,
 
 constexpr LinkKey attach{"attach", "name", "The node that it follows. Its position and rotation are then relative."};
 constexpr LinkKey bone{"bone", "name", "The bone that it follows, when `attach` names a model."};
-constexpr LinkKey target{"target", "name", "The one gas that it acts on. Without it, every gas that it touches."};
+constexpr LinkKey target{"target", "name",
+                         "The one gas or liquid that it acts on. Without it, every one that it touches."};
 constexpr LinkKey model{"model", "name", "The model node whose posed triangles a mesh follows, instead of `source`."};
 constexpr LinkKey mesh_clip{"clip", "name", "The animation of a mesh's `source` to play, in a loop."};
 
@@ -188,6 +189,12 @@ std::vector<Table> make_tables() {
                    .most_nodes = BRASA_MAX_GASES,
                    .initial = brasa_default_gas_def(),
                    .links = {{"attach", "name", "The node that its box follows, without turning."}, bone}}),
+        completed(
+            {.name = "liquid",
+             .summary = "Water, or something thicker, in a box that stands still. Emitters fill their shapes with it.",
+             .def_kind = BRASA_KIND_LIQUID,
+             .most_nodes = BRASA_MAX_GASES,
+             .initial = brasa_default_liquid_def()}),
         completed({.name = "emitter",
                    .summary = "Pulls the gas inside a shape toward its own values.",
                    .def_kind = BRASA_KIND_EMITTER,
@@ -229,6 +236,16 @@ void* fields_of(Record& record) {
 
 const void* fields_of(const Record& record) {
     return std::visit([](const auto& fields) -> const void* { return &fields; }, record);
+}
+
+brasa_gas_def simulated_box(const Record& record) {
+    const auto* liquid = std::get_if<brasa_liquid_def>(&record);
+    if (liquid == nullptr) return std::get<brasa_gas_def>(record);
+    brasa_gas_def box = brasa_default_gas_def();
+    std::ranges::copy(liquid->size, box.size);
+    std::ranges::copy(liquid->position, box.position);
+    box.voxel_size = liquid->voxel_size;
+    return box;
 }
 
 const brasa_param* Table::find_param(std::string_view key) const {

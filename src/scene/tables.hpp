@@ -67,13 +67,16 @@ struct RowSettings {
 };
 
 /// The values of one table's parameters.
-using Record = std::variant<SceneSettings, RenderSettings, brasa_camera_def, brasa_gas_def, brasa_emitter_def,
-                            ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings, VolumeSettings,
-                            RowSettings, EffectSettings, SpriteSettings>;
+using Record = std::variant<SceneSettings, RenderSettings, brasa_camera_def, brasa_gas_def, brasa_liquid_def,
+                            brasa_emitter_def, ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings,
+                            VolumeSettings, RowSettings, EffectSettings, SpriteSettings>;
 
 /// What a parameter's offset counts from.
 void* fields_of(Record& record);
 const void* fields_of(const Record& record);
+
+/// A gas's def; or for a liquid, one with just its box and voxels.
+brasa_gas_def simulated_box(const Record& record);
 
 /// A key that names something else: a node, a bone, a file.
 struct LinkKey {

@@ -124,6 +124,15 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_set_renderer, context, &renderer);
     const brasa_gas_def air = box_gas({16, 16, 16}, 0.1F);
     SPOIL_OBJECT(gas, air);
+    brasa_liquid_def water = brasa_default_liquid_def();
+    water.voxel_size = 0.25F;
+    brasa_liquid liquid{};
+    check(brasa_create_liquid(context, &water, &liquid));
+    SPOIL(brasa_create_liquid, context, &water, &liquid);
+    SPOIL(brasa_set_liquid, context, liquid, &water);
+    brasa_liquid_status wet{.struct_size = sizeof wet};
+    SPOIL(brasa_get_liquid_status, context, liquid, &wet);
+    check(brasa_destroy_gas(context, liquid));
     const brasa_emitter_def source = burner({0, 0.8, 0}, 0.2F);
     SPOIL_OBJECT(emitter, source);
     brasa_collider_def ball = brasa_default_collider_def();

@@ -95,7 +95,7 @@ LiquidArgs Flip::describe(const gas::GridStep& step, const gas::Sources& sources
             .share_calmed = 1 - std::exp(-calmed),
             .tension = std::min(def.surface_tension / water_density * dt / (voxel * voxel), most_tension),
             .diffusion = diffusion,
-            .foaming = 20 * def.foam * dt,
+            .foaming = 8 * def.foam * dt,
             .particle_capacity = capacity_,
             .emits = sources.emitters().empty() ? 0U : 1U,
             .is_first = 1,

@@ -14,8 +14,9 @@ SAMPLED(2) sampler3D contents;
 // In voxels: the gap that a particle keeps from a closed face, and the most that it moves in a substep.
 const float GAP = 0.02, LONGEST_MOVE = 12;
 
-// Liquid foams where it meets other liquid at over this many m/s, with air near. Foam lasts about this many seconds.
-const float CHURNING = 0.35, FOAM_LIFE = 0.7;
+// Liquid foams where it meets other liquid at over this many m/s, with air near. Foam lasts about this many seconds
+// on the surface, and bubbles this long under it.
+const float CHURNING = 0.35, FOAM_LIFE = 0.5, BUBBLE_LIFE = 0.1;
 
 vec3 staggered(sampler3D field, vec3 place) {
     return vec3(filtered(field, place + vec3(0.5, 0, 0)).x, filtered(field, place + vec3(0, 0.5, 0)).y, filtered(field, place + vec3(0, 0, 0.5)).z);
@@ -83,7 +84,8 @@ void main() {
     vec3 gained = mix(-particle.velocity, staggered(change, particle.place), clear);
     particle.velocity = mix(particle.velocity + gained, flow, args.share_calmed);
     float density = filtered(contents, particle.place).x, churn = distance(particle.velocity, flow) - CHURNING;
-    particle.foam = min(particle.foam * exp(-grid.dt / FOAM_LIFE) + args.foaming * max(churn, 0) * (1 - smoothstep(0.75, 0.95, density)), 1);
+    float sunk = smoothstep(0.65, 0.9, density);
+    particle.foam = min(particle.foam * exp(-grid.dt / mix(FOAM_LIFE, BUBBLE_LIFE, sunk)) + args.foaming * max(churn, 0) * (1 - sunk), 1);
 
     // By the midpoint rule, unless that point is out in the air, where the grid knows nothing.
     float voxels_per_speed = grid.dt / regions[args.region].voxel_size;

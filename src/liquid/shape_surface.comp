@@ -12,11 +12,12 @@ void main() {
     ivec3 voxel = thread_voxel(brick);
     if (!in_liquid_box(voxel)) return;
     // A solid's inside has no say, so the surface runs on into it, and not away from it.
-    float smoothed = 0, foam = 0, weights = 0;
+    float smoothed = 0, highest = 0, foam = 0, weights = 0;
     for (uint i = 0; i < 27; ++i) {
         ivec3 way = unflatten(i, 3) - 1;
         float weight = SOLIDS && cell_of(clamp(voxel + way, ivec3(0), box_size() - 1)) == 0 ? 1e-4 : exp2(-dot(vec3(way), vec3(way)));
         vec4 other = fetch(contents, voxel + way);
+        highest = max(highest, other.x);
         smoothed += weight * other.x;
         foam += weight * other.x * other.w;
         weights += weight;
@@ -24,6 +25,6 @@ void main() {
     smoothed /= weights;
     float density = fetch(contents, voxel).x;
     // Drops are what the surface misses.
-    float spray = args.has_spray != 0 ? max(density - 1.3 * smoothed, 0) * (1 - smoothstep(0.2, 0.45, smoothed)) : 0;
-    imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, foam / weights + 4 * spray)));
+    float spray = args.has_spray != 0 ? 0.5 * density * (1 - smoothstep(0.15, 0.45, highest)) : 0;
+    imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, 0.6 * foam / weights + spray)));
 }

@@ -54,7 +54,8 @@ typedef enum brasa_depth_kind {
 
 /* Where to draw. Start from zeros. The picture is the top left `width` x `height` pixels of each image, which may be
  * larger, and its first row is its top. Images are in VK_IMAGE_LAYOUT_GENERAL, unless `depth_layout` says otherwise,
- * and are left so. No view is kept after the call. */
+ * and are left so. No view is kept after the call. The host's own barriers must take its attachments to the compute
+ * stage, and back. */
 typedef struct brasa_render_target {
     uint32_t struct_size;
     uint32_t width, height;

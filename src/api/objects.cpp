@@ -50,7 +50,7 @@ brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, c
         gas::Objects& objects = self.objects();
         check_shape_handles(objects, ours);
         check_target(objects, ours.target);
-        const Handle made = (objects.*map).insert(gas::Placed<Def>(ours));
+        const Handle made = (objects.*map).insert(gas::Placed<Def>(ours, (objects.*map).next_slot()));
         provide_or(self, [&] { (objects.*map).erase(made); });
         result = made;
     });

@@ -24,9 +24,10 @@ struct Substep {
 /// An emitter, collider or force.
 template <typename Def>
 struct Placed {
-    explicit Placed(const Def& initial) : def(initial), before(grid::pose_of(initial)) {}
+    Placed(const Def& initial, uint32_t index) : def(initial), slot(index), before(grid::pose_of(initial)) {}
 
     Def def;
+    uint32_t slot;      ///< picks its noise, which so stays the same as others come and go
     grid::Pose before;  ///< at the start of the interval
     double age = 0;     ///< at the start of the step
     bool has_fired = false;

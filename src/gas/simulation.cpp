@@ -146,7 +146,7 @@ void Simulation::reset_gas(brasa_gas handle) {
     gas = Gas(gas.def, gas.region, *gas.solver);
     gas.paused = paused;
     for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
-        if (same(placed.def.target, handle)) placed = Placed<Def>(placed.def);
+        if (same(placed.def.target, handle)) placed = Placed<Def>(placed.def, placed.slot);
     });
 }
 

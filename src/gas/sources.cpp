@@ -51,8 +51,8 @@ bool is_special(const brasa_emitter_def& def) {
 }
 
 template <typename Def>
-uint32_t next_salt(const Objects& objects, uint32_t& count) {
-    return static_cast<uint32_t>(objects.world.seed) * 7919U + 1031U * kind_of<Def> + count++;
+uint32_t salt_of(const Objects& objects, const Placed<Def>& placed) {
+    return static_cast<uint32_t>(objects.world.seed) * 7919U + 1031U * kind_of<Def> + placed.slot;
 }
 
 }  // namespace
@@ -205,18 +205,15 @@ void Sources::gather(Objects& objects, const Substep& substep) {
     runs_ = 0;
     gather_colliders(objects, substep);
     for (const bool special : {false, true}) {
-        uint32_t count = 0;
         for (auto& placed : objects.emitters.all()) {
-            const uint32_t salt = next_salt<brasa_emitter_def>(objects, count);
-            if (is_special(placed.def) == special) add_emitter(objects, placed, substep, salt);
+            if (is_special(placed.def) == special) add_emitter(objects, placed, substep, salt_of(objects, placed));
         }
     }
     for (auto& placed : objects.emitters.all()) {
         if (keeps_time(objects, placed.def, substep)) placed.age += substep.dt;
     }
-    uint32_t count = 0;
     for (auto& placed : objects.forces.all()) {
-        add_force(objects, placed, substep, next_salt<brasa_force_def>(objects, count));
+        add_force(objects, placed, substep, salt_of(objects, placed));
         if (keeps_time(objects, placed.def, substep)) placed.age += substep.dt;
     }
 }

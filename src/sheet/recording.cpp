@@ -72,6 +72,21 @@ void add_frame(Recording& recording, const stage::GasSnapshot& snapshot, const b
     specks.shrink_to_fit();
 }
 
+/// Its smoke is how full each voxel is, which a solid's surface follows.
+void add_liquid_frame(Recording& recording, const stage::GasSnapshot& snapshot) {
+    recording.origin = snapshot.origin;
+    recording.voxel_size = snapshot.voxel_size;
+    std::vector<Speck>& specks = recording.frames.emplace_back();
+    const stage::GasBlock& box = snapshot.blocks.front();
+    formats::for_each_voxel({}, box.size, [&](const glm::ivec3& voxel) {
+        const size_t index = formats::voxel_index(voxel, box.size);
+        const glm::vec4 values = stage::unpack(box.scalars[index]);
+        if (values.z < 0.02F) return;
+        specks.push_back({voxel, glm::packHalf4x16({0, 0, std::min(values.z, 1.F), 0}), box.velocity[index]});
+        recording.reach.add(voxel);
+    });
+}
+
 /// Averages cubes of whole voxels, and fades the frames after the last into the first ones.
 sprite::Voxels play_back(const Recording& recording, size_t frame, size_t fade, int voxels) {
     std::vector<std::pair<const std::vector<Speck>*, float>> parts{{&recording.frames[frame], 1}};
@@ -126,6 +141,11 @@ bool coarsen(scene::Scene& scene, double voxel_size, bool may_refine) {
     brasa_world_def& world = std::get<scene::SceneSettings>(scene.nodes[scene::Scene::settings_node].record).world;
     double least_growth = std::numeric_limits<double>::max();
     for (const size_t node : scene.gases()) {
+        if (auto* liquid = std::get_if<brasa_liquid_def>(&scene.nodes[node].record)) {
+            const double fitting = std::min<double>(voxel_size, std::ranges::min(liquid->size) / 6);
+            liquid->voxel_size = static_cast<float>(std::max<double>(fitting, may_refine ? 1e-4 : liquid->voxel_size));
+            continue;
+        }
         auto& gas = std::get<brasa_gas_def>(scene.nodes[node].record);
         const double widest = gas.size[0] > 0 ? std::ranges::min(gas.size) / 6 : 1000;
         const double size = std::max<double>(std::min(voxel_size, widest), may_refine ? 1e-4 : gas.voxel_size);
@@ -135,7 +155,7 @@ bool coarsen(scene::Scene& scene, double voxel_size, bool may_refine) {
         gas.detail = 2;
         gas.turbulence_size = std::max(gas.turbulence_size, 2 * gas.voxel_size);
     }
-    if (least_growth <= 1) return false;
+    if (least_growth <= 1 || least_growth == std::numeric_limits<double>::max()) return false;
     world.max_step = std::max(world.max_step, std::min(1.F / 30, static_cast<float>(world.max_step * least_growth)));
     // A pool's memory is taken whole. Bricks have margins, so their number falls more slowly than the voxels'.
     world.brick_budget =
@@ -152,9 +172,13 @@ std::vector<Recording> simulate(const scene::Scene& scene, stage::Device& device
     for (int frame = 1; frame <= scene.settings().frames; ++frame) {
         simulation.run_to_frame(frame, progress);
         for (size_t i = 0; i < gases.size(); ++i) {
-            add_frame(recordings[i], stage::read_gas(device, simulation.context(), simulation.player().gas(gases[i])),
-                      std::get<brasa_gas_def>(scene.nodes[gases[i]].record),
-                      scene.settings().world.ambient_temperature);
+            const stage::GasSnapshot taken =
+                stage::read_gas(device, simulation.context(), simulation.player().gas(gases[i]));
+            if (const auto* gas = std::get_if<brasa_gas_def>(&scene.nodes[gases[i]].record)) {
+                add_frame(recordings[i], taken, *gas, scene.settings().world.ambient_temperature);
+            } else {
+                add_liquid_frame(recordings[i], taken);
+            }
         }
     }
     return recordings;
@@ -201,7 +225,8 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Shoot&
     settings.fps = static_cast<float>(shoot.frames / shoot.seconds);
     std::vector<sprite::Volume> volumes;
     for (Recording& made : simulate_for_pixels(timed, shoot, device, progress)) {
-        const auto& gas = std::get<brasa_gas_def>(scene.nodes[scene.gases()[volumes.size()]].record);
+        const scene::Record& record = scene.nodes[scene.gases()[volumes.size()]].record;
+        const brasa_gas_def gas = scene::simulated_box(record);
         const auto recording = std::make_shared<const Recording>(std::move(made));
         const auto load = [recording, fade = static_cast<size_t>(shoot.fade)](int frame, int voxels) {
             return play_back(*recording, static_cast<size_t>(frame), fade, voxels);
@@ -213,6 +238,11 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Shoot&
                            .least_full_smoke = recording->burns ? opaque_depth / std::max(gas.extinction, 1e-6F) : 0,
                            .colour = smoke_paint(gas.smoke_colour)});
         volumes.back().hot_colour = flame_paint(gas.flame_ramp).value_or(volumes.back().hot_colour);
+        if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) {
+            volumes.back().solid = true;
+            volumes.back().least_full_smoke = 0;
+            volumes.back().colour = smoke_paint(liquid->colour);
+        }
     }
     return volumes;
 }

@@ -212,7 +212,8 @@ TEST_F(Light, ThickSmokeIsLitAlikeWhereverItEndsInATile) {
         // In the middle of a tile, it varies with where the face lies between two nodes.
         const auto [dimmest, brightest] = std::minmax({face(5), face(6), face(7), face(8)});
         for (const float voxels : {13.0F, 14.0F, 15.0F}) {
-            EXPECT_NEAR(face(voxels), (dimmest + brightest) / 2, 0.5 * (brightest - dimmest) + 0.15 * brightest) << resolution << ' ' << voxels;
+            EXPECT_NEAR(face(voxels), (dimmest + brightest) / 2, 0.5 * (brightest - dimmest) + 0.15 * brightest)
+                << resolution << ' ' << voxels;
         }
     }
 }

@@ -150,12 +150,8 @@ TEST(Reader, FaultsNameTheirLineAndCause) {
         {"[gas.sprite]", "s.toml:2: ", "reserved"},
         {"[gas]\ncooling = 1", "s.toml:3: ", "write [gas.NAME]"},
         {"[[emitter]]", "s.toml:2: ", "[emitter.NAME]"},
-<<<<<<< HEAD
-        {"[liquid.water]", "s.toml:2: ", "liquid is not supported yet"},
         {R"(a = ""ÿ""")", "s.toml:2: ", "not valid TOML"},
-=======
         {"[liquid.water]\nsize = [0, 0, 0]", "s.toml:3: ", "a liquid needs a box"},
->>>>>>> 18a482b (Keep thin sheets in a liquid's surface, and calm its foam)
         {"[row.line]", "s.toml:2: ", "needs input"},
         {"[gas.a]\nstorage = dense", "s.toml:3: ", "storage = dense"},
         {"[gas.a]\nstorage = “dense”", "s.toml:3: ", "typographic"},

@@ -49,7 +49,7 @@ scene::SceneSource find_built_in(const std::string& name) {
     for (const auto& group : {presets(), bench_cases()}) {
         for (const BuiltInScene& entry : group) {
             if (entry.name == name) return {.label = name, .text = entry.text};
-            names.push_back(entry.name);
+            if (std::ranges::find(names, entry.name) == names.end()) names.push_back(entry.name);
         }
     }
     fail(BRASA_ERROR_ARGUMENT, "unknown scene {}; {}", scene::quote(name),

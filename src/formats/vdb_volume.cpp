@@ -111,7 +111,8 @@ private:
         }
         if (paths_.size() < static_cast<size_t>(request.files)) {
             facts_.warnings.push_back(
-                fmt::format("{} files were asked for, and the sequence has only {}", request.files, paths_.size()));
+                fmt::format("{} files were asked for, and the sequence has only {}{}", request.files, paths_.size(),
+                            request.every > 1 ? fmt::format(", at one in every {}", request.every) : ""));
         }
         fade_ = std::min(static_cast<size_t>(request.fade), paths_.size() / 2);
         if (fade_ < static_cast<size_t>(request.fade)) {

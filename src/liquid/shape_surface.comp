@@ -25,6 +25,6 @@ void main() {
     smoothed /= weights;
     float density = fetch(contents, voxel).x;
     // Drops are what the surface misses.
-    float spray = args.has_spray != 0 ? 0.5 * density * (1 - smoothstep(0.15, 0.45, highest)) : 0;
+    float spray = args.has_spray != 0 ? 0.7 * density * (1 - smoothstep(0.55, 0.9, highest)) * (1 - smoothstep(0.4, 0.55, smoothed)) : 0;
     imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, 0.6 * foam / weights + spray)));
 }

@@ -244,7 +244,8 @@ sprite::Moment Script::moment_of(const Take& take, int frame) const {
                                   .position = states[index].transform.position,
                                   .axes = glm::dmat3(own_to_world),
                                   .look = look_of(node, settings->look, style_),
-                                  .visible = settings->volume.enabled != 0});
+                                  .visible = settings->volume.enabled != 0,
+                                  .is_held = node.bone.has_value()});
     }
     const size_t owner = take.effect.value_or(scene_.sprite_index);
     const scene::SpriteLook& look = take.effect ? std::get<scene::EffectSettings>(states[owner].record).look

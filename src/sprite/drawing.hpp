@@ -43,6 +43,7 @@ struct PlacedVolume {
     glm::mat3 axes{1};
     VolumeLook look;
     bool visible = true;
+    bool is_held = false;  ///< on a bone, inside whatever is skinned to that
 };
 
 struct PlacedMesh {

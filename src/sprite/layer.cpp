@@ -210,6 +210,10 @@ Layer march_layer(const Voxels& voxels, const Field& field, const Levels& levels
     Layer layer{.anchor = glm::floor(glm::clamp(glm::vec2(origin), -farthest_pixel, farthest_pixel) + just_over_half),
                 .anchor_depth = origin.z};
     layer.span = placed.volume->longest_side * std::cbrt(std::abs(glm::determinant(view.axes * placed.axes)));
+    // A bone lies inside its limb, which would hide a small volume. So it is drawn as if its front were this many
+    // metres out.
+    constexpr float limb_reach = 0.35F;
+    if (placed.is_held) layer.anchor_depth -= std::max(limb_reach * glm::length(view.axes[0]) - layer.span / 2, 0.F);
     layer.span = std::min(std::round(layer.span), static_cast<float>(std::max(style.size.x, style.size.y)));
     layer.pixels = LayerMaker(voxels, field, placed, view).make(levels, style, layer.anchor, layer.span);
     return layer;

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "cli/program.hpp"
+#include "formats/png.hpp"
 
 namespace brasa::test {
 namespace {
@@ -45,6 +46,17 @@ TEST_F(Cli, ALiquidBakesToALevelSetAndItsVelocity) {
     EXPECT_THAT(succeed({"inspect", "a.vdb", "--json"}),
                 testing::AllOf(testing::HasSubstr("\"surface\""), testing::HasSubstr("level set"),
                                testing::HasSubstr("\"velocity\""), testing::Not(testing::HasSubstr("density"))));
+}
+
+TEST_F(Cli, ALiquidsSpriteIsASolidOfItsShape) {
+    folder().write("tank.toml", tank_scene);
+    succeed({"sprite", "tank.toml", "--frames", "1", "--set", "camera.projection=orthographic", "--set",
+             "camera.height=1.6", "--set", "camera.position=0,0.4,3", "--set", "camera.target=0,0.4,0", "--set",
+             "sprite.outline=false", "-o", "a.png"});
+    const formats::Image8 image = formats::read_png(folder() / "a.png");
+    int drawn = 0;
+    for (size_t i = 3; i < image.rgba.size(); i += 4) drawn += image.rgba[i] == 255 ? 1 : 0;
+    EXPECT_NEAR(drawn, 16 * 8, 20);
 }
 
 }  // namespace

@@ -55,6 +55,12 @@ TEST_F(Cli, EveryBuiltInSceneIsListedPrintedAndValid) {
         for (const json& entry : lists.at(key)) {
             const std::string name = entry.at("name");
             const std::string text = read_file(source_dir() / source / (name + ".toml"));
+            // Only `bench` takes a case before a preset of the same name.
+            const bool is_case = key == std::string_view("bench_cases");
+            if (is_case && std::filesystem::exists(source_dir() / "presets" / (name + ".toml"))) {
+                EXPECT_THAT(refuse_early({"bench", name}), HasSubstr("Vulkan driver")) << name;
+                continue;
+            }
             EXPECT_EQ(succeed({"presets", name}), text);
             EXPECT_THAT(text, testing::StartsWith("# " + entry.at("description").get<std::string>() + "\n"));
             EXPECT_THAT(refuse_early({"render", name, "-o", "a.png"}), HasSubstr("Vulkan driver")) << name;

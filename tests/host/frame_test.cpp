@@ -122,6 +122,15 @@ TEST(Host, ASteadyFrameOnlyRecords) {
     def.frames_in_flight = 2;
     Context context = make_context(def);
     Scenery scenery(context.get());
+    brasa_liquid_def water = brasa_default_liquid_def();
+    water.voxel_size = 0.125F;
+    water.substeps = 1;
+    water.pressure_cycles = 2;
+    brasa_liquid liquid{};
+    check(brasa_create_liquid(context.get(), &water, &liquid));
+    const brasa_light_def sun = brasa_default_light_def();
+    brasa_light light{};
+    check(brasa_create_light(context.get(), &sun, &light));
     EXPECT_THAT(spy.functions_loaded, Each(Not(testing::ContainsRegex("Queue|Wait|Fence|Semaphore|Event|Query"))));
     EXPECT_EQ(spy.calls["AllocateMemory"], 0);
     EXPECT_THAT(spy.names, AllOf(Contains("brasa velocity"), Contains("brasa pressure"), Each(StartsWith("brasa "))));

@@ -95,7 +95,9 @@ std::set<std::string> functions_that_return_a_result() {
     std::ifstream pinned(BRASA_ABI_FILE);
     const std::string prefix = "function brasa_result ";
     for (std::string line; std::getline(pinned, line);) {
-        if (line.starts_with(prefix)) names.insert(line.substr(prefix.size(), line.find(" (") - prefix.size()));
+        // The scene library has tests of its own.
+        if (line.starts_with(prefix) && !line.starts_with(prefix + "brasa_scene_"))
+            names.insert(line.substr(prefix.size(), line.find(" (") - prefix.size()));
     }
     return names;
 }

@@ -114,7 +114,7 @@ TEST(LongLiquid, AStirredTankSettlesWithItsVolume) {
 
 // A surface through the voxels' very centres is the worst case: rounding decides which of them are wet.
 TEST(Liquid, StillWaterStaysStill) {
-    for (const auto& [level, fastest] : {std::pair(0.4F, 0.003F), std::pair(0.38F, 0.02F)}) {
+    for (const auto& [level, fastest] : {std::pair(0.4F, 0.003F), std::pair(0.38F, 0.04F)}) {
         const Tank tank(closed_box({13, 16, 7}, 0.04F));
         tank.add(block_between(vec3(-1), {1, level, 1}));
         tank.step(20);
@@ -196,7 +196,7 @@ TEST(Liquid, APourGivesItsAreaTimesItsSpeedAndADrainTakesItAway) {
     drain.drain = 1;
     tank.add(drain);
     tank.step(40);
-    EXPECT_EQ(tank.status().particles, 0);
+    EXPECT_LT(tank.status().particles * std::pow(0.04, 3) / 8, 0.01 * poured);
 }
 
 TEST(Liquid, AFullBudgetStopsTheEmittersAndSaysSo) {

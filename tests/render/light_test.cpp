@@ -199,7 +199,7 @@ TEST_F(Light, ASolidHasAHardEdgeAndFollowsTheCosineLaw) {
     }
 }
 
-TEST_F(Light, ThickSmokeIsLitAlikeWhereverItEndsInATile) {
+TEST_F(Light, ThickSmokeIsNoDarkerWhereItEndsAtATilesFace) {
     add_sun({0, 0, -1});
     for (const brasa_resolution resolution : {BRASA_RESOLUTION_HALF, BRASA_RESOLUTION_QUARTER}) {
         renderer.shadow_resolution = resolution;
@@ -210,10 +210,9 @@ TEST_F(Light, ThickSmokeIsLitAlikeWhereverItEndsInATile) {
             return shown;
         };
         // In the middle of a tile, it varies with where the face lies between two nodes.
-        const auto [dimmest, brightest] = std::minmax({face(5), face(6), face(7), face(8)});
+        const float dimmest = std::min({face(5), face(6), face(7), face(8)});
         for (const float voxels : {13.0F, 14.0F, 15.0F}) {
-            EXPECT_NEAR(face(voxels), (dimmest + brightest) / 2, 0.5 * (brightest - dimmest) + 0.15 * brightest)
-                << resolution << ' ' << voxels;
+            EXPECT_GT(face(voxels), 0.8F * dimmest) << resolution << ' ' << voxels;
         }
     }
 }

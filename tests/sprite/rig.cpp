@@ -6,6 +6,7 @@
 #include "formats/voxel_tiles.hpp"
 #include "sheet/assets.hpp"
 #include "sheet/script.hpp"
+#include "support/device.hpp"
 
 namespace brasa::test {
 
@@ -73,8 +74,8 @@ bool is_blue(Rgb colour) {
 sprite::Sheet SheetTest::draw(const sheet::SheetFlags& flags, const std::vector<std::string>& overrides) {
     const scene::Scene scene = sheet::read_sprite_scene(sheet::source_for(flags), overrides);
     sheet::Script script(scene);
-    if (script.needs_device()) throw std::logic_error("this test has no device");
-    return sprite::draw_sheet(script.actions(nullptr, {}), script.style());
+    return sprite::draw_sheet(script.actions(script.needs_device() ? &device() : nullptr, [](double) {}),
+                              script.style());
 }
 
 std::string SheetTest::scene(std::string_view tables) const {

@@ -35,7 +35,7 @@ bool is_green(Rgb colour);
 bool is_warm(Rgb colour);
 bool is_blue(Rgb colour);
 
-/// Draws scenes that need no device, in a folder of its own.
+/// Draws scenes, in a folder of its own.
 class SheetTest : public testing::Test {
 protected:
     /// A level camera that puts the origin at the centre of 32 pixels, with 16 of them a metre.

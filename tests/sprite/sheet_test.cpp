@@ -368,6 +368,35 @@ TEST_F(Models, CarryAnUprightVolumeOnABoneThroughEveryClip) {
     EXPECT_EQ(Frame(sheet, 0, 1).differences_from(start, {0, -8}), 0);
 }
 
+TEST_F(Models, DoNotHideASmallVolumeInsideALimb) {
+    const auto flame_shown = [&](const std::string& spec) {
+        return Frame(draw({.subject = staged(), .frames = 1, .volumes = {spec}}, {"flame.colour=#ff6020"}))
+                   .box(is_warm) != Frame(draw({.subject = staged(), .frames = 1})).box(is_warm);
+    };
+    EXPECT_TRUE(flame_shown("flame:0.2:0,0,-0.15@rig:hand.r"));
+    EXPECT_FALSE(flame_shown("flame:0.2:0.5,0,-0.15"));
+}
+
+TEST_F(Models, CarryALoopingEffectOnABone) {
+    const std::string fire = folder().write("fire.toml", R"(format = 1
+scene = { fps = 4, frames = 4, max_step = 0.125 }
+camera = { projection = "orthographic", position = [0, 0, 5], target = [0, 0, 0], height = 2 }
+gas.fire = { size = [1, 1, 1], voxel_size = 0.125, buoyancy = 0, turbulence = 0, burn_rate = 20, cooling = 20 }
+emitter.burner = { radius = 0.2, temperature = 2000, noise = 0, rate = 500 })");
+    const Sheet sheet = draw({.subject = scene(fmt::format(R"(model.hero.source = "{}"
+effect.held = {{ source = "{}", size = 2, attach = "hero", bone = "rig:hand.r", frames = 4, fade = 1 }})",
+                                                           figure(), fire)),
+                              .frames = 4});
+    const int last = static_cast<int>(sheet.rows.size()) - 1;
+    ASSERT_EQ(sheet.rows.back().frames, 4);
+    const glm::ivec4 low = Frame(sheet, 0, last).box(is_warm);
+    const glm::ivec4 high = Frame(sheet, 2, last).box(is_warm);
+    EXPECT_GT(Frame(sheet, 1, last).box(is_green).z, 16);
+    // The bone is 8 pixels right of the centre, and rises 2 in each frame.
+    EXPECT_NEAR((high.x + high.z) / 2.0, 24, 1.5);
+    EXPECT_NEAR(low.y - high.y, 4, 2);
+}
+
 TEST_F(Models, UseOnlyThePalettesColours) {
     const std::string palette = folder().write("색 1.hex", "102030\nff0040\n30c050\nf0f0c0\n4060ff\n");
     const Frame frame = draw({.subject = staged(), .frames = 1, .palette = palette, .volumes = {"flame:1:-0.5,0,0"}});
@@ -423,6 +452,10 @@ TEST_F(Models, TheKnightWalksWithATorch) {
         EXPECT_GT(frame.differences_from(Frame(sheet, (i + 1) % 4)), 100);
         EXPECT_LE(frame.colours().size(), 32);
     }
+    const Sheet small =
+        draw({*knight, 64, 1, 4, "", {"Walking_A"}, {"*Sword*", "*Shield"}, {"flame:0.25:0,0.05,0@hand.r"}});
+    const Sheet bare = draw({*knight, 64, 1, 4, "", {"Walking_A"}, {"*Sword*", "*Shield"}, {}});
+    for (int i = 0; i < 4; ++i) EXPECT_GT(Frame(small, i).differences_from(Frame(bare, i)), 3) << i;
 }
 
 }  // namespace

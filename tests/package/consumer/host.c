@@ -128,6 +128,23 @@ static void play_round(brasa_context* context, int round, int tidies) {
     brasa_mesh mesh;
     BRASA(brasa_create_mesh(context, corners, 3, triangle, 1, &mesh));
     REQUIRE(brasa_create_mesh(context, corners, 2, triangle, 1, &mesh) == BRASA_ERROR_ARGUMENT);
+    brasa_collider_def ball = brasa_default_collider_def();
+    ball.enabled = 0;
+    brasa_collider collider;
+    BRASA(brasa_create_collider(context, &ball, &collider));
+    const brasa_light_def sun = brasa_default_light_def();
+    brasa_light light;
+    BRASA(brasa_create_light(context, &sun, &light));
+    const brasa_force_def gust = brasa_default_force_def();
+    brasa_force force;
+    BRASA(brasa_create_force(context, &gust, &force));
+    BRASA(brasa_destroy_force(context, force));
+    BRASA(brasa_destroy_collider(context, collider));
+    brasa_liquid_def water = brasa_default_liquid_def();
+    water.voxel_size = 0.25F;
+    brasa_liquid liquid;
+    BRASA(brasa_create_liquid(context, &water, &liquid));
+    BRASA(brasa_destroy_gas(context, liquid));
 
     play_frame(context, gas, burns);
     brasa_reading reading = {.struct_size = sizeof reading};
@@ -135,6 +152,7 @@ static void play_round(brasa_context* context, int round, int tidies) {
     if (burns) REQUIRE(reading.ready && reading.temperature > 600);
 
     if (!tidies) return;
+    BRASA(brasa_destroy_light(context, light));
     BRASA(brasa_destroy_probe(context, probe));
     BRASA(brasa_destroy_emitter(context, emitter));
     BRASA(brasa_destroy_gas(context, gas));

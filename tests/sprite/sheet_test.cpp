@@ -394,7 +394,7 @@ effect.held = {{ source = "{}", size = 2, attach = "hero", bone = "rig:hand.r", 
     EXPECT_GT(Frame(sheet, 1, last).box(is_green).z, 16);
     // The bone is 8 pixels right of the centre, and rises 2 in each frame.
     EXPECT_NEAR((high.x + high.z) / 2.0, 24, 1.5);
-    EXPECT_NEAR(low.y - high.y, 4, 2);
+    EXPECT_NEAR(low.w - high.w, 4, 1.5);
 }
 
 TEST_F(Models, UseOnlyThePalettesColours) {

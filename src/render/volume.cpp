@@ -24,6 +24,10 @@ struct VolumeTile {
 using Place = std::array<int32_t, 3>;
 using TileIndices = std::map<Place, uint32_t>;
 
+size_t index_in_cube(glm::uvec3 place, size_t side) {
+    return place.x + side * (place.y + side * place.z);
+}
+
 std::array<const float*, 4> channels_of(const brasa_voxels& voxels) {
     return {voxels.heat, nullptr, voxels.smoke, voxels.flame};
 }
@@ -92,8 +96,7 @@ void each_shared_voxel(ivec3 direction, Visit visit) {
     const ivec3 end = TILE_SIDE + glm::min(direction, 0) * (TILE_SIDE - 1);
     for (int z = low.z; z < end.z; ++z) {
         for (int y = low.y; y < end.y; ++y) {
-            for (int x = low.x; x < end.x; ++x)
-                visit(ivec3(x, y, z), static_cast<size_t>(x + TILE_SIDE * (y + TILE_SIDE * z)));
+            for (int x = low.x; x < end.x; ++x) visit(ivec3(x, y, z), index_in_cube({x, y, z}, TILE_SIDE));
         }
     }
 }
@@ -125,8 +128,7 @@ void pack_tile(const brasa_voxels& voxels, const TileIndices& indices, const Pla
             const float* values = channels[channel] + size_t{BRASA_TILE_VOXELS} * source->second;
             each_shared_voxel(-direction, [&](ivec3 voxel, size_t index) {
                 const ivec3 texel = voxel + TILE_SIDE * direction + 1;
-                tile.texels[static_cast<size_t>(texel.x + bordered * (texel.y + bordered * texel.z))][channel] =
-                    to_half(values[index]);
+                tile.texels[index_in_cube(texel, bordered)][channel] = to_half(values[index]);
             });
         }
     });

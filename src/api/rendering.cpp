@@ -11,16 +11,22 @@ using brasa::api::with_context;
 
 namespace {
 
+/// Readies the renderer alone for a change that has just been made, or takes the change back.
+template <typename Undo>
+void provide_renderer_or(brasa_context& context, Undo&& undo) {
+    try {
+        context.renderer.provide();
+    } catch (...) {
+        undo();
+        throw;
+    }
+}
+
 /// Puts `value` in `place` and readies the renderer for it, or leaves the place as it was.
 template <typename T>
 void replace_and_provide(brasa_context& context, T& place, T value) {
     std::swap(place, value);
-    try {
-        context.renderer.provide();
-    } catch (...) {
-        std::swap(place, value);
-        throw;
-    }
+    provide_renderer_or(context, [&] { std::swap(place, value); });
 }
 
 }  // namespace
@@ -57,12 +63,7 @@ brasa_result brasa_create_volume(brasa_context* context, const brasa_volume_def*
         brasa_volume& result = required(volume, "the place for the handle");
         self.renderer.require();
         const brasa_volume made = self.renderer.volumes().insert({.def = import_def(def)});
-        try {
-            self.renderer.provide();
-        } catch (...) {
-            self.renderer.volumes().erase(made);
-            throw;
-        }
+        provide_renderer_or(self, [&] { self.renderer.volumes().erase(made); });
         result = made;
     });
 }

@@ -49,7 +49,7 @@ void Renderer::require() const {
     if (!scene_) fail(BRASA_ERROR_ARGUMENT, "the context was made with BRASA_CONTEXT_NO_RENDERER");
 }
 
-void Renderer::provide_atlas() {
+void Renderer::provide_atlas(uint32_t light_side) {
     uint64_t needed = 0;
     uint64_t spare = 0;
     for (const gas::Solver& solver : simulation_.solvers()) needed += tiles_of(solver);
@@ -58,13 +58,11 @@ void Renderer::provide_atlas() {
         // The next frame of a sequence is often a little larger.
         spare += volume.voxels.tile_count() / 4;
     }
-    const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
     const bool serves = atlas_ && atlas_->light_side == light_side && atlas_->capacity >= needed;
     if (serves && atlas_->capacity <= 4 * needed + 1) return;
     try {
         atlas_ = TileAtlas(device_, needed + spare, light_side);
         atlas_is_new_ = true;
-        lit_ = false;
     } catch (const std::exception&) {
         if (!serves) throw;
     }
@@ -95,7 +93,7 @@ void Renderer::provide() {
         .enlarge = march(true),
         .add_background = device_.kernel(spirv::add_background),
         .fill_light_volume = device_.kernel(spirv::fill_light_volume)};
-    provide_atlas();
+    provide_atlas(light_side);
     kernels_ = kernels;
 }
 

@@ -8,6 +8,7 @@ add_library(brasa_objects OBJECT
     gpu/device.cpp
     gpu/memory.cpp
     gpu/resources.cpp
+    gpu/state.cpp
     grid/allocator.cpp
     grid/grid.cpp
     grid/mesh.cpp
@@ -29,11 +30,12 @@ add_library(brasa_objects OBJECT
     api/liquids.cpp
     api/objects.cpp
     api/params.cpp
-    api/rendering.cpp)
+    api/rendering.cpp
+    api/state.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} grid/*.comp gas/*.comp liquid/*.comp render/*.comp)
 brasa_add_kernels(brasa_objects library ${kernels})
 target_link_libraries(brasa_objects PRIVATE brasa_common)
 
-set(headers brasa.h brasa_vulkan.h brasa_render.h)
+set(headers brasa.h brasa_vulkan.h brasa_render.h brasa_state.h)
 list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/include/brasa/)
 brasa_add_libraries(brasa STATIC_ALIAS static SHARED_ALIAS brasa HEADERS ${headers})

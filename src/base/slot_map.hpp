@@ -72,6 +72,16 @@ public:
     auto all() { return live(slots_); }
     [[nodiscard]] auto all() const { return live(slots_); }
 
+    /// Calls `visit` with each live object's slot, and the object.
+    template <typename Visit>
+    void for_each(const Visit& visit) {
+        for (Slot& slot : slots_) {
+            if (slot.object) visit(slot.handle.slot, *slot.object);
+        }
+    }
+
+    [[nodiscard]] const char* noun() const { return noun_; }
+
 private:
     static auto live(auto& slots) {
         return slots | std::views::filter([](const Slot& slot) { return slot.object.has_value(); }) |

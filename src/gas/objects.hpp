@@ -31,6 +31,16 @@ struct Placed {
     grid::Pose before;  ///< at the start of the interval
     double age = 0;     ///< at the start of the step
     bool has_fired = false;
+
+    void visit_state(gpu::StateVisitor& state) {
+        vec4 rotation = grid::components(before.rotation);
+        state.value("position", before.position);
+        state.value("rotation", rotation);
+        state.value("scale", before.scale);
+        state.value("age", age);
+        state.flag("has fired", has_fired);
+        before.rotation = grid::to_quat(rotation);
+    }
 };
 
 struct Gas {
@@ -61,6 +71,27 @@ struct Gas {
     uint32_t colliders_seen = 0;  ///< their revision in its latest step
     bool paused = false;
     bool warned_of_drops = false;
+
+    void visit_state(gpu::StateVisitor& state) {
+        state.fixed("voxel size", def.voxel_size);
+        state.fixed("voxels", box_voxels(def));
+        state.fixed("detail", def.detail);
+        state.value("origin", origin);
+        state.value("first position", first_position);
+        state.value("position", position_before);
+        state.value("offset", offset);
+        state.value("shift", shift);
+        state.value("wind", wind);
+        state.value("wind change", wind_change);
+        state.value("age", age);
+        state.value("born at", born_at);
+        state.value("moved at", moved_at);
+        state.value("steps rested", steps_rested);
+        state.value("rest", rest);
+        state.value("last dt", last_dt);
+        state.value("pressure scale", pressure_scale);
+        state.flag("paused", paused);
+    }
 };
 
 struct Objects {

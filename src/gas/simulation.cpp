@@ -349,4 +349,29 @@ void Simulation::bind(const gpu::Commands& commands, const Solver& solver) const
     solver.grid().bind(commands, solver.step_count(), 0);
 }
 
+void Simulation::visit_state(gpu::StateVisitor& state) {
+    const auto visit_all = [&](auto& objects) {
+        objects.for_each([&](uint32_t slot, auto& object) {
+            state.enter(objects.noun(), slot);
+            object.visit_state(state);
+        });
+    };
+    visit_all(objects_.gases);
+    visit_all(objects_.emitters);
+    visit_all(objects_.colliders);
+    visit_all(objects_.forces);
+    visit_all(objects_.meshes);
+    for (Solver& solver : solvers_) solver.visit_state(state);
+    if (!state.restores()) return;
+
+    // A pool may still hold bricks of a gas that is gone, so all regions are sent.
+    regions_ = {};
+    for (const Gas& gas : objects_.gases.all()) {
+        regions_[gas.region] = gas.region_at(gas.solver->step_count(), objects_.world.seed);
+    }
+    state.restoring()->upload_items(region_buffer_, regions_);
+    sources_.forget_colliders();
+    ++revision_;
+}
+
 }  // namespace brasa::gas

@@ -7,7 +7,7 @@
 
 namespace brasa::gas {
 
-class Simulation {
+class Simulation final : public gpu::Stateful {
 public:
     explicit Simulation(gpu::Device& device);
 
@@ -45,6 +45,8 @@ public:
 
     /// Binds what the latest step told kernels of the gases and of one grid.
     void bind(const gpu::Commands& commands, const Solver& solver) const;
+
+    void visit_state(gpu::StateVisitor& state) override;
 
 private:
     Solver& solver_for(const brasa_gas_def& def, uint32_t region, double pool_share);

@@ -54,6 +54,9 @@ public:
 
     virtual void step(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
                       const LentFields& fields) = 0;
+
+    /// Only once its solver has stepped.
+    virtual void visit_state(gpu::StateVisitor& state) = 0;
 };
 
 class Solver {
@@ -112,6 +115,8 @@ public:
     [[nodiscard]] FieldMap& map() { return map_; }
     [[nodiscard]] const FieldMap& map() const { return map_; }
 
+    void visit_state(gpu::StateVisitor& state);
+
 private:
     void lay_out(const gpu::Commands& commands, const GridStep& step);
     void leave_out_resting(const gpu::Commands& commands, const GridStep& step);
@@ -138,5 +143,24 @@ private:
     bool has_orphans_ = false;
     bool is_due_ = false;
 };
+
+inline void Solver::visit_state(gpu::StateVisitor& state) {
+    const grid::GridShape& shape = grid_.shape();
+    state.enter(shape.pooled ? "pool" : "box", shape.pooled ? static_cast<uint32_t>(shape.detail) : shape.region);
+    state.fixed("bricks along", shape.tiles);
+    state.value("step", step_);
+    state.flag("has orphans", has_orphans_);
+    if (!state.flag("has stepped", has_stepped_)) return;
+
+    if (state.restores()) adopt_fields(*state.restoring());
+    state.image("velocity", velocity_);
+    state.image("scalars", scalars_);
+    // A gas that rests has its scalars in both.
+    if (state.restores() && shape.pooled) state.image("scalars", old_scalars_);
+    grid_.visit_state(state);
+    pressure_.visit_state(state);
+    if (allocator_) allocator_->visit_state(state);
+    if (carrier_) carrier_->visit_state(state);
+}
 
 }  // namespace brasa::gas

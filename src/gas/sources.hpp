@@ -39,6 +39,9 @@ public:
     /// Changes in each step in which a collider moves, or differs from the step before.
     [[nodiscard]] uint32_t collider_revision() const { return collider_revision_; }
 
+    /// Makes every grid find its solids again in its next step.
+    void forget_colliders() { ++collider_revision_; }
+
     [[nodiscard]] const gpu::Buffer& colliders() const { return collider_buffer_; }
     [[nodiscard]] const gpu::Buffer& triangles() const { return triangles_; }
 

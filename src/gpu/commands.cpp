@@ -12,6 +12,13 @@ constexpr VkAccessFlags all_our_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_
 constexpr VkAccessFlags all_our_uses =
     all_our_writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
 
+VkBufferImageCopy whole_image(const Image& image, VkDeviceSize offset) {
+    const glm::uvec3 size = image.size();
+    return {.bufferOffset = offset,
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+            .imageExtent = {size.x, size.y, std::max(size.z, 1U)}};
+}
+
 }  // namespace
 
 Commands::Commands(Device& device, VkCommandBuffer commands) : device_(device), vk_(device.vk()), commands_(commands) {
@@ -101,15 +108,39 @@ void Commands::fill(const Buffer& target, uint32_t word, VkDeviceSize bytes) con
 }
 
 void Commands::copy(const Buffer& source, VkBuffer target) const {
-    const VkBufferCopy whole{0, 0, source.size()};
-    vk_.CmdCopyBuffer(commands_, source.handle(), target, 1, &whole);
+    copy(source.handle(), target, {.size = source.size()});
+}
+
+void Commands::copy(VkBuffer source, VkBuffer target, const VkBufferCopy& range) const {
+    vk_.CmdCopyBuffer(commands_, source, target, 1, &range);
+}
+
+void Commands::copy(const Image& source, VkBuffer target, VkDeviceSize offset) const {
+    constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    const VkBufferImageCopy whole = whole_image(source, offset);
+    change_layout(source, VK_IMAGE_LAYOUT_GENERAL, readable);
+    vk_.CmdCopyImageToBuffer(commands_, source.handle(), readable, target, 1, &whole);
+    change_layout(source, readable, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void Commands::copy(VkBuffer source, VkDeviceSize offset, const Image& target) const {
+    constexpr VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkBufferImageCopy whole = whole_image(target, offset);
+    change_layout(target, VK_IMAGE_LAYOUT_UNDEFINED, writable);
+    vk_.CmdCopyBufferToImage(commands_, source, target.handle(), writable, 1, &whole);
+    change_layout(target, writable, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 void Commands::adopt(const Image& image) const {
+    change_layout(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void Commands::change_layout(const Image& image, VkImageLayout from, VkImageLayout to) const {
     const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .srcAccessMask = all_our_writes,
                                       .dstAccessMask = all_our_uses,
-                                      .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                                      .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                      .oldLayout = from,
+                                      .newLayout = to,
                                       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                       .image = image.handle(),

@@ -78,6 +78,11 @@ public:
 
     void fill(const Buffer& target, uint32_t word, VkDeviceSize bytes = VK_WHOLE_SIZE) const;
     void copy(const Buffer& source, VkBuffer target) const;
+    void copy(VkBuffer source, VkBuffer target, const VkBufferCopy& range) const;
+
+    /// A whole image, which is in the general layout afterwards. A target need not have been adopted.
+    void copy(const Image& source, VkBuffer target, VkDeviceSize offset) const;
+    void copy(VkBuffer source, VkDeviceSize offset, const Image& target) const;
 
     /// Before an image's first use: moves it to the general layout, with its contents undefined.
     void adopt(const Image& image) const;
@@ -85,6 +90,7 @@ public:
 private:
     void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used) const;
     void kernel_barrier() const;
+    void change_layout(const Image& image, VkImageLayout from, VkImageLayout to) const;
 
     Device& device_;
     const Functions& vk_;

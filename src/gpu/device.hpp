@@ -19,7 +19,8 @@ namespace brasa::gpu {
     X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateShaderModule) \
     X(DestroyShaderModule) X(CreateComputePipelines) X(DestroyPipeline) X(CmdBindPipeline) \
     X(CmdPushConstants) X(CmdPushDescriptorSetKHR) X(CmdDispatch) X(CmdDispatchIndirect) \
-    X(CmdPipelineBarrier) X(CmdUpdateBuffer) X(CmdFillBuffer) X(CmdCopyBuffer)
+    X(CmdPipelineBarrier) X(CmdUpdateBuffer) X(CmdFillBuffer) X(CmdCopyBuffer) \
+    X(CmdCopyImageToBuffer) X(CmdCopyBufferToImage)
 // clang-format on
 
 struct Functions {

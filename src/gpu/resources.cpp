@@ -15,6 +15,21 @@ uint64_t bits_of(Handle handle) {
     return std::bit_cast<uint64_t>(handle);
 }
 
+VkDeviceSize texel_bytes(VkFormat format) {
+    switch (format) {
+        case VK_FORMAT_R16_SFLOAT:
+            return 2;
+        case VK_FORMAT_R16G16_SFLOAT:
+        case VK_FORMAT_R32_SFLOAT:
+        case VK_FORMAT_R32_UINT:
+            return 4;
+        case VK_FORMAT_R16G16B16A16_SFLOAT:
+            return 8;
+        default:
+            fail(BRASA_ERROR_INTERNAL, "the size of a texel of format {} is unknown", static_cast<int>(format));
+    }
+}
+
 }  // namespace
 
 Buffer::Buffer(Device& device, Tag tag, VkDeviceSize bytes, bool host_visible)
@@ -38,7 +53,7 @@ Buffer::Buffer(Device& device, Tag tag, VkDeviceSize bytes, bool host_visible)
 }
 
 Image::Image(Device& device, Tag tag, glm::uvec3 size, VkFormat format)
-    : allocation_(device.memory().begin(tag)), size_(size) {
+    : allocation_(device.memory().begin(tag)), size_(size), format_(format) {
     const bool flat = size.z == 0;
     const uint32_t longest = flat ? device.limits().maxImageDimension2D : device.limits().maxImageDimension3D;
     if (std::max({size.x, size.y, size.z}) > longest) {
@@ -68,6 +83,10 @@ Image::Image(Device& device, Tag tag, glm::uvec3 size, VkFormat format)
                                      .format = format,
                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
     own.view = device.create(vk.CreateImageView, view, "creating an image view");
+}
+
+VkDeviceSize Image::packed_bytes() const {
+    return texel_bytes(format_) * size_.x * size_.y * std::max(size_.z, 1U);
 }
 
 Pipeline::Pipeline(Device& device, Spirv code) : allocation_(device.memory().begin({})) {

@@ -38,9 +38,13 @@ public:
     [[nodiscard]] VkImageView view() const { return allocation_->view; }
     [[nodiscard]] glm::uvec3 size() const { return size_; }
 
+    /// Its texels' bytes with nothing between them, as a copy to a buffer has them.
+    [[nodiscard]] VkDeviceSize packed_bytes() const;
+
 private:
     OwnedAllocation allocation_;
     glm::uvec3 size_{};
+    VkFormat format_ = VK_FORMAT_UNDEFINED;
 };
 
 /// A kernel whose code is not static.

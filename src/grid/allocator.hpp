@@ -33,6 +33,8 @@ public:
     /// When a new region takes an index.
     void forget(uint32_t region);
 
+    void visit_state(gpu::StateVisitor& state);
+
 private:
     const Grid& grid_;
     uint32_t most_seed_requests_;
@@ -44,5 +46,13 @@ private:
     std::array<uint32_t, MAX_REGIONS> refused_seeds_{};
     std::array<uint32_t, MAX_REGIONS> dropped_before_{};
 };
+
+inline void Allocator::visit_state(gpu::StateVisitor& state) {
+    state.value("refused seeds", refused_seeds_);
+    state.value("dropped before", dropped_before_);
+    if (!state.restores()) return;
+    state.buffer("census", published_);
+    clear(*state.restoring());
+}
 
 }  // namespace brasa::grid

@@ -1,7 +1,7 @@
 // The storage of one dense box, or of a pool of bricks that many regions share.
 #pragma once
 
-#include "gpu/commands.hpp"
+#include "gpu/state.hpp"
 #include "grid/grid_data.h"
 
 namespace brasa::grid {
@@ -83,6 +83,8 @@ public:
     /// The workgroups of 8^3 voxels in a brick.
     static uint32_t blocks(int scale) { return static_cast<uint32_t>(8 * scale * scale * scale); }
 
+    void visit_state(gpu::StateVisitor& state);
+
 private:
     [[nodiscard]] const gpu::Buffer& listed() const { return hides_resting_ ? awake_ : live_; }
 
@@ -93,5 +95,16 @@ private:
     gpu::Kernel lay_out_box_ = VK_NULL_HANDLE, list_awake_ = VK_NULL_HANDLE;
     bool hides_resting_ = false;
 };
+
+/// Not the solids, which the first step after a restore finds again.
+inline void Grid::visit_state(gpu::StateVisitor& state) {
+    state.buffer("live bricks", live_);
+    state.buffer("brick owners", owners_);
+    state.buffer("brick neighbours", neighbours_);
+    state.buffer("brick table", table_);
+    state.buffer("brick states", states_);
+    state.buffer("census", census_);
+    state.buffer("cells", cells_);
+}
 
 }  // namespace brasa::grid

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gpu/commands.hpp"
+#include "gpu/state.hpp"
 #include "grid/grid_data.h"
 
 namespace brasa::grid {
@@ -36,6 +36,8 @@ public:
     [[nodiscard]] float travel() const { return travel_; }
     [[nodiscard]] Bounds bounds() const;
 
+    void visit_state(gpu::StateVisitor& state);
+
 private:
     std::vector<float> before_, after_;
     std::vector<uint32_t> indices_;
@@ -45,5 +47,15 @@ private:
     bool deforms_ = false;
     bool positions_sent_ = false, indices_sent_ = false;
 };
+
+inline void Mesh::visit_state(gpu::StateVisitor& state) {
+    state.values("vertices before", std::span(before_));
+    state.values("vertices", std::span(after_));
+    state.value("bounds before", before_bounds_);
+    state.value("bounds", after_bounds_);
+    state.value("travel", travel_);
+    state.flag("deforms", deforms_);
+    if (state.restores()) positions_sent_ = false;
+}
 
 }  // namespace brasa::grid

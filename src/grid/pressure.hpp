@@ -51,6 +51,8 @@ public:
     void project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
                  const gpu::Image& projected) const;
 
+    void visit_state(gpu::StateVisitor& state);
+
 private:
     void find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const;
     void solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const;
@@ -60,5 +62,10 @@ private:
     gpu::Buffer pressure_, residuals_, coarse_residuals_, corrections_, conductances_, totals_, proposal_, directions_;
     Kernels kernels_{};
 };
+
+inline void PressureSolver::visit_state(gpu::StateVisitor& state) {
+    state.buffer("pressure", pressure_);
+    state.buffer("conductances", conductances_);
+}
 
 }  // namespace brasa::grid

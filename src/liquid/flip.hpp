@@ -15,6 +15,7 @@ public:
     void clear(const gpu::Commands& commands, const gpu::Image& marks, const gpu::Image& poured) const override;
     void step(const gpu::Commands& commands, const gas::GridStep& step, const gas::Sources& sources,
               const gas::LentFields& fields) override;
+    void visit_state(gpu::StateVisitor& state) override;
 
     [[nodiscard]] brasa_liquid_status status() const;
 
@@ -45,5 +46,16 @@ private:
     gpu::Buffer counts_, published_, sorted_, moved_, arrivals_, ranges_;
     gpu::Image gathered_, contents_, free_surface_;
 };
+
+inline void Flip::visit_state(gpu::StateVisitor& state) {
+    state.buffer("particle counts", counts_);
+    state.buffer("particles", sorted_);
+    state.image("particle velocity", gathered_);
+    state.image("particle density", contents_);
+    if (!state.restores()) return;
+    state.buffer("particle counts", published_);
+    state.restoring()->fill(arrivals_, 0);
+    state.restoring()->adopt(free_surface_);
+}
 
 }  // namespace brasa::liquid

@@ -1,0 +1,209 @@
+// Saving and restoring: a run that is taken up in another context must go on bit for bit.
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "brasa/brasa_state.h"
+#include "gas/rig.hpp"
+#include "stage/buffer.hpp"
+#include "support/device.hpp"
+
+namespace brasa::test {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+using testing::HasSubstr;
+
+Bytes save(const Rig& rig) {
+    uint64_t bytes = 0;
+    check(brasa_get_state_size(rig.context(), &bytes));
+    const stage::HostBuffer buffer(device(), bytes);
+    device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
+    });
+    return {buffer.bytes().begin(), buffer.bytes().end()};
+}
+
+/// The refusal, if there is one.
+std::string restore(const Rig& rig, std::span<const std::byte> state) {
+    const stage::HostBuffer buffer(device(), state.size());
+    std::ranges::copy(state, buffer.bytes().begin());
+    brasa_result result = BRASA_OK;
+    device().run([&](VkCommandBuffer commands) {
+        result = brasa_cmd_restore_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), state.size());
+    });
+    return result == BRASA_OK ? "" : brasa_last_error();
+}
+
+enum class Kind : uint8_t { dense, bricks, liquid };
+
+/// Uses all that has state: a moving box, a pause, a warm-up, an emitter that fires once, a mesh that deforms, noise,
+/// wind, and a collider that stands, moves and stands again. All that the host sets is a function of the step.
+class Show {
+public:
+    static constexpr int steps = 9;
+
+    explicit Show(Kind kind) : kind_(kind) {
+        rig.change_world([](brasa_world_def& world) { world.brick_budget = 24; });
+        if (kind == Kind::liquid) {
+            add_liquid();
+        } else {
+            add_gases();
+        }
+        brasa_emitter_def once = smoke_block({0, 0.2F, 0}, {0.6F, 0.3F, 0.6F});
+        rig.add(once);
+        mesh_ = rig.add_mesh(triangle(0), {0, 1, 2});
+        brasa_emitter_def sheet = burner({0, 0.5F, 0}, 0.1F);
+        sheet.shape = BRASA_SHAPE_MESH;
+        sheet.mesh = mesh_;
+        sheet.noise = 0.5F;
+        rig.add(sheet);
+        brasa_force_def stir = brasa_default_force_def();
+        stir.type = BRASA_FORCE_TURBULENCE;
+        stir.strength = 20;
+        rig.add(stir);
+        ball_ = rig.add(ball_at(0));
+    }
+
+    /// Sets the defs as they are at the end of a step, counted from 1.
+    void set_defs(int step) {
+        const brasa_collider_def ball = ball_at(step);
+        check(brasa_set_collider(rig.context(), ball_, &ball));
+        if (kind_ == Kind::liquid) return;
+        brasa_gas_def moved = box_;
+        moved.position[0] += 0.03F * static_cast<float>(step);
+        moved.wind[2] = 0.1F * static_cast<float>(step);
+        check(brasa_set_gas(rig.context(), gases_[0], &moved));
+    }
+
+    void take_step(int step) {
+        set_defs(step);
+        const std::vector<vec3> corners = triangle(step);
+        check(brasa_set_mesh_positions(rig.context(), mesh_, &corners[0].x, 3));
+        if (gases_.size() > 1 && (step == 2 || step == 7)) check(brasa_pause_gas(rig.context(), gases_[1], step == 2));
+        if (gases_.size() > 1 && step == 1) rig.warm_up(gases_[1], 2 * step_seconds);
+        rig.step(1, step % 2 == 0 ? step_seconds : 0.7F * step_seconds);
+    }
+
+    [[nodiscard]] std::vector<stage::GasSnapshot> voxels() const {
+        std::vector<stage::GasSnapshot> all;
+        all.reserve(gases_.size());
+        for (const brasa_gas gas : gases_) all.push_back(rig.read(gas).snapshot);
+        return all;
+    }
+
+    Rig rig;
+
+private:
+    static std::vector<vec3> triangle(int step) {
+        return {{-0.2F, 0, -0.2F}, {0.2F, 0.02F * static_cast<float>(step), -0.2F}, {0, 0, 0.2F}};
+    }
+
+    static brasa_collider_def ball_at(int step) {
+        brasa_collider_def ball = brasa_default_collider_def();
+        ball.radius = 0.12F;
+        put(ball.position, {0.04F * static_cast<float>(std::clamp(step, 4, 6)) - 0.2F, 0.3F, 0});
+        return ball;
+    }
+
+    void add_liquid() {
+        brasa_liquid_def tank = brasa_default_liquid_def();
+        tank.voxel_size = 0.05F;
+        put(tank.size, vec3(0.8F));
+        put(tank.position, {0, 0.4F, 0});
+        check(brasa_create_liquid(rig.context(), &tank, &gases_.emplace_back()));
+    }
+
+    void add_gases() {
+        box_ = box_gas({20, 16, 16}, 0.05F);
+        box_.storage = kind_ == Kind::dense ? BRASA_STORAGE_DENSE : BRASA_STORAGE_BRICKS;
+        gases_.push_back(rig.add(box_));
+        brasa_gas_def second = box_gas({16, 16, 16}, 0.05F);
+        second.storage = box_.storage;
+        gases_.push_back(rig.add(second));
+    }
+
+    Kind kind_;
+    brasa_gas_def box_{};
+    std::vector<brasa_gas> gases_;
+    brasa_mesh mesh_{};
+    brasa_collider ball_{};
+};
+
+class SavedState : public testing::TestWithParam<Kind> {};
+
+TEST_P(SavedState, ARunGoesOnBitForBitFromEveryStep) {
+    Show unbroken(GetParam());
+    std::vector<Bytes> states{save(unbroken.rig)};
+    std::vector<std::vector<stage::GasSnapshot>> expected(1);
+    for (int step = 1; step <= Show::steps; ++step) {
+        unbroken.take_step(step);
+        states.push_back(save(unbroken.rig));
+        expected.push_back(unbroken.voxels());
+    }
+    ASSERT_TRUE(expected[Show::steps] != expected[Show::steps - 1]);
+
+    // It starts with nothing, in the middle of the pause, and then goes back in time with all its scratch stale.
+    Show resumed(GetParam());
+    for (const int from : {3, 8, 7, 6, 5, 4, 2, 1, 0}) {
+        resumed.set_defs(from);
+        ASSERT_EQ(restore(resumed.rig, states[from]), "");
+        EXPECT_TRUE(from == 0 || resumed.voxels() == expected[from]) << "restored at " << from;
+        const int until = from == 3 ? Show::steps : std::min(from + 2, Show::steps);
+        for (int step = from + 1; step <= until; ++step) resumed.take_step(step);
+        EXPECT_TRUE(resumed.voxels() == expected[until]) << "from " << from;
+    }
+}
+
+std::string kind_name(const testing::TestParamInfo<Kind>& info) {
+    return std::array{"dense", "bricks", "liquid"}[static_cast<size_t>(info.param)];
+}
+
+INSTANTIATE_TEST_SUITE_P(Kinds, SavedState, testing::Values(Kind::dense, Kind::bricks, Kind::liquid), kind_name);
+
+TEST(SavedStates, OneThatDoesNotFitIsRefusedAndChangesNothing) {
+    Rig rig;
+    rig.add(box_gas({16, 16, 16}, 0.05F));
+    const brasa_emitter torch = rig.add(burner({0, 0.2F, 0}, 0.1F));
+    rig.step();
+    const Bytes state = save(rig);
+    rig.step();
+    const Bytes later = save(rig);
+
+    for (const size_t kept : {size_t{0}, size_t{31}, size_t{100}, state.size() - 1}) {
+        EXPECT_THAT(restore(rig, std::span(state).first(kept)), HasSubstr("cut off"));
+    }
+    const auto with_byte = [&](size_t place, int value) {
+        Bytes changed = state;
+        changed[place] = static_cast<std::byte>(value);
+        return restore(rig, changed);
+    };
+    EXPECT_EQ(with_byte(0, 'x'), "the buffer holds no saved state");
+    EXPECT_THAT(with_byte(12, 200), HasSubstr("format 200"));
+    EXPECT_EQ(with_byte(32 + 63, 1), "the state is damaged at byte 32");
+    EXPECT_TRUE(save(rig) == later);
+
+    check(brasa_destroy_emitter(rig.context(), torch));
+    EXPECT_EQ(restore(rig, state), "the state has \"emitter 0/age\", and the context does not");
+    rig.add(burner({0, 0.2F, 0}, 0.1F));
+    rig.add(brasa_default_force_def());
+    EXPECT_EQ(restore(rig, state), "the context has \"force 0/position\", and the state does not");
+    EXPECT_FLOAT_EQ(static_cast<float>(rig.status().age), 2 * step_seconds);
+
+    Rig other;
+    other.add(box_gas({16, 16, 16}, 0.04F));
+    EXPECT_EQ(restore(other, state), "\"gas 0/voxel size\" differs between the state and the context");
+}
+
+TEST(SavedStates, ABufferThatIsTooSmallIsRefused) {
+    const Rig rig;
+    const stage::HostBuffer buffer(device(), 16);
+    device().run([&](VkCommandBuffer commands) {
+        EXPECT_EQ(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), 16),
+                  BRASA_ERROR_ARGUMENT);
+        EXPECT_STREQ(brasa_last_error(), "the state takes 32 bytes, and the buffer has 16");
+    });
+}
+
+}  // namespace
+}  // namespace brasa::test

@@ -4,9 +4,11 @@
 #include <cstring>
 #include <fstream>
 
+#include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
 #include "host/spy.hpp"
 #include "host_kernels.hpp"
+#include "stage/buffer.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -185,6 +187,15 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
         SPOIL(brasa_cmd_render, context, commands, &camera, &target);
         const brasa_light_volume lit{sizeof lit, {1, 1, 1}, fields.scalars_view, {0, 0, 0}, {1, 1, 1}};
         SPOIL(brasa_cmd_fill_light_volume, context, commands, &lit);
+    });
+    uint64_t bytes = 0;
+    check(brasa_get_state_size(context, &bytes));
+    SPOIL(brasa_get_state_size, context, &bytes);
+    const stage::HostBuffer state(device(), bytes);
+    device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_save_state(context, commands, state.handle(), state.bytes().data(), bytes));
+        SPOIL(brasa_cmd_save_state, context, commands, state.handle(), state.bytes().data(), bytes);
+        SPOIL(brasa_cmd_restore_state, context, commands, state.handle(), state.bytes().data(), bytes);
     });
     brasa_gas_status status{.struct_size = sizeof status};
     SPOIL(brasa_get_gas_status, context, gas, &status);

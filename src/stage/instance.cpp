@@ -67,7 +67,8 @@ void fail_without_driver() {
          "lavapipe runs on the CPU");
 }
 
-Instance::Instance(MessageHandler on_validation_message) : on_message_(std::move(on_validation_message)) {
+Instance::Instance(MessageHandler on_validation_message, std::vector<const char*> extensions)
+    : on_message_(std::move(on_validation_message)) {
     load_vulkan();
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "brasa", .apiVersion = VK_API_VERSION_1_2};
@@ -86,16 +87,16 @@ Instance::Instance(MessageHandler on_validation_message) : on_message_(std::move
                                            .pNext = &messenger,
                                            .enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronization};
-    const std::vector<const char*> extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                                              VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     if (on_message_) {
         enable_checks_across_submits(validation_layer_version());
         info.pNext = &features;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;
-        info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
-        info.ppEnabledExtensionNames = extensions.data();
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
     }
+    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
 
     const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER) fail_without_driver();

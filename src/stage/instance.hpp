@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace brasa::stage {
 
@@ -13,7 +14,7 @@ public:
     using MessageHandler = std::function<void(const std::string&)>;
 
     /// With a handler, the validation layer is on, and reports its warnings and errors there.
-    explicit Instance(MessageHandler on_validation_message = {});
+    explicit Instance(MessageHandler on_validation_message = {}, std::vector<const char*> extensions = {});
     ~Instance();
     Instance(const Instance&) = delete;
     Instance& operator=(const Instance&) = delete;

@@ -91,10 +91,11 @@ formats::Image<Channel> copy_out(const HostBuffer& buffer, glm::uvec3 size) {
 }  // namespace
 
 struct Stage::State {
-    State(Device& owner, brasa_context* drawn, glm::uvec3 extent)
+    State(Device& owner, brasa_context* drawn, glm::uvec3 extent, std::shared_ptr<gpu::Device> kernels)
         : host(owner),
           context(drawn),
-          device(owner.context_def()),
+          shared_device(std::move(kernels)),
+          device(*shared_device),
           size(extent),
           depth(device, size, VK_FORMAT_R32_SFLOAT),
           surfaces(device, size),
@@ -121,7 +122,8 @@ struct Stage::State {
 
     Device& host;
     brasa_context* context;
-    gpu::Device device;
+    std::shared_ptr<gpu::Device> shared_device;  ///< with the next size
+    gpu::Device& device;
     glm::uvec3 size;
     gpu::Image depth, surfaces, gas, picture;
     gpu::Image mirror_guide;  ///< made for the first picture that reflects
@@ -209,19 +211,33 @@ void Stage::State::develop(const gpu::Commands& commands) {
 }
 
 Stage::Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height)
-    : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0))) {}
+    : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0),
+                                     std::make_shared<gpu::Device>(device.context_def()))) {}
 
 Stage::~Stage() = default;
+
+void Stage::resize(uint32_t width, uint32_t height) {
+    const glm::uvec3 size(width, height, 0);
+    if (size != state_->size)
+        state_ = std::make_unique<State>(state_->host, state_->context, size, state_->shared_device);
+}
+
+void Stage::bracket(std::function<void(VkCommandBuffer)> begin, std::function<void(VkCommandBuffer)> end) {
+    begin_ = std::move(begin);
+    end_ = std::move(end);
+}
 
 void Stage::draw(const StageView& view) {
     check(brasa_set_renderer(state_->context, &view.settings.renderer));
     state_->host.run([&](VkCommandBuffer raw) {
         const gpu::Commands commands(state_->device, raw);
+        if (begin_) begin_(raw);
         state_->upload(commands, view);
         for (int sample = 0; sample < std::max(view.settings.samples, 1); ++sample)
             state_->draw_sample(raw, view, sample);
         if (view.settings.bloom > 0) state_->spread_bloom(commands);
         state_->develop(commands);
+        if (end_) end_(raw);
     });
 }
 

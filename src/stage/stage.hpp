@@ -1,6 +1,7 @@
 // The stand-alone picture: gas among props, over a floor and a background, with bloom and tone mapping.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -22,14 +23,19 @@ struct StageView {
 
 class Stage {
 public:
-    /// The picture's size is fixed here.
     Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height);
     ~Stage();
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
+    /// Drops the latest picture, and keeps the compiled kernels.
+    void resize(uint32_t width, uint32_t height);
+
     /// Draws the context's gases as they are now, and waits for the picture.
     void draw(const StageView& view);
+
+    /// Has `begin` and `end` record before and after each picture's commands, as a timer needs.
+    void bracket(std::function<void(VkCommandBuffer)> begin, std::function<void(VkCommandBuffer)> end);
 
     /// The latest picture, tone mapped: sRGB with straight alpha.
     [[nodiscard]] formats::Image8 display_image();
@@ -40,6 +46,7 @@ public:
 private:
     struct State;
     std::unique_ptr<State> state_;
+    std::function<void(VkCommandBuffer)> begin_, end_;
 };
 
 }  // namespace brasa::stage

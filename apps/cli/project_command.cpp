@@ -24,19 +24,6 @@ std::string edited(scene::SceneSource source, std::span<const std::string> overr
     return source.text;
 }
 
-/// As UTF-8, with the line ends and the byte order mark that the file had.
-std::string in_the_manner_of(std::string_view original, std::string_view text) {
-    const bool marked =
-        original.starts_with("\xEF\xBB\xBF") || original.starts_with("\xFF\xFE") || original.starts_with("\xFE\xFF");
-    const bool has_returns = original.find('\r') != std::string_view::npos;
-    std::string bytes = marked ? "\xEF\xBB\xBF" : "";
-    for (const char letter : text) {
-        if (letter == '\n' && has_returns) bytes += '\r';
-        bytes += letter;
-    }
-    return bytes;
-}
-
 }  // namespace
 
 void new_project(const Arguments& arguments) {
@@ -53,8 +40,8 @@ void edit_project(const Arguments& arguments) {
     if (arguments.overrides.empty()) return inspect(arguments);
     const std::filesystem::path path = arguments.scene;
     const std::string original = formats::read_file(path);
-    formats::write_file(path,
-                        in_the_manner_of(original, edited(scene::SceneSource::from_file(path), arguments.overrides)));
+    formats::write_file(
+        path, scene::in_the_manner_of(original, edited(scene::SceneSource::from_file(path), arguments.overrides)));
     print(fmt::format("Changed {}\n", arguments.scene));
 }
 

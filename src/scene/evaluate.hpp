@@ -27,6 +27,9 @@ struct NodeState {
     Pose pose;            ///< of its geometry
 };
 
+/// Degrees about X, then Y, then Z.
+glm::dvec3 to_angles(const glm::dquat& rotation);
+
 /// With its keyframes applied, but still relative to its parent.
 Record local_record(const Node& node, double time);
 

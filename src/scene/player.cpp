@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
+#include "base/param.hpp"
 #include "brasa/brasa_render.h"
 #include "scene/volume_node.hpp"
 
@@ -25,7 +27,52 @@ void on_behalf_of(const Node& node, double time, Work work) {
     }
 }
 
+bool has_same_fixed_params(const Record& one, const Record& other) {
+    if (one.index() != other.index()) return false;
+    for (const brasa_param& param : table_of(one).params) {
+        for (size_t i = 0; param.fixed != 0 && i < param::components(param); ++i) {
+            if (param::read(param, fields_of(one), i) != param::read(param, fields_of(other), i)) return false;
+        }
+    }
+    return true;
+}
+
+/// For each node, the one that it was before a change. Gases go by their order, so that a new name keeps the gas.
+std::vector<std::optional<size_t>> predecessors(const Scene& before, const Scene& after) {
+    const auto identity = [](const Node& node) {
+        const bool is_simulated = node.in_scene && (node.is<brasa_gas_def>() || node.is<brasa_liquid_def>());
+        return std::tuple(node.record.index(), node.in_scene, is_simulated ? std::string() : node.name);
+    };
+    std::multimap<std::tuple<size_t, bool, std::string>, size_t> unclaimed;
+    for (size_t i = 0; i < before.nodes.size(); ++i) unclaimed.emplace(identity(before.nodes[i]), i);
+    std::vector<std::optional<size_t>> found(after.nodes.size());
+    for (size_t i = 0; i < found.size(); ++i) {
+        const auto [first, end] = unclaimed.equal_range(identity(after.nodes[i]));
+        if (first == end) continue;
+        found[i] = first->second;
+        unclaimed.erase(first);
+    }
+    return found;
+}
+
+/// The library counts these from an object's creation, and a scene from its own start.
+template <typename Def>
+void count_from(double born, Def& def) {
+    if (born == 0) return;
+    def.start = static_cast<float>(std::max(def.start - born, 0.0));
+    def.stop = static_cast<float>(std::max(def.stop - born, 0.0));
+}
+
 }  // namespace
+
+bool has_same_grids(const Scene& one, const Scene& other) {
+    const auto budget = [](const Scene& scene) {
+        return fitted_brick_budget(scene, /*all_boxes_move=*/false).value_or(scene.settings().world.brick_budget);
+    };
+    return budget(one) == budget(other) && std::ranges::equal(one.gases(), other.gases(), [&](size_t a, size_t b) {
+               return has_same_fixed_params(one.nodes[a].record, other.nodes[b].record);
+           });
+}
 
 std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move) {
     if (scene.has_brick_budget) return std::nullopt;
@@ -60,7 +107,25 @@ double Steps::end_of(int64_t step) const {
 }
 
 Player::Teardown::~Teardown() {
-    std::for_each(calls.rbegin(), calls.rend(), [](const auto& destroy) { destroy(); });
+    for (const bool assets : {false, true}) {
+        std::for_each(made.rbegin(), made.rend(), [&](const Made& object) {
+            if (assets == (object.type == typeid(brasa_mesh) || object.type == typeid(brasa_shader))) object.destroy();
+        });
+    }
+}
+
+template <typename Handle>
+void Player::destroy_at_end(Handle handle, brasa_result (*destroy)(brasa_context*, Handle)) {
+    teardown_.made.push_back({typeid(Handle), handle.slot, [=, context = context_] { destroy(context, handle); }});
+}
+
+template <typename Handle>
+void Player::release(Handle handle) {
+    if (!exists(handle)) return;
+    const auto object = std::ranges::find_if(
+        teardown_.made, [&](const auto& made) { return made.type == typeid(Handle) && made.slot == handle.slot; });
+    object->destroy();
+    teardown_.made.erase(object);
 }
 
 Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options)
@@ -72,12 +137,16 @@ Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options
       objects_(scene.nodes.size()),
       states_(scene.nodes.size()),
       placement_(options.placement.value_or(Transform{})) {
-    evaluate_into(states_, scene, 0, placement_);
+    send_all();
+}
+
+void Player::send_all() {
+    evaluate_into(states_, scene_, time_, placement_);
     // The order of the nodes puts the world before the gases, and those before whatever targets them.
     for (size_t i = 0; i < states_.size(); ++i) {
-        if (!scene.nodes[i].in_scene) continue;
-        objects_[i].sources.resize(source_count(scene.nodes[i]));
-        on_behalf_of(scene.nodes[i], 0, [&] {
+        if (!scene_.nodes[i].in_scene) continue;
+        objects_[i].sources.resize(source_count(scene_.nodes[i]));
+        on_behalf_of(scene_.nodes[i], time_, [&] {
             create_assets(i);
             if (!objects_[i].sources.empty()) send(i, 0);
         });
@@ -85,9 +154,51 @@ Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options
     // Noise follows the order of creation. With the extra ones last, the first of each keeps its pattern.
     for (size_t i = 0; i < states_.size(); ++i) {
         for (size_t source = 1; source < objects_[i].sources.size(); ++source) {
-            on_behalf_of(scene.nodes[i], 0, [&] { send(i, source); });
+            on_behalf_of(scene_.nodes[i], time_, [&] { send(i, source); });
         }
     }
+}
+
+void Player::follow_change(const Scene& before) {
+    std::vector<NodeObjects> left =
+        std::exchange(objects_, std::vector(scene_.nodes.size(), NodeObjects{.born = time_}));
+    const std::vector<std::optional<size_t>> was = predecessors(before, scene_);
+    for (size_t i = 0; i < was.size(); ++i) {
+        if (!was[i]) continue;
+        const Node& node = scene_.nodes[i];
+        const Node& old = before.nodes[*was[i]];
+        NodeObjects& unused = left[*was[i]];
+        NodeObjects& own = objects_[i] = std::exchange(unused, {});
+        if (node.geometry.model != old.geometry.model) std::swap(own.mesh, unused.mesh);
+        if (node.spirv != old.spirv) std::swap(own.shader, unused.shader);
+        if (node.volume.voxels != old.volume.voxels || node.volume.stretch != old.volume.stretch) own.volume_frame = -1;
+    }
+    for (const NodeObjects& unused : left) {
+        for (const NodeObjects::Source& source : unused.sources) {
+            release(source.emitter);
+            release(source.collider);
+            release(source.force);
+        }
+        release(unused.light);
+        release(unused.volume);
+    }
+    gases_ = scene_.gases();
+    states_.resize(scene_.nodes.size());
+    send_all();
+    for (size_t i = 0; i < objects_.size(); ++i) {
+        if (exists(objects_[i].mesh)) on_behalf_of(scene_.nodes[i], time_, [&] { send_pose(i); });
+    }
+    for (const NodeObjects& unused : left) {
+        release(unused.mesh);
+        release(unused.shader);
+    }
+}
+
+void Player::send_pose(size_t node) {
+    NodeObjects& own = objects_[node];
+    scene_.nodes[node].geometry.model->write_positions(states_[node].pose, own.vertices);
+    const auto count = static_cast<uint32_t>(own.vertices.size() / 3);
+    check(brasa_set_mesh_positions(context_, own.mesh, own.vertices.data(), count));
 }
 
 size_t Player::source_count(const Node& node) const {
@@ -108,11 +219,7 @@ void Player::send_changes(double time, const Transform& placement) {
         const Node& node = scene_.nodes[i];
         NodeObjects& own = objects_[i];
         on_behalf_of(node, time, [&] {
-            if (time_passed && node.geometry.clip && exists(own.mesh)) {
-                node.geometry.model->write_positions(states_[i].pose, own.vertices);
-                const auto count = static_cast<uint32_t>(own.vertices.size() / 3);
-                check(brasa_set_mesh_positions(context_, own.mesh, own.vertices.data(), count));
-            }
+            if (time_passed && node.geometry.clip && exists(own.mesh)) send_pose(i);
             const bool has_place = !node.is<SceneSettings>() && !node.is<RenderSettings>();
             if (!(all_moved && has_place) && !node.parent && node.channels.empty()) return;
             for (size_t source = 0; source < own.sources.size(); ++source) send(i, source);
@@ -185,13 +292,13 @@ void Player::create_assets(size_t node) {
         brasa_mesh& mesh = objects_[*owner].mesh;
         check(brasa_create_mesh(context_, positions.data(), static_cast<uint32_t>(positions.size() / 3), indices.data(),
                                 static_cast<uint32_t>(indices.size() / 3), &mesh));
-        teardown_.calls.emplace_back([context = context_, mesh] { brasa_destroy_mesh(context, mesh); });
+        destroy_at_end(mesh, brasa_destroy_mesh);
     }
     const std::vector<uint32_t>& spirv = scene_.nodes[node].spirv;
-    if (!spirv.empty()) {
+    if (!spirv.empty() && !exists(objects_[node].shader)) {
         brasa_shader& shader = objects_[node].shader;
         check(brasa_create_shader(context_, spirv.data(), spirv.size(), &shader));
-        teardown_.calls.emplace_back([context = context_, shader] { brasa_destroy_shader(context, shader); });
+        destroy_at_end(shader, brasa_destroy_shader);
     }
 }
 
@@ -201,7 +308,7 @@ void Player::create_or_set(const Def& def, Handle& handle, brasa_result (*create
                            brasa_result (*destroy)(brasa_context*, Handle)) {
     if (exists(handle)) return check(set(context_, handle, &def));
     check(create(context_, &def, &handle));
-    teardown_.calls.emplace_back([context = context_, handle, destroy] { destroy(context, handle); });
+    destroy_at_end(handle, destroy);
 }
 
 Record Player::linked_record(size_t node, size_t source) const {
@@ -217,11 +324,13 @@ Record Player::linked_record(size_t node, size_t source) const {
         emitter->target = target;
         emitter->mesh = mesh;
         emitter->shader = objects_[node].shader;
+        count_from(objects_[node].born, *emitter);
     } else if (auto* solid = std::get_if<ColliderSettings>(&record)) {
         solid->collider.target = target;
         solid->collider.mesh = mesh;
     } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
         force->target = target;
+        count_from(objects_[node].born, *force);
     } else if (auto* volume = std::get_if<VolumeSettings>(&record)) {
         volume->volume = volume_def(written, *volume);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <typeindex>
 
 #include "brasa/brasa_vulkan.h"
 #include "scene/evaluate.hpp"
@@ -39,6 +40,9 @@ struct PlayerOptions {
 /// What the boxes need; nothing if the scene has its own figure, or a gas that could grow without end.
 std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move);
 
+/// Whether both simulate on the same voxels, so that a player can go from one to the other with its gas kept.
+bool has_same_grids(const Scene& one, const Scene& other);
+
 /// What one node has in a context.
 struct NodeObjects {
     struct Source {
@@ -55,6 +59,7 @@ struct NodeObjects {
     brasa_mesh mesh{};
     std::vector<float> vertices;  ///< kept for its room
     brasa_shader shader{};
+    double born = 0;  ///< the player's time when they were made
 };
 
 class Player {
@@ -73,6 +78,11 @@ public:
     /// Sets every object as it is at that time and place. It records nothing and allocates nothing. If the library
     /// refuses one, all are left as they were.
     void move_to(double time, const Transform& placement);
+
+    /// Call it after assigning another scene, with the same grids, to the one that is played. `before` is what that
+    /// was. The gas and the time stay, and objects are made, changed and destroyed to match. The device must be idle.
+    /// If it throws, the player can only be destroyed.
+    void follow_change(const Scene& before);
 
     /// Records one of those steps, with every keyframe and attachment as it is at the step's end.
     void record_step(VkCommandBuffer commands, double end);
@@ -95,9 +105,15 @@ public:
     [[nodiscard]] Record linked_record(size_t node, size_t source = 0) const;
 
 private:
-    /// Destroys objects in the reverse of their order of creation, also when the constructor throws.
+    /// Destroys objects in the reverse of their order of creation, also when the constructor throws. Meshes and shaders
+    /// go last, since others name them.
     struct Teardown {
-        std::vector<std::function<void()>> calls;
+        struct Made {
+            std::type_index type;  ///< of its handle
+            uint32_t slot;
+            std::function<void()> destroy;
+        };
+        std::vector<Made> made;
 
         Teardown() = default;
         ~Teardown();
@@ -106,11 +122,19 @@ private:
     };
 
     [[nodiscard]] size_t source_count(const Node& node) const;
+    void send_all();
     void create_assets(size_t node);
+    void send_pose(size_t node);
     void send_changes(double time, const Transform& placement);
     void send(size_t node, size_t source);
     void send_to_renderer(size_t node, const Record& record);
     void send_voxels(size_t node, int frame);
+
+    template <typename Handle>
+    void destroy_at_end(Handle handle, brasa_result (*destroy)(brasa_context*, Handle));
+
+    template <typename Handle>
+    void release(Handle handle);
 
     template <typename Def, typename Handle>
     void create_or_set(const Def& def, Handle& handle, brasa_result (*create)(brasa_context*, const Def*, Handle*),

@@ -76,4 +76,16 @@ std::string with_override(const std::string& text, const std::string& assignment
     return set_toml_value(text, path, as_toml(*find_table(path.front()), path, typed));
 }
 
+std::string in_the_manner_of(std::string_view original, std::string_view text) {
+    const bool marked =
+        original.starts_with("\xEF\xBB\xBF") || original.starts_with("\xFF\xFE") || original.starts_with("\xFE\xFF");
+    const bool has_returns = original.find('\r') != std::string_view::npos;
+    std::string bytes = marked ? "\xEF\xBB\xBF" : "";
+    for (const char letter : text) {
+        if (letter == '\n' && has_returns) bytes += '\r';
+        bytes += letter;
+    }
+    return bytes;
+}
+
 }  // namespace brasa::scene

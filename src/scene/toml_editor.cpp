@@ -216,27 +216,75 @@ void insert(std::string& text, std::span<const Entry> entries, const KeyPath& pa
     }
 }
 
+/// The start of the comment lines that lead to the line at `start`. The file's opening comment is no table's own.
+size_t start_of_comments_above(std::string_view text, size_t start, size_t earliest) {
+    while (start > earliest) {
+        const size_t above = line_start(text, start - 1);
+        if (above < earliest || text[text.find_first_not_of(" \t", above)] != '#') break;
+        start = above;
+    }
+    return start;
+}
+
+/// Removes the header at `index` with its keys, and the blank lines that follow.
+void remove_section(std::string& text, std::span<const Entry> entries, size_t index) {
+    size_t earlier_end = 0, end = entries[index].end;
+    for (const Entry& entry : entries.first(index)) earlier_end = std::max(earlier_end, entry.end);
+    for (size_t i = index + 1; i < entries.size() && !entries[i].is_header; ++i) end = std::max(end, entries[i].end);
+    const size_t start = line_start(text, entries[index].begin);
+    const size_t begin = index == 0 ? start : start_of_comments_above(text, start, earlier_end);
+    end = std::min(text.find_first_not_of('\n', line_end(text, end)), text.size());
+    const bool was_last = end == text.size();
+    text.erase(begin, end - begin);
+    while (was_last && text.ends_with("\n\n")) text.pop_back();
+}
+
 }  // namespace
 
-std::string set_toml_value(std::string text, const KeyPath& path, std::string_view value) {
-    // A value may be spread over dotted keys or a table of its own. Those go first, from the last.
+std::string erase_toml_key(std::string text, const KeyPath& path) {
     for (;;) {
         const std::vector<Entry> entries = Scanner(text).scan();
-        const auto whole =
-            std::ranges::find_if(entries, [&](const Entry& entry) { return !entry.is_header && entry.path == path; });
-        if (whole != entries.end()) {
-            replace_value(text, entries, *whole, value);
-            return text;
-        }
         const auto part = std::find_if(entries.rbegin(), entries.rend(), [&](const Entry& entry) {
             return starts_with(entry.path, path) && (!entry.is_inline || entry.known < path.size());
         });
-        if (part == entries.rend()) {
-            insert(text, entries, path, value);
-            return text;
-        }
+        if (part == entries.rend()) return text;
         remove(text, entries, *part);
     }
+}
+
+std::string erase_toml_table(std::string text, const KeyPath& path) {
+    for (;;) {
+        const std::vector<Entry> entries = Scanner(text).scan();
+        const auto header = std::ranges::find_if(
+            entries, [&](const Entry& entry) { return entry.is_header && starts_with(entry.path, path); });
+        if (header == entries.end()) return erase_toml_key(std::move(text), path);
+        remove_section(text, entries, static_cast<size_t>(header - entries.begin()));
+    }
+}
+
+std::string rename_toml_key(std::string text, const KeyPath& path, const std::string& name) {
+    std::vector<Entry> entries = Scanner(text).scan();
+    std::for_each(entries.rbegin(), entries.rend(), [&](Entry& entry) {
+        if (!starts_with(entry.path, path) || entry.known >= path.size()) return;
+        entry.path[path.size() - 1] = name;
+        const std::string key = key_text(std::span(entry.path).subspan(entry.known));
+        text.replace(entry.begin, entry.value - entry.begin, entry.is_header ? '[' + key + ']' : key + " = ");
+    });
+    return text;
+}
+
+std::string set_toml_value(std::string text, const KeyPath& path, std::string_view value) {
+    const std::vector<Entry> entries = Scanner(text).scan();
+    const auto whole =
+        std::ranges::find_if(entries, [&](const Entry& entry) { return !entry.is_header && entry.path == path; });
+    if (whole != entries.end()) {
+        replace_value(text, entries, *whole, value);
+        return text;
+    }
+    // A value may be spread over dotted keys or a table of its own.
+    text = erase_toml_key(std::move(text), path);
+    insert(text, Scanner(text).scan(), path, value);
+    return text;
 }
 
 std::string toml_text(std::string_view text) {

@@ -25,7 +25,7 @@ namespace brasa::gpu {
 
 struct Functions {
 #define BRASA_DECLARE(name) PFN_vk##name name = nullptr;
-    BRASA_DEVICE_FUNCTIONS(BRASA_DECLARE)
+    BRASA_DEVICE_FUNCTIONS(BRASA_DECLARE)  // NOLINT(readability-identifier-naming): Vulkan's own names
 #undef BRASA_DECLARE
     // Null without BRASA_FEATURE_DEBUG_UTILS.
     PFN_vkSetDebugUtilsObjectNameEXT set_name = nullptr;

@@ -115,6 +115,7 @@ typedef struct brasa_trace_resources {
     VkBuffer scene, tiles;
     VkImageView fields, light, shadow; /* 3D, for combined image samplers */
     VkSampler sampler;
+    uint32_t liquid_count; /* with none, a shader can leave out the functions for liquids */
 } brasa_trace_resources;
 
 BRASA_API brasa_result brasa_get_trace_resources(brasa_context* context, brasa_trace_resources* resources);

@@ -92,6 +92,30 @@ float brasa_transmittance(vec3 origin, vec3 direction, float furthest, float jit
     return exp(-brasa_optical_depth(origin, direction, furthest, BrasaGait(4, 1.02, 8), jitter));
 }
 
+// The first body of liquid on a ray, taken as if it did not bend the ray. Only where `liquid_count` is not 0 is there any.
+struct BrasaLiquid {
+    float entry, exit;  // metres along the ray; `furthest` if there is none
+    vec3 passed;        // the share of light that it lets through
+    uint medium;
+};
+
+BrasaLiquid brasa_liquid_along(vec3 origin, vec3 direction, float furthest) {
+    BrasaLiquid liquid;
+    liquid.entry = brasa_find_liquid(origin, direction, furthest, liquid.medium);
+    BrasaRay ray = brasa_ray_in(liquid.medium, origin, direction);
+    vec2 span = vec2(liquid.entry + 0.3 * BRASA_MEDIUM(liquid.medium).voxel_size, brasa_span(liquid.medium, ray, furthest).y);
+    liquid.exit = max(brasa_cross_surface(liquid.medium, ray, span, true), liquid.entry);
+    liquid.passed = exp(-BRASA_MEDIUM(liquid.medium).absorption * (liquid.exit - liquid.entry));
+    return liquid;
+}
+
+// What liquids make of a lamp's light on its way to a point: they tint it, and gather it into caustics.
+vec3 brasa_liquid_shadow(vec3 point, vec3 toward, float reach) {
+    BrasaLiquid liquid = brasa_liquid_along(point, toward, reach);
+    if (liquid.entry >= reach) return vec3(1);
+    return 0.92 * liquid.passed * brasa_focusing(liquid.medium, point + liquid.exit * toward, liquid.exit);
+}
+
 // Light that comes to a point, before any shadow. A white surface that faces it shows `light`.
 struct BrasaIncoming {
     vec3 light;

@@ -26,8 +26,8 @@ layout(std430, set = BRASA_TRACE_SET, binding = BRASA_TRACE_BINDING + 1) restric
     ivec4 brasa_tiles[];  // open addressing: a tile's place, and its entry
 };
 // 16^3 voxels a tile, and a border. Each holds its place in the glow table, its fade toward open faces, its optical depth
-// (under 0 outside a solid), and its flame, in edges if it has a skin. A liquid has whitewater for smoke, and for flame
-// how full the voxel is.
+// (under 0 outside a solid), and its flame, in edges if it has a skin. A liquid holds its foam, a drop, the optical depth
+// of its bubbles, cloud and mist, and how full the voxel is.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING) uniform sampler3D brasa_fields;
 // The light that smoke scatters, its colour included, at the corners of light_side^3 cells.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 1) uniform sampler3D brasa_light;

@@ -209,7 +209,8 @@ void Flip::step(const gpu::Commands& commands, const gas::GridStep& step, const 
     }
 
     commands.pass("surface");
-    commands.bind({sampled(2, contents_), storage(0, fields.scalars)});
+    bind_particles(substep);
+    commands.bind({sampled(2, contents_), storage(0, fields.scalars), storage(1, fields.velocity)});
     for_each_voxel(substep, spirv::shape_surface);
     commands.full_barrier();
     commands.copy(counts_, published_.handle());

@@ -18,8 +18,25 @@ const float GAP = 0.02, LONGEST_MOVE = 12;
 // on the surface, and bubbles this long under it.
 const float CHURNING = 0.35, FOAM_LIFE = 0.5, BUBBLE_LIFE = 0.1;
 
+// A flow that stretches presses particles into clumps too fine for the grid to part, and the gaps between would swallow
+// volume. Above this density, they are shaken by up to this many voxels.
+const float CROWDED = 1.15, SCATTER = 0.6;
+
 vec3 staggered(sampler3D field, vec3 place) {
     return vec3(filtered(field, place + vec3(0.5, 0, 0)).x, filtered(field, place + vec3(0, 0.5, 0)).y, filtered(field, place + vec3(0, 0, 0.5)).z);
+}
+
+// Under this density, tension gathers liquid into beads and threads, which are too fine for the grid to see to.
+const float LOOSE = 0.6;
+
+// To the middle of the liquid nearby.
+vec3 toward_company(vec3 place) {
+    vec4 total = vec4(0, 0, 0, 1e-3);
+    for (uint i = 0; i < 8; ++i) {
+        vec3 way = 2 * vec3(unflatten(i, 2)) - 1;
+        total += filtered(contents, place + 0.8 * way).x * vec4(way, 1);
+    }
+    return total.xyz / total.w;
 }
 
 // The box keeps no high faces. This is how much of a sample comes from the faces that it does keep.
@@ -84,14 +101,17 @@ void main() {
     vec3 gained = mix(-particle.velocity, staggered(change, particle.place), clear);
     particle.velocity = mix(particle.velocity + gained, flow, args.share_calmed);
     float density = filtered(contents, particle.place).x, churn = distance(particle.velocity, flow) - CHURNING;
+    uint bits = hash(floatBitsToInt(particle.place), regions[args.region].random);
+    vec3 luck = vec3(uvec3(bits) >> uvec3(0, 10, 20) & 1023u) / 511.5 - 1;
     float sunk = smoothstep(0.65, 0.9, density);
-    particle.foam = min(particle.foam * exp(-grid.dt / mix(FOAM_LIFE, BUBBLE_LIFE, sunk)) + args.foaming * max(churn, 0) * (1 - sunk), 1);
+    particle.foam = min(particle.foam * exp(-grid.dt / mix(FOAM_LIFE, BUBBLE_LIFE, sunk)) + args.foaming * (1 + luck.x) * max(churn, 0) * (1 - sunk), 1);
 
     // By the midpoint rule, unless that point is out in the air, where the grid knows nothing.
     float voxels_per_speed = grid.dt / regions[args.region].voxel_size;
     vec3 middle = particle.place + 0.5 * voxels_per_speed * flow;
     if (in_liquid_box(ivec3(floor(middle))) && filtered(contents, middle).x > 0.5) flow = clear_of_high_walls(middle) * staggered(velocity, middle);
-    vec3 path = voxels_per_speed * flow;
+    vec3 path = voxels_per_speed * flow + SCATTER * sqrt(clamp(density - CROWDED, 0, 1)) * luck;
+    if (density < LOOSE) path += (args.has_spray != 0 ? 0.3 : 1) * (1 - density / LOOSE) * toward_company(particle.place);
     walk(particle, largest(abs(path)) < 1e9 ? path * min(1, LONGEST_MOVE / max(largest(abs(path)), 1e-9)) : vec3(0));
 
     ivec3 voxel = ivec3(floor(particle.place));

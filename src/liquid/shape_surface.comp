@@ -1,11 +1,32 @@
 #version 450
 // The liquid as others see it: 0, how full each voxel is, the same smoothed, whose surface is at 0.5, and whitewater.
-#include "liquid/liquid.glsl"
+// The velocity's w gets one drop for each voxel that has particles and no surface.
+#include "liquid/sorting.glsl"
+
+#include "brasa/trace_drop.glsl"
 
 layout(local_size_x = 256) in;
 
 SAMPLED(2) sampler3D contents;
 FIELD_OUT(0) scalars;
+layout(binding = SLOT_IMAGE + 1, rgba16f) uniform restrict image3D velocity;
+
+// Liquid is in the air where no voxel around is this dense.
+const float THIN = 0.8;
+
+// Smoothing wipes out sheets, threads and beads. Where they cannot be spray, this much of what it took is put back.
+const float RESHARPENED = 1.6;
+
+// It stands for all of the voxel's particles, at the place of one that their order has no say in.
+float drop_in(ivec3 voxel) {
+    uvec2 range = ranges[voxel_index(voxel)];
+    uint chosen = NOBODY;
+    for (uint i = range.x; i < range.x + range.y; ++i) {
+        uint place = flatten(ivec3(16 * fract(sorted[i].place)), 16);
+        chosen = min(chosen, scramble(place) << 12 | place);
+    }
+    return range.y == 0 ? 0 : brasa_pack_drop(chosen & 0xfffu, range.y);
+}
 
 void main() {
     Brick brick = group_brick();
@@ -23,8 +44,10 @@ void main() {
         weights += weight;
     }
     smoothed /= weights;
+    foam /= weights * max(smoothed, 0.4);
     float density = fetch(contents, voxel).x;
-    // Drops are what the surface misses.
-    float spray = args.has_spray != 0 ? 0.7 * density * (1 - smoothstep(0.55, 0.9, highest)) * (1 - smoothstep(0.4, 0.55, smoothed)) : 0;
-    imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, 0.6 * foam / weights + spray)));
+    if (args.has_spray == 0) smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.6, smoothed));
+    float airborne = args.has_spray != 0 ? 1 - smoothstep(0.55, THIN, highest) : 0;
+    imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
+    if (airborne > 0 && density > 0 && smoothed < 0.45) imageStore(velocity, voxel, vec4(imageLoad(velocity, voxel).xyz, drop_in(voxel)));
 }

@@ -52,7 +52,8 @@ void look_like_liquid(const brasa_liquid_def& def, BrasaMedium& medium) {
     medium.cloud = cloud * cloud_depth / foam_depth;
     medium.albedo = 0.95F * glm::mix(vec3(1), colour, std::min(3 * def.cloudiness, 1.0F));
     medium.absorption = -glm::log(colour) / def.clarity;
-    medium.flame_scale = medium.edge_fade = 0;
+    medium.flame_scale = medium.edge_fade = medium.flame_brightness = medium.smoke_brightness = medium.haze = 0;
+    medium.light_count = 0;
 }
 
 template <typename Items>

@@ -22,10 +22,16 @@ const float SOLID_DEPTH = 1.5;
 shared uint tile_contents;
 shared vec4 parts[256];
 
-// From heat, fade, smoke and flame to what brasa_fields holds.
+// Of whitewater, the share that is drawn as mist beside the drops, and as bubbles under the foam.
+const float MIST = 0.05, BUBBLES = 0.22;
+
+// From heat, fade, smoke and flame to what brasa_fields holds. A liquid gives a drop, anything, fullness and whitewater.
 vec4 to_atlas(uint medium, vec4 gas) {
     float scale = BRASA_MEDIUM(medium).flame_scale, cloud = BRASA_MEDIUM(medium).cloud;
-    if (HAS_LIQUID) gas.zw = vec2(gas.w + cloud * smoothstep(0.35, 0.6, gas.z), gas.z);
+    if (HAS_LIQUID) {
+        float thickness = gas.w * mix(MIST, BUBBLES, smoothstep(0.5, 0.9, gas.z)) + cloud * smoothstep(0.35, 0.6, gas.z);
+        return vec4(gas.w, gas.x, thickness * BRASA_MEDIUM(medium).extinction, gas.z);
+    }
     return min(vec4((BRASA_SETTINGS.ambient_temperature + gas.x * BRASA_MEDIUM(medium).kelvin_per_heat) / BRASA_GLOW_KELVIN_STEP, gas.y,
                     (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y, gas.w * (scale > 0 ? scale : 1)), 6e4);
 }
@@ -37,7 +43,7 @@ uint contents_of(uint medium, BrasaLook look, vec4 peak) {
     float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
     float warmth = peak.x * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature;
     return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) | (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
-           (HAS_LIQUID && peak.w > 0.25 ? BRASA_HOLDS_LIQUID : 0) | (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
+           (HAS_LIQUID && (peak.w > 0.25 || peak.y > 0) ? BRASA_HOLDS_LIQUID : 0) | (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
 }
 
 void list_tile(uint medium, ivec3 tile, uint entry, ivec3 low, ivec3 end) {

@@ -13,6 +13,7 @@ layout(local_size_x = 256) in;
 
 BUFFER(2) restrict readonly buffer MediaOfRegions { uint medium_of_region[]; };
 SAMPLED(0) sampler3D scalars;
+SAMPLED(1) sampler3D velocity;  // whose w holds a liquid's drops
 
 // Gas fades toward an open face, so that the box does not show: over this share of it, within these velocity voxels.
 const float FADE_SHARE = 0.06, FADE_NARROWEST = 5, FADE_WIDEST = 32;
@@ -25,6 +26,7 @@ float fade_at(ivec3 voxel) { return min(min(fades[voxel.x + 1].x, fades[voxel.y 
 
 vec4 source_voxel(ivec3 voxel) {
     vec4 gas = load_voxel(scalars, brick, FINE, first + voxel);
+    if (LIQUID) gas.x = load_voxel(velocity, brick, COARSE, first + voxel).w;
     return vec4(gas.x, fade_at(voxel), gas.zw);
 }
 

@@ -1,13 +1,11 @@
 // A pixel that shows a liquid: what its surface reflects, and what is seen through it. The ray bends for real, and then finds
 // what it ends on in the host's own picture.
+#include "render/liquid_light.glsl"
+
 SAMPLED(1) sampler2D background;
 
-const float WATER_INDEX = 1.333;
-
-// The width of a lamp's glint, as the exponent of a Blinn lobe.
-const float GLOSS = 900;
-
-float fresnel(float cosine) { return 0.02 + 0.98 * pow(1 - clamp(cosine, 0, 1), 5); }
+// The straight stretches of a ray after the first surface.
+const int MOST_LEGS = 5;
 
 ivec2 pixel_showing(vec3 point) { return clamp(ivec2(pixel_place(args.lens, point) - vec2(args.offset_x, args.offset_y)), ivec2(0), last_pixel()); }
 
@@ -18,66 +16,127 @@ float room_behind(vec3 point) {
     return distance_at(pixel, ray) - dot(point - ray.origin, ray.direction);
 }
 
-// The sky is the ambient light, paler toward the horizon, with a glint for each lamp.
-vec3 mirrored(vec3 point, vec3 view, vec3 normal) {
-    float rise = reflect(view, normal).y;
-    vec3 light = brasa_ambient_light() * (rise > 0 ? mix(2.2, 1.0, sqrt(rise)) : mix(0.5, 2.2, exp(12 * rise)));
-    for (uint i = 0; i < brasa_lamp_count(); ++i) {
-        BrasaIncoming lamp = brasa_lamp_at(i, point);
-        light += lamp.light * (GLOSS / 8) * pow(max(dot(normal, normalize(lamp.toward - view + 1e-6)), 0), GLOSS);
+// How far a ray goes before it lands on the host's scene; FAR if it does not, within `furthest`.
+float find_landing(Ray ray, float furthest, float voxel) {
+    const float GROWTH = 0.12, LONGEST = 600;
+    furthest = min(furthest, LONGEST * voxel);
+    float near = 0, far = 0;
+    bool landed = false;
+    while (far < furthest && !landed) {
+        float stride = max(voxel, GROWTH * far);
+        near = far;
+        far = min(far + stride, furthest);
+        float room = room_behind(ray.origin + far * ray.direction);
+        landed = room < 0.5 * voxel && room > -3 * stride - 2 * voxel;
     }
-    return light;
+    for (int i = 0; i < (landed ? 5 : 0); ++i) {
+        float middle = 0.5 * (near + far);
+        bool under = room_behind(ray.origin + middle * ray.direction) < 0;
+        near = under ? near : middle;
+        far = under ? middle : far;
+    }
+    return landed ? far : FAR;
 }
 
-// Light and opacity. With a background image it is whole; with none, the opacity is that of the liquid's mean absorption.
-vec4 shade_liquid(ivec2 pixel, Ray ray, uint medium, float gone, float jitter) {
-    float voxel = BRASA_MEDIUM(medium).voxel_size;
-    vec3 entry = ray.origin + gone * ray.direction;
-    bool submerged = gone == 0;
-    vec3 normal = submerged ? -ray.direction : brasa_liquid_normal(medium, entry);
-    normal = normalize(normal - ray.direction * max(dot(normal, ray.direction) + 0.02, 0));
-    float reflected = submerged ? 0 : fresnel(-dot(normal, ray.direction));
-    vec3 inward = refract(ray.direction, normal, 1 / WATER_INDEX);
+// What the host drew at a point; at our own pixel, if something nearer than `nearest` hides it.
+vec4 drawn_at(vec3 point, ivec2 pixel, float nearest) {
+    if (args.behind != BEHIND_IMAGE) return args.behind == BEHIND_TARGET ? imageLoad(target, pixel) : vec4(0);
+    ivec2 source = pixel_showing(point);
+    bool hidden = distance_at(source, ray_through(vec2(source) + 0.5)) < nearest;
+    return texelFetch(background, hidden ? pixel : source, 0);
+}
 
-    // Through the liquid, to its far side or to whatever stands in it.
-    BrasaRay inner = brasa_ray_in(medium, entry, inward);
-    float depth = brasa_cross_surface(medium, inner, vec2(0.3 * voxel, max(brasa_span(medium, inner, FAR).y, 0)), true);
-    bool landed = false;
-    for (float tried = voxel, stride = max(voxel, depth / 48); tried < depth + stride && !landed; tried += stride) {
-        float room = room_behind(entry + min(tried, depth) * inward);
-        landed = room < 0.5 * voxel && room > -4 * stride;
-        if (landed) depth = min(max(tried + min(room, 0), 0), depth);
-    }
-    vec3 end = entry + depth * inward, outward = inward;
-    float beyond = 0;
-    if (!landed) {
-        // Light that cannot leave would wander inside; going straight on is near enough.
-        vec3 bent = refract(inward, -brasa_liquid_normal(medium, end), WATER_INDEX);
-        outward = bent == vec3(0) ? inward : bent;
-        beyond = clamp(room_behind(end), 0, 24 * voxel);
-    }
+// A ray on its way through liquids.
+struct Path {
+    Ray ray;
+    uint medium;
+    bool inside, ended;
+    vec3 passed;  // the share of light from further on that reaches the eye
+};
 
-    // One loop, so that the march is compiled once: before the surface, off it, under it, and beyond the far side.
-    vec3 passed = (1 - reflected) * exp(-BRASA_MEDIUM(medium).absorption * depth), light = vec3(0);
-    vec4 before = vec4(0);
-    for (int leg = 0; leg < 4; ++leg) {
-        vec3 from = leg == 0 ? ray.origin : leg == 3 ? end : entry;
-        vec3 way = leg == 0 ? ray.direction : leg == 1 ? reflect(ray.direction, normal) : leg == 2 ? inward : outward;
-        vec4 gas = brasa_trace(from, way, leg == 0 ? gone : leg == 1 ? FAR : leg == 2 ? depth : landed ? 0 : max(room_behind(end), 0), jitter);
-        if (leg == 0) before = gas;
-        if (leg == 1) light += reflected * (gas.rgb + (1 - gas.a) * mirrored(entry, ray.direction, normal));
-        // Foam and cloud lie mostly near the surface, so they lose only part of the colour that the depth takes.
-        if (leg >= 2) light += gas.rgb * (leg == 2 ? (1 - reflected) * exp(-BRASA_MEDIUM(medium).absorption * min(0.3 * depth, 4 * voxel)) : passed);
-        if (leg >= 2) passed *= 1 - gas.a;
+// Adds what is at the end of a path that has `landing` to go. Where the picture is empty, that share stays in `clear`.
+void end_path(Path path, float landing, ivec2 pixel, Ray view, float nearest, inout vec3 light, inout vec3 clear) {
+    float voxel = BRASA_MEDIUM(path.medium).voxel_size;
+    vec4 seen = drawn_at(path.ray.origin + (landing < FAR ? landing : 40 * voxel) * path.ray.direction, pixel, nearest);
+    if (landing >= FAR) {
+        // The picture is a fair guess only for rays that go nearly straight on, or down.
+        float skyward = (1 - smoothstep(0.85, 0.98, dot(path.ray.direction, view.direction))) * smoothstep(-0.15, 0, path.ray.direction.y);
+        seen = mix(seen, vec4(sky_toward(path.ray.direction), 1), skyward);
+        light += min(path.passed * lamps_toward(path.ray.origin, path.ray.direction), mix(2, 12, skyward)) * mix(0.1, 1, skyward);
     }
+    light += path.passed * seen.rgb;
+    clear += path.passed * (1 - seen.a);
+}
 
-    vec4 behind = vec4(0);
-    if (args.behind == BEHIND_TARGET) behind = imageLoad(target, pixel);
-    if (args.behind == BEHIND_IMAGE) {
-        ivec2 source = pixel_showing(end + beyond * outward);
-        bool in_front = distance_at(source, ray_through(vec2(source) + 0.5)) < 0.9 * gone;
-        behind = texelFetch(background, in_front ? pixel : source, 0);
+// Takes a path through the surface that it has reached, and returns the part that is mirrored there.
+Path cross_surface(inout Path path, inout vec3 light) {
+    vec3 point = path.ray.origin, way = path.ray.direction, outward = brasa_liquid_normal(path.medium, point);
+    vec3 normal = path.inside ? -outward : outward;
+    normal = normalize(normal - way * max(dot(normal, way) + 0.02, 0));
+    float foam = foam_cover(path.medium, point) * (path.inside ? 0.6 : 1);
+    if (foam > 0) light += path.passed * foam * BRASA_MEDIUM(path.medium).albedo * froth_light(point, outward);
+    path.passed *= 1 - foam;
+
+    vec3 bent = refract(way, normal, path.inside ? WATER_INDEX : 1 / WATER_INDEX);
+    Path mirror = path;
+    mirror.ray.direction = reflect(way, normal);
+    if (bent == vec3(0)) {
+        path = mirror;
+        mirror.passed = vec3(0);
+        return mirror;
     }
-    vec4 liquid = vec4(light + passed * behind.rgb, 1 - sum(passed) / 3 * (1 - behind.a));
-    return before + (1 - before.a) * liquid;
+    // The little that is mirrored back inside is sent on with the rest.
+    float mirrored = path.inside ? 0 : brasa_fresnel(-dot(normal, way));
+    mirror.passed *= mirrored;
+    path.passed *= 1 - mirrored;
+    path.ray.direction = bent;
+    path.inside = !path.inside;
+    return mirror;
+}
+
+// Light and opacity, from a liquid that the view's ray meets after `gone`.
+vec4 shade_liquid(ivec2 pixel, Ray view, uint medium, float gone, float jitter) {
+    Path path = Path(view, medium, false, false, vec3(1)), mirror = path;
+    vec3 light = vec3(0), clear = vec3(0);
+    // One loop, so that the march is compiled once: up to the surface, on through it, and last off it.
+    for (int leg = 0; leg <= MOST_LEGS + 1; ++leg) {
+        if (path.ended && leg <= MOST_LEGS) continue;
+        if (leg > MOST_LEGS) path = mirror;
+        float voxel = BRASA_MEDIUM(path.medium).voxel_size, to_surface = leg == 0 ? gone : FAR, landing = FAR;
+        if (leg > 0) {
+            path.ray.origin += 0.3 * voxel * path.ray.direction;
+            if (path.inside) {
+                BrasaRay inner = brasa_ray_in(path.medium, path.ray.origin, path.ray.direction);
+                to_surface = brasa_cross_surface(path.medium, inner, vec2(0, max(brasa_span(path.medium, inner, FAR).y, 0)), true);
+            } else if (leg < MOST_LEGS) {
+                to_surface = brasa_find_liquid(path.ray.origin, path.ray.direction, FAR, medium);
+                if (to_surface < FAR) path.medium = medium;
+            }
+            landing = find_landing(path.ray, to_surface, voxel);
+        }
+        float span = min(to_surface, landing);
+        vec4 gas = brasa_trace(path.ray.origin, path.ray.direction, span, jitter);
+        vec3 absorption = path.inside ? BRASA_MEDIUM(path.medium).absorption : vec3(0);
+        // Bubbles and cloud lie mostly near the surface, so they lose only part of the colour that the depth takes.
+        light += path.passed * gas.rgb * exp(-absorption * min(0.3 * span, 8 * voxel));
+        path.passed *= (1 - gas.a) * exp(-absorption * min(span, 1e6));
+
+        // The bottom of a liquid's box stands on something, even where the camera cannot see what.
+        float height = brasa_to_voxels(path.medium, vec4(path.ray.origin + min(span, 1e6) * path.ray.direction, 1)).y;
+        bool grounded = path.inside && args.depth != DEPTH_NONE && height < BRASA_MEDIUM(path.medium).low.y + 0.01;
+        if (grounded && room_behind(path.ray.origin + span * path.ray.direction) < voxel) landing = span;
+        path.ended = landing < FAR || to_surface >= FAR || leg >= MOST_LEGS || largest(path.passed) < 0.004;
+        if (leg == 0) mirror.passed = vec3(0);
+        if (path.ended) {
+            end_path(path, landing, pixel, view, 0.9 * gone, light, clear);
+        } else if (leg == 0 && gone == 0) {
+            path.inside = true;
+        } else {
+            path.ray.origin += span * path.ray.direction;
+            Path off = cross_surface(path, light);
+            if (leg == 0) mirror = off; else light += off.passed * sky_toward(off.ray.direction);
+        }
+    }
+    // One opacity cannot tint what will be put behind, so the colours that pass best are lit from there instead.
+    return vec4(light + (clear - smallest(clear)) * 0.5 * froth_light(view.origin + gone * view.direction, vec3(0, 1, 0)), 1 - smallest(clear));
 }

@@ -50,6 +50,13 @@ void main() {
     } else if (!ENLARGES || !enlarge(pixel, ray, furthest, gas)) {
         gas = brasa_trace(ray.origin, ray.direction, furthest, pixel_jitter(uvec2(own), args.lens.frame));
     }
+    if (LIQUIDS && args.pixel_size == 1) {
+        bool parallel = args.lens.orthographic != 0;
+        vec4 drops = trace_drops(ray, to_liquid, vec2(parallel, !parallel) * 2 * length(args.lens.up) / args.lens.height);
+        // Drops are not sorted among smoke. They dim with half of what the whole ray meets.
+        if (!wet) drops *= 1 - 0.5 * gas.a;
+        gas = drops + (1 - drops.a) * gas;
+    }
     if (args.has_reactive != 0) imageStore(reactive, own, vec4(min(max(gas.a, largest(gas.rgb)), 1)));
     if (args.behind == BEHIND_TARGET && !wet) gas += (1 - gas.a) * imageLoad(target, own);
     imageStore(target, own, nearest_half(gas));

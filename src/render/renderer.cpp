@@ -68,18 +68,21 @@ void Renderer::provide_atlas(uint32_t light_side) {
     }
 }
 
+uint32_t Renderer::count_liquids() const {
+    return static_cast<uint32_t>(std::ranges::count_if(
+        simulation_.solvers(), [](const gas::Solver& solver) { return solver.carrier() != nullptr; }));
+}
+
 void Renderer::provide() {
     if (!scene_) return;
     lit_ = false;
     for (const gas::Solver& solver : simulation_.solvers()) static_cast<void>(solver.grid().kernel(spirv::gather_gas));
     const auto media = std::ranges::distance(simulation_.objects().gases.all()) + std::ranges::distance(volumes_.all());
     const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
-    const bool has_liquid = std::ranges::any_of(simulation_.solvers(),
-                                                [](const gas::Solver& solver) { return solver.carrier() != nullptr; });
     const auto march = [&](bool enlarges) {
         return device_.kernel(spirv::march, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
                                                        {CONSTANT_MANY, media > 1},
-                                                       {CONSTANT_LIQUIDS, has_liquid},
+                                                       {CONSTANT_LIQUIDS, count_liquids() > 0},
                                                        {CONSTANT_ENLARGES, enlarges}}));
     };
     const Kernels kernels{
@@ -140,7 +143,7 @@ void Renderer::gather(const gpu::Commands& commands) const {
     for (const gas::Solver& solver : simulation_.solvers()) {
         if (solver.has_stepped()) {
             simulation_.bind(commands, solver);
-            commands.bind({sampled(0, solver.scalars())});
+            commands.bind({sampled(0, solver.scalars()), sampled(1, solver.velocity())});
             commands.push(args, PASS_ARGS_OFFSET);
             solver.grid().for_each_brick(commands, solver.grid().kernel(spirv::gather_gas), tiles_per_brick(solver));
         }
@@ -272,7 +275,8 @@ brasa_trace_resources Renderer::trace_resources() const {
             .fields = atlas_->fields.view(),
             .light = atlas_->light.view(),
             .shadow = atlas_->shadow.view(),
-            .sampler = device_.sampler(gpu::Sampler::linear)};
+            .sampler = device_.sampler(gpu::Sampler::linear),
+            .liquid_count = count_liquids()};
 }
 
 }  // namespace brasa::render

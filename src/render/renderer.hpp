@@ -30,6 +30,7 @@ public:
     [[nodiscard]] brasa_trace_resources trace_resources() const;
 
 private:
+    [[nodiscard]] uint32_t count_liquids() const;
     void provide_atlas(uint32_t light_side);
     void describe(Description& description, const brasa_camera_def& camera) const;
     void upload(const gpu::Commands& commands);

@@ -84,6 +84,7 @@ vec3 shade(Surface surface, Coat coat, vec3 view, float traced, vec3 surround, f
         float visible = unshadowed(Ray(surface.point, source.toward), min(source.reach, FAR), source.width, surface.prop, own.xy);
         visible *= brasa_transmittance(surface.point, source.toward, visible > 0.002 ? source.reach : 0, own.z);
         tried += light / chance;
+        if (LIQUIDS && i < brasa_lamp_count() && visible > 0.002) light *= brasa_liquid_shadow(surface.point, source.toward, min(source.reach, FAR));
         arrived += visible * light / chance;
     }
 

@@ -8,6 +8,7 @@ layout(constant_id = STAGE_PATTERNS) const bool PATTERNS = false;
 layout(constant_id = STAGE_GLOSS) const bool GLOSS = false;
 layout(constant_id = STAGE_REFLECTS) const bool REFLECTS = false;
 layout(constant_id = STAGE_CUBIC) const bool CUBIC = false;
+layout(constant_id = STAGE_LIQUIDS) const bool LIQUIDS = false;
 #define BRASA_TRACE_CUBIC CUBIC
 #include "render/traced.glsl"
 
@@ -28,6 +29,16 @@ vec3 random_for(uvec2 pixel, uint bounce) {
     uvec3 bits = pixel.x * uvec3(3242174889u, 1779033704u, 2882110345u) + pixel.y * uvec3(2447445413u, 3144134278u, 1013904243u);
     bits += args.index * uvec3(1779033704u, 2654435769u, 3144134278u) + scramble(bounce);
     return vec3(bits >> 8) / 16777216.0;
+}
+
+// In a mirror, a liquid reflects the sky and tints what is behind it, but does not bend it.
+void mirror_liquid(Ray ray, float furthest, inout vec3 light, inout vec3 through) {
+    BrasaLiquid liquid = brasa_liquid_along(ray.origin, ray.direction, furthest);
+    if (liquid.entry >= furthest) return;
+    vec3 normal = brasa_liquid_normal(liquid.medium, ray.origin + liquid.entry * ray.direction);
+    float mirrored = liquid.entry > 0 ? brasa_fresnel(abs(dot(normal, ray.direction))) : 0;
+    light += through * mirrored * (backdrop(reflect(ray.direction, normal).y) + brasa_ambient_light());
+    through *= (1 - mirrored) * liquid.passed;
 }
 
 void main() {
@@ -51,6 +62,7 @@ void main() {
             vec4 gas = brasa_trace(ray.origin, ray.direction, hit.gone, random.z);
             mirrored.rgb += through * gas.rgb;
             through *= 1 - gas.a;
+            if (LIQUIDS) mirror_liquid(ray, hit.gone, mirrored.rgb, through);
         }
 
         float cover = hit.gone >= FAR ? 0 : (hit.prop == FLOOR ? floor_cover((ray.origin + hit.gone * ray.direction).xz) : 1);

@@ -149,7 +149,8 @@ void Stage::State::upload(const gpu::Commands& commands, const StageView& view) 
 void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args) {
     brasa_trace_resources traced{.struct_size = sizeof traced};
     check(brasa_get_trace_resources(context, &traced));
-    const gpu::Constants features = features_of(view);
+    gpu::Constants features = features_of(view);
+    features[STAGE_LIQUIDS] = traced.liquid_count > 0 ? 1 : 0;
     // Until the march, `gas` is free to hold the reflections.
     commands.bind({gpu::buffer(0, setting),
                    storage(0, surfaces),

@@ -18,6 +18,7 @@
 #define STAGE_GLOSS 3
 #define STAGE_REFLECTS 4
 #define STAGE_CUBIC 5
+#define STAGE_LIQUIDS 6
 
 // A rougher surface sends no ray, and shows the fire as highlights alone.
 #define ROUGHEST_TRACED 0.6F

@@ -4,7 +4,10 @@
 #include <cstdio>
 #include <numbers>
 
+#include "bake/file_loader.hpp"
+#include "bake/simulation.hpp"
 #include "liquid/tank.hpp"
+#include "support/device.hpp"
 
 namespace brasa::test {
 namespace {
@@ -17,23 +20,46 @@ struct DamBreak {
     double worst_volume_error = 0;
 };
 
+constexpr const char* dam_break_scene = R"(format = 1
+[scene]
+fps = 60
+frames = 60
+gravity = [0.0, -9.81, 0.0]
+
+[liquid.water]
+size = [1.25, 0.75, 0.125]
+position = [0.625, 0.375, 0.0]
+voxel_size = 0.015625
+walls = ["-x", "+x", "-y", "+y", "-z", "+z"]
+viscosity = 0.0
+spray = false
+
+[emitter.column]
+shape = "box"
+position = [0.125, 0.25, 0.0]
+size = [0.25, 0.5, 0.125]
+once = true
+)";
+
 /// Martin and Moyce's column, `across` voxels wide. Prints T, their front and ours.
-DamBreak break_dam(int across, int deep, int steps) {
+DamBreak break_dam(int across, int steps) {
     constexpr std::array times{0.41, 0.84, 1.19, 1.43, 1.63, 1.83, 1.98, 2.20,
                                2.32, 2.51, 2.65, 2.83, 2.98, 3.11, 3.33};
     constexpr std::array fronts{1.11, 1.22, 1.44, 1.67, 1.89, 2.11, 2.33, 2.56,
                                 2.78, 3.00, 3.22, 3.44, 3.67, 3.89, 4.11};
-    constexpr float width = 0.25F;
+    constexpr float width = 0.25F, depth = 0.125F;
     const float voxel = width / static_cast<float>(across);
-    const float depth = static_cast<float>(deep) * voxel;
-    const Tank tank(closed_box({5 * across, 3 * across, deep}, voxel));
-    tank.add(block_between(vec3(0), {width, 2 * width, depth}));
+    bake::FileLoader loader;
+    const scene::Scene scene = scene::read_scene({.label = "dam-break.toml", .text = dam_break_scene},
+                                                 std::array{"water.voxel_size=" + std::to_string(voxel)}, loader);
+    bake::Simulation simulation(device(), scene);
+    const brasa_liquid water = simulation.player().gas(scene.gases().front());
     DamBreak result;
     std::vector<double> ours{1};
-    for (int step = 0; step < steps; ++step) {
-        tank.step();
-        const Surface surface = tank.read();
-        ours.push_back(surface.reach({0, voxel / 2, depth / 2}, along_x) / width);
+    for (int step = 1; step <= steps; ++step) {
+        simulation.run_to_frame(step, [](double) {});
+        const Surface surface(stage::read_gas(device(), simulation.context(), water));
+        ours.push_back(surface.reach({0, voxel / 2, 0}, along_x) / width);
         const double error = std::abs(surface.volume() / (2 * width * width * depth) - 1);
         result.worst_volume_error = std::max(result.worst_volume_error, error);
     }
@@ -45,7 +71,9 @@ DamBreak break_dam(int across, int deep, int steps) {
         std::printf("%.2f %.2f %.3f\n", times[i], fronts[i], front);
     }
     std::printf("front %.4f, volume %.4f\n", result.mean_front_error, result.worst_volume_error);
-    EXPECT_EQ(tank.status().particles, 16 * across * across * deep);
+    brasa_liquid_status status{.struct_size = sizeof status};
+    check(brasa_get_liquid_status(simulation.context(), water, &status));
+    EXPECT_EQ(status.particles, 8 * across * across * across);
     return result;
 }
 
@@ -74,14 +102,13 @@ double slosh(int length_voxels, int half_periods) {
 }
 
 TEST(Liquid, ACoarseDamBreakFollowsMartinAndMoyce) {
-    EXPECT_LT(break_dam(8, 4, 24).mean_front_error, 0.15);
+    EXPECT_LT(break_dam(8, 24).mean_front_error, 0.15);
 }
 
 TEST(LongLiquid, TheDamBreakFollowsMartinAndMoyceAndKeepsItsVolume) {
-    const DamBreak result = break_dam(16, 8, 60);
+    const DamBreak result = break_dam(16, 60);
     EXPECT_LT(result.mean_front_error, 0.15);
-    // Spray is outside the surface. The aim is 3%, which docs/validation.md says is not yet met.
-    EXPECT_LT(result.worst_volume_error, 0.045);
+    EXPECT_LT(result.worst_volume_error, 0.03);
 }
 
 TEST(Liquid, ACoarseTankSloshesAtItsPeriod) {

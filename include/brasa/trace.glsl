@@ -116,6 +116,41 @@ vec3 brasa_liquid_shadow(vec3 point, vec3 toward, float reach) {
     return 0.92 * liquid.passed * brasa_focusing(liquid.medium, point + liquid.exit * toward, liquid.exit);
 }
 
+// For a march of the host's own: the light that a metre at this point gives off and scatters in rgb, and its optical depth.
+vec4 brasa_trace_point(vec3 point) {
+    vec4 met = vec4(0);
+    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) met += brasa_medium_at(medium, point);
+    return met;
+}
+
+// How far a ray goes before it is in a liquid, or `furthest`; and the surface's outward normal there, or zeros.
+float brasa_trace_liquid(vec3 origin, vec3 direction, float furthest, out vec3 normal) {
+    uint medium;
+    float gone = brasa_find_liquid(origin, direction, furthest, medium);
+    normal = vec3(0);
+    if (gone < furthest) normal = brasa_liquid_normal(medium, origin + gone * direction);
+    return gone;
+}
+
+// A box around all that there is to see, and the side of its finest voxel. False if there is nothing.
+bool brasa_trace_bounds(out vec3 low, out vec3 high, out float voxel_size) {
+    low = vec3(1e30);
+    high = vec3(-1e30);
+    voxel_size = 1e30;
+    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
+        vec3 first = vec3(BRASA_MEDIUM(medium).low), end = vec3(BRASA_MEDIUM(medium).end);
+        if (first.x >= end.x) continue;
+        for (int axis = 0; axis < 3; ++axis) {
+            vec4 row = BRASA_MEDIUM(medium).to_world[axis];
+            float centre = dot(row, vec4(0.5 * (first + end), 1)), reach = dot(abs(row.xyz), 0.5 * (end - first));
+            low[axis] = min(low[axis], centre - reach);
+            high[axis] = max(high[axis], centre + reach);
+        }
+        voxel_size = min(voxel_size, BRASA_MEDIUM(medium).voxel_size);
+    }
+    return low.x < high.x;
+}
+
 // Light that comes to a point, before any shadow. A white surface that faces it shows `light`.
 struct BrasaIncoming {
     vec3 light;

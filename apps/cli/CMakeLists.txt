@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(brasa_cli
     bench_command.cpp
+    flipbook_command.cpp
     inspect_command.cpp
     interrupt.cpp
     json.cpp
@@ -15,6 +16,6 @@ add_executable(brasa_cli
     volume_report.cpp
     write_commands.cpp)
 set_target_properties(brasa_cli PROPERTIES OUTPUT_NAME brasa)
-target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_sheet CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_flipbook brasa_sheet CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 install(TARGETS brasa_cli)

@@ -17,6 +17,22 @@ struct SpriteArguments {
     bool godot = false;
 };
 
+struct FlipbookArguments {
+    std::optional<std::pair<int, int>> grid, tile;
+    std::optional<double> fps;
+    std::optional<float> cutoff;
+    std::optional<int> border, supersample, seeds;
+    int loop = 0, fade_out = 0, bits = 8;
+    std::string fit = "tight", engine = "unity", alpha = "premultiplied";
+    bool emission = false, normals = false, depth = false, motion = false, six_way = false, all_maps = false;
+    std::vector<std::string> packs, varied;
+    std::string preview;
+    double preview_speed = 0.5;
+};
+
+/// "8x4", or "8" for both. Nothing if it is neither.
+std::optional<std::pair<int, int>> parse_sides(std::string_view text);
+
 /// Every command's arguments. Each reads its own.
 struct Arguments {
     std::string scene;
@@ -34,6 +50,7 @@ struct Arguments {
     bool no_leak = false;
 
     SpriteArguments sprite;
+    FlipbookArguments flipbook;
 
     std::string name;  ///< of a preset, or of a kind
     Style style = Style::text;
@@ -41,6 +58,7 @@ struct Arguments {
 
 void render(const Arguments& arguments);
 void bake(const Arguments& arguments);
+void make_flipbooks(const Arguments& arguments);
 void make_sprites(const Arguments& arguments);
 void new_project(const Arguments& arguments);
 void edit_project(const Arguments& arguments);

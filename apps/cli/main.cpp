@@ -24,6 +24,7 @@ public:
         app_.require_subcommand(1);
         add_render();
         add_bake();
+        add_flipbook();
         add_sprite();
         add_project();
         add_bench();
@@ -35,6 +36,7 @@ public:
             "  brasa presets campfire > mine.toml\n"
             "  brasa render mine.toml --set render.width=1024 -o frames/fire_####.png\n"
             "  brasa render smoke_0001.vdb -o smoke.mp4\n"
+            "  brasa flipbook explosion --motion --six-way --preview boom.gif -o boom.png\n"
             "  brasa sprite hero.glb --directions 8 --volume flame:0.4@hand.r -o hero.png\n"
             "  brasa bake mine.toml --up z -o vdb/fire_####.vdb\n\n"
             "`brasa COMMAND --help` gives a command's flags.");
@@ -100,6 +102,66 @@ private:
             ->type_name("y|z");
         command.add_flag("--staggered", arguments_.staggered, "Keep velocity on each voxel's lower faces");
         command.add_option("--gas", arguments_.gas, "Which gas to write, if there are several")->type_name("NAME");
+    }
+
+    void add_flipbook() {
+        CLI::App& command = add_command("flipbook", "Bake a scene into textures that an engine plays", make_flipbooks);
+        add_scene_and_output(command, "a.png or a.exr; a.json and the other maps are written beside it");
+        FlipbookArguments& flags = arguments_.flipbook;
+        const auto add_sides = [&](const char* name, std::optional<std::pair<int, int>>& sides, const char* help) {
+            const auto set = [name, &sides](const std::string& text) {
+                sides = parse_sides(text);
+                if (!sides) throw CLI::ValidationError(name, scene::quote(text) + " is not a size such as 8x4, or 8");
+            };
+            return command.add_option_function<std::string>(name, set, help);
+        };
+        const auto add_choice = [&](const char* name, std::string& value, const std::vector<std::string>& words,
+                                    const char* help) {
+            command.add_option(name, value, help)
+                ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+                ->type_name(CLI::detail::join(words, "|"));
+        };
+        add_sides("--grid", flags.grid, "Columns and rows; 8x8 by default")->type_name("CxR");
+        add_sides("--tile", flags.tile, "A frame's size in pixels; 256 by default")->type_name("N|WxH");
+        command.add_option("--fps", flags.fps, "By default the frames span the scene; a loop has its rate")
+            ->type_name("RATE");
+        command.add_option("--loop", flags.loop, "Fade the end into the start over N frames")->type_name("N");
+        command.add_option("--fade-out", flags.fade_out, "Fade the last N frames to nothing")->type_name("N");
+        command.add_flag("--motion", flags.motion, "Also write a_motion.png, for smooth blends between frames");
+        command.add_flag("--six-way", flags.six_way, "Also write a_sixway_a.png, a_sixway_b.png and the emission");
+        command.add_flag("--emission", flags.emission, "Also write a_emission.png: the fire's own light");
+        command.add_flag("--normals", flags.normals, "Also write a_normals.png");
+        command.add_flag("--depth", flags.depth, "Also write a_depth.png");
+        command.add_flag("--all-maps", flags.all_maps, "All five of those");
+        command
+            .add_option("--pack", flags.packs,
+                        "Also write a_NAME.png, such as mask=alpha,emission,depth; may be repeated")
+            ->type_name("NAME=R,G,B[,A]")
+            ->allow_extra_args(false);
+        add_choice("--engine", flags.engine, {"unity", "unreal", "godot"},
+                   "Whose conventions to follow; unity by default");
+        add_choice("--alpha", flags.alpha, {"premultiplied", "straight"}, "Of the colour; premultiplied by default");
+        command.add_option("--bits", flags.bits, "Of a PNG; 8 by default, but always 16 for motion and depth")
+            ->check(CLI::IsMember({8, 16}).description(""))
+            ->type_name("8|16");
+        add_choice("--fit", flags.fit, {"tight", "camera"}, "Frame all that shows, or keep the scene's camera");
+        command.add_option("--cutoff", flags.cutoff, "The faintest light or alpha to frame; 0.004 by default")
+            ->type_name("LEVEL");
+        command.add_option("--border", flags.border, "Clear pixels around a frame; by default 1/64 of it, or 2")
+            ->type_name("N");
+        command.add_option("--supersample", flags.supersample, "Rays along a pixel's side; 2 by default")
+            ->type_name("N");
+        CLI::Option* preview =
+            command.add_option("--preview", flags.preview, "Play the textures into a.gif or a.mp4")->type_name("FILE");
+        command.add_option("--preview-speed", flags.preview_speed, "0.5 by default, to show the blending")
+            ->type_name("FACTOR")
+            ->needs(preview);
+        command.add_option("--seeds", flags.seeds, "Bake the seeds from 1 to N, and a contact sheet")
+            ->check(CLI::Range(1, 99).description(""))
+            ->type_name("N");
+        command.add_option("--vary", flags.varied, "Bake each value, and a contact sheet; may be repeated")
+            ->type_name("NODE.KEY=A,B,C")
+            ->allow_extra_args(false);
     }
 
     void add_sprite() {

@@ -6,6 +6,7 @@ pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc_combined spirv glslan
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/presets/*.toml
     ${PROJECT_SOURCE_DIR}/bench/*.toml
+    ${PROJECT_SOURCE_DIR}/shaders/*.gdshader
     ${PROJECT_SOURCE_DIR}/include/brasa/*.glsl)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 set(embedded_table ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.inc)

@@ -32,7 +32,7 @@ struct Options {
     int fade_out = 0;                ///< frames over which the end fades to nothing
 
     Fit fit = Fit::tight;
-    float cutoff = 0.01F;       ///< a tight fit may leave out what is fainter
+    float cutoff = 0.004F;      ///< a tight fit may leave out what is fainter
     std::optional<int> border;  ///< clear pixels inside each edge of a tile
     int supersample = 2;        ///< rays along each side of a pixel, at least
 
@@ -48,6 +48,14 @@ struct Options {
 };
 
 enum class Encoding : uint8_t { linear8, srgb8, linear16, srgb16, half };
+
+constexpr bool is_srgb(Encoding encoding) {
+    return encoding == Encoding::srgb8 || encoding == Encoding::srgb16;
+}
+
+constexpr int bits_of(Encoding encoding) {
+    return encoding == Encoding::linear8 || encoding == Encoding::srgb8 ? 8 : 16;
+}
 
 /// A whole sheet, as its file holds it.
 struct Texture {
@@ -91,6 +99,9 @@ Flipbook make_flipbook(stage::Device& device, const scene::Scene& scene, const O
 
 // ---- Files. `path` is the colour's, a.png or a.exr; a_motion.png, a.json and the rest go beside it. ----
 
+/// ("a.png", "motion") gives "a_motion.png".
+std::filesystem::path with_suffix(const std::filesystem::path& path, const std::string& suffix);
+
 /// Format::png or Format::exr, by the name's ending. Throws for any other.
 Format format_of(const std::filesystem::path& path);
 
@@ -114,5 +125,12 @@ struct Playback {
 
 /// One tile at any size, opaque. It uses all cores.
 formats::Image8 play(const Flipbook& book, const Playback& playback, glm::ivec2 size);
+
+/// Throws now what write_preview() would throw after long work.
+void check_preview(const std::filesystem::path& path, const Options& options);
+
+/// a.gif or a.mp4, at `speed` times its own pace. With six-way maps, a second panel is lit by a light that circles.
+void write_preview(const std::filesystem::path& path, const Flipbook& book, double speed,
+                   const bake::Progress& progress);
 
 }  // namespace brasa::flipbook

@@ -13,6 +13,10 @@ namespace brasa::formats {
 static_assert(sizeof(Imf::Rgba) == 4 * sizeof(uint16_t));
 
 void write_exr(const std::filesystem::path& path, const ImageHalf& image) {
+    write_file(path, encode_exr(path, image));
+}
+
+std::string encode_exr(const std::filesystem::path& path, const ImageHalf& image) {
     check_image(path, image);
     // Encoded in memory: OpenEXR finishes a file in a destructor, which hides a failed write.
     Imf::StdOSStream stream;
@@ -25,7 +29,7 @@ void write_exr(const std::filesystem::path& path, const ImageHalf& image) {
     } catch (const Iex::BaseExc& error) {
         fail_to_write(path, error.what());
     }
-    write_file(path, stream.str());
+    return stream.str();
 }
 
 ImageHalf read_exr(const std::filesystem::path& path) {

@@ -1,6 +1,7 @@
 #include "formats/png.hpp"
 
 #include <png.h>
+#include <zlib.h>
 
 #include <memory>
 
@@ -8,6 +9,67 @@
 #include "formats/read_file.hpp"
 
 namespace brasa::formats {
+namespace {
+
+/// libpng leaves by longjmp when it fails, so all that has a destructor lives here, outside the frames that it skips.
+struct Encoder {
+    std::string bytes;
+    std::string error = "out of memory";
+    std::vector<png_byte> row;
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, this, give_up, nullptr);
+    png_infop info = png_create_info_struct(png);
+
+    Encoder() = default;
+    ~Encoder() { png_destroy_write_struct(&png, &info); }
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+
+    static void give_up(png_structp png, png_const_charp message) {
+        static_cast<Encoder*>(png_get_error_ptr(png))->error = message;
+        png_longjmp(png, 1);
+    }
+
+    static void append(png_structp png, png_bytep data, size_t size) {
+        static_cast<Encoder*>(png_get_io_ptr(png))->bytes.append(reinterpret_cast<const char*>(data), size);
+    }
+
+    void write(const Image<uint16_t>& image, PngLevels levels) {
+        png_set_write_fn(png, this, append, [](png_structp) {});
+        png_set_IHDR(png, info, image.width, image.height, levels.bits, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        if (levels.is_srgb) png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+        // Smoke has few repeats for zlib to search for.
+        png_set_filter(png, 0, PNG_FILTER_PAETH);
+        png_set_compression_strategy(png, Z_RLE);
+        png_write_info(png, info);
+        const uint16_t* level = image.rgba.data();
+        for (uint32_t y = 0; y < image.height; ++y) {
+            for (size_t i = 0; i < row.size(); ++level) {
+                if (levels.bits == 16) row[i++] = static_cast<png_byte>(*level >> 8U);
+                row[i++] = static_cast<png_byte>(*level);
+            }
+            png_write_row(png, row.data());
+        }
+        png_write_end(png, nullptr);
+    }
+
+    bool try_to_write(const Image<uint16_t>& image, const PngLevels& levels) {
+        if (info == nullptr) return false;
+        if (setjmp(png_jmpbuf(png)) != 0) return false;
+        write(image, levels);
+        return true;
+    }
+};
+
+}  // namespace
+
+std::string encode_png(const std::filesystem::path& path, const Image<uint16_t>& image, PngLevels levels) {
+    check_image(path, image);
+    Encoder encoder;
+    encoder.row.resize(size_t{image.width} * (levels.bits == 16 ? 8 : 4));
+    if (!encoder.try_to_write(image, levels)) fail_to_write(path, encoder.error);
+    return std::move(encoder.bytes);
+}
 
 void write_png(const std::filesystem::path& path, const Image8& image) {
     check_image(path, image);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "formats/image.hpp"
@@ -10,7 +11,15 @@ namespace brasa::formats {
 /// 8-bit sRGB with straight alpha.
 void write_png(const std::filesystem::path& path, const Image8& image);
 
-/// Any PNG, converted to the same.
+struct PngLevels {
+    int bits = 8;          ///< or 16
+    bool is_srgb = false;  ///< without it the file names no colour space, so that no reader converts its numbers
+};
+
+/// A file that holds just these RGBA levels, compressed for speed. `path` only names it in errors.
+std::string encode_png(const std::filesystem::path& path, const Image<uint16_t>& image, PngLevels levels);
+
+/// Any PNG, converted to 8-bit sRGB with straight alpha.
 Image8 read_png(const std::filesystem::path& path);
 
 inline bool is_png(std::string_view bytes) {

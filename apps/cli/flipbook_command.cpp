@@ -1,0 +1,156 @@
+// `brasa flipbook`.
+#include <algorithm>
+#include <charconv>
+
+#include "bake/catalogue.hpp"
+#include "base/error.hpp"
+#include "commands.hpp"
+#include "flipbook/material.hpp"
+#include "flipbook/variations.hpp"
+#include "formats/atomic_file.hpp"
+#include "formats/png.hpp"
+#include "interrupt.hpp"
+#include "terminal.hpp"
+#include "volume_report.hpp"
+
+namespace brasa::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+/// One flipbook to make.
+struct Take {
+    scene::Scene scene;
+    fs::path path;
+    fs::path preview;  ///< or empty
+};
+
+flipbook::Options options_of(const Arguments& arguments) {
+    const FlipbookArguments& flags = arguments.flipbook;
+    const auto size = [](const std::pair<int, int>& sides) { return glm::ivec2(sides.first, sides.second); };
+    const auto* engine = std::ranges::find(flipbook::engine_names, flags.engine);
+    flipbook::Options options{.fps = flags.fps,
+                              .loop = flags.loop,
+                              .fade_out = flags.fade_out,
+                              .fit = flags.fit == "camera" ? flipbook::Fit::camera : flipbook::Fit::tight,
+                              .border = flags.border,
+                              .engine = static_cast<flipbook::Engine>(engine - flipbook::engine_names.begin()),
+                              .format = flipbook::format_of(arguments.output),
+                              .straight_alpha = flags.alpha == "straight",
+                              .emission = flags.emission || flags.all_maps,
+                              .normals = flags.normals || flags.all_maps,
+                              .depth = flags.depth || flags.all_maps,
+                              .motion = flags.motion || flags.all_maps,
+                              .six_way = flags.six_way || flags.all_maps,
+                              .packs = flags.packs};
+    if (flags.grid) options.grid = size(*flags.grid);
+    if (flags.tile) options.tile = size(*flags.tile);
+    options.cutoff = flags.cutoff.value_or(options.cutoff);
+    options.supersample = flags.supersample.value_or(options.supersample);
+    if (flags.bits == 16 && options.format == flipbook::Format::png) options.format = flipbook::Format::png16;
+    return options;
+}
+
+/// Empty if there is just one take.
+std::vector<flipbook::Variation> variations_of(const FlipbookArguments& flags) {
+    std::vector<std::string> varied = flags.varied;
+    if (flags.seeds) varied.push_back(fmt::format("scene.seed=1..{}", *flags.seeds));
+    return varied.empty() ? std::vector<flipbook::Variation>() : flipbook::variations_of(varied);
+}
+
+Take prepare(const Arguments& arguments, const scene::SceneSource& source, const flipbook::Options& options,
+             const flipbook::Variation& variation) {
+    std::vector<std::string> overrides = arguments.overrides;
+    overrides.insert(overrides.end(), variation.overrides.begin(), variation.overrides.end());
+    const auto own = [&](const fs::path& path) {
+        return path.empty() || variation.name.empty() ? path : flipbook::with_suffix(path, variation.name);
+    };
+    Take take{bake::open_scene(source, overrides, bake::Needs::gas_or_volume), own(arguments.output),
+              own(arguments.flipbook.preview)};
+    flipbook::check_options(take.scene, options);
+    flipbook::check_files(take.path, options);
+    if (!take.preview.empty()) flipbook::check_preview(take.preview, options);
+    return take;
+}
+
+template <typename Work>
+auto with_progress(const std::string& activity, const Work& work) {
+    ProgressLine line(activity);
+    return work([&](double share) {
+        throw_if_interrupted();
+        line.show(share);
+    });
+}
+
+flipbook::Flipbook make(const Take& take, const flipbook::Options& options, double preview_speed, stage::Device& device,
+                        Clock::time_point start) {
+    flipbook::Flipbook book = with_progress(
+        "Baking " + take.path.filename().string(),
+        [&](const bake::Progress& progress) { return flipbook::make_flipbook(device, take.scene, options, progress); });
+    for (const std::string& warning : book.warnings) report(fmt::format("warning: {}: {}", take.scene.label, warning));
+    const size_t files = flipbook::write_files(take.path, book).size();
+    print(fmt::format(
+        "Wrote {} and {} more: {} frame{} at {:.4g} fps, in {}x{} tiles of {:.3g} x {:.3g} m, in {:.1f} s\n",
+        take.path.string(), files - 1, book.frames, book.frames == 1 ? "" : "s", book.fps, book.grid.x, book.grid.y,
+        book.size.x, book.size.y, std::chrono::duration<double>(Clock::now() - start).count()));
+    if (take.preview.empty()) return book;
+    with_progress("Previewing", [&](const bake::Progress& progress) {
+        flipbook::write_preview(take.preview, book, preview_speed, progress);
+    });
+    print(fmt::format("Wrote {}\n", take.preview.string()));
+    return book;
+}
+
+}  // namespace
+
+std::optional<std::pair<int, int>> parse_sides(std::string_view text) {
+    const auto number = [](std::string_view digits) {
+        int value = 0;
+        const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), value);
+        return error == std::errc() && rest == digits.end() ? value : -1;
+    };
+    const size_t cross = text.find_first_of("xX");
+    const std::pair sides(number(text.substr(0, cross)),
+                          number(text.substr(cross == std::string_view::npos ? 0 : cross + 1)));
+    return sides.first < 0 || sides.second < 0 ? std::nullopt : std::optional(sides);
+}
+
+void make_flipbooks(const Arguments& arguments) {
+    Clock::time_point start = Clock::now();
+    const double preview_speed = arguments.flipbook.preview_speed;
+    const bool is_playable = preview_speed >= 0.01 && preview_speed <= 100;
+    if (!is_playable) fail(BRASA_ERROR_ARGUMENT, "--preview-speed is {}, not from 0.01 to 100", preview_speed);
+    const flipbook::Options options = options_of(arguments);
+    const std::vector<flipbook::Variation> variations = variations_of(arguments.flipbook);
+    const scene::SceneSource source = bake::find_scene(arguments.scene);
+
+    // Every variation is checked before the first is baked.
+    std::vector<Take> takes;
+    if (variations.empty()) takes.push_back(prepare(arguments, source, options, {}));
+    for (const flipbook::Variation& variation : variations)
+        takes.push_back(prepare(arguments, source, options, variation));
+    const fs::path contact = flipbook::with_suffix(arguments.output, "contact").replace_extension(".png");
+    const fs::path index = fs::path(contact).replace_extension(".json");
+    if (!variations.empty()) std::ranges::for_each(std::array{contact, index}, formats::check_writable);
+    report_grid_choices(takes.front().scene);
+
+    defer_interrupts();
+    stage::Device device({.choice = arguments.device});
+    print(fmt::format("Device: {}\n", device.info().name));
+    flipbook::ContactSheet sheet;
+    std::vector<std::string> descriptions;
+    for (size_t i = 0; i < takes.size(); ++i, start = Clock::now()) {
+        const flipbook::Flipbook book = make(takes[i], options, preview_speed, device, start);
+        if (!variations.empty()) sheet.add(variations[i], book);
+        descriptions.push_back(takes[i].path.filename().replace_extension(".json").string());
+    }
+    if (!variations.empty()) {
+        formats::write_png(contact, sheet.picture());
+        formats::write_file(index, flipbook::describe_as_json(variations, descriptions));
+        print(fmt::format("Wrote {}\n", contact.string()));
+    }
+    throw_if_interrupted();
+}
+
+}  // namespace brasa::cli

@@ -1,0 +1,78 @@
+#include <deque>
+
+#include "flipbook/material.hpp"
+#include "flipbook/packing.hpp"
+#include "formats/atomic_file.hpp"
+#include "formats/exr.hpp"
+#include "formats/frame_name.hpp"
+#include "formats/png.hpp"
+#include "scene/text.hpp"
+
+namespace brasa::flipbook {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The textures' first, then the JSON, and then Godot's shader and scene.
+std::vector<fs::path> paths_for(const fs::path& path, const Options& options) {
+    if ((format_of(path) == Format::exr) != (options.format == Format::exr)) {
+        formats::fail_to_write(
+            path, options.format == Format::exr ? "the flipbook was made for .exr" : "the flipbook was made for .png");
+    }
+    std::vector<fs::path> paths;
+    for (const Packing& packing : packings_for(options))
+        paths.push_back(paths.empty() ? path : with_suffix(path, packing.name));
+    paths.push_back(fs::path(path).replace_extension(".json"));
+    if (options.engine == Engine::godot) {
+        for (const char* type : {".gdshader", ".tscn"}) paths.push_back(fs::path(path).replace_extension(type));
+    }
+    return paths;
+}
+
+std::string encode(const fs::path& path, const Texture& texture) {
+    if (texture.encoding == Encoding::half) return formats::encode_exr(path, texture.image);
+    return formats::encode_png(path, texture.image,
+                               {.bits = bits_of(texture.encoding), .is_srgb = is_srgb(texture.encoding)});
+}
+
+}  // namespace
+
+fs::path with_suffix(const fs::path& path, const std::string& suffix) {
+    return fs::path(path).replace_filename(path.stem().string() + '_' + suffix + path.extension().string());
+}
+
+Format format_of(const fs::path& path) {
+    const std::string type = scene::lower_case(path.extension().string());
+    if (type != ".png" && type != ".exr") {
+        formats::fail_to_write(path, "a flipbook's name must end in .png or .exr; --preview adds a .gif or an .mp4");
+    }
+    if (formats::has_frame_number(path))
+        formats::fail_to_write(path, "# stands for a frame number, but a flipbook holds every frame");
+    return type == ".exr" ? Format::exr : Format::png;
+}
+
+void check_files(const fs::path& path, const Options& options) {
+    for (const fs::path& file : paths_for(path, options)) formats::check_writable(file);
+}
+
+std::vector<fs::path> write_files(const fs::path& path, const Flipbook& book) {
+    std::vector<fs::path> paths = paths_for(path, book.options);
+    std::deque<formats::AtomicFile> files;
+    std::vector<std::string> names;
+    for (const fs::path& own : paths) {
+        files.emplace_back(own);
+        names.push_back(own.filename().string());
+    }
+    const size_t count = book.textures.size();
+    in_parallel(count, [&](size_t i) { files[i].write(encode(paths[i], book.textures[i])); });
+    const auto textures = std::span<const std::string>(names).first(count);
+    files[count].write(describe_as_json(book, textures));
+    if (book.options.engine == Engine::godot) {
+        files[count + 1].write(godot_shader());
+        files[count + 2].write(godot_scene(book, textures, names[count + 1]));
+    }
+    for (formats::AtomicFile& file : files) file.commit();
+    return paths;
+}
+
+}  // namespace brasa::flipbook

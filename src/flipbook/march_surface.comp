@@ -1,0 +1,65 @@
+#version 450
+// The mean normal and depth of what a pixel shows, times how much it shows. It also picks one distance along the ray, each
+// with the chance of its share, at which add_velocity.comp looks.
+#include "flipbook/capture.glsl"
+
+#include "brasa/trace.glsl"
+
+const float MOST_STEPS = 512;
+
+// Tone mapping treats light as an optical depth does, so a flame hides the flame behind it.
+float presence_at(vec3 point) {
+    vec4 met = brasa_trace_point(point);
+    return met.a + args.gain * largest(met.rgb);
+}
+
+vec3 to_view(vec3 direction) {
+    return vec3(dot(direction, normalize(args.lens.right)), dot(direction, normalize(args.lens.up)), -dot(direction, args.lens.forward));
+}
+
+// Shorter where the gas is even, so that such places face the eye.
+vec3 normal_at(vec3 point, float reach, float presence) {
+    vec3 slope = vec3(0);
+    for (int i = 0; i < 6; ++i) {
+        vec3 way = vec3(unit(i / 2)) * float(i % 2 * 2 - 1);
+        slope -= way * presence_at(point + reach * way);
+    }
+    return slope / (length(slope) + 0.05 * presence + 1e-20);
+}
+
+vec4 total = vec4(0);
+float picked = 0, chance;
+
+void add(Ray ray, float gone, vec3 normal, float weight) {
+    total += weight * vec4(to_view(normal).xy, gone * dot(ray.direction, args.lens.forward) - args.plane, 1);
+    // Reservoir sampling, which stretches one random number anew after each choice.
+    float share = weight / max(total.w, 1e-30);
+    bool taken = chance < share;
+    picked = taken ? gone : picked;
+    chance = min(taken ? chance / share : (chance - share) / max(1 - share, 1e-6), 0.99999);
+}
+
+void main() {
+    if (!is_in_picture()) return;
+    Ray ray = own_ray();
+    float jitter = pixel_jitter(gl_GlobalInvocationID.xy, 0), voxel_size;
+    chance = unit_random(hash(ivec3(gl_GlobalInvocationID), 0));
+    vec3 low, high, wet_normal;
+    vec2 span = vec2(0);
+    if (brasa_trace_bounds(low, high, voxel_size)) span = max(box_span(ray.origin, safe_inverse(ray.direction), low, high), 0);
+    float to_liquid = LIQUIDS ? brasa_trace_liquid(ray.origin, ray.direction, FAR, wet_normal) : FAR;
+    span.y = min(span.y, to_liquid);
+
+    float steps = span.x < span.y ? min(ceil((span.y - span.x) / (0.75 * voxel_size)), MOST_STEPS) : 0;
+    float metres = (span.y - span.x) / max(steps, 1), passed = 1;
+    for (float i = 0; i < steps && passed > 0.004; ++i) {
+        float gone = span.x + (i + jitter) * metres;
+        vec3 point = ray.origin + gone * ray.direction;
+        float presence = presence_at(point), weight = passed * (1 - exp(-presence * metres));
+        passed -= weight;
+        if (weight > 1e-6) add(ray, gone, normal_at(point, 1.5 * voxel_size, presence), weight);
+    }
+    if (to_liquid < FAR) add(ray, to_liquid, wet_normal, passed);
+    store_layer(total);
+    numbers[pixel_index()] = total.w > 0 ? picked : -1;
+}

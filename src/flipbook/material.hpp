@@ -1,0 +1,22 @@
+// What tells an engine how to play the textures.
+#pragma once
+
+#include "flipbook/flipbook.hpp"
+
+namespace brasa::flipbook {
+
+/// `files` has the name of each texture's file.
+std::string describe_as_json(const Flipbook& book, std::span<const std::string> files);
+
+/// A Godot 4 scene of one quad, of the right size and with its material set.
+std::string godot_scene(const Flipbook& book, std::span<const std::string> files, const std::string& shader_file);
+
+/// shaders/flipbook.gdshader.
+std::string godot_shader();
+
+struct Variation;
+
+/// `files` has the name of each variation's JSON.
+std::string describe_as_json(std::span<const Variation> variations, std::span<const std::string> files);
+
+}  // namespace brasa::flipbook

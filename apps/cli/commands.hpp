@@ -33,6 +33,22 @@ struct FlipbookArguments {
 /// "8x4", or "8" for both. Nothing if it is neither.
 std::optional<std::pair<int, int>> parse_sides(std::string_view text);
 
+struct BakeArguments {
+    std::string gas;
+    std::string up = "y";
+    bool staggered = false;
+    std::vector<std::string> grids;
+    std::optional<int> bits;
+    double scale = 1;
+    int loop = 0;
+    std::optional<std::pair<int, int>> range;
+    bool resume = false;
+    std::optional<double> checkpoint_seconds;
+};
+
+/// "A-B", or "A" for one frame. Nothing if it is neither, or if it runs backward.
+std::optional<std::pair<int, int>> parse_frame_range(std::string_view text);
+
 /// Every command's arguments. Each reads its own.
 struct Arguments {
     std::string scene;
@@ -40,9 +56,7 @@ struct Arguments {
     std::string device;
     std::string output;
 
-    std::string gas;
-    std::string up = "y";
-    bool staggered = false;
+    BakeArguments bake;
 
     std::vector<std::string> cases;
     std::string timed;

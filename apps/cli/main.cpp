@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -97,11 +99,42 @@ private:
     void add_bake() {
         CLI::App& command = add_command("bake", "Simulate a scene and write its gas as VDB files", bake);
         add_scene_and_output(command, "a_####.vdb; a.vdb for the last frame");
-        command.add_option("--up", arguments_.up, "The axis that points up: y by default, z for Blender")
+        BakeArguments& flags = arguments_.bake;
+        command.add_option("--up", flags.up, "The axis that points up: y by default, z for Blender")
             ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
             ->type_name("y|z");
-        command.add_flag("--staggered", arguments_.staggered, "Keep velocity on each voxel's lower faces");
-        command.add_option("--gas", arguments_.gas, "Which gas to write, if there are several")->type_name("NAME");
+        command.add_flag("--staggered", flags.staggered, "Keep velocity on each voxel's lower faces");
+        command.add_option("--gas", flags.gas, "Which gas to write, if there are several")->type_name("NAME");
+        command.add_option("--grids", flags.grids, "Write only these, such as density,temperature")
+            ->delimiter(',')
+            ->type_name("NAMES")
+            ->allow_extra_args(false);
+        command.add_option("--bits", flags.bits, "Of each float: 16 by default, but 32 for a liquid's surface")
+            ->check(CLI::IsMember({16, 32}).description(""))
+            ->type_name("16|32");
+        // CLI11's own ranges let a NaN through.
+        const auto between = [](double least, double most) {
+            return [=](const std::string& text) {
+                const double value = std::strtod(text.c_str(), nullptr);
+                return value >= least && value <= most ? "" : fmt::format("it must be from {} to {}", least, most);
+            };
+        };
+        command.add_option("--scale", flags.scale, "The files' units in a metre: 100 for centimetres")
+            ->check(between(0.001, 1000))
+            ->type_name("FACTOR");
+        command.add_option("--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam")
+            ->type_name("N");
+        const auto set_range = [&flags](const std::string& text) {
+            flags.range = parse_frame_range(text);
+            if (!flags.range)
+                throw CLI::ValidationError("--range", scene::quote(text) + " is not a range such as 11-20");
+        };
+        command.add_option_function<std::string>("--range", set_range, "Write only these frames, as on a render farm")
+            ->type_name("A-B");
+        command.add_flag("--resume", flags.resume, "Go on from the checkpoint of a bake that was stopped");
+        command.add_option("--checkpoint-every", flags.checkpoint_seconds, "Of wall time; 30 by default")
+            ->check(between(0, 1e9))
+            ->type_name("SECONDS");
     }
 
     void add_flipbook() {

@@ -43,6 +43,10 @@ void warn_of_dropped_bricks(std::string_view scene) {
         "warning: {} filled its pool of bricks, so the faintest gas was dropped; raise scene.brick_budget", scene));
 }
 
+void wipe_progress_line() {
+    if (isatty(STDERR_FILENO) != 0) write_stderr(wipe_line);
+}
+
 ProgressLine::ProgressLine(std::string activity)
     : activity_(std::move(activity)), on_terminal_(isatty(STDERR_FILENO) != 0) {
     if (on_terminal_) write_stderr(activity_);

@@ -15,6 +15,9 @@ void report(std::string_view message) noexcept;
 
 void warn_of_dropped_bricks(std::string_view scene);
 
+/// Before other output while a ProgressLine shows, which then draws itself again.
+void wipe_progress_line();
+
 /// A line that counts up and estimates the time left, and is wiped at the end. Silent unless stderr is a terminal.
 class ProgressLine {
 public:

@@ -1,4 +1,6 @@
 // The commands that write files: render and bake.
+#include <charconv>
+
 #include "bake/catalogue.hpp"
 #include "bake/output.hpp"
 #include "commands.hpp"
@@ -41,6 +43,30 @@ void run(const Arguments& arguments, bool draws,
     throw_if_interrupted();
 }
 
+void tell(const std::string& message) {
+    wipe_progress_line();
+    print(message + '\n');
+}
+
+void warn(const std::string& message) {
+    wipe_progress_line();
+    report("warning: " + message);
+}
+
+bake::VolumeJob job_of(const BakeArguments& flags) {
+    bake::VolumeJob job{.gas = flags.gas,
+                        .vdb = {.up = flags.up == "z" ? formats::UpAxis::z : formats::UpAxis::y,
+                                .staggered = flags.staggered,
+                                .grids = {flags.grids.begin(), flags.grids.end()},
+                                .scale = flags.scale},
+                        .loop = flags.loop,
+                        .checkpoints = {.enabled = true, .resume = flags.resume, .tell = tell, .warn = warn}};
+    if (flags.bits) job.vdb.half = *flags.bits == 16;
+    if (flags.range) job.range = {flags.range->first, flags.range->second};
+    if (flags.checkpoint_seconds) job.checkpoints.seconds = *flags.checkpoint_seconds;
+    return job;
+}
+
 }  // namespace
 
 void render(const Arguments& arguments) {
@@ -48,11 +74,22 @@ void render(const Arguments& arguments) {
         [&](const scene::Scene& scene) { return bake::open_pictures(arguments.output, scene); });
 }
 
+std::optional<std::pair<int, int>> parse_frame_range(std::string_view text) {
+    const auto number = [](std::string_view digits) {
+        int value = 0;
+        const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), value);
+        return error == std::errc() && rest == digits.end() ? value : -1;
+    };
+    const size_t dash = text.find('-');
+    const int first = number(text.substr(0, dash));
+    const int last = dash == std::string_view::npos ? first : number(text.substr(dash + 1));
+    if (first < 0 || last < first) return std::nullopt;
+    return std::pair(first, last);
+}
+
 void bake(const Arguments& arguments) {
-    const formats::VdbOptions options{.up = arguments.up == "z" ? formats::UpAxis::z : formats::UpAxis::y,
-                                      .staggered = arguments.staggered};
     run(arguments, /*draws=*/false,
-        [&](const scene::Scene& scene) { return bake::open_volumes(arguments.output, scene, arguments.gas, options); });
+        [&](const scene::Scene& scene) { return bake::open_volumes(arguments.output, scene, job_of(arguments.bake)); });
 }
 
 }  // namespace brasa::cli

@@ -20,11 +20,16 @@ add_custom_command(
 
 add_library(brasa_bake STATIC
     catalogue.cpp
+    checkpoint.cpp
+    checkpoint_keeper.cpp
     embedded.cpp
     file_loader.cpp
+    gas_fade.cpp
+    job_facts.cpp
     pictures.cpp
     shader_compiler.cpp
     simulation.cpp
+    volume_sequence.cpp
     volumes.cpp
     ${embedded_table})
 target_include_directories(brasa_bake SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

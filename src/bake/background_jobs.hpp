@@ -16,6 +16,8 @@ public:
     /// Each job holds a frame in memory, so there are never many.
     static size_t width_for_separate_files() { return std::clamp(std::thread::hardware_concurrency() / 2, 1U, 6U); }
 
+    void set_width(size_t width) { width_ = width; }
+
     /// Waits for room, and throws what an earlier job threw.
     template <typename Job>
     void add(Job job) {

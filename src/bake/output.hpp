@@ -21,7 +21,31 @@ public:
 /// a.gif, a.mp4, a_####.png or a_####.exr; or a.png or a.exr for the last frame.
 std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const scene::Scene& scene);
 
-/// a_####.vdb, or a.vdb for the last frame. `gas` may be empty if the scene has only one.
+struct FrameRange {
+    int first, last;
+};
+
+/// The checkpoint lies beside the output, and goes when the bake is finished. Cancelling saves one.
+struct CheckpointOptions {
+    using Listener = std::function<void(const std::string& message)>;
+
+    bool enabled = false;
+    bool resume = false;
+    double seconds = 30;  ///< of wall time between two
+    Listener tell = [](const std::string&) {};
+    Listener warn = [](const std::string&) {};
+};
+
+struct VolumeJob {
+    std::string gas;  ///< may be empty if the scene has only one
+    formats::VdbOptions vdb;
+    std::optional<FrameRange> range;  ///< of the files
+    int loop = 0;                     ///< the last frames, which fade into the first
+    CheckpointOptions checkpoints;
+};
+
+/// a_####.vdb, or a.vdb for the last frame; for a liquid also .ply or .obj.
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job);
 std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
                                      const std::string& gas, const formats::VdbOptions& options);
 

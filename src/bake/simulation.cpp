@@ -15,11 +15,16 @@ Simulation::Simulation(stage::Device& device, const scene::Scene& scene, const b
       player_(scene, context_.get(), {.draws = (context.flags & BRASA_CONTEXT_NO_RENDERER) == 0}) {}
 
 bool Simulation::find_step_before(int frame) {
-    while (steps_done_ == steps_.count && frame_ < frame) {
-        steps_ = player_.steps_to(scene_.frame_time(++frame_));
-        steps_done_ = 0;
+    while (position_.steps_done == position_.steps.count && position_.frame < frame) {
+        const int next = position_.frame + 1;
+        position_ = {.frame = next, .steps = player_.steps_to(scene_.frame_time(next))};
     }
-    return steps_done_ < steps_.count;
+    return position_.steps_done < position_.steps.count;
+}
+
+void Simulation::jump_to(const Position& position) {
+    player_.move_to(position.time(), player_.placement());
+    position_ = position;
 }
 
 void Simulation::run_to_frame(int frame, const Progress& progress) {
@@ -31,7 +36,7 @@ void Simulation::run_to_frame(int frame, const Progress& progress) {
         int recorded = 0;
         device_.run([&](VkCommandBuffer commands) {
             for (; recorded < batch_ && find_step_before(frame); ++recorded) {
-                player_.record_step(commands, steps_.end_of(++steps_done_));
+                player_.record_step(commands, position_.steps.end_of(++position_.steps_done));
             }
         });
         const auto taken = std::chrono::steady_clock::now() - start;

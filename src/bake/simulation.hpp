@@ -11,12 +11,26 @@ using Progress = std::function<void(double share)>;
 
 class Simulation {
 public:
+    /// How far a run has come.
+    struct Position {
+        int32_t frame = -1;  ///< that `steps` lead to
+        scene::Steps steps;
+        int64_t steps_done = 0;
+
+        [[nodiscard]] double time() const { return steps_done == steps.count ? steps.until : steps.end_of(steps_done); }
+    };
+
     /// The device and the scene must outlive it.
     Simulation(stage::Device& device, const scene::Scene& scene);
     Simulation(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context);
 
     /// Runs on to that frame, and waits for it. The steps are the same however many frames one call covers.
     void run_to_frame(int frame, const Progress& progress);
+
+    [[nodiscard]] const Position& position() const { return position_; }
+
+    /// Sets every object as it is there, with no step. The state that was saved there must be restored next.
+    void jump_to(const Position& position);
 
     /// Whether any gas has lost bricks because the pool was full.
     [[nodiscard]] bool dropped_bricks() const;
@@ -39,9 +53,7 @@ private:
     Context context_;
     scene::Player player_;
 
-    int frame_ = -1;  ///< that `steps_` lead to
-    scene::Steps steps_;
-    int64_t steps_done_ = 0;
+    Position position_;
     int batch_ = 2;  ///< steps in one command buffer
 };
 

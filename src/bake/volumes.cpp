@@ -1,19 +1,14 @@
-#include "bake/background_jobs.hpp"
-#include "bake/frame_files.hpp"
-#include "bake/output.hpp"
-#include "formats/level_set.hpp"
+#include <mutex>
+
+#include "bake/checkpoint_keeper.hpp"
+#include "bake/volume_sequence.hpp"
+#include "formats/atomic_file.hpp"
 #include "formats/vdb_look.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
-#include "stage/gas_snapshot.hpp"
 
 namespace brasa::bake {
 namespace {
-
-bool is_mesh(const std::filesystem::path& path) {
-    const std::string type = scene::lower_case(path.extension().string());
-    return type == ".ply" || type == ".obj";
-}
 
 size_t choose_gas(const scene::Scene& scene, const std::string& name) {
     const std::vector<size_t> gases = scene.gases();
@@ -27,53 +22,146 @@ size_t choose_gas(const scene::Scene& scene, const std::string& name) {
     fail(BRASA_ERROR_ARGUMENT, "{}: {}; {}", scene.label, cause, scene::suggest(name, names, "gases"));
 }
 
-class VolumesOutput final : public Output {
-public:
-    VolumesOutput(std::filesystem::path pattern, int frames, size_t gas, formats::VdbOptions options)
-        : pattern_(std::move(pattern)),
-          first_(check_frame_files(pattern_, frames)),
-          gas_(gas),
-          options_(std::move(options)) {}
+void check_grids(const std::filesystem::path& path, const formats::VdbOptions& options) {
+    if (is_mesh_file(path) && (!options.grids.empty() || options.half)) {
+        formats::fail_to_write(path, "a mesh has no grids, so --grids and --bits do not apply");
+    }
+    const std::vector<std::string> known = formats::baked_grids(options.liquid);
+    for (const std::string& name : options.grids) {
+        if (std::ranges::find(known, name) != known.end()) continue;
+        fail(BRASA_ERROR_ARGUMENT, "--grids: a {} has no grid {}; {}", options.liquid ? "liquid" : "gas",
+             scene::quote(name), scene::suggest(name, known, "grids"));
+    }
+}
 
-    int write(Simulation& simulation, const Progress& progress) override {
-        const int frames = simulation.scene().settings().frames;
-        BackgroundJobs jobs(BackgroundJobs::width_for_separate_files());
-        for (int frame = first_; frame <= frames; ++frame) {
-            simulation.run_to_frame(frame, progress);
-            jobs.add([this, frame,
-                      gas = stage::read_gas(simulation.device(), simulation.context(), simulation.player().gas(gas_))] {
-                const std::filesystem::path path = formats::frame_path(pattern_, frame);
-                if (is_mesh(path)) return formats::write_surface_mesh(path, formats::view_gas(gas), options_.up);
-                formats::write_vdb(path, formats::view_gas(gas), options_);
-            });
-        }
-        jobs.finish();
-        return frames - first_ + 1;
+JobFacts facts_of_job(const scene::Scene& scene, size_t gas, const VolumeJob& job) {
+    JobFacts facts = facts_of(scene);
+    const formats::VdbOptions& vdb = job.vdb;
+    if (scene.gases().size() > 1) facts["--gas"] = scene.nodes[gas].name;
+    if (vdb.up == formats::UpAxis::z) facts["--up"] = "z";
+    if (vdb.staggered) facts["--staggered"] = "on";
+    if (!vdb.grids.empty()) facts["--grids"] = fmt::format("{}", fmt::join(vdb.grids, ","));
+    if (vdb.half) facts["--bits"] = *vdb.half ? "16" : "32";
+    if (vdb.scale != 1) facts["--scale"] = fmt::format("{}", vdb.scale);
+    if (job.loop > 0) facts["--loop"] = fmt::format("{}", job.loop);
+    return facts;
+}
+
+/// One for each core, while their frames, grids and encoded files fit in a few GiB.
+size_t frames_at_once(size_t frame_bytes) {
+    constexpr size_t most_bytes = size_t{6} << 30U;
+    constexpr size_t copies_of_a_frame = 3;
+    const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    return std::clamp<size_t>(most_bytes / (copies_of_a_frame * frame_bytes + 1), 1, cores);
+}
+
+/// Buffers for read-back are slow to make, so each is used again once its frame has been taken out.
+class CopyPool {
+public:
+    std::unique_ptr<stage::GasCopy> take(stage::Device& device) {
+        const std::scoped_lock lock(mutex_);
+        if (idle_.empty()) return std::make_unique<stage::GasCopy>(device);
+        std::unique_ptr<stage::GasCopy> copy = std::move(idle_.back());
+        idle_.pop_back();
+        return copy;
+    }
+
+    stage::GasSnapshot unpack_and_keep(std::unique_ptr<stage::GasCopy> copy) {
+        stage::GasSnapshot gas = copy->unpack();
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(std::move(copy));
+        return gas;
     }
 
 private:
-    std::filesystem::path pattern_;
-    int first_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<stage::GasCopy>> idle_;
+};
+
+class VolumesOutput final : public Output {
+public:
+    VolumesOutput(const std::filesystem::path& pattern, const scene::Scene& scene, size_t gas, const VolumeJob& job)
+        : gas_(gas),
+          sequence_(pattern, scene.settings().frames, job),
+          keeper_(sequence_.checkpoint_path(), job.checkpoints.enabled ? facts_of_job(scene, gas, job) : JobFacts{},
+                  job.checkpoints, [&](int next_frame) { return sequence_.find_loss(next_frame); }),
+          tell_(job.checkpoints.tell) {}
+
+    int write(Simulation& simulation, const Progress& progress) override {
+        try {
+            const int written = write_frames(simulation, progress);
+            keeper_.remove();
+            sequence_.remove_held_frames();
+            return written;
+        } catch (...) {
+            keeper_.wait();
+            throw;
+        }
+    }
+
+private:
+    int write_frames(Simulation& simulation, const Progress& progress) {
+        const scene::Scene& scene = simulation.scene();
+        const std::vector<int>& frames = sequence_.frames_to_read();
+        const double share_of_scene = scene.frame_time(frames.back()) / scene.frame_time(scene.settings().frames);
+        CopyPool copies;
+        BackgroundJobs jobs(1);
+        int written = 0;
+        for (auto next = std::ranges::lower_bound(frames, keeper_.begin(simulation)); next != frames.end(); ++next) {
+            const int frame = *next;
+            simulation.run_to_frame(frame, [&](double share) {
+                try {
+                    progress(share / share_of_scene);
+                } catch (...) {
+                    keeper_.save(simulation, frame, jobs);
+                    if (keeper_.wait()) tell_(fmt::format("Stopped before frame {}; --resume goes on", frame));
+                    throw;
+                }
+                if (keeper_.is_due()) keeper_.save(simulation, frame, jobs);
+            });
+            std::unique_ptr<stage::GasCopy> copy = copies.take(simulation.device());
+            copy->fetch(simulation.context(), simulation.player().gas(gas_));
+            if (sequence_.starts_fade(frame)) jobs.finish();
+            jobs.set_width(frames_at_once(copy->bytes()));
+            jobs.add([this, frame, &copies, copy = std::move(copy)]() mutable {
+                sequence_.write(frame, copies.unpack_and_keep(std::move(copy)));
+            });
+            if (!sequence_.is_held(frame)) ++written;
+        }
+        jobs.finish();
+        return written;
+    }
+
     size_t gas_;
-    formats::VdbOptions options_;
+    VolumeSequence sequence_;
+    CheckpointKeeper keeper_;
+    CheckpointOptions::Listener tell_;
 };
 
 }  // namespace
 
-std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
-                                     const std::string& gas, const formats::VdbOptions& options) {
-    if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh(path)) {
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job) {
+    if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh_file(path)) {
         formats::fail_to_write(
             path, "the name must end in .vdb, or for a liquid .ply or .obj; pictures come from `brasa render`");
     }
-    const size_t node = choose_gas(scene, gas);
-    formats::VdbOptions with_look = options;
-    with_look.liquid = scene.nodes[node].is<brasa_liquid_def>();
-    if (const auto* def = std::get_if<brasa_gas_def>(&scene.nodes[node].record)) {
-        if (is_mesh(path)) formats::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
-        with_look.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
+    const size_t gas = choose_gas(scene, job.gas);
+    const scene::Node& node = scene.nodes[gas];
+    if (const auto* def = std::get_if<brasa_gas_def>(&node.record)) {
+        if (is_mesh_file(path)) formats::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
+        job.vdb.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
+    } else if (job.loop != 0) {
+        fail(BRASA_ERROR_ARGUMENT, "{}: --loop cannot fade a liquid's surface; `brasa flipbook --loop` fades pictures",
+             node.label());
     }
-    return std::make_unique<VolumesOutput>(path, scene.settings().frames, node, std::move(with_look));
+    job.vdb.liquid = node.is<brasa_liquid_def>();
+    check_grids(path, job.vdb);
+    return std::make_unique<VolumesOutput>(path, scene, gas, job);
+}
+
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
+                                     const std::string& gas, const formats::VdbOptions& options) {
+    return open_volumes(path, scene, {.gas = gas, .vdb = options});
 }
 
 }  // namespace brasa::bake

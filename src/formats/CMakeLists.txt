@@ -18,6 +18,7 @@ target_link_libraries(brasa_openvdb INTERFACE ${BRASA_OPENVDB_LIBRARY} OpenEXR::
 add_library(brasa_formats STATIC
     atomic_file.cpp
     built_in_volumes.cpp
+    checkpoint_file.cpp
     child_process.cpp
     dither.cpp
     exr.cpp

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "formats/checkpoint_file.hpp"
 #include "formats/gltf_appearance.hpp"
 #include "formats/gltf_file.hpp"
 #include "formats/model_readers.hpp"
@@ -57,6 +58,9 @@ public:
         }
         const std::vector<std::string> names = unique_names(document_.animations, "clip");
         for (size_t i = 0; i < names.size(); ++i) read_clip(document_.animations[i], names[i]);
+        for (const tinygltf::Buffer& buffer : document_.buffers) {
+            model_.buffer_checksum = checksum(std::as_bytes(std::span(buffer.data)), model_.buffer_checksum);
+        }
         return std::move(model_);
     }
 

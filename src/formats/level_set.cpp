@@ -181,11 +181,12 @@ LevelSet find_level_set(const GasView& liquid) {
     return field;
 }
 
-void write_surface_mesh(const std::filesystem::path& path, const GasView& liquid, UpAxis up) {
+void write_surface_mesh(const std::filesystem::path& path, const GasView& liquid, const VdbOptions& options) {
     QuadMesh mesh = mesh_of(find_level_set(liquid));
-    const auto turned = [&](vec3 v) { return up == UpAxis::z ? vec3(v.x, -v.z, v.y) : v; };
+    const auto turned = [&](vec3 v) { return options.up == UpAxis::z ? vec3(v.x, -v.z, v.y) : v; };
     for (vec3& at : mesh.positions)
-        at = turned(vec3(liquid.origin) + (at + (0.5F - LevelSet::band)) * liquid.voxel_size);
+        at = turned(vec3(liquid.origin) + (at + (0.5F - LevelSet::band)) * liquid.voxel_size) *
+             static_cast<float>(options.scale);
     for (vec3& way : mesh.normals) way = turned(way);
     const std::string type = path.extension().string();
     write_file(path, type.size() > 1 && (type[1] == 'o' || type[1] == 'O') ? obj_text(mesh) : ply_bytes(mesh));

@@ -22,6 +22,6 @@ struct LevelSet {
 LevelSet find_level_set(const GasView& liquid);
 
 /// Binary PLY, or OBJ, by the path's ending: closed quads that face outward, with normals.
-void write_surface_mesh(const std::filesystem::path& path, const GasView& liquid, UpAxis up);
+void write_surface_mesh(const std::filesystem::path& path, const GasView& liquid, const VdbOptions& options);
 
 }  // namespace brasa::formats

@@ -99,7 +99,8 @@ struct Model {
     std::vector<Skin> skins;
     std::vector<uint32_t> bones;  ///< the nodes that skins use
     std::vector<Clip> clips;
-    Appearance appearance;  ///< empty unless it was asked for
+    Appearance appearance;         ///< empty unless it was asked for
+    uint32_t buffer_checksum = 0;  ///< of a glTF's buffers, which may be files of their own
 };
 
 enum class ModelContent : uint8_t { shape, shape_and_appearance };

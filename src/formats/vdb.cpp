@@ -26,6 +26,8 @@ constexpr float faintest = 1e-4F;
 /// Centred velocity reaches this many voxels beyond the gas, for motion blur and interpolation.
 constexpr int velocity_margin = 2;
 
+constexpr float largest_half = 65504;
+
 struct ScalarGrid {
     const char* name;
     unsigned channel;
@@ -63,21 +65,29 @@ class GridBuilder {
 public:
     GridBuilder(const GasView& gas, const VdbOptions& options)
         : gas_(gas), options_(options), tiles_(find_tiles(gas.blocks)), data_(tiles_.size()) {
+        if (options_.grids.empty()) {
+            for (const std::string& name : baked_grids(options.liquid)) options_.grids.insert(name);
+        }
+        for (size_t i = 0; i < scalar_grids.size(); ++i) wants_scalar_[i] = wants(scalar_grids[i].name);
+        const bool wants_velocity = wants("velocity");
         tbb::parallel_for(size_t{0}, tiles_.size(), [&](size_t tile) {
-            gather_velocity(tiles_[tile], data_[tile]);
+            if (wants_velocity) gather_velocity(tiles_[tile], data_[tile]);
             for_each_voxel(glm::ivec3(0), glm::ivec3(gas.detail),
                            [&](const glm::ivec3& part) { fill_scalar_leaves(tiles_[tile], part, data_[tile]); });
         });
+        if (!wants_velocity) return;
         tbb::parallel_for(size_t{0}, tiles_.size(),
                           [&](size_t tile) { fill_velocity_leaf(tiles_[tile], data_[tile]); });
     }
 
     [[nodiscard]] bool all_finite() const { return all_finite_; }
+    [[nodiscard]] bool speeds_fit() const { return speeds_fit_; }
 
     openvdb::GridCPtrVec take_grids() {
         openvdb::GridCPtrVec grids;
-        if (options_.liquid) grids.push_back(surface());
-        for (size_t i = 0; i < scalar_grids.size() && !options_.liquid; ++i) {
+        if (wants("surface")) grids.push_back(surface());
+        for (size_t i = 0; i < scalar_grids.size(); ++i) {
+            if (!wants(scalar_grids[i].name)) continue;
             const openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create();
             describe(*grid, scalar_grids[i].name, gas_.detail);
             grid->setGridClass(openvdb::GRID_FOG_VOLUME);
@@ -86,6 +96,7 @@ public:
             }
             grids.push_back(grid);
         }
+        if (!wants("velocity")) return grids;
         const openvdb::Vec3SGrid::Ptr velocity = openvdb::Vec3SGrid::create();
         describe(*velocity, "velocity", 1);
         velocity->setGridClass(options_.staggered ? openvdb::GRID_STAGGERED : openvdb::GRID_UNKNOWN);
@@ -100,19 +111,23 @@ public:
     [[nodiscard]] openvdb::StringMetadata up_axis() const { return {options_.up == UpAxis::z ? "z" : "y"}; }
 
 private:
+    [[nodiscard]] bool wants(const char* grid) const { return options_.grids.contains(grid); }
+    [[nodiscard]] bool saves_half() const { return options_.half.value_or(true); }
+
     /// Active within its band. Deeper voxels are inactive, and negative.
     [[nodiscard]] openvdb::FloatGrid::Ptr surface() const {
         const LevelSet levels = find_level_set(gas_);
-        openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create(LevelSet::band * gas_.voxel_size);
+        const auto spacing = static_cast<float>(gas_.voxel_size * options_.scale);
+        openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create(LevelSet::band * spacing);
         describe(*grid, "surface", 1);
         grid->setGridClass(openvdb::GRID_LEVEL_SET);
-        grid->setSaveFloatAsHalf(false);
+        grid->setSaveFloatAsHalf(options_.half.value_or(false));
         auto voxels = grid->getAccessor();
         for_each_voxel(glm::ivec3(0), levels.size, [&](const glm::ivec3& voxel) {
             const float level = levels.at(voxel);
             const openvdb::Coord at = to_file(voxel - LevelSet::band);
-            if (std::abs(level) < LevelSet::band) voxels.setValueOn(at, level * gas_.voxel_size);
-            if (level <= -LevelSet::band) voxels.setValueOff(at, level * gas_.voxel_size);
+            if (std::abs(level) < LevelSet::band) voxels.setValueOn(at, level * spacing);
+            if (level <= -LevelSet::band) voxels.setValueOff(at, level * spacing);
         });
         return grid;
     }
@@ -130,12 +145,13 @@ private:
     }
 
     void describe(openvdb::GridBase& grid, const char* name, int detail) const {
-        const double size = static_cast<double>(gas_.voxel_size) / detail;
+        const double size = gas_.voxel_size * options_.scale / detail;
         const openvdb::math::Transform::Ptr transform = openvdb::math::Transform::createLinearTransform(size);
-        transform->postTranslate(to_file_axes(gas_.origin) + openvdb::Vec3d(size / 2));  // an index names a centre
+        transform->postTranslate(to_file_axes(gas_.origin * options_.scale) +
+                                 openvdb::Vec3d(size / 2));  // an index names a centre
         grid.setTransform(transform);
         grid.setName(name);
-        grid.setSaveFloatAsHalf(true);
+        grid.setSaveFloatAsHalf(saves_half());
         grid.insertMeta("up_axis", up_axis());
     }
 
@@ -165,9 +181,10 @@ private:
                 const float value = channel_of(texel, scalar_grids[i].channel);
                 if (std::abs(value) < faintest) continue;
                 if (!std::isfinite(value)) all_finite_ = false;
+                any = true;
+                if (!wants_scalar_[i]) continue;
                 if (!leaves[i]) leaves[i] = std::make_unique<ScalarLeaf>(at, 0.0F);
                 leaves[i]->setValueOn(at, value);
-                any = true;
             }
             if (any) set_bit(data.gas, (voxel - corner) / detail);
         };
@@ -239,6 +256,10 @@ private:
                 value.z = upper_face(data, next_tiles[2], voxel, 2);  // which the turn makes the lower y face
             }
             if (!std::isfinite(value.x + value.y + value.z)) all_finite_ = false;
+            value *= options_.scale;
+            if (saves_half() && std::max({std::abs(value.x), std::abs(value.y), std::abs(value.z)}) > largest_half) {
+                speeds_fit_ = false;
+            }
             leaf->setValueOn(to_file(tile.first + voxel), to_file_axes(value));
         });
         if (!leaf->isEmpty()) data.velocity_leaf = std::move(leaf);
@@ -248,7 +269,8 @@ private:
     VdbOptions options_;
     std::vector<VoxelTile> tiles_;
     std::vector<TileData> data_;
-    std::atomic<bool> all_finite_ = true;
+    std::array<bool, scalar_grids.size()> wants_scalar_{};
+    std::atomic<bool> all_finite_ = true, speeds_fit_ = true;
 };
 
 /// io::File ignores failed writes, and io::Stream leaves out the offsets that let a reader load one grid alone.
@@ -264,6 +286,11 @@ public:
 
 }  // namespace
 
+std::vector<std::string> baked_grids(bool liquid) {
+    if (liquid) return {"surface", "velocity"};
+    return {"density", "flame", "fuel", "temperature", "velocity"};
+}
+
 void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbOptions& options) {
     for (const GasBlockView& block : gas.blocks) {
         const glm::ivec3 size = block.size * gas.detail;
@@ -275,9 +302,13 @@ void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbO
     try {
         GridBuilder builder(gas, options);
         if (!builder.all_finite()) fail_to_write(path, "the simulation holds a value that is not finite");
+        if (!builder.speeds_fit()) fail_to_write(path, "at this scale a speed is too large for 16 bits; use --bits 32");
         openvdb::MetaMap metadata;
         metadata.insertMeta("creator", openvdb::StringMetadata("Brasa"));
         metadata.insertMeta("up_axis", builder.up_axis());
+        if (options.scale != 1) {
+            metadata.insertMeta("brasa/units_per_metre", openvdb::StringMetadata(fmt::format("{}", options.scale)));
+        }
         for (const auto& [name, text] : options.metadata) metadata.insertMeta(name, openvdb::StringMetadata(text));
         write_file(path, MemoryArchive().encode(builder.take_grids(), metadata));
     } catch (const openvdb::Exception& error) {

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <glm/vec3.hpp>
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,10 +46,14 @@ struct VdbOptions {
     bool staggered = false;                       ///< velocity on each voxel's lower faces instead of at its centre
     bool liquid = false;                          ///< the voxels are a liquid's
     std::map<std::string, std::string> metadata;  ///< more entries for the file
+    std::set<std::string> grids;                  ///< some of baked_grids(); empty for all
+    std::optional<bool> half;                     ///< 16-bit floats; by default, for all but a liquid's surface
+    double scale = 1;                             ///< the file's units in a metre, for places, distances and speeds
 };
 
-/// Writes `density`, `flame`, `fuel`, `temperature` and `velocity`, even when they are empty; or for a liquid,
-/// `surface` and `velocity`.
+std::vector<std::string> baked_grids(bool liquid);
+
+/// Writes the chosen grids, even when they are empty.
 void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbOptions& options = {});
 
 }  // namespace brasa::formats

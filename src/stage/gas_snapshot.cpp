@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
+#include <optional>
 
 #include "brasa/brasa.hpp"
 #include "stage/buffer.hpp"
@@ -25,8 +26,13 @@ struct OwnedBrick {
     uint32_t slot;
 };
 
-std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_fields& fields) {
-    const HostBuffer copy(device, sizeof(brasa_brick) * fields.brick_count);
+/// Keeps a buffer that is large enough. A new one gets room to spare if the old was outgrown.
+const HostBuffer& reserve(Device& device, std::optional<HostBuffer>& buffer, size_t bytes) {
+    if (!buffer || buffer->bytes().size() < bytes) buffer.emplace(device, buffer ? bytes + bytes / 4 : bytes);
+    return *buffer;
+}
+
+std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_fields& fields, const HostBuffer& copy) {
     device.run([&](VkCommandBuffer commands) {
         const VkBufferCopy whole{0, 0, sizeof(brasa_brick) * fields.brick_count};
         vkCmdCopyBuffer(commands, fields.bricks, copy.handle(), 1, &whole);
@@ -55,12 +61,10 @@ std::vector<GasBlock> outline_blocks(const brasa_gas_fields& fields, std::span<c
     return blocks;
 }
 
-void read_field(Device& device, const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks,
-                std::span<GasBlock> blocks, std::vector<Texel> GasBlock::*field) {
-    const bool is_velocity = field == &GasBlock::velocity;
-    const int scale = is_velocity ? 1 : fields.detail;
+/// One for each block, from `bytes` on, which grows by what they take.
+std::vector<VkBufferImageCopy> plan_copies(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks,
+                                           std::span<const GasBlock> blocks, int scale, size_t& bytes) {
     std::vector<VkBufferImageCopy> copies;
-    size_t bytes = 0;
     for (size_t i = 0; i < blocks.size(); ++i) {
         ivec3 texel(0);
         if (fields.storage == BRASA_STORAGE_BRICKS) {
@@ -76,20 +80,20 @@ void read_field(Device& device, const brasa_gas_fields& fields, std::span<const 
                           .imageExtent = {size.x, size.y, size.z}});
         bytes += sizeof(Texel) * volume(size);
     }
-    const HostBuffer copy(device, bytes);
-    device.run([&](VkCommandBuffer commands) {
-        VkImage image = is_velocity ? fields.velocity : fields.scalars;
-        constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-        change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, readable);
-        vkCmdCopyImageToBuffer(commands, image, readable, copy.handle(), static_cast<uint32_t>(copies.size()),
-                               copies.data());
-        change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
-    });
-    for (size_t i = 0; i < blocks.size(); ++i) {
-        std::vector<Texel>& texels = blocks[i].*field;
-        texels.resize(volume(blocks[i].size * scale));
-        std::memcpy(texels.data(), &copy.bytes()[copies[i].bufferOffset], sizeof(Texel) * texels.size());
-    }
+    return copies;
+}
+
+void record_copies(VkCommandBuffer commands, VkImage image, VkBuffer target,
+                   std::span<const VkBufferImageCopy> copies) {
+    constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, readable);
+    vkCmdCopyImageToBuffer(commands, image, readable, target, static_cast<uint32_t>(copies.size()), copies.data());
+    change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+std::vector<Texel> texels_of(const VkBufferImageCopy& copy, std::span<const std::byte> bytes) {
+    const auto* first = reinterpret_cast<const Texel*>(&bytes[copy.bufferOffset]);
+    return {first, first + volume(ivec3(copy.imageExtent.width, copy.imageExtent.height, copy.imageExtent.depth))};
 }
 
 void place_cells(std::span<const std::byte> cells, ivec3 brick_first, GasBlock& block) {
@@ -109,21 +113,6 @@ void place_cells(std::span<const std::byte> cells, ivec3 brick_first, GasBlock& 
     }
 }
 
-void read_cells(Device& device, const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks,
-                std::span<GasBlock> blocks) {
-    std::vector<VkBufferCopy> copies;
-    for (const OwnedBrick& brick : bricks)
-        copies.push_back({cell_bytes * brick.slot, cell_bytes * copies.size(), cell_bytes});
-    const HostBuffer copy(device, cell_bytes * bricks.size());
-    device.run([&](VkCommandBuffer commands) {
-        vkCmdCopyBuffer(commands, fields.cells, copy.handle(), static_cast<uint32_t>(copies.size()), copies.data());
-    });
-    for (size_t i = 0; i < bricks.size(); ++i) {
-        place_cells(copy.bytes().subspan(cell_bytes * i), bricks[i].first,
-                    blocks[fields.storage == BRASA_STORAGE_DENSE ? 0 : i]);
-    }
-}
-
 }  // namespace
 
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
@@ -140,20 +129,74 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, 
     vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 0, nullptr, 1, &change);
 }
 
-GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas) {
-    brasa_gas_fields fields{.struct_size = sizeof fields};
+struct GasCopy::State {
+    Device& device;
+    std::optional<HostBuffer> brick_buffer, voxel_buffer;
+    brasa_gas_fields fields{};
+    std::vector<OwnedBrick> bricks;  ///< whose cells come first in the buffer
+    std::vector<GasBlock> outlines;
+    std::vector<VkBufferImageCopy> velocity, scalars;
+    size_t bytes = 0;
+};
+
+GasCopy::GasCopy(Device& device) : state_(new State{.device = device}) {}
+
+GasCopy::~GasCopy() = default;
+
+void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
+    State& own = *state_;
+    brasa_gas_fields& fields = own.fields = {.struct_size = sizeof(brasa_gas_fields)};
     check(brasa_get_gas_fields(context, gas, &fields));
+    own.bricks = read_bricks(own.device, fields,
+                             reserve(own.device, own.brick_buffer, sizeof(brasa_brick) * fields.brick_count));
+    own.bytes = cell_bytes * own.bricks.size();
+    if (own.bricks.empty()) return;
+
+    own.outlines = outline_blocks(fields, own.bricks);
+    own.velocity = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
+    own.scalars = plan_copies(fields, own.bricks, own.outlines, fields.detail, own.bytes);
+    std::vector<VkBufferCopy> cells;
+    for (const OwnedBrick& brick : own.bricks) {
+        cells.push_back({cell_bytes * brick.slot, cell_bytes * cells.size(), cell_bytes});
+    }
+    VkBuffer target = reserve(own.device, own.voxel_buffer, own.bytes).handle();
+    own.device.run([&](VkCommandBuffer commands) {
+        vkCmdCopyBuffer(commands, fields.cells, target, static_cast<uint32_t>(cells.size()), cells.data());
+        record_copies(commands, fields.velocity, target, own.velocity);
+        record_copies(commands, fields.scalars, target, own.scalars);
+    });
+}
+
+size_t GasCopy::bytes() const {
+    return state_->bytes;
+}
+
+GasSnapshot GasCopy::unpack() const {
+    const State& own = *state_;
+    const brasa_gas_fields& fields = own.fields;
     GasSnapshot snapshot{
         .origin = glm::make_vec3(fields.origin), .voxel_size = fields.voxel_size, .detail = fields.detail};
-    const std::vector<OwnedBrick> bricks = read_bricks(device, fields);
-    if (bricks.empty()) return snapshot;
+    if (own.bricks.empty()) return snapshot;
 
-    snapshot.blocks = outline_blocks(fields, bricks);
-    read_field(device, fields, bricks, snapshot.blocks, &GasBlock::velocity);
-    read_field(device, fields, bricks, snapshot.blocks, &GasBlock::scalars);
-    read_cells(device, fields, bricks, snapshot.blocks);
-    for (GasBlock& block : snapshot.blocks) block.first += glm::make_vec3(fields.offset);
+    const std::span<const std::byte> copied = own.voxel_buffer->bytes();
+    snapshot.blocks = own.outlines;
+    for (size_t i = 0; i < own.bricks.size(); ++i) {
+        place_cells(copied.subspan(cell_bytes * i), own.bricks[i].first,
+                    snapshot.blocks[fields.storage == BRASA_STORAGE_DENSE ? 0 : i]);
+    }
+    for (size_t i = 0; i < snapshot.blocks.size(); ++i) {
+        GasBlock& block = snapshot.blocks[i];
+        block.velocity = texels_of(own.velocity[i], copied);
+        block.scalars = texels_of(own.scalars[i], copied);
+        block.first += glm::make_vec3(fields.offset);
+    }
     return snapshot;
+}
+
+GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas) {
+    GasCopy copy(device);
+    copy.fetch(context, gas);
+    return copy.unpack();
 }
 
 }  // namespace brasa::stage

@@ -3,6 +3,7 @@
 
 #include <glm/glm.hpp>
 #include <glm/gtc/packing.hpp>
+#include <memory>
 #include <vector>
 
 #include "brasa/brasa_vulkan.h"
@@ -41,7 +42,27 @@ struct GasSnapshot {
 /// Takes one of a gas's images from the general layout to one for copies, or back.
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 
-/// Needs at least one step to have been run.
+/// Read-back in two parts, so that only the first holds up the simulation. Its buffers serve frame after frame.
+class GasCopy {
+public:
+    explicit GasCopy(Device& device);
+    ~GasCopy();
+    GasCopy(const GasCopy&) = delete;
+    GasCopy& operator=(const GasCopy&) = delete;
+
+    /// Has the device copy the voxels to the host. It needs at least one step to have been run.
+    void fetch(brasa_context* context, brasa_gas gas);
+    [[nodiscard]] size_t bytes() const;
+
+    /// Any thread may call it.
+    [[nodiscard]] GasSnapshot unpack() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Both parts at once.
 GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas);
 
 }  // namespace brasa::stage

@@ -1,0 +1,84 @@
+#include "bake/checkpoint.hpp"
+
+#include "brasa/brasa_state.h"
+#include "formats/read_file.hpp"
+
+namespace brasa::bake {
+namespace {
+
+constexpr std::string_view job_prefix = "job/";
+
+std::string name_of(const stage::Device& device) {
+    return fmt::format("{} ({})", device.info().name, device.info().driver);
+}
+
+/// Calls `visit(section, number)` for each that says how far the job has come.
+void for_each_number(auto& position, auto& next_frame, const auto& visit) {
+    visit("frame", std::span(&position.frame, 1));
+    visit("steps from", std::span(&position.steps.from, 1));
+    visit("steps until", std::span(&position.steps.until, 1));
+    visit("step count", std::span(&position.steps.count, 1));
+    visit("steps done", std::span(&position.steps_done, 1));
+    visit("next frame", std::span(&next_frame, 1));
+}
+
+}  // namespace
+
+TakenState take_state(Simulation& simulation, int next_frame) {
+    uint64_t size = 0;
+    check(brasa_get_state_size(simulation.context(), &size));
+    auto buffer = std::make_unique<stage::HostBuffer>(simulation.device(), size);
+    simulation.device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_save_state(simulation.context(), commands, buffer->handle(), buffer->bytes().data(), size));
+    });
+    return {simulation.position(), next_frame, name_of(simulation.device()), std::move(buffer)};
+}
+
+void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, const TakenState* state) {
+    formats::Sections sections;
+    for (const auto& [name, value] : job) sections[std::string(job_prefix) + name] = std::as_bytes(std::span(value));
+    if (state != nullptr) {
+        for_each_number(state->position, state->next_frame,
+                        [&](const char* name, auto number) { sections[name] = std::as_bytes(number); });
+        sections["device"] = std::as_bytes(std::span(state->device));
+        sections["state"] = state->bytes->bytes();
+    }
+    formats::write_checkpoint_file(path, sections);
+}
+
+Checkpoint::Checkpoint(const std::filesystem::path& path, const JobFacts& job) : file_(path) {
+    JobFacts stored;
+    for (const std::string& name : file_.names()) {
+        if (name.starts_with(job_prefix)) stored[name.substr(job_prefix.size())] = file_.text(name);
+    }
+    if (const auto difference = find_difference(stored, job)) {
+        fail(BRASA_ERROR_ARGUMENT, "{} is the checkpoint of another bake: {}", path.string(), *difference);
+    }
+    if (!has_state()) return;
+    for_each_number(position_, next_frame_,
+                    [&](const char* name, auto number) { file_.unpack(name, std::as_writable_bytes(number)); });
+    if (position_.frame < 0 || position_.frame > next_frame_ || position_.steps_done < 0 ||
+        position_.steps_done > position_.steps.count || !std::isfinite(time())) {
+        formats::fail_to_read(path, "it is damaged: it stands at no step of the bake");
+    }
+}
+
+std::optional<std::string> Checkpoint::other_device(const stage::Device& device) const {
+    const std::string saved_on = file_.text("device");
+    return saved_on != name_of(device) ? std::optional(saved_on) : std::nullopt;
+}
+
+void Checkpoint::restore(Simulation& simulation) const {
+    const stage::HostBuffer buffer(simulation.device(), file_.size_of("state"));
+    const std::span<std::byte> bytes = buffer.bytes();
+    file_.unpack("state", bytes);
+    simulation.jump_to(position_);
+    simulation.device().run([&](VkCommandBuffer commands) {
+        if (brasa_cmd_restore_state(simulation.context(), commands, buffer.handle(), bytes.data(), bytes.size()) !=
+            BRASA_OK) {
+            formats::fail_to_read(file_.path(), brasa_last_error());
+        }
+    });
+}
+
+}  // namespace brasa::bake

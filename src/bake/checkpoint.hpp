@@ -1,0 +1,46 @@
+// The checkpoint of one bake: what the job is, how far it has come, and the simulation's state there.
+#pragma once
+
+#include "bake/job_facts.hpp"
+#include "bake/simulation.hpp"
+#include "formats/checkpoint_file.hpp"
+#include "stage/buffer.hpp"
+
+namespace brasa::bake {
+
+/// A simulation's state on the host, which any thread may write out.
+struct TakenState {
+    Simulation::Position position;
+    int32_t next_frame = 0;  ///< the first whose file may be missing
+    std::string device;
+    std::unique_ptr<stage::HostBuffer> bytes;
+};
+
+TakenState take_state(Simulation& simulation, int next_frame);
+
+/// With no state, it says only that the job has begun.
+void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, const TakenState* state);
+
+class Checkpoint {
+public:
+    /// Throws if the file is damaged, or is another job's.
+    Checkpoint(const std::filesystem::path& path, const JobFacts& job);
+
+    [[nodiscard]] bool has_state() const { return file_.has("state"); }
+
+    /// The scene's time, and the first frame whose file may be missing; both 0 with no state.
+    [[nodiscard]] double time() const { return position_.time(); }
+    [[nodiscard]] int next_frame() const { return next_frame_; }
+
+    /// The device and driver that saved the state, unless they are these.
+    [[nodiscard]] std::optional<std::string> other_device(const stage::Device& device) const;
+
+    void restore(Simulation& simulation) const;
+
+private:
+    formats::CheckpointFile file_;
+    Simulation::Position position_;
+    int32_t next_frame_ = 0;
+};
+
+}  // namespace brasa::bake

@@ -1,0 +1,156 @@
+#include "bake/volume_sequence.hpp"
+
+#include "bake/gas_fade.hpp"
+#include "formats/atomic_file.hpp"
+#include "formats/checkpoint_file.hpp"
+#include "formats/frame_name.hpp"
+#include "formats/level_set.hpp"
+#include "formats/read_file.hpp"
+#include "scene/text.hpp"
+
+namespace brasa::bake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view held_mark = ".frame-";
+
+FrameRange checked_range(const fs::path& pattern, int frames, const VolumeJob& job) {
+    const bool numbered = formats::has_frame_number(pattern);
+    if (!numbered && (job.range || job.loop != 0)) {
+        formats::fail_to_write(pattern, fmt::format("{} needs #### in the name", job.range ? "--range" : "--loop"));
+    }
+    if (job.loop < 0 || job.loop > frames / 2) {
+        fail(BRASA_ERROR_ARGUMENT, "--loop is {}, outside its range of 0 to {}, half of scene.frames", job.loop,
+             frames / 2);
+    }
+    const int count = frames - job.loop;
+    const FrameRange range = job.range.value_or(FrameRange{numbered ? 1 : count, count});
+    if (range.first < 1 || range.first > range.last || range.last > count) {
+        fail(BRASA_ERROR_ARGUMENT, "--range is {}-{}, but the {} has the frames 1-{}", range.first, range.last,
+             job.loop > 0 ? "loop" : "scene", count);
+    }
+    return range;
+}
+
+/// Calls `visit(section, values)` for what says where a frame's blocks are.
+void for_each_fact(auto& gas, const auto& visit) {
+    visit("origin", std::span(&gas.origin, 1));
+    visit("voxel size", std::span(&gas.voxel_size, 1));
+    visit("detail", std::span(&gas.detail, 1));
+    for (size_t i = 0; i < gas.blocks.size(); ++i) {
+        visit(fmt::format("{}/first", i), std::span(&gas.blocks[i].first, 1));
+        visit(fmt::format("{}/size", i), std::span(&gas.blocks[i].size, 1));
+    }
+}
+
+/// Calls `visit(section, vector, its length)` for each field of each block.
+void for_each_field(auto& gas, const auto& visit) {
+    const auto volume = [](glm::u64vec3 size) { return size.x * size.y * size.z; };
+    for (size_t i = 0; i < gas.blocks.size(); ++i) {
+        auto& block = gas.blocks[i];
+        visit(fmt::format("{}/velocity", i), block.velocity, volume(block.size));
+        visit(fmt::format("{}/cells", i), block.cells, volume(block.size));
+        visit(fmt::format("{}/scalars", i), block.scalars, volume(block.size * gas.detail));
+    }
+}
+
+void write_held_frame(const fs::path& path, const stage::GasSnapshot& gas) {
+    formats::Sections sections;
+    for_each_fact(gas, [&](const std::string& name, auto values) { sections[name] = std::as_bytes(values); });
+    for_each_field(gas, [&](const std::string& name, const auto& field, size_t /*length*/) {
+        sections[name] = std::as_bytes(std::span(field));
+    });
+    formats::write_checkpoint_file(path, sections);
+}
+
+stage::GasSnapshot read_held_frame(const fs::path& path) {
+    const formats::CheckpointFile file(path);
+    stage::GasSnapshot gas;
+    while (file.has(fmt::format("{}/first", gas.blocks.size()))) gas.blocks.emplace_back();
+    for_each_fact(gas,
+                  [&](const std::string& name, auto values) { file.unpack(name, std::as_writable_bytes(values)); });
+    for_each_field(gas, [&](const std::string& name, auto& field, size_t length) {
+        field.resize(file.size_of(name) / sizeof field[0]);
+        if (field.size() != length) formats::fail_to_read(path, "it is damaged: a block's voxels do not fit its size");
+        file.unpack(name, std::as_writable_bytes(std::span(field)));
+    });
+    return gas;
+}
+
+bool is_whole_checkpoint_file(const fs::path& path) {
+    try {
+        const formats::CheckpointFile file(path);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+bool is_mesh_file(const fs::path& path) {
+    const std::string type = scene::lower_case(path.extension().string());
+    return type == ".ply" || type == ".obj";
+}
+
+VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& job)
+    : pattern_(std::move(pattern)), options_(job.vdb), fade_(job.loop), file_count_(frames - job.loop) {
+    const auto [first, last] = checked_range(pattern_, frames, job);
+    first_ = first;
+    for (int frame = first; frame <= last; ++frame) {
+        frames_.push_back(frame);
+        const fs::path path = formats::frame_path(pattern_, frame);
+        std::error_code ignored;
+        if (frame == first || frame == last || fs::exists(path, ignored)) formats::check_writable(path);
+    }
+    for (int frame = first; frame <= std::min(last, fade_); ++frame) frames_.push_back(file_count_ + frame);
+    // The ranges of a farm share a folder.
+    checkpoint_ = pattern_.string() + (job.range ? fmt::format(".{}-{}", first, last) : "") + ".checkpoint";
+}
+
+fs::path VolumeSequence::path_of(int frame) const {
+    if (is_held(frame)) return fmt::format("{}{}{}", checkpoint_.string(), held_mark, frame);
+    return formats::frame_path(pattern_, frame > file_count_ ? frame - file_count_ : frame);
+}
+
+void VolumeSequence::write(int frame, const stage::GasSnapshot& gas) const {
+    const fs::path path = path_of(frame);
+    if (is_held(frame)) {
+        write_held_frame(path, gas);
+    } else if (frame > file_count_) {
+        const int file = frame - file_count_;
+        const stage::GasSnapshot faded = fade_gas(gas, read_held_frame(path_of(file)), file / (fade_ + 1.0));
+        formats::write_vdb(path, formats::view_gas(faded), options_);
+    } else if (is_mesh_file(path)) {
+        formats::write_surface_mesh(path, formats::view_gas(gas), options_);
+    } else {
+        formats::write_vdb(path, formats::view_gas(gas), options_);
+    }
+}
+
+std::optional<fs::path> VolumeSequence::find_loss(int next_frame) const {
+    for (const int frame : frames_) {
+        if (frame >= next_frame) break;
+        const fs::path path = path_of(frame);
+        std::error_code missing;
+        if (is_held(frame) ? !is_whole_checkpoint_file(path) : fs::file_size(path, missing) == 0 || missing)
+            return path;
+    }
+    return std::nullopt;
+}
+
+void VolumeSequence::remove_held_frames() const noexcept {
+    const std::string start = checkpoint_.filename().string() + std::string(held_mark);
+    std::error_code error;
+    for (fs::directory_iterator entry(checkpoint_.has_parent_path() ? checkpoint_.parent_path() : ".", error);
+         !error && entry != fs::directory_iterator(); entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        std::error_code ignored;
+        if (name.starts_with(start) && name.find_first_not_of("0123456789", start.size()) == std::string::npos) {
+            fs::remove(entry->path(), ignored);
+        }
+    }
+}
+
+}  // namespace brasa::bake

@@ -20,6 +20,6 @@ function(brasa_add_tests name)
     add_test(NAME ${name}_long COMMAND ${name} --gtest_filter=Long*:*/Long* CONFIGURATIONS Validate)
 endfunction()
 
-foreach(part support gas liquid host package samples render cli formats stage scene sprite)
+foreach(part support gas liquid host package samples render cli flipbook formats stage scene sprite)
     add_subdirectory(${part})
 endforeach()

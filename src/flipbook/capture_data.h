@@ -9,7 +9,9 @@
 #define SLOT_NUMBERS 1
 #define SLOT_GAS_MAP 2
 
-#define CAPTURE_LIQUIDS 0  // a specialization constant
+// Specialization constants.
+#define CAPTURE_LIQUIDS 0
+#define CAPTURE_NORMALS 1
 
 SHARED_BEGIN
 

@@ -7,11 +7,13 @@ namespace brasa::flipbook {
 namespace {
 
 constexpr int coarsest_side = 8;
-constexpr int warps = 4;
+constexpr int warps = 3;
 constexpr int sweeps = 10;
 constexpr float over_relaxation = 1.7F;
 
-constexpr float stiffness = 0.02F;
+// These two are for pictures whose strongest pixel is 1. Both were chosen by the error of frames rebuilt between
+// others.
+constexpr float stiffness = 0.18F;
 /// A mismatch beyond this counts less than its square, so that what flares up or dies does not pull at its
 /// surroundings.
 constexpr float usual_mismatch = 0.05F;
@@ -36,13 +38,13 @@ Plane moved(const Plane& picture, const Plane& flow, float share) {
 }
 
 /// About the present flow, for a change to it.
-void add_equations(const Plane& earlier, const Plane& later, const Plane& flow, float weight,
+void add_equations(const Plane& earlier, const Plane& later, const Plane& flow, float gain, float weight,
                    std::vector<Equation>& equations) {
     Plane mean = moved(earlier, flow, 0.5F);
     Plane change = moved(later, flow, -0.5F);
     for (size_t i = 0; i < mean.pixels.size(); ++i) {
-        change.pixels[i] -= mean.pixels[i];
-        mean.pixels[i] += 0.5F * change.pixels[i];
+        change.pixels[i] = gain * (change.pixels[i] - mean.pixels[i]);
+        mean.pixels[i] = gain * mean.pixels[i] + 0.5F * change.pixels[i];
     }
     const glm::ivec2 last = flow.size - 1;
     Equation* equation = equations.data();
@@ -61,7 +63,7 @@ void add_equations(const Plane& earlier, const Plane& later, const Plane& flow, 
     }
 }
 
-/// Successive over-relaxation. It is the correction that is held smooth, so the velocity's own eddies are kept.
+/// Successive over-relaxation, of the correction to the first guess.
 void relax(std::vector<Equation>& equations, Plane& correction) {
     const Plane before = correction;
     const float pull = stiffness * stiffness;
@@ -105,11 +107,25 @@ Plane sum_of(Plane plane, const Plane& other) {
     return plane;
 }
 
-/// Each ray took the velocity at one random depth, so they are evened out.
-Plane first_guess(const Plane& velocity, glm::ivec2 size) {
-    if (velocity.empty()) return Plane(size);
-    const Plane half = halved(velocity);
-    return scaled(doubled(doubled(extended(halved(half), 0.02F), half.size), size), glm::vec4{1, -1, 0, 0});
+/// At each level. Only the velocity's broad drift helps: its eddies differ along a ray, and the pictures know better.
+Pyramid first_guesses(const Plane& velocity, const Pyramid& levels) {
+    Plane coarse = velocity.empty() ? Plane(levels.back().size) : velocity;
+    while (coarse.size != levels.back().size) coarse = halved(coarse);
+    Pyramid guesses(levels.size());
+    guesses.back() = scaled(extended(coarse, 0.02F), glm::vec4(1, -1, 0, 0) / std::exp2(levels.size() - 1.F));
+    for (size_t level = levels.size() - 1; level-- > 0;) {
+        guesses[level] = scaled(doubled(guesses[level + 1], levels[level].size), glm::vec4(2));
+    }
+    return guesses;
+}
+
+/// So that thin mist is followed as well as thick smoke.
+float gain_for(std::span<const FramePair> pairs) {
+    glm::vec4 peak(0.02F);
+    for (const FramePair& pair : pairs) {
+        for (const glm::vec4& pixel : pair.later->front().pixels) peak = glm::max(peak, pixel);
+    }
+    return 1 / std::max(largest(peak), peak.a);
 }
 
 }  // namespace
@@ -138,8 +154,8 @@ Pyramid pyramid_of(const Plane& colour) {
 
 Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity) {
     const Pyramid& levels = *pairs.front().earlier;
-    Pyramid guesses{first_guess(velocity, levels.front().size)};
-    while (guesses.size() < levels.size()) guesses.push_back(scaled(halved(guesses.back()), glm::vec4(0.5F)));
+    const Pyramid guesses = first_guesses(velocity, levels);
+    const float gain = gain_for(pairs);
 
     Plane correction(levels.back().size);
     for (size_t level = levels.size(); level-- > 0;) {
@@ -148,8 +164,8 @@ Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity) {
             const Plane flow = sum_of(correction, guesses[level]);
             std::vector<Equation> equations(flow.pixels.size());
             for (const FramePair& pair : pairs) {
-                add_equations((*pair.earlier)[level], (*pair.later)[level], flow, 1 / static_cast<float>(pairs.size()),
-                              equations);
+                add_equations((*pair.earlier)[level], (*pair.later)[level], flow, gain,
+                              1 / static_cast<float>(pairs.size()), equations);
             }
             relax(equations, correction);
         }

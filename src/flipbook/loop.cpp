@@ -55,6 +55,16 @@ void blend(const Component& part, std::span<const float> mean, const Tile& leavi
     for (size_t i = 0; i < ranked.size(); ++i) part.write(coming, ranked[i].second, std::lerp(from[i], to[i], share));
 }
 
+/// With its contrast kept, a mix turns from one picture to the other through a right angle. An even pace makes the
+/// smallest steps, but it starts and stops gently, so that the step from the last tile to the first is like any other.
+float share_at(float time) {
+    constexpr float ramp = 0.2F;
+    const float from_end = std::min(time, 1 - time);
+    const float turned = (from_end < ramp ? from_end * from_end / (2 * ramp) : from_end - ramp / 2) / (1 - ramp);
+    const float angle = glm::radians(90.F) * (time < 0.5F ? turned : 1 - turned);
+    return std::sin(angle) / (std::sin(angle) + std::cos(angle));
+}
+
 }  // namespace
 
 void close_loop(std::vector<Tile>& tiles, size_t fade, const std::function<void(double)>& progress) {
@@ -73,8 +83,7 @@ void close_loop(std::vector<Tile>& tiles, size_t fade, const std::function<void(
     });
     const size_t kept = tiles.size() - fade;
     in_parallel(fade, progress, [&](size_t frame) {
-        // It starts gently, so that the step from the last tile to the first is like any other.
-        const float share = glm::smoothstep(0.F, static_cast<float>(fade + 1), static_cast<float>(frame + 1));
+        const float share = share_at((static_cast<float>(frame) + 0.5F) / static_cast<float>(fade));
         for (size_t part = 0; part < parts.size(); ++part)
             blend(parts[part], means[part], tiles[kept + frame], tiles[frame], share);
     });

@@ -5,6 +5,8 @@
 
 #include "brasa/trace.glsl"
 
+layout(constant_id = CAPTURE_NORMALS) const bool NORMALS = true;
+
 const float MOST_STEPS = 512;
 
 // Tone mapping treats light as an optical depth does, so a flame hides the flame behind it.
@@ -50,14 +52,14 @@ void main() {
     float to_liquid = LIQUIDS ? brasa_trace_liquid(ray.origin, ray.direction, FAR, wet_normal) : FAR;
     span.y = min(span.y, to_liquid);
 
-    float steps = span.x < span.y ? min(ceil((span.y - span.x) / (0.75 * voxel_size)), MOST_STEPS) : 0;
+    float steps = span.x < span.y ? min(ceil((span.y - span.x) / ((NORMALS ? 0.75 : 2) * voxel_size)), MOST_STEPS) : 0;
     float metres = (span.y - span.x) / max(steps, 1), passed = 1;
     for (float i = 0; i < steps && passed > 0.004; ++i) {
         float gone = span.x + (i + jitter) * metres;
         vec3 point = ray.origin + gone * ray.direction;
         float presence = presence_at(point), weight = passed * (1 - exp(-presence * metres));
         passed -= weight;
-        if (weight > 1e-6) add(ray, gone, normal_at(point, 1.5 * voxel_size, presence), weight);
+        if (weight > 1e-6) add(ray, gone, NORMALS ? normal_at(point, 1.5 * voxel_size, presence) : vec3(0), weight);
     }
     if (to_liquid < FAR) add(ray, to_liquid, wet_normal, passed);
     store_layer(total);

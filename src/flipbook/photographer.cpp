@@ -71,6 +71,7 @@ struct Photographer::State {
           copies(running.device(), layer.size() * plan.layers.count()) {
         const auto is_liquid = [&](size_t node) { return plan.scene.nodes[node].is<brasa_liquid_def>(); };
         features[CAPTURE_LIQUIDS] = std::ranges::any_of(plan.scene.gases(), is_liquid) ? 1 : 0;
+        features[CAPTURE_NORMALS] = plan.layers[surface_layer] ? 1 : 0;
     }
 
     void dispatch(VkCommandBuffer raw, gpu::Spirv kernel, const CaptureArgs& args);

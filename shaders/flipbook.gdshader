@@ -1,4 +1,4 @@
-// Plays a flipbook from `brasa flipbook --engine godot` on a QuadMesh, in Godot 4.3 or later. That command also writes a
+// Plays a flipbook from `brasa flipbook --engine godot` on a QuadMesh, in Godot 4.4 or later. That command also writes a
 // scene in which every uniform is set. The functions are those of flipbook.glsl.
 shader_type spatial;
 render_mode unshaded, blend_premul_alpha, cull_disabled, depth_draw_never, fog_disabled;

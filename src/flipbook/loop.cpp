@@ -10,33 +10,50 @@
 namespace brasa::flipbook {
 namespace {
 
+/// Where the two differ in brightness, the share is moved to suit: a flame that is dimmed to nothing leaves no tint.
+glm::vec3 mix_to_brightness(const glm::vec3& a, const glm::vec3& b, float share, float brightness) {
+    const float rise = largest(b) - largest(a);
+    const float inertia = 0.1F * brightness * brightness + 1e-20F;
+    const float moved = ((brightness - largest(a)) * rise + inertia * share) / (rise * rise + inertia);
+    const glm::vec3 mixed = glm::mix(a, b, std::clamp(moved, 1e-4F, 1 - 1e-4F));
+    return mixed * (brightness / std::max(largest(mixed), 1e-20F));
+}
+
 /// One number of each pixel of a layer.
 struct Component {
     Layer layer;
     int index;
 
+    /// A colour counts as one number, its brightness. Channels that were ranked apart would give a flame green patches.
+    [[nodiscard]] bool is_colour() const { return layer <= emission_layer && index < 3; }
     [[nodiscard]] bool is_light() const { return layer < surface_layer && index < 3; }
 
     /// Depth and motion have no contrast to keep, and must stay in step with their weights.
     [[nodiscard]] bool has_contrast() const { return layer < surface_layer || (layer == surface_layer && index < 2); }
 
     /// Light goes through a curve like a screen's, on which its contrast is judged.
-    [[nodiscard]] float read(const Tile& tile, size_t pixel) const {
-        const float value = tile[layer].pixels[pixel][index];
+    [[nodiscard]] float read(const glm::vec4& pixel) const {
+        const float value = is_colour() ? largest(pixel) : pixel[index];
         return is_light() ? std::sqrt(std::max(value, 0.F) / (1 + value)) : value;
     }
 
-    void write(Tile& tile, size_t pixel, float value) const {
-        tile[layer].pixels[pixel][index] = is_light() ? value * value / std::max(1 - value * value, 1e-6F) : value;
+    /// `pixel` holds the frame that is coming, of which a plain mix would have that share.
+    void write(float value, const glm::vec4& leaving, float share, glm::vec4& pixel) const {
+        if (is_light()) value = value * value / std::max(1 - value * value, 1e-6F);
+        if (is_colour()) {
+            pixel = {mix_to_brightness(leaving, pixel, share, value), pixel.a};
+        } else {
+            pixel[index] = value;
+        }
     }
 };
 
-void blend(const Component& part, std::span<const float> mean, const Tile& leaving, Tile& coming, float share) {
+void blend(const Component& part, std::span<const float> mean, const Plane& leaving, Plane& coming, float share) {
     std::vector<float> from, to;
     std::vector<std::pair<float, uint32_t>> ranked;
     double wanted = 0, got = 0;
     for (uint32_t i = 0; i < mean.size(); ++i) {
-        const float a = part.read(leaving, i), b = part.read(coming, i);
+        const float a = part.read(leaving.pixels[i]), b = part.read(coming.pixels[i]);
         if (a == 0 && b == 0) continue;
         from.push_back(a);
         to.push_back(b);
@@ -52,7 +69,10 @@ void blend(const Component& part, std::span<const float> mean, const Tile& leavi
         std::ranges::sort(to);
         std::ranges::sort(ranked);
     }
-    for (size_t i = 0; i < ranked.size(); ++i) part.write(coming, ranked[i].second, std::lerp(from[i], to[i], share));
+    for (size_t i = 0; i < ranked.size(); ++i) {
+        const uint32_t pixel = ranked[i].second;
+        part.write(std::lerp(from[i], to[i], share), leaving.pixels[pixel], share, coming.pixels[pixel]);
+    }
 }
 
 /// With its contrast kept, a mix turns from one picture to the other through a right angle. An even pace makes the
@@ -71,21 +91,25 @@ void close_loop(std::vector<Tile>& tiles, size_t fade, const std::function<void(
     if (fade == 0) return;
     std::vector<Component> parts;
     for (int i = 0; i < 4 * layer_count; ++i) {
-        if (!tiles.front()[i / 4].empty()) parts.push_back({static_cast<Layer>(i / 4), i % 4});
+        const Component part{static_cast<Layer>(i / 4), i % 4};
+        if (!tiles.front()[part.layer].empty() && !(part.is_colour() && part.index > 0)) parts.push_back(part);
     }
     std::vector means(parts.size(), std::vector<float>(tiles.front()[colour_layer].pixels.size()));
     in_parallel(parts.size(), [&](size_t part) {
         for (const Tile& tile : tiles) {
             for (size_t i = 0; i < means[part].size(); ++i) {
-                means[part][i] += parts[part].read(tile, i) / static_cast<float>(tiles.size());
+                means[part][i] +=
+                    parts[part].read(tile[parts[part].layer].pixels[i]) / static_cast<float>(tiles.size());
             }
         }
     });
     const size_t kept = tiles.size() - fade;
     in_parallel(fade, progress, [&](size_t frame) {
         const float share = share_at((static_cast<float>(frame) + 0.5F) / static_cast<float>(fade));
-        for (size_t part = 0; part < parts.size(); ++part)
-            blend(parts[part], means[part], tiles[kept + frame], tiles[frame], share);
+        for (size_t part = 0; part < parts.size(); ++part) {
+            const Layer layer = parts[part].layer;
+            blend(parts[part], means[part], tiles[kept + frame][layer], tiles[frame][layer], share);
+        }
     });
     tiles.resize(kept);
 }

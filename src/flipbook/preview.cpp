@@ -53,7 +53,7 @@ formats::Image8 draw_frame(const Flipbook& book, float frame, double turns) {
     formats::Image8 baked = play(book, {.frame = frame, .relights = false}, size);
     if (!book.options.six_way) return baked;
     // Bright enough for soot, and not so bright that steam is all white.
-    const float strength = std::min(4.F, 1.2F / std::max(largest(book.six_way_colour), 1e-6F));
+    const float strength = std::min(3.F, 0.8F / std::max(largest(book.six_way_colour), 1e-6F));
     const Playback playback{.frame = frame,
                             .toward_light = circling(turns),
                             .light = glm::vec3(strength),

@@ -223,6 +223,18 @@ TEST(FlipbookLoop, HasNoSeamAndKeepsItsContrast) {
     EXPECT_GT(measure_loop(book_of(scene, {.grid = {{4, 4}}, .tile = {48, 48}, .fps = 30}), 8).seam, 1.5);
 }
 
+TEST(FlipbookLoop, MakesNoHueThatItsFramesLack) {
+    const Field flames = [](vec3 point, int frame) {
+        const float lump = lumps(point + vec3(0.37, 0.61, 0) * static_cast<float>(frame));
+        return ball(point * vec3(1, 1, 3), {}, 0.9F) * (lump > 0.3F ? 0.3F - lump : 0.1F);
+    };
+    const Flipbook book = book_of(scene_of(6, flames, "brightness = 8\n[light.sun]\n"), {.tile = {32, 32}, .loop = 3});
+    EXPECT_GT(std::ranges::max(tile_of(book, 1), {}, &vec4::r).r, 0.9);
+    for (int frame = 0; frame < 3; ++frame) {
+        for (const vec4& pixel : tile_of(book, frame)) ASSERT_LE(pixel.g, pixel.r);
+    }
+}
+
 TEST(LongFlipbookLoop, AFireIsWarmedUpAndHasNoSeamOrDip) {
     const bool is_slow = device().info().type == "cpu";
     const std::array names{"flame", "campfire", "chimney"};

@@ -16,6 +16,7 @@ add_library(brasa_stage STATIC
     leak.cpp
     pass_timer.cpp
     picture.cpp
+    pipeline_cache.cpp
     poisson.cpp
     posed_mesh.cpp
     props.cpp)

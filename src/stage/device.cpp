@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "stage/instance.hpp"
+#include "stage/pipeline_cache.hpp"
 
 namespace brasa::stage {
 namespace {
@@ -202,7 +203,7 @@ struct Device::State {
     ~State() {
         if (device == VK_NULL_HANDLE) return;
         vkDeviceWaitIdle(device);
-        vkDestroyPipelineCache(device, pipeline_cache, nullptr);
+        pipeline_cache.reset();
         vkDestroyFence(device, fence, nullptr);
         vkDestroyCommandPool(device, pool, nullptr);
         vkDestroyDevice(device, nullptr);
@@ -244,8 +245,9 @@ struct Device::State {
         check_vulkan(vkAllocateCommandBuffers(device, &commands_info, &commands), "make a command buffer");
         const VkFenceCreateInfo fence_info{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
         check_vulkan(vkCreateFence(device, &fence_info, nullptr, &fence), "make a fence");
-        const VkPipelineCacheCreateInfo cache_info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-        check_vulkan(vkCreatePipelineCache(device, &cache_info, nullptr, &pipeline_cache), "make a pipeline cache");
+        VkPhysicalDeviceProperties properties{};
+        vkGetPhysicalDeviceProperties(chosen.handle, &properties);
+        pipeline_cache = std::make_unique<PipelineCache>(device, properties, cache_folder());
     }
 
     Instance instance;
@@ -256,7 +258,7 @@ struct Device::State {
     VkCommandPool pool = VK_NULL_HANDLE;
     VkCommandBuffer commands = VK_NULL_HANDLE;
     VkFence fence = VK_NULL_HANDLE;
-    VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
+    std::unique_ptr<PipelineCache> pipeline_cache;
 };
 
 Device::Device(const DeviceOptions& options) : state_(std::make_unique<State>(options)) {
@@ -288,7 +290,7 @@ brasa_context_def Device::context_def() const {
             .instance = state_->instance.handle(),
             .physical_device = state_->chosen.handle,
             .device = state_->device,
-            .pipeline_cache = state_->pipeline_cache};
+            .pipeline_cache = state_->pipeline_cache->handle()};
 }
 
 double Device::timestamp_period() const {

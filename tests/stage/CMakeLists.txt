@@ -1,3 +1,3 @@
 brasa_add_tests(stage_tests
-    SOURCES device_test.cpp leak_test.cpp solids_test.cpp surfaces_test.cpp ../render/studio.cpp
+    SOURCES device_test.cpp leak_test.cpp pipeline_cache_test.cpp solids_test.cpp surfaces_test.cpp ../render/studio.cpp
     LIBRARIES brasa_test_support)

@@ -32,7 +32,6 @@ public:
           images_(simulation.device().context_def()),
           colour_(simulation.device(), images_, glm::uvec3(view_.settings.width, view_.settings.height, 0)),
           half_(simulation.device(), images_, glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {
-        check(brasa_set_renderer(context_, &view_.settings.renderer));
     }
 
     void record(VkCommandBuffer commands) {
@@ -121,17 +120,31 @@ stage::GasSnapshot read_gas(bake::Simulation& simulation, size_t node) {
     return stage::read_gas(simulation.device(), simulation.context(), simulation.player().gas(node));
 }
 
+/// A texel's heat and smoke. Half floats from 0 up sort as their bits do, and the rest sort below them. Converting a
+/// billion voxels would take longer than timing them.
+glm::i16vec2 heat_and_smoke_bits(stage::Texel texel) {
+    return {static_cast<int16_t>(texel), static_cast<int16_t>(texel >> 32U)};
+}
+
+/// The largest half float that is not above 1% of `peak`.
+int16_t hundredth_of(int16_t peak) {
+    const float exact = 0.01F * glm::unpackHalf1x16(static_cast<uint16_t>(peak));
+    const uint16_t nearest = glm::packHalf1x16(exact);
+    return static_cast<int16_t>(glm::unpackHalf1x16(nearest) > exact ? nearest - 1 : nearest);
+}
+
 // The voxels with heat or smoke above 1% of its peak.
 uint64_t count_occupied(const stage::GasSnapshot& gas) {
-    glm::vec4 peak(0);
+    glm::i16vec2 peak(0);
     for (const stage::GasBlock& block : gas.blocks) {
-        for (const stage::Texel texel : block.scalars) peak = glm::max(peak, stage::unpack(texel));
+        for (const stage::Texel texel : block.scalars) peak = glm::max(peak, heat_and_smoke_bits(texel));
     }
+    const glm::i16vec2 faint(hundredth_of(peak.x), hundredth_of(peak.y));
     uint64_t count = 0;
     for (const stage::GasBlock& block : gas.blocks) {
         count += static_cast<uint64_t>(std::ranges::count_if(block.scalars, [&](stage::Texel texel) {
-            const glm::bvec4 above = glm::greaterThan(stage::unpack(texel), 0.01F * peak);
-            return above.x || above.z;
+            const glm::i16vec2 bits = heat_and_smoke_bits(texel);
+            return bits.x > faint.x || bits.y > faint.y;
         }));
     }
     return count;

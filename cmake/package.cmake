@@ -43,5 +43,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # Vulkan is loaded at run time, where dpkg-shlibdeps cannot see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libvulkan-dev")
+if(TARGET brasa_studio)
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", fonts-inter, fonts-font-awesome, fonts-droid-fallback")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, glslc")
 include(CPack)

@@ -12,6 +12,7 @@ add_executable(brasa_cli
     param_reference.cpp
     project_command.cpp
     sprite_command.cpp
+    studio_command.cpp
     terminal.cpp
     volume_report.cpp
     write_commands.cpp)

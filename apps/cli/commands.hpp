@@ -76,6 +76,7 @@ void make_flipbooks(const Arguments& arguments);
 void make_sprites(const Arguments& arguments);
 void new_project(const Arguments& arguments);
 void edit_project(const Arguments& arguments);
+void studio(const Arguments& arguments);
 void bench(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void presets(const Arguments& arguments);

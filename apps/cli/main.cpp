@@ -28,6 +28,7 @@ public:
         add_bake();
         add_flipbook();
         add_sprite();
+        add_studio();
         add_project();
         add_bench();
         add_inspect();
@@ -223,6 +224,12 @@ private:
         add_repeated("--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
         command.add_flag("--gif", flags.gif, "Also write a.gif, an enlarged preview");
         command.add_flag("--godot", flags.godot, "Also write a.tres, SpriteFrames for Godot 4");
+        add_scene_flags(command);
+    }
+
+    void add_studio() {
+        CLI::App& command = add_command("studio", "Tune a scene in a window while it runs", studio);
+        command.add_option("SCENE", arguments_.scene, "A scene file, a preset, a VDB file or a model")->type_name("");
         add_scene_flags(command);
     }
 

@@ -61,10 +61,17 @@ check_headers() {
     quietly "$CXX" -std=c++17 "${strict[@]}" -fsyntax-only -x c++ "$source_folder/include/brasa/brasa.hpp"
 }
 
+# Only the studio itself says this, so `brasa` has found it.
+expect_studio_in() {
+    [[ -e $build/bin/brasa-studio ]] || return 0
+    [[ $(DISPLAY='' WAYLAND_DISPLAY='' "$1/bin/brasa" studio 2>&1) == *"needs a display"* ]] || die "$1 has no studio"
+}
+
 check_install() {
     quietly cmake --install "$build" --prefix "$work/first place"
     mv "first place" prefix
     quietly prefix/bin/brasa presets
+    expect_studio_in prefix
     local shared folder flags
     shared=$(find "$work/prefix" -name libbrasa.so)
     folder=$(dirname "$shared")
@@ -109,6 +116,7 @@ check_archives_long() {
     fi
     for tree in "${trees[@]}"; do
         quietly "$tree/bin/brasa" presets
+        expect_studio_in "$tree"
         make_project consumer "$tree-found" -DCMAKE_PREFIX_PATH="$work/$tree"
         "$tree-found/with_shared"
         "$tree-found/scene_shared"

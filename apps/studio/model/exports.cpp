@@ -1,0 +1,144 @@
+#include "model/exports.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "bake/catalogue.hpp"
+#include "bake/output.hpp"
+#include "formats/atomic_file.hpp"
+#include "formats/frame_name.hpp"
+#include "formats/png.hpp"
+#include "scene/text.hpp"
+#include "sheet/assets.hpp"
+#include "sheet/script.hpp"
+#include "sprite/sheet_files.hpp"
+
+namespace brasa::studio {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string for_shell(const std::string& word) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@#";
+    if (!word.empty() && word[0] != '#' && word.find_first_not_of(plain) == std::string::npos) return word;
+    std::string quoted = "'";
+    for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return quoted + '\'';
+}
+
+/// So that it cannot be taken for a flag.
+std::string as_argument(const std::string& file) {
+    return file.starts_with('-') ? "./" + file : file;
+}
+
+void add_flipbook_flags(const flipbook::Options& options, std::vector<std::string>& words) {
+    if (options.grid) words.insert(words.end(), {"--grid", fmt::format("{}x{}", options.grid->x, options.grid->y)});
+    words.insert(words.end(), {"--tile", std::to_string(options.tile.x)});
+    if (options.loop > 0) words.insert(words.end(), {"--loop", std::to_string(options.loop)});
+    if (options.motion) words.emplace_back("--motion");
+    if (options.six_way) words.emplace_back("--six-way");
+    if (options.engine != flipbook::Engine::unity)
+        words.insert(words.end(), {"--engine", flipbook::engine_names.at(static_cast<size_t>(options.engine))});
+}
+
+fs::path beside(fs::path image, const char* extension) {
+    return image.replace_extension(extension);
+}
+
+std::string export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                          const bake::Progress& progress) {
+    const bool draws = plan.product == Product::animation;
+    const scene::Scene scene = bake::open_scene(source, {}, draws ? bake::Needs::gas_or_volume : bake::Needs::gas);
+    const formats::VdbOptions options{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
+                                      .staggered = plan.staggered};
+    const std::unique_ptr<bake::Output> output =
+        draws ? bake::open_pictures(plan.output, scene) : bake::open_volumes(plan.output, scene, plan.gas, options);
+    stage::Device device({.choice = choice});
+    brasa_context_def context = device.context_def();
+    if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
+    bake::Simulation simulation(device, scene, context);
+    output->write(simulation, progress);
+    if (simulation.dropped_bricks()) return "The faintest gas was dropped: raise the scene's brick budget.";
+    return simulation.ran_out_of_particles() ? "A liquid spent its particle budget, so its emitters stopped." : "";
+}
+
+std::string export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                            const bake::Progress& progress) {
+    const scene::Scene scene = bake::open_scene(source, {}, bake::Needs::gas_or_volume);
+    flipbook::Options options = plan.flipbook;
+    options.format = flipbook::format_of(plan.output);
+    flipbook::check_options(scene, options);
+    flipbook::check_files(plan.output, options);
+    stage::Device device({.choice = choice});
+    const flipbook::Flipbook book = flipbook::make_flipbook(device, scene, options, progress);
+    flipbook::write_files(plan.output, book);
+    return fmt::format("{}", fmt::join(book.warnings, "\n"));
+}
+
+void export_sprite(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                   const bake::Progress& progress) {
+    if (scene::lower_case(plan.output.extension().string()) != ".png")
+        formats::fail_to_write(plan.output, "a sheet's name must end in .png");
+    formats::check_writable(plan.output);
+    formats::AtomicFile json(beside(plan.output, ".json"));
+    const sprite::Sheet sheet = make_sheet(source, choice, progress);
+    const std::string name = plan.output.filename().string();
+    if (plan.gif) sprite::write_preview(beside(plan.output, ".gif"), sheet);
+    json.write(sprite::aseprite_json(sheet, name));
+    formats::write_png(plan.output, sheet.image);
+    json.commit();
+    if (plan.godot) formats::write_file(beside(plan.output, ".tres"), sprite::godot_sprite_frames(sheet, name));
+}
+
+}  // namespace
+
+std::string command_line(const ExportPlan& plan, const std::string& scene_file, const std::string& device) {
+    constexpr std::array commands{"render", "bake", "flipbook", "sprite"};
+    std::vector<std::string> words{"brasa", commands.at(static_cast<size_t>(plan.product)), as_argument(scene_file),
+                                   "-o", as_argument(plan.output.string())};
+    if (plan.product == Product::vdb) {
+        if (plan.z_up) words.insert(words.end(), {"--up", "z"});
+        if (plan.staggered) words.emplace_back("--staggered");
+        if (!plan.gas.empty()) words.push_back("--gas=" + plan.gas);
+    }
+    if (plan.product == Product::flipbook) add_flipbook_flags(plan.flipbook, words);
+    if (plan.product == Product::sprite && plan.gif) words.emplace_back("--gif");
+    if (plan.product == Product::sprite && plan.godot) words.emplace_back("--godot");
+    if (!device.empty()) words.insert(words.end(), {"--device", device});
+    std::ranges::transform(words, words.begin(), for_shell);
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+bool overwrites(const ExportPlan& plan) {
+    std::error_code missing;
+    const auto is_there = [&](const fs::path& path) { return fs::is_regular_file(path, missing); };
+    const bool has_json = plan.product == Product::flipbook || plan.product == Product::sprite;
+    const bool is_sprite = plan.product == Product::sprite;
+    return is_there(formats::frame_path(plan.output, 1)) || (has_json && is_there(beside(plan.output, ".json"))) ||
+           (is_sprite && plan.gif && is_there(beside(plan.output, ".gif"))) ||
+           (is_sprite && plan.godot && is_there(beside(plan.output, ".tres")));
+}
+
+std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
+                       const bake::Progress& progress) {
+    if (plan.product == Product::flipbook) return export_flipbook(plan, source, device, progress);
+    if (plan.product != Product::sprite) return export_frames(plan, source, device, progress);
+    export_sprite(plan, source, device, progress);
+    return {};
+}
+
+sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const bake::Progress& progress) {
+    const scene::Scene scene = sheet::read_sprite_scene(source, {});
+    sheet::Script script(scene);
+    if (script.is_empty())
+        fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
+    std::optional<stage::Device> opened;
+    if (script.needs_device()) opened.emplace(stage::DeviceOptions{.choice = device});
+    const double simulated = opened ? 0.8 : 0;
+    const std::vector<sprite::Action> actions =
+        script.actions(opened ? &*opened : nullptr, [&](double share) { progress(simulated * share); });
+    return sprite::draw_sheet(actions, script.style(), [&](double share) { progress(std::lerp(simulated, 1, share)); });
+}
+
+}  // namespace brasa::studio

@@ -1,0 +1,35 @@
+// What the studio writes, by the calls that the command line makes.
+#pragma once
+
+#include "flipbook/flipbook.hpp"
+#include "sprite/sheet.hpp"
+
+namespace brasa::studio {
+
+enum class Product : uint8_t { animation, vdb, flipbook, sprite };
+
+struct ExportPlan {
+    Product product = Product::animation;
+    std::filesystem::path output;
+
+    bool z_up = false, staggered = false;
+    std::string gas;  ///< empty if the scene has only one
+
+    flipbook::Options flipbook;
+
+    bool gif = false, godot = false;
+};
+
+/// The command that writes the same files from the saved scene, quoted for a shell. `device` may be empty.
+std::string command_line(const ExportPlan& plan, const std::string& scene_file, const std::string& device);
+
+/// Whether it would replace a file.
+bool overwrites(const ExportPlan& plan);
+
+/// Returns warnings, a line each. If it throws or is cancelled, every file that is left is whole.
+std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
+                       const bake::Progress& progress);
+
+sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const bake::Progress& progress);
+
+}  // namespace brasa::studio

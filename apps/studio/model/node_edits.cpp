@@ -1,0 +1,239 @@
+#include "model/node_edits.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/settings.hpp"
+#include "model/wires.hpp"
+#include "scene/names.hpp"
+#include "scene/text.hpp"
+
+namespace brasa::studio {
+namespace {
+
+namespace fs = std::filesystem;
+using scene::set_toml_value, scene::toml_text;
+using Keys = std::vector<std::pair<std::string, std::string>>;
+
+constexpr std::array node_links{"attach", "target", "input", "model"};
+
+std::string metres(double length) {
+    return fmt::format("{:.3g}", length);
+}
+
+std::string metres(const glm::dvec3& vector) {
+    return fmt::format("[{}, {}, {}]", metres(vector.x), metres(vector.y), metres(vector.z));
+}
+
+/// The nearest power of two, which keeps sizes round.
+double unit_of(const NewNode& node) {
+    return std::exp2(std::round(std::log2(std::clamp(node.extent, 0.01, 1000.0) / 2)));
+}
+
+/// Under the focus, on the floor if that is in view.
+glm::dvec3 foot_of(const NewNode& node) {
+    const double unit = unit_of(node);
+    glm::dvec3 foot = glm::round(node.focus / unit * 10.0) * unit / 10.0 + 0.0;
+    foot.y = foot.y > node.extent ? foot.y - unit : 0;
+    return foot;
+}
+
+Keys keys_for(const NewNode& node) {
+    const double unit = unit_of(node);
+    const auto place = [&](double x, double y) { return metres(foot_of(node) + unit * glm::dvec3(x, y, 0)); };
+    const std::string source = toml_text(node.source);
+    if (node.kind == "gas" || node.kind == "liquid") {
+        const double height = node.kind == "gas" ? 2 : 1;
+        Keys keys{{"size", metres(unit * glm::dvec3(1, height, 1))},
+                  {"position", place(0, height / 2)},
+                  {"voxel_size", fmt::format("{}", unit / 64)}};
+        if (node.kind == "gas") keys.emplace_back("walls", R"(["-y"])");
+        return keys;
+    }
+    if (node.kind == "emitter" && !node.source.empty()) {
+        return {{"shape", R"("shader")"},
+                {"source", source},
+                {"position", place(0, 0.2)},
+                {"size", metres(glm::dvec3(0.3 * unit))}};
+    }
+    if (node.kind == "emitter") return {{"position", place(0, 0.2)}, {"radius", metres(0.15 * unit)}};
+    if (node.kind == "collider") return {{"position", place(0, 0.8)}, {"radius", metres(0.15 * unit)}};
+    if (node.kind == "force") return {{"type", R"("wind")"}, {"position", place(0, 1)}};
+    if (node.kind == "light")
+        return {{"type", R"("point")"}, {"position", place(0.5, 1.5)}, {"intensity", metres(unit * unit)}};
+    if (node.kind == "row") return {{"input", source}};
+    return {{"source", source}};
+}
+
+std::string with_table(std::string text, const std::string& kind, const std::string& name, const Keys& keys) {
+    if (keys.empty()) return set_toml_value(text, {kind, name}, "{}");
+    for (const auto& [key, value] : keys) text = set_toml_value(std::move(text), {kind, name, key}, value);
+    return text;
+}
+
+std::string with_emitter_for(const std::string& text, const NewNode& simulation, const std::string& name) {
+    const Outline outline = Outline::of(text);
+    const bool is_gas = simulation.kind == "gas";
+    const bool is_fed = std::ranges::any_of(
+        outline.entries, [](const Entry& entry) { return entry.is({"emitter"}) && !entry.gives("target"); });
+    if (is_gas && is_fed) return text;
+    const double unit = unit_of(simulation);
+    Keys keys = keys_for({.kind = "emitter", .focus = simulation.focus, .extent = simulation.extent});
+    if (!is_gas) {
+        keys = {{"target", toml_text(name)},
+                {"position", metres(foot_of(simulation) + glm::dvec3(0, 0.6 * unit, 0))},
+                {"radius", metres(0.3 * unit)},
+                {"once", "true"}};
+    }
+    return with_table(text, "emitter", outline.free_name(is_gas ? "burner" : "drop"), keys);
+}
+
+/// Changes `nodes` in [scene], if the scene has that list.
+template <typename Change>
+std::string with_list_changed(const std::string& text, const Outline& outline, Change change) {
+    const Entry& settings = outline.at("scene");
+    const std::vector<std::string> before = settings.names_in("nodes");
+    std::vector<std::string> names = before;
+    change(names);
+    return settings.gives("nodes") && names != before ? set_toml_value(text, settings.path("nodes"), toml_of(names))
+                                                      : text;
+}
+
+const Entry& changeable(const Outline& outline, const std::string& name) {
+    const Entry& entry = outline.at(name);
+    if (entry.table->stands_alone) fail(BRASA_ERROR_ARGUMENT, "every scene has just one [{}]", name);
+    return entry;
+}
+
+bool is_bare_word(std::string_view text) {
+    return text.find_first_of("./\\") == std::string_view::npos;
+}
+
+fs::path whole_folder(const fs::path& folder) {
+    return fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder));
+}
+
+}  // namespace
+
+std::string empty_scene() {
+    return fmt::format("format = {}\n", scene::newest_format);
+}
+
+std::optional<NewNode> node_for_file(const fs::path& path) {
+    const std::string type = scene::lower_case(path.extension().string());
+    if (type == ".vdb") return NewNode{"volume", path.string()};
+    if (type == ".glb" || type == ".gltf" || type == ".obj") return NewNode{"model", path.string()};
+    if (type == ".glsl") return NewNode{"emitter", path.string()};
+    return std::nullopt;
+}
+
+Added with_node(const std::string& text, const NewNode& node) {
+    const Outline outline = Outline::of(text);
+    std::string stem = node.kind == "row" ? "" : fs::path(node.source).stem().string();
+    if (node.kind == "volume") stem.erase(stem.find_last_not_of("0123456789#_.-") + 1);  // a frame's number
+    if (stem.empty()) stem = node.kind == "gas" ? "fire" : node.kind == "liquid" ? "water" : node.kind;
+    Added added{.name = outline.free_name(stem)};
+    added.text = with_table(text, node.kind, added.name, keys_for(node));
+    if (node.kind == "gas" || node.kind == "liquid") added.text = with_emitter_for(added.text, node, added.name);
+    added.text = with_list_changed(added.text, outline, [&](std::vector<std::string>& names) {
+        if (node.kind == "row") std::erase(names, node.source);
+        if (is_listed_when_shown(node.kind)) names.push_back(added.name);
+    });
+    return added;
+}
+
+Added with_duplicate(const std::string& text, const std::string& name) {
+    const Outline outline = Outline::of(text);
+    const Entry& original = changeable(outline, name);
+    Keys keys;
+    for (const scene::Value& value : original.written.items) keys.emplace_back(value.key, toml_of(value));
+    Added added{.name = outline.free_name(name)};
+    added.text = with_table(text, original.table->name, added.name, keys);
+    added.text = with_list_changed(added.text, outline, [&](std::vector<std::string>& names) {
+        if (std::ranges::find(names, name) != names.end()) names.push_back(added.name);
+    });
+    return added;
+}
+
+std::string with_name(const std::string& text, const std::string& name, const std::string& new_name) {
+    const Outline outline = Outline::of(text);
+    const Entry& renamed = changeable(outline, name);
+    if (new_name == name) return text;
+    if (new_name.empty()) fail(BRASA_ERROR_ARGUMENT, "a node needs a name");
+    if (outline.find(new_name) != nullptr) fail(BRASA_ERROR_ARGUMENT, "the name {} is taken", scene::quote(new_name));
+    std::string changed = with_list_changed(
+        text, outline, [&](std::vector<std::string>& names) { std::ranges::replace(names, name, new_name); });
+    for (const Entry& entry : outline.entries) {
+        for (const char* key : node_links) {
+            if (entry.text_of(key) == name) changed = set_toml_value(changed, entry.path(key), toml_text(new_name));
+        }
+    }
+    return scene::rename_toml_key(changed, renamed.path(), new_name);
+}
+
+std::string without_node(const std::string& text, const std::string& name) {
+    const Outline outline = Outline::of(text);
+    const Entry& deleted = changeable(outline, name);
+    const bool is_last_of_kind = outline.names_of({deleted.kind()}).size() == 1;
+    std::string changed = scene::erase_toml_table(text, deleted.path());
+    if (is_last_of_kind) changed = scene::erase_toml_key(changed, {deleted.table->name});
+    changed = with_list_changed(changed, outline, [&](std::vector<std::string>& names) {
+        // A row's input takes its place, as it does in a scene with no list.
+        const std::string input = deleted.text_of("input");
+        if (outline.find(input) != nullptr && std::ranges::find(names, input) == names.end())
+            std::ranges::replace(names, name, input);
+        std::erase(names, name);
+    });
+    for (const Entry& entry : outline.entries) {
+        const bool depends = entry.text_of("input") == name || entry.text_of("model") == name;
+        const bool follows = entry.text_of("attach") == name, targets = entry.text_of("target") == name;
+        if (!(depends || follows || targets) || Outline::of(changed).find(entry.name) == nullptr) continue;
+        if (follows) changed = with_attachment(changed, entry.name, "");
+        if (targets) changed = without_key(changed, entry.path("target"));
+        if (depends) changed = without_node(changed, entry.name);
+    }
+    return changed;
+}
+
+std::string with_attachment(const std::string& text, const std::string& name, const std::string& parent,
+                            const std::string& bone) {
+    const Outline outline = Outline::of(text);
+    const Entry& entry = outline.at(name);
+    if (parent.empty()) return without_key(without_key(text, entry.path("bone")), entry.path("attach"));
+    if (const std::string cause = why_not_attach(outline, name, parent); !cause.empty())
+        fail(BRASA_ERROR_ARGUMENT, "{}", cause);
+    std::string changed = set_toml_value(text, entry.path("attach"), toml_text(parent));
+    changed = bone.empty() ? without_key(changed, entry.path("bone"))
+                           : set_toml_value(changed, entry.path("bone"), toml_text(bone));
+    const scene::Value* position = entry.written.find("position");
+    const bool has_path = position != nullptr && position->type == scene::Value::Type::table;
+    const bool keeps_offset = has_path || entry.is({"camera"}) || entry.text_of("attach") == parent;
+    return keeps_offset ? changed : set_toml_value(changed, entry.path("position"), "[0, 0, 0]");
+}
+
+std::string path_in_scene(const fs::path& file, const fs::path& folder) {
+    const fs::path whole = whole_folder(file.parent_path()) / file.filename();
+    if (folder.empty()) return whole.string();
+    const std::string relative = whole.lexically_relative(whole_folder(folder)).string();
+    // A file that far away does not travel with the scene.
+    if (relative.starts_with("../../../")) return whole.string();
+    return is_bare_word(relative) ? "./" + relative : relative;
+}
+
+std::string with_paths_from(const std::string& text, const fs::path& from, const fs::path& to) {
+    if (!from.empty() && whole_folder(from) == whole_folder(to)) return text;
+    std::string changed = text;
+    const Outline outline = Outline::of(text);
+    for (const Entry& entry : outline.entries) {
+        for (const char* key : {"source", "palette"}) {
+            std::string file = entry.text_of(key);
+            const bool is_built_in = entry.is({"volume", "effect"}) && is_bare_word(file);
+            if (file.empty() || is_built_in || (!from.empty() && fs::path(file).is_absolute())) continue;
+            std::ranges::replace(file, '\\', '/');
+            changed = set_toml_value(changed, entry.path(key), toml_text(path_in_scene(from / file, to)));
+        }
+    }
+    return changed;
+}
+
+}  // namespace brasa::studio

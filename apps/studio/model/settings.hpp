@@ -1,0 +1,54 @@
+// Reads and writes one parameter of one node, with its keyframes. Each with_* returns the changed text.
+#pragma once
+
+#include "model/outline.hpp"
+#include "scene/scene.hpp"
+
+namespace brasa::studio {
+
+using Triple = std::array<double, 3>;
+
+struct Setting {
+    std::string node;
+    scene::KeyPath path;
+    brasa_param param{};
+
+    Triple value{};  ///< at the time for which it was read
+    std::optional<scene::Track> track;
+    brasa_ramp ramp{};
+    bool is_written = false;
+
+    [[nodiscard]] const std::string& key() const { return path.back(); }
+    [[nodiscard]] bool is_for_shader() const { return path.size() > 3; }
+
+    /// The index of its keyframe at that time.
+    [[nodiscard]] std::optional<size_t> key_at(double time) const;
+};
+
+/// Null if the scene is, or has no such node.
+const scene::Node* find_node(const scene::Scene* scene, const Entry& entry);
+
+/// Every parameter of its table, then those of its shader. `loaded` may be null, or an older state: it only supplies
+/// what is chosen for a key that is left out.
+std::vector<Setting> settings_of(const Entry& entry, const scene::Scene* loaded, double time);
+
+/// Null if there is none.
+const Setting* find_setting(std::span<const Setting> settings, std::string_view key);
+
+/// Held in range. Where the setting has keyframes, this sets or adds the one at `time`.
+std::string with_value(const std::string& text, const Setting& setting, Triple value, double time);
+
+/// Adds a keyframe that holds the present value, or removes the one that is there. The last leaves its value behind.
+std::string with_key_toggled(const std::string& text, const Setting& setting, double time);
+
+/// It replaces any keyframe that is there already.
+std::string with_key_moved(const std::string& text, const Setting& setting, size_t index, double time);
+
+std::string with_track(const std::string& text, const Setting& setting, const scene::Track& track);
+std::string with_constant(const std::string& text, const Setting& setting, const Triple& value);
+std::string with_ramp(const std::string& text, const Setting& setting, brasa_ramp ramp);
+
+/// Leaves a node's key out, so that it takes its default.
+std::string without_key(const std::string& text, const scene::KeyPath& path);
+
+}  // namespace brasa::studio

@@ -1,0 +1,36 @@
+// A scene as a graph: what feeds the picture, what acts on what, and what rides on what.
+#pragma once
+
+#include "model/outline.hpp"
+
+namespace brasa::studio {
+
+/// The node that stands for the picture.
+constexpr const char* picture_node = "scene";
+
+enum class WireKind : uint8_t {
+    feeds,    ///< into the picture, a row or a simulation
+    carries,  ///< from a parent to what is attached to it
+};
+
+struct Wire {
+    std::string from, to;
+    WireKind kind = WireKind::feeds;
+
+    bool operator==(const Wire&) const = default;
+};
+
+/// Whether nodes of this kind are what `nodes` in [scene] lists.
+bool is_listed_when_shown(std::string_view kind);
+
+std::vector<Wire> wires_of(const Outline& outline);
+
+/// Both are empty if it can be done.
+std::string why_not_attach(const Outline& outline, const std::string& name, const std::string& parent);
+std::string why_not_connect(const Outline& outline, const Wire& wire);
+
+/// Both throw what cannot be done.
+std::string with_wire(const std::string& text, const Wire& wire);
+std::string without_wire(const std::string& text, const Wire& wire);
+
+}  // namespace brasa::studio

@@ -1,0 +1,71 @@
+// A scene that runs on a device, and takes changes while it does. Every call waits for the device.
+#pragma once
+
+#include "preview/draft.hpp"
+#include "preview/slice.hpp"
+#include "scene/player.hpp"
+#include "stage/device.hpp"
+#include "stage/pass_timer.hpp"
+#include "stage/stage.hpp"
+
+namespace brasa::studio {
+
+class LiveScene {
+public:
+    explicit LiveScene(stage::Device& device);
+
+    /// Keeps the gas and the time, unless the grids or the frames' times differ: then it returns true, and is at the
+    /// start. If the device refuses the scene it throws, and is at the start of the one before.
+    bool take(std::shared_ptr<const scene::Scene> scene, Quality quality);
+
+    void clear();
+    void rewind();
+
+    [[nodiscard]] bool has_scene() const { return player_.has_value(); }
+    [[nodiscard]] const scene::Scene& scene() const { return played_; }
+    [[nodiscard]] double time() const { return player_->time(); }
+
+    /// Takes one of the steps that lead to a frame, the same that `brasa render` takes. False if none is left.
+    bool step_toward(int frame);
+
+    /// Without a camera, through the scene's own.
+    formats::Image8 draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples);
+
+    /// Empty if the scene has no such node.
+    Slice slice(const SliceChoice& choice);
+
+    /// The device's time for the latest step and the latest picture.
+    [[nodiscard]] double step_ms() const { return step_ms_; }
+    [[nodiscard]] double draw_ms() const { return draw_ms_; }
+
+    [[nodiscard]] uint64_t bytes() const { return brasa_device_bytes(context_.get()); }
+    [[nodiscard]] uint64_t voxels() const;
+
+    /// Of a budget that ran out.
+    [[nodiscard]] std::string warning() const;
+
+private:
+    void start(const scene::Scene& scene, Quality quality);
+    [[nodiscard]] brasa_gas_status status(size_t node) const;
+
+    stage::Device& device_;
+    std::optional<stage::PassTimer> timer_;  ///< if the device has timestamps
+    Context context_;
+    stage::Stage stage_;
+
+    std::shared_ptr<const scene::Scene> source_;
+    Quality quality_ = Quality::full;
+    double extent_ = 1;  ///< kept from the start, or a move of the camera would change a draft's grid
+    scene::Scene played_;
+    std::optional<scene::Player> player_;
+
+    int frame_ = -1;  ///< that `steps_` lead to
+    scene::Steps steps_;
+    int64_t steps_done_ = 0;
+
+    std::string sliced_node_;
+    scene::Bounds slice_reach_;
+    double step_ms_ = 0, draw_ms_ = 0;
+};
+
+}  // namespace brasa::studio

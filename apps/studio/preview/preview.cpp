@@ -1,0 +1,340 @@
+#include "preview/preview.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "preview/live_scene.hpp"
+
+namespace brasa::studio {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr Clock::time_point never = Clock::time_point::max();
+constexpr size_t most_remembered_bytes = size_t{512} << 20U;
+
+/// Picks a picture's size from the time that earlier ones took.
+class PixelBudget {
+public:
+    void start(bool is_cpu) {
+        pixels_ = is_cpu ? 4e4 : 2e6;
+        seconds_ = is_cpu ? 0.12 : 0.025;
+    }
+
+    /// A picture that stays may take longer than one of many.
+    [[nodiscard]] glm::uvec2 fitted(glm::uvec2 size, bool stays) const {
+        const double scale = std::sqrt(pixels_ * (stays ? 16 : 1) / (static_cast<double>(size.x) * size.y));
+        return scale >= 1 ? size : glm::max(glm::uvec2(glm::round(glm::dvec2(size) * scale)), 1U);
+    }
+
+    /// In coarse steps, since each new size allocates; and after several pictures, since the first compiles kernels.
+    void learn(glm::uvec2 size, double seconds) {
+        const double pixels = static_cast<double>(size.x) * size.y;
+        const bool is_quick = seconds < seconds_ / 2.5 && pixels > 0.9 * pixels_;
+        streak_ = seconds > 1.5 * seconds_ ? std::min(streak_, 0) - 1 : is_quick ? std::max(streak_, 0) + 1 : 0;
+        if (std::abs(streak_) < 3) return;
+        pixels_ = std::max(std::exchange(streak_, 0) > 0 ? 2 * pixels_ : std::min(pixels, pixels_) / 2, 2e4);
+    }
+
+private:
+    double pixels_ = 1, seconds_ = 1;
+    int streak_ = 0;
+};
+
+}  // namespace
+
+bool Framing::operator==(const Framing& other) const {
+    const auto numbers = [](const brasa_camera_def& of) {
+        return std::tuple(of.projection, std::to_array(of.position), std::to_array(of.target), std::to_array(of.up),
+                          of.fov, of.height);
+    };
+    const bool same_camera =
+        camera && other.camera ? numbers(*camera) == numbers(*other.camera) : !camera && !other.camera;
+    return same_camera && size == other.size && all_samples == other.all_samples && slice == other.slice;
+}
+
+class Preview::Worker {
+public:
+    struct Orders {
+        std::shared_ptr<const scene::Scene> scene;
+        Framing framing;
+        std::optional<Quality> quality;
+        bool loops = true;
+        uint64_t scenes_ended = 0, restarts = 0;
+        uint64_t serial = 0;  ///< rises with every order
+    };
+
+    Worker(std::string device_choice, std::function<void()> on_news)
+        : on_news_(std::move(on_news)), thread_([this, choice = std::move(device_choice)] { run(choice); }) {}
+
+    ~Worker() {
+        order([&](Orders& /*orders*/, PreviewStatus& /*status*/) { return is_ending_ = true; });
+        thread_.join();
+    }
+
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+
+    /// `change` returns whether it changed anything.
+    template <typename Change>
+    void order(Change change) {
+        const std::lock_guard lock(mutex_);
+        if (!change(orders_, status_)) return;
+        ++orders_.serial;
+        status_.is_settled = false;
+        ordered_.notify_one();
+    }
+
+    /// A frame that was drawn before shows at once, while the simulation catches up.
+    void seek(int frame) {
+        order([&](Orders& /*orders*/, PreviewStatus& status) {
+            const auto known = remembered_.find(frame);
+            if (known != remembered_.end()) status.shot = known->second;
+            return std::exchange(status.frame, frame) != frame;
+        });
+    }
+
+    [[nodiscard]] PreviewStatus status() const {
+        const std::lock_guard lock(mutex_);
+        return status_;
+    }
+
+private:
+    template <typename Change>
+    void report(Change change) {
+        {
+            const std::lock_guard lock(mutex_);
+            if (orders_.scenes_ended == taken_.scenes_ended) change(status_);
+        }
+        if (on_news_) on_news_();
+    }
+
+    void run(const std::string& device_choice) {
+        try {
+            stage::Device device({.choice = device_choice});
+            LiveScene live(device);
+            is_cpu_ = device.info().type == "cpu";
+            budget_.start(is_cpu_);
+            {
+                const std::lock_guard lock(mutex_);
+                status_.device = device.info().name;
+                status_.is_cpu = is_cpu_;
+            }
+            serve(live);
+        } catch (const std::exception& error) {
+            const std::lock_guard lock(mutex_);
+            status_.fault = error.what();
+        }
+        if (on_news_) on_news_();
+    }
+
+    void serve(LiveScene& live) {
+        Clock::time_point due = Clock::now();
+        for (;;) {
+            std::unique_lock lock(mutex_);
+            const auto has_orders = [&] { return orders_.serial != taken_.serial; };
+            if (due != never) ordered_.wait_until(lock, due, has_orders);
+            if (due == never) ordered_.wait(lock, has_orders);
+            if (is_ending_) return;
+            const Orders before = std::exchange(taken_, orders_);
+            lock.unlock();
+            try {
+                obey(live, before);
+                due = live.has_scene() && taken_.framing.size.x > 0 ? work(live) : never;
+            } catch (const std::exception& error) {
+                due = never;
+                report([&](PreviewStatus& status) { status.fault = error.what(); });
+            }
+        }
+    }
+
+    void obey(LiveScene& live, const Orders& before) {
+        const bool is_new = taken_.scenes_ended != before.scenes_ended;
+        const bool has_changed = is_new || taken_.scene != before.scene || taken_.quality != before.quality;
+        const bool restarts = taken_.restarts != before.restarts;
+        if (has_changed || restarts || taken_.framing != before.framing) {
+            drawn_ = Drawn::nothing;
+            const std::lock_guard lock(mutex_);
+            remembered_.clear();
+        }
+        if (is_new) live.clear();
+        if (restarts && live.has_scene()) live.rewind();
+        if (!has_changed) return;
+        const Quality quality = taken_.quality.value_or(is_cpu_ ? Quality::draft : Quality::full);
+        std::string fault;
+        bool is_at_start = true;
+        try {
+            if (taken_.scene) is_at_start = live.take(taken_.scene, quality);
+        } catch (const std::exception& error) {
+            fault = error.what();
+        }
+        report([&](PreviewStatus& status) {
+            status.fault = fault;
+            status.quality = quality;
+            if (is_at_start && status.is_playing) status.frame = 1;
+        });
+    }
+
+    /// Returns when there is more to do.
+    Clock::time_point work(LiveScene& live) {
+        const Clock::time_point start = Clock::now();
+        const scene::SceneSettings& settings = live.scene().settings();
+        PreviewStatus now = status();
+        if (now.is_playing && drawn_frame_ == now.frame && start >= next_frame_due_) {
+            const Seconds period(1 / settings.fps);
+            next_frame_due_ = std::max(next_frame_due_ + std::chrono::duration_cast<Clock::duration>(period), start);
+            const bool wraps = taken_.loops && now.frame >= settings.frames;
+            const std::lock_guard lock(mutex_);
+            if (status_.frame == now.frame) status_.frame = wraps ? 1 : now.frame + 1;
+            now.frame = status_.frame;
+        }
+        const double goal = live.scene().frame_time(now.frame);
+        if (goal < live.time()) live.rewind();
+        if (goal != live.time() || drawn_frame_ != now.frame) drawn_ = Drawn::nothing;
+        while (live.step_toward(now.frame)) {
+            if (live.time() == goal || Clock::now() - start < Seconds(0.05)) continue;
+            show_progress(live, now.frame);
+            return start;
+        }
+        // Paused, a quick picture comes first, and a fine one when nothing has been asked for a moment.
+        const bool stands_still = settings.frames == 1 && live.scene().gases().empty() && taken_.loops;
+        const bool moves = now.is_playing && !stands_still;
+        const bool refines = !moves && drawn_ == Drawn::quickly && start >= refinement_due_;
+        if (drawn_ == Drawn::nothing || refines) show(live, now.frame, refines);
+        if (moves) return next_frame_due_;
+        if (drawn_ != Drawn::finely) return refinement_due_;
+        report([&](PreviewStatus& status) { status.is_settled = orders_.serial == taken_.serial; });
+        return never;
+    }
+
+    std::shared_ptr<const Shot> shoot(LiveScene& live, bool finely) {
+        const Framing& framing = taken_.framing;
+        const Clock::time_point start = Clock::now();
+        Shot shot{.time = live.time(), .is_free_view = framing.camera.has_value()};
+        if (framing.slice) {
+            shot.slice = live.slice(*framing.slice);
+            shot.image = shot.slice->picture();
+        } else {
+            const glm::uvec2 size = budget_.fitted(framing.size, finely);
+            shot.image = live.draw(framing.camera, size, finely && framing.all_samples);
+            if (!finely) budget_.learn(size, Seconds(Clock::now() - start).count());
+        }
+        shot.step_ms = live.step_ms();
+        shot.draw_ms = live.draw_ms();
+        shot.bytes = live.bytes();
+        shot.voxels = live.voxels();
+        shot.warning = live.warning();
+        // While it catches up, pictures get a quarter of the time.
+        glimpse_due_ = Clock::now() + 3 * std::min<Clock::duration>(Clock::now() - start, std::chrono::seconds(1));
+        return std::make_shared<const Shot>(std::move(shot));
+    }
+
+    void show(LiveScene& live, int frame, bool finely) {
+        const std::shared_ptr<const Shot> shot = shoot(live, finely);
+        drawn_ = finely || shot->slice ? Drawn::finely : Drawn::quickly;
+        drawn_frame_ = frame;
+        refinement_due_ = Clock::now() + std::chrono::milliseconds(250);
+        report([&](PreviewStatus& status) {
+            if (status.frame == frame || !remembered_.contains(status.frame)) status.shot = shot;
+            status.catching_up.reset();
+            size_t bytes = 0;
+            for (const auto& [number, kept] : remembered_) bytes += kept->image.rgba.size() * (kept->slice ? 2 : 1);
+            if (bytes < most_remembered_bytes && frame <= live.scene().settings().frames) remembered_[frame] = shot;
+        });
+    }
+
+    void show_progress(LiveScene& live, int frame) {
+        drawn_frame_.reset();
+        if (live.time() > live.scene().frame_time(frame - 1) && frame > 1) return;  // an ordinary, slow frame
+        std::shared_ptr<const Shot> shot;
+        {
+            const std::lock_guard lock(mutex_);
+            if (const auto known = remembered_.find(frame); known != remembered_.end()) shot = known->second;
+        }
+        if (!shot && Clock::now() >= glimpse_due_) shot = shoot(live, /*finely=*/false);
+        report([&](PreviewStatus& status) {
+            if (shot && status.frame == frame) status.shot = shot;
+            status.catching_up = live.time() / live.scene().frame_time(frame);
+        });
+    }
+
+    enum class Drawn : uint8_t { nothing, quickly, finely };
+
+    std::function<void()> on_news_;
+
+    // Shared, under the mutex.
+    mutable std::mutex mutex_;
+    std::condition_variable ordered_;
+    Orders orders_;
+    PreviewStatus status_;
+    std::map<int, std::shared_ptr<const Shot>> remembered_;
+    bool is_ending_ = false;
+
+    // The worker's own.
+    Orders taken_;
+    bool is_cpu_ = false;
+    PixelBudget budget_;
+    Drawn drawn_ = Drawn::nothing;
+    std::optional<int> drawn_frame_;
+    Clock::time_point next_frame_due_, refinement_due_, glimpse_due_;
+
+    std::thread thread_;  ///< last, since it starts at once
+};
+
+Preview::Preview(std::string device_choice, std::function<void()> on_news)
+    : worker_(std::make_unique<Worker>(std::move(device_choice), std::move(on_news))) {}
+
+Preview::~Preview() = default;
+
+void Preview::show(const std::shared_ptr<const scene::Scene>& scene, const Framing& framing) {
+    worker_->order([&](Worker::Orders& orders, PreviewStatus& status) {
+        if (orders.scene == scene && orders.framing == framing) return false;
+        if (orders.scene && !scene) {
+            ++orders.scenes_ended;
+            status.shot.reset();
+            status.catching_up.reset();
+            status.frame = 1;
+        }
+        orders.scene = scene;
+        orders.framing = framing;
+        return true;
+    });
+}
+
+void Preview::set_quality(std::optional<Quality> quality) {
+    worker_->order(
+        [&](Worker::Orders& orders, auto& /*status*/) { return std::exchange(orders.quality, quality) != quality; });
+}
+
+void Preview::set_looping(bool loops) {
+    worker_->order(
+        [&](Worker::Orders& orders, auto& /*status*/) { return std::exchange(orders.loops, loops) != loops; });
+}
+
+void Preview::set_playing(bool plays) {
+    worker_->order(
+        [&](auto& /*orders*/, PreviewStatus& status) { return std::exchange(status.is_playing, plays) != plays; });
+}
+
+void Preview::seek(int frame) {
+    worker_->seek(std::max(frame, 0));
+}
+
+void Preview::restart() {
+    worker_->order([](Worker::Orders& orders, PreviewStatus& status) {
+        ++orders.restarts;
+        status.frame = 1;
+        return true;
+    });
+}
+
+PreviewStatus Preview::status() const {
+    return worker_->status();
+}
+
+}  // namespace brasa::studio

@@ -1,0 +1,57 @@
+// One plane of voxels from a field, and a picture of it.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "formats/image.hpp"
+#include "scene/scene.hpp"
+
+namespace brasa::stage {
+struct GasSnapshot;
+}
+
+namespace brasa::studio {
+
+enum class Field : uint8_t { heat, fuel, smoke, flame, speed, velocity_x, velocity_y, velocity_z, solids };
+
+struct FieldName {
+    Field field;
+    const char* name;
+    const char* unit;
+};
+
+/// Those of a gas, a liquid or a volume.
+std::span<const FieldName> fields_of_kind(std::string_view kind);
+
+struct SliceChoice {
+    std::string node;
+    Field field = Field::heat;
+    int axis = 2;        ///< that the plane faces
+    double place = 0.5;  ///< along that axis, from 0 to 1
+
+    bool operator==(const SliceChoice&) const = default;
+};
+
+/// Seen from the axis's positive end, with Y up; from above, with -Z up.
+struct Slice {
+    SliceChoice choice;
+    glm::ivec2 size{0};
+    std::vector<float> values;  ///< row by row from the top; NaN where nothing is simulated
+    double voxel_size = 0;
+    double metres = 0;        ///< the plane's place on its axis
+    float low = 0, high = 0;  ///< of the colour scale
+
+    [[nodiscard]] formats::Image8 picture() const;
+};
+
+/// `reach` is the velocity voxels to cover. It grows to hold the gas, so a sparse one does not jump about.
+Slice slice_of(const stage::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach);
+
+/// In the volume's own voxels. `metres` counts from its centre.
+Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice);
+
+/// The sRGB of a share of the scale. A signed scale is darkest in its middle.
+glm::vec3 scale_colour(float share, bool is_signed);
+
+}  // namespace brasa::studio

@@ -1,0 +1,210 @@
+// One parameter's row in the inspector, made from its entry in the parameter table.
+#include <algorithm>
+
+#include "base/param.hpp"
+#include "model/sections.hpp"
+#include "scene/colour.hpp"
+#include "scene/text.hpp"
+#include "ui/panels.hpp"
+
+namespace brasa::studio {
+namespace {
+
+std::string unit_of(const brasa_param& param) {
+    const std::string_view unit = param.unit;
+    if (unit == "degrees") return "°";
+    if (unit == "pixels") return "px";
+    std::string shown(unit);
+    if (const size_t square = shown.find("^2"); square != std::string::npos) shown.replace(square, 2, "²");
+    return shown;
+}
+
+std::string default_text(const brasa_param& param) {
+    const Triple value{param.initial[0], param.initial[1], param.initial[2]};
+    for (const brasa_choice& option : std::span(param.choices, param.choice_count)) {
+        if (param.type == BRASA_PARAM_CHOICE && option.value == value[0]) return option.name;
+    }
+    if (param.type == BRASA_PARAM_VECTOR) return fmt::format("{:g}, {:g}, {:g}", value[0], value[1], value[2]);
+    if (param.type == BRASA_PARAM_COLOUR) return scene::colour_text(value);
+    if (param.type == BRASA_PARAM_BOOL) return value[0] != 0 ? "on" : "off";
+    const bool is_number = param.type == BRASA_PARAM_FLOAT || param.type == BRASA_PARAM_INT;
+    return is_number ? fmt::format("{:g}", value[0]) : "";
+}
+
+std::string help_for(const Setting& setting) {
+    const brasa_param& param = setting.param;
+    if (setting.is_for_shader()) return fmt::format("{}\n{}.parameters.{}", param.help, setting.node, setting.key());
+    std::string help = fmt::format("{}\n{}.{}", param.help, setting.node, setting.key());
+    if (const std::string usual = default_text(param); !usual.empty()) help += "   ·   default " + usual;
+    const bool has_range =
+        param.choice_count == 0 && param.type != BRASA_PARAM_BOOL && param.type != BRASA_PARAM_COLOUR;
+    if (has_range) help += fmt::format("   ·   {:g} to {:g} {}", param.min, param.max, unit_of(param));
+    return help;
+}
+
+NumberStyle style_of(const Setting& setting, std::string_view unit) {
+    const brasa_param& param = setting.param;
+    double typical = std::max({std::abs(param.initial[0]), std::abs(param.initial[1]), std::abs(param.initial[2])}) / 2;
+    if (typical == 0 || typical > 1e6) typical = std::min(1.0, (param.max - param.min) / 10);
+    if (unit_of(param) == "°") typical = 75;
+    if (param.type == BRASA_PARAM_VECTOR) {
+        for (const double other : setting.value) typical = std::max(typical, std::abs(other) / 2);
+    }
+    return {param.min, param.max, typical, param.type == BRASA_PARAM_INT, unit};
+}
+
+bool vector_field(const std::string& name, const Setting& setting, Triple& value, float width) {
+    bool has_changed = false;
+    for (int axis = 0; axis < 3; ++axis) {
+        NumberStyle style = style_of(setting, "");
+        style.stripe = colour::axis(axis);
+        if (axis > 0) ImGui::SameLine(0, px(3));
+        const float third = std::floor((width - 2 * px(3)) / 3);
+        if (number_field(name + ' ' + "xyz"[axis], value[static_cast<size_t>(axis)], style,
+                         axis < 2 ? third : width - 2 * (third + px(3))))
+            has_changed = true;
+    }
+    return has_changed;
+}
+
+bool choice_field(const std::string& name, const brasa_param& param, double& value, float width) {
+    std::vector<std::string> labels;
+    std::string shown;
+    for (const brasa_choice& option : std::span(param.choices, param.choice_count)) {
+        labels.push_back(label_of(option.name));
+        if (option.value == value) shown = labels.back();
+    }
+    const std::optional<size_t> picked = choice(name, shown, labels, width);
+    if (picked) value = param.choices[*picked].value;
+    return picked.has_value();
+}
+
+bool flags_field(const std::string& name, const brasa_param& param, double& value, float width) {
+    const auto before = static_cast<int32_t>(value);
+    const auto count = static_cast<float>(param.choice_count);
+    for (const brasa_choice& option : std::span(param.choices, param.choice_count)) {
+        if (&option != param.choices) ImGui::SameLine(0, px(2));
+        if (ImGui::InvisibleButton(option.name,
+                                   {std::max((width + px(2)) / count - px(2), 1.F), ImGui::GetFrameHeight()}))
+            value = before ^ option.value;
+        map_item(name + ' ' + option.name);
+        const bool is_on = (before & option.value) != 0;
+        const Box box = Box::of_item();
+        const ImU32 off = ImGui::IsItemHovered() ? colour::hover : colour::field;
+        ImGui::GetWindowDrawList()->AddRectFilled(box.low, box.high, is_on ? colour::chosen : off, px(4));
+        put_centred(box.centre(), option.name, is_on ? colour::accent : colour::dim);
+    }
+    return value != before;
+}
+
+bool value_field(const Setting& setting, Triple& value, float width) {
+    const brasa_param& param = setting.param;
+    const std::string name = "key " + setting.key();
+    if (param.type == BRASA_PARAM_FLAGS) return flags_field(name, param, value[0], width);
+    if (param.choice_count > 0) return choice_field(name, param, value[0], width);
+    if (param.type == BRASA_PARAM_VECTOR) return vector_field(name, setting, value, width);
+    if (param.type == BRASA_PARAM_COLOUR) return colour_field(name, value, width);
+    if (param.type != BRASA_PARAM_BOOL) {
+        const std::string unit = unit_of(param);
+        return number_field(name, value[0], style_of(setting, unit), width);
+    }
+    bool is_on = value[0] != 0;
+    const bool has_changed = toggle(name, is_on);
+    value[0] = is_on ? 1 : 0;
+    return has_changed;
+}
+
+/// One of the two small buttons at a row's end.
+bool row_button(const std::string& name, int place) {
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - px(20) * static_cast<float>(2 - place));
+    const bool is_clicked = ImGui::InvisibleButton(place == 0 ? "key" : "reset", {px(20), ImGui::GetFrameHeight()});
+    map_item(name);
+    return is_clicked;
+}
+
+void key_button(Studio& studio, const Setting& setting) {
+    const bool is_here = setting.key_at(studio.time()).has_value();
+    if (row_button("keyframe " + setting.key(), 0)) {
+        studio.preview.set_playing(false);
+        studio.edit(is_here ? "Remove a keyframe" : "Add a keyframe",
+                    [&](const std::string& text) { return with_key_toggled(text, setting, studio.time()); });
+    }
+    const ImU32 unkeyed = ImGui::IsItemHovered() ? colour::text : colour::rgb(0x50535d);
+    put_diamond(Box::of_item().centre(), px(5), setting.track ? colour::key : unkeyed, is_here);
+    tooltip(is_here ? "Remove the keyframe on this frame" : "Add a keyframe on this frame");
+}
+
+}  // namespace
+
+float inspector_label(std::string_view label, std::string_view unit, bool is_written, std::string_view help) {
+    const float all = ImGui::GetContentRegionAvail().x, width = std::floor(std::min(0.39F * all, px(170)));
+    ImGui::Dummy({width, ImGui::GetFrameHeight()});
+    const Box box = Box::of_item();
+    const float unit_width = unit.empty() ? 0 : width_of(unit, Face::small) + px(2);
+    put_text({box.low.x + px(8), box.centre().y}, label, is_written ? colour::text : colour::soft,
+             width - px(6) - unit_width);
+    put_text({box.high.x - unit_width, box.centre().y}, unit, colour::dim, FLT_MAX, Face::small);
+    tooltip(help);
+    ImGui::SameLine(0, px(4));
+    return std::max(all - width - px(46), px(30));
+}
+
+void reset_button(Studio& studio, const scene::KeyPath& path, bool is_written, std::string_view tip) {
+    if (!is_written) return;
+    if (row_button("reset " + path.back(), 1)) {
+        studio.edit("Reset " + scene::lower_case(label_of(path.back())), [&](const std::string& text) {
+            if (path.back() == "attach") return with_attachment(text, path[path.size() - 2], "");
+            return without_key(text, path);
+        });
+    }
+    put_centred(Box::of_item().centre(), icon::undo, ImGui::IsItemHovered() ? colour::text : colour::dim, Face::small);
+    tooltip(tip);
+}
+
+bool colour_field(const std::string& name, Triple& value, float width) {
+    const std::string hex = scene::colour_text(value);
+    const auto bits = static_cast<unsigned>(std::stoul(hex.substr(1), nullptr, 16));
+    ImGui::PushID(name.c_str());
+    if (ImGui::InvisibleButton("swatch", {width, ImGui::GetFrameHeight()})) ImGui::OpenPopup("picker");
+    map_item(name);
+    const Box box = Box::of_item();
+    ImDrawList& ink = *ImGui::GetWindowDrawList();
+    ImVec4 shown = ImGui::ColorConvertU32ToFloat4(colour::rgb(bits));
+    ink.AddRectFilled(box.low, box.high, colour::rgb(bits), px(4));
+    ink.AddRect(box.low, box.high, ImGui::IsItemHovered() ? colour::soft : colour::hover, px(4));
+    const bool is_light = 0.3F * shown.x + 0.6F * shown.y + 0.1F * shown.z > 0.5F;
+    if (width > px(70)) put_text({box.low.x + px(8), box.centre().y}, hex, is_light ? colour::well : colour::text);
+    bool has_changed = false;
+    if (ImGui::BeginPopup("picker")) {
+        ImGui::SetNextItemWidth(px(220));
+        has_changed = ImGui::ColorPicker3("##colour", &shown.x,
+                                          ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex |
+                                              ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_NoSmallPreview);
+        map_item("picker");
+        ImGui::EndPopup();
+    }
+    ImGui::PopID();
+    const auto level = [](float share) { return std::lround(255 * std::clamp(share, 0.F, 1.F)); };
+    if (has_changed)
+        value =
+            *scene::parse_colour(fmt::format("#{:02x}{:02x}{:02x}", level(shown.x), level(shown.y), level(shown.z)));
+    return has_changed;
+}
+
+void setting_row(Studio& studio, const Setting& setting) {
+    const brasa_param& param = setting.param;
+    ImGui::PushID(setting.key().c_str());
+    const float width = inspector_label(label_of(setting.key()), param.type == BRASA_PARAM_VECTOR ? unit_of(param) : "",
+                                        setting.is_written, help_for(setting));
+    if (param.type == BRASA_PARAM_RAMP) {
+        ramp_editor(studio, setting, width);
+    } else {
+        if (Triple value = setting.value; value_field(setting, value, width)) studio.set(setting, value);
+        if (scene::can_be_keyed(param)) key_button(studio, setting);
+        reset_button(studio, setting.path, setting.is_written,
+                     setting.is_for_shader() ? "Remove it" : "Reset to the default");
+    }
+    ImGui::PopID();
+}
+
+}  // namespace brasa::studio

@@ -1,0 +1,230 @@
+#include "ui/theme.hpp"
+
+#include <fontconfig/fontconfig.h>
+#include <imgui_freetype.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <array>
+#include <list>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "formats/read_file.hpp"
+#include "platform/painter.hpp"
+
+namespace brasa::studio {
+namespace {
+
+struct Kind {
+    std::string_view name;
+    KindLook look;
+};
+
+using colour::rgb;
+constexpr auto kinds = std::to_array<Kind>({{"scene", {"\uf0ac", colour::soft}},
+                                            {"render", {"\uf03e", colour::soft}},
+                                            {"camera", {icon::camera, colour::soft}},
+                                            {"sprite", {"\uf00a", colour::soft}},
+                                            {"gas", {icon::fire, rgb(0xff8f40)}},
+                                            {"liquid", {"\uf043", rgb(0x58b7ff)}},
+                                            {"emitter", {"\uf192", rgb(0xff7a8a)}},
+                                            {"collider", {"\uf1b2", rgb(0x9fb4cc)}},
+                                            {"force", {"\uf076", rgb(0x63d6b4)}},
+                                            {"light", {"\uf0eb", rgb(0xf5d76e)}},
+                                            {"model", {"\uf183", rgb(0xa5d66f)}},
+                                            {"volume", {"\uf0c2", rgb(0xbba2ff)}},
+                                            {"row", {"\uf141", rgb(0x7fd0e0)}},
+                                            {"effect", {"\uf0d0", rgb(0xf291e0)}}});
+
+/// Each icon, and what stands for it on a system that lacks their font.
+constexpr auto stand_ins = std::to_array<std::pair<const char*, char>>(
+    {{icon::add, '+'},     {icon::play, '>'},    {icon::pause, '"'}, {icon::next, ']'},   {icon::previous, '['},
+     {icon::restart, '<'}, {icon::loop, 'O'},    {icon::undo, '<'},  {icon::redo, '>'},   {icon::move, 'M'},
+     {icon::turn, 'T'},    {icon::scale, 'S'},   {icon::shown, 'o'}, {icon::hidden, '-'}, {icon::folder, '/'},
+     {icon::file, '-'},    {icon::warning, '!'}, {icon::done, 'v'},  {icon::close, 'x'},  {icon::closed, '>'},
+     {icon::open, 'v'},    {icon::link, '&'},    {icon::aim, '+'},   {icon::home, '~'},   {icon::up, '^'},
+     {icon::lines, '#'},   {icon::remove, 'x'}});
+
+struct Typeface {
+    const char* pattern;  ///< for fontconfig
+    float size;
+};
+
+/// By Face.
+constexpr auto typefaces = std::to_array<Typeface>({{"Inter,sans-serif", 16},
+                                                    {"Inter,sans-serif:weight=180", 16},
+                                                    {"Inter,sans-serif", 14},
+                                                    {"Inter,sans-serif:weight=180", 28},
+                                                    {"monospace", 15}});
+
+struct Theme {
+    float scale = 0;
+    std::set<ImWchar> letters;
+    bool lacks_letters = true;
+    std::array<ImFont*, typefaces.size()> fonts{};
+    std::map<std::string, std::string> font_files;
+    std::list<std::vector<ImWchar>> ranges;  ///< the atlas keeps pointers to them
+};
+
+Theme& theme() {
+    static Theme one;
+    return one;
+}
+
+ImWchar first_letter(const char* text) {
+    unsigned letter = 0;
+    ImTextCharFromUtf8(&letter, text, nullptr);
+    return static_cast<ImWchar>(letter);
+}
+
+/// Merges into the font that is being built those of `letters` which the file has, and takes them out of the set.
+void take_letters(const FcPattern* file, float size, float lowered, std::set<ImWchar>& letters, ImFont*& font) {
+    FcChar8* path = nullptr;
+    FcCharSet* has = nullptr;
+    FcBool is_scalable = FcFalse, is_coloured = FcFalse;
+    ImFontConfig config;
+    FcPatternGetInteger(file, FC_INDEX, 0, &config.FontNo);
+    FcPatternGetBool(file, FC_OUTLINE, 0, &is_scalable);
+    FcPatternGetBool(file, FC_COLOR, 0, &is_coloured);
+    if (FcPatternGetString(file, FC_FILE, 0, &path) != FcResultMatch || is_scalable == FcFalse ||
+        is_coloured == FcTrue || FcPatternGetCharSet(file, FC_CHARSET, 0, &has) != FcResultMatch)
+        return;
+    std::vector<ImWchar>& ranges = theme().ranges.emplace_back();
+    for (const ImWchar letter : letters) {
+        if (FcCharSetHasChar(has, letter) == FcTrue) ranges.insert(ranges.end(), {letter, letter});
+    }
+    if (ranges.empty()) return;
+    const std::string name = reinterpret_cast<const char*>(path);
+    std::string& bytes = theme().font_files[name];
+    try {
+        if (bytes.empty()) bytes = formats::read_file(name);
+    } catch (const std::exception&) {
+        return;  // fontconfig's list is out of date
+    }
+    for (const ImWchar letter : ranges) letters.erase(letter);
+    ranges.push_back(0);
+    config.FontDataOwnedByAtlas = false;
+    config.MergeMode = font != nullptr;
+    config.GlyphOffset.y = lowered;
+    config.RasterizerMultiply = 1.1F;
+    font = ImGui::GetIO().Fonts->AddFontFromMemoryTTF(bytes.data(), static_cast<int>(bytes.size()), size, &config,
+                                                      ranges.data());
+}
+
+/// From the font that suits the pattern best, and then from others for whatever that lacks.
+void add_letters(const char* wanted, float size, std::set<ImWchar> letters, ImFont*& font, bool only_best) {
+    FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(wanted));
+    FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcResult result{};
+    FcFontSet* files = FcFontSort(nullptr, pattern, FcTrue, nullptr, &result);
+    for (int i = 0; files != nullptr && i < (only_best ? std::min(files->nfont, 1) : files->nfont) && !letters.empty();
+         ++i)
+        take_letters(files->fonts[i], size, 0, letters, font);
+    if (files != nullptr) FcFontSetDestroy(files);
+    FcPatternDestroy(pattern);
+}
+
+void build_fonts(Painter& painter) {
+    std::map<ImWchar, ImWchar> icons;
+    for (const auto& [symbol, stand_in] : stand_ins) icons[first_letter(symbol)] = static_cast<ImWchar>(stand_in);
+    for (const Kind& kind : kinds) icons[first_letter(kind.look.icon)] = '*';
+    std::set<ImWchar> symbols, letters = theme().letters;
+    for (const auto& [symbol, stand_in] : icons) letters.erase(*symbols.insert(symbol).first);
+
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    atlas.Clear();
+    theme().ranges.clear();
+    atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+    atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+    for (size_t i = 0; i < typefaces.size(); ++i) {
+        ImFont*& font = theme().fonts[i] = nullptr;
+        const float size = px(typefaces[i].size);
+        add_letters(typefaces[i].pattern, size, letters, font, /*only_best=*/false);
+        ImFontConfig built_in;
+        built_in.SizePixels = size;
+        if (font == nullptr) font = atlas.AddFontDefault(&built_in);
+        add_letters("FontAwesome", std::round(0.82F * size), symbols, font, /*only_best=*/true);
+    }
+    unsigned char* texels = nullptr;
+    int width = 0, height = 0;
+    atlas.GetTexDataAsRGBA32(&texels, &width, &height);
+    for (ImFont* font : theme().fonts) {
+        for (const auto& [symbol, stand_in] : icons) {
+            if (font->FindGlyphNoFallback(symbol) == nullptr) font->AddRemapChar(symbol, stand_in);
+        }
+    }
+    formats::Image8 image{
+        static_cast<uint32_t>(width), static_cast<uint32_t>(height), {texels, texels + 4 * width * height}};
+    atlas.SetTexID(painter.texture("letters", std::make_shared<const formats::Image8>(std::move(image))));
+}
+
+void build_style() {
+    ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
+    style.WindowPadding = {10, 8};
+    style.FramePadding = {8, 4};
+    style.ItemSpacing = {6, 4};
+    style.WindowRounding = style.PopupRounding = 6;
+    style.FrameRounding = style.GrabRounding = 4;
+    style.ScrollbarSize = 10;
+    style.ChildBorderSize = style.WindowBorderSize = 0;
+    style.DisabledAlpha = 0.4F;
+    style.ScaleAllSizes(theme().scale);
+    const auto paint = [&](ImU32 paint_colour, std::initializer_list<ImGuiCol> parts) {
+        for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(paint_colour);
+    };
+    paint(colour::text, {ImGuiCol_Text});
+    paint(colour::dim, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
+    paint(colour::raised, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+    paint(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_MenuBarBg, ImGuiCol_NavHighlight});
+    paint(colour::field, {ImGuiCol_FrameBg});
+    paint(colour::hover, {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderHovered,
+                          ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
+    paint(rgb(0x474b57), {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+    paint(colour::accent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    paint(colour::faded(colour::accent, 110), {ImGuiCol_TextSelectedBg});
+    paint(rgb(0, 150), {ImGuiCol_ModalWindowDimBg});
+}
+
+}  // namespace
+
+KindLook look_of(std::string_view kind) {
+    const auto* found = std::ranges::find(kinds, kind, &Kind::name);
+    return found == kinds.end() ? kinds.front().look : found->look;
+}
+
+ImFont* font(Face face) {
+    return theme().fonts.at(static_cast<size_t>(face));
+}
+
+float px(float length) {
+    return std::max(std::round(length * theme().scale), std::min(length, 1.F));
+}
+
+void need_letters(std::string_view text) {
+    constexpr unsigned first_private = 0xe000, last_private = 0xf8ff;
+    for (const char* next = text.data(); next < text.data() + text.size();) {
+        unsigned letter = static_cast<unsigned char>(*next);
+        next += letter < 0x80 ? 1 : std::max(ImTextCharFromUtf8(&letter, next, text.data() + text.size()), 1);
+        const bool is_new = letter >= 0x80 && (letter < first_private || letter > last_private) &&
+                            theme().letters.insert(static_cast<ImWchar>(letter)).second;
+        theme().lacks_letters = theme().lacks_letters || is_new;
+    }
+}
+
+bool lacks_letters() {
+    return theme().lacks_letters;
+}
+
+void apply_theme(Painter& painter, float scale) {
+    const bool is_rescaled = std::exchange(theme().scale, scale) != scale;
+    if (is_rescaled) build_style();
+    for (ImWchar letter = ' '; is_rescaled && letter <= '~'; ++letter) theme().letters.insert(letter);
+    if (is_rescaled) need_letters("…×·°²•\ufffd");
+    if (std::exchange(theme().lacks_letters, false) || is_rescaled) build_fonts(painter);
+}
+
+}  // namespace brasa::studio

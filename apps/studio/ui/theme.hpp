@@ -1,0 +1,67 @@
+// The studio's colours, icons, type and scale.
+#pragma once
+
+#include <imgui.h>
+
+#include <string_view>
+
+namespace brasa::studio {
+
+class Painter;
+
+namespace colour {
+
+constexpr ImU32 rgb(unsigned hex, unsigned alpha = 255) {
+    return IM_COL32(hex >> 16U & 255U, hex >> 8U & 255U, hex & 255U, alpha);
+}
+
+constexpr ImU32 faded(ImU32 colour, unsigned alpha) {
+    return (colour & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
+}
+
+constexpr ImU32 well = rgb(0x101114), panel = rgb(0x1b1c21), raised = rgb(0x24262c), field = rgb(0x2c2e36),
+                hover = rgb(0x383b45), line = rgb(0x0b0c0e);
+constexpr ImU32 text = rgb(0xe8e6e3), soft = rgb(0xb2b4bc), dim = rgb(0x82858f);
+constexpr ImU32 accent = rgb(0xff8f40), chosen = rgb(0x4a3324), key = rgb(0xf5c84c), fault = rgb(0xff6b66),
+                good = rgb(0x7ad08c);
+
+/// Of X, Y and Z.
+constexpr ImU32 axis(int index) {
+    return index == 0 ? rgb(0xf2626a) : index == 1 ? rgb(0x86d35c) : rgb(0x5c9dff);
+}
+
+}  // namespace colour
+
+/// Font Awesome's.
+namespace icon {
+constexpr const char *add = "\uf067", *play = "\uf04b", *pause = "\uf04c", *next = "\uf051", *previous = "\uf048",
+                     *restart = "\uf049", *loop = "\uf079", *undo = "\uf0e2", *redo = "\uf01e", *move = "\uf047",
+                     *turn = "\uf021", *scale = "\uf065", *shown = "\uf06e", *hidden = "\uf070", *folder = "\uf07b",
+                     *file = "\uf016", *warning = "\uf071", *done = "\uf00c", *close = "\uf00d", *closed = "\uf0da",
+                     *open = "\uf0d7", *link = "\uf0c1", *aim = "\uf05b", *home = "\uf015", *up = "\uf062",
+                     *camera = "\uf03d", *fire = "\uf06d", *lines = "\uf1cb", *remove = "\uf1f8";
+}
+
+struct KindLook {
+    const char* icon;
+    ImU32 colour;
+};
+
+KindLook look_of(std::string_view kind);
+
+enum class Face : uint8_t { plain, bold, small, title, code };
+
+ImFont* font(Face face);
+
+/// A length on a screen of ordinary density, in this one's pixels.
+float px(float length);
+
+/// Fonts hold only the letters that have been asked for. New ones show from the next frame.
+void need_letters(std::string_view text);
+
+[[nodiscard]] bool lacks_letters();
+
+/// Call it between frames. It builds the style and the fonts again if it must.
+void apply_theme(Painter& painter, float scale);
+
+}  // namespace brasa::studio

@@ -1,0 +1,19 @@
+// Tells a script where the controls are, and what the studio shows, so that it can drive the real window.
+// BRASA_STUDIO_MAP names the file. Each line is "NAME<tab>X<tab>Y" for a control, or "NAME<tab>TEXT" for a fact.
+#pragma once
+
+#include <imgui.h>
+
+#include <string_view>
+
+namespace brasa::studio {
+
+/// ImGui's latest item, if it can be seen.
+void map_item(std::string_view name);
+void map_point(std::string_view name, ImVec2 point);
+void map_fact(std::string_view name, std::string_view text);
+
+/// Ends a frame. Returns false while controls are still finding their places, which takes another frame.
+bool write_map();
+
+}  // namespace brasa::studio

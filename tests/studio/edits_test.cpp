@@ -1,0 +1,306 @@
+// Edits of a scene's text: what they mean to the reader, and what they leave alone.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "bake/catalogue.hpp"
+#include "base/param.hpp"
+#include "model/node_edits.hpp"
+#include "model/sections.hpp"
+#include "model/wires.hpp"
+#include "scene/evaluate.hpp"
+#include "support/files.hpp"
+
+namespace brasa::studio {
+namespace {
+
+using test::error_of;
+using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::Not, testing::UnorderedElementsAre;
+
+const std::string camp = R"(# A camp.
+format = 1
+
+[gas.fire]
+size = [1, 2, 1]
+cooling = 3   # short flames
+
+# It feeds the fire.
+[emitter.burner]
+target = "fire"
+radius = 0.2  # wide
+
+[light.glow]  # rides along
+attach = "burner"
+type = "point"
+)";
+
+/// The same scene, in TOML's other forms.
+const std::array other_forms{std::string(R"(format = 1
+gas.fire.size = [1, 2, 1]
+gas.fire.cooling = 3
+emitter.burner = { target = "fire", radius = 0.2 }
+light = { glow = { attach = "burner", type = "point" } }
+)"),
+                             std::string(R"(format = 1
+[gas]
+"fire" . size = [1, 2, 1]
+'fire'.cooling = 3
+[emitter]
+burner = { target = "fire", radius = 0.2 }
+[ light . glow ]
+attach = "burner"
+type = "point")")};
+
+scene::Scene read(const std::string& text) {
+    return bake::open_scene({.label = "s.toml", .text = text}, {}, bake::Needs::nothing);
+}
+
+const scene::Node& node_in(const scene::Scene& scene, std::string_view name) {
+    return scene.nodes.at(
+        static_cast<size_t>(std::ranges::find(scene.nodes, name, &scene::Node::name) - scene.nodes.begin()));
+}
+
+Setting setting_in(const std::string& text, const char* node, const char* key, double time = 0) {
+    return *find_setting(settings_of(Outline::of(text).at(node), nullptr, time), key);
+}
+
+std::vector<std::string> nodes_of(const std::string& text) {
+    std::vector<std::string> names;
+    for (const scene::Node& node : read(text).nodes) {
+        if (node.is_written()) names.push_back(node.name);
+    }
+    return names;
+}
+
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+    return text.replace(text.find(old), old.size(), with);
+}
+
+TEST(StudioEdits, AValueChangesInPlaceAndIsHeldInRange) {
+    const Setting cooling = setting_in(camp, "fire", "cooling");
+    EXPECT_EQ(cooling.value[0], 3);
+    EXPECT_EQ(with_value(camp, cooling, {0.1}, 0), replaced(camp, "3   # short", "0.1 # short"));
+    EXPECT_EQ(setting_in(with_value(camp, cooling, {-5}, 0), "fire", "cooling").value[0], 0);
+    EXPECT_EQ(without_key(camp, {"gas", "fire", "size"}), replaced(camp, "size = [1, 2, 1]\n", ""));
+}
+
+TEST(StudioEdits, ANodeOutlivesItsLastKey) {
+    EXPECT_THAT(nodes_of(without_key("format = 1\ngas.fire.cooling = 3\n", {"gas", "fire", "cooling"})),
+                ElementsAre("fire"));
+}
+
+TEST(StudioEdits, EveryParameterIsWrittenAsTheReaderReadsIt) {
+    for (const scene::Table& table : scene::tables()) {
+        const std::string name = table.stands_alone ? table.name : "n";
+        const std::string text = table.stands_alone ? "" : fmt::format("[{}.n]\n", table.name);
+        for (const Setting& setting : settings_of(Outline::of(text).at(name), nullptr, 0)) {
+            const brasa_param& param = setting.param;
+            if (param.type == BRASA_PARAM_RAMP) continue;
+            for (const double end : {param.min, param.max}) {
+                const double wanted = param.choice_count > 0 ? param.choices[param.choice_count - 1].value : end;
+                const Setting back =
+                    setting_in(with_value(text, setting, {wanted, wanted, wanted}, 0), name.c_str(), param.name);
+                EXPECT_FLOAT_EQ(back.value[param::components(param) - 1], wanted) << table.name << '.' << param.name;
+            }
+        }
+    }
+}
+
+TEST(StudioEdits, KeyframesAreAddedChangedMovedAndRemoved) {
+    const auto cooling = [](const std::string& text, double time) { return setting_in(text, "fire", "cooling", time); };
+    const auto played = [](const std::string& text, double time) {
+        return std::get<brasa_gas_def>(scene::local_record(node_in(read(text), "fire"), time)).cooling;
+    };
+    std::string text = with_key_toggled(camp, cooling(camp, 1), 1);
+    text = with_value(text, cooling(text, 2), {7}, 2);
+    EXPECT_THAT(text, HasSubstr("cooling = { keys = [[1, 3], [2, 7]] } # short flames"));
+    EXPECT_FLOAT_EQ(played(text, 1.5), 5);
+    text = with_key_moved(text, cooling(text, 0), 0, 4);
+    EXPECT_FLOAT_EQ(played(text, 2.5), 6);
+    text = with_key_toggled(text, cooling(text, 4), 4);
+    text = with_key_toggled(text, cooling(text, 2), 2);
+    EXPECT_THAT(text, HasSubstr("cooling = 7 "));
+}
+
+TEST(StudioEdits, ASwitchThatIsKeyedOnAFrameSwitchesOnThatFrame) {
+    const std::string start = with_key_toggled(camp, setting_in(camp, "burner", "enabled"), 0);
+    for (int frame = 1; frame <= 30; ++frame) {
+        const double time = frame / 30.0;
+        const std::string text = with_value(start, setting_in(start, "burner", "enabled"), {0}, time);
+        EXPECT_EQ(setting_in(text, "burner", "enabled", time).value[0], 0) << frame;
+        EXPECT_EQ(setting_in(text, "burner", "enabled", time - 1 / 30.0).value[0], 1) << frame;
+        EXPECT_EQ(setting_in(text, "burner", "enabled").key_at(time), 1U) << frame;
+    }
+}
+
+TEST(StudioEdits, AnEditInALaterLapKeepsALoopsLength) {
+    const std::string text = replaced(camp, "= 3 ", "= { keys = [[0, 1], [1, 3], [2, 1]], loop = true } ");
+    EXPECT_THAT(with_value(text, setting_in(text, "fire", "cooling"), {9}, 5),
+                HasSubstr("{ keys = [[0, 1], [1, 9], [2, 1]], loop = true }"));
+}
+
+TEST(StudioEdits, ShaderParametersAndRampsAreSettingsToo) {
+    std::string text = camp + "[emitter.swirl]\nparameters = { pace = 2, way = [1, 2, 3] }\n";
+    EXPECT_THAT(setting_in(text, "swirl", "way").value, ElementsAre(1, 2, 3));
+    EXPECT_THAT(with_key_toggled(text, setting_in(text, "swirl", "pace"), 1),
+                HasSubstr("{ pace = { keys = [[1, 2]] }, way = [1, 2, 3] }"));
+    const brasa_ramp ramp{2, {{1800, {1, 0, 0}}, {900, {0.25F, 0, 1}}}};
+    EXPECT_THAT(with_ramp(camp, setting_in(camp, "fire", "flame_ramp"), ramp),
+                HasSubstr(R"(flame_ramp = [[900, [0.25, 0, 1]], [1800, "#ff0000"]])"));
+}
+
+TEST(StudioEdits, RenamingKeepsCommentsAndLinks) {
+    EXPECT_EQ(with_name(camp, "burner", "wick"),
+              replaced(replaced(camp, "r.burner", "r.wick"), "\"burner\"", "\"wick\""));
+    for (const std::string& form : {camp, other_forms[0], other_forms[1]}) {
+        const std::string odd = "火 \"a.b\" ## ]";
+        const scene::Scene scene = read(with_name(with_name(with_name(form, "fire", odd), "burner", "é"), "glow", "g"));
+        EXPECT_EQ(scene.nodes.at(node_in(scene, "é").target.value()).name, odd);
+        EXPECT_EQ(scene.nodes.at(node_in(scene, "g").parent.value()).name, "é");
+        EXPECT_EQ(std::get<brasa_gas_def>(node_in(scene, odd).record).cooling, 3);
+    }
+    EXPECT_THAT(error_of([] { with_name(camp, "fire", "glow"); }), HasSubstr("taken"));
+    EXPECT_THAT(error_of([] { with_name(camp, "fire", "camera"); }), HasSubstr("taken"));
+    EXPECT_THAT(error_of([] { with_name(camp, "fire", ""); }), HasSubstr("needs a name"));
+}
+
+TEST(StudioEdits, DeletingTakesANodesOwnCommentsAndFreesWhatNamedIt) {
+    const std::string own = "# It feeds the fire.\n[emitter.burner]\ntarget = \"fire\"\nradius = 0.2  # wide\n\n";
+    EXPECT_EQ(without_node(camp, "burner"), replaced(replaced(camp, own, ""), "attach = \"burner\"\n", ""));
+    for (const std::string& form : {camp, other_forms[0], other_forms[1]}) {
+        EXPECT_THAT(nodes_of(without_node(form, "fire")), ElementsAre("burner", "glow"));
+        EXPECT_THAT(nodes_of(without_node(without_node(form, "glow"), "burner")), ElementsAre("fire"));
+    }
+    const std::string rows =
+        "format = 1\nvolume.a = { source = 'puff', voxels = 8 }\nrow.b.input = 'a'\nrow.c.input = 'b'\n";
+    EXPECT_THAT(nodes_of(without_node(rows, "a")), IsEmpty());
+}
+
+TEST(StudioEdits, ADuplicateHasEveryValueAndKeyframe) {
+    const std::string torch = bake::find_built_in("torch").text;
+    const Added copy = with_duplicate(torch, "handle");
+    EXPECT_EQ(copy.name, "handle2");
+    EXPECT_TRUE(copy.text.starts_with(torch));
+    const std::vector<Setting> ours = settings_of(Outline::of(copy.text).at("handle2"), nullptr, 3.1);
+    const std::vector<Setting> theirs = settings_of(Outline::of(torch).at("handle"), nullptr, 3.1);
+    for (size_t i = 0; i < ours.size(); ++i) EXPECT_EQ(ours[i].value, theirs[i].value) << ours[i].key();
+}
+
+TEST(StudioEdits, WhatIsAddedIsInTheSceneEvenWithAListOfNodes) {
+    const test::TempDir folder;
+    const std::string model = folder.write("rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for (std::string text : {empty_scene(), empty_scene() + "[scene]\nnodes = []\n"}) {
+        for (const NewNode& node : {NewNode{"gas"},
+                                    {"liquid"},
+                                    {"emitter"},
+                                    {"collider"},
+                                    {"force"},
+                                    {"light"},
+                                    {"model", model},
+                                    {"row", "rock"},
+                                    {"effect", "torch"},
+                                    {"volume", "puff"}}) {
+            const Added added = with_node(text, node);
+            text = added.text;
+            EXPECT_TRUE(node_in(read(text), added.name).in_scene) << text;
+        }
+        EXPECT_THAT(nodes_of(text), testing::IsSupersetOf({"fire", "burner", "water", "drop", "puff"}));
+    }
+}
+
+TEST(StudioEdits, WiresConnectAndDisconnect) {
+    std::string text = camp + "[gas.mist]\n";
+    const auto wires = [&] { return wires_of(Outline::of(text)); };
+    const Wire shown{"mist", picture_node}, fed{"burner", "mist"}, carried{"burner", "glow", WireKind::carries};
+    EXPECT_THAT(wires(), UnorderedElementsAre(Wire{"camera", picture_node}, Wire{"fire", picture_node}, shown,
+                                              Wire{"burner", "fire"}, Wire{"glow", picture_node}, carried));
+    text = without_wire(text, shown);
+    EXPECT_FALSE(node_in(read(text), "mist").in_scene);
+    text = with_wire(with_wire(text, shown), fed);
+    EXPECT_TRUE(node_in(read(text), "mist").in_scene);
+    EXPECT_FALSE(node_in(read(text), "burner").target);
+    text = without_wire(text, {"burner", "fire"});
+    EXPECT_EQ(Outline::of(text).at("burner").text_of("target"), "mist");
+    text = without_wire(without_wire(text, fed), carried);
+    EXPECT_EQ(setting_in(text, "burner", "enabled").value[0], 0);
+    EXPECT_FALSE(node_in(read(text), "glow").parent);
+    EXPECT_THAT(error_of([] { with_wire(camp, {"glow", "burner", WireKind::carries}); }), HasSubstr("carry itself"));
+    EXPECT_THAT(error_of([] { with_wire(camp, {"burner", "glow"}); }), HasSubstr("acts on a gas"));
+}
+
+TEST(StudioEdits, ANodeLandsOnTheBoneThatItIsAttachedTo) {
+    const auto knight = test::find_shared("corpus/models/Knight.glb");
+    if (!knight) GTEST_SKIP() << "no corpus";
+    const std::string text = with_node(with_node(empty_scene(), {"emitter"}).text, {"model", *knight}).text;
+    const scene::Scene scene = read(with_attachment(text, "emitter", "Knight", "hand.r"));
+    const scene::Node& emitter = node_in(scene, "emitter");
+    const scene::Model& model = *node_in(scene, "Knight").geometry.model;
+    EXPECT_EQ(model.bones().at(emitter.bone.value()), "hand.r");
+    const glm::dvec3 place =
+        scene::evaluate(scene, 0).at(static_cast<size_t>(&emitter - scene.nodes.data())).transform.position;
+    EXPECT_LT(glm::distance(place, glm::dvec3(model.bone_transform(*emitter.bone, {})[3])), 1e-6);
+}
+
+std::string after_random_edit(const std::string& text, std::mt19937& random) {
+    const Outline outline = Outline::of(text);
+    const auto any = [&](const auto& items) { return items[random() % items.size()]; };
+    const std::string one = any(outline.entries).name, other = any(outline.entries).name;
+    switch (random() % 7) {
+        case 0:
+            return with_node(text, {any(std::array{"gas", "liquid", "emitter", "collider", "force"})}).text;
+        case 1:
+            return with_duplicate(text, one).text;
+        case 2:
+            return with_name(text, one, any(std::array{"a", "b.c", "дым", "x y", "'", "7"}));
+        case 3:
+            return without_node(text, one);
+        case 4:
+            return one == "camera" ? text : with_wire(text, {one, other, WireKind::carries});
+        case 5:
+            return with_wire(text, {one, other});
+        default:
+            return without_wire(text, any(wires_of(outline)));
+    }
+}
+
+TEST(StudioEdits, AnySeriesOfEditsLeavesASceneThatReads) {
+    std::mt19937 random(9);
+    int made = 0;
+    for (std::string text : {camp, other_forms[0], other_forms[1]}) {
+        for (int step = 0; step < 150; ++step) {
+            const std::string before = text;
+            const std::string refusal = error_of([&] { text = after_random_edit(text, random); });
+            ASSERT_THAT(refusal, Not(HasSubstr("the scene:"))) << before;
+            ASSERT_EQ(error_of([&] { read(text); }), "(no error)") << before << "\nbecame\n" << text;
+            made += text != before ? 1 : 0;
+        }
+    }
+    EXPECT_GT(made, 150);
+}
+
+TEST(StudioEdits, TheInspectorHasEachKeyOnceInItsSection) {
+    const auto sections = [](const std::string& text) {
+        const Outline outline = Outline::of(text);
+        const std::vector<Setting> settings = settings_of(outline.at("n"), nullptr, 0);
+        std::multimap<std::string, std::string> titles;
+        for (const Section& section : sections_of(outline.at("n"), settings)) {
+            for (const Setting* setting : section.settings) titles.emplace(setting->key(), section.title);
+            for (const scene::LinkKey* link : section.links) titles.emplace(link->name, section.title);
+        }
+        return titles;
+    };
+    for (const char* kind : {"gas", "liquid", "volume", "model", "row", "effect"}) {
+        const auto titles = sections(fmt::format("[{}.n]", kind));
+        for (const std::string& key : scene::find_table(kind)->key_names())
+            EXPECT_EQ(titles.count(key), 1U) << kind << '.' << key;
+    }
+    const auto volume = sections("[volume.n]");
+    for (const char* key : {"brightness", "extinction", "flame_ramp"})
+        EXPECT_EQ(volume.find(key)->second, "How it is drawn");
+    for (const char* key : {"frames", "every", "fade", "loop", "fps"}) EXPECT_EQ(volume.find(key)->second, "Sequence");
+    EXPECT_FALSE(sections("[emitter.n]").contains("size"));
+    EXPECT_TRUE(sections("[emitter.n]\nshape = 'box'").contains("size"));
+}
+
+}  // namespace
+}  // namespace brasa::studio

@@ -1,0 +1,253 @@
+// The real window, worked with a mouse and a keyboard.
+#include "formats/png.hpp"
+#include "studio/desktop.hpp"
+
+namespace brasa::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf, testing::HasSubstr, testing::Ne, testing::Not, testing::StartsWith;
+
+class StudioWindow : public Desktop {
+protected:
+    void save() {
+        press("ctrl+s");
+        await("title", Not(HasSubstr("*")));
+    }
+
+    /// The text of "tiny.toml", once the changes that are on their way have been saved.
+    std::string saved() {
+        await("title", "tiny.toml*");
+        save();
+        return read_file(folder() / "tiny.toml");
+    }
+
+    void open_tiny_scene(std::string_view more = "") {
+        write_tiny_scene(more);
+        launch({"tiny.toml"});
+        click("Pause");
+        await("preview", "settled");
+    }
+
+    /// From the export dialog, and then again by the command that it showed. The first files go to "studio".
+    void export_both_ways(const std::string& name) {
+        fill("Output", "out/" + name);
+        await("command", HasSubstr("out/" + name));
+        const std::string command = fact("command");
+        click("Export");
+        await("notice", StartsWith("Exported " + name));
+        fs::remove_all(folder() / "studio");
+        fs::rename(folder() / "out", folder() / "studio");
+        const std::string programs = fs::read_symlink("/proc/self/exe").parent_path();
+        const Outcome repeat =
+            Process(folder().path(), {{"-c", "PATH=\"$0:$PATH\"; " + command, programs}, {}, "sh"}).wait();
+        EXPECT_EQ(repeat.status, 0) << command << '\n' << repeat.err;
+    }
+
+    [[nodiscard]] std::vector<uint8_t> pixels_of(const std::string& name) const {
+        return formats::read_png(folder() / name).rgba;
+    }
+};
+
+TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
+    launch();
+    click("preset flame");
+    await("title", "flame");
+    await("preview", Ne("none"));
+    click("Pause");
+    fill("Frames", "2");
+
+    click("+");
+    click("menu Volume");
+    click("menu Puff");
+    await("selected", "puff");
+    fill("key scale", "0.5");
+    await("value key scale", "0.5");
+    press("ctrl+z");
+    await("value key scale", "1");
+    press("ctrl+shift+z");
+    await("value key scale", "0.5");
+    click("node render");
+    await("selected", "render");
+    fill("key width", "64");
+    fill("key height", "48");
+
+    press("ctrl+s");
+    type("File name", "mine");
+    await("title", "mine.toml");
+    EXPECT_THAT(read_file(folder() / "mine.toml"),
+                AllOf(StartsWith("# A small flame in a box."), HasSubstr("# kelvin\n"),
+                      HasSubstr("[volume.puff]\nsource = \"puff\"\nscale = 0.5\n")));
+    press("ctrl+e");
+    export_both_ways("f_####.png");
+    press("ctrl+q");
+    const Outcome ended = outcome();
+    EXPECT_EQ(ended.status, 0);
+    EXPECT_EQ(ended.err, "");
+
+    EXPECT_EQ(pixels_of("studio/f_0002.png").size(), 4U * 64 * 48);
+    for (const std::string name : {"f_0001.png", "f_0002.png"})
+        EXPECT_EQ(pixels_of("studio/" + name), pixels_of("out/" + name));
+    succeed({"render", "mine.toml", "--set", "puff.scale=1", "-o", "undone.png"});
+    EXPECT_NE(pixels_of("studio/f_0002.png"), pixels_of("undone.png"));
+}
+
+using StudioCommand = Cli;
+
+TEST_F(StudioCommand, SaysThatThereIsNoDisplayAndBrasaItselfNeedsNone) {
+    const Outcome outcome = run({"studio"}, {"DISPLAY=", "WAYLAND_DISPLAY="});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("the studio needs a display"));
+    const std::string libraries = run({}, {"LD_TRACE_LOADED_OBJECTS=1"}).out;
+    EXPECT_THAT(libraries, AllOf(HasSubstr("libc.so"), Not(HasSubstr("glfw")), Not(HasSubstr("libX11"))));
+}
+
+using LongStudioWindow = StudioWindow;
+
+TEST_F(LongStudioWindow, AsksBeforeClosingAndRecoversAfterACrash) {
+    open_tiny_scene();
+    fill("key cooling", "9");
+    press("ctrl+q");
+    await("dialog", "Save your changes?");
+    click("Cancel");
+    await("dialog", "");
+    await_that("a copy", [&] {
+        return std::ranges::any_of(folder().files(), [](const std::string& name) {
+            return name.starts_with("state") && name.ends_with(".toml");
+        });
+    });
+    crash();
+    EXPECT_THAT(read_file(folder() / "tiny.toml"), Not(HasSubstr("cooling")));
+
+    launch();
+    click("Recover");
+    await("value key cooling", "9");
+    press("ctrl+q");
+    await("dialog", "Save your changes?");
+    click("Save");
+    EXPECT_EQ(outcome().status, 0);
+    EXPECT_THAT(read_file(folder() / "tiny.toml"), HasSubstr("cooling = 9"));
+    EXPECT_THAT(folder().files(), testing::ElementsAre("tiny.toml"));
+}
+
+TEST_F(LongStudioWindow, FollowsFilesAndKeepsRunningThroughAFault) {
+    const std::string shader = "void emit(inout Voxel voxel, float time, float dt) { voxel.smoke = ";
+    folder().write("e.glsl", shader + "1.0; }");
+    const std::string node = "emitter.\"дым\" = { shape = 'shader', source = 'e.glsl' }\n";
+    open_tiny_scene(node);
+    place_of("node дым");
+    folder().write("e.glsl", shader + "oops; }");
+    await("fault", HasSubstr("e.glsl:1"));
+    click("Play");
+    for (const char* frame : {"2", "1"}) await("frame", frame);
+    folder().write("e.glsl", shader + "0.5; }");
+    await("fault", "");
+
+    write_tiny_scene(node + "force.gust = {");
+    await("fault", HasSubstr("tiny.toml:7"));
+    write_tiny_scene(node + "force.gust = {}");
+    place_of("node gust");
+    await("fault", "");
+
+    fill("key cooling", "9");
+    await("title", "tiny.toml*");
+    write_tiny_scene();
+    click("Load theirs");
+    await("node gust", "");
+    press("ctrl+z");
+    await("value key cooling", "9");
+}
+
+TEST_F(LongStudioWindow, EditsWithHandlesKeyframesMenusAndWires) {
+    open_tiny_scene();
+    const glm::ivec2 burner = place_of("place burner");
+    drag(burner, burner);
+    await("selected", "burner");
+    drag(place_of("handle y"), place_of("handle y") - glm::ivec2(0, 40));
+    EXPECT_THAT(saved(), testing::ContainsRegex(R"(position = \[0, 0\.[3-6][0-9]*, 0\], radius)"));
+
+    fill("Frame", "1");
+    click("keyframe radius");
+    click("Step");
+    await("frame", "2");
+    fill("key radius", "0.3");
+    place_of("keyframe burner.radius 2");
+    EXPECT_THAT(saved(), HasSubstr("radius = { keys = [[0.05, 0.2], [0.1, 0.3]] }"));
+    drag(place_of("keyframe burner.radius 2"),
+         2 * place_of("keyframe burner.radius 2") - place_of("keyframe burner.radius 1"));
+    EXPECT_THAT(saved(), HasSubstr("[0.15, 0.3]"));
+
+    click("node burner", 3);
+    click("menu Duplicate");
+    await("selected", "burner2");
+    press("F2");
+    type("name", "a ## b");
+    await("selected", "a ## b");
+    click("tab Graph");
+    click("wire fire scene");
+    EXPECT_THAT(saved(), HasSubstr("nodes = []"));
+    drag(place_of("pin fire"), place_of("box scene"));
+    EXPECT_THAT(saved(), HasSubstr("nodes = [\"fire\"]"));
+    drag(place_of("carrier pin burner"), place_of("box a ## b"));
+    EXPECT_THAT(saved(), HasSubstr("attach = \"burner\""));
+    press("Delete");
+    EXPECT_THAT(saved(), Not(HasSubstr("a ## b")));
+}
+
+TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
+    open_tiny_scene("sprite = { size = 16, frames = 2 }\n");
+    const auto expect_same_files = [&](size_t count) {
+        EXPECT_EQ(std::distance(fs::directory_iterator(folder() / "studio"), {}), count);
+        for (const fs::directory_entry& file : fs::directory_iterator(folder() / "out")) {
+            const std::string ours = read_file(folder() / "studio" / file.path().filename()), theirs = read_file(file);
+            // Equal grids give different bytes.
+            EXPECT_TRUE(file.path().extension() == ".vdb" ? ours.size() == theirs.size() : ours == theirs) << file;
+        }
+        fs::remove_all(folder() / "out");
+    };
+    click("tab Sprite");
+    await("sprite", "shown");
+    click("Export sprite");
+    click("For Godot");
+    export_both_ways("s.png");
+    expect_same_files(3);
+
+    press("ctrl+e");
+    click("export Flipbook");
+    fill("Columns", "2");
+    fill("Rows", "2");
+    fill("Tile", "32");
+    click("Motion vectors");
+    export_both_ways("b.png");
+    expect_same_files(3);
+    click("tab Flipbook");
+    await("flipbook", "shown");
+
+    press("ctrl+e");
+    click("export VDB");
+    click("Staggered");
+    export_both_ways("v_####.vdb");
+    expect_same_files(3);
+
+    fill("Frames", "100000");
+    press("ctrl+e");
+    click("export Animation");
+    click("Export");
+    click("Cancel export");
+    await("notice", "Cancelled v.gif");
+    EXPECT_FALSE(fs::exists(folder() / "out/v.gif"));
+}
+
+TEST_F(LongStudioWindow, ScalesForADenseScreen) {
+    write_tiny_scene();
+    std::vector<int> gaps;
+    for (const char* scale : {"BRASA_UI_SCALE=1", "BRASA_UI_SCALE=2"}) {
+        launch({"tiny.toml"}, {scale});
+        gaps.push_back(place_of("node render").y - place_of("node scene").y);
+        crash();
+    }
+    EXPECT_EQ(gaps[1], 2 * gaps[0]);
+}
+
+}  // namespace
+}  // namespace brasa::test

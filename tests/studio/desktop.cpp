@@ -3,6 +3,8 @@
 #include <csignal>
 #include <sstream>
 
+#include "studio/x_messages.hpp"
+
 namespace brasa::test {
 
 void Desktop::SetUp() {
@@ -14,7 +16,7 @@ void Desktop::SetUp() {
     server_->wait_until([&] { return server_->output_so_far().ends_with('\n'); });
     const std::string number = server_->output_so_far();
     ASSERT_FALSE(number.empty()) << server_->wait().err;
-    display_ = "DISPLAY=:" + number.substr(0, number.size() - 1);
+    display_ = ":" + number.substr(0, number.size() - 1);
 }
 
 void Desktop::TearDown() {
@@ -27,7 +29,7 @@ void Desktop::TearDown() {
 void Desktop::launch(std::vector<std::string> arguments, std::vector<std::string> environment) {
     std::filesystem::remove(own_ / "map");
     arguments.insert(arguments.begin(), "studio");
-    environment.insert(environment.end(), {display_, "BRASA_STUDIO_MAP=" + (own_ / "map").string(),
+    environment.insert(environment.end(), {"DISPLAY=" + display_, "BRASA_STUDIO_MAP=" + (own_ / "map").string(),
                                            "XDG_STATE_HOME=" + (folder() / "state").string()});
     studio_.emplace(folder().path(), Command{.arguments = arguments, .environment = environment});
     const glm::ivec2 menu = place_of("File");
@@ -81,9 +83,23 @@ glm::ivec2 Desktop::place_of(const std::string& control) {
     return place;
 }
 
-void Desktop::xdotool(std::vector<std::string> arguments) {
-    const Outcome result = Process(own_.path(), {std::move(arguments), {display_, "LC_ALL=C.UTF-8"}, "xdotool"}).wait();
+std::string Desktop::xdotool(std::vector<std::string> arguments) {
+    const Outcome result =
+        Process(own_.path(), {std::move(arguments), {"DISPLAY=" + display_, "LC_ALL=C.UTF-8"}, "xdotool"}).wait();
     if (result.status != 0) throw std::runtime_error("xdotool failed: " + result.err);
+    return result.out;
+}
+
+unsigned long Desktop::window() {
+    return std::stoul(xdotool({"search", "--class", "brasa-studio"}));
+}
+
+void Desktop::drop(const std::filesystem::path& file) {
+    drop_file(display_, window(), file);
+}
+
+void Desktop::close_window() {
+    ask_to_close(display_, window());
 }
 
 void Desktop::click(const std::string& control, int button) {

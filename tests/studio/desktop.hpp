@@ -29,13 +29,16 @@ protected:
     void click(const std::string& control, int button = 1);
     void drag(glm::ivec2 from, glm::ivec2 to);
     void press(const std::string& keys);
+    void drop(const std::filesystem::path& file);
+    void close_window();
 
     /// Into the field that has the focus, and then Return.
     void type(const std::string& field, const std::string& text);
     void fill(const std::string& field, const std::string& text);
 
 private:
-    void xdotool(std::vector<std::string> arguments);
+    std::string xdotool(std::vector<std::string> arguments);
+    unsigned long window();
     [[nodiscard]] std::map<std::string, std::string> read_map() const;
 
     TempDir own_;

@@ -255,7 +255,7 @@ std::string after_random_edit(const std::string& text, std::mt19937& random) {
         case 3:
             return without_node(text, one);
         case 4:
-            return one == "camera" ? text : with_wire(text, {one, other, WireKind::carries});
+            return with_wire(text, {one, other, WireKind::carries});
         case 5:
             return with_wire(text, {one, other});
         default:

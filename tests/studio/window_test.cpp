@@ -107,7 +107,7 @@ using LongStudioWindow = StudioWindow;
 TEST_F(LongStudioWindow, AsksBeforeClosingAndRecoversAfterACrash) {
     open_tiny_scene();
     fill("key cooling", "9");
-    press("ctrl+q");
+    close_window();
     await("dialog", "Save your changes?");
     click("Cancel");
     await("dialog", "");
@@ -236,6 +236,41 @@ TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
     click("Cancel export");
     await("notice", "Cancelled v.gif");
     EXPECT_FALSE(fs::exists(folder() / "out/v.gif"));
+}
+
+TEST_F(LongStudioWindow, TakesDroppedFiles) {
+    write_tiny_scene();
+    launch();
+    drop(folder().write("notes.txt", ""));
+    await("notice", HasSubstr("notes.txt is not a scene"));
+    drop(folder() / "tiny.toml");
+    await("title", "tiny.toml");
+    drop(folder().write("models/岩 1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    await("selected", "岩 1");
+    EXPECT_THAT(saved(), HasSubstr("[model.\"岩 1\"]\nsource = \"models/岩 1.obj\"\n"));
+}
+
+TEST_F(LongStudioWindow, WhatIsTypedCountsHoweverTheFieldIsLeft) {
+    open_tiny_scene();
+    click("key cooling");
+    await("typing", "key cooling");
+    press("7");
+    press("Tab");
+    await("typing", "key smoke_decay");
+    press("8");
+    click("node burner");
+    await("selected", "burner");
+    click("key fuel");
+    await("typing", "key fuel");
+    press("3");
+    press("Escape");
+    await("typing", "");
+    click("key smoke");
+    await("typing", "key smoke");
+    press("2");
+    save();
+    EXPECT_THAT(read_file(folder() / "tiny.toml"),
+                AllOf(HasSubstr("cooling = 7, smoke_decay = 8"), HasSubstr("1500, smoke = 2 }")));
 }
 
 TEST_F(LongStudioWindow, ScalesForADenseScreen) {

@@ -53,7 +53,8 @@ std::string export_frames(const ExportPlan& plan, const scene::SceneSource& sour
     const formats::VdbOptions options{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
                                       .staggered = plan.staggered};
     const std::unique_ptr<bake::Output> output =
-        draws ? bake::open_pictures(plan.output, scene) : bake::open_volumes(plan.output, scene, plan.gas, options);
+        draws ? bake::open_pictures(plan.output, scene)
+              : bake::open_volumes(plan.output, scene, {.gas = plan.gas, .vdb = options});
     stage::Device device({.choice = choice});
     brasa_context_def context = device.context_def();
     if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;

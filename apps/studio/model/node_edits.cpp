@@ -17,6 +17,10 @@ using Keys = std::vector<std::pair<std::string, std::string>>;
 
 constexpr std::array node_links{"attach", "target", "input", "model"};
 
+bool is_bare_word(std::string_view text) {
+    return text.find_first_of("./\\") == std::string_view::npos;
+}
+
 std::string metres(double length) {
     return fmt::format("{:.3g}", length);
 }
@@ -62,6 +66,10 @@ Keys keys_for(const NewNode& node) {
     if (node.kind == "light")
         return {{"type", R"("point")"}, {"position", place(0.5, 1.5)}, {"intensity", metres(unit * unit)}};
     if (node.kind == "row") return {{"input", source}};
+    // The built-in shapes are about a metre large, and stand on the origin.
+    const bool fits_as_it_is = unit == 1 && foot_of(node) == glm::dvec3(0);
+    if (node.kind == "volume" && is_bare_word(node.source) && !fits_as_it_is)
+        return {{"source", source}, {"size", metres(unit)}, {"position", place(0, 0.5)}};
     return {{"source", source}};
 }
 
@@ -103,10 +111,6 @@ const Entry& changeable(const Outline& outline, const std::string& name) {
     const Entry& entry = outline.at(name);
     if (entry.table->stands_alone) fail(BRASA_ERROR_ARGUMENT, "every scene has just one [{}]", name);
     return entry;
-}
-
-bool is_bare_word(std::string_view text) {
-    return text.find_first_of("./\\") == std::string_view::npos;
 }
 
 fs::path whole_folder(const fs::path& folder) {

@@ -89,6 +89,8 @@ std::string why_not_attach(const Outline& outline, const std::string& name, cons
     const Entry& entry = outline.at(name);
     if (!entry.can_link("attach") || entry.gives("model")) return quote(name) + " cannot be attached";
     if (outline.at(parent).is({"scene", "render", "sprite", "row"})) return quote(parent) + " cannot carry anything";
+    if (parent == "camera" && !(outline.at(parent).gives("position") && outline.at(parent).gives("target")))
+        return "the camera can carry a node once its position and target are set";
     if (leads_to(outline, "attach", parent, name)) return quote(name) + " would carry itself";
     return {};
 }

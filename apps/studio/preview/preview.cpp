@@ -18,23 +18,33 @@ using Seconds = std::chrono::duration<double>;
 constexpr Clock::time_point never = Clock::time_point::max();
 constexpr size_t most_remembered_bytes = size_t{512} << 20U;
 
+bool changes_with_time(const scene::Scene& scene) {
+    return !scene.gases().empty() || std::ranges::any_of(scene.nodes, [](const scene::Node& node) {
+        return !node.channels.empty() || node.geometry.clip ||
+               (node.volume.voxels && node.volume.voxels->facts().frames > 1);
+    });
+}
+
 /// Picks a picture's size from the time that earlier ones took.
 class PixelBudget {
 public:
     void start(bool is_cpu) {
         pixels_ = is_cpu ? 4e4 : 2e6;
-        seconds_ = is_cpu ? 0.12 : 0.025;
+        quickest_lately_ = seconds_ = is_cpu ? 0.12 : 0.025;
     }
 
-    /// A picture that stays may take longer than one of many.
+    /// A picture that stays may take longer than one of many, but a change has to wait for it.
     [[nodiscard]] glm::uvec2 fitted(glm::uvec2 size, bool stays) const {
-        const double scale = std::sqrt(pixels_ * (stays ? 16 : 1) / (static_cast<double>(size.x) * size.y));
-        return scale >= 1 ? size : glm::max(glm::uvec2(glm::round(glm::dvec2(size) * scale)), 1U);
+        constexpr double longest_wait = 2;
+        const double gain = stays ? std::clamp(longest_wait / quickest_lately_, 2.0, 32.0) : 1;
+        const double scale = std::sqrt(pixels_ * gain / (static_cast<double>(size.x) * size.y));
+        return scale >= 0.9 ? size : glm::max(glm::uvec2(glm::round(glm::dvec2(size) * scale)), 1U);
     }
 
     /// In coarse steps, since each new size allocates; and after several pictures, since the first compiles kernels.
     void learn(glm::uvec2 size, double seconds) {
         const double pixels = static_cast<double>(size.x) * size.y;
+        quickest_lately_ = std::min(seconds * pixels_ / pixels, 1.5 * quickest_lately_);
         const bool is_quick = seconds < seconds_ / 2.5 && pixels > 0.9 * pixels_;
         streak_ = seconds > 1.5 * seconds_ ? std::min(streak_, 0) - 1 : is_quick ? std::max(streak_, 0) + 1 : 0;
         if (std::abs(streak_) < 3) return;
@@ -43,6 +53,7 @@ public:
 
 private:
     double pixels_ = 1, seconds_ = 1;
+    double quickest_lately_ = 1;  ///< seconds for `pixels_`
     int streak_ = 0;
 };
 
@@ -185,7 +196,8 @@ private:
         const Clock::time_point start = Clock::now();
         const scene::SceneSettings& settings = live.scene().settings();
         PreviewStatus now = status();
-        if (now.is_playing && drawn_frame_ == now.frame && start >= next_frame_due_) {
+        const bool moves = now.is_playing && changes_with_time(live.scene());
+        if (moves && drawn_frame_ == now.frame && start >= next_frame_due_) {
             const Seconds period(1 / settings.fps);
             next_frame_due_ = std::max(next_frame_due_ + std::chrono::duration_cast<Clock::duration>(period), start);
             const bool wraps = taken_.loops && now.frame >= settings.frames;
@@ -202,8 +214,7 @@ private:
             return start;
         }
         // Paused, a quick picture comes first, and a fine one when nothing has been asked for a moment.
-        const bool stands_still = settings.frames == 1 && live.scene().gases().empty() && taken_.loops;
-        const bool moves = now.is_playing && !stands_still;
+
         const bool refines = !moves && drawn_ == Drawn::quickly && start >= refinement_due_;
         if (drawn_ == Drawn::nothing || refines) show(live, now.frame, refines);
         if (moves) return next_frame_due_;
@@ -238,7 +249,7 @@ private:
         const std::shared_ptr<const Shot> shot = shoot(live, finely);
         drawn_ = finely || shot->slice ? Drawn::finely : Drawn::quickly;
         drawn_frame_ = frame;
-        refinement_due_ = Clock::now() + std::chrono::milliseconds(250);
+        refinement_due_ = Clock::now() + std::chrono::milliseconds(is_cpu_ ? 600 : 150);
         report([&](PreviewStatus& status) {
             if (status.frame == frame || !remembered_.contains(status.frame)) status.shot = shot;
             status.catching_up.reset();

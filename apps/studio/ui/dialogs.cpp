@@ -1,6 +1,8 @@
 // The questions that stop the work. One is shown at a time.
 #include <imgui_internal.h>
 
+#include <algorithm>
+
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -64,7 +66,9 @@ public:
         map_fact("dialog", question.title);
         if (question.draw && !ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
         const ImVec2 screen = ImGui::GetIO().DisplaySize;
-        ImGui::SetNextWindowPos({screen.x / 2, screen.y * 0.45F}, ImGuiCond_Always, {0.5F, 0.5F});
+        // By its top, so that tabs stay under the mouse as its height changes.
+        const float top = std::clamp((screen.y - px(question.height)) * 0.45F, 0.F, screen.y);
+        ImGui::SetNextWindowPos({screen.x / 2, std::floor(top)}, ImGuiCond_Always, {0.5F, 0});
         ImGui::SetNextWindowSize({std::min(px(question.width), screen.x), 0});
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(20), px(16)});
         ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, px(1));
@@ -86,17 +90,19 @@ public:
 private:
     struct Question {
         std::string title;
-        float width = 460;
+        float width = 460, height = 0;  ///< the height is about the most that it takes
         std::function<void(Studio&)> draw;
     };
 
     Question question_of(const Studio& studio) {
-        if (studio.file_request) return {studio.file_request->title, 680, [this](Studio& own) { files_->draw(own); }};
-        if (studio.waits_for_save && studio.document) return {"Save your changes?", 460, ask_about_changes};
-        if (studio.asks_about_exports) return {"Quit now?", 460, ask_about_exports};
-        if (studio.shows_export && studio.document) return {"Export", 620, [this](Studio& own) { export_->draw(own); }};
-        if (studio.shows_keys) return {"Mouse and keys", 520, list_keys};
-        if (!studio.lost_work.empty()) return {"Recover unsaved changes?", 500, offer_recovery};
+        if (studio.file_request)
+            return {studio.file_request->title, 680, 520, [this](Studio& own) { files_->draw(own); }};
+        if (studio.waits_for_save && studio.document) return {"Save your changes?", 460, 140, ask_about_changes};
+        if (studio.asks_about_exports) return {"Quit now?", 460, 140, ask_about_exports};
+        if (studio.shows_export && studio.document)
+            return {"Export", 620, 560, [this](Studio& own) { export_->draw(own); }};
+        if (studio.shows_keys) return {"Mouse and keys", 520, 400, list_keys};
+        if (!studio.lost_work.empty()) return {"Recover unsaved changes?", 500, 160, offer_recovery};
         return {};
     }
 

@@ -34,10 +34,11 @@ public:
         text_field("File name", name_, form_row("Name"), hint.c_str(), ++frames_shown_ == 3);
         const ImGuiIO& io = ImGui::GetIO();
         confirms = confirms || (ImGui::IsItemDeactivated() && io.KeysDown[io.KeyMap[ImGuiKey_Enter]]);
+        const bool escapes = ImGui::IsItemDeactivated() && io.KeysDown[io.KeyMap[ImGuiKey_Escape]];
         if (!problem_.empty()) paragraph(problem_, colour::fault);
         const std::optional<size_t> answer = dialog_buttons({"Cancel", request.name_to_save ? "Save" : "Open"});
         if (frames_shown_ < 4) studio.redraw_in(0);
-        if (answer == 0U) return studio.file_request.reset();
+        if (answer == 0U || escapes) return studio.file_request.reset();
         if ((confirms || answer) && !name_.empty()) confirm(studio);
     }
 
@@ -107,7 +108,7 @@ private:
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
         ImGui::BeginChild("files", {0, std::min(px(340), ImGui::GetIO().DisplaySize.y - px(260))});
         if (std::exchange(is_new_folder_, false)) ImGui::SetScrollY(0);
-        if (items_.empty()) put_placeholder(Box::remaining(), "No such files here.");
+        if (items_.empty()) put_placeholder(Box::remaining(), "Nothing of that kind here.");
         std::optional<Item> opened;
         ImGuiListClipper clipper;
         clipper.Begin(static_cast<int>(items_.size()), px(26));
@@ -122,6 +123,7 @@ private:
         ImGui::EndChild();
         ImGui::PopStyleVar();
         ImGui::PopStyleColor();
+        ImGui::Spacing();
         if (opened && !opened->is_file) enter(folder_ / opened->name, request);
         return opened && opened->is_file;
     }

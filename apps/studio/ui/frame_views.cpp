@@ -107,7 +107,8 @@ private:
             const float value = std::lerp(slice.high, slice.low, static_cast<float>(band) / bands);
             put_text({bar.high.x + px(6),
                       std::clamp(y_of(band), bar.low.y + px(6), std::max(bar.high.y - px(6), bar.low.y + px(6)))},
-                     fmt::format("{:.4g} {}", value, unit), colour::soft, FLT_MAX, Face::small);
+                     fmt::format(fmt::runtime(slice.high >= 100 ? "{:.0f} {}" : "{:.3g} {}"), value, unit),
+                     colour::soft, FLT_MAX, Face::small);
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include "model/sections.hpp"
 #include "model/wires.hpp"
+#include "platform/painter.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -46,6 +47,7 @@ public:
         ImGui::InvisibleButton("canvas", {std::max(room.size().x, 1.F), std::max(room.size().y, 1.F)},
                                ImGuiButtonFlags_MouseButtonMask_);
         ImGui::PushClipRect(room.low, all.high, true);
+        inset_picture(studio, room);
         lay_out(studio.outline(), room);
         const std::vector<Wire> wires = wires_of(studio.outline());
         find_pointed(studio.outline(), wires);
@@ -80,6 +82,19 @@ private:
         if (button("Tidy")) tidy();
         ImGui::SameLine(0, px(12));
         caption("Drag from a round pin to connect, or from a square one to carry a node.", colour::dim);
+    }
+
+    /// So that a change of wires shows at once.
+    static void inset_picture(Studio& studio, const Box& room) {
+        const ImVec2 size{px(200), px(150)}, corner = room.high - ImVec2(px(12), px(12));
+        studio.framing = {.camera = studio.free_camera, .size = {size.x, size.y}};
+        const std::shared_ptr<const Shot>& shot = studio.status.shot;
+        if (!shot || shot->slice) return;
+        const Box box = Box{corner - size, corner}.fitted(
+            {static_cast<float>(shot->image.width), static_cast<float>(shot->image.height)});
+        ImGui::GetWindowDrawList()->AddImage(studio.painter.texture("picture", {shot, &shot->image}), box.low,
+                                             box.high);
+        ImGui::GetWindowDrawList()->AddRect(box.low, box.high, colour::hover);
     }
 
     void lay_out(const Outline& outline, const Box& room) {

@@ -38,9 +38,8 @@ void attach_menu(Studio& studio, const Entry& entry) {
         ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, px(480)});
         if (!begin_menu(item)) continue;
         if (menu_item(item_for("model", "Its origin"))) attach(studio, entry, parent.name);
-        for (const std::string& bone : node->geometry.model->bones()) {
-            if (menu_item({bone, icon::link})) attach(studio, entry, parent.name, bone);
-        }
+        const std::vector<std::string> bones = node->geometry.model->bones();
+        if (const auto bone = menu_of(bones, entry.text_of("bone"))) attach(studio, entry, parent.name, bones[*bone]);
         ImGui::EndMenu();
     }
 }

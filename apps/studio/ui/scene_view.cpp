@@ -26,6 +26,12 @@ constexpr auto tool_buttons = std::to_array<ToolButton>({{Tool::move, "Move", ic
                                                          {Tool::turn, "Turn", icon::turn, "Turn\nE", 'E'},
                                                          {Tool::scale, "Scale", icon::scale, "Scale\nR", 'R'}});
 
+/// Whether the scene leaves its camera to be chosen.
+bool has_chosen_camera(const Studio& studio) {
+    const Entry& camera = studio.outline().at("camera");
+    return !camera.gives("position") || !camera.gives("target");
+}
+
 void use_view_as_camera(Studio& studio) {
     const brasa_camera_def view = studio.view_camera();
     const scene::Transform parent = scene::evaluate(*studio.scene(), studio.time())[scene::Scene::camera_node].parent;
@@ -66,6 +72,7 @@ public:
             const Projector view(studio.view_camera(), to_glm(box.size()));
             states_ = scene::evaluate(*studio.scene(), studio.status.is_playing && shot ? shot->time : studio.time());
             frames_ = wireframes_of(*studio.scene(), states_);
+            frame_new_models(studio);
             toolbar(studio, box);
             ImGui::SetCursorScreenPos(box.low);
             ImGui::InvisibleButton("scene", box.size(), ImGuiButtonFlags_MouseButtonMask_);
@@ -109,7 +116,7 @@ private:
             ImGui::SameLine(0, each.tool == Tool::scale ? px(10) : px(2));
         }
         if (icon_button("Focus", icon::aim, "Look at the selection\nF") || (takes_keys && is_pressed('F')))
-            focus(studio);
+            focus(studio, studio.selected);
         ImGui::SameLine(0, px(2));
         if (icon_button("Outlines", icon::lines, "Outline every node\nO", shows_all_) ||
             (takes_keys && is_pressed('O')))
@@ -124,10 +131,18 @@ private:
         ImGui::EndChild();
     }
 
-    void focus(Studio& studio) const {
+    /// A camera that is left to the scene only shows its gases and volumes.
+    void frame_new_models(Studio& studio) {
+        const auto models = std::ranges::count(frames_, "model", &Wireframe::kind);
+        if (std::exchange(document_, studio.documents_opened) != studio.documents_opened) models_ = 0;
+        if (std::exchange(models_, models) < models && has_chosen_camera(studio)) focus(studio, "");
+    }
+
+    /// On every node, if `node` is empty.
+    void focus(Studio& studio, const std::string& node) const {
         scene::Bounds bounds;
         for (const Wireframe& frame : frames_) {
-            if (studio.selection() != nullptr && frame.node != studio.selected) continue;
+            if (!node.empty() && frame.node != node) continue;
             bounds.add(frame.centre);
             for (const auto& [from, to] : frame.lines) bounds.add({glm::min(from, to), glm::max(from, to)});
         }
@@ -155,6 +170,8 @@ private:
         if (ImGui::IsItemActivated() && io.MouseDown[0] && lit_axis_) {
             drag_ = Drag{*grip, studio.document->text(), *lit_axis_, mouse()};
             const scene::Node* node = find_node(studio.scene().get(), *studio.selection());
+            // Such a camera would follow the node.
+            if (has_chosen_camera(studio)) studio.free_camera = studio.view_camera();
             if (!node->channels.empty()) studio.preview.set_playing(false);
         }
         if (ImGui::IsItemHovered() && io.MouseWheel != 0 && !drag_)
@@ -241,6 +258,8 @@ private:
         }
     }
 
+    uint64_t document_ = 0;
+    std::ptrdiff_t models_ = 0;
     ImVec2 corner_;
     std::vector<scene::NodeState> states_;
     std::vector<Wireframe> frames_;

@@ -53,6 +53,16 @@ NumberStyle style_of(const Setting& setting, std::string_view unit) {
     return {param.min, param.max, typical, param.type == BRASA_PARAM_INT, unit};
 }
 
+/// A number that was worked out, rather than typed, has more digits than anyone wants to read.
+Triple shown_value(const Setting& setting) {
+    Triple value = setting.value;
+    const bool is_chosen =
+        !setting.is_written && static_cast<float>(value[0]) != static_cast<float>(setting.param.initial[0]);
+    if (setting.param.type == BRASA_PARAM_FLOAT && (is_chosen || setting.track))
+        value[0] = std::stod(fmt::format("{:.4g}", value[0]));
+    return value;
+}
+
 bool vector_field(const std::string& name, const Setting& setting, Triple& value, float width) {
     bool has_changed = false;
     for (int axis = 0; axis < 3; ++axis) {
@@ -199,7 +209,7 @@ void setting_row(Studio& studio, const Setting& setting) {
     if (param.type == BRASA_PARAM_RAMP) {
         ramp_editor(studio, setting, width);
     } else {
-        if (Triple value = setting.value; value_field(setting, value, width)) studio.set(setting, value);
+        if (Triple value = shown_value(setting); value_field(setting, value, width)) studio.set(setting, value);
         if (scene::can_be_keyed(param)) key_button(studio, setting);
         reset_button(studio, setting.path, setting.is_written,
                      setting.is_for_shader() ? "Remove it" : "Reset to the default");

@@ -105,6 +105,20 @@ std::optional<glm::ivec2> sheet_cells(const Box& box, glm::ivec2 grid, glm::ivec
     return glm::min(glm::ivec2(offset.x / cell.x, offset.y / cell.y), grid - 1);
 }
 
+/// Pixel art that is made much smaller is noise. So a large sheet overflows its slot, with `wanted` in view.
+Box place_sheet(const Box& slot, ImVec2 size, ImVec2 wanted) {
+    const Box whole = slot.fitted(size, /*whole=*/true);
+    if (whole.size().x >= 0.7F * size.x) return whole;
+    const auto start = [](float low, float high, float length, float point) {
+        const float room = high - low;
+        return std::floor(length <= room ? low + (room - length) / 2
+                                         : low - std::clamp(point - room / 2, 0.F, length - room));
+    };
+    const ImVec2 corner{start(slot.low.x, slot.high.x, size.x, wanted.x),
+                        start(slot.low.y, slot.high.y, size.y, wanted.y)};
+    return {corner, corner + size};
+}
+
 class SpriteView final : public Panel {
 public:
     void draw(Studio& studio) override {
@@ -148,19 +162,25 @@ private:
         const Box large = Box{room.low, room.high - split - gap}.fitted(to_imgui(sheet->frame_size), /*whole=*/true);
         const ImVec2 rest =
             is_wide ? ImVec2(room.low.x, room.high.y - split.y) : ImVec2(room.high.x - split.x, room.low.y);
-        const Box all = Box{rest, room.high}.fitted(to_imgui(size), /*whole=*/true);
+        const Box slot{rest, room.high};
+        const Box all = place_sheet(slot, to_imgui(size), to_imgui(cell * sheet->frame_size + sheet->frame_size / 2));
         ImTextureID texture = studio.painter.texture("sprite", {sheet, &sheet->image}, Filter::pixels);
         const auto place = [&](glm::ivec2 at) {
             return ImVec2(to_imgui(at).x / to_imgui(grid).x, to_imgui(at).y / to_imgui(grid).y);
         };
         put_checkers(large);
-        put_checkers(all);
+
         ImGui::GetWindowDrawList()->AddImage(texture, large.low, large.high, place(cell), place(cell + 1));
+        ImGui::PushClipRect(slot.low, slot.high, true);
+        put_checkers({{std::max(all.low.x, slot.low.x), std::max(all.low.y, slot.low.y)},
+                      {std::min(all.high.x, slot.high.x), std::min(all.high.y, slot.high.y)}});
         ImGui::GetWindowDrawList()->AddImage(texture, all.low, all.high);
-        if (const auto clicked = sheet_cells(all, grid, cell)) {
-            row_ = static_cast<size_t>(clicked->y);
-            clock_.show(clicked->x);
-        }
+        const std::optional<glm::ivec2> clicked = sheet_cells(all, grid, cell);
+        ImGui::PopClipRect();
+        if (!ImGui::IsWindowHovered() || !slot.holds(ImGui::GetMousePos())) return;
+        const int wheeled = cell.y - static_cast<int>(ImGui::GetIO().MouseWheel);
+        row_ = static_cast<size_t>(std::clamp(clicked ? clicked->y : wheeled, 0, grid.y - 1));
+        if (clicked) clock_.show(clicked->x);
     }
 
     Remade<sprite::Sheet> sheet_;
@@ -224,8 +244,8 @@ private:
         const bool is_new = std::exchange(shown_, book).lock() != book;
         if (std::exchange(map_, map) != map || is_new)
             sheet_ = std::make_shared<const formats::Image8>(picture_of(book->textures[map]));
-        caption(fmt::format("{} frames at {:.3g} a second, in tiles of {} pixels", book->frames, book->fps,
-                            book->options.tile.x),
+        caption(fmt::format("{} frame{} at {:.3g} a second, previewed in tiles of {} pixels", book->frames,
+                            book->frames == 1 ? "" : "s", book->fps, book->options.tile.x),
                 colour::dim);
 
         const Box halves{room.low, room.high - ImVec2(0, px(20))};

@@ -56,13 +56,18 @@ std::vector<Command> commands_of(Studio& studio) {
     };
 }
 
-void menus(Studio& studio) {
+/// `waiting` is a command whose keys ended some typing. It runs a frame later, when what was typed is in the scene.
+void menus(Studio& studio, std::optional<size_t>& waiting) {
     const std::vector<Command> commands = commands_of(studio);
-    const Command* chosen = nullptr;
+    const Command* chosen = waiting ? &commands.at(*waiting) : nullptr;
+    waiting.reset();
     const bool takes_keys = !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && !ImGui::IsAnyMouseDown();
     for (const Command& command : commands) {
-        if (takes_keys && command.item.is_enabled && command.key != 0 && is_pressed(command.key, command.modifiers))
-            chosen = &command;
+        if (!takes_keys || !command.item.is_enabled || command.key == 0) continue;
+        if (is_pressed(command.key, command.modifiers)) chosen = &command;
+        const bool has_its_shift = ImGui::GetIO().KeyShift == (command.modifiers == Modifiers::control_shift);
+        if (command.menu == std::string_view("File") && has_its_shift && leaves_field_for(command.key))
+            waiting = &command - commands.data();
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(12), px(6)});
     for (const std::string_view name : {"File", "Edit", "View", "Help"}) {
@@ -215,7 +220,7 @@ public:
                          ImGuiWindowFlags_NoScrollWithMouse);
         const Box top{{0, 0}, {size.x, ImGui::GetFrameHeight()}}, bottom{{0, size.y - px(28)}, size};
         ImGui::BeginMenuBar();
-        menus(studio);
+        menus(studio, waiting_command_);
         ImGui::EndMenuBar();
         ImGui::PopStyleVar();
         ImGui::PushClipRect({0, 0}, size, false);
@@ -232,6 +237,7 @@ public:
         dialogs_->draw(studio);
         ImGui::End();
         banners(studio, middle);
+        close_menu_on_escape();
         describe(studio);
     }
 
@@ -299,9 +305,11 @@ private:
         const float low = all.high.y - std::min(px(timeline_height_), std::floor(0.45F * all.size().y));
         const Box strip{{left + px(1), all.low.y}, {right, all.low.y + px(38)}};
         const Box view{{strip.low.x, strip.high.y}, {right, low}};
+        // First, so that what is typed there counts before a click elsewhere changes the selection.
+        pane("inspector", {{right + px(1), all.low.y}, all.high}, *inspector_, studio, px(7));
         view_tabs(studio, strip);
         pane("outliner", {all.low, {left, low}}, *outliner_, studio, px(7));
-        pane("inspector", {{right + px(1), all.low.y}, all.high}, *inspector_, studio, px(7));
+
         pane("timeline", {{0, low + px(1)}, {right, all.high.y}}, *timeline_, studio, px(7));
         pane("view", view, *views_.at(static_cast<size_t>(studio.view)), studio, 0);
         splitter("left", {{left, all.low.y}, {left + px(1), low}}, 1, outliner_width_, 150, 420);
@@ -310,6 +318,7 @@ private:
         return view;
     }
 
+    std::optional<size_t> waiting_command_;
     float outliner_width_ = 220, inspector_width_ = 384, timeline_height_ = 140;
     std::unique_ptr<Panel> start_page_ = make_start_page(), outliner_ = make_outliner(), inspector_ = make_inspector(),
                            timeline_ = make_timeline(), dialogs_ = make_dialogs();

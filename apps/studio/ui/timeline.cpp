@@ -143,12 +143,13 @@ private:
                                      : least_step <= 2 * power ? 2
                                      : least_step <= 5 * power ? 5
                                                                : 10);
-        for (int i = 0; i * step <= scale_.last; ++i) {
-            const float x = scale_.x_of(i * step);
-            ink.AddRectFilled({x, box.low.y + px(21)}, {x + px(1), box.high.y}, colour::raised);
-            put_centred({x, middle}, fmt::format("{:.0f}", i * step), colour::dim, Face::small);
-        }
         const float x = scale_.x_of(std::min<double>(studio.status.frame, scale_.last));
+        for (int i = 0; i * step <= scale_.last; ++i) {
+            const float tick = scale_.x_of(i * step);
+            ink.AddRectFilled({tick, box.low.y + px(21)}, {tick + px(1), box.high.y}, colour::raised);
+            if (std::abs(tick - x) > px(20))
+                put_centred({tick, middle}, fmt::format("{:.0f}", i * step), colour::dim, Face::small);
+        }
         const std::string number = std::to_string(studio.status.frame);
         const float half = std::max(width_of(number, Face::small) / 2 + px(5), px(9));
         ink.AddRectFilled({x - px(1), middle}, {x + px(1), box.high.y}, colour::accent);

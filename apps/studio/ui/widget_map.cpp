@@ -12,7 +12,7 @@ namespace {
 
 struct Map {
     const char* path = std::getenv("BRASA_STUDIO_MAP");
-    std::string controls, facts, earlier_controls, written;
+    std::string controls, facts, earlier_controls, earlier_facts, written;
 };
 
 Map& map() {
@@ -43,11 +43,14 @@ void map_fact(std::string_view name, std::string_view text) {
 
 bool write_map() {
     Map& own = map();
-    const std::string text = own.controls + std::exchange(own.facts, {});
+    // A fact may change late in a frame, after its controls were laid out. So facts are written a frame late.
+    const std::string text = own.controls + own.earlier_facts;
+    const bool has_news = own.facts != own.earlier_facts;
+    own.earlier_facts = std::exchange(own.facts, {});
     const bool is_steady = own.controls == own.earlier_controls;
     own.earlier_controls = std::exchange(own.controls, {});
     if (is_steady && std::exchange(own.written, text) != text) formats::write_file(own.path, text);
-    return is_steady;
+    return is_steady && !has_news;
 }
 
 }  // namespace brasa::studio

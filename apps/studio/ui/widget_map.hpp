@@ -13,7 +13,7 @@ void map_item(std::string_view name);
 void map_point(std::string_view name, ImVec2 point);
 void map_fact(std::string_view name, std::string_view text);
 
-/// Ends a frame. Returns false while controls are still finding their places, which takes another frame.
+/// Ends a frame. Returns false if the map needs another, as while controls are still finding their places.
 bool write_map();
 
 }  // namespace brasa::studio

@@ -12,6 +12,8 @@
 namespace brasa::studio {
 namespace {
 
+constexpr size_t longest_plain_menu = 20;
+
 ImDrawList& ink() {
     return *ImGui::GetWindowDrawList();
 }
@@ -38,7 +40,7 @@ struct Editing {
     ImGuiID typed = 0;
     bool is_starting = false;
     std::string text;
-    int tabbed_in_frame = -1;
+    int tabbed_in_frame = -1, shown_in_frame = 0;
 
     double start = 0, dragged = 0;
     bool has_dragged = false;
@@ -54,6 +56,10 @@ void focus_next_field(const char* id) {
     ImGui::ClearActiveID();
     GImGui->NavActivateInputId = ImGui::GetID(id);
     GImGui->NavActivateFlags = ImGuiActivateFlags_PreferInput;
+}
+
+bool is_text_field(ImGuiID id) {
+    return id != 0 && id == GImGui->InputTextState.ID;
 }
 
 std::string number_text(double value, bool is_whole) {
@@ -206,7 +212,8 @@ void paragraph(std::string_view text, ImU32 colour, Face face) {
 }
 
 void caption(std::string_view text, ImU32 colour, Face face) {
-    const float width = std::min(width_of(text, face), ImGui::GetContentRegionAvail().x);
+    const bool can_grow = (GImGui->CurrentWindow->Flags & ImGuiWindowFlags_AlwaysAutoResize) != 0;
+    const float width = std::min(width_of(text, face), can_grow ? FLT_MAX : ImGui::GetContentRegionAvail().x);
     ImGui::Dummy({width, ImGui::GetFrameHeight()});
     put_text({ImGui::GetItemRectMin().x, Box::of_item().centre().y}, text, colour, width + 1, face);
 }
@@ -310,6 +317,37 @@ bool begin_menu(const MenuItem& item) {
     return is_open;
 }
 
+std::optional<size_t> menu_of(std::span<const std::string> options, std::string_view ticked) {
+    static ImGuiTextFilter search;
+    static int shown_since = 0;
+    const bool is_long = options.size() > longest_plain_menu;
+    bool takes_first = false;
+    if (is_long) {
+        if (ImGui::IsWindowAppearing()) {
+            search.Clear();
+            shown_since = ImGui::GetFrameCount();
+        }
+        if (ImGui::GetFrameCount() == shown_since + 1) focus_next_field("##search");
+        ImGui::SetNextItemWidth(std::max(px(190), ImGui::GetContentRegionAvail().x));
+        takes_first = ImGui::InputTextWithHint("##search", "Search", search.InputBuf, sizeof search.InputBuf,
+                                               ImGuiInputTextFlags_EnterReturnsTrue);
+        if (ImGui::IsItemActive()) map_fact("typing", "Search");
+        need_letters(search.InputBuf);
+        search.Build();
+        ImGui::Spacing();
+    }
+    std::optional<size_t> picked;
+    for (size_t i = 0; i < options.size(); ++i) {
+        if (is_long && !search.PassFilter(options[i].c_str())) continue;
+        ImGui::PushID(static_cast<int>(i));
+        const bool is_clicked = menu_item({options[i], options[i] == ticked ? icon::done : "", colour::accent});
+        if (is_clicked || (takes_first && (!picked || options[i] == search.InputBuf))) picked = i;
+        ImGui::PopID();
+    }
+    if (picked && takes_first) ImGui::CloseCurrentPopup();
+    return picked;
+}
+
 std::optional<size_t> choice(const std::string& name, std::string_view shown, std::span<const std::string> options,
                              float width) {
     const bool is_clicked = area(name, {width, ImGui::GetFrameHeight()});
@@ -325,11 +363,7 @@ std::optional<size_t> choice(const std::string& name, std::string_view shown, st
     ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, px(420)});
     std::optional<size_t> picked;
     if (ImGui::BeginPopup("options")) {
-        for (size_t i = 0; i < options.size(); ++i) {
-            ImGui::PushID(static_cast<int>(i));
-            if (menu_item({options[i], options[i] == shown ? icon::done : "", colour::accent})) picked = i;
-            ImGui::PopID();
-        }
+        picked = menu_of(options, shown);
         ImGui::EndPopup();
     }
     ImGui::PopID();
@@ -341,8 +375,12 @@ bool number_field(const std::string& name, double& value, const NumberStyle& sty
     const ImGuiID id = ImGui::GetID(name.data(), name.data() + name.size());
     const auto start_typing = [&] {
         state = {.typed = id, .is_starting = true, .text = number_text(value, style.is_whole), .start = value};
+        state.shown_in_frame = ImGui::GetFrameCount();
     };
     map_fact("value " + name, number_text(value, style.is_whole));
+    // A field that went out of sight while it was typed into does not come back that way.
+    if (state.typed == id && std::exchange(state.shown_in_frame, ImGui::GetFrameCount()) + 1 < ImGui::GetFrameCount())
+        state.typed = 0;
     std::optional<double> changed;
     if (state.typed == id) {
         changed = typed_number(name, width);
@@ -365,9 +403,11 @@ bool number_field(const std::string& name, double& value, const NumberStyle& sty
 bool text_field(const std::string& name, std::string& text, float width, const char* hint, bool takes_focus) {
     static std::string typed;
     static ImGuiID typed_in = 0;
+    static int typed_in_frame = 0;
     ImGui::PushID(name.data(), name.data() + name.size());
     const ImGuiID id = ImGui::GetID("##text");
     if (takes_focus) focus_next_field("##text");
+    if (typed_in_frame + 1 < ImGui::GetFrameCount()) typed_in = 0;
     std::string shown = typed_in == id ? typed : text;
     need_letters(shown);
     ImGui::SetNextItemWidth(width);
@@ -378,6 +418,7 @@ bool text_field(const std::string& name, std::string& text, float width, const c
         map_fact("typing", name);
         typed = shown;
         typed_in = id;
+        typed_in_frame = ImGui::GetFrameCount();
         return false;
     }
     if (typed_in != id) return false;
@@ -396,12 +437,23 @@ float form_row(std::string_view label, std::string_view help) {
 
 bool is_pressed(int key, Modifiers modifiers) {
     const ImGuiIO& io = ImGui::GetIO();
-    const bool is_typing = GImGui->ActiveId != 0 && GImGui->ActiveId == GImGui->InputTextState.ID;
-    const bool was_typing =
-        GImGui->ActiveIdPreviousFrame != 0 && GImGui->ActiveIdPreviousFrame == GImGui->InputTextState.ID;
+    const bool is_typing = is_text_field(GImGui->ActiveId) || is_text_field(GImGui->ActiveIdPreviousFrame);
     const bool repeats = key == 'Z' || key == io.KeyMap[ImGuiKey_LeftArrow] || key == io.KeyMap[ImGuiKey_RightArrow];
-    return !is_typing && !was_typing && io.KeyCtrl == (modifiers != Modifiers::none) && !io.KeyAlt &&
+    return !is_typing && io.KeyCtrl == (modifiers != Modifiers::none) && !io.KeyAlt &&
            io.KeyShift == (modifiers == Modifiers::control_shift) && ImGui::IsKeyPressed(key, repeats);
+}
+
+bool leaves_field_for(int key) {
+    const bool leaves = is_text_field(GImGui->ActiveId) && ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false);
+    if (leaves) ImGui::ClearActiveID();
+    return leaves;
+}
+
+void close_menu_on_escape() {
+    const ImVector<ImGuiPopupData>& open = GImGui->OpenPopupStack;
+    if (open.empty() || open.back().Window == nullptr || (open.back().Window->Flags & ImGuiWindowFlags_Modal) != 0)
+        return;
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false)) ImGui::ClosePopupToLevel(open.Size - 1, true);
 }
 
 bool is_editing_key_pressed(ImGuiKey key) {

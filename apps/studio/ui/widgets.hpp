@@ -82,7 +82,10 @@ struct MenuItem {
 bool menu_item(const MenuItem& item);
 bool begin_menu(const MenuItem& item);
 
-/// Returns the index of what was picked.
+/// An item for each option, under a search field if there are many. Returns the index of what was picked.
+std::optional<size_t> menu_of(std::span<const std::string> options, std::string_view ticked);
+
+/// The same, behind a button that shows the present one.
 std::optional<size_t> choice(const std::string& name, std::string_view shown, std::span<const std::string> options,
                              float width);
 
@@ -113,5 +116,11 @@ enum class Modifiers : uint8_t { none, control, control_shift };
 /// Never while text is being typed.
 bool is_pressed(int key, Modifiers modifiers = Modifiers::none);
 bool is_editing_key_pressed(ImGuiKey key);
+
+/// Ends any typing if Ctrl and that key are pressed, and returns whether it did. The field's text then counts.
+bool leaves_field_for(int key);
+
+/// Escape closes the topmost menu. Call it after all that might take that key.
+void close_menu_on_escape();
 
 }  // namespace brasa::studio

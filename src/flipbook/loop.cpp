@@ -92,7 +92,7 @@ void close_loop(std::vector<Tile>& tiles, size_t fade, const std::function<void(
     std::vector<Component> parts;
     for (int i = 0; i < 4 * layer_count; ++i) {
         const Component part{static_cast<Layer>(i / 4), i % 4};
-        if (!tiles.front()[part.layer].empty() && !(part.is_colour() && part.index > 0)) parts.push_back(part);
+        if (!tiles.front()[part.layer].empty() && (part.index == 0 || !part.is_colour())) parts.push_back(part);
     }
     std::vector means(parts.size(), std::vector<float>(tiles.front()[colour_layer].pixels.size()));
     in_parallel(parts.size(), [&](size_t part) {

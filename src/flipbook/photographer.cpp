@@ -225,7 +225,7 @@ void Photographer::State::draw_layers(const Shot& shot, Capture& capture) {
     });
     in_parallel(wanted.size(), [&](size_t i) {
         const auto* halves = reinterpret_cast<const uint16_t*>(&copies.bytes()[i * bytes]);
-        capture.layers[wanted[i]].assign(halves, halves + bytes / sizeof(uint16_t));
+        capture.layers[wanted[i]].assign(halves, halves + 4 * area_of(capture.size));
     });
 }
 

@@ -69,7 +69,7 @@ void in_parallel(size_t count, const std::function<void(size_t)>& work) {
 }
 
 void in_parallel(size_t count, const std::function<void(double)>& progress, const std::function<void(size_t)>& work) {
-    const auto batch = static_cast<size_t>(4 * tbb::this_task_arena::max_concurrency());
+    const auto batch = 4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
     for (size_t first = 0; first < count; first += batch) {
         const size_t end = std::min(first + batch, count);
         tbb::parallel_for(first, end, work);

@@ -31,8 +31,11 @@ std::vector<fs::path> paths_for(const fs::path& path, const Options& options) {
 
 std::string encode(const fs::path& path, const Texture& texture) {
     if (texture.encoding == Encoding::half) return formats::encode_exr(path, texture.image);
-    return formats::encode_png(path, texture.image,
-                               {.bits = bits_of(texture.encoding), .is_srgb = is_srgb(texture.encoding)});
+    const auto& [red, green, blue, alpha] = texture.channels;
+    const bool is_grey = green == red && blue == red && alpha == "1";
+    return formats::encode_png(
+        path, texture.image,
+        {.bits = bits_of(texture.encoding), .is_srgb = is_srgb(texture.encoding), .is_grey = is_grey});
 }
 
 }  // namespace

@@ -19,14 +19,20 @@ vec3 to_view(vec3 direction) {
     return vec3(dot(direction, normalize(args.lens.right)), dot(direction, normalize(args.lens.up)), -dot(direction, args.lens.forward));
 }
 
-// Shorter where the gas is even, so that such places face the eye.
+// Shorter where the gas is even, so that such places face the eye. A solid's density stops dead at its surface, which
+// would pull the slope toward the axes, so there it is taken again from further in.
 vec3 normal_at(vec3 point, float reach, float presence) {
-    vec3 slope = vec3(0);
-    for (int i = 0; i < 6; ++i) {
-        vec3 way = vec3(unit(i / 2)) * float(i % 2 * 2 - 1);
-        slope -= way * presence_at(point + reach * way);
+    vec3 normal = vec3(0);
+    for (int look = 0; look < (presence * reach > 10 ? 2 : 1); ++look) {
+        vec3 slope = vec3(0), centre = point - reach * normal;
+        for (int i = 0; i < 6; ++i) {
+            vec3 way = vec3(unit(i / 2)) * float(i % 2 * 2 - 1);
+            slope -= way * presence_at(centre + reach * way);
+        }
+        // A thin sheet has no further in.
+        if (look == 0 || dot(slope, normal) > 0.8 * length(slope)) normal = slope / (length(slope) + 0.05 * presence + 1e-20);
     }
-    return slope / (length(slope) + 0.05 * presence + 1e-20);
+    return normal;
 }
 
 vec4 total = vec4(0);

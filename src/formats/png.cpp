@@ -35,7 +35,8 @@ struct Encoder {
 
     void write(const Image<uint16_t>& image, PngLevels levels) {
         png_set_write_fn(png, this, append, [](png_structp) {});
-        png_set_IHDR(png, info, image.width, image.height, levels.bits, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
+        png_set_IHDR(png, info, image.width, image.height, levels.bits,
+                     levels.is_grey ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         if (levels.is_srgb) png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
         // Smoke has few repeats for zlib to search for.
@@ -44,7 +45,7 @@ struct Encoder {
         png_write_info(png, info);
         const uint16_t* level = image.rgba.data();
         for (uint32_t y = 0; y < image.height; ++y) {
-            for (size_t i = 0; i < row.size(); ++level) {
+            for (size_t i = 0; i < row.size(); level += levels.is_grey ? 4 : 1) {
                 if (levels.bits == 16) row[i++] = static_cast<png_byte>(*level >> 8U);
                 row[i++] = static_cast<png_byte>(*level);
             }
@@ -66,7 +67,7 @@ struct Encoder {
 std::string encode_png(const std::filesystem::path& path, const Image<uint16_t>& image, PngLevels levels) {
     check_image(path, image);
     Encoder encoder;
-    encoder.row.resize(size_t{image.width} * (levels.bits == 16 ? 8 : 4));
+    encoder.row.resize(size_t{image.width} * (levels.bits == 16 ? 2 : 1) * (levels.is_grey ? 1 : 4));
     if (!encoder.try_to_write(image, levels)) fail_to_write(path, encoder.error);
     return std::move(encoder.bytes);
 }

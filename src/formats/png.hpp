@@ -14,6 +14,7 @@ void write_png(const std::filesystem::path& path, const Image8& image);
 struct PngLevels {
     int bits = 8;          ///< or 16
     bool is_srgb = false;  ///< without it the file names no colour space, so that no reader converts its numbers
+    bool is_grey = false;  ///< only red is written
 };
 
 /// A file that holds just these RGBA levels, compressed for speed. `path` only names it in errors.

@@ -56,6 +56,10 @@ TEST_F(FlipbookCommand, WritesEveryMapAndTheNumbersThatDecodeThem) {
     }
     EXPECT_EQ(facts["textures"]["motion"]["bits"], 16);
 
+    const std::vector<uint8_t> grey = formats::read_png(folder() / "out/a_depth.png").rgba;
+    const std::vector<uint8_t> packed = formats::read_png(folder() / "out/a_mask.png").rgba;
+    for (size_t i = 0; i < grey.size(); i += 4) ASSERT_NEAR(grey[i + 1], packed[i + 1], 1) << i;
+
     // Another program reads the 16 bits.
     const Outcome raw = Process(folder().path(), {.arguments = {"ffmpeg", "-v", "error", "-i", "out/a_motion.png", "-f",
                                                                 "rawvideo", "-pix_fmt", "rgba64be", "-"},

@@ -21,9 +21,9 @@ vec3 to_view(vec3 direction) {
 
 // Shorter where the gas is even, so that such places face the eye. A solid's density stops dead at its surface, which
 // would pull the slope toward the axes, so there it is taken again from further in.
-vec3 normal_at(vec3 point, float reach, float presence) {
+vec3 normal_at(vec3 point, float reach, float presence, bool is_solid) {
     vec3 normal = vec3(0);
-    for (int look = 0; look < (presence * reach > 10 ? 2 : 1); ++look) {
+    for (int look = 0; look < (is_solid ? 2 : 1); ++look) {
         vec3 slope = vec3(0), centre = point - reach * normal;
         for (int i = 0; i < 6; ++i) {
             vec3 way = vec3(unit(i / 2)) * float(i % 2 * 2 - 1);
@@ -60,12 +60,15 @@ void main() {
 
     float steps = span.x < span.y ? min(ceil((span.y - span.x) / ((NORMALS ? 0.75 : 2) * voxel_size)), MOST_STEPS) : 0;
     float metres = (span.y - span.x) / max(steps, 1), passed = 1;
+    // On a fine grid, the slope between neighbours shows only wisps, and not the billows that they lie on.
+    float reach = clamp(0.015 * largest(high - low), 1.5 * voxel_size, 6 * voxel_size);
     for (float i = 0; i < steps && passed > 0.004; ++i) {
         float gone = span.x + (i + jitter) * metres;
         vec3 point = ray.origin + gone * ray.direction;
         float presence = presence_at(point), weight = passed * (1 - exp(-presence * metres));
+        bool is_solid = presence * voxel_size > 7;
         passed -= weight;
-        if (weight > 1e-6) add(ray, gone, NORMALS ? normal_at(point, 1.5 * voxel_size, presence) : vec3(0), weight);
+        if (weight > 1e-6) add(ray, gone, NORMALS ? normal_at(point, is_solid ? 1.5 * voxel_size : reach, presence, is_solid) : vec3(0), weight);
     }
     if (to_liquid < FAR) add(ray, to_liquid, wet_normal, passed);
     store_layer(total);

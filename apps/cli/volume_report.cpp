@@ -38,7 +38,9 @@ std::string describe_volume(const scene::Node& node) {
                                    facts.frames == 1 ? "" : "s", facts.size.x, facts.size.y, facts.size.z,
                                    fmt::join(settings.size, " x "), fmt::join(def.position, ", "));
     if (!facts.notes.empty()) text += fmt::format("  {}\n", fmt::join(facts.notes, "; "));
-    if (def.solid != 0) return text;
+    if (def.liquid != 0)
+        return text + fmt::format("  a liquid of clarity {:.3g} m; liquid=false makes it a solid\n", def.clarity);
+    if (def.solid != 0) return text + "  a solid; liquid=true makes it a liquid\n";
     return text + fmt::format("  extinction {:.3g}, brightness {:.3g}, temperature {:.0f}\n",
                               def.extinction / facts.density_unit, def.brightness, def.temperature);
 }

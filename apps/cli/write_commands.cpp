@@ -22,9 +22,10 @@ int write_with_progress(bake::Output& output, bake::Simulation& simulation, cons
 void run(const Arguments& arguments, bool draws,
          const std::function<std::unique_ptr<bake::Output>(const scene::Scene&)>& open_output) {
     const auto start = std::chrono::steady_clock::now();
-    const scene::Scene scene = bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides,
-                                                draws ? bake::Needs::gas_or_volume : bake::Needs::gas);
+    scene::Scene scene = bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides,
+                                          draws ? bake::Needs::gas_or_volume : bake::Needs::gas);
     if (draws) report_volumes(scene);
+    if (arguments.bake.loop > 0) bake::warm_up_for_loop(scene);
     defer_interrupts();
     const std::unique_ptr<bake::Output> output = open_output(scene);
     stage::Device device({.choice = arguments.device});

@@ -240,6 +240,11 @@ typedef struct brasa_volume_def {
     float firelight;
     int32_t fire_lights;
     brasa_ramp flame_ramp;
+
+    int32_t liquid; /* smoke is then as a solid's, flame is foam, and only the three fields below give its look */
+    float liquid_colour[3];
+    float clarity;
+    float cloudiness;
 } brasa_volume_def;
 
 /* Pulls the gas inside a shape toward its own values. */

@@ -31,14 +31,15 @@ typedef struct brasa_voxels {
     const int32_t* tiles; /* x, y and z of each tile, counted in tiles; all different, within BRASA_MAX_TILE_INDEX */
     const float* smoke;   /* density */
     const float* heat;    /* 1 is the def's `temperature` */
-    const float* flame;   /* how much glows; 1 is a full flame */
+    const float* flame;   /* how much glows; 1 is a full flame. In a liquid, how much is foam */
     /* Voxel (i, j, k) fills the unit cube from that point, which lies at origin + i * axes[0] + j * axes[1] +
      * k * axes[2] in the volume's own space. */
     float axes[3][3];
     float origin[3];
 } brasa_voxels;
 
-/* A new volume is empty. Giving it voxels copies them and allocates; the old ones go as a destroyed volume's do. */
+/* A new volume is empty. Giving it voxels copies them and allocates; the old ones go as a destroyed volume's do.
+ * Changing whether it is `liquid` may compile. */
 BRASA_API brasa_result brasa_create_volume(brasa_context* context, const brasa_volume_def* def, brasa_volume* volume);
 BRASA_API brasa_result brasa_set_volume(brasa_context* context, brasa_volume volume, const brasa_volume_def* def);
 BRASA_API brasa_result brasa_set_volume_voxels(brasa_context* context, brasa_volume volume, const brasa_voxels* voxels);

@@ -72,6 +72,7 @@ brasa_result brasa_set_volume(brasa_context* context, brasa_volume volume, const
     return with_context(context, [&](brasa_context& self) {
         brasa_volume_def& current = self.renderer.volumes().at(volume).def;
         const brasa_volume_def ours = import_def(def);
+        if (ours.liquid != current.liquid) return replace_and_provide(self, current, ours);
         if (std::exchange(current, ours).enabled != ours.enabled) self.renderer.forget_light();
     });
 }

@@ -44,6 +44,9 @@ struct VolumeJob {
     CheckpointOptions checkpoints;
 };
 
+/// Gives a scene that names no warm-up one after which a flame has stopped growing.
+void warm_up_for_loop(scene::Scene& scene);
+
 /// a_####.vdb, or a.vdb for the last frame; for a liquid also .ply or .obj.
 std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job);
 std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,

@@ -140,6 +140,12 @@ private:
 
 }  // namespace
 
+void warm_up_for_loop(scene::Scene& scene) {
+    constexpr float usual_seconds = 2;
+    scene::Node& settings = scene.nodes[scene::Scene::settings_node];
+    if (!settings.gives("warm_up")) std::get<scene::SceneSettings>(settings.record).warm_up = usual_seconds;
+}
+
 std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job) {
     if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh_file(path)) {
         formats::fail_to_write(
@@ -150,7 +156,9 @@ std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const sc
     if (const auto* def = std::get_if<brasa_gas_def>(&node.record)) {
         if (is_mesh_file(path)) formats::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
         job.vdb.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
-    } else if (job.loop != 0) {
+    } else if (job.loop == 0) {
+        job.vdb.metadata = formats::look_metadata(std::get<brasa_liquid_def>(node.record));
+    } else {
         fail(BRASA_ERROR_ARGUMENT, "{}: --loop cannot fade a liquid's surface; `brasa flipbook --loop` fades pictures",
              node.label());
     }

@@ -204,7 +204,13 @@ constexpr auto volume_params = [] {
         number(F(temperature), 2000, {0, 20000}, "K", "Where its heat is 1. Heat 0 is the ambient temperature."),
         toggle(F(solid), false, "Draws an opaque, lit surface in `smoke_colour`, as a level set needs."),
     };
-    return join(own, look_params<Def>(0));
+    constexpr std::array liquid{
+        toggle(F(liquid), false, "Draws a level set as a liquid, with the next three keys in place of the others."),
+        colour(F(liquid_colour), {0.35, 0.72, 0.85}, "What is left of white light after `clarity` metres."),
+        number(F(clarity), 0.5, {1e-4, 1e5}, "m", "The depth at which a liquid has its `liquid_colour`."),
+        number(F(cloudiness), 0.05, {0, 1}, "", "Of a liquid: from clear, to as opaque as milk or paint."),
+    };
+    return join(join(own, look_params<Def>(0)), liquid);
 }();
 
 constexpr auto emitter_params = [] {

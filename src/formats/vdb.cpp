@@ -32,7 +32,8 @@ struct ScalarGrid {
     const char* name;
     unsigned channel;
 };
-constexpr std::array<ScalarGrid, 4> scalar_grids{{{"density", 2}, {"flame", 3}, {"fuel", 1}, {"temperature", 0}}};
+constexpr std::array<ScalarGrid, 5> scalar_grids{
+    {{"density", 2}, {"flame", 3}, {"fuel", 1}, {"temperature", 0}, {"foam", 3}}};
 
 float channel_of(uint64_t texel, unsigned channel) {
     openvdb::math::half value;
@@ -67,6 +68,7 @@ public:
         : gas_(gas), options_(options), tiles_(find_tiles(gas.blocks)), data_(tiles_.size()) {
         if (options_.grids.empty()) {
             for (const std::string& name : baked_grids(options.liquid)) options_.grids.insert(name);
+            options_.grids.erase("foam");
         }
         for (size_t i = 0; i < scalar_grids.size(); ++i) wants_scalar_[i] = wants(scalar_grids[i].name);
         const bool wants_velocity = wants("velocity");
@@ -287,7 +289,7 @@ public:
 }  // namespace
 
 std::vector<std::string> baked_grids(bool liquid) {
-    if (liquid) return {"surface", "velocity"};
+    if (liquid) return {"surface", "velocity", "foam"};
     return {"density", "flame", "fuel", "temperature", "velocity"};
 }
 

@@ -46,7 +46,7 @@ struct VdbOptions {
     bool staggered = false;                       ///< velocity on each voxel's lower faces instead of at its centre
     bool liquid = false;                          ///< the voxels are a liquid's
     std::map<std::string, std::string> metadata;  ///< more entries for the file
-    std::set<std::string> grids;                  ///< some of baked_grids(); empty for all
+    std::set<std::string> grids;                  ///< some of baked_grids(); empty for all but `foam`
     std::optional<bool> half;                     ///< 16-bit floats; by default, for all but a liquid's surface
     double scale = 1;                             ///< the file's units in a metre, for places, distances and speeds
 };

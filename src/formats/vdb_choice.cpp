@@ -55,6 +55,9 @@ public:
         std::vector<size_t>& density = choice_.grids[static_cast<size_t>(Role::density)];
         choice_.solid = !density.empty() && is_level_set(grids_[density.front()]);
         if (choice_.solid) density.resize(1);  // distances do not add up
+        if (choice_.solid && !has_fire()) by_name(Role::flame, {"foam", "whitewater"});
+        const std::vector<size_t>& flame = choice_.of(Role::flame);
+        choice_.foams = choice_.solid && !flame.empty() && holds_any(names_[flame.front()], {"foam", "whitewater"});
         if (choice_.lack.empty() && density.empty() && !has_fire()) {
             choice_.lack = "it has no density, heat or surface to draw; " + listing();
         }
@@ -221,9 +224,10 @@ GridChoice choose_grids(const std::vector<VdbGridInfo>& grids, const scene::Volu
 std::string describe_choice(const std::vector<VdbGridInfo>& grids, const GridChoice& choice, Role role) {
     const std::vector<size_t>& chosen = choice.of(role);
     if (chosen.empty()) return {};
-    const bool solid = role == Role::density && choice.solid;
-    std::string text = fmt::format("{} from {}", solid ? "a solid" : scene::role_names[static_cast<size_t>(role)],
-                                   quote_name(grids[chosen.front()].name));
+    const char* what = scene::role_names[static_cast<size_t>(role)];
+    if (role == Role::density && choice.solid) what = "a surface";
+    if (role == Role::flame && choice.foams) what = "foam";
+    std::string text = fmt::format("{} from {}", what, quote_name(grids[chosen.front()].name));
     if (chosen.size() == 1) return text;
     if (role != Role::velocity) return fmt::format("{} ({} grids added up)", text, chosen.size());
     return fmt::format("{}, {} and {}", text, quote_name(grids[chosen[1]].name), quote_name(grids[chosen[2]].name));

@@ -10,6 +10,7 @@ struct GridChoice {
     /// Indices, by scene::Role. Grids that share a name are added up. Velocity is one vector grid, or x, y and z.
     std::array<std::vector<size_t>, scene::role_names.size()> grids;
     bool solid = false;  ///< the density grid is a level set
+    bool foams = false;  ///< and the flame grid is its foam
     /// Why there is nothing to draw, if so. In a sequence that is an empty frame.
     std::string lack;
 

@@ -110,15 +110,33 @@ void store_param(const brasa_param& param, std::span<const float> numbers, brasa
     std::memcpy(reinterpret_cast<std::byte*>(&def) + param.offset, &ramp, sizeof ramp);
 }
 
+void take_if_valid(const brasa_param& param, const VdbMetadata& metadata, brasa_volume_def& def) {
+    brasa_volume_def changed = def;
+    store_param(param, numbers_under(metadata, param.name), changed);
+    if (brasa_check_def(BRASA_KIND_VOLUME, &changed) == BRASA_OK) def = changed;
+}
+
+/// A level set that flows is a liquid, and any other a solid.
+void choose_surface(std::span<const FileSurvey> files, const Extent& inside, VdbLook& look) {
+    const FileSurvey& first = files.front();
+    const bool is_bake = first.writer.program == VdbWriter::Program::brasa;
+    look.def.solid = 1;
+    look.def.liquid = is_bake || std::ranges::any_of(files, &FileSurvey::flows) ? 1 : 0;
+    std::ranges::fill(look.def.smoke_colour, 0.6F);
+    if (!is_bake && inside.column > 0) look.def.clarity = static_cast<float>(inside.column);
+    for (const char* key : {"liquid_colour", "clarity", "cloudiness"}) {
+        take_if_valid(*find_param(BRASA_KIND_VOLUME, key), first.look, look.def);
+    }
+    if (look.def.liquid != 0 && is_bake) look.scales[static_cast<size_t>(Role::flame)] = {0, 1, 4};
+}
+
 /// The gas's look, and where that is absent or out of range, a default gas's.
 void take_baked_look(const VdbMetadata& metadata, const Extent& smoke, const Extent& heat, VdbLook& look) {
     const brasa_gas_def gas = brasa_default_gas_def();
     for_each_look_param([&](const brasa_param& of_gas, const brasa_param& own) {
         for (size_t i = 0; i < param::components(own); ++i)
             param::write(own, &look.def, i, param::read(of_gas, &gas, i));
-        brasa_volume_def changed = look.def;
-        store_param(own, numbers_under(metadata, own.name), changed);
-        if (brasa_check_def(BRASA_KIND_VOLUME, &changed) == BRASA_OK) look.def = changed;
+        take_if_valid(own, metadata, look.def);
     });
     const std::vector<float> ambient = numbers_under(metadata, "ambient_temperature");
     const double hottest = (ambient.empty() ? room_temperature : ambient[0]) + 1000 * heat.peak;
@@ -180,17 +198,18 @@ VdbLook choose_look(std::span<const FileSurvey> files) {
     VdbLook look{.scales = {scale_of(smoke, 100), scale_of(heat, 1.5), scale_of(flame, 4)},
                  .def = brasa_default_volume_def(),
                  .density_unit = smoke.peak > 0 ? smoke.peak : 1};
+    const bool is_level_set = std::ranges::any_of(files, &FileSurvey::solid);
+    if (is_level_set) choose_surface(files, smoke, look);
+    if (look.def.liquid != 0) return look;
     if (files.front().writer.program == VdbWriter::Program::brasa) {
         take_baked_look(files.front().look, smoke, heat, look);
         return look;
     }
     choose_fire(smoke, heat, flame, look);
     const bool burns = look.derived != Derived::nothing;
+    if (is_level_set) return look;
     if (!burns) std::ranges::fill(look.def.smoke_colour, 0.8F);
-    look.def.solid = std::ranges::any_of(files, &FileSurvey::solid) ? 1 : 0;
-    if (look.def.solid != 0) {
-        std::ranges::fill(look.def.smoke_colour, 0.6F);
-    } else if (smoke.peak > 0) {
+    if (smoke.peak > 0) {
         const double depth = burns ? depth_of_smoke_in_fire : depth_of_smoke;
         look.def.extinction = static_cast<float>(std::min(depth / smoke.column, 1e30));
     }
@@ -216,6 +235,17 @@ VdbMetadata look_metadata(const brasa_gas_def& gas, float ambient_temperature) {
             metadata[fmt::format("brasa/{}", param.name)] = fmt::format("{}", fmt::join(numbers, " "));
     });
     return metadata;
+}
+
+VdbMetadata look_metadata(const brasa_liquid_def& liquid) {
+    return {{"brasa/liquid_colour", fmt::format("{}", fmt::join(liquid.colour, " "))},
+            {"brasa/clarity", fmt::format("{}", liquid.clarity)},
+            {"brasa/cloudiness", fmt::format("{}", liquid.cloudiness)}};
+}
+
+double units_per_metre(const FileSurvey& file) {
+    const std::vector<float> scale = numbers_under(file.look, "units_per_metre");
+    return scale.size() == 1 && scale[0] > 1e-6F ? scale[0] : 1;
 }
 
 }  // namespace brasa::formats

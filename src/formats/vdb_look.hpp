@@ -33,5 +33,9 @@ VdbLook choose_look(std::span<const FileSurvey> files);
 
 /// What a bake stores, so that it is drawn as its gas was: each key that a gas's look shares with a volume's.
 VdbMetadata look_metadata(const brasa_gas_def& gas, float ambient_temperature);
+VdbMetadata look_metadata(const brasa_liquid_def& liquid);
+
+/// 1, unless it is a bake with another scale.
+double units_per_metre(const FileSurvey& file);
 
 }  // namespace brasa::formats

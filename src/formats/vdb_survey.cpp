@@ -195,6 +195,8 @@ FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequ
     const GridChoice choice = choose_grids(reader.grids(), request);
     FileSurvey survey{
         .writer = find_writer(reader.metadata(), reader.grids()), .solid = choice.solid, .lack = choice.lack};
+    survey.flows = choice.foams || (!choice.of(Role::velocity).empty() && choice.of(Role::heat).empty() &&
+                                    choice.of(Role::flame).empty());
     if (survey.writer.program == VdbWriter::Program::brasa) survey.look = reader.metadata();
     for (size_t role = 0; role < survey.choices.size(); ++role) {
         survey.choices[role] = describe_choice(reader.grids(), choice, static_cast<Role>(role));

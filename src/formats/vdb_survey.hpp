@@ -25,6 +25,7 @@ struct FileSurvey {
     std::vector<GridSurvey> grids;  ///< the scalar ones
     VdbWriter writer;
     bool solid = false;
+    bool flows = false;                                         ///< it has a velocity or foam, and no fire
     std::string lack;                                           ///< as in GridChoice
     std::array<std::string, scene::role_names.size()> choices;  ///< from describe_choice()
     VdbMetadata look;                                           ///< the metadata of one of our bakes

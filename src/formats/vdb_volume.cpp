@@ -82,7 +82,11 @@ public:
         facts_.notes.push_back(fmt::format("up is {}, {}", up == Up::z ? 'z' : 'y', reason));
         lay_out_voxels(files, request, up, facts_);
         plan_.size = facts_.size;
-        plan_.file_to_own = turn_upright(up);
+        const glm::dmat4 to_metres(glm::dmat3(1 / units_per_metre(files.front())));
+        facts_.voxel_to_own = to_metres * facts_.voxel_to_own;
+        facts_.box = facts_.box.moved(to_metres);
+        facts_.visible = facts_.visible.moved(to_metres);
+        plan_.file_to_own = to_metres * turn_upright(up);
         plan_.own_to_voxel = glm::inverse(facts_.voxel_to_own);
         plan_.look = choose_look(files);
         facts_.look = plan_.look.def;

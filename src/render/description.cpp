@@ -56,6 +56,14 @@ void look_like_liquid(const brasa_liquid_def& def, BrasaMedium& medium) {
     medium.light_count = 0;
 }
 
+brasa_liquid_def liquid_of(const brasa_volume_def& volume) {
+    brasa_liquid_def liquid = brasa_default_liquid_def();
+    std::ranges::copy(volume.liquid_colour, liquid.colour);
+    liquid.clarity = volume.clarity;
+    liquid.cloudiness = volume.cloudiness;
+    return liquid;
+}
+
 template <typename Items>
 bool same_bytes(const Items& a, const Items& b, size_t count) {
     return std::memcmp(std::data(a), std::data(b), count * sizeof a[0]) == 0;
@@ -149,7 +157,12 @@ void Description::add(const Volume& volume, Slots slots) {
     const grid::Pose pose = grid::pose_of(volume.def);
     glm::dmat4 placed(glm::mat3_cast(glm::dquat(pose.rotation)) * static_cast<double>(pose.scale));
     placed[3] = glm::dvec4(pose.position, 1);
-    BrasaMedium& medium = add_medium(volume.def, placed * volume.voxels.to_own_space(), slots);
+    const glm::dmat4 to_world = placed * volume.voxels.to_own_space();
+    if (volume.def.liquid != 0) {
+        const brasa_liquid_def liquid = liquid_of(volume.def);
+        return look_like_liquid(liquid, add_medium(box_of(liquid), to_world, slots));
+    }
+    BrasaMedium& medium = add_medium(volume.def, to_world, slots);
     medium.kelvin_per_heat = volume.def.temperature - settings.ambient_temperature;
     if (volume.def.solid == 0) return;
     medium.threshold = 0.5F;

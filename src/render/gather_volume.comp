@@ -6,7 +6,7 @@
 layout(local_size_x = 256) in;
 layout(push_constant) uniform Push { GatherArgs args; };
 
-#define HAS_LIQUID false
+#define HAS_LIQUID (BRASA_MEDIUM(args.medium).cloud >= 0)
 #include "render/gather.glsl"
 
 struct VolumeTile {
@@ -17,7 +17,10 @@ BUFFER(2) restrict readonly buffer Batch { VolumeTile tiles[]; };
 
 vec4 source_voxel(ivec3 voxel) {
     uvec2 bits = tiles[gl_WorkGroupID.x].texels[flatten(voxel + 1, 18)];
-    return vec4(unpackHalf2x16(bits.x).x, 1, unpackHalf2x16(bits.y));
+    vec4 gas = vec4(unpackHalf2x16(bits.x).x, 1, unpackHalf2x16(bits.y));
+    // A simulated liquid fills up over 4 voxels, not 6, and its shading counts on that slope.
+    if (HAS_LIQUID) gas.xz = vec2(0, smoothstep(1.0 / 6, 5.0 / 6, gas.z));
+    return gas;
 }
 
 vec4 source_mean(ivec3 corner) {

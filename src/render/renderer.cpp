@@ -69,8 +69,10 @@ void Renderer::provide_atlas(uint32_t light_side) {
 }
 
 uint32_t Renderer::count_liquids() const {
-    return static_cast<uint32_t>(std::ranges::count_if(
-        simulation_.solvers(), [](const gas::Solver& solver) { return solver.carrier() != nullptr; }));
+    return static_cast<uint32_t>(
+        std::ranges::count_if(simulation_.solvers(),
+                              [](const gas::Solver& solver) { return solver.carrier() != nullptr; }) +
+        std::ranges::count_if(volumes_.all(), [](const Volume& volume) { return volume.def.liquid != 0; }));
 }
 
 void Renderer::provide() {

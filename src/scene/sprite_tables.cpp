@@ -22,7 +22,9 @@ std::vector<brasa_param> with_sprite_look(size_t offset, std::vector<brasa_param
                           "Sprites: of what does not glow. Left out, it is chosen from the source.")),
              fixed(colour(F(hot_colour), *parse_colour("#ff8a1e"),
                           "Sprites: of what glows. If it equals `colour`, nothing does.")),
-             number(F(glow_at), 0.3, {0, 2}, "", "Sprites: the share of its greatest heat above which it glows."),
+             number(F(glow_at), 0.3, {0, 2}, "",
+                    "Sprites: the share of its greatest heat above which it glows; or of foam, above which a liquid is "
+                    "white."),
              fixed(integer(F(samples), 2, {1, 16}, "", "Sprites: for each voxel along a ray.")),
              fixed(toggle(F(anti_flicker), true, "Sprites: steadies pixels from frame to frame.")),
          }) {

@@ -41,6 +41,8 @@ void take_look(Node& node, const Value& written, brasa_volume_def look) {
     look.extinction = held_in_range("extinction", look.extinction / growth);
     look.brightness = held_in_range("brightness", look.brightness / growth);
     look.smoke_glow = held_in_range("smoke_glow", look.smoke_glow * growth);  // which those two both scale
+    look.clarity = held_in_range("clarity", look.clarity * growth);
+    if (written.find("solid") != nullptr) look.liquid = 0;
     for (uint32_t i = 0; const brasa_param* param = brasa_get_param(BRASA_KIND_VOLUME, i); ++i) {
         if (written.find(param->name) != nullptr) continue;
         const size_t bytes = param->type == BRASA_PARAM_RAMP ? sizeof(brasa_ramp) : 4 * param::components(*param);

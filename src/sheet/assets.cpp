@@ -92,19 +92,25 @@ sprite::Volume volume_of(const scene::Node& node) {
     const auto source = std::dynamic_pointer_cast<const ResizableVolume>(node.volume.voxels);
     const auto& settings = std::get<scene::VolumeSettings>(node.record);
     const glm::dvec3 box = source->facts().box.size();
+    const bool is_liquid = settings.volume.liquid != 0;
     sprite::Volume volume{.frames = source->facts().frames,
                           .seamless = settings.fade > 0,
                           .load =
-                              [source](int frame, int voxels) {
-                                  return dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre());
+                              [source, is_liquid](int frame, int voxels) {
+                                  sprite::Voxels dense =
+                                      dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre());
+                                  if (is_liquid) dense.foam = std::exchange(dense.flame, {});
+                                  if (is_liquid) dense.heat = {};
+                                  return dense;
                               },
                           .longest_side = static_cast<float>(std::max({box.x, box.y, box.z})),
                           .voxels = settings.voxels,
-                          .solid = settings.volume.solid != 0};
+                          .solid = settings.volume.solid != 0 || is_liquid};
     // Most files say nothing of their smoke's colour.
     const bool tinted = !std::ranges::equal(settings.volume.smoke_colour, brasa_default_volume_def().smoke_colour);
     if (node.gives("smoke_colour") || (tinted && !volume.solid))
         volume.colour = smoke_paint(settings.volume.smoke_colour);
+    if (is_liquid) volume.colour = smoke_paint(settings.volume.liquid_colour);
     volume.hot_colour = flame_paint(settings.volume.flame_ramp).value_or(volume.hot_colour);
     apply_written_colours(node, settings.look, volume);
     return volume;

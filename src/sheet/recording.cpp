@@ -29,6 +29,7 @@ struct Recording {
     std::vector<std::vector<Speck>> frames;
     Bounds reach;  ///< in voxels
     bool burns = false;
+    bool is_liquid = false;
 
     [[nodiscard]] double longest() const {
         return reach.empty() ? 1 : 1 + std::max({reach.size().x, reach.size().y, reach.size().z});
@@ -72,17 +73,18 @@ void add_frame(Recording& recording, const stage::GasSnapshot& snapshot, const b
     specks.shrink_to_fit();
 }
 
-/// Its smoke is how full each voxel is, which a solid's surface follows.
+/// Its smoke is how full each voxel is, which a solid's surface follows, and its flame is foam.
 void add_liquid_frame(Recording& recording, const stage::GasSnapshot& snapshot) {
     recording.origin = snapshot.origin;
     recording.voxel_size = snapshot.voxel_size;
+    recording.is_liquid = true;
     std::vector<Speck>& specks = recording.frames.emplace_back();
     const stage::GasBlock& box = snapshot.blocks.front();
     formats::for_each_voxel({}, box.size, [&](const glm::ivec3& voxel) {
         const size_t index = formats::voxel_index(voxel, box.size);
         const glm::vec4 values = stage::unpack(box.scalars[index]);
-        if (values.z < 0.02F) return;
-        specks.push_back({voxel, glm::packHalf4x16({0, 0, std::min(values.z, 1.F), 0}), box.velocity[index]});
+        if (values.z < 0.02F && values.w < 0.1F) return;
+        specks.push_back({voxel, glm::packHalf4x16({0, 0, std::min(values.z, 1.F), values.w}), box.velocity[index]});
         recording.reach.add(voxel);
     });
 }
@@ -120,6 +122,7 @@ sprite::Voxels play_back(const Recording& recording, size_t frame, size_t fade, 
         }
     }
     if (!recording.burns) dense.heat = {};
+    if (recording.is_liquid) std::swap(dense.foam, dense.flame);
     return dense;
 }
 

@@ -196,6 +196,17 @@ std::vector<std::string> Script::warnings() const {
     for (const auto& [node, prop] : props_) {
         for (const std::string& warning : prop.model().appearance.warnings) add_once(all, warning);
     }
+    if (!scene_.gases().empty()) return all;
+    const auto owner = std::ranges::find_if(scene_.nodes, [](const Node& node) {
+        return node.is_written() && (node.is<scene::VolumeSettings>() || node.is<scene::EffectSettings>());
+    });
+    for (const brasa_param& param : scene::with_sprite_look(0, {})) {
+        const scene::Value* key = scene_.sprite_node().written.find(param.name);
+        if (key == nullptr) continue;
+        all.push_back(fmt::format("{}: {} in [sprite] does nothing, because the scene has no gas", key->place.text(),
+                                  param.name));
+        if (owner != scene_.nodes.end()) all.back() += fmt::format("; set {}.{} instead", owner->name, param.name);
+    }
     return all;
 }
 

@@ -38,11 +38,13 @@ void carve(Voxels& voxels, float cell, float radius) {
     const glm::vec3 centre = moments / moments.w;
     voxels.for_each([&](const glm::ivec3& voxel, size_t i) {
         const bool burns = !voxels.flame.empty() && voxels.flame[i] > 0;
-        if (voxels.smoke[i] <= 0 && !burns) return;
+        const bool foams = !voxels.foam.empty() && voxels.foam[i] > 0;
+        if (voxels.smoke[i] <= 0 && !burns && !foams) return;
         const float distance = distance_to_puff((place(voxel) - centre) / cell);
         const float kept = 1 - glm::smoothstep(radius - 0.12F, radius + 0.04F, distance);
         voxels.smoke[i] *= kept;
         if (burns) voxels.flame[i] *= kept;
+        if (foams) voxels.foam[i] *= kept;
     });
 }
 

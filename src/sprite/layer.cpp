@@ -66,7 +66,8 @@ public:
         pixels.for_each_place([&](glm::ivec2 place) {
             const size_t i = pixels.index_of(place);
             surface[place] = seen.surface[i] * step_pixels;
-            heat[place] = levels.pixel_heat(seen.peak[i], seen.glow[i]);
+            heat[place] =
+                levels.has_foam ? foam_around(place, surface[place]) : levels.pixel_heat(seen.peak[i], seen.glow[i]);
             pixels[place] = {
                 .amount = seen.amount[i],
                 .depth = seen.amount[i] >= rays.threshold ? seen.crossing[i] * step_pixels : surface[place],
@@ -127,6 +128,18 @@ private:
         if (voxels_.velocity.empty()) return {};
         const glm::ivec3 voxel = glm::clamp(point - 0.5F, glm::vec3(0), glm::vec3(voxels_.size - 1));
         return own_to_pixels_ * voxels_.velocity[voxels_.index_of(voxel)];
+    }
+
+    /// The most that lies within a voxel of that depth.
+    [[nodiscard]] float foam_around(glm::ivec2 place, float depth) const {
+        if (voxels_.foam.empty()) return 0;
+        float most = 0;
+        for (const float deeper : {-1.F, 0.F, 1.F}) {
+            const glm::vec3 point = in_field(place, depth) + deeper * glm::normalize(to_field_[2]);
+            const glm::ivec3 voxel = glm::clamp(point - 0.5F, glm::vec3(0), glm::vec3(voxels_.size - 1));
+            most = std::max(most, voxels_.foam[voxels_.index_of(voxel)]);
+        }
+        return most;
     }
 
     /// Shaped by the slope of the surface that is seen, as an artist shades billows, and shadowed by the whole volume.
@@ -232,6 +245,7 @@ Canvas shade_layer(const Layer& layer, const Levels& levels, const VolumeLook& l
                 .shade = band_of(pixel.light, bands),
                 .part = part,
                 .relief = pixel.surface};
+        if (ramps.foam && pixel.heat > look.glow_at) cell.ramp = *ramps.foam;
         if (!ramps.hot || (pixel.heat <= look.glow_at && !is_rim_of_fire(layer.pixels, place, look))) return;
         cell.ramp = *ramps.hot;
         const auto band = static_cast<int>(std::ranges::upper_bound(starts, pixel.heat) - starts.begin());

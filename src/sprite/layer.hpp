@@ -9,7 +9,7 @@ namespace brasa::sprite {
 
 struct LayerPixel {
     float amount = 0;  ///< in full rays
-    float heat = 0;
+    float heat = 0;    ///< or foam, in a volume that has it
     float light = 0;
     float depth = 0;    ///< where the amount reaches the thickness
     float surface = 0;  ///< the depth of what is seen
@@ -30,7 +30,7 @@ Layer march_layer(const Voxels& voxels, const Field& field, const Levels& levels
 
 struct VolumeRamps {
     uint16_t lit = 0;
-    std::optional<uint16_t> hot;
+    std::optional<uint16_t> hot, foam;
 };
 
 /// The pixels that are thick enough, in bands, and in the frame's coordinates.

@@ -71,6 +71,9 @@ std::vector<float> matter_of(const Voxels& voxels, const Levels& levels) {
             levels.solid ? glm::smoothstep(0.4F, 0.6F, voxels.smoke[i]) : std::max(voxels.smoke[i], 0.F);
         matter[i] = smoke / levels.full_smoke;
     }
+    for (size_t i = 0; i < voxels.foam.size() && levels.has_foam; ++i) {
+        matter[i] = std::max(matter[i], glm::smoothstep(0.15F, 0.5F, voxels.foam[i]) / levels.full_smoke);
+    }
     const std::vector<float>& flame = flame_of(voxels);
     for (size_t i = 0; i < flame.size() && levels.full_flame > 0; ++i) {
         // Some programs store only a flame's skin, which would be drawn hollow.
@@ -109,7 +112,10 @@ void survey_fields(std::span<const Voxels> frames, const Volume& volume, Levels&
     levels.full_smoke = std::min(level_of(smoke, 0.85F), 4 * across);
     if (levels.full_smoke > 0) levels.full_smoke = std::max(levels.full_smoke, volume.least_full_smoke);
     // A solid shows however thin it is.
-    if (volume.solid) levels.full_smoke = 4 * voxel_side(frames.front());
+    if (volume.solid) {
+        const auto filled = std::ranges::find_if(frames, [](const Voxels& frame) { return frame.count() > 0; });
+        levels.full_smoke = 4 * voxel_side(filled != frames.end() ? *filled : frames.front());
+    }
 }
 
 /// A ray along Z through each column.
@@ -189,6 +195,8 @@ Levels survey_levels(const Volume& volume) {
     }
     Levels levels{.solid = volume.solid};
     survey_fields(frames, volume, levels);
+    const auto foams = [](const Voxels& frame) { return !frame.foam.empty(); };
+    levels.has_foam = volume.solid && levels.full_smoke > 0 && !levels.is_hot() && std::ranges::any_of(frames, foams);
     survey_heat(frames, levels);
     return levels;
 }

@@ -12,6 +12,7 @@ constexpr int survey_voxels = 48;
 /// They hold for a whole sequence, so a fire that dies down is seen to.
 struct Levels {
     bool solid = false;
+    bool has_foam = false;
     float full_smoke = 0;  ///< what one of the fullest rays passes through; 0 if there is none
     float full_flame = 0;
     float top_heat = 0;  ///< of a voxel

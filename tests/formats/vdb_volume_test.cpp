@@ -108,7 +108,8 @@ TEST_F(VdbVolume, ChoosesGridsByNameInAnyCaseAndElseGuesses) {
     EXPECT_EQ(choice_among({dot("vel.z"), dot("vel.x"), dot("vel.y"), dot("")}),
               R"(density from ""; velocity from "vel.x", "vel.y" and "vel.z")");
     EXPECT_EQ(choice_among({level_set("phi_obstacle"), level_set("phi_particles"), level_set("phi")}),
-              R"(a solid from "phi")");
+              R"(a surface from "phi")");
+    EXPECT_EQ(choice_among({dot("Foam"), level_set("surface")}), R"(a surface from "surface"; foam from "Foam")");
     EXPECT_EQ(choice_among({level_set("surface"), dot("density")}), R"(density from "density")");
 }
 

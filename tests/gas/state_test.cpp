@@ -99,8 +99,10 @@ private:
         return {{-0.2F, 0, -0.2F}, {0.2F, 0.02F * static_cast<float>(step), -0.2F}, {0, 0, 0.2F}};
     }
 
-    static brasa_collider_def ball_at(int step) {
+    /// It spares the second gas, whose pressure equations are then never rebuilt.
+    [[nodiscard]] brasa_collider_def ball_at(int step) const {
         brasa_collider_def ball = brasa_default_collider_def();
+        ball.target = gases_[0];
         ball.radius = 0.12F;
         put(ball.position, {0.04F * static_cast<float>(std::clamp(step, 4, 6)) - 0.2F, 0.3F, 0});
         return ball;

@@ -117,7 +117,11 @@ private:
         loaded = {};
         Voxels voxels = volume.load(placed.frame, volume.voxels > 0 ? volume.voxels : static_cast<int>(suited));
         loaded.field = make_field(voxels, member.levels);
-        loaded.voxels = {voxels.size, voxels.axes, voxels.origin, {}, {}, {}, std::move(voxels.velocity)};
+        loaded.voxels = {.size = voxels.size,
+                         .axes = voxels.axes,
+                         .origin = voxels.origin,
+                         .foam = std::move(voxels.foam),
+                         .velocity = std::move(voxels.velocity)};
         loaded.frame = placed.frame;
         return loaded;
     }

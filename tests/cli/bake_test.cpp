@@ -1,4 +1,6 @@
 // `brasa bake`, read back through OpenVDB and Blender.
+#include <glm/gtc/packing.hpp>
+
 #include "cli/program.hpp"
 #include "formats/png.hpp"
 #include "support/vdb_reader.hpp"
@@ -92,6 +94,90 @@ emitter.slab = { shape = "box", size = [12, 0.2, 12], smoke = 1 })");
     const Outcome outcome = run({"bake", "s.toml", "-o", "a.vdb"});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("warning"), HasSubstr("scene.brick_budget")));
+}
+
+TEST_F(Cli, BakeWritesChosenGridsInFullFloatsAndCentimetres) {
+    write_tiny_scene();
+    succeed({"bake", "tiny.toml", "-o", "m.vdb"});
+    succeed({"bake", "tiny.toml", "-o", "cm.vdb", "--grids", "velocity,flame", "--bits", "32", "--scale", "100"});
+    const VdbFile metres = read_vdb(folder() / "m.vdb");
+    const VdbFile centimetres = read_vdb(folder() / "cm.vdb");
+    ASSERT_EQ(centimetres.grids.size(), 2U);
+    for (const VdbGrid& grid : centimetres.grids) {
+        const VdbGrid& usual = metres.grid(grid.name);
+        EXPECT_EQ(grid.voxel_size, glm::dvec3(6.25));
+        EXPECT_EQ(grid.origin, 100.0 * usual.origin);
+        ASSERT_EQ(grid.voxels.size(), usual.voxels.size());
+        ASSERT_FALSE(grid.voxels.empty());
+    }
+    EXPECT_TRUE(centimetres.grid("flame").voxels == metres.grid("flame").voxels);
+    size_t finer_than_half = 0;
+    for (const auto& [voxel, speed] : centimetres.grid("velocity").voxels) {
+        const glm::vec3 expected = 100.F * metres.grid("velocity").voxels.at(voxel);
+        ASSERT_LE(glm::distance(speed, expected), 1e-3 * glm::length(expected) + 1e-4);
+        finer_than_half += glm::unpackHalf1x16(glm::packHalf1x16(speed.y)) != speed.y ? 1 : 0;
+    }
+    EXPECT_GT(finer_than_half, 100U);
+}
+
+/// The RMS difference between a grid and another that is moved by some voxels.
+double distance_between(const VdbGrid& a, const VdbGrid& b, glm::ivec3 shift = {}) {
+    double squares = 0;
+    for (const auto& [at, value] : a.voxels) {
+        squares += std::pow(value.x - b.at(glm::ivec3(at[0], at[1], at[2]) + shift).x, 2);
+    }
+    for (const auto& [at, value] : b.voxels) {
+        if (!a.voxels.contains({at[0] - shift.x, at[1] - shift.y, at[2] - shift.z})) squares += value.x * value.x;
+    }
+    return std::sqrt(squares);
+}
+
+/// The strength of its detail across the flow.
+double contrast_of(const VdbGrid& grid) {
+    return std::hypot(distance_between(grid, grid, {1, 0, 0}), distance_between(grid, grid, {0, 0, 1}));
+}
+
+TEST_F(Cli, ALoopHasNoSeamAndKeepsItsContrast) {
+    folder().write("s.toml", R"(format = 1
+scene = { fps = 20, frames = 27, max_step = 0.05, warm_up = 1 }
+gas.fire = { size = [1, 1, 1], position = [0, 0.5, 0], voxel_size = 0.0625, turbulence = 30, turbulence_size = 0.25 }
+emitter.burner = { shape = "box", size = [0.6, 0.15, 0.6], position = [0, 0.15, 0], noise = 1, noise_size = 0.2 })");
+    constexpr int fade = 7;
+    constexpr int count = 20;
+    const auto bake = [&](const std::string& name, int loop) {
+        succeed({"bake", "s.toml", "-o", name + "#.vdb", "--grids", "temperature", "--loop", std::to_string(loop)});
+        std::vector<VdbGrid> frames;
+        for (int frame = 1; frame <= count + fade - loop; ++frame) {
+            frames.push_back(read_vdb(folder() / (name + std::to_string(frame) + ".vdb")).grid("temperature"));
+        }
+        return frames;
+    };
+    const std::vector<VdbGrid> plain = bake("plain", 0);
+    const std::vector<VdbGrid> loop = bake("loop", fade);
+    ASSERT_EQ(folder().files().size(), 1U + 2 * count + fade);
+
+    double largest_step = 0;
+    for (size_t i = 1; i < plain.size(); ++i) {
+        largest_step = std::max(largest_step, distance_between(plain[i - 1], plain[i]));
+    }
+    EXPECT_GT(distance_between(plain[count - 1], plain[0]), 1.3 * largest_step) << "a cut would not show";
+    for (size_t i = 0; i < count; ++i) {
+        EXPECT_LE(distance_between(loop[(i + count - 1) % count], loop[i]), largest_step) << "into file " << i + 1;
+        EXPECT_TRUE(i < fade || loop[i].voxels == plain[i].voxels);
+    }
+
+    for (size_t i = 0; i < fade; ++i) {
+        const float share = static_cast<float>(i + 1) / (fade + 1);
+        const double usual = std::lerp(contrast_of(plain[count + i]), contrast_of(plain[i]), share);
+        EXPECT_NEAR(contrast_of(loop[i]) / usual, 1, 0.1) << "file " << i + 1;
+        if (i != fade / 2) continue;
+        VdbGrid crossed;
+        for (const auto& [at, value] : plain[count + i].voxels) crossed.voxels[at] = value / 2.F;
+        for (const auto& [at, value] : plain[i].voxels) crossed.voxels.try_emplace(at, 0).first->second += value / 2.F;
+        EXPECT_LT(contrast_of(crossed) / usual, 0.85) << "a plain cross-fade would not dip";
+        RecordProperty("contrast", std::to_string(contrast_of(loop[i]) / usual) + ", and plainly " +
+                                       std::to_string(contrast_of(crossed) / usual));
+    }
 }
 
 using LongCli = Cli;

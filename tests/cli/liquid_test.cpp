@@ -59,5 +59,76 @@ TEST_F(Cli, ALiquidsSpriteIsASolidOfItsShape) {
     EXPECT_NEAR(drawn, 16 * 8, 20);
 }
 
+TEST_F(Cli, ABakedLiquidIsDrawnAsTheLiveOneWas) {
+    const std::string set = R"(format = 1
+scene = { frames = 6, fps = 30 }
+camera = { position = [0.5, 1, 1.6], target = [0, 0.2, 0], fov = 35 }
+render = { width = 64, height = 48, samples = 1, floor = true, floor_tiles = 0.2, background = "#5880b8" }
+)";
+    folder().write("live.toml", set + R"(emitter.drop = { position = [0, 0.3, 0], radius = 0.27, once = true }
+[liquid.water]
+size = [1, 0.75, 1]
+position = [0, 0.375, 0]
+voxel_size = 0.03125
+particle_budget = 0.2
+colour = "#e07040"
+clarity = 0.3)");
+    folder().write("baked.toml", set + "volume.water.source = \"a.vdb\"");
+    succeed({"render", "live.toml", "-o", "live.png"});
+    succeed({"bake", "live.toml", "-o", "a.vdb", "--up", "z", "--scale", "100", "--grids", "surface,foam"});
+    EXPECT_THAT(succeed({"render", "baked.toml", "-o", "baked.png", "--set", "scene.frames=1"}),
+                testing::HasSubstr("a liquid of clarity 0.3 m"));
+    succeed({"render", "baked.toml", "-o", "solid.png", "--set", "scene.frames=1", "--set", "water.solid=true"});
+
+    // Over the pixels that the liquid reddens.
+    const formats::Image8 live = formats::read_png(folder() / "live.png");
+    const auto mean_difference = [&](const char* name) {
+        const formats::Image8 other = formats::read_png(folder() / name);
+        double sum = 0;
+        int count = 0;
+        for (size_t i = 0; i < live.rgba.size(); i += 4) {
+            if (live.rgba[i] < 1.3 * live.rgba[i + 2]) continue;
+            for (size_t channel = i; channel < i + 3; ++channel)
+                sum += std::abs(live.rgba[channel] - other.rgba[channel]);
+            ++count;
+        }
+        EXPECT_GT(count, 150);
+        return sum / (3 * count);
+    };
+    EXPECT_LT(mean_difference("baked.png"), 6);
+    EXPECT_GT(mean_difference("solid.png"), 25);
+}
+
+TEST_F(Cli, ASpriteShowsALiquidsFoam) {
+    folder().write("s.toml", R"(format = 1
+scene = { frames = 15, fps = 30 }
+liquid.water = { size = [0.8, 0.8, 0.4], position = [0, 0.4, 0], voxel_size = 0.05 }
+emitter.pool = { shape = "box", size = [2, 0.4, 2], once = true }
+emitter.jet = { position = [0, 0.65, 0], radius = 0.1, velocity = [0, -3, 0] })");
+    const auto pale_share = [&](const std::string& foam) {
+        succeed({"sprite", "s.toml", "--frames", "2", "--set", "water.foam=" + foam, "--set", "water.spray=false",
+                 "--set", "water.colour=#2060d0", "-o", "a.png"});
+        const formats::Image8 image = formats::read_png(folder() / "a.png");
+        double drawn = 0;
+        double pale = 0;
+        for (size_t i = 0; i < image.rgba.size(); i += 4) {
+            drawn += image.rgba[i + 3] == 255 ? 1 : 0;
+            pale += image.rgba[i + 3] == 255 && image.rgba[i] > 170 ? 1 : 0;
+        }
+        return pale / drawn;
+    };
+    EXPECT_EQ(pale_share("0"), 0);
+    const double foaming = pale_share("3");
+    EXPECT_GT(foaming, 0.03);
+    EXPECT_LT(foaming, 0.7);
+}
+
+TEST_F(Cli, AGasKeyInSpriteIsWarnedOfWhereThereIsNoGas) {
+    const Outcome outcome = run({"sprite", "--volume", "puff", "--set", "sprite.thickness=0.5", "-o", "a.png"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("thickness in [sprite] does nothing, because the scene has no gas; "
+                                                "set puff.thickness instead"));
+}
+
 }  // namespace
 }  // namespace brasa::test

@@ -55,7 +55,7 @@ void Cast::add(const PlacedVolume& placed) {
         }
     }
     member.ramps.lit = add(lit);
-    if (!member.levels.has_foam) return;
+    if (member.levels.top_foam <= 0) return;
     constexpr float whiteness = 0.8F;
     Ramp foam =
         lit_ramp(from_oklab(glm::mix(to_oklab(colour), {1, 0, 0}, whiteness)), style_.bands, /*highlight=*/false);

@@ -66,8 +66,8 @@ public:
         pixels.for_each_place([&](glm::ivec2 place) {
             const size_t i = pixels.index_of(place);
             surface[place] = seen.surface[i] * step_pixels;
-            heat[place] =
-                levels.has_foam ? foam_around(place, surface[place]) : levels.pixel_heat(seen.peak[i], seen.glow[i]);
+            heat[place] = levels.top_foam > 0 ? foam_around(place, surface[place]) / levels.top_foam
+                                              : levels.pixel_heat(seen.peak[i], seen.glow[i]);
             pixels[place] = {
                 .amount = seen.amount[i],
                 .depth = seen.amount[i] >= rays.threshold ? seen.crossing[i] * step_pixels : surface[place],

@@ -71,7 +71,7 @@ std::vector<float> matter_of(const Voxels& voxels, const Levels& levels) {
             levels.solid ? glm::smoothstep(0.4F, 0.6F, voxels.smoke[i]) : std::max(voxels.smoke[i], 0.F);
         matter[i] = smoke / levels.full_smoke;
     }
-    for (size_t i = 0; i < voxels.foam.size() && levels.has_foam; ++i) {
+    for (size_t i = 0; i < voxels.foam.size() && levels.top_foam > 0; ++i) {
         matter[i] = std::max(matter[i], glm::smoothstep(0.15F, 0.5F, voxels.foam[i]) / levels.full_smoke);
     }
     const std::vector<float>& flame = flame_of(voxels);
@@ -116,6 +116,16 @@ void survey_fields(std::span<const Voxels> frames, const Volume& volume, Levels&
         const auto filled = std::ranges::find_if(frames, [](const Voxels& frame) { return frame.count() > 0; });
         levels.full_smoke = 4 * voxel_side(filled != frames.end() ? *filled : frames.front());
     }
+}
+
+/// A coarse simulation makes little foam, so it is judged against its own most. A mere trace stays unseen.
+float top_foam_of(std::span<const Voxels> frames) {
+    constexpr float least = 0.1F;
+    float top = 0;
+    for (const Voxels& frame : frames) {
+        if (!frame.foam.empty()) top = std::max({top, least, level_of(frame.foam, 0.8F)});
+    }
+    return top;
 }
 
 /// A ray along Z through each column.
@@ -195,8 +205,7 @@ Levels survey_levels(const Volume& volume) {
     }
     Levels levels{.solid = volume.solid};
     survey_fields(frames, volume, levels);
-    const auto foams = [](const Voxels& frame) { return !frame.foam.empty(); };
-    levels.has_foam = volume.solid && levels.full_smoke > 0 && !levels.is_hot() && std::ranges::any_of(frames, foams);
+    if (volume.solid && levels.full_smoke > 0 && !levels.is_hot()) levels.top_foam = top_foam_of(frames);
     survey_heat(frames, levels);
     return levels;
 }

@@ -12,11 +12,11 @@ constexpr int survey_voxels = 48;
 /// They hold for a whole sequence, so a fire that dies down is seen to.
 struct Levels {
     bool solid = false;
-    bool has_foam = false;
     float full_smoke = 0;  ///< what one of the fullest rays passes through; 0 if there is none
     float full_flame = 0;
     float top_heat = 0;  ///< of a voxel
     float top_flame = 0;
+    float top_foam = 0;  ///< 0 unless it is a solid with foam and no fire
     float top_peak = 1;  ///< of a ray
     float top_glow = 1;
     std::vector<float> heats;  ///< of drawn pixels, sorted

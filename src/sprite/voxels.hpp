@@ -17,7 +17,7 @@ struct Voxels {
     std::vector<float> smoke;
     std::vector<float> heat;
     std::vector<float> flame;
-    std::vector<float> foam;          ///< on a solid and, as spray, around it; 1 is all white
+    std::vector<float> foam;          ///< on a solid and, as spray, around it; as a share of each voxel
     std::vector<glm::vec3> velocity;  ///< in the volume's space
 
     [[nodiscard]] size_t count() const { return static_cast<size_t>(size.x) * size.y * size.z; }

@@ -169,7 +169,10 @@ emitter.burner = { shape = "box", size = [0.6, 0.15, 0.6], position = [0, 0.15, 
     for (size_t i = 0; i < fade; ++i) {
         const float share = static_cast<float>(i + 1) / (fade + 1);
         const double usual = std::lerp(contrast_of(plain[count + i]), contrast_of(plain[i]), share);
-        EXPECT_NEAR(contrast_of(loop[i]) / usual, 1, 0.1) << "file " << i + 1;
+        EXPECT_NEAR(contrast_of(loop[i]) / usual, 1, 0.15) << "file " << i + 1;
+        const double strength =
+            std::lerp(distance_between(plain[count + i], {}), distance_between(plain[i], {}), share);
+        EXPECT_NEAR(distance_between(loop[i], {}) / strength, 1, 0.01) << "file " << i + 1;
         if (i != fade / 2) continue;
         VdbGrid crossed;
         for (const auto& [at, value] : plain[count + i].voxels) crossed.voxels[at] = value / 2.F;

@@ -59,7 +59,9 @@ TEST_F(Cli, ALiquidsSpriteIsASolidOfItsShape) {
     EXPECT_NEAR(drawn, 16 * 8, 20);
 }
 
-TEST_F(Cli, ABakedLiquidIsDrawnAsTheLiveOneWas) {
+using LongCli = Cli;
+
+TEST_F(LongCli, ABakedLiquidIsDrawnAsTheLiveOneWas) {
     const std::string set = R"(format = 1
 scene = { frames = 6, fps = 30 }
 camera = { position = [0.5, 1, 1.6], target = [0, 0.2, 0], fov = 35 }
@@ -95,6 +97,7 @@ clarity = 0.3)");
         EXPECT_GT(count, 150);
         return sum / (3 * count);
     };
+    RecordProperty("difference", std::to_string(mean_difference("baked.png")));
     EXPECT_LT(mean_difference("baked.png"), 6);
     EXPECT_GT(mean_difference("solid.png"), 25);
 }

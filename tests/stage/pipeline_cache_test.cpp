@@ -35,7 +35,7 @@ private:
 /// Stands in for the driver's three functions, since lavapipe keeps nothing in a cache.
 class CachedKernels : public testing::Test {
 protected:
-    ~CachedKernels() override {
+    void TearDown() override {
         vkCreatePipelineCache = create_;
         vkGetPipelineCacheData = get_;
         vkDestroyPipelineCache = destroy_;

@@ -20,10 +20,11 @@ public:
         def.flags = BRASA_CONTEXT_NO_RENDERER;
         context_ = make_context(def);
         brasa_world_def world = brasa_default_world_def();
-        world.brick_budget = 48;
+        world.brick_budget = 32;
         check(brasa_set_world(context_.get(), &world));
-        brasa_gas_def gas = unbounded_gas(0.08F);
-        gas.smoke_decay = 4;
+        brasa_gas_def gas = unbounded_gas(0.1F);
+        gas.smoke_decay = gas.cooling = gas.burn_rate = 12;  // a short trail
+        gas.faintest = 0.02F;
         check(brasa_create_gas(context_.get(), &gas, &gas_));
         check(brasa_create_emitter(context_.get(), &def_, &emitter_));
     }
@@ -51,12 +52,12 @@ public:
     [[nodiscard]] int steps() const { return steps_; }
 
 private:
-    static constexpr float radius = 2.5F;
+    static constexpr float radius = 3;
 
     stage::Device& device_;
     Context context_;
     brasa_gas gas_{};
-    brasa_emitter_def def_ = burner({radius, 0, 0}, 0.15F);
+    brasa_emitter_def def_ = burner({radius, 0, 0}, 0.25F);
     brasa_emitter emitter_{};
     int steps_ = 0;
 };
@@ -123,7 +124,7 @@ TEST(LongEndurance, AHundredThousandStepsStayFiniteAndSteadyInMemory) {
         std::cout << "step " << torch.steps() << ": " << now.mean_bricks << " bricks, heat " << now.heat << ", "
                   << now.top_speed << " m/s, " << now.device_bytes << " device bytes, heap "
                   << now.heap_bytes - first.heap_bytes << " bytes larger\n";
-        ASSERT_LT(now.top_speed, 20) << "it is NaN if any value is not finite";
+        ASSERT_LT(now.top_speed, 40) << "it is NaN if any value is not finite";
         EXPECT_NEAR(now.mean_bricks / first.mean_bricks, 1, 0.15);
         EXPECT_NEAR(now.heat / first.heat, 1, 0.4);
         EXPECT_EQ(now.device_bytes, first.device_bytes);

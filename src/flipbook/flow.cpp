@@ -7,7 +7,7 @@ namespace brasa::flipbook {
 namespace {
 
 constexpr int coarsest_side = 8;
-constexpr int warps = 3;
+constexpr int warps = 4;
 constexpr int sweeps = 10;
 constexpr float over_relaxation = 1.7F;
 
@@ -160,12 +160,13 @@ Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity) {
     Plane correction(levels.back().size);
     for (size_t level = levels.size(); level-- > 0;) {
         if (level + 1 < levels.size()) correction = scaled(doubled(correction, levels[level].size), glm::vec4(2));
+        // Blur leaves thin tongues of flame little contrast, so coarse levels count for more.
+        const float weight = std::exp2(static_cast<float>(level)) / static_cast<float>(pairs.size());
         for (int warp = 0; warp < warps; ++warp) {
             const Plane flow = sum_of(correction, guesses[level]);
             std::vector<Equation> equations(flow.pixels.size());
             for (const FramePair& pair : pairs) {
-                add_equations((*pair.earlier)[level], (*pair.later)[level], flow, gain,
-                              1 / static_cast<float>(pairs.size()), equations);
+                add_equations((*pair.earlier)[level], (*pair.later)[level], flow, gain, weight, equations);
             }
             relax(equations, correction);
         }

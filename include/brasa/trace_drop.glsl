@@ -10,7 +10,7 @@ vec4 brasa_unpack_drop(float packed_drop) {
     uint bits = packHalf2x16(vec2(packed_drop, 0));
     // Real spray has many small drops and few large ones.
     float luck = fract(0.618034 * float(bits * bits >> 7 & 1023u));
-    float radius = (0.1 + 0.16 * luck * luck) * pow(float(bits >> 12), 1.0 / 3);
+    float radius = (0.14 + 0.13 * luck * luck) * pow(float(bits >> 12), 1.0 / 3);
     return vec4(clamp((vec3(uvec3(bits) >> uvec3(0, 4, 8) & 15u) + 0.5) / 16, radius, 1 - radius), radius);
 }
 

@@ -46,7 +46,7 @@ vec3 brasa_liquid_normal(uint medium, vec3 point) {
     vec3 voxel = brasa_to_voxels(medium, vec4(point, 1)), slope = vec3(0);
     for (int i = 0; i < 6; ++i) {
         vec3 way = vec3(equal(ivec3(i / 2), ivec3(0, 1, 2))) * float(i % 2 * 2 - 1);
-        slope -= way * brasa_fullness(medium, voxel + 0.7 * way, true);
+        slope -= way * brasa_fullness(medium, voxel + 0.9 * way, true);
     }
     vec3 face = step(vec3(BRASA_MEDIUM(medium).end) - 0.01, voxel) - step(voxel, vec3(BRASA_MEDIUM(medium).low) + 0.01);
     slope = face != vec3(0) ? face : slope + vec3(0, 1e-6, 0);
@@ -69,7 +69,7 @@ float brasa_find_liquid(vec3 origin, vec3 direction, float furthest, out uint fo
 
 // How much the surface at a point gathers light, at `behind` metres past it. A bulge is a lens.
 float brasa_focusing(uint medium, vec3 point, float behind) {
-    const float SPACING = 1.5, REFRACTING = 0.25, SLOPE = 0.35;
+    const float SPACING = 2, REFRACTING = 0.25, SLOPE = 0.35;
     vec3 voxel = brasa_to_voxels(medium, vec4(point, 1)), normal = normalize(brasa_to_voxels(medium, vec4(brasa_liquid_normal(medium, point), 0)));
     vec3 u = normalize(cross(normal, abs(normal.x) < 0.9 ? vec3(1, 0, 0) : vec3(0, 0, 1))), v = cross(normal, u);
     // The second derivatives along u, along v and across, from a ring of six samples around a seventh.
@@ -80,10 +80,11 @@ float brasa_focusing(uint medium, vec3 point, float behind) {
         bends += weights * brasa_fullness(medium, voxel + SPACING * (heading.x * u + heading.y * v), true);
     }
     bends *= REFRACTING * behind / (BRASA_MEDIUM(medium).voxel_size * SLOPE * SPACING * SPACING);
-    // Past its focus the light of other bulges takes its place, so the lens is held there.
+    // Past its focus the light of other bulges takes its place, so the lens is held there, and its pattern washes out.
+    float washed = smoothstep(1, 7, length(bends));
     bends *= inversesqrt(1 + 0.55 * dot(bends, bends));
     float area = (1 + bends.x) * (1 + bends.y) - bends.z * bends.z;
-    return sqrt(1.06 / (area * area + 0.06));
+    return mix(sqrt(1.08 / (area * area + 0.08)), 0.72, 0.93 * washed);
 }
 
 #endif

@@ -27,7 +27,7 @@ vec3 staggered(sampler3D field, vec3 place) {
 }
 
 // Under this density, tension gathers liquid into beads and threads, which are too fine for the grid to see to.
-const float LOOSE = 0.6;
+const float LOOSE = 0.55;
 
 // To the middle of the liquid nearby.
 vec3 toward_company(vec3 place) {
@@ -110,7 +110,7 @@ void main() {
     float voxels_per_speed = grid.dt / regions[args.region].voxel_size;
     vec3 middle = particle.place + 0.5 * voxels_per_speed * flow;
     if (in_liquid_box(ivec3(floor(middle))) && filtered(contents, middle).x > 0.5) flow = clear_of_high_walls(middle) * staggered(velocity, middle);
-    vec3 path = voxels_per_speed * flow + SCATTER * sqrt(clamp(density - CROWDED, 0, 1)) * luck;
+    vec3 path = voxels_per_speed * flow + SCATTER * (1 - args.share_calmed) * sqrt(clamp(density - CROWDED, 0, 1)) * luck;
     if (density < LOOSE) path += (args.has_spray != 0 ? 0.3 : 1) * (1 - density / LOOSE) * toward_company(particle.place);
     walk(particle, largest(abs(path)) < 1e9 ? path * min(1, LONGEST_MOVE / max(largest(abs(path)), 1e-9)) : vec3(0));
 

@@ -14,7 +14,7 @@ layout(binding = SLOT_IMAGE + 1, rgba16f) uniform restrict image3D velocity;
 // Liquid is in the air where no voxel around is this dense.
 const float THIN = 0.8;
 
-// Smoothing wipes out sheets, threads and beads. Where they cannot be spray, this much of what it took is put back.
+// Smoothing wipes out sheets, threads and beads. This much of what it took is put back.
 const float RESHARPENED = 1.6;
 
 // It stands for all of the voxel's particles, at the place of one that their order has no say in.
@@ -33,11 +33,14 @@ void main() {
     ivec3 voxel = thread_voxel(brick);
     if (!in_liquid_box(voxel)) return;
     // A solid's inside has no say, so the surface runs on into it, and not away from it.
+    // A thick liquid has no fine ripples, so there the particles' grain can be smoothed more widely.
+    float spread = 1 + 0.51 * args.share_calmed * args.share_calmed;
     float smoothed = 0, highest = 0, foam = 0, weights = 0;
     for (uint i = 0; i < 27; ++i) {
         ivec3 way = unflatten(i, 3) - 1;
-        float weight = SOLIDS && cell_of(clamp(voxel + way, ivec3(0), box_size() - 1)) == 0 ? 1e-4 : exp2(-dot(vec3(way), vec3(way)));
-        vec4 other = fetch(contents, voxel + way);
+        vec3 place = vec3(voxel) + 0.5 + spread * vec3(way);
+        float weight = SOLIDS && cell_of(clamp(ivec3(floor(place)), ivec3(0), box_size() - 1)) == 0 ? 1e-4 : exp2(-dot(vec3(way), vec3(way)));
+        vec4 other = filtered(contents, place);
         highest = max(highest, other.x);
         smoothed += weight * other.x;
         foam += weight * other.x * other.w;
@@ -46,8 +49,10 @@ void main() {
     smoothed /= weights;
     foam /= weights * max(smoothed, 0.4);
     float density = fetch(contents, voxel).x;
-    if (args.has_spray == 0) smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.6, smoothed));
-    float airborne = args.has_spray != 0 ? 1 - smoothstep(0.55, THIN, highest) : 0;
+    // What is left on a wall or a solid is a film, not spray.
+    bool flies = args.has_spray != 0 && (cell_of(voxel) & ALL_FACES) == ALL_FACES;
+    float airborne = flies ? 1 - smoothstep(0.55, THIN, highest) * smoothstep(0.2, 0.3, smoothed) : 0;
+    smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.52, smoothed));
     imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
     if (airborne > 0 && density > 0 && smoothed < 0.45) imageStore(velocity, voxel, vec4(imageLoad(velocity, voxel).xyz, drop_in(voxel)));
 }

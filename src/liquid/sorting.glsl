@@ -14,7 +14,13 @@ BUFFER(4) restrict buffer Ranges { uvec2 ranges[]; };
 SAMPLED(4) sampler3D marks;
 SAMPLED(5) sampler3D poured;
 
-vec3 site_in(ivec3 voxel, uint eighth) { return vec3(voxel) + 0.25 + 0.5 * vec3(unflatten(eighth, 2)); }
+vec3 middle_of(ivec3 voxel, uint eighth) { return vec3(voxel) + 0.25 + 0.5 * vec3(unflatten(eighth, 2)); }
+
+// In four planes along each axis, not two: a flow that stretched a plain lattice would show its rows as ripples.
+vec3 site_in(ivec3 voxel, uint eighth) {
+    vec3 side = 2 * vec3(unflatten(eighth, 2)) - 1;
+    return middle_of(voxel, eighth) + side.yzx * side.zxy / 8;
+}
 
 // A bit for each eighth of a voxel that an emitter would put a particle in.
 uint sites_to_fill(Brick brick, ivec3 voxel) {
@@ -23,7 +29,7 @@ uint sites_to_fill(Brick brick, ivec3 voxel) {
     if (dot(fetch(marks, voxel).yz, counted) == 0 || current_faces(brick, voxel) == 0) return 0;
     uint wanted = 0;
     for (uint i = 0; i < PARTICLES_PER_VOXEL; ++i) {
-        vec3 mark = filtered(marks, site_in(voxel, i)).xyz;
+        vec3 mark = filtered(marks, middle_of(voxel, i)).xyz;
         if (mark.x < 0.5 && dot(mark.yz, counted) >= 0.5) wanted |= 1u << i;
     }
     uvec2 here = arrivals[voxel_index(voxel)];

@@ -23,7 +23,7 @@ shared uint tile_contents;
 shared vec4 parts[256];
 
 // Of whitewater, the share that is drawn as mist beside the drops, and as bubbles under the foam.
-const float MIST = 0.05, BUBBLES = 0.22;
+const float MIST = 0.08, BUBBLES = 0.3;
 
 // From heat, fade, smoke and flame to what brasa_fields holds. A liquid gives a drop, anything, fullness and whitewater.
 vec4 to_atlas(uint medium, vec4 gas) {

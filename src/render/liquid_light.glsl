@@ -46,7 +46,7 @@ float foam_cover(uint medium, vec3 point) {
     float foam = brasa_liquid_fields(medium, voxel, true).x;
     if (foam < 0.05) return 0;
     float lace = 0.6 * bubble_walls(0.7 * voxel) + 0.4 * bubble_walls(1.9 * voxel);
-    return 0.92 * smoothstep(0.1, 0.75, foam * (0.15 + 1.6 * lace * lace));
+    return 0.92 * smoothstep(0.06, 0.55, foam * (0.15 + 1.6 * lace * lace));
 }
 
 // A drop is a lens that shows its surroundings upside down. `across` is where the ray meets it, in radii.
@@ -58,7 +58,7 @@ vec3 drop_light(vec3 point, vec3 view, vec3 across) {
     float mirrored = brasa_fresnel(-dot(normal, view));
     // A glint on so small a thing is mostly missed between pixels, so part of it is spread over the drop.
     vec3 glints = min(mix(lamps_toward(point, through), lamps_toward(point, off), mirrored), 3);
-    return 0.5 * (mix(sky_toward(through), sky_toward(off), mirrored) + glints) + 0.45 * froth_light(point, normal);
+    return 0.5 * (mix(sky_toward(through), sky_toward(off), mirrored) + glints) + 0.7 * froth_light(point, normal);
 }
 
 // The spray before `furthest`: light and opacity. A pixel is width.x + width.y * its distance wide.

@@ -2,25 +2,36 @@
 // Finishes the velocity's advection, and adds all that accelerates the gas. Leaves in w the divergence that burning
 // asks for. Without VARIANT there are no forces.
 #include "gas/forces.glsl"
+#include "gas/scalar_steps.glsl"
 #include "gas/velocity_tile.glsl"
 
 SAMPLED(0) sampler3D velocity_minimum;
 SAMPLED(1) sampler3D velocity_maximum;
 SAMPLED(2) sampler3D predicted;
 SAMPLED(3) sampler3D centred;
-SAMPLED(4) sampler3D scalars;
-SAMPLED(5) sampler3D unburnt_scalars;
+SAMPLED(4) sampler3D predicted_scalars;
+SAMPLED(5) sampler3D scalars_minimum;
+SAMPLED(6) sampler3D scalars_maximum;
 FIELD_OUT(0) accelerated;
+FIELD_OUT(1) burnt;
 
 shared uint near_forces[8];
+shared uint block_peaks[2];
 
-// Selle et al. 2008, clamped to the sampled faces so that no new extreme appears.
-float maccormack(Brick brick, int axis, vec3 point, vec3 flow, float prediction) {
-    vec3 path = travel(brick, flow);
-    Site ahead = locate_component(brick, axis, point + path), behind = locate_component(brick, axis, point - path);
-    float corrected = prediction + 0.5 * (flow[axis] - sample_at(predicted, ahead)[axis]);
-    corrected = limit_to_sources(vec4(corrected), velocity_minimum, velocity_maximum, COARSE, behind)[axis];
-    return min(ahead.inside, behind.inside) < 1 ? prediction : corrected;
+// Selle et al. 2008, clamped to the faces that were sampled so that no new extreme appears. The three components came by
+// nearly the same path, so one look at the range serves them all.
+vec3 maccormack(Brick brick, int index, vec3 point, vec3 old, vec3 prediction) {
+    Site behind = locate(brick, COARSE, point - travel(brick, old));
+    Range range = source_range(velocity_minimum, velocity_maximum, behind);
+    vec3 corrected;
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+        vec3 flow = 0.5 * (tile_at(index).xyz + tile_at(index - TILE_STRIDE[axis]).xyz);
+        flow[axis] = old[axis];
+        Site ahead = locate_component(brick, axis, point + travel(brick, flow));
+        float error = old[axis] - sample_at(predicted, ahead)[axis];
+        corrected[axis] = prediction[axis] + (min(ahead.inside, behind.inside) < 1 ? 0 : 0.5 * error);
+    }
+    return clamp(corrected, min(range.low.xyz, prediction), max(range.high.xyz, prediction));
 }
 
 // Fedkiw et al. 2001, worked out on the face itself, so that eddies do not drift.
@@ -41,6 +52,7 @@ void main() {
     Brick brick = group_brick();
     if (block_is_idle(brick, COARSE, tile_corner())) return;
     gather_neighbours(brick);
+    if (BRICKS && SCALARS_RIDE && gl_LocalInvocationIndex < 2) block_peaks[gl_LocalInvocationIndex] = 0;
     if (VARIANT) {
         CLEAR_SET(near_forces);
         barrier();
@@ -50,28 +62,34 @@ void main() {
     barrier();
 
     uint region = brick.region;
+    float peak = 0;
     for (int i = 0; i < RUN; ++i) {
         ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
         int index = tile_index(place);
-        vec3 point = voxel + 0.5, flow = load_voxel(predicted, brick, COARSE, voxel).xyz;
-        vec4 gas = sample_own(unburnt_scalars, brick, FINE, point * FINE);
-        if (gases[region].maccormack != 0) {
-            vec3 old = load_voxel(velocity_minimum, brick, COARSE, voxel).xyz;
-            [[unroll]] for (int axis = 0; axis < 3; ++axis) {
-                vec3 at_face = 0.5 * (tile_at(index).xyz + tile_at(index - TILE_STRIDE[axis]).xyz);
-                at_face[axis] = old[axis];
-                flow[axis] = maccormack(brick, axis, point, at_face, flow[axis]);
+        vec3 point = voxel + 0.5, flow = load_own(predicted, brick, COARSE, voxel).xyz, old = load_own(velocity_minimum, brick, COARSE, voxel).xyz;
+        vec4 gas = FINE == 1 ? load_own(predicted_scalars, brick, FINE, voxel) : sample_own(predicted_scalars, brick, FINE, point * FINE);
+        gas.w = 0;
+        if (SCALARS_RIDE) {
+            vec4 scalars = gas;
+            if (needs_correction(brick, gas)) {
+                Paths paths = paths_through(brick, tile_at(index).xyz, flow - old);
+                scalars = correct_scalars(scalars_minimum, scalars_maximum, predicted_scalars, brick, voxel, paths, gas);
             }
+            scalars = finish_scalars(brick, voxel, scalars);
+            peak = max(peak, presence(scalars));
+            STORE_VOXEL(burnt, brick, FINE, voxel, scalars, vec4(0));
         }
+        if (gases[region].maccormack != 0) flow = maccormack(brick, index, point, old, flow);
 
         vec3 lift = gases[region].lift, sink = gases[region].sink;
         [[unroll]] for (int axis = 0; axis < 3; ++axis) {
             if (lift[axis] == 0 && sink[axis] == 0) continue;
-            vec4 at_face = sample_own(scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE);
+            // Burnt again here, since reading the burnt scalars too would double what this pass takes from memory.
+            vec4 at_face = burn(region, sample_own(predicted_scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE));
             flow[axis] += lift[axis] * at_face.x + sink[axis] * at_face.z;
         }
         // Only gas is stirred: eddies fed in clear air would grow without bound and fill the box.
-        float stirred = min(10 * presence(gas), 1);
+        float stirred = min(10 * presence(vec4(gas.xyz, gas.y * ignited(region, gas))), 1);
         if (stirred > 0.01) {
             flow += stirred * gases[region].confinement * vec3(confinement(index, 0), confinement(index, 1), confinement(index, 2));
             float turbulence = gases[region].turbulence * clamp(gas.x, 0, 1);
@@ -90,4 +108,9 @@ void main() {
         result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
         STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
     }
+    if (!BRICKS || !SCALARS_RIDE) return;
+    uint block = run_start().x / 8, thread = gl_LocalInvocationIndex;
+    if (floatBitsToUint(peak) > block_peaks[block]) atomicMax(block_peaks[block], floatBitsToUint(peak));
+    barrier();
+    if (thread < 2) note_peak(brick, tile_corner() + int(8 * thread) * unit(0), block_peaks[thread]);
 }

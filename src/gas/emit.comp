@@ -18,6 +18,10 @@ void main() {
     FILL_SET(near_emitters, args.emitter_count, touches(emitters[index].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale));
     barrier();
 
+    uint any_near = 0;
+    for (uint word = 0; 32 * word < args.emitter_count; ++word) any_near |= near_emitters[word];
+    if (any_near == 0) return;
+
     float voxel_size = regions[brick.region].voxel_size, peak = 0;
     for (int z = 0; z < 8; z += 4) {
         ivec3 voxel = corner + ivec3(gl_LocalInvocationID) + z * unit(2);

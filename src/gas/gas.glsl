@@ -12,11 +12,10 @@
 
 BUFFER(SLOT_GASES) restrict readonly buffer Gases { GasStep gases[]; };
 
+vec3 within_reach(vec3 path) { return BRICKS || SOLIDS ? path * min(1, REACH / max(largest(abs(path)), 1e-9)) : path; }
+
 // How far gas moves in the step, in velocity voxels.
-vec3 travel(Brick brick, vec3 velocity) {
-    vec3 voxels = velocity * gases[brick.region].voxels_per_speed;
-    return BRICKS || SOLIDS ? voxels * min(1, REACH / max(largest(abs(voxels)), 1e-9)) : voxels;
-}
+vec3 travel(Brick brick, vec3 velocity) { return within_reach(velocity * gases[brick.region].voxels_per_speed); }
 
 // The heat over which fuel goes from not burning to burning fully.
 const float IGNITION_WIDTH = 0.1;

@@ -5,25 +5,29 @@
 SAMPLED(0) sampler3D scalars;
 FIELD_OUT(0) predicted;
 
+vec3 path_behind(Brick brick, ivec3 voxel) {
+    vec4 trail = coarse_at(trails, brick, voxel);
+    return trail.xyz + trail.w * eddy_at(brick, voxel);
+}
+
 void main() {
     Brick brick = group_brick();
     if (block_is_idle(brick, FINE, block_corner(FINE))) return;
     gather_neighbours(brick);
-    if (BRICKS) barrier();
-
-    vec4 carried[RUN];
     if (brick.near_solids) {
+        if (BRICKS) barrier();
         [[dont_unroll]] for (int i = 0; i < RUN; ++i) {
             ivec3 voxel = run_voxel(i);
-            vec4 value = nearest_half(carry_among_walls(scalars, brick, (voxel + 0.5) / FINE, scalar_paths(brick, voxel).behind));
+            vec4 value = nearest_half(carry_among_walls(scalars, brick, (voxel + 0.5) / FINE, within_reach(path_behind(brick, voxel))));
             STORE_VOXEL(predicted, brick, FINE, voxel, value, vec4(0));
         }
         return;
     }
-    // All the fetches come before any store, so that they overlap.
-    [[unroll]] for (int i = 0; i < RUN; ++i) {
-        Site behind = locate(brick, FINE, run_voxel(i) + 0.5 - FINE * scalar_paths(brick, run_voxel(i)).behind);
-        carried[i] = nearest_half(sample_at(scalars, behind) * behind.inside);
-    }
+    // Like fetches come together, so that they overlap.
+    vec3 behind[RUN];
+    vec4 carried[RUN];
+    [[unroll]] for (int i = 0; i < RUN; ++i) behind[i] = path_behind(brick, run_voxel(i));
+    if (BRICKS) barrier();
+    [[unroll]] for (int i = 0; i < RUN; ++i) carried[i] = predict_scalars(scalars, brick, run_voxel(i), behind[i]);
     [[unroll]] for (int i = 0; i < RUN; ++i) STORE_VOXEL(predicted, brick, FINE, run_voxel(i), carried[i], vec4(0));
 }

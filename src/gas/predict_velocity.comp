@@ -1,12 +1,14 @@
 #version 450
 // Carries velocity along itself, semi-Lagrangian. Also writes the velocity at voxel centres, with the strength of its
-// curl in w, which the other passes trace through. Without VARIANT, every gas goes on to MacCormack.
-#include "gas/gas.glsl"
+// curl in w, and either carries the scalars too or leaves their paths. Without VARIANT, every gas goes on to MacCormack.
+#include "gas/scalar_steps.glsl"
 #include "gas/velocity_tile.glsl"
 
 SAMPLED(0) sampler3D velocity;
+SAMPLED(1) sampler3D scalars;
 FIELD_OUT(0) predicted;
 FIELD_OUT(1) centred;
+FIELD_OUT(2) for_scalars;
 
 vec3 centre_velocity(int index) {
     vec3 high = vec3(tile_at(index + TILE_STRIDE.x).x, tile_at(index + TILE_STRIDE.y).y, tile_at(index + TILE_STRIDE.z).z);
@@ -46,9 +48,19 @@ void main() {
             carried[axis] = sample_component(velocity, brick, axis, voxel + 0.5 - travel(brick, flow));
         }
         float curl = length(vec3(slope[1].z - slope[2].y, slope[2].x - slope[0].z, slope[0].y - slope[1].x));
-        vec4 prediction = nearest_half(vec4(carried, 0)), summary = nearest_half(vec4(centre, curl));
+        vec3 change = carried - own;
+        if (!SCALARS_RIDE) {
+            // The midpoint rule is worth its fetch here: it is shared by finer voxels, or the far end may be inside a solid.
+            Site middle = locate(brick, COARSE, voxel + 0.5 - 0.5 * travel(brick, centre));
+            change = 2 * (sample_at(velocity, middle).xyz - own) * middle.inside;
+        }
+        vec3 behind = paths_through(brick, centre, change).behind;
+        float eddies = curl * gases[brick.region].detail_noise * gases[brick.region].voxels_per_speed;
+        vec4 scalar = SCALARS_RIDE ? predict_scalars(scalars, brick, voxel, behind) : nearest_half(vec4(behind, eddies));
+        vec4 prediction = vec4(nearest_half_in_range(carried), 0), summary = nearest_half(vec4(centre, curl));
         STORE_VOXEL(predicted, brick, COARSE, voxel, prediction, prediction);
         STORE_VOXEL(centred, brick, COARSE, voxel, summary, summary);
-        if (BRICKS && largest(abs(travel(brick, centre))) > 0.5 * BRICK_SIDE) states[brick.slot].fast = 1;
+        STORE_VOXEL(for_scalars, brick, COARSE, voxel, scalar, SCALARS_RIDE ? vec4(0) : scalar);
+        if (BRICKS && largest(abs(behind)) > 0.5 * BRICK_SIDE) states[brick.slot].fast = 1;
     }
 }

@@ -10,6 +10,7 @@ namespace {
 using gpu::sampled;
 using gpu::Sampler;
 using gpu::storage;
+using gpu::Then;
 using grid::Grid;
 
 constexpr uint64_t texel_bytes = 8;
@@ -87,9 +88,12 @@ Solver::Provision Solver::prepare(const Needs& needs) const {
     if (carrier_) {
         carrier_->prepare(solids);
     } else {
-        made.predict = {grid_.kernel(spirv::predict_velocity, midpoint), grid_.kernel(spirv::predict_scalars, solids)};
-        made.correct = {grid_.kernel(spirv::correct_velocity, needs.forces ? grid::variant : grid::plain),
-                        grid_.kernel(spirv::correct_scalars, solids)};
+        made.predict[0] = grid_.kernel(spirv::predict_velocity, solids | midpoint);
+        made.correct[0] = grid_.kernel(spirv::correct_velocity, solids | (needs.forces ? grid::variant : grid::plain));
+        if (grid_.shape().detail > 1 || solids == grid::with_solids) {
+            made.predict[1] = grid_.kernel(spirv::predict_scalars, solids);
+            made.correct[1] = grid_.kernel(spirv::correct_scalars, solids);
+        }
     }
     made.find_touched = grid_.kernel(spirv::find_touched);
     made.emit = pair(spirv::emit);
@@ -162,6 +166,12 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
         grid_.for_each_brick(commands, kernels_.close_faces);
     }
 
+    commands.push(sources.args(), PASS_ARGS_OFFSET);
+    if (!sources.emitters().empty()) {
+        // It is one workgroup, so it runs beside advection.
+        commands.bind({gpu::buffer(SLOT_TOUCHED, touched_)});
+        commands.dispatch(kernels_.find_touched, {1, 1, 1}, carrier_ ? Then::wait_for_counts : Then::go_on);
+    }
     if (carrier_) return step_carrier(commands, step, sources);
 
     advect(commands, sources);
@@ -183,7 +193,6 @@ void Solver::step_carrier(const gpu::Commands& commands, const GridStep& step, c
     if (emits) {
         commands.pass("emit");
         carrier_->clear(commands, scalars_, accelerated_);
-        commands.push(sources.args(), PASS_ARGS_OFFSET);
         emit(commands, step, sources);
     }
     std::swap(scalars_, old_scalars_);
@@ -229,43 +238,45 @@ void Solver::shift_box(const gpu::Commands& commands) {
 }
 
 void Solver::advect(const gpu::Commands& commands, const Sources& sources) {
-    const uint32_t scalar_blocks = Grid::blocks(grid_.shape().detail);
-    commands.push(sources.args(), PASS_ARGS_OFFSET);
+    const bool scalars_ride = kernels_.predict[1] == VK_NULL_HANDLE;
     std::swap(scalars_, old_scalars_);
-
+    // Until the velocity's correction, `accelerated_` is free to hold the scalars' paths.
     commands.pass("predict_velocity");
-    commands.bind({sampled(0, velocity_), storage(0, predicted_velocity_), storage(1, centred_)});
+    commands.bind({sampled(0, velocity_), sampled(1, old_scalars_), storage(0, predicted_velocity_),
+                   storage(1, centred_), storage(2, scalars_ride ? predicted_scalars_ : accelerated_)});
     grid_.for_each_brick(commands, kernels_.predict[0], velocity_tiles_per_brick);
 
-    commands.pass("predict_scalars");
-    commands.bind({sampled(0, old_scalars_), sampled(3, centred_), storage(0, predicted_scalars_)});
-    grid_.for_each_brick(commands, kernels_.predict[1], scalar_blocks);
+    if (!scalars_ride) {
+        const uint32_t blocks = Grid::blocks(grid_.shape().detail);
+        commands.pass("predict_scalars");
+        commands.bind({sampled(0, old_scalars_), sampled(4, accelerated_), storage(0, predicted_scalars_)});
+        grid_.for_each_brick(commands, kernels_.predict[1], blocks);
 
-    commands.pass("correct_scalars");
-    commands.bind({sampled(0, old_scalars_, Sampler::minimum), sampled(1, old_scalars_, Sampler::maximum),
-                   sampled(2, predicted_scalars_), storage(0, scalars_)});
-    grid_.for_each_brick(commands, kernels_.correct[1], scalar_blocks);
+        commands.pass("correct_scalars");
+        commands.bind({sampled(0, old_scalars_, Sampler::minimum), sampled(1, old_scalars_, Sampler::maximum),
+                       sampled(2, predicted_scalars_), sampled(3, centred_), storage(0, scalars_)});
+        grid_.for_each_brick(commands, kernels_.correct[1], blocks);
+    }
 
     commands.pass("correct_velocity");
     commands.bind({sampled(0, velocity_, Sampler::minimum), sampled(1, velocity_, Sampler::maximum),
-                   sampled(2, predicted_velocity_), sampled(4, scalars_), sampled(5, predicted_scalars_),
-                   storage(0, accelerated_)});
-    grid_.for_each_brick(commands, kernels_.correct[0], velocity_tiles_per_brick);
+                   sampled(2, predicted_velocity_), sampled(3, centred_), sampled(4, predicted_scalars_),
+                   sampled(5, old_scalars_, Sampler::minimum), sampled(6, old_scalars_, Sampler::maximum),
+                   storage(0, accelerated_), storage(1, scalars_)});
+    grid_.for_each_brick(commands, kernels_.correct[0], velocity_tiles_per_brick,
+                         sources.emitters().empty() ? Then::wait : Then::wait_for_counts);
 }
 
-void Solver::for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field) const {
-    commands.dispatch_indirect(kernel, touched_, sizeof(uvec4) * field);
+void Solver::for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field, Then then) const {
+    commands.dispatch_indirect(kernel, touched_, sizeof(uvec4) * field, then);
 }
 
 void Solver::emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const {
     commands.pass("emit");
-    commands.bind({gpu::buffer(SLOT_TOUCHED, touched_)});
-    commands.dispatch(kernels_.find_touched, {1, 1, 1});
-    commands.full_barrier();  // for the indirect dispatches
     const std::array fields{&accelerated_, &scalars_};
     for (uint32_t field = 0; field < fields.size() && sources.args().emitter_count > 0; ++field) {
         commands.bind({storage(0, *fields[field])});
-        for_each_touched(commands, kernels_.emit[field], field);
+        for_each_touched(commands, kernels_.emit[field], field, field == 0 ? Then::go_on : Then::wait);
     }
     for (SpecialEmitter special : sources.specials()) {
         if (special.shader == VK_NULL_HANDLE) {

@@ -124,7 +124,8 @@ private:
     void step_carrier(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
     void advect(const gpu::Commands& commands, const Sources& sources);
     void emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
-    void for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field) const;
+    void for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field,
+                          gpu::Then then = gpu::Then::wait) const;
     void emit_special(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
                       const SpecialEmitter& special) const;
 

@@ -20,14 +20,15 @@ int tile_index(ivec3 place) { return place.x + 1 + (place.y + 1) * TILE_STRIDE.y
 
 // A staggered field does not store the faces of its high walls, so they are made 0 here.
 void load_tile(sampler3D field, Brick brick, bool staggered) {
-    [[unroll]] for (int pass = 0; pass < (TILE_TEXELS + 255) / 256; ++pass) {
-        uint i = pass * 256 + gl_LocalInvocationIndex;
-        if (i >= TILE_TEXELS) break;
-        ivec3 voxel = tile_corner() - 1 + ivec3(i % TILE_STRIDE.y, i % TILE_STRIDE.z / TILE_STRIDE.y, i / TILE_STRIDE.z);
+    // A thread for each column, which keeps the arithmetic out of the loop.
+    uint column = gl_LocalInvocationIndex;
+    if (column >= TILE_STRIDE.z) return;
+    [[unroll]] for (int z = 0; z < TILE.z + 2; ++z) {
+        ivec3 voxel = tile_corner() - 1 + ivec3(column % TILE_STRIDE.y, column / TILE_STRIDE.y, z);
         vec4 value = load_voxel(field, brick, COARSE, voxel);
         bvec3 walled = bvec3(uvec3(greaterThanEqual(voxel, brick.end)) & uvec3(high_walls(brick)));
-        if (staggered) value.xyz = mix(value.xyz, vec3(0), walled);
-        tile[i] = uvec2(packHalf2x16(value.xy), packHalf2x16(value.zw));
+        if (staggered) value = vec4(mix(value.xyz, vec3(0), walled), 0);
+        tile[column + z * TILE_STRIDE.z] = uvec2(packHalf2x16(value.xy), packHalf2x16(value.zw));
     }
 }
 

@@ -65,16 +65,16 @@ void Commands::bind(std::initializer_list<Binding> bindings) const {
     vk_.CmdPushDescriptorSetKHR(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, device_.layout(), 0, count, writes.data());
 }
 
-void Commands::dispatch(Kernel kernel, glm::uvec3 groups) const {
+void Commands::dispatch(Kernel kernel, glm::uvec3 groups, Then then) const {
     vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
     vk_.CmdDispatch(commands_, groups.x, groups.y, groups.z);
-    kernel_barrier();
+    finish(then);
 }
 
-void Commands::dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset) const {
+void Commands::dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset, Then then) const {
     vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
     vk_.CmdDispatchIndirect(commands_, groups.handle(), offset);
-    kernel_barrier();
+    finish(then);
 }
 
 void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
@@ -83,8 +83,13 @@ void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipel
     vk_.CmdPipelineBarrier(commands_, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
-void Commands::kernel_barrier() const {
-    barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
+void Commands::finish(Then then) const {
+    constexpr VkAccessFlags used = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+    if (then == Then::wait) barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute, used);
+    if (then == Then::wait_for_counts) {
+        barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
+                used | VK_ACCESS_INDIRECT_COMMAND_READ_BIT);
+    }
 }
 
 void Commands::full_barrier() const {

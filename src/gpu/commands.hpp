@@ -41,6 +41,10 @@ constexpr uint32_t groups_for(uint32_t items, uint32_t group_size) {
     return (items + group_size - 1) / group_size;
 }
 
+/// Whether the kernels after a dispatch wait for it. If not, the next dispatch or barrier waits for both.
+/// Indirect dispatches wait for their counts only if they are asked to.
+enum class Then : uint8_t { wait, wait_for_counts, go_on };
+
 class Commands {
 public:
     Commands(Device& device, VkCommandBuffer commands);
@@ -60,9 +64,8 @@ public:
         vk_.CmdPushConstants(commands_, device_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, offset, sizeof args, &args);
     }
 
-    /// Each dispatch is followed by a barrier among kernels.
-    void dispatch(Kernel kernel, glm::uvec3 groups) const;
-    void dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset) const;
+    void dispatch(Kernel kernel, glm::uvec3 groups, Then then = Then::wait) const;
+    void dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset, Then then = Then::wait) const;
 
     /// Orders all compute, transfer and indirect work, and the host's reads. Transfers need one on each side.
     void full_barrier() const;
@@ -89,7 +92,7 @@ public:
 
 private:
     void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used) const;
-    void kernel_barrier() const;
+    void finish(Then then) const;
     void change_layout(const Image& image, VkImageLayout from, VkImageLayout to) const;
 
     Device& device_;

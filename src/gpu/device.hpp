@@ -36,7 +36,7 @@ struct Functions {
 enum class Sampler : uint8_t { nearest, linear, repeat, minimum, maximum };
 
 using Spirv = std::span<const uint32_t>;
-using Constants = std::array<uint32_t, 7>;  ///< specialization constants, by id
+using Constants = std::array<uint32_t, 8>;  ///< specialization constants, by id
 using Kernel = VkPipeline;
 
 void check(VkResult result, const char* doing);

@@ -43,6 +43,9 @@ vec4 drop_spare_bits(vec4 value, uvec4 nudge) {
 
 vec4 nearest_half(vec4 value) { return drop_spare_bits(value, uvec4(0x1000u)); }
 
+// For a blend of halves, which cannot be too large.
+vec3 nearest_half_in_range(vec3 value) { return uintBitsToFloat((floatBitsToUint(value) + 0x1000u) & 0xffffe000u); }
+
 // Right on average, so that increments under half a unit in the last place still add up.
 vec4 dithered_half(vec4 value, uint random) {
     return drop_spare_bits(value, (uvec4(random) >> uvec4(0, 6, 12, 19)) & 0x1fffu);

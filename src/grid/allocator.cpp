@@ -76,8 +76,7 @@ void Allocator::allocate(const gpu::Commands& commands, uint32_t linger) {
     commands.dispatch(request_, requests);
     commands.dispatch(rank_, requests);
     commands.dispatch(assign_, {1, 1, 1});
-    commands.dispatch(link_, {gpu::groups_for(links, group_size), 1, 1});
-    commands.full_barrier();  // for the indirect dispatches
+    commands.dispatch(link_, {gpu::groups_for(links, group_size), 1, 1}, gpu::Then::wait_for_counts);
     seeds_.clear();
     seed_requests_ = 0;
 }

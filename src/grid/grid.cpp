@@ -49,6 +49,10 @@ uint64_t GridShape::whole_atlas(uint64_t wanted, int detail) {
     return (wanted + area - 1) / area * area;
 }
 
+uint32_t GridShape::layers_per_group() const {
+    return capacity <= 128 ? 4 : capacity <= 512 ? 8 : BRICK_SIDE;
+}
+
 glm::uvec3 GridShape::field_size(int scale) const {
     return {pooled ? tiles * (BRICK_SIDE * scale + 2) + ATLAS_INSET : box * scale};
 }
@@ -79,8 +83,11 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     constants[CONSTANT_MINMAX] = device_.has_minmax_samplers() ? 1 : 0;
     constants[CONSTANT_SOLIDS] = (options & with_solids) != 0 ? 1 : 0;
     constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
+    if ((options & fitted_group) != 0)
+        constants[CONSTANT_WIDE_GROUP] = std::clamp(std::bit_ceil(shape_.capacity) / 2, 32U, device_.widest_group());
     constants[CONSTANT_VARIANT] = (options & variant) != 0 ? 1 : 0;
     constants[CONSTANT_LIQUID] = shape_.liquid ? 1 : 0;
+    if ((options & split_bricks) != 0) constants[CONSTANT_LAYERS] = shape_.layers_per_group();
     return device_.kernel(code, constants);
 }
 
@@ -117,17 +124,17 @@ void Grid::lay_out_box(const gpu::Commands& commands) const {
 
 void Grid::hide_resting(const gpu::Commands& commands) {
     commands.bind({gpu::buffer(0, awake_)});
-    commands.dispatch(list_awake_, {1, 1, 1});
-    commands.full_barrier();  // for the indirect dispatches
+    commands.dispatch(list_awake_, {1, 1, 1}, gpu::Then::wait_for_counts);
     hides_resting_ = true;
     commands.bind({gpu::buffer(SLOT_LIVE, awake_)});
 }
 
-void Grid::for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups) const {
+void Grid::for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups, gpu::Then then) const {
     if (shape_.pooled) {
-        commands.dispatch_indirect(kernel, listed(), sizeof(uvec4) * static_cast<size_t>(std::countr_zero(groups)));
+        commands.dispatch_indirect(kernel, listed(), sizeof(uvec4) * static_cast<size_t>(std::countr_zero(groups)),
+                                   then);
     } else {
-        commands.dispatch(kernel, {groups, shape_.capacity, 1});
+        commands.dispatch(kernel, {groups, shape_.capacity, 1}, then);
     }
 }
 

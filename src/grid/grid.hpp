@@ -29,14 +29,18 @@ struct GridShape {
     /// The texels along a field at `scale` times the velocity's resolution.
     [[nodiscard]] glm::uvec3 field_size(int scale) const;
 
+    /// Of a brick, for kernels that split bricks. A small grid needs more workgroups than it has bricks to fill a GPU.
+    [[nodiscard]] uint32_t layers_per_group() const;
+
     /// For scratch that a dense box moves its state into when it shifts.
     [[nodiscard]] gpu::Tag shift_space(const char* name) const {
         return pooled ? gpu::scratch(name) : gpu::persistent(name);
     }
 };
 
-/// The specializations that a kernel may need beyond those of its grid.
-enum Option : uint8_t { plain = 0, with_solids = 1, variant = 2 };
+/// The specializations that a kernel may need beyond those of its grid. A fitted group has a thread for each two
+/// bricks.
+enum Option : uint8_t { plain = 0, with_solids = 1, variant = 2, fitted_group = 4, split_bricks = 8 };
 
 class Grid {
 public:
@@ -78,7 +82,8 @@ public:
     void show_resting() { hides_resting_ = false; }
 
     /// Runs `groups` workgroups, a power of two, for each live brick.
-    void for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups = 1) const;
+    void for_each_brick(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t groups = 1,
+                        gpu::Then then = gpu::Then::wait) const;
 
     /// The workgroups of 8^3 voxels in a brick.
     static uint32_t blocks(int scale) { return static_cast<uint32_t>(8 * scale * scale * scale); }

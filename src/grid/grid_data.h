@@ -22,6 +22,7 @@
 #define CONSTANT_WIDE_GROUP 4
 #define CONSTANT_VARIANT 5
 #define CONSTANT_LIQUID 6
+#define CONSTANT_LAYERS 7
 
 #define BRICK_SIDE 16
 #define BRICK_VOXELS 4096
@@ -38,6 +39,11 @@
 
 // A brick's cells on the four coarse multigrid levels: 8^3, 4^3, 2^3 and 1.
 #define COARSE_CELLS 585
+// The first of them has its finished corrections apart, since neighbours still read the unfinished ones.
+#define FINISHED_CELLS 512
+
+// The most bricks whose coarsest cells fit in shared memory.
+#define SHARED_SLOTS 8192
 
 // A noise feature is 4 texels wide, and the texture repeats.
 #define NOISE_SIDE 64
@@ -190,7 +196,6 @@ struct SolidArgs {
 struct PressureArgs {
     float keep;  // the share of the last step's pressure in this one's first guess
     uint level;
-    uint half_sweep;
     uint sweeps;
     float relaxation;
     uint first_region;

@@ -12,15 +12,14 @@ namespace {
 using gpu::buffer;
 
 constexpr uint32_t fine_sweeps = 4;
-constexpr uint32_t coarse_half_sweeps = 4;
 
 // The over-relaxation that makes red-black sweeps smooth best in 3D.
 constexpr float smoothing = 1.15F;
 
 // The first guess is this share k of the last pressure. What a step leaves of the divergence is in the velocity too,
-// so an error that one cycle multiplies by less than -1 / (1 + 2k) grows from step to step. That is -0.37 here, and
-// the cycle's worst is -0.29; with one coarse half-sweep fewer it is -0.34.
-constexpr float kept_for_one_cycle = 0.85F;
+// so an error that one cycle multiplies by less than -1 / (1 + 2k) grows from step to step. That is -0.42 here, and
+// the cycle's worst is about -0.3.
+constexpr float kept_for_one_cycle = 0.7F;
 
 // The search never overshoots, and thin walls need the head start. Under 1, so that the free constant of a
 // sealed region cannot drift.
@@ -34,7 +33,8 @@ PressureSolver::PressureSolver(const Grid& grid)
       residuals_(grid.device(), grid.shape().shift_space("residuals"), pressure_.size()),
       coarse_residuals_(grid.device(), gpu::scratch("coarse residuals"),
                         sizeof(float) * COARSE_CELLS * grid.shape().capacity),
-      corrections_(grid.device(), gpu::scratch("pressure corrections"), coarse_residuals_.size()),
+      corrections_(grid.device(), gpu::scratch("pressure corrections"),
+                   sizeof(float) * (COARSE_CELLS + FINISHED_CELLS) * grid.shape().capacity),
       conductances_(grid.device(), gpu::persistent("conductances"), 2 * coarse_residuals_.size()),
       totals_(grid.device(), gpu::scratch("pressure totals"), sizeof(vec4) * (MAX_REGIONS + grid.shape().capacity)) {}
 
@@ -43,17 +43,16 @@ PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cyc
     Kernels& made = provision.kernels;
     if (!grid_.shape().pooled) made.shift = grid_.kernel(spirv::pressure_shift);
     made.classify = grid_.kernel(spirv::pressure_classify, solids);
-    made.residual = grid_.kernel(spirv::pressure_residual, solids);
+    made.residual = grid_.kernel(spirv::pressure_residual, solids | split_bricks);
     made.balance = grid_.kernel(spirv::pressure_balance);
-    made.coarsest = grid_.kernel(spirv::pressure_coarsest);
+    made.coarsest = grid_.kernel(spirv::pressure_coarsest,
+                                 fitted_group | (grid_.shape().capacity > SHARED_SLOTS ? variant : plain));
     made.sum_residual = grid_.kernel(spirv::pressure_residual, solids | variant);
-    made.start = grid_.kernel(spirv::pressure_start);
     made.descend = grid_.kernel(spirv::pressure_descend);
-    made.ascend = grid_.kernel(spirv::pressure_relax, variant);
-    made.relax = grid_.kernel(spirv::pressure_relax);
+    made.ascend = grid_.kernel(spirv::pressure_ascend);
     made.smooth = grid_.kernel(spirv::pressure_smooth);
     made.gradient = grid_.kernel(spirv::pressure_gradient, solids);
-    if (many_cycles) {
+    if (many_cycles && (solids == with_solids || grid_.shape().liquid)) {
         if (!proposal_) {
             provision.proposal = gpu::Buffer(grid_.device(), gpu::scratch("pressure proposal"), pressure_.size());
             provision.directions = gpu::Buffer(grid_.device(), gpu::scratch("search directions"), 2 * pressure_.size());
@@ -88,22 +87,24 @@ void PressureSolver::classify(const gpu::Commands& commands, bool colliders_chan
 void PressureSolver::project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
                              const gpu::Image& projected) const {
     const float keep = how.cycles > 1 ? kept_for_many_cycles : kept_for_one_cycle;
-    const PressureArgs args{
-        .keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
+    PressureArgs args{.keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
     commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
                    buffer(4, conductances_), buffer(5, totals_), gpu::sampled(0, velocity),
                    gpu::storage(0, projected)});
-    find_residual(commands, how, args);
-    if (how.cycles > 1) {
+    if (how.cycles > 1 && kernels_.propose != VK_NULL_HANDLE) {
+        find_residual(commands, how, args);
         search(commands, how, args);
     } else {
-        solve_coarse_levels(commands, how);
-        commands.pass("pressure_fine");
-        commands.push(args, PASS_ARGS_OFFSET);
-        grid_.for_each_brick(commands, kernels_.smooth);
+        for (; args.cycle < how.cycles; ++args.cycle) {
+            find_residual(commands, how, args);
+            solve_coarse_levels(commands, how);
+            commands.pass("pressure_fine");
+            commands.push(args, PASS_ARGS_OFFSET);
+            grid_.for_each_brick(commands, kernels_.smooth);
+        }
     }
     commands.pass("gradient");
-    grid_.for_each_brick(commands, kernels_.gradient, 4);
+    grid_.for_each_brick(commands, kernels_.gradient, 4, grid_.shape().liquid ? gpu::Then::wait : gpu::Then::go_on);
 }
 
 void PressureSolver::find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const {
@@ -115,20 +116,14 @@ void PressureSolver::find_residual(const gpu::Commands& commands, const Projecti
         args.balanced = 1;
     }
     commands.push(args, PASS_ARGS_OFFSET);
-    grid_.for_each_brick(commands, kernels_.residual);
+    grid_.for_each_brick(commands, kernels_.residual, BRICK_SIDE / grid_.shape().layers_per_group());
 }
 
 void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const {
     commands.pass("pressure_coarse");
-    const auto run = [&](gpu::Kernel kernel, uint32_t level, uint32_t cells_per_thread, uint32_t half_sweep = 0) {
-        commands.push(PressureArgs{.level = level, .half_sweep = half_sweep, .relaxation = smoothing},
-                      PASS_ARGS_OFFSET);
-        const uint32_t threads = grid_.shape().capacity * (BRICK_VOXELS >> 3 * level) / cells_per_thread;
-        commands.dispatch(kernel, {gpu::groups_for(threads, 256), 1, 1});
-    };
     for (uint32_t level = 1; level <= 3; ++level) {
-        run(kernels_.start, level, 2);
-        run(kernels_.descend, level, 1);
+        commands.push(PressureArgs{.level = level, .relaxation = smoothing}, PASS_ARGS_OFFSET);
+        grid_.for_each_brick(commands, kernels_.descend);
     }
 
     // The best over-relaxation for a cube, widened because walls lengthen the slowest mode.
@@ -138,10 +133,8 @@ void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Pr
     commands.push(PressureArgs{.sweeps = sweeps, .relaxation = relaxation}, PASS_ARGS_OFFSET);
     commands.dispatch(kernels_.coarsest, {1, 1, 1});
 
-    for (uint32_t level = 3; level >= 1; --level) {
-        for (uint32_t half = 0; half < coarse_half_sweeps; ++half)
-            run(half == 0 ? kernels_.ascend : kernels_.relax, level, 2, half);
-    }
+    commands.push(PressureArgs{.relaxation = smoothing}, PASS_ARGS_OFFSET);
+    grid_.for_each_brick(commands, kernels_.ascend);
 }
 
 void PressureSolver::search(const gpu::Commands& commands, const Projection& how, PressureArgs args) const {

@@ -78,12 +78,16 @@ uint coarse_index(uint level, uint slot, ivec3 cell) {
     return grid.capacity * earlier + slot * side * side * side + flatten(cell, side);
 }
 
+uint finished_index(uint slot, ivec3 cell) { return grid.capacity * COARSE_CELLS + slot * FINISHED_CELLS + flatten(cell, 8); }
+
 // A coarse cell's conductance through its three low faces, then its three high ones, a byte each. An open face is 1.
 const float CONDUCTANCE_UNIT = 1.0 / 32;
 vec3 unpack_conductances(uint bytes) { return unpackUnorm4x8(bytes).xyz * (255 * CONDUCTANCE_UNIT); }
 
 float coarse_diagonal(uint level, uvec2 bytes) {
-    return sum(unpack_conductances(bytes.x) + unpack_conductances(bytes.y)) + GIVE * float(1 << 2 * level);
+    // Summed as integers, since conversions are slow.
+    uint halves = (bytes.x & 0xff00ff) + (bytes.y & 0xff00ff) + (bytes.x >> 8 & 0xff) + (bytes.y >> 8 & 0xff);
+    return float((halves & 0xffff) + (halves >> 16)) * CONDUCTANCE_UNIT + GIVE * float(1 << 2 * level);
 }
 
 // The value that satisfies a coarse cell's own equation.

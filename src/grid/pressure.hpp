@@ -1,5 +1,5 @@
-// Makes a velocity field incompressible: warm-started multigrid, inside conjugate residuals when one cycle is not
-// enough.
+// Makes a velocity field incompressible: warm-started multigrid, inside conjugate residuals where solids or a
+// liquid need more than one cycle.
 #pragma once
 
 #include "grid/grid.hpp"
@@ -16,14 +16,14 @@ struct Projection {
 
 class PressureSolver {
 public:
-    static constexpr uint64_t bytes_per_brick = sizeof(float) * (2 * BRICK_VOXELS + 4 * COARSE_CELLS + 4);
+    static constexpr uint64_t bytes_per_brick =
+        sizeof(float) * (2 * BRICK_VOXELS + 4 * COARSE_CELLS + FINISHED_CELLS + 4);
     static constexpr uint64_t search_bytes_per_brick = sizeof(float) * 3 * BRICK_VOXELS;
 
     explicit PressureSolver(const Grid& grid);
 
     struct Kernels {
-        gpu::Kernel shift, classify, residual, sum_residual, balance, start, descend, coarsest, ascend, relax, smooth,
-            gradient;
+        gpu::Kernel shift, classify, residual, sum_residual, balance, descend, coarsest, ascend, smooth, gradient;
         gpu::Kernel propose, products, choose_step, take_step;
     };
 
@@ -47,7 +47,8 @@ public:
     /// In m/s, brick by brick, as the last projection left it.
     [[nodiscard]] const gpu::Buffer& pressure() const { return pressure_; }
 
-    /// The w of `velocity` is the divergence that is wanted, in m/s.
+    /// The w of `velocity` is the divergence that is wanted, in m/s. In a gas this ends the step, and the barrier after
+    /// it is the caller's.
     void project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
                  const gpu::Image& projected) const;
 

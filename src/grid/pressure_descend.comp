@@ -1,24 +1,70 @@
 #version 450
-// Sums what a coarse level's correction leaves of its residual down to the next level. Eight threads for each parent.
+// One level of the way down: a red-black sweep from zero, and what that leaves of the residual summed into the next level.
 #include "grid/pressure_coarse.glsl"
 
-shared float left_over[256];
+// A black cell needs its red neighbours, and a red cell's residual needs its black ones.
+const int RIM = 2;
+shared float values[12 * 12 * 12];
+shared float left_over[THREADS];
 
-void main() {
+float solve(int level, Equation own, int at, int side) {
+    ivec3 stride = ivec3(1, side, side * side);
+    return coarse_solution(level, own.bytes, own.residual, vec3(values[at - stride.x], values[at - stride.y], values[at - stride.z]),
+                           vec3(values[at + stride.x], values[at + stride.y], values[at + stride.z]));
+}
+
+void descend(const int level, uint slot) {
+    const int own_side = BRICK_SIDE >> level, side = own_side + 2 * RIM, inner = side - 2;
+    const int reds = side * side * side / 2, blacks = inner * inner * inner / 2, pairs = own_side * own_side * own_side / 2;
     uint thread = gl_LocalInvocationIndex;
-    Place parent = numbered_cell(args.level + 1, gl_GlobalInvocationID.x / 8);
-    if (parent.slot >= 0) {
-        Place place = Place(parent.slot, 2 * parent.cell + unflatten(thread % 8, 2));
-        vec3 low, high;
-        GATHER_BESIDE(place, low, high, corrections[index_of(other)]);
-        uint index = index_of(place);
-        uvec2 bytes = conductances[index];
-        float solution = coarse_solution(args.level, bytes, coarse_residuals[index], low, high);
-        left_over[thread] = (solution - corrections[index]) * coarse_diagonal(args.level, bytes);
+
+    // All the loads come first, so that they overlap.
+    Equation black[2];
+    [[unroll]] for (int i = 0; i * THREADS < blacks; ++i) {
+        if (i * THREADS + thread < blacks) black[i] = equation_at(level, coloured_cell(i * THREADS + thread, inner, 1, 1));
+    }
+    [[unroll]] for (int i = 0; i * THREADS < reds; ++i) {
+        ivec3 cell = coloured_cell(min(i * THREADS + thread, reds - 1), side, RIM, 0);
+        Equation red = equation_at(level, cell);
+        float value = red.bytes == uvec2(0) ? 0 : args.relaxation * red.residual / coarse_diagonal(level, red.bytes);
+        if (i * THREADS + thread < reds) values[flatten(cell + RIM, side)] = value;
     }
     barrier();
-    if (parent.slot < 0 || thread % 8 != 0) return;
-    float total = 0;
-    [[unroll]] for (uint i = 0; i < 8; ++i) total += left_over[thread + i];
-    coarse_residuals[coarse_index(args.level + 1, parent.slot, parent.cell)] = RESTRICTION * total;
+    [[unroll]] for (int i = 0; i * THREADS < blacks; ++i) {
+        if (i * THREADS + thread >= blacks) continue;
+        int at = flatten(coloured_cell(i * THREADS + thread, inner, 1, 1) + RIM, side);
+        values[at] = args.relaxation * solve(level, black[i], at, side);
+    }
+    barrier();
+
+    // Four threads for each parent.
+    ivec3 parent = unflatten(thread / 4, own_side / 2);
+    if (thread < pairs) {
+        float total = 0;
+        [[unroll]] for (int colour = 0; colour < 2; ++colour) {
+            ivec3 cell = 2 * parent + coloured_cell(thread % 4, 2, 0, colour);
+            Equation own = equation_at(level, cell);
+            int at = flatten(cell + RIM, side);
+            corrections[own.index] = values[at];
+            // A black cell's neighbours have not changed since it was solved.
+            total += ((colour == 0 ? solve(level, own, at, side) : values[at] / args.relaxation) - values[at]) * coarse_diagonal(level, own.bytes);
+        }
+        left_over[thread] = total;
+    }
+    barrier();
+    if (thread >= pairs || thread % 4 != 0) return;
+    coarse_residuals[coarse_index(level + 1, slot, parent)] =
+        RESTRICTION * (left_over[thread] + left_over[thread + 1] + left_over[thread + 2] + left_over[thread + 3]);
+}
+
+void main() {
+    uint slot = find_homes();
+    // Constant levels, so that the sizes are.
+    if (args.level == 1) {
+        descend(1, slot);
+    } else if (args.level == 2) {
+        descend(2, slot);
+    } else {
+        descend(3, slot);
+    }
 }

@@ -7,6 +7,9 @@
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
 #include "grid/group_sum.glsl"
+
+layout(constant_id = CONSTANT_LAYERS) const int SPLIT_LAYERS = BRICK_SIDE;
+const int LAYERS = VARIANT ? BRICK_SIDE : SPLIT_LAYERS;
 #include "grid/pressure_restrict.glsl"
 
 BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
@@ -21,9 +24,12 @@ void main() {
     Column column = find_column(brick.slot, place);
     float excess = args.balanced != 0 ? totals[brick.region].w : 0, keep = kept_share(brick.region);
 
-    vec4 above = load_voxel(velocity, brick, COARSE, ivec3(place, 0));
+    int first = LAYERS == BRICK_SIDE ? 0 : int(gl_WorkGroupID.x) * LAYERS;
+    vec4 above = load_voxel(velocity, brick, COARSE, ivec3(place, first));
     float pair = 0, total = 0;
-    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
+    [[unroll]] for (int i = 0; i < BRICK_SIDE; ++i) {
+        if (i >= LAYERS) break;
+        int z = first + i;
         ivec3 voxel = ivec3(place, z);
         uint cell = cell_in(cells, z);
         vec4 own = above;
@@ -42,7 +48,7 @@ void main() {
         total += residual;
         if (VARIANT) continue;
         residuals[column.own + z * LAYER] = residual;
-        if (z % 2 == 1) layer_pairs[z / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
+        if (i % 2 == 1) layer_pairs[i / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
         pair = residual;
     }
     if (VARIANT) {

@@ -77,7 +77,7 @@ void main() {
             int z = 2 * k + i - 1, home = 1 + (z >> 4);
             ivec3 voxel = ivec3(home_place, z & (BRICK_SIDE - 1));
             cell[i] = cell_in(home_cells[home], voxel.z);
-            float parent = corrections[coarse_index(1, homes[home], voxel >> 1)];
+            float parent = corrections[finished_index(homes[home], voxel >> 1)];
             value[i] = (cell[i] & FLUID) != 0 ? parent : 0;
             // A voxel beyond the tile has the same parent as the one before it, and stays at that value.
             uint outer_faces = rim_faces | (z < 0 ? face_bit(2, false) : z == BRICK_SIDE ? face_bit(2, true) : 0);

@@ -1,6 +1,8 @@
 #version 450
 // Moves the pressure along the new direction, and restricts what is left for the next cycle.
 #include "grid/pressure_search.glsl"
+
+const int LAYERS = BRICK_SIDE;
 #include "grid/pressure_restrict.glsl"
 
 BUFFER(0) restrict buffer Pressure { float pressure[]; };

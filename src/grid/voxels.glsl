@@ -26,8 +26,16 @@ vec4 load_voxel(sampler3D field, Brick brick, int scale, ivec3 voxel) {
     return texelFetch(field, first_texel(brick, scale) + clamp(voxel, brick.low * scale, brick.end * scale - 1), 0);
 }
 
+// For a thread's own voxel. What it reads outside the box must not be used.
+vec4 load_own(sampler3D field, Brick brick, int scale, ivec3 voxel) {
+    return texelFetch(field, first_texel(brick, scale) + (BRICKS ? voxel : min(voxel, brick.end * scale - 1)), 0);
+}
+
+// A dense image is exactly its box, so there the sampler does this.
 vec3 clamp_to_box(Brick brick, int scale, vec3 point) {
-    return clamp(point, vec3(brick.low * scale) + 0.5, vec3(brick.end * scale) - 0.5);
+    if (!BRICKS) return point;
+    int side = BRICK_SIDE * scale;
+    return clamp(point, vec3(max(brick.low * scale, -side)) + 0.5, vec3(min(brick.end * scale, 2 * side)) - 0.5);
 }
 
 // Filtered, at a point in the brick or on its surface.
@@ -36,14 +44,22 @@ vec4 sample_own(sampler3D field, Brick brick, int scale, vec3 point) {
     return textureLod(field, texel * texel_size(scale), 0);
 }
 
-// The atlas tile of each neighbour, and in w whether it exists.
-shared vec4 neighbour_tiles[27];
+// For the velocity and the scalars, and each neighbour: the texel at which our voxel 0 would lie if its tile went on to
+// there, and in w whether it exists. With no neighbour, a sample falls in our own tile, and a store in our own border.
+shared vec4 sampled_origins[2][27];
+shared ivec4 border_origins[2][27];
 
 // Call, and pass a barrier, before locate().
 void gather_neighbours(Brick brick) {
     if (!BRICKS || gl_LocalInvocationIndex >= 27) return;
     int slot = neighbours[brick.slot * 27 + gl_LocalInvocationIndex];
-    neighbour_tiles[gl_LocalInvocationIndex] = vec4(atlas_tile(slot < 0 ? brick.slot : slot), slot >= 0);
+    ivec3 tile = atlas_tile(slot < 0 ? brick.slot : slot), direction = unflatten(gl_LocalInvocationIndex, 3) - 1;
+    [[unroll]] for (int field = 0; field < (FINE > 1 ? 2 : 1); ++field) {
+        int side = BRICK_SIDE * (field == 0 ? COARSE : FINE);
+        ivec3 first = tile * (side + 2) + ATLAS_INSET;
+        sampled_origins[field][gl_LocalInvocationIndex] = vec4(first - side * direction, slot >= 0);
+        border_origins[field][gl_LocalInvocationIndex] = ivec4(first + (slot < 0 ? 1 : -side) * direction, slot >= 0);
+    }
 }
 
 struct Site {
@@ -51,64 +67,71 @@ struct Site {
     float inside;  // 1 in the gas and behind walls; falls to 0 within a voxel of open air
 };
 
-// A point within REACH of the brick. `fades_high` names the high faces that end the field even if they are walls.
-Site locate(Brick brick, int scale, vec3 point, bvec3 fades_high) {
-    vec3 inner = clamp_to_box(brick, scale, point);
-    vec3 below = mix(inner - point, vec3(0), low_walls(brick));
-    vec3 above = mix(point - inner, vec3(0), greaterThan(uvec3(high_walls(brick)), uvec3(fades_high)));
-    float inside = clamp(1 - largest(max(below, above)), 0, 1);
-    if (!BRICKS) return Site((vec3(brick.first * scale) + inner) * texel_size(scale), inside);
+// Which of the 27 bricks holds a point. Comparing is several times cheaper than floor().
+int neighbour_holding(int scale, vec3 point) { return int(dot(step(0, point) + step(BRICK_SIDE * scale, point), vec3(1, 3, 9))); }
 
-    float side = BRICK_SIDE * scale;
-    vec3 direction = floor(inner / side);
-    vec4 tile = neighbour_tiles[int(dot(direction, vec3(1, 3, 9)) + 13.5)];
-    return Site((tile.xyz * (side + 2) + ATLAS_INSET + inner - direction * side) * texel_size(scale), inside * tile.w);
+// `fades_high` names the high faces that end the field even if they are walls.
+Site locate(Brick brick, int scale, vec3 point, bvec3 fades_high) {
+    // The open faces, as a box of their own that reaches far behind each wall. A thread works that out once.
+    const int FAR = 8192;
+    vec3 low = vec3(mix(max(brick.low * scale, -FAR), ivec3(-FAR), low_walls(brick)));
+    vec3 end = vec3(mix(min(brick.end * scale, FAR), ivec3(FAR), greaterThan(uvec3(high_walls(brick)), uvec3(fades_high))));
+    float inside = clamp(smallest(0.5 * (end - low + 1) - abs(point - 0.5 * (low + end))), 0, 1);
+    if (!BRICKS) return Site((vec3(brick.first * scale) + point) * texel_size(scale), inside);
+
+    vec3 inner = clamp_to_box(brick, scale, point);
+    vec4 origin = sampled_origins[int(scale > 1)][neighbour_holding(scale, inner)];
+    return Site((origin.xyz + inner) * texel_size(scale), inside * origin.w);
 }
 
 Site locate(Brick brick, int scale, vec3 point) { return locate(brick, scale, point, bvec3(false)); }
 
 vec4 sample_at(sampler3D field, Site site) { return textureLod(field, site.uvw, 0); }
 
-// Clamps `value` to the range of the voxels that a sample at `site` blends. The two samplers show the same field.
-vec4 limit_to_sources(vec4 value, sampler3D minimum, sampler3D maximum, int scale, Site site) {
-    if (MINMAX) return clamp(value, sample_at(minimum, site), sample_at(maximum, site));
+struct Range {
+    vec4 low, high;
+};
+
+// Of the voxels that a sample at `site` blends. The two samplers show the same field.
+Range source_range(sampler3D minimum, sampler3D maximum, Site site) {
+    if (MINMAX) return Range(sample_at(minimum, site), sample_at(maximum, site));
     ivec3 last = textureSize(minimum, 0) - 1;
     ivec3 corner = ivec3(floor(site.uvw * vec3(last + 1) - 0.5));
-    vec4 low = vec4(1e9), high = vec4(-1e9);
+    Range range = Range(vec4(1e9), vec4(-1e9));
     [[unroll]] for (uint i = 0; i < 8; ++i) {
         vec4 source = texelFetch(minimum, clamp(corner + unflatten(i, 2), ivec3(0), last), 0);
-        low = min(low, source);
-        high = max(high, source);
+        range = Range(min(range.low, source), max(range.high, source));
     }
-    return clamp(value, low, high);
+    return range;
 }
 
-// The axes along which a voxel lies on its brick's surface, as bits.
-uint surface_axes(int scale, ivec3 voxel) {
-    uvec3 on = uvec3(lessThan((voxel + 1) & (BRICK_SIDE * scale - 1), ivec3(2)));
-    return BRICKS ? on.x | on.y << 1 | on.z << 2 : 0;
-}
-
-// The border texel that repeats a surface voxel across `axes`: the neighbour's, or with no neighbour (w = 0) our own.
-ivec4 border_texel(Brick brick, int scale, ivec3 voxel, uint axes) {
-    int side = BRICK_SIDE * scale;
-    ivec3 direction = ivec3(uvec3(axes) >> uvec3(0, 1, 2) & 1u) * (2 * min(voxel, 1) - 1);
-    vec4 tile = neighbour_tiles[flatten(direction + 1, 3)];
-    return ivec4(ivec3(tile.xyz) * (side + 2) + ATLAS_INSET + voxel + direction * (tile.w > 0 ? -side : 1), tile.w);
+// For each axis along which a voxel lies on its brick's surface, the step through the 27 neighbours that leads out.
+ivec3 steps_out(int scale, ivec3 voxel) {
+    return BRICKS ? ivec3(1, 3, 9) * (ivec3(equal(voxel, ivec3(BRICK_SIDE * scale - 1))) - ivec3(equal(voxel, ivec3(0)))) : ivec3(0);
 }
 
 // Writes a voxel of the brick and the borders that repeat it; `beyond` goes where no neighbour is. Needs
-// gather_neighbours(). A macro, because an image cannot keep its format as a function's argument.
-#define STORE_VOXEL(image, brick, scale, voxel, value, beyond)                          \
-    {                                                                                   \
-        if (BRICKS || in_box(brick, scale, voxel)) {                                    \
-            imageStore(image, first_texel(brick, scale) + (voxel), value);              \
-        }                                                                               \
-        uint surface = surface_axes(scale, voxel);                                      \
-        for (uint axes = surface; axes != 0; axes = (axes - 1) & surface) {             \
-            ivec4 border = border_texel(brick, scale, voxel, axes);                     \
-            imageStore(image, border.xyz, border.w != 0 ? (value) : (beyond));          \
-        }                                                                               \
+// gather_neighbours(). Macros, because an image cannot keep its format as a function's argument.
+#define STORE_BORDER(image, scale, voxel, value, beyond, step)                        \
+    {                                                                                 \
+        ivec4 border = border_origins[int(scale > 1)][13 + (step)];                   \
+        imageStore(image, border.xyz + (voxel), border.w != 0 ? (value) : (beyond));  \
+    }
+#define STORE_SIDES(image, scale, voxel, value, beyond, steps, z)                                                   \
+    if (steps.x != 0) STORE_BORDER(image, scale, voxel, value, beyond, steps.x + z)                                 \
+    if (steps.y != 0) {                                                                                             \
+        STORE_BORDER(image, scale, voxel, value, beyond, steps.y + z)                                               \
+        if (steps.x != 0) STORE_BORDER(image, scale, voxel, value, beyond, steps.x + steps.y + z)                   \
+    }
+#define STORE_VOXEL(image, brick, scale, voxel, value, beyond)                                                      \
+    {                                                                                                               \
+        if (BRICKS || in_box(brick, scale, voxel)) imageStore(image, first_texel(brick, scale) + (voxel), value);   \
+        ivec3 steps = steps_out(scale, voxel);                                                                      \
+        STORE_SIDES(image, scale, voxel, value, beyond, steps, 0)                                                   \
+        [[dont_flatten]] if (steps.z != 0) {                                                                        \
+            STORE_BORDER(image, scale, voxel, value, beyond, steps.z)                                               \
+            STORE_SIDES(image, scale, voxel, value, beyond, steps, steps.z)                                         \
+        }                                                                                                           \
     }
 
 uint voxel_random(Brick brick, int scale, ivec3 voxel, uint stream) {

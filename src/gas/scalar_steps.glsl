@@ -1,0 +1,53 @@
+// What a step does to one voxel of the scalars.
+#include "gas/gas.glsl"
+
+// At the velocity's own resolution, and with no solids to walk around, its two passes do the scalars as well.
+const bool SCALARS_RIDE = DETAIL == 1 && !SOLIDS;
+
+// How far the gas of a voxel came in the step, and how far it will go in the next, in velocity voxels.
+struct Paths {
+    vec3 behind, ahead;
+};
+
+// By the trapezoid rule: `change` is how the velocity where the gas came from differs from that here. Under Euler's rule,
+// the limiter would keep MacCormack from undoing the drift toward an eddy's centre.
+Paths paths_through(Brick brick, vec3 flow, vec3 change) { return Paths(travel(brick, flow + 0.5 * change), travel(brick, flow - 0.5 * change)); }
+
+vec4 predict_scalars(sampler3D scalars, Brick brick, ivec3 voxel, vec3 behind) {
+    Site site = locate(brick, FINE, voxel + 0.5 - FINE * behind);
+    return vec4(nearest_half_in_range(sample_at(scalars, site).xyz * site.inside), 0);
+}
+
+// Selle et al. 2008, clamped to the sampled voxels so that no new extreme appears. Where a trace meets open air the error
+// cannot be estimated, and the prediction stands.
+vec4 correct_scalars(sampler3D minimum, sampler3D maximum, sampler3D predicted, Brick brick, ivec3 voxel, Paths paths, vec4 prediction) {
+    Site ahead = locate(brick, FINE, voxel + 0.5 + FINE * paths.ahead), behind = locate(brick, FINE, voxel + 0.5 - FINE * paths.behind);
+    vec4 corrected = prediction + 0.5 * (load_own(minimum, brick, FINE, voxel) - sample_at(predicted, ahead));
+    Range range = source_range(minimum, maximum, behind);
+    return min(ahead.inside, behind.inside) < 1 ? prediction : clamp(corrected, range.low, range.high);
+}
+
+// The limiter keeps empty air empty, so most voxels need no correction.
+bool needs_correction(Brick brick, vec4 prediction) { return gases[brick.region].maccormack != 0 && prediction.xyz != vec3(0); }
+
+const float THIN_FUEL = 0.4;
+
+// Fainter gas is cleared, so that air becomes truly empty.
+const float TRACE = 1e-4;
+
+vec4 burn(uint region, vec4 gas) {
+    float lit = ignited(region, gas);
+    gas.xyz += burnt_fuel(region, gas) * vec3(gases[region].burn_heat, -1, gases[region].burn_smoke);
+    gas.xz *= vec2(gases[region].heat_kept, gases[region].smoke_kept);
+    // Cold, thin fuel is what a flame sheds. It fades like smoke, or a torch would drag an unseen trail without end.
+    if (gas.y < THIN_FUEL) gas.y *= mix(gases[region].smoke_kept, 1, lit);
+    gas.w = gas.y * lit;
+    return gas;
+}
+
+// What is stored.
+vec4 finish_scalars(Brick brick, ivec3 voxel, vec4 gas) {
+    if (gas.xyz == vec3(0) || !in_box(brick, FINE, voxel)) return vec4(0);
+    gas = burn(brick.region, gas);
+    return dithered_half(mix(gas, vec4(0), lessThan(abs(gas), vec4(TRACE))), voxel_random(brick, FINE, voxel, 2));
+}

@@ -60,6 +60,7 @@ add_executable(brasa_studio
     ui/studio.cpp
     ui/theme.cpp
     ui/timeline.cpp
+    ui/typing.cpp
     ui/widget_map.cpp
     ui/widgets.cpp
     ${picture_table})

@@ -91,7 +91,8 @@ std::string Desktop::xdotool(std::vector<std::string> arguments) {
 }
 
 unsigned long Desktop::window() {
-    return std::stoul(xdotool({"search", "--class", "brasa-studio"}));
+    const std::string pointed_at = xdotool({"getmouselocation"});
+    return std::stoul(pointed_at.substr(pointed_at.rfind(':') + 1));
 }
 
 void Desktop::drop(const std::filesystem::path& file) {

@@ -45,6 +45,7 @@ TEST(StudioView, AClickMeansTheSmallestNodeUnderIt) {
     const auto scene = read(R"(format = 1
 gas.box.size = [3, 3, 1]
 emitter.ball = { position = [1, 0, 0], radius = 0.3 }
+light.sun = { position = [1.2, 0, 0] }
 light.bulb = { type = "point", position = [-2.5, 0, 0] })");
     const std::vector<Wireframe> frames = wireframes_of(*scene, scene::evaluate(*scene, 0));
     EXPECT_THAT(nodes_under(frames, front, {420, 200}, 5), ElementsAre("ball", "box"));

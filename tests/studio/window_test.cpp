@@ -232,6 +232,7 @@ TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
     fill("Frames", "100000");
     press("ctrl+e");
     click("export Animation");
+    await("command", StartsWith("brasa render"));
     click("Export");
     click("Cancel export");
     await("notice", "Cancelled v.gif");

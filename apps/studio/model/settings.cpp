@@ -196,9 +196,9 @@ std::string with_key_moved(const std::string& text, const Setting& setting, size
     return with_track(text, setting, track);
 }
 
-std::string with_ramp(const std::string& text, const Setting& setting, brasa_ramp ramp) {
+std::string with_ramp(const std::string& text, const Setting& setting, const brasa_ramp& ramp) {
     const std::span stops = std::span(ramp.stops).first(static_cast<size_t>(ramp.count));
-    std::ranges::stable_sort(stops, {}, &brasa_ramp_stop::place);
+
     std::vector<std::string> items;
     for (const brasa_ramp_stop& stop : stops) {
         const double place = std::clamp<double>(stop.place, setting.param.min, setting.param.max);

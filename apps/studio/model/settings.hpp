@@ -46,7 +46,9 @@ std::string with_key_moved(const std::string& text, const Setting& setting, size
 
 std::string with_track(const std::string& text, const Setting& setting, const scene::Track& track);
 std::string with_constant(const std::string& text, const Setting& setting, const Triple& value);
-std::string with_ramp(const std::string& text, const Setting& setting, brasa_ramp ramp);
+
+/// Its stops must rise.
+std::string with_ramp(const std::string& text, const Setting& setting, const brasa_ramp& ramp);
 
 /// Leaves a node's key out, so that it takes its default.
 std::string without_key(const std::string& text, const scene::KeyPath& path);

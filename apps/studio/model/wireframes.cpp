@@ -99,11 +99,14 @@ bool draw(const Pen& pen, const scene::Node& node, const scene::Record& record) 
         pen.model(node.geometry.model, solid->collider.scale);
     } else if (const auto* force = std::get_if<brasa_force_def>(&record)) {
         pen.shape(*force);
+        pen.frame.is_everywhere = force->shape == BRASA_SHAPE_EVERYWHERE;
     } else if (const auto* model = std::get_if<scene::ModelSettings>(&record)) {
         pen.model(node.geometry.model, model->scale);
     } else if (const auto* volume = std::get_if<scene::VolumeSettings>(&record)) {
         pen.box(load_vector(volume->size.data()) * static_cast<double>(volume->volume.scale));
     } else if (const auto* light = std::get_if<brasa_light_def>(&record)) {
+        if (light->type != BRASA_LIGHT_POINT) pen.frame.heading = load_vector(light->direction);
+        pen.frame.is_everywhere = light->type == BRASA_LIGHT_DIRECTIONAL;
         return !node.is_default && light->type != BRASA_LIGHT_AMBIENT;
     } else {
         return node.is<scene::EffectSettings>();
@@ -150,6 +153,7 @@ std::vector<std::string> nodes_under(std::span<const Wireframe> frames, const Pr
                                      double reach) {
     std::vector<std::pair<double, std::string>> hits;
     for (const Wireframe& frame : frames) {
+        if (frame.is_everywhere) continue;
         std::vector<glm::dvec2> points;
         Bounds extent;
         for (const auto& [from, to] : frame.lines) {

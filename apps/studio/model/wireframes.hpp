@@ -11,6 +11,8 @@ struct Wireframe {
     std::string_view kind;
     glm::dvec3 centre{0};
     std::vector<std::pair<glm::dvec3, glm::dvec3>> lines;  ///< none for a node that is only a point
+    glm::dvec3 heading{0};                                 ///< of a light that has one
+    bool is_everywhere = false;                            ///< as the sun is, so that no click means it
 };
 
 /// For each node that has a place. `states` are the scene's, from evaluate().

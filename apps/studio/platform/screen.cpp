@@ -179,7 +179,7 @@ void Screen::State::create_render_pass() {
 }
 
 void Screen::State::create_swapchain(VkExtent2D wanted) {
-    VkSurfaceCapabilitiesKHR can{};
+    VkSurfaceCapabilitiesKHR can{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
     check_vulkan(get_capabilities(physical, surface, &can), "measure the window");
     asked_size = wanted;
     size = {std::clamp(wanted.width, can.minImageExtent.width, can.maxImageExtent.width),

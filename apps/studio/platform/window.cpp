@@ -84,7 +84,7 @@ Window::Window() {
     width = std::min(width, static_cast<int>(1600 * scale));
     height = std::min(height, static_cast<int>(960 * scale));
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "brasa-studio");
+    for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME}) glfwWindowHintString(hint, "brasa-studio");
     window_ = glfwCreateWindow(width, height, "Brasa Studio", nullptr, nullptr);
     if (window_ == nullptr) {
         const std::string cause = last_glfw_error();

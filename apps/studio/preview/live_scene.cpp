@@ -61,23 +61,30 @@ bool LiveScene::take(std::shared_ptr<const scene::Scene> scene, Quality quality)
     return !goes_on;
 }
 
+double LiveScene::milliseconds_of(const std::function<void()>& submit) {
+    try {
+        submit();
+    } catch (...) {
+        if (timer_) timer_.emplace(device_);  // it would wait for timestamps that were never submitted
+        throw;
+    }
+    return timer_ ? timer_->collect().back().ms : 0;
+}
+
 bool LiveScene::step_toward(int frame) {
     while (steps_done_ == steps_.count && frame_ < frame) {
         steps_ = player_->steps_to(played_.frame_time(++frame_));
         steps_done_ = 0;
     }
     if (steps_done_ == steps_.count) return false;
-    device_.run([&](VkCommandBuffer commands) {
-        // Last, since a timestamp of a recording that threw would never be written.
-        const double end = steps_.end_of(steps_done_ + 1);
-        const auto interval = static_cast<float>(end - player_->time());
-        player_->move_to(end, player_->placement());
-        if (timer_) timer_->begin_step(commands);
-        check(brasa_cmd_step(context_.get(), commands, interval));
-        if (timer_) timer_->end_step(commands);
+    step_ms_ = milliseconds_of([&] {
+        device_.run([&](VkCommandBuffer commands) {
+            if (timer_) timer_->begin_step(commands);
+            player_->record_step(commands, steps_.end_of(steps_done_ + 1));
+            if (timer_) timer_->end_step(commands);
+        });
     });
     ++steps_done_;
-    if (timer_) step_ms_ = timer_->collect().back().ms;
     return true;
 }
 
@@ -86,8 +93,8 @@ formats::Image8 LiveScene::draw(const std::optional<brasa_camera_def>& camera, g
     scene::View view = scene::view_at(played_, time());
     if (!all_samples) view.settings.samples = 1;
     stage_.resize(size.x, size.y);
-    stage_.draw({.camera = camera.value_or(view.camera), .settings = view.settings, .props = view.props});
-    if (timer_) draw_ms_ = timer_->collect().back().ms;
+    draw_ms_ = milliseconds_of(
+        [&] { stage_.draw({.camera = camera.value_or(view.camera), .settings = view.settings, .props = view.props}); });
     return stage_.display_image();
 }
 

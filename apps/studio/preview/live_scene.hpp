@@ -46,6 +46,7 @@ public:
 
 private:
     void start(const scene::Scene& scene, Quality quality);
+    double milliseconds_of(const std::function<void()>& submit);
     [[nodiscard]] brasa_gas_status status(size_t node) const;
 
     stage::Device& device_;

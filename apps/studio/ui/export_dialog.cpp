@@ -27,6 +27,11 @@ constexpr auto formats = std::to_array<Format>({{Product::animation, "GIF", ".gi
                                                 {Product::flipbook, "EXR", "_flipbook.exr"},
                                                 {Product::sprite, "PNG, with Aseprite JSON", "_sprite.png"}});
 
+fs::path usual_folder(const Document& document) {
+    std::error_code missing;
+    return document.path().empty() ? fs::current_path(missing) : document.folder();
+}
+
 const Format& format_of(const ExportPlan& plan) {
     const std::string name = plan.output.filename().string();
     const Format* best = nullptr;
@@ -125,7 +130,7 @@ private:
         if (text_field("Output", typed, width - button_width("Browse…") - px(6)) && !typed.empty()) {
             const char* home = std::getenv("HOME");
             if (typed.starts_with("~/") && home != nullptr) typed.replace(0, 1, home);
-            plan.output = plan.output.parent_path() / typed;
+            plan.output = usual_folder(*studio.document) / typed;
         }
         ImGui::SameLine();
         if (!button("Browse…")) return;
@@ -196,10 +201,7 @@ void show_export(Studio& studio, Product product) {
     ExportPlan& plan = *studio.plan;
     const bool is_first = plan.output.empty();
     const Document& document = *studio.document;
-    std::error_code missing;
-    if (is_first)
-        plan.output =
-            document.path().empty() ? fs::current_path(missing) / (document.title() + ".toml") : document.path();
+    if (is_first) plan.output = usual_folder(document) / (document.title() + (document.path().empty() ? ".toml" : ""));
     if (is_first || product != plan.product) use_product(plan, product);
     studio.shows_export = true;
 }

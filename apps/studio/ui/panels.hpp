@@ -18,6 +18,9 @@ public:
     Panel& operator=(const Panel&) = delete;
 
     virtual void draw(Studio& studio) = 0;
+
+    /// Called in each frame in which a view is out of sight.
+    virtual void rest() {}
 };
 
 /// The whole window, with all the others in it.
@@ -51,7 +54,7 @@ void flipbook_rows(flipbook::Options& options);
 void show_export(Studio& studio, Product product);
 
 /// A picker in a popup, for a linear colour.
-bool colour_field(const std::string& name, Triple& colour, float width);
+bool colour_field(const std::string& name, Triple& value, float width);
 
 /// Begins a row of the inspector, and returns the width for its control. It ends with reset_button().
 float inspector_label(std::string_view label, std::string_view unit, bool is_written, std::string_view help);

@@ -207,13 +207,20 @@ private:
         if (centre) map_point("place " + frame.node, corner_ + to_imgui(*centre));
         // What is solid shows by itself.
         const bool is_unseen = frame.kind != "collider" && frame.kind != "model" && frame.kind != "volume";
-        if (!is_selected && !(shows_all_ && is_unseen)) return;
+        if (!is_selected && !(shows_all_ && is_unseen && !frame.is_everywhere)) return;
         const KindLook look = look_of(frame.kind);
         const ImU32 ink = is_selected ? colour::rgb(0xffd9b8, 210) : colour::faded(look.colour, 80);
         for (const auto& [from, to] : frame.lines) {
             const std::optional<glm::dvec2> start = view.pixel_of(from), end = view.pixel_of(to);
             if (start && end)
                 ImGui::GetWindowDrawList()->AddLine(corner_ + to_imgui(*start), corner_ + to_imgui(*end), ink, px(1));
+        }
+        if (centre && frame.heading != glm::dvec3(0)) {
+            const glm::dvec3 way = glm::normalize(frame.heading);
+            const ImVec2 start = corner_ + to_imgui(*centre);
+            const ImVec2 end = start + to_imgui({glm::dot(way, view.right()), -glm::dot(way, view.up())}) * px(110);
+            ImGui::GetWindowDrawList()->AddLine(start, end, ink, px(2));
+            ImGui::GetWindowDrawList()->AddCircleFilled(end, px(4), ink);
         }
         if (centre && frame.lines.empty()) put_centred(corner_ + to_imgui(*centre), look.icon, look.colour);
     }

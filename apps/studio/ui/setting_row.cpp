@@ -54,12 +54,16 @@ NumberStyle style_of(const Setting& setting, std::string_view unit) {
 }
 
 /// A number that was worked out, rather than typed, has more digits than anyone wants to read.
-Triple shown_value(const Setting& setting) {
+Triple shown_value(const Setting& setting, double time) {
     Triple value = setting.value;
-    const bool is_chosen =
-        !setting.is_written && static_cast<float>(value[0]) != static_cast<float>(setting.param.initial[0]);
-    if (setting.param.type == BRASA_PARAM_FLOAT && (is_chosen || setting.track))
-        value[0] = std::stod(fmt::format("{:.4g}", value[0]));
+    const bool is_between_keys = setting.track && !setting.key_at(time);
+    for (size_t i = 0;
+         i < value.size() && (setting.param.type == BRASA_PARAM_FLOAT || setting.param.type == BRASA_PARAM_VECTOR);
+         ++i) {
+        const bool is_chosen =
+            !setting.is_written && static_cast<float>(value[i]) != static_cast<float>(setting.param.initial[i]);
+        if (is_chosen || is_between_keys) value[i] = std::stod(fmt::format("{:.4g}", value[i]));
+    }
     return value;
 }
 
@@ -209,7 +213,8 @@ void setting_row(Studio& studio, const Setting& setting) {
     if (param.type == BRASA_PARAM_RAMP) {
         ramp_editor(studio, setting, width);
     } else {
-        if (Triple value = shown_value(setting); value_field(setting, value, width)) studio.set(setting, value);
+        if (Triple value = shown_value(setting, studio.time()); value_field(setting, value, width))
+            studio.set(setting, value);
         if (scene::can_be_keyed(param)) key_button(studio, setting);
         reset_button(studio, setting.path, setting.is_written,
                      setting.is_for_shader() ? "Remove it" : "Reset to the default");

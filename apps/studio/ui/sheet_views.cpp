@@ -50,6 +50,13 @@ public:
         if (can_start || job_) studio.redraw_in(0.25);
     }
 
+    /// Work that nobody is waiting for would slow the other views.
+    void rest() {
+        if (!job_ || job_->has_ended()) return;
+        job_->cancel();
+        is_stale_ = true;
+    }
+
     [[nodiscard]] const std::shared_ptr<Result>& result() const { return result_; }
 
     /// Progress, or why there is nothing.
@@ -134,6 +141,8 @@ public:
         if (sheet_.result()) show(studio, sheet_.result(), room.inset(px(14)));
         sheet_.put_state(room, "sprite");
     }
+
+    void rest() override { sheet_.rest(); }
 
 private:
     void show(Studio& studio, const std::shared_ptr<sprite::Sheet>& sheet, const Box& room) {
@@ -230,6 +239,8 @@ public:
         if (book_.result()) show(studio, book_.result(), room.inset(px(14)));
         book_.put_state(room, "flipbook");
     }
+
+    void rest() override { book_.rest(); }
 
 private:
     void show(Studio& studio, const std::shared_ptr<flipbook::Flipbook>& book, const Box& room) {

@@ -10,7 +10,7 @@ namespace {
 constexpr std::array view_names{"Scene", "Picture", "Slices", "Sprite", "Flipbook", "Graph"};
 
 struct Command {
-    const char* menu;
+    std::string_view menu;
     MenuItem item;
     int key = 0;
     Modifiers modifiers = Modifiers::control;
@@ -27,6 +27,12 @@ std::vector<Command> commands_of(Studio& studio) {
         return MenuItem{std::move(label), "", colour::soft, shortcut, is_enabled};
     };
     const auto zoom = [&studio](float to) { return [&studio, to] { studio.zoom = std::clamp(to, 0.7F, 2.F); }; };
+    const auto preview = [&](const char* label, Quality quality) {
+        return MenuItem{label, studio.status.quality == quality ? icon::done : "", colour::accent};
+    };
+    const auto previews = [&studio](Quality quality) {
+        return [&studio, quality] { studio.preview.set_quality(quality); };
+    };
     constexpr Modifiers none = Modifiers::none, control = Modifiers::control, both = Modifiers::control_shift;
     return {
         {"File", item("Start page", "Ctrl+W", is_open), 'W', control,
@@ -52,6 +58,9 @@ std::vector<Command> commands_of(Studio& studio) {
         {"View", item("Larger interface", "Ctrl++", true), '=', control, zoom(studio.zoom + 0.125F)},
         {"View", item("Smaller interface", "Ctrl+-", true), '-', control, zoom(studio.zoom - 0.125F)},
         {"View", item("Usual size", "Ctrl+0", true), '0', control, zoom(1)},
+        {"View", preview("Draft preview", Quality::draft), 0, none, previews(Quality::draft), true},
+        {"View", preview("Medium preview", Quality::medium), 0, none, previews(Quality::medium)},
+        {"View", preview("Full preview", Quality::full), 0, none, previews(Quality::full)},
         {"Help", item("Mouse and keys", "", true), 0, none, [&] { studio.shows_keys = true; }},
     };
 }
@@ -66,14 +75,14 @@ void menus(Studio& studio, std::optional<size_t>& waiting) {
         if (!takes_keys || !command.item.is_enabled || command.key == 0) continue;
         if (is_pressed(command.key, command.modifiers)) chosen = &command;
         const bool has_its_shift = ImGui::GetIO().KeyShift == (command.modifiers == Modifiers::control_shift);
-        if (command.menu == std::string_view("File") && has_its_shift && leaves_field_for(command.key))
+        if (command.menu == "File" && has_its_shift && leaves_field_for(command.key))
             waiting = &command - commands.data();
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(12), px(6)});
-    for (const std::string_view name : {"File", "Edit", "View", "Help"}) {
+    for (const char* name : {"File", "Edit", "View", "Help"}) {
         const ImVec2 start = ImGui::GetCursorScreenPos();
         map_point(name, start + ImVec2(px(16), px(14)));
-        if (!ImGui::BeginMenu(name.data())) continue;
+        if (!ImGui::BeginMenu(name)) continue;
         for (const Command& command : commands) {
             if (command.menu != name) continue;
             if (command.starts_group) ImGui::Separator();
@@ -231,6 +240,9 @@ public:
             middle = lay_out_editor(studio, middle);
         } else {
             pane("start", middle, *start_page_, studio, 0);
+        }
+        for (size_t i = 0; i < views_.size(); ++i) {
+            if (!studio.document || i != static_cast<size_t>(studio.view)) views_.at(i)->rest();
         }
         status_bar(studio, bottom);
         ImGui::PopClipRect();

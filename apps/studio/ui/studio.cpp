@@ -83,14 +83,16 @@ bool Studio::poll() {
         has_news = true;
     }
     const bool had_conflict = document && document->has_conflict();
+    bool is_reloaded = false;
     const bool is_fine = attempt([&] {
         recovery_.keep(document ? &*document : nullptr);
-        if (document && document->follow_file()) notify("Reloaded " + document->title());
+        is_reloaded = document && document->follow_file();
     });
     if (!document) return has_news;
     cache_.check_files();
     const bool has_changed = cache_.update(source());
     if (has_changed) refresh();
+    if (is_reloaded && cache_.fault().empty()) notify("Reloaded " + document->title());
     return has_news || has_changed || !is_fine || had_conflict != document->has_conflict();
 }
 
@@ -146,6 +148,8 @@ void Studio::start(Document opened) {
     selected = subjects.empty() ? "scene" : subjects.front();
     view = View::scene;
     free_camera.reset();
+    // An effect that warms up is a steady one, and is best tuned while it burns on.
+    loops = find_setting(settings_of(outline_.at("scene"), nullptr, 0), "warm_up")->value[0] == 0;
     plan->output.clear();
     preview.set_playing(true);
 }

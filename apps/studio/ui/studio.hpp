@@ -40,8 +40,8 @@ struct RunningExport {
 
 class Studio {
 public:
-    /// `wake` is called from other threads, when there is something new to show.
-    Studio(Painter& painter, std::string device, std::function<void()> wake);
+    /// `on_news` is called from other threads, when there is something new to show.
+    Studio(Painter& window_painter, std::string device_choice, std::function<void()> on_news);
     ~Studio();
     Studio(const Studio&) = delete;
     Studio& operator=(const Studio&) = delete;
@@ -61,7 +61,7 @@ public:
 
     /// A scene file, a preset's name, a VDB file or a model. This one throws.
     void open(const std::string& name, std::span<const std::string> overrides = {});
-    void start(Document document);
+    void start(Document opened);
     void close();
     void recover(const LostWork& work);
 

@@ -130,7 +130,7 @@ void add_letters(const char* wanted, float size, std::set<ImWchar> letters, ImFo
 
 void build_fonts(Painter& painter) {
     std::map<ImWchar, ImWchar> icons;
-    for (const auto& [symbol, stand_in] : stand_ins) icons[first_letter(symbol)] = static_cast<ImWchar>(stand_in);
+    for (const auto& [symbol, stand_in] : stand_ins) icons[first_letter(symbol)] = static_cast<unsigned char>(stand_in);
     for (const Kind& kind : kinds) icons[first_letter(kind.look.icon)] = '*';
     std::set<ImWchar> symbols, letters = theme().letters;
     for (const auto& [symbol, stand_in] : icons) letters.erase(*symbols.insert(symbol).first);

@@ -8,6 +8,8 @@
 namespace brasa::studio {
 namespace {
 
+constexpr double last_frame = 1e6;
+
 /// Frames along the screen. Frame 0 is the end of the warm-up, and those before it have no picture.
 struct Scale {
     double first = 0, last = 1;
@@ -38,9 +40,9 @@ std::vector<Setting> keyed_settings(const Studio& studio) {
     return keyed;
 }
 
-void go_to(Studio& studio, int frame) {
+void go_to(Studio& studio, double frame) {
     studio.preview.set_playing(false);
-    studio.preview.seek(frame);
+    studio.preview.seek(static_cast<int>(std::clamp(frame, 0.0, last_frame)));
     studio.redraw_in(0);
 }
 
@@ -66,7 +68,7 @@ void transport(Studio& studio, const scene::SceneSettings& settings) {
     caption("Frame");
     ImGui::SameLine();
     double frame = status.frame;
-    if (number_field("Frame", frame, {0, 1e6, 30, true}, px(58))) go_to(studio, static_cast<int>(frame));
+    if (number_field("Frame", frame, {0, last_frame, 30, true}, px(58))) go_to(studio, frame);
     ImGui::SameLine();
     caption("of");
     ImGui::SameLine();
@@ -97,7 +99,7 @@ public:
         ImGui::InvisibleButton(
             "ruler", keyed.empty() ? ImVec2(ruler.size().x, std::max(all.high.y - ruler.low.y, 1.F)) : ruler.size());
         map_item("ruler");
-        if (ImGui::IsItemActive()) go_to(studio, static_cast<int>(scale_.frame_at(ImGui::GetMousePos().x)));
+        if (ImGui::IsItemActive()) go_to(studio, scale_.frame_at(ImGui::GetMousePos().x));
         if (keyed.empty()) {
             if (all.high.y - ruler.high.y > px(24))
                 put_centred({all.centre().x, (ruler.high.y + all.high.y) / 2},
@@ -205,9 +207,9 @@ private:
             });
         } else if (drag_) {
             frame = std::round(scale_.frame_of(drag_->setting.track->keys[drag_->key].time));
-            go_to(studio, static_cast<int>(frame));
+            go_to(studio, frame);
         } else if (ImGui::GetIO().MouseClickedPos[0].x > scale_.left - px(10)) {
-            go_to(studio, static_cast<int>(frame));
+            go_to(studio, frame);
         }
     }
 

@@ -1,18 +1,12 @@
 #include "ui/widgets.hpp"
 
-#include <fmt/format.h>
 #include <imgui_internal.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <utility>
 
 namespace brasa::studio {
 namespace {
-
-constexpr size_t longest_plain_menu = 20;
 
 ImDrawList& ink() {
     return *ImGui::GetWindowDrawList();
@@ -21,111 +15,6 @@ ImDrawList& ink() {
 /// With the fading of disabled controls.
 ImU32 shade(ImU32 colour) {
     return ImGui::GetColorU32(colour);
-}
-
-bool area(const std::string& name, ImVec2 size) {
-    ImGui::PushID(name.data(), name.data() + name.size());
-    const bool is_clicked = ImGui::InvisibleButton("", {std::max(size.x, 1.F), size.y});
-    ImGui::PopID();
-    map_item(name);
-    return is_clicked;
-}
-
-void fill(const Box& box, ImU32 colour) {
-    ink().AddRectFilled(box.low, box.high, shade(colour), px(4));
-}
-
-/// The one field that is being dragged or typed into.
-struct Editing {
-    ImGuiID typed = 0;
-    bool is_starting = false;
-    std::string text;
-    int tabbed_in_frame = -1, shown_in_frame = 0;
-
-    double start = 0, dragged = 0;
-    bool has_dragged = false;
-};
-
-Editing& editing() {
-    static Editing one;
-    return one;
-}
-
-/// ImGui's own way to give a field the focus takes frames, in which keys would be lost.
-void focus_next_field(const char* id) {
-    ImGui::ClearActiveID();
-    GImGui->NavActivateInputId = ImGui::GetID(id);
-    GImGui->NavActivateFlags = ImGuiActivateFlags_PreferInput;
-}
-
-bool is_text_field(ImGuiID id) {
-    return id != 0 && id == GImGui->InputTextState.ID;
-}
-
-std::string number_text(double value, bool is_whole) {
-    return is_whole ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value + 0.0);
-}
-
-/// A decimal comma counts as a point, and a unit after the number is ignored.
-std::optional<double> number_in(std::string text) {
-    std::ranges::replace(text, ',', '.');
-    text.erase(0, text.find_first_not_of(" +"));
-    double number = 0;
-    const bool is_read = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc{};
-    return is_read && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
-bool has_bar(const NumberStyle& style) {
-    return !style.is_whole && style.max - style.min <= 2;
-}
-
-std::optional<double> dragged_number(const NumberStyle& style, float width) {
-    Editing& state = editing();
-    if (!ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(3))) return std::nullopt;
-    state.has_dragged = true;
-    const bool is_positive = style.min > 0 && !style.is_whole;
-    const double size = is_positive ? state.start : std::max(std::abs(state.start), style.typical);
-    double per_pixel = has_bar(style) ? (style.max - style.min) / width : size / px(150);
-    if (style.is_whole) per_pixel = std::max(per_pixel, 1.0 / px(12));
-    if (ImGui::GetIO().KeyShift) per_pixel /= 10;
-    state.dragged = std::clamp(state.dragged + per_pixel * ImGui::GetIO().MouseDelta.x, style.min, style.max);
-    const double step = style.is_whole ? 1 : std::pow(10.0, std::floor(std::log10(per_pixel) + 0.3));
-    return std::round(state.dragged / step) * step;
-}
-
-std::optional<double> typed_number(const std::string& name, float width) {
-    Editing& state = editing();
-    ImGui::PushID(name.data(), name.data() + name.size());
-    if (std::exchange(state.is_starting, false)) focus_next_field("##typed");
-    ImGui::SetNextItemWidth(width);
-    ImGui::PushAllowKeyboardFocus(false);
-    ImGui::InputText("##typed", &state.text, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopAllowKeyboardFocus();
-    ImGui::PopID();
-    map_fact("typing", name);
-    const bool tabs = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Tab), false);
-    if (ImGui::IsItemActive() && !tabs) return std::nullopt;
-    if (tabs) state.tabbed_in_frame = ImGui::GetFrameCount();
-    if (ImGui::IsItemActive()) ImGui::ClearActiveID();
-    state.typed = 0;
-    return state.text == number_text(state.start, false) ? std::nullopt : number_in(state.text);
-}
-
-void draw_number(const Box& box, double value, const NumberStyle& style) {
-    fill(box, ImGui::IsItemHovered() || ImGui::IsItemActive() ? colour::hover : colour::field);
-    const auto share = static_cast<float>((value - style.min) / (style.max - style.min));
-    if (has_bar(style) && share > 0.02F)
-        fill({box.low, {box.low.x + std::min(share, 1.F) * box.size().x, box.high.y}},
-             colour::faded(colour::accent, 56));
-    if (style.stripe != 0)
-        ink().AddRectFilled(box.low + ImVec2(0, px(5)), {box.low.x + px(2), box.high.y - px(5)}, shade(style.stripe));
-    const float margin = px(style.stripe != 0 ? 6 : 8);
-    const float unit = width_of(style.unit, Face::small);
-    const float room = box.size().x - margin - unit - px(2);
-    std::string text = value >= 1e9 && style.unit == "s" ? "never" : number_text(value, style.is_whole);
-    for (int digits = 5; digits > 1 && width_of(text) > room; --digits) text = fmt::format("{:.{}g}", value, digits);
-    put_text({box.low.x + margin, box.centre().y}, text, colour::text, room);
-    put_text({box.high.x - px(7) - unit, box.centre().y}, style.unit, colour::dim, FLT_MAX, Face::small);
 }
 
 void draw_menu_item(ImDrawList& list, const MenuItem& item, ImVec2 start, float width) {
@@ -140,6 +29,18 @@ void draw_menu_item(ImDrawList& list, const MenuItem& item, ImVec2 start, float 
 }
 
 }  // namespace
+
+bool area(const std::string& name, ImVec2 size) {
+    ImGui::PushID(name.data(), name.data() + name.size());
+    const bool is_clicked = ImGui::InvisibleButton("", {std::max(size.x, 1.F), size.y});
+    ImGui::PopID();
+    map_item(name);
+    return is_clicked;
+}
+
+void fill(const Box& box, ImU32 colour) {
+    ink().AddRectFilled(box.low, box.high, shade(colour), px(4));
+}
 
 Box Box::remaining() {
     return {ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail()};
@@ -317,37 +218,6 @@ bool begin_menu(const MenuItem& item) {
     return is_open;
 }
 
-std::optional<size_t> menu_of(std::span<const std::string> options, std::string_view ticked) {
-    static ImGuiTextFilter search;
-    static int shown_since = 0;
-    const bool is_long = options.size() > longest_plain_menu;
-    bool takes_first = false;
-    if (is_long) {
-        if (ImGui::IsWindowAppearing()) {
-            search.Clear();
-            shown_since = ImGui::GetFrameCount();
-        }
-        if (ImGui::GetFrameCount() == shown_since + 1) focus_next_field("##search");
-        ImGui::SetNextItemWidth(std::max(px(190), ImGui::GetContentRegionAvail().x));
-        takes_first = ImGui::InputTextWithHint("##search", "Search", search.InputBuf, sizeof search.InputBuf,
-                                               ImGuiInputTextFlags_EnterReturnsTrue);
-        if (ImGui::IsItemActive()) map_fact("typing", "Search");
-        need_letters(search.InputBuf);
-        search.Build();
-        ImGui::Spacing();
-    }
-    std::optional<size_t> picked;
-    for (size_t i = 0; i < options.size(); ++i) {
-        if (is_long && !search.PassFilter(options[i].c_str())) continue;
-        ImGui::PushID(static_cast<int>(i));
-        const bool is_clicked = menu_item({options[i], options[i] == ticked ? icon::done : "", colour::accent});
-        if (is_clicked || (takes_first && (!picked || options[i] == search.InputBuf))) picked = i;
-        ImGui::PopID();
-    }
-    if (picked && takes_first) ImGui::CloseCurrentPopup();
-    return picked;
-}
-
 std::optional<size_t> choice(const std::string& name, std::string_view shown, std::span<const std::string> options,
                              float width) {
     const bool is_clicked = area(name, {width, ImGui::GetFrameHeight()});
@@ -370,62 +240,6 @@ std::optional<size_t> choice(const std::string& name, std::string_view shown, st
     return picked;
 }
 
-bool number_field(const std::string& name, double& value, const NumberStyle& style, float width) {
-    Editing& state = editing();
-    const ImGuiID id = ImGui::GetID(name.data(), name.data() + name.size());
-    const auto start_typing = [&] {
-        state = {.typed = id, .is_starting = true, .text = number_text(value, style.is_whole), .start = value};
-        state.shown_in_frame = ImGui::GetFrameCount();
-    };
-    map_fact("value " + name, number_text(value, style.is_whole));
-    // A field that went out of sight while it was typed into does not come back that way.
-    if (state.typed == id && std::exchange(state.shown_in_frame, ImGui::GetFrameCount()) + 1 < ImGui::GetFrameCount())
-        state.typed = 0;
-    std::optional<double> changed;
-    if (state.typed == id) {
-        changed = typed_number(name, width);
-    } else {
-        const bool is_clicked = area(name, {width, ImGui::GetFrameHeight()});
-        if (ImGui::IsItemActivated()) {
-            state.start = state.dragged = value;
-            state.has_dragged = false;
-        }
-        if (ImGui::IsItemActive()) changed = dragged_number(style, width);
-        if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-        draw_number(Box::of_item(), changed.value_or(value), style);
-        if ((is_clicked && !state.has_dragged) || state.tabbed_in_frame == ImGui::GetFrameCount()) start_typing();
-    }
-    if (!changed) return false;
-    const double held = std::clamp(style.is_whole ? std::round(*changed) : *changed, style.min, style.max);
-    return static_cast<float>(std::exchange(value, held)) != static_cast<float>(held) || style.is_whole;
-}
-
-bool text_field(const std::string& name, std::string& text, float width, const char* hint, bool takes_focus) {
-    static std::string typed;
-    static ImGuiID typed_in = 0;
-    static int typed_in_frame = 0;
-    ImGui::PushID(name.data(), name.data() + name.size());
-    const ImGuiID id = ImGui::GetID("##text");
-    if (takes_focus) focus_next_field("##text");
-    if (typed_in_frame + 1 < ImGui::GetFrameCount()) typed_in = 0;
-    std::string shown = typed_in == id ? typed : text;
-    need_letters(shown);
-    ImGui::SetNextItemWidth(width);
-    ImGui::InputTextWithHint("##text", hint, &shown, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopID();
-    map_item(name);
-    if (ImGui::IsItemActive()) {
-        map_fact("typing", name);
-        typed = shown;
-        typed_in = id;
-        typed_in_frame = ImGui::GetFrameCount();
-        return false;
-    }
-    if (typed_in != id) return false;
-    typed_in = 0;
-    return std::exchange(text, shown) != shown;
-}
-
 float form_row(std::string_view label, std::string_view help) {
     const float width = px(110);
     ImGui::Dummy({width, ImGui::GetFrameHeight()});
@@ -433,31 +247,6 @@ float form_row(std::string_view label, std::string_view help) {
     tooltip(help);
     ImGui::SameLine();
     return ImGui::GetContentRegionAvail().x;
-}
-
-bool is_pressed(int key, Modifiers modifiers) {
-    const ImGuiIO& io = ImGui::GetIO();
-    const bool is_typing = is_text_field(GImGui->ActiveId) || is_text_field(GImGui->ActiveIdPreviousFrame);
-    const bool repeats = key == 'Z' || key == io.KeyMap[ImGuiKey_LeftArrow] || key == io.KeyMap[ImGuiKey_RightArrow];
-    return !is_typing && io.KeyCtrl == (modifiers != Modifiers::none) && !io.KeyAlt &&
-           io.KeyShift == (modifiers == Modifiers::control_shift) && ImGui::IsKeyPressed(key, repeats);
-}
-
-bool leaves_field_for(int key) {
-    const bool leaves = is_text_field(GImGui->ActiveId) && ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false);
-    if (leaves) ImGui::ClearActiveID();
-    return leaves;
-}
-
-void close_menu_on_escape() {
-    const ImVector<ImGuiPopupData>& open = GImGui->OpenPopupStack;
-    if (open.empty() || open.back().Window == nullptr || (open.back().Window->Flags & ImGuiWindowFlags_Modal) != 0)
-        return;
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false)) ImGui::ClosePopupToLevel(open.Size - 1, true);
-}
-
-bool is_editing_key_pressed(ImGuiKey key) {
-    return is_pressed(ImGui::GetKeyIndex(key));
 }
 
 }  // namespace brasa::studio

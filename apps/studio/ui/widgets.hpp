@@ -50,6 +50,7 @@ void put_text(ImVec2 start, std::string_view text, ImU32 colour = colour::text, 
               Face face = Face::plain);
 void put_centred(ImVec2 centre, std::string_view text, ImU32 colour = colour::text, Face face = Face::plain);
 void put_diamond(ImVec2 centre, float radius, ImU32 colour, bool is_filled);
+void fill(const Box& box, ImU32 colour);
 void put_checkers(const Box& box);
 void put_progress(const Box& box, double share);
 
@@ -64,6 +65,9 @@ bool is_pointed_at();
 void tooltip(std::string_view text);
 
 // ---- Controls. `name` is what the widget map calls one. ----
+
+/// A button that draws nothing.
+bool area(const std::string& name, ImVec2 size);
 
 bool button(const std::string& label, bool is_main = false, const std::string& name = {});
 float button_width(std::string_view label);

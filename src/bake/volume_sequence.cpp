@@ -132,7 +132,7 @@ void VolumeSequence::write(int frame, const stage::GasSnapshot& gas) const {
 std::optional<fs::path> VolumeSequence::find_loss(int next_frame) const {
     for (const int frame : frames_) {
         if (frame >= next_frame) break;
-        const fs::path path = path_of(frame);
+        fs::path path = path_of(frame);
         std::error_code missing;
         if (is_held(frame) ? !is_whole_checkpoint_file(path) : fs::file_size(path, missing) == 0 || missing)
             return path;

@@ -156,6 +156,7 @@ void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
     own.velocity = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
     own.scalars = plan_copies(fields, own.bricks, own.outlines, fields.detail, own.bytes);
     std::vector<VkBufferCopy> cells;
+    cells.reserve(own.bricks.size());
     for (const OwnedBrick& brick : own.bricks) {
         cells.push_back({cell_bytes * brick.slot, cell_bytes * cells.size(), cell_bytes});
     }

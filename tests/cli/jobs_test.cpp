@@ -261,7 +261,8 @@ TEST_P(LongKills, TwentyAtRandomTimesLoseNothing) {
     Process unbroken(folder().path(), {.arguments = bake_into("whole") + flags});
     unbroken.wait_until([&] { return fs::exists(folder() / "whole/####.vdb.checkpoint"); });
     const Clock::time_point begun = Clock::now();
-    ASSERT_EQ(unbroken.wait().status, 0);
+    const Outcome whole = unbroken.wait();
+    ASSERT_EQ(whole.status, 0);
     const Clock::duration work = Clock::now() - begun;
 
     std::mt19937 random(8);
@@ -279,14 +280,16 @@ TEST_P(LongKills, TwentyAtRandomTimesLoseNothing) {
         process.send(SIGKILL);
         const Outcome outcome = process.wait();
         ASSERT_THAT(outcome.status, testing::AnyOf(0, 128 + SIGKILL)) << outcome.err;
-        EXPECT_EQ(outcome.err, "");
+        EXPECT_THAT(outcome.err, testing::Not(HasSubstr("starts anew")));
         resumed += outcome.out.find("Resuming") != std::string::npos ? 1 : 0;
         kills += outcome.status != 0 ? 1 : 0;
         if (outcome.status != 0) continue;
         expect_same_voxels("whole", "broken");
         fs::remove_all(folder() / "broken");
     }
-    succeed(resume);
+    const Outcome last = run(resume);
+    EXPECT_EQ(last.status, 0);
+    EXPECT_EQ(last.err, whole.err) << "a full pool is warned of, whenever it filled";
     expect_same_voxels("whole", "broken");
     EXPECT_GE(resumed, 5);
 }
@@ -299,7 +302,7 @@ INSTANTIATE_TEST_SUITE_P(
     Bakes, LongKills,
     testing::Values(KilledBake{"dense", busy_gas, {"--staggered"}},
                     KilledBake{"bricks", busy_gas, {"--set", "fire.storage=bricks", "--set", "fire.detail=2"}},
-                    KilledBake{"unbounded_loop",
+                    KilledBake{"loop_in_a_full_pool",
                                busy_gas,
                                {"--set", "fire.size=0,0,0", "--set", "fire.voxel_size=0.1", "--set",
                                 "scene.brick_budget=8", "--loop", "10"}},

@@ -74,7 +74,8 @@ private:
         window_.start_frame();
         ImGui::NewFrame();
         studio_.begin_frame();
-        for (const std::filesystem::path& path : window_.take_dropped_files()) studio_.take_file(path);
+        for (const std::filesystem::path& path : without_later_frames(window_.take_dropped_files()))
+            studio_.take_file(path);
         if (window_.take_close_request()) studio_.quit();
         shell_->draw(studio_);
         studio_.end_frame(ImGui::IsAnyMouseDown());

@@ -208,6 +208,34 @@ TEST(StudioEdits, WhatIsAddedIsInTheSceneEvenWithAListOfNodes) {
     }
 }
 
+/// What each emitter feeds.
+std::vector<Wire> feeds_in(const std::string& text) {
+    const Outline outline = Outline::of(text);
+    std::vector<Wire> wires = wires_of(outline);
+    std::erase_if(wires, [&](const Wire& wire) { return !outline.at(wire.from).is({"emitter"}); });
+    return wires;
+}
+
+TEST(StudioEdits, AnEmitterKeepsToItsSimulationAsOthersComeAndGo) {
+    for (const auto& [first, second] : {std::pair("gas", "liquid"), {"liquid", "gas"}}) {
+        const std::string both = with_node(with_node(empty_scene(), {first}).text, {second}).text;
+        EXPECT_THAT(feeds_in(both), UnorderedElementsAre(Wire{"burner", "fire"}, Wire{"drop", "water"}));
+        EXPECT_THAT(feeds_in(without_node(both, "water")), ElementsAre(Wire{"burner", "fire"}));
+        EXPECT_THAT(feeds_in(with_node(without_node(both, "fire"), {"gas"}).text),
+                    UnorderedElementsAre(Wire{"burner2", "fire"}, Wire{"drop", "water"}));
+    }
+    EXPECT_THAT(feeds_in(with_node(bake::find_built_in("pour").text, {"gas"}).text),
+                UnorderedElementsAre(Wire{"tap", "water"}, Wire{"burner", "fire"}));
+}
+
+TEST(StudioEdits, TheFramesOfASequenceMakeOneNode) {
+    const test::TempDir folder;
+    std::vector<std::filesystem::path> files;
+    for (const char* name : {"a_10.vdb", "a_9.vdb", "m1.obj", "m2.obj", "a_11.vdb", "b_10.vdb"})
+        files.push_back(folder.write(name, ""));
+    EXPECT_THAT(without_later_frames(files), ElementsAre(files[1], files[2], files[3], files[5]));
+}
+
 TEST(StudioEdits, WiresConnectAndDisconnect) {
     std::string text = camp + "[gas.mist]\n";
     const auto wires = [&] { return wires_of(Outline::of(text)); };
@@ -290,7 +318,7 @@ TEST(StudioEdits, TheInspectorHasEachKeyOnceInItsSection) {
         return titles;
     };
     for (const char* kind : {"gas", "liquid", "volume", "model", "row", "effect"}) {
-        const auto titles = sections(fmt::format("[{}.n]", kind));
+        const auto titles = sections(fmt::format("[{}.n]\nliquid = true", kind));
         for (const std::string& key : scene::find_table(kind)->key_names())
             EXPECT_EQ(titles.count(key), 1U) << kind << '.' << key;
     }
@@ -298,6 +326,7 @@ TEST(StudioEdits, TheInspectorHasEachKeyOnceInItsSection) {
     for (const char* key : {"brightness", "extinction", "flame_ramp"})
         EXPECT_EQ(volume.find(key)->second, "How it is drawn");
     for (const char* key : {"frames", "every", "fade", "loop", "fps"}) EXPECT_EQ(volume.find(key)->second, "Sequence");
+    EXPECT_FALSE(volume.contains("clarity"));
     EXPECT_FALSE(sections("[emitter.n]").contains("size"));
     EXPECT_TRUE(sections("[emitter.n]\nshape = 'box'").contains("size"));
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "formats/vdb_sequence.hpp"
 #include "model/settings.hpp"
 #include "model/wires.hpp"
 #include "scene/names.hpp"
@@ -79,20 +81,27 @@ std::string with_table(std::string text, const std::string& kind, const std::str
     return text;
 }
 
-std::string with_emitter_for(const std::string& text, const NewNode& simulation, const std::string& name) {
+/// An emitter with no target feeds every simulation, but a burner is not meant to pour, nor a tap to burn.
+std::string with_emitter_for(std::string text, const NewNode& simulation, const std::string& name) {
     const Outline outline = Outline::of(text);
     const bool is_gas = simulation.kind == "gas";
-    const bool is_fed = std::ranges::any_of(
-        outline.entries, [](const Entry& entry) { return entry.is({"emitter"}) && !entry.gives("target"); });
+    const std::vector<std::string> unlike = outline.names_of({is_gas ? "liquid" : "gas"});
+    const bool has_one_unlike = unlike.size() == 1 && outline.names_of({simulation.kind}).size() == 1;
+    bool is_fed = false;
+    for (const Entry& entry : outline.entries) {
+        if (!entry.is({"emitter"}) || entry.gives("target")) continue;
+        if (has_one_unlike) text = set_toml_value(text, entry.path("target"), toml_text(unlike.front()));
+        is_fed = is_fed || !(has_one_unlike || is_switched_off(entry));
+    }
     if (is_gas && is_fed) return text;
     const double unit = unit_of(simulation);
     Keys keys = keys_for({.kind = "emitter", .focus = simulation.focus, .extent = simulation.extent});
     if (!is_gas) {
-        keys = {{"target", toml_text(name)},
-                {"position", metres(foot_of(simulation) + glm::dvec3(0, 0.6 * unit, 0))},
+        keys = {{"position", metres(foot_of(simulation) + glm::dvec3(0, 0.6 * unit, 0))},
                 {"radius", metres(0.3 * unit)},
                 {"once", "true"}};
     }
+    if (!is_gas || !unlike.empty()) keys.emplace(keys.begin(), "target", toml_text(name));
     return with_table(text, "emitter", outline.free_name(is_gas ? "burner" : "drop"), keys);
 }
 
@@ -129,6 +138,19 @@ std::optional<NewNode> node_for_file(const fs::path& path) {
     if (type == ".glb" || type == ".gltf" || type == ".obj") return NewNode{"model", path.string()};
     if (type == ".glsl") return NewNode{"emitter", path.string()};
     return std::nullopt;
+}
+
+std::vector<fs::path> without_later_frames(std::vector<fs::path> files) {
+    std::set<fs::path> later;
+    for (const fs::path& file : files) {
+        const std::optional<NewNode> node = node_for_file(file);
+        std::error_code missing;
+        if (!node || node->kind != "volume" || later.contains(file) || !fs::exists(file, missing)) continue;
+        const std::vector<fs::path> frames = formats::find_vdb_sequence(file).files;
+        later.insert(frames.begin() + 1, frames.end());
+    }
+    std::erase_if(files, [&](const fs::path& file) { return later.contains(file); });
+    return files;
 }
 
 Added with_node(const std::string& text, const NewNode& node) {
@@ -193,7 +215,9 @@ std::string without_node(const std::string& text, const std::string& name) {
         const bool follows = entry.text_of("attach") == name, targets = entry.text_of("target") == name;
         if (!(depends || follows || targets) || Outline::of(changed).find(entry.name) == nullptr) continue;
         if (follows) changed = with_attachment(changed, entry.name, "");
-        if (targets) changed = without_key(changed, entry.path("target"));
+        // Left on, it would act on every other simulation.
+        if (targets)
+            changed = without_key(set_toml_value(changed, entry.path("enabled"), "false"), entry.path("target"));
         if (depends) changed = without_node(changed, entry.name);
     }
     return changed;

@@ -27,6 +27,9 @@ std::string empty_scene();
 /// The node that shows a VDB file, a model or a shader; nothing for any other file.
 std::optional<NewNode> node_for_file(const std::filesystem::path& path);
 
+/// A VDB file stands for the rest of its sequence, so those need no nodes of their own.
+std::vector<std::filesystem::path> without_later_frames(std::vector<std::filesystem::path> files);
+
 /// It is connected, and has keys that make it show. A simulation that nothing would feed gets an emitter too.
 Added with_node(const std::string& text, const NewNode& node);
 
@@ -35,7 +38,8 @@ Added with_duplicate(const std::string& text, const std::string& name);
 /// Whatever names the node follows.
 std::string with_name(const std::string& text, const std::string& name, const std::string& new_name);
 
-/// Nodes that cannot do without it go too: its rows, and shapes that borrow its triangles.
+/// Nodes that cannot do without it go too: its rows, and shapes that borrow its triangles. What acted only on it is
+/// switched off.
 std::string without_node(const std::string& text, const std::string& name);
 
 /// The node moves onto its new parent, or onto that bone of it. With no parent, it is detached.

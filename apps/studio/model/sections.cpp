@@ -73,6 +73,7 @@ constexpr auto conditions = std::to_array<Condition>({
     {"light", "direction", "type", "directional spot"},
     {"light", "position radius", "type", "point spot"},
     {"light", "angle softness", "type", "spot"},
+    {"volume", "liquid_colour clarity cloudiness", "liquid", "on"},
     {"camera", "fov", "projection", "perspective"},
     {"camera", "height", "projection", "orthographic"},
 });
@@ -82,6 +83,7 @@ constexpr auto conditions = std::to_array<Condition>({
 std::string_view choice_of(std::span<const Setting> settings, std::string_view key) {
     const Setting* setting = find_setting(settings, key);
     if (setting == nullptr) return {};
+    if (setting->param.type == BRASA_PARAM_BOOL) return setting->value[0] != 0 ? "on" : "off";
     const std::span choices(setting->param.choices, setting->param.choice_count);
     const auto found = std::ranges::find(choices, setting->value[0], &brasa_choice::value);
     return found == choices.end() ? "" : found->name;

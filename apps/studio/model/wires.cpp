@@ -15,11 +15,6 @@ bool acts_on_gas(const Entry& entry) {
     return entry.is({"emitter", "collider", "force"});
 }
 
-bool is_switched_off(const Entry& entry) {
-    const scene::Value* enabled = entry.written.find("enabled");
-    return enabled != nullptr && enabled->type == scene::Value::Type::boolean && enabled->number == 0;
-}
-
 std::vector<std::string> shown_nodes(const Outline& outline) {
     if (outline.at("scene").gives("nodes")) return outline.at("scene").names_in("nodes");
     std::vector<std::string> names;
@@ -64,6 +59,11 @@ bool leads_to(const Outline& outline, const char* key, const std::string& start,
 bool is_listed_when_shown(std::string_view kind) {
     return kind == "gas" || kind == "liquid" || kind == "volume" || kind == "model" || kind == "row" ||
            kind == "effect";
+}
+
+bool is_switched_off(const Entry& entry) {
+    const scene::Value* enabled = entry.written.find("enabled");
+    return enabled != nullptr && enabled->type == scene::Value::Type::boolean && enabled->number == 0;
 }
 
 std::vector<Wire> wires_of(const Outline& outline) {

@@ -23,6 +23,9 @@ struct Wire {
 /// Whether nodes of this kind are what `nodes` in [scene] lists.
 bool is_listed_when_shown(std::string_view kind);
 
+/// A keyframed switch counts as on.
+bool is_switched_off(const Entry& entry);
+
 std::vector<Wire> wires_of(const Outline& outline);
 
 /// Both are empty if it can be done.

@@ -228,5 +228,17 @@ TEST(StudioLive, ScrubbingBackGivesTheFrameThatPlayingGave) {
     EXPECT_EQ(seen[0], seen[2]);
 }
 
+TEST(LongStudioLive, APausedPictureReachesTheWholeSizeAtMediumQuality) {
+    Preview preview("", {});
+    preview.set_playing(false);
+    preview.set_quality(Quality::medium);
+    // More pixels than a CPU's fine picture starts with.
+    preview.show(read(tiny), {.size = {1600, 1200}});
+    const PreviewStatus status = settled(preview);
+    ASSERT_TRUE(status.shot);
+    EXPECT_EQ(status.shot->image.width, 1600U);
+    EXPECT_EQ(status.shot->image.height, 1200U);
+}
+
 }  // namespace
 }  // namespace brasa::studio

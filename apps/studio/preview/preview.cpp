@@ -116,6 +116,9 @@ public:
     }
 
 private:
+    /// How good the picture is. Paused, each comes after the one before, once nothing has been asked for a moment.
+    enum class Drawn : uint8_t { nothing, quickly, finely, at_best };
+
     template <typename Change>
     void report(Change change) {
         {
@@ -135,6 +138,7 @@ private:
                 const std::lock_guard lock(mutex_);
                 status_.device = device.info().name;
                 status_.is_cpu = is_cpu_;
+                status_.quality = quality();
             }
             serve(live);
         } catch (const std::exception& error) {
@@ -164,6 +168,8 @@ private:
         }
     }
 
+    [[nodiscard]] Quality quality() const { return taken_.quality.value_or(is_cpu_ ? Quality::draft : Quality::full); }
+
     void obey(LiveScene& live, const Orders& before) {
         const bool is_new = taken_.scenes_ended != before.scenes_ended;
         const bool has_changed = is_new || taken_.scene != before.scene || taken_.quality != before.quality;
@@ -176,17 +182,16 @@ private:
         if (is_new) live.clear();
         if (restarts && live.has_scene()) live.rewind();
         if (!has_changed) return;
-        const Quality quality = taken_.quality.value_or(is_cpu_ ? Quality::draft : Quality::full);
         std::string fault;
         bool is_at_start = true;
         try {
-            if (taken_.scene) is_at_start = live.take(taken_.scene, quality);
+            if (taken_.scene) is_at_start = live.take(taken_.scene, quality());
         } catch (const std::exception& error) {
             fault = error.what();
         }
         report([&](PreviewStatus& status) {
             status.fault = fault;
-            status.quality = quality;
+            status.quality = quality();
             if (is_at_start && status.is_playing) status.frame = 1;
         });
     }
@@ -213,17 +218,19 @@ private:
             show_progress(live, now.frame);
             return start;
         }
-        // Paused, a quick picture comes first, and a fine one when nothing has been asked for a moment.
-
-        const bool refines = !moves && drawn_ == Drawn::quickly && start >= refinement_due_;
-        if (drawn_ == Drawn::nothing || refines) show(live, now.frame, refines);
+        if (drawn_ == Drawn::nothing) {
+            show(live, now.frame, Drawn::quickly);
+        } else if (!moves && drawn_ != Drawn::at_best && start >= refinement_due_) {
+            show(live, now.frame, drawn_ == Drawn::quickly ? Drawn::finely : Drawn::at_best);
+        }
         if (moves) return next_frame_due_;
-        if (drawn_ != Drawn::finely) return refinement_due_;
+        if (drawn_ != Drawn::at_best) return refinement_due_;
         report([&](PreviewStatus& status) { status.is_settled = orders_.serial == taken_.serial; });
         return never;
     }
 
-    std::shared_ptr<const Shot> shoot(LiveScene& live, bool finely) {
+    std::shared_ptr<const Shot> shoot(LiveScene& live, Drawn how) {
+        const bool finely = how != Drawn::quickly;
         const Framing& framing = taken_.framing;
         const Clock::time_point start = Clock::now();
         Shot shot{.time = live.time(), .is_free_view = framing.camera.has_value()};
@@ -231,7 +238,7 @@ private:
             shot.slice = live.slice(*framing.slice);
             shot.image = shot.slice->picture();
         } else {
-            const glm::uvec2 size = budget_.fitted(framing.size, finely);
+            const glm::uvec2 size = how == Drawn::at_best ? framing.size : budget_.fitted(framing.size, finely);
             shot.image = live.draw(framing.camera, size, finely && framing.all_samples);
             if (!finely) budget_.learn(size, Seconds(Clock::now() - start).count());
         }
@@ -245,11 +252,13 @@ private:
         return std::make_shared<const Shot>(std::move(shot));
     }
 
-    void show(LiveScene& live, int frame, bool finely) {
-        const std::shared_ptr<const Shot> shot = shoot(live, finely);
-        drawn_ = finely || shot->slice ? Drawn::finely : Drawn::quickly;
+    void show(LiveScene& live, int frame, Drawn how) {
+        const std::shared_ptr<const Shot> shot = shoot(live, how);
+        // A draft puts quick answers first, so it never starts a picture that may take long.
+        const bool is_enough = quality() == Quality::draft || shot->image.width == taken_.framing.size.x;
+        drawn_ = shot->slice || (how == Drawn::finely && is_enough) ? Drawn::at_best : how;
         drawn_frame_ = frame;
-        refinement_due_ = Clock::now() + std::chrono::milliseconds(is_cpu_ ? 600 : 150);
+        refinement_due_ = Clock::now() + std::chrono::milliseconds(how == Drawn::finely ? 2000 : is_cpu_ ? 600 : 150);
         report([&](PreviewStatus& status) {
             if (status.frame == frame || !remembered_.contains(status.frame)) status.shot = shot;
             status.catching_up.reset();
@@ -267,14 +276,12 @@ private:
             const std::lock_guard lock(mutex_);
             if (const auto known = remembered_.find(frame); known != remembered_.end()) shot = known->second;
         }
-        if (!shot && Clock::now() >= glimpse_due_) shot = shoot(live, /*finely=*/false);
+        if (!shot && Clock::now() >= glimpse_due_) shot = shoot(live, Drawn::quickly);
         report([&](PreviewStatus& status) {
             if (shot && status.frame == frame) status.shot = shot;
             status.catching_up = live.time() / live.scene().frame_time(frame);
         });
     }
-
-    enum class Drawn : uint8_t { nothing, quickly, finely };
 
     std::function<void()> on_news_;
 

@@ -54,7 +54,8 @@ public:
         const Box box = Box::remaining();
         corner_ = box.low;
         ImDrawList& ink = *ImGui::GetWindowDrawList();
-        studio.framing = {.camera = studio.free_camera, .size = to_glm(box.size())};
+        studio.framing = {
+            .camera = studio.free_camera, .size = to_glm(box.size()), .all_samples = !studio.status.is_cpu};
         const std::shared_ptr<const Shot>& shot = studio.status.shot;
         const bool has_picture = shot && !shot->slice;
         // An older picture may have another shape, but it has the same height of view.
@@ -73,7 +74,6 @@ public:
             states_ = scene::evaluate(*studio.scene(), studio.status.is_playing && shot ? shot->time : studio.time());
             frames_ = wireframes_of(*studio.scene(), states_);
             frame_new_models(studio);
-            toolbar(studio, box);
             ImGui::SetCursorScreenPos(box.low);
             ImGui::InvisibleButton("scene", box.size(), ImGuiButtonFlags_MouseButtonMask_);
             map_item("viewport");
@@ -82,6 +82,7 @@ public:
             for (const Wireframe& frame : frames_) draw_wireframe(frame, view, frame.node == studio.selected);
             if (grip) draw_handles(*grip, studio.tool);
             draw_axes(view, {box.high.x - px(40), box.low.y + px(42)});
+            toolbar(studio, box);
         }
         put_preview_state(studio, box);
     }

@@ -103,6 +103,10 @@ void Desktop::close_window() {
     ask_to_close(display_, window());
 }
 
+void Desktop::resize_window(glm::ivec2 size) {
+    xdotool({"windowsize", std::to_string(window()), std::to_string(size.x), std::to_string(size.y)});
+}
+
 void Desktop::click(const std::string& control, int button) {
     const glm::ivec2 place = place_of(control);
     xdotool({"mousemove", std::to_string(place.x), std::to_string(place.y), "click", std::to_string(button)});

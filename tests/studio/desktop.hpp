@@ -31,6 +31,7 @@ protected:
     void press(const std::string& keys);
     void drop(const std::filesystem::path& file);
     void close_window();
+    void resize_window(glm::ivec2 size);
 
     /// Into the field that has the focus, and then Return.
     void type(const std::string& field, const std::string& text);

@@ -274,6 +274,54 @@ TEST_F(LongStudioWindow, WhatIsTypedCountsHoweverTheFieldIsLeft) {
                 AllOf(HasSubstr("cooling = 7, smoke_decay = 8"), HasSubstr("1500, smoke = 2 }")));
 }
 
+TEST_F(LongStudioWindow, TheStartPagesScrollBarMovesNoCard) {
+    launch();
+    const glm::ivec2 scrolled = place_of("preset dragon");
+    ASSERT_EQ(fact("preset torch"), "");
+    resize_window({1280, 2000});
+    place_of("preset torch");
+    EXPECT_EQ(place_of("preset dragon"), scrolled);
+}
+
+TEST_F(LongStudioWindow, ALargeModelIsOfferedAsASpriteAndTakesAVolumeOfItsSize) {
+    folder().write("tower.obj", "v -20 0 0\nv 20 0 0\nv 0 100 0\nf 1 2 3\n");
+    launch({"tower.obj"});
+    place_of("Back to camera");
+    press("ctrl+e");
+    await("command", StartsWith("brasa sprite"));
+    click("Cancel");
+    await("dialog", "");
+
+    click("+");
+    click("menu Volume");
+    place_of("menu Puff");
+    press("Escape");
+    await("menu Gas", "");
+    click("+");
+    click("menu Volume");
+    click("menu Puff");
+    await("value key size y", "64");
+}
+
+TEST_F(LongStudioWindow, OffersTheGridThatAShortSequenceFills) {
+    folder().write("still.toml", "format = 1\nscene.frames = 6\nvolume.puff = { source = 'puff', voxels = 8 }\n");
+    launch({"still.toml"});
+    await("preview", Ne("none"));
+    press("ctrl+e");
+    click("export Flipbook");
+    await("value Columns", "3");
+    EXPECT_EQ(fact("value Rows"), "2");
+}
+
+TEST_F(LongStudioWindow, ANarrowWindowListsItsViewsInAMenu) {
+    open_tiny_scene();
+    resize_window({700, 600});
+    click("Views");
+    click("menu Graph");
+    place_of("box fire");
+    EXPECT_EQ(fact("tab Graph"), "");
+}
+
 TEST_F(LongStudioWindow, ScalesForADenseScreen) {
     write_tiny_scene();
     std::vector<int> gaps;

@@ -1,6 +1,7 @@
 // Chooses what to export, and shows the command that does the same.
 #include <algorithm>
 
+#include "flipbook/plan.hpp"
 #include "model/exports.hpp"
 #include "ui/panels.hpp"
 
@@ -95,7 +96,7 @@ public:
         file_rows(studio, plan);
         if (plan.product == Product::animation) picture_row(studio);
         if (plan.product == Product::vdb) vdb_rows(studio, plan);
-        if (plan.product == Product::flipbook) flipbook_rows(plan.flipbook);
+        if (plan.product == Product::flipbook) flipbook_rows(studio);
         if (plan.product == Product::sprite) {
             switch_row("Preview GIF", "Also writes an enlarged animation.", plan.gif);
             switch_row("For Godot", "Also writes SpriteFrames for Godot 4.", plan.godot);
@@ -179,8 +180,15 @@ private:
 
 }  // namespace
 
-void flipbook_rows(flipbook::Options& options) {
+void flipbook_rows(Studio& studio) {
+    flipbook::Options& options = studio.plan->flipbook;
     glm::ivec2 grid = options.grid.value_or(glm::ivec2(8));
+    std::string fault;
+    try {
+        if (studio.scene()) grid = flipbook::make_plan(*studio.scene(), options).grid;  // a short sequence has fewer
+    } catch (const Error& error) {
+        fault = error.what();
+    }
     const glm::ivec2 before = grid;
     whole_number_row("Columns", "Tiles across the sheet.", grid.x, {1, 64, 8, true});
     whole_number_row("Rows", "Tiles down the sheet.", grid.y, {1, 64, 8, true});
@@ -195,6 +203,7 @@ void flipbook_rows(flipbook::Options& options) {
     const float width = std::min(form_row("Engine", "Whose conventions the maps follow."), px(180));
     if (const auto picked = choice("Engine", engines.at(static_cast<size_t>(options.engine)), engines, width))
         options.engine = static_cast<flipbook::Engine>(*picked);
+    if (!fault.empty()) paragraph(fault, colour::fault);
 }
 
 void show_export(Studio& studio, Product product) {

@@ -50,7 +50,7 @@ void node_menu_items(Studio& studio, const Entry& entry);
 void setting_row(Studio& studio, const Setting& setting);
 void link_row(Studio& studio, const Entry& entry, const scene::LinkKey& link);
 void ramp_editor(Studio& studio, const Setting& setting, float width);
-void flipbook_rows(flipbook::Options& options);
+void flipbook_rows(Studio& studio);
 void show_export(Studio& studio, Product product);
 
 /// A picker in a popup, for a linear colour.

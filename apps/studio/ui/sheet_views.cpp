@@ -215,7 +215,7 @@ public:
         ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(4)});
         ImGui::SetNextWindowSize({px(320), 0});
         if (ImGui::BeginPopup("settings")) {
-            flipbook_rows(studio.plan->flipbook);
+            flipbook_rows(studio);
             ImGui::EndPopup();
         }
         ImGui::SameLine();

@@ -18,6 +18,13 @@ struct Command {
     bool starts_group = false;
 };
 
+/// Models and effects by themselves make nothing but a sprite.
+Product product_in_view(const Studio& studio) {
+    if (studio.view == View::sprite || studio.outline().names_of({"gas", "liquid", "volume"}).empty())
+        return Product::sprite;
+    return studio.view == View::flipbook ? Product::flipbook : studio.plan->product;
+}
+
 std::vector<Command> commands_of(Studio& studio) {
     const bool is_open = studio.document.has_value();
     const std::string undone = is_open ? studio.document->undone_next() : "";
@@ -44,7 +51,8 @@ std::vector<Command> commands_of(Studio& studio) {
         {"File", item("Open…", "Ctrl+O", true), 'O', control, [&] { studio.ask_to_open(); }},
         {"File", item("Save", "Ctrl+S", is_open), 'S', control, [&] { studio.save(false); }, true},
         {"File", item("Save as…", "Ctrl+Shift+S", is_open), 'S', both, [&] { studio.save(true); }},
-        {"File", item("Export…", "Ctrl+E", is_open), 'E', control, [&] { show_export(studio, studio.plan->product); }},
+        {"File", item("Export…", "Ctrl+E", is_open), 'E', control,
+         [&] { show_export(studio, product_in_view(studio)); }},
         {"File", item("Quit", "Ctrl+Q", true), 'Q', control, [&] { studio.quit(); }, true},
         {"Edit", item(undone.empty() ? "Undo" : "Undo: " + undone, "Ctrl+Z", !undone.empty()), 'Z', control,
          [&] { studio.document->undo(); }},
@@ -114,7 +122,7 @@ void title_and_actions(Studio& studio, const Box& bar) {
     }
     if (button("Save", false, "bar Save")) studio.save(false);
     ImGui::SameLine();
-    if (button("Export", true, "bar Export")) show_export(studio, studio.plan->product);
+    if (button("Export", true, "bar Export")) show_export(studio, product_in_view(studio));
     ImGui::PopClipRect();
 }
 
@@ -290,14 +298,22 @@ private:
     void view_tabs(Studio& studio, const Box& strip) {
         ImGui::SetCursorScreenPos({strip.low.x + px(8), strip.centre().y - ImGui::GetFrameHeight() / 2});
         const bool takes_keys = !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+        const auto present = static_cast<size_t>(studio.view);
+        const bool has_tabs = strip.size().x >= px(400);
+        std::optional<size_t> chosen;
+        if (!has_tabs) {
+            static const std::vector<std::string> names(view_names.begin(), view_names.end());
+            chosen = choice("Views", names[present], names, px(104));
+            ImGui::SameLine();
+        }
         for (size_t i = 0; i < view_names.size(); ++i) {
-            const auto view = static_cast<View>(i);
-            if (tab(view_names[i], studio.view == view) || (takes_keys && is_pressed('1' + static_cast<int>(i)))) {
-                studio.view = view;
-                if (view == View::sprite && studio.selection() == nullptr) studio.selected = "sprite";
-            }
+            if (takes_keys && is_pressed('1' + static_cast<int>(i))) chosen = i;
+            if (!has_tabs) continue;
+            if (tab(view_names[i], i == present)) chosen = i;
             ImGui::SameLine(0, px(2));
         }
+        if (chosen) studio.view = static_cast<View>(*chosen);
+        if (chosen && studio.view == View::sprite && studio.selection() == nullptr) studio.selected = "sprite";
         static const std::vector<std::string> qualities{"Draft", "Medium", "Full"};
         const float width = px(92), room = strip.high.x - ImGui::GetCursorScreenPos().x - px(8);
         if (room < width) return;

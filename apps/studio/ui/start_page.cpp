@@ -23,6 +23,9 @@ const std::initializer_list<PictureFile> picture_files{
 #include "preset_pictures.inc"
 };
 
+constexpr int caption_lines = 3;
+constexpr float caption_height = 36 + 16 * caption_lines;
+
 struct Card {
     bake::BuiltInScene preset;
     std::shared_ptr<const formats::Image8> picture;
@@ -32,14 +35,15 @@ class StartPage final : public Panel {
 public:
     void draw(Studio& studio) override {
         if (cards_.empty()) load();
-        ImGui::BeginChild("page");
+        // Its width ignores the scroll bar: narrower cards are shorter, so the bar would come and go in every frame.
         const Box page = Box::remaining();
+        ImGui::BeginChild("page");
         const float gap = px(18), room = std::min(page.size().x - px(64), px(1400));
         const int columns = std::max(2, static_cast<int>((room + gap) / (px(205) + gap)));
         const float width = std::floor((room + gap) / static_cast<float>(columns) - gap);
-        const ImVec2 corner{std::floor(page.centre().x - room / 2), page.low.y + px(26)};
+        const ImVec2 corner{std::floor(page.centre().x - room / 2), ImGui::GetCursorScreenPos().y + px(22)};
         heading(studio, {corner, corner + ImVec2(room, px(56))});
-        const ImVec2 size{width, std::floor(0.75F * width) + px(68)};
+        const ImVec2 size{width, std::floor(0.75F * width) + px(caption_height)};
         for (int i = 0; const Card& card : cards_) {
             const std::div_t place = std::div(i++, columns);
             ImGui::SetCursorScreenPos(corner + ImVec2(static_cast<float>(place.rem) * (size.x + gap),
@@ -76,7 +80,7 @@ private:
         const std::string& name = card.preset.name;
         if (ImGui::InvisibleButton(name.c_str(), size)) studio.attempt([&] { studio.start({name, card.preset.text}); });
         map_item("preset " + name);
-        const Box box = Box::of_item(), picture{box.low, box.high - ImVec2(0, px(68))};
+        const Box box = Box::of_item(), picture{box.low, box.high - ImVec2(0, px(caption_height))};
         ImDrawList& ink = *ImGui::GetWindowDrawList();
         const bool is_lit = ImGui::IsItemHovered();
         ink.AddRectFilled({box.low.x, picture.high.y}, box.high, is_lit ? colour::field : colour::raised, px(8),
@@ -97,10 +101,14 @@ private:
         const float room = size.x - px(22), left = box.low.x + px(11);
         put_text({left, picture.high.y + px(17)}, title, colour::text, room, Face::bold);
         const std::string& about = card.preset.description;
-        const ImFont* small = font(Face::small);
-        const char* second = small->CalcWordWrapPositionA(1, about.data(), about.data() + about.size(), room);
-        put_text({left, picture.high.y + px(37)}, {about.data(), second}, colour::dim, FLT_MAX, Face::small);
-        put_text({left, picture.high.y + px(53)}, *second == ' ' ? second + 1 : second, colour::dim, room, Face::small);
+        const char *start = about.data(), *end = start + about.size();
+        for (int line = 1; line <= caption_lines && start < end; ++line) {
+            const bool is_last = line == caption_lines;
+            const char* stop = is_last ? end : font(Face::small)->CalcWordWrapPositionA(1, start, end, room);
+            put_text({left, picture.high.y + px(21 + 16 * static_cast<float>(line))}, {start, stop}, colour::dim,
+                     is_last ? room : FLT_MAX, Face::small);
+            start = *stop == ' ' ? stop + 1 : stop;
+        }
         tooltip(about);
     }
 

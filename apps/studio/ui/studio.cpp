@@ -151,6 +151,7 @@ void Studio::start(Document opened) {
     // An effect that warms up is a steady one, and is best tuned while it burns on.
     loops = find_setting(settings_of(outline_.at("scene"), nullptr, 0), "warm_up")->value[0] == 0;
     plan->output.clear();
+    plan->product = Product::animation;
     preview.set_playing(true);
 }
 
@@ -234,7 +235,8 @@ void Studio::set(const Setting& setting, const Triple& value) {
 }
 
 void Studio::add(NewNode node) {
-    if (scene() && !(scene()->gases().empty() && scene()->volumes().empty())) {
+    // With nothing to show, the scene's own camera says nothing of its scale.
+    if (free_camera || (scene() && !(scene()->gases().empty() && scene()->volumes().empty()))) {
         const brasa_camera_def camera = view_camera();
         node.focus = scene::load_vector(camera.target);
         node.extent = metres_in_view(camera);

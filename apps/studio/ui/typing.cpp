@@ -218,9 +218,14 @@ bool leaves_field_for(int key) {
 
 void close_menu_on_escape() {
     const ImVector<ImGuiPopupData>& open = GImGui->OpenPopupStack;
-    if (open.empty() || open.back().Window == nullptr || (open.back().Window->Flags & ImGuiWindowFlags_Modal) != 0)
-        return;
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false)) ImGui::ClosePopupToLevel(open.Size - 1, true);
+    const auto is_menu = [](const ImGuiWindow* window) {
+        return window != nullptr && (window->Flags & ImGuiWindowFlags_Modal) == 0;
+    };
+    // All of them, since the mouse would open a submenu again.
+    int kept = open.Size;
+    while (kept > 0 && is_menu(open[kept - 1].Window)) --kept;
+    if (kept < open.Size && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false))
+        ImGui::ClosePopupToLevel(kept, true);
 }
 
 }  // namespace brasa::studio

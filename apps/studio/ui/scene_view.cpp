@@ -213,8 +213,10 @@ private:
         const ImU32 ink = is_selected ? colour::rgb(0xffd9b8, 210) : colour::faded(look.colour, 80);
         for (const auto& [from, to] : frame.lines) {
             const std::optional<glm::dvec2> start = view.pixel_of(from), end = view.pixel_of(to);
-            if (start && end)
-                ImGui::GetWindowDrawList()->AddLine(corner_ + to_imgui(*start), corner_ + to_imgui(*end), ink, px(1));
+            if (!start || !end) continue;
+            const ImVec2 a = corner_ + to_imgui(*start), b = corner_ + to_imgui(*end);
+            if (is_selected) ImGui::GetWindowDrawList()->AddLine(a, b, colour::rgb(0, 70), px(3));  // for pale scenes
+            ImGui::GetWindowDrawList()->AddLine(a, b, ink, px(1));
         }
         if (centre && frame.heading != glm::dvec3(0)) {
             const glm::dvec3 way = glm::normalize(frame.heading);

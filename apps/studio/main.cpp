@@ -76,8 +76,13 @@ private:
         studio_.begin_frame();
         for (const std::filesystem::path& path : without_later_frames(window_.take_dropped_files()))
             studio_.take_file(path);
-        if (window_.take_close_request()) studio_.quit();
+        const bool closes = window_.take_close_request();
+        if (closes) leave_field();  // so that what is typed is among the unsaved changes
         shell_->draw(studio_);
+        if (closes) {
+            studio_.quit();
+            frames_owed_ = 3;
+        }
         studio_.end_frame(ImGui::IsAnyMouseDown());
         ImGui::Render();
         painter_.paint(*ImGui::GetDrawData(), ImGui::ColorConvertU32ToFloat4(colour::panel));

@@ -97,6 +97,18 @@ TEST(StudioDocument, FollowsItsFileButNeverOverUnsavedChanges) {
     EXPECT_EQ(document.text(), "a = 3");
 }
 
+TEST(StudioDocument, IsNotSavedOverAnotherProgramsChangeUntilThatIsChosen) {
+    const TempDir folder;
+    Document document = Document::open(folder.write("s.toml", "a = 1"));
+    document.edit("a = 2", "Mine");
+    rewrite(folder, "s.toml", "a = 3");
+    EXPECT_THAT(error_of([&] { document.save_as(folder / "s.toml"); }), HasSubstr("another program changed it"));
+    EXPECT_EQ(read_file(folder / "s.toml"), "a = 3");
+    document.resolve_conflict(/*take_file=*/false);
+    document.save_as(folder / "s.toml");
+    EXPECT_EQ(read_file(folder / "s.toml"), "a = 2");
+}
+
 TEST(StudioDocument, WhoseFileIsGoneHasUnsavedChanges) {
     const TempDir folder;
     Document document = Document::open(folder.write("s.toml", "a = 1"));
@@ -124,6 +136,9 @@ TEST(StudioRecovery, OffersOnlyWhatAStudioThatEndedLeftUnsaved) {
     EXPECT_EQ(recovered.text(), "a = 2");
     EXPECT_EQ(recovered.path(), folder / "火.toml");
     EXPECT_TRUE(recovered.has_unsaved_changes());
+    EXPECT_FALSE(recovered.has_conflict());
+    fs::last_write_time(folder.write("火.toml", "a = 3"), fs::file_time_type::clock::now() + std::chrono::hours(1));
+    EXPECT_TRUE(next.lost_work()[0].document().has_conflict());
     fs::remove(folder / "火.toml");
     EXPECT_EQ(next.lost_work()[0].document().text(), "a = 2");
     next.lost_work()[0].discard();

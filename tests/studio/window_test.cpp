@@ -272,6 +272,12 @@ TEST_F(LongStudioWindow, WhatIsTypedCountsHoweverTheFieldIsLeft) {
     save();
     EXPECT_THAT(read_file(folder() / "tiny.toml"),
                 AllOf(HasSubstr("cooling = 7, smoke_decay = 8"), HasSubstr("1500, smoke = 2 }")));
+    click("key smoke");
+    await("typing", "key smoke");
+    press("4");
+    close_window();
+    await("dialog", "Save your changes?");
+    EXPECT_EQ(fact("value key smoke"), "4");
 }
 
 TEST_F(LongStudioWindow, TheStartPagesScrollBarMovesNoCard) {

@@ -80,6 +80,10 @@ void Document::redo() {
 
 void Document::save_as(const fs::path& path) {
     const fs::path whole = fs::absolute(path);
+    if (whole == path_) {
+        follow_file();
+        if (has_conflict_) formats::fail_to_write(whole, "another program changed it; first choose which to keep");
+    }
     formats::check_writable(whole);  // makes the folder, whose real place the paths depend on
     const std::string text = moved(this->text(), folder(), whole.parent_path());
     const std::string bytes = scene::in_the_manner_of(file_bytes_, text);

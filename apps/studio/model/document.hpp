@@ -44,7 +44,7 @@ public:
     void redo();
 
     /// Keeps the line ends and the byte order mark that the file had. In another folder, the scene still names the
-    /// same files. If it throws, nothing has changed.
+    /// same files. It refuses to write over a conflict. If it throws, the file is as it was.
     void save_as(const std::filesystem::path& path);
 
     /// Looks for another program's change to the file. That becomes an edit, unless there are unsaved changes: then it
@@ -52,6 +52,9 @@ public:
     bool follow_file();
 
     [[nodiscard]] bool has_conflict() const { return has_conflict_; }
+
+    /// For unsaved changes that were made to an older state of the file.
+    void raise_conflict() { has_conflict_ = has_unsaved_changes(); }
     void resolve_conflict(bool take_file);
 
 private:

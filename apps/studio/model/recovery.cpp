@@ -50,6 +50,7 @@ Document LostWork::document() const {
     try {
         Document document = path.empty() ? Document(title, empty_scene()) : Document::open(path);
         document.edit(text, "Recover");
+        if (!path.empty() && FileStamp::of(path).changed > FileStamp::of(copy).changed) document.raise_conflict();
         return document;
     } catch (const Error&) {
         // Its file is gone. What the scene names may not be.

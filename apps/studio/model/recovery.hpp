@@ -12,7 +12,7 @@ struct LostWork {
     std::filesystem::path path;  ///< of its scene file, if it had one
     std::string text;
 
-    /// With the changes as an unsaved edit.
+    /// With the changes as an unsaved edit, and a conflict if the file is newer than they are.
     [[nodiscard]] Document document() const;
     void discard() const;
 };

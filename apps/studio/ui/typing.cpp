@@ -210,10 +210,14 @@ bool is_editing_key_pressed(ImGuiKey key) {
     return is_pressed(ImGui::GetKeyIndex(key));
 }
 
-bool leaves_field_for(int key) {
-    const bool leaves = is_text_field(GImGui->ActiveId) && ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false);
+bool leave_field() {
+    const bool leaves = is_text_field(GImGui->ActiveId);
     if (leaves) ImGui::ClearActiveID();
     return leaves;
+}
+
+bool leaves_field_for(int key) {
+    return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false) && leave_field();
 }
 
 void close_menu_on_escape() {

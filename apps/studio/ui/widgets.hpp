@@ -121,7 +121,10 @@ enum class Modifiers : uint8_t { none, control, control_shift };
 bool is_pressed(int key, Modifiers modifiers = Modifiers::none);
 bool is_editing_key_pressed(ImGuiKey key);
 
-/// Ends any typing if Ctrl and that key are pressed, and returns whether it did. The field's text then counts.
+/// Ends any typing, and returns whether it did. The field's text then counts.
+bool leave_field();
+
+/// The same, if Ctrl and that key are pressed.
 bool leaves_field_for(int key);
 
 /// Escape closes the topmost menu. Call it after all that might take that key.

@@ -208,7 +208,8 @@ private:
         if (centre) map_point("place " + frame.node, corner_ + to_imgui(*centre));
         // What is solid shows by itself.
         const bool is_unseen = frame.kind != "collider" && frame.kind != "model" && frame.kind != "volume";
-        if (!is_selected && !(shows_all_ && is_unseen && !frame.is_everywhere)) return;
+        const bool is_outlined = is_selected || (shows_all_ && is_unseen && !frame.is_everywhere);
+        if (!is_outlined) return;
         const KindLook look = look_of(frame.kind);
         const ImU32 ink = is_selected ? colour::rgb(0xffd9b8, 210) : colour::faded(look.colour, 80);
         for (const auto& [from, to] : frame.lines) {

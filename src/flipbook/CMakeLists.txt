@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(brasa_flipbook STATIC
     capture.cpp
+    contact_sheet.cpp
     files.cpp
     flipbook.cpp
     flow.cpp

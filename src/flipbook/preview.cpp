@@ -3,8 +3,9 @@
 #include <numbers>
 
 #include "bake/background_jobs.hpp"
+#include "flipbook/flipbook.hpp"
+#include "flipbook/paste.hpp"
 #include "flipbook/plane.hpp"
-#include "flipbook/variations.hpp"
 #include "formats/animation.hpp"
 #include "formats/atomic_file.hpp"
 #include "scene/text.hpp"

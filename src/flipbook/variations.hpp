@@ -1,7 +1,9 @@
-// Many takes of one effect, and a picture in which to compare them.
+// The settings of many takes of one effect.
 #pragma once
 
-#include "flipbook/flipbook.hpp"
+#include <span>
+#include <string>
+#include <vector>
 
 namespace brasa::flipbook {
 
@@ -13,20 +15,5 @@ struct Variation {
 /// Every combination, the last key changing fastest. Each text is NODE.KEY=A,B,C. A vector goes in brackets, and A..B
 /// stands for the whole numbers from A to B.
 std::vector<Variation> variations_of(std::span<const std::string> texts);
-
-/// A strip of frames from each flipbook, under its settings.
-class ContactSheet {
-public:
-    void add(const Variation& variation, const Flipbook& book);
-
-    /// Needs at least one.
-    [[nodiscard]] formats::Image8 picture() const;
-
-private:
-    std::vector<formats::Image8> strips_;
-};
-
-/// All of `part` must fit.
-void paste(const formats::Image8& part, glm::ivec2 corner, formats::Image8& whole);
 
 }  // namespace brasa::flipbook

@@ -30,9 +30,6 @@ struct FlipbookArguments {
     double preview_speed = 0.5;
 };
 
-/// "8x4", or "8" for both. Nothing if it is neither.
-std::optional<std::pair<int, int>> parse_sides(std::string_view text);
-
 struct BakeArguments {
     std::string gas;
     std::string up = "y";
@@ -45,9 +42,6 @@ struct BakeArguments {
     bool resume = false;
     std::optional<double> checkpoint_seconds;
 };
-
-/// "A-B", or "A" for one frame. Nothing if it is neither, or if it runs backward.
-std::optional<std::pair<int, int>> parse_frame_range(std::string_view text);
 
 /// Every command's arguments. Each reads its own.
 struct Arguments {

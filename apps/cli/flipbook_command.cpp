@@ -1,6 +1,5 @@
 // `brasa flipbook`.
 #include <algorithm>
-#include <charconv>
 
 #include "bake/catalogue.hpp"
 #include "base/error.hpp"
@@ -103,18 +102,6 @@ flipbook::Flipbook make(const Take& take, const flipbook::Options& options, doub
 }
 
 }  // namespace
-
-std::optional<std::pair<int, int>> parse_sides(std::string_view text) {
-    const auto number = [](std::string_view digits) {
-        int value = 0;
-        const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), value);
-        return error == std::errc() && rest == digits.end() ? value : -1;
-    };
-    const size_t cross = text.find_first_of("xX");
-    const std::pair sides(number(text.substr(0, cross)),
-                          number(text.substr(cross == std::string_view::npos ? 0 : cross + 1)));
-    return sides.first < 0 || sides.second < 0 ? std::nullopt : std::optional(sides);
-}
 
 void make_flipbooks(const Arguments& arguments) {
     Clock::time_point start = Clock::now();

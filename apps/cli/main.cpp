@@ -6,6 +6,7 @@
 
 #include "brasa/brasa.h"
 #include "commands.hpp"
+#include "formats/words.hpp"
 #include "interrupt.hpp"
 #include "scene/names.hpp"
 #include "terminal.hpp"
@@ -15,6 +16,15 @@ namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
+
+/// Two counts with one of `marks` between them, or one that stands for both.
+std::optional<std::pair<int, int>> parse_pair(std::string_view text, std::string_view marks) {
+    const size_t mark = text.find_first_of(marks);
+    std::pair<int, int> pair;
+    const bool is_read = formats::parse_number(text.substr(0, mark), pair.first) &&
+                         formats::parse_number(text.substr(mark == std::string_view::npos ? 0 : mark + 1), pair.second);
+    return is_read && pair.first >= 0 && pair.second >= 0 ? std::optional(pair) : std::nullopt;
+}
 
 class CommandLine {
 public:
@@ -126,8 +136,8 @@ private:
         command.add_option("--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam")
             ->type_name("N");
         const auto set_range = [&flags](const std::string& text) {
-            flags.range = parse_frame_range(text);
-            if (!flags.range)
+            flags.range = parse_pair(text, "-");
+            if (!flags.range || flags.range->second < flags.range->first)
                 throw CLI::ValidationError("--range", scene::quote(text) + " is not a range such as 11-20");
         };
         command.add_option_function<std::string>("--range", set_range, "Write only these frames, as on a render farm")
@@ -144,7 +154,7 @@ private:
         FlipbookArguments& flags = arguments_.flipbook;
         const auto add_sides = [&](const char* name, std::optional<std::pair<int, int>>& sides, const char* help) {
             const auto set = [name, &sides](const std::string& text) {
-                sides = parse_sides(text);
+                sides = parse_pair(text, "xX");
                 if (!sides) throw CLI::ValidationError(name, scene::quote(text) + " is not a size such as 8x4, or 8");
             };
             return command.add_option_function<std::string>(name, set, help);

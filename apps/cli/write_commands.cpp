@@ -1,6 +1,4 @@
 // The commands that write files: render and bake.
-#include <charconv>
-
 #include "bake/catalogue.hpp"
 #include "bake/output.hpp"
 #include "commands.hpp"
@@ -73,19 +71,6 @@ bake::VolumeJob job_of(const BakeArguments& flags) {
 void render(const Arguments& arguments) {
     run(arguments, /*draws=*/true,
         [&](const scene::Scene& scene) { return bake::open_pictures(arguments.output, scene); });
-}
-
-std::optional<std::pair<int, int>> parse_frame_range(std::string_view text) {
-    const auto number = [](std::string_view digits) {
-        int value = 0;
-        const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), value);
-        return error == std::errc() && rest == digits.end() ? value : -1;
-    };
-    const size_t dash = text.find('-');
-    const int first = number(text.substr(0, dash));
-    const int last = dash == std::string_view::npos ? first : number(text.substr(dash + 1));
-    if (first < 0 || last < first) return std::nullopt;
-    return std::pair(first, last);
 }
 
 void bake(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bake/output.hpp"
 #include "base/error.hpp"
 
 namespace brasa::flipbook {
@@ -10,9 +11,6 @@ namespace {
 constexpr int usual_side = 8;
 constexpr int longest_sheet = 16384;
 constexpr int64_t most_pixels = int64_t{8192} * 8192;
-
-/// For a loop of a scene that names none: a flame has stopped growing by then.
-constexpr float usual_warm_up = 2;
 
 template <typename Number>
 void check_range(const char* flag, Number value, Number least, Number most) {
@@ -52,9 +50,7 @@ void time_simulation(Plan& plan) {
     }
     plan.fps = settings.fps = fps;
     settings.frames = plan.frames + options.loop;
-    if (options.loop > 0 && !plan.scene.nodes[scene::Scene::settings_node].gives("warm_up")) {
-        settings.warm_up = usual_warm_up;
-    }
+    if (options.loop > 0) bake::warm_up_for_loop(plan.scene);
     for (int frame = 1; frame <= settings.frames; ++frame) plan.moments.push_back(frame);
 }
 

@@ -69,8 +69,6 @@ struct Photographer::State {
           layer(device, area_of(most) * pixel_bytes),
           numbers(device, area_of(most) * sizeof(float)),
           copies(running.device(), layer.size() * plan.layers.count()) {
-        const auto is_liquid = [&](size_t node) { return plan.scene.nodes[node].is<brasa_liquid_def>(); };
-        features[CAPTURE_LIQUIDS] = std::ranges::any_of(plan.scene.gases(), is_liquid) ? 1 : 0;
         features[CAPTURE_NORMALS] = plan.layers[surface_layer] ? 1 : 0;
     }
 
@@ -98,6 +96,7 @@ struct Photographer::State {
 void Photographer::State::dispatch(VkCommandBuffer raw, gpu::Spirv kernel, const CaptureArgs& args) {
     brasa_trace_resources traced{.struct_size = sizeof traced};
     check(brasa_get_trace_resources(simulation.context(), &traced));
+    features[CAPTURE_LIQUIDS] = traced.liquid_count > 0 ? 1 : 0;
     const gpu::Commands commands(device, raw);
     commands.bind({gpu::buffer(SLOT_LAYER, layer),
                    gpu::buffer(SLOT_NUMBERS, numbers),

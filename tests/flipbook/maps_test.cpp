@@ -282,6 +282,24 @@ TEST(FlipbookSurface, ABallHasItsNormalsAndDepthAndTheyGoOnPastIt) {
     }
 }
 
+TEST(LongFlipbookSources, AClearLiquidFromAFileHasItsSurfacesNormalsAndDepth) {
+    constexpr float radius = 0.6F;
+    const auto drop = [](vec3 point, int) {
+        return glm::clamp(0.5F + (radius - glm::length(point)) * 16 / 6, 0.F, 1.F);
+    };
+    const Flipbook book = book_of(scene_of(1, drop, "liquid = true\ncloudiness = 0\n"),
+                                  {.tile = {48, 48}, .normals = true, .depth = true});
+    ASSERT_THAT(book.warnings, testing::IsEmpty());
+    EXPECT_NEAR(book.size.y * 42 / 48, 2 * radius, 0.08);
+    for (const vec2 place : {vec2(0), vec2(0.2, 0), vec2(0, 0.4), vec2(-0.3, -0.3)}) {
+        const vec3 outward(place, std::sqrt(radius * radius - glm::dot(place, place)));
+        const vec3 normal = vec3(sample(book, "normals", 0, uv_of(book, place))) * 2.F - 1.F;
+        EXPECT_LT(glm::distance(normal, outward / radius), 0.04);
+        const float depth = sample(book, "depth", 0, uv_of(book, place)).r;
+        EXPECT_NEAR(glm::mix(book.depth_range.x, book.depth_range.y, depth), -outward.z, 0.02);
+    }
+}
+
 TEST(LongFlipbookSources, AFallingDropOfLiquidHasEveryMap) {
     const Flipbook book =
         book_of(bake::open_scene({.label = "drop", .text = R"(format = 1

@@ -1,7 +1,9 @@
 // Horn and Schunck's optical flow (1981), from coarse to fine with warping and a robust data term (Brox et al. 2004).
 #include "flipbook/flow.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace brasa::flipbook {
 namespace {
@@ -119,6 +121,18 @@ Pyramid first_guesses(const Plane& velocity, const Pyramid& levels) {
     return guesses;
 }
 
+/// What comes from nowhere or vanishes has no motion, and a search would drag it toward the nearest clear air.
+bool can_be_followed(const FramePair& pair) {
+    constexpr float greatest_growth = 20;
+    const auto total_of = [](const Pyramid& picture) {
+        float total = 0;
+        for (const glm::vec4& pixel : picture.back().pixels) total += std::max(largest(pixel), pixel.a);
+        return total;
+    };
+    const float earlier = total_of(*pair.earlier), later = total_of(*pair.later);
+    return std::max(earlier, later) < greatest_growth * std::min(earlier, later);
+}
+
 /// So that thin mist is followed as well as thick smoke.
 float gain_for(std::span<const FramePair> pairs) {
     glm::vec4 peak(0.02F);
@@ -155,17 +169,20 @@ Pyramid pyramid_of(const Plane& colour) {
 Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity) {
     const Pyramid& levels = *pairs.front().earlier;
     const Pyramid guesses = first_guesses(velocity, levels);
-    const float gain = gain_for(pairs);
+    std::vector<FramePair> followed;
+    std::ranges::copy_if(pairs, std::back_inserter(followed), can_be_followed);
+    if (followed.empty()) return guesses.front();
+    const float gain = gain_for(followed);
 
     Plane correction(levels.back().size);
     for (size_t level = levels.size(); level-- > 0;) {
         if (level + 1 < levels.size()) correction = scaled(doubled(correction, levels[level].size), glm::vec4(2));
         // Blur leaves thin tongues of flame little contrast, so coarse levels count for more.
-        const float weight = std::exp2(static_cast<float>(level)) / static_cast<float>(pairs.size());
+        const float weight = std::exp2(static_cast<float>(level)) / static_cast<float>(followed.size());
         for (int warp = 0; warp < warps; ++warp) {
             const Plane flow = sum_of(correction, guesses[level]);
             std::vector<Equation> equations(flow.pixels.size());
-            for (const FramePair& pair : pairs) {
+            for (const FramePair& pair : followed) {
                 add_equations((*pair.earlier)[level], (*pair.later)[level], flow, gain, weight, equations);
             }
             relax(equations, correction);

@@ -82,6 +82,18 @@ TEST(FlipbookMotion, FollowsThinMist) {
     EXPECT_NEAR(motion_at(book, Engine::unity, 1, uv_of(book, {-0.1, -0.3})).x * book.size.x, 0.1, 0.01);
 }
 
+TEST(FlipbookMotion, IsNotMisledByEmptyFrames) {
+    const Field glide = gliding({0.05, 0, 0});
+    const auto brief = [&](vec3 point, int frame) { return frame == 0 || frame == 4 ? 0 : glide(point, frame); };
+    const Flipbook book = book_of(scene_of(5, brief), {.tile = {48, 48}, .motion = true});
+    // A larger scale would waste the 8 bits that some engines keep.
+    EXPECT_NEAR(book.motion_scale * book.size.x, 0.05, 0.015);
+    for (const int frame : {1, 3}) {
+        const vec2 metres = motion_at(book, Engine::unity, frame, uv_of(book, {0.15, -0.1})) * book.size;
+        EXPECT_LT(glm::distance(metres, vec2(0.05, 0)), 0.008) << frame;
+    }
+}
+
 TEST(FlipbookMotion, NeverReachesIntoAnotherTile) {
     const Flipbook book = book_of(scene_of(4, gliding({0.3, 0.3, 0})), {.tile = {32, 32}, .motion = true});
     ASSERT_GT(book.motion_scale * 32, 2 * book.border);

@@ -2,6 +2,7 @@
 #include "bake/catalogue.hpp"
 #include "bake/output.hpp"
 #include "commands.hpp"
+#include "formats/frame_name.hpp"
 #include "interrupt.hpp"
 #include "terminal.hpp"
 #include "volume_report.hpp"
@@ -15,6 +16,16 @@ int write_with_progress(bake::Output& output, bake::Simulation& simulation, cons
         throw_if_interrupted();
         line.show(share);
     });
+}
+
+/// Whatever plays the sequence would go on into it, and a loop would no longer close.
+void warn_of_later_frame(const std::filesystem::path& pattern, int last_frame) {
+    const std::filesystem::path later = formats::frame_path(pattern, last_frame + 1);
+    std::error_code ignored;
+    if (!formats::has_frame_number(pattern) || !std::filesystem::exists(later, ignored)) return;
+    report(fmt::format(
+        "warning: this sequence ends at frame {}, but {} is left from a longer one; remove it and any after it",
+        last_frame, later.string()));
 }
 
 void run(const Arguments& arguments, bool draws,
@@ -36,6 +47,7 @@ void run(const Arguments& arguments, bool draws,
     if (simulation.ran_out_of_particles())
         report("warning: " + scene.label +
                ": a liquid spent its particle_budget, so its emitters stopped; raise it, or add a drain");
+    warn_of_later_frame(arguments.output, scene.settings().frames - arguments.bake.loop);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     print(fmt::format("Wrote {}: {} frame{} in {:.1f} s\n", arguments.output, frames, frames == 1 ? "" : "s",
                       taken.count()));

@@ -169,6 +169,14 @@ TEST_F(Jobs, ACheckpointOfAnotherBakeOrADamagedOneIsRefusedAndKept) {
     EXPECT_TRUE(read_file(folder() / name) == saved);
 }
 
+TEST_F(Jobs, LeftoverFramesAreKeptAndWarnedOf) {
+    folder().write("out/0003.vdb", "older");
+    const Outcome outcome = run(bake_into("out") + Words{"--set", "scene.frames=3", "--loop", "1"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("ends at frame 2, but out/0003.vdb is left from a longer one"));
+    EXPECT_EQ(read_file(folder() / "out/0003.vdb"), "older");
+}
+
 TEST_F(Jobs, BadRangesLoopsAndGridsAreRefusedAtOnce) {
     const Words bake = bake_into("out");
     EXPECT_THAT(refuse_early(bake + Words{"--range", "5-13"}), HasSubstr("the scene has the frames 1-12"));

@@ -1,5 +1,6 @@
 // `brasa flipbook`.
 #include <algorithm>
+#include <map>
 
 #include "bake/catalogue.hpp"
 #include "base/error.hpp"
@@ -7,6 +8,7 @@
 #include "flipbook/contact_sheet.hpp"
 #include "flipbook/material.hpp"
 #include "formats/atomic_file.hpp"
+#include "formats/checkpoint_file.hpp"
 #include "formats/png.hpp"
 #include "interrupt.hpp"
 #include "terminal.hpp"
@@ -101,6 +103,14 @@ flipbook::Flipbook make(const Take& take, const flipbook::Options& options, doub
     return book;
 }
 
+/// To tell takes apart without keeping their pictures. A take that is only larger or quicker has other numbers.
+std::string fingerprint_of(const flipbook::Flipbook& book) {
+    std::string facts = flipbook::describe_as_json(book, {});
+    for (const flipbook::Texture& texture : book.textures)
+        facts += fmt::format(" {:08x}", formats::checksum(std::as_bytes(std::span(texture.image.rgba))));
+    return facts;
+}
+
 }  // namespace
 
 void make_flipbooks(const Arguments& arguments) {
@@ -127,9 +137,15 @@ void make_flipbooks(const Arguments& arguments) {
     print(fmt::format("Device: {}\n", device.info().name));
     flipbook::ContactSheet sheet;
     std::vector<std::string> descriptions;
+    std::map<std::string, size_t> takes_by_fingerprint;
     for (size_t i = 0; i < takes.size(); ++i, start = Clock::now()) {
         const flipbook::Flipbook book = make(takes[i], options, preview_speed, device, start);
-        if (!variations.empty()) sheet.add(variations[i], book);
+        if (variations.empty()) break;
+        if (const auto [first, is_new] = takes_by_fingerprint.emplace(fingerprint_of(book), i); !is_new) {
+            report(fmt::format("warning: {} is the same as {}: what was varied does not show in it",
+                               takes[i].path.string(), takes[first->second].path.string()));
+        }
+        sheet.add(variations[i], book);
         descriptions.push_back(takes[i].path.filename().replace_extension(".json").string());
     }
     if (!variations.empty()) {

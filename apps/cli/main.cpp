@@ -26,6 +26,15 @@ std::optional<std::pair<int, int>> parse_pair(std::string_view text, std::string
     return is_read && pair.first >= 0 && pair.second >= 0 ? std::optional(pair) : std::nullopt;
 }
 
+/// CLI11 would read 010, as a script pads it, as octal.
+CLI::Option* add_count(CLI::App& command, const char* name, auto& value, const char* help) {
+    const auto without_padding = [](std::string text) {
+        int count = 0;
+        return formats::parse_number(text, count) ? std::to_string(count) : std::move(text);
+    };
+    return command.add_option(name, value, help)->transform(without_padding)->type_name("N");
+}
+
 class CommandLine {
 public:
     CommandLine() {
@@ -133,8 +142,7 @@ private:
         command.add_option("--scale", flags.scale, "The files' units in a metre: 100 for centimetres")
             ->check(between(0.001, 1000))
             ->type_name("FACTOR");
-        command.add_option("--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam")
-            ->type_name("N");
+        add_count(command, "--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam");
         const auto set_range = [&flags](const std::string& text) {
             flags.range = parse_pair(text, "-");
             if (!flags.range || flags.range->second < flags.range->first)
@@ -169,8 +177,8 @@ private:
         add_sides("--tile", flags.tile, "A frame's size in pixels; 256 by default")->type_name("N|WxH");
         command.add_option("--fps", flags.fps, "By default the frames span the scene; a loop has its rate")
             ->type_name("RATE");
-        command.add_option("--loop", flags.loop, "Fade the end into the start over N frames")->type_name("N");
-        command.add_option("--fade-out", flags.fade_out, "Fade the last N frames to nothing")->type_name("N");
+        add_count(command, "--loop", flags.loop, "Fade the end into the start over N frames");
+        add_count(command, "--fade-out", flags.fade_out, "Fade the last N frames to nothing");
         command.add_flag("--motion", flags.motion, "Also write a_motion.png, for smooth blends between frames");
         command.add_flag("--six-way", flags.six_way, "Also write a_sixway_a.png, a_sixway_b.png and the emission");
         command.add_flag("--emission", flags.emission, "Also write a_emission.png: the fire's own light");
@@ -191,18 +199,15 @@ private:
         add_choice("--fit", flags.fit, {"tight", "camera"}, "Frame all that shows, or keep the scene's camera");
         command.add_option("--cutoff", flags.cutoff, "The faintest light or alpha to frame; 0.004 by default")
             ->type_name("LEVEL");
-        command.add_option("--border", flags.border, "Clear pixels around a frame; by default 1/64 of it, or 2")
-            ->type_name("N");
-        command.add_option("--supersample", flags.supersample, "Rays along a pixel's side; 2 by default")
-            ->type_name("N");
+        add_count(command, "--border", flags.border, "Clear pixels around a frame; by default 1/64 of it, or 2");
+        add_count(command, "--supersample", flags.supersample, "Rays along a pixel's side; 2 by default");
         CLI::Option* preview =
             command.add_option("--preview", flags.preview, "Play the textures into a.gif or a.mp4")->type_name("FILE");
         command.add_option("--preview-speed", flags.preview_speed, "0.5 by default, to show the blending")
             ->type_name("FACTOR")
             ->needs(preview);
-        command.add_option("--seeds", flags.seeds, "Bake the seeds from 1 to N, and a contact sheet")
-            ->check(CLI::Range(1, 99).description(""))
-            ->type_name("N");
+        add_count(command, "--seeds", flags.seeds, "Bake the seeds from 1 to N, and a contact sheet")
+            ->check(CLI::Range(1, 99).description(""));
         command.add_option("--vary", flags.varied, "Bake each value, and a contact sheet; may be repeated")
             ->type_name("NODE.KEY=A,B,C")
             ->allow_extra_args(false);
@@ -216,10 +221,9 @@ private:
         command.add_option("-o,--output", arguments_.output, "a.png; a.json is written beside it")
             ->required()
             ->type_name("FILE");
-        command.add_option("--size", flags.size, "A frame's side in pixels; 32 by default")->type_name("N");
-        command.add_option("--directions", flags.directions, "Views around the scene, the first from +Z")
-            ->type_name("N");
-        command.add_option("--frames", flags.frames, "For each clip or effect; by default 12 a second")->type_name("N");
+        add_count(command, "--size", flags.size, "A frame's side in pixels; 32 by default");
+        add_count(command, "--directions", flags.directions, "Views around the scene, the first from +Z");
+        add_count(command, "--frames", flags.frames, "For each clip or effect; by default 12 a second");
         command.add_option("--palette", flags.palette, "A .gpl, .hex, .pal or .png palette")->type_name("FILE");
         const auto add_repeated = [&](const char* name, std::vector<std::string>& values, const char* type,
                                       const char* help) {
@@ -263,9 +267,8 @@ private:
         add_scene_flags(command);
         command.add_option("--time", arguments_.timed, "What to time; by default, what the case is for")
             ->check(CLI::IsMember({"step", "picture", "both"}));
-        command.add_option("--steps", arguments_.steps, "Steps in each timed run; 100 by default")
-            ->check(CLI::Range(1, 10000).description(""))
-            ->type_name("N");
+        add_count(command, "--steps", arguments_.steps, "Steps in each timed run; 100 by default")
+            ->check(CLI::Range(1, 10000).description(""));
         command.add_flag("--no-leak", arguments_.no_leak, "Skip the run that measures the leak");
         add_json_flag(command);
     }

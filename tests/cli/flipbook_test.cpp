@@ -100,6 +100,13 @@ TEST_F(FlipbookCommand, BakesEachVariationAndAContactSheet) {
     EXPECT_GT(formats::read_png(folder() / "v_contact.png").height, 4 * 160);
 }
 
+TEST_F(FlipbookCommand, WarnsOfVariationsThatChangeNothing) {
+    const Outcome outcome =
+        run(flipbook({"-o", "v.png", "--tile", "16", "--grid", "1", "--vary", "render.width=64,128"}));
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("v_02.png is the same as v_01.png"));
+}
+
 TEST_F(FlipbookCommand, SeedsGiveOtherTakesOfASimulation) {
     write_tiny_scene();
     succeed({"flipbook", "tiny.toml", "-o", "s.png", "--tile", "16", "--grid", "2x1", "--seeds", "2"});
@@ -117,6 +124,8 @@ TEST_F(FlipbookCommand, RefusesBadInputBeforeAnyWork) {
         {{"--cutoff", "0"}, "--cutoff is 0"},
         {{"--border", "65"}, "--border is 65, not from 0 to 64"},
         {{"--supersample", "9"}, "--supersample is 9"},
+        {{"--supersample", "010"}, "--supersample is 10,"},
+        {{"--fade-out", "009"}, "--fade-out is 9,"},
         {{"--loop", "-1"}, "--loop is -1"},
         {{"--loop", "3"}, "more than half of the 4 frames"},
         {{"--loop", "1", "--fade-out", "1"}, "no end to --fade-out"},

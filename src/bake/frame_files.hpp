@@ -5,17 +5,13 @@
 
 namespace brasa::bake {
 
-/// Checks that each frame's file can be written, and returns the first frame that gets one: a name with no #
-/// takes only the last.
-inline int check_frame_files(const std::filesystem::path& pattern, int frames) {
-    const int first = formats::has_frame_number(pattern) ? 1 : frames;
-    formats::check_writable(formats::frame_path(pattern, first));
-    for (int frame = first + 1; frame <= frames; ++frame) {
+/// Throws if a frame's file cannot be written. Between the ends, only one that is there already could differ.
+inline void check_frame_files(const std::filesystem::path& pattern, int first, int last) {
+    for (int frame = first; frame <= last; ++frame) {
         const std::filesystem::path path = formats::frame_path(pattern, frame);
         std::error_code ignored;
-        if (frame == frames || std::filesystem::exists(path, ignored)) formats::check_writable(path);
+        if (frame == first || frame == last || std::filesystem::exists(path, ignored)) formats::check_writable(path);
     }
-    return first;
 }
 
 }  // namespace brasa::bake

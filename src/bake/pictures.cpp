@@ -66,7 +66,9 @@ private:
 class StillsOutput final : public Output {
 public:
     StillsOutput(std::filesystem::path pattern, int frames, bool linear)
-        : pattern_(std::move(pattern)), first_(check_frame_files(pattern_, frames)), linear_(linear) {}
+        : pattern_(std::move(pattern)), first_(formats::has_frame_number(pattern_) ? 1 : frames), linear_(linear) {
+        check_frame_files(pattern_, first_, frames);
+    }
 
     int write(Simulation& simulation, const Progress& progress) override {
         BackgroundJobs jobs(BackgroundJobs::width_for_separate_files());

@@ -1,5 +1,6 @@
 #include "bake/volume_sequence.hpp"
 
+#include "bake/frame_files.hpp"
 #include "bake/gas_fade.hpp"
 #include "formats/atomic_file.hpp"
 #include "formats/checkpoint_file.hpp"
@@ -98,12 +99,8 @@ VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& jo
     : pattern_(std::move(pattern)), options_(job.vdb), fade_(job.loop), file_count_(frames - job.loop) {
     const auto [first, last] = checked_range(pattern_, frames, job);
     first_ = first;
-    for (int frame = first; frame <= last; ++frame) {
-        frames_.push_back(frame);
-        const fs::path path = formats::frame_path(pattern_, frame);
-        std::error_code ignored;
-        if (frame == first || frame == last || fs::exists(path, ignored)) formats::check_writable(path);
-    }
+    check_frame_files(pattern_, first, last);
+    for (int frame = first; frame <= last; ++frame) frames_.push_back(frame);
     for (int frame = first; frame <= std::min(last, fade_); ++frame) frames_.push_back(file_count_ + frame);
     // The ranges of a farm share a folder.
     checkpoint_ = pattern_.string() + (job.range ? fmt::format(".{}-{}", first, last) : "") + ".checkpoint";

@@ -31,11 +31,14 @@ Plane doubled(const Plane& plane, glm::ivec2 size) {
 
 // Pull and push (Gortler et al. 1996): each pixel leans on a picture half as fine, as far as its own weight is lacking.
 Plane extended(const Plane& weighted, float faint) {
+    constexpr float rim_ratio = 4;
     const bool is_last = weighted.size == glm::ivec2(1);
     Plane result = is_last ? Plane(weighted.size) : doubled(extended(halved(weighted), faint), weighted.size);
-    const float lean = is_last ? 1e-30F : faint;
     for (size_t i = 0; i < result.pixels.size(); ++i) {
         const glm::vec4& own = weighted.pixels[i];
+        // A filter would mix a far fainter neighbour's value into an edge as if it were as strong, and make a rim.
+        const float outweighed = std::max(result.pixels[i].w - rim_ratio * own.w, 0.F);
+        const float lean = is_last ? 1e-30F : faint + outweighed;
         result.pixels[i] = {(glm::vec3(own) + lean * glm::vec3(result.pixels[i])) / (own.w + lean), own.w};
     }
     return result;

@@ -60,7 +60,8 @@ Plane halved(const Plane& plane);
 /// The inverse, smoothly.
 Plane doubled(const Plane& plane, glm::ivec2 size);
 
-/// Divides xyz by w, which stays. Where w is under about `faint`, the values of the nearest stronger pixels take over.
+/// Divides xyz by w, which stays. Where w is under about `faint`, or far under that of its neighbours, the values of
+/// the nearest stronger pixels take over.
 Plane extended(const Plane& weighted, float faint);
 
 inline float largest(const glm::vec3& light) {

@@ -6,6 +6,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "bake/catalogue.hpp"
+#include "flipbook/plane.hpp"
 #include "flipbook/rig.hpp"
 #include "flipbook_test_kernels.hpp"
 #include "gpu/commands.hpp"
@@ -186,6 +187,19 @@ TEST(FlipbookColour, ScaledOverBlackAndWhiteItHasNoRim) {
         std::vector<uint16_t>& levels = book.textures.front().image.rgba;
         for (size_t i = 0; i < levels.size(); ++i) levels[i] = levels[i | 3U] == 0 ? 0 : levels[i];
         EXPECT_GT(rim_of(book, 100), 10);
+    }
+}
+
+TEST(FlipbookColour, FaintMistOfAnotherColourGivesAnEdgeNoRim) {
+    const vec4 water = vec4(0, 0.2, 0.2, 1) * 0.6F, mist = vec4(1) * 0.003F;
+    for (const int edge : {16, 17, 18, 19}) {
+        flipbook::Plane picture({64, 8});
+        for (int i = 0; i < 64 * 8; ++i) picture.pixels[i] = i % 64 < edge ? water : mist;
+        const flipbook::Plane straight = flipbook::extended(picture, 1e-4F);
+        const vec4 filtered = straight.sample({edge, 4});
+        EXPECT_NEAR(filtered.r * filtered.a, (water.r + mist.r) / 2, 0.02) << edge;
+        EXPECT_NEAR(straight.at(edge - 1, 4).g, 0.2, 0.001) << edge;
+        EXPECT_NEAR(straight.at(edge + 4, 4).r, 1, 0.04) << edge;
     }
 }
 

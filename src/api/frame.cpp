@@ -63,7 +63,7 @@ brasa_gas_fields fields_of(const gas::Gas& gas) {
 /// Once for each gas.
 void warn_of_drops(brasa_context& context) {
     for (gas::Gas& gas : context.objects().gases.all()) {
-        if (auto* flip = static_cast<brasa::liquid::Flip*>(gas.solver->carrier())) {
+        if (const auto* flip = brasa::liquid::flip_in(*gas.solver)) {
             if (gas.warned_of_drops || flip->status().starved_substeps == 0) continue;
             gas.warned_of_drops = true;
             gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters stop",

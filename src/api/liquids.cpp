@@ -11,7 +11,7 @@ using brasa::liquid::Flip;
 namespace {
 
 Flip& flip_of(brasa_context& context, brasa_liquid liquid) {
-    auto* flip = static_cast<Flip*>(context.objects().gases.at(liquid).solver->carrier());
+    Flip* flip = brasa::liquid::flip_in(*context.objects().gases.at(liquid).solver);
     if (flip == nullptr) brasa::fail(BRASA_ERROR_ARGUMENT, "the handle is a gas's, not a liquid's");
     return *flip;
 }

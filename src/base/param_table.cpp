@@ -186,7 +186,7 @@ constexpr auto liquid_params = [] {
         number(F(viscosity), 0, {0, 1e6}, "m^2/s", "Kinematic. Water has 1e-6, and honey about 0.007."),
         number(F(surface_tension), 0, {0, 1000}, "N/m", "For a density of 1000 kg/m^3. Water has 0.073."),
         number(F(calming), 3, {0, 1e4}, "1/s", "How fast motion finer than a voxel dies. Higher values splash less."),
-        toggle(F(spray), true, "Whether drops that are too small for the surface are drawn."),
+        toggle(F(spray), true, "Whether liquid too thin for the surface flies as drops, or clings."),
         number(F(foam), 1, {0, 100}, "", "How readily it whitens where it churns."),
         colour(F(colour), {0.35, 0.72, 0.85}, "What is left of white light after `clarity` metres."),
         number(F(clarity), 0.5, {1e-4, 1e5}, "m", "The depth at which it has its `colour`."),

@@ -47,6 +47,11 @@ private:
     gpu::Image gathered_, contents_, free_surface_;
 };
 
+/// Null for a gas.
+inline Flip* flip_in(const gas::Solver& solver) {
+    return static_cast<Flip*>(solver.carrier());
+}
+
 inline void Flip::visit_state(gpu::StateVisitor& state) {
     state.buffer("particle counts", counts_);
     state.buffer("particles", sorted_);

@@ -52,7 +52,9 @@ void main() {
     // What is left on a wall or a solid is a film, not spray.
     bool flies = args.has_spray != 0 && (cell_of(voxel) & ALL_FACES) == ALL_FACES;
     float airborne = flies ? 1 - smoothstep(0.55, THIN, highest) * smoothstep(0.2, 0.3, smoothed) : 0;
+    // A lone bead's surface is a speck at best, so it stays a drop for longer.
+    float densest_drop = smoothed < 0.15 ? 0.7 : 0.45;
     smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.52, smoothed));
     imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
-    if (airborne > 0 && density > 0 && smoothed < 0.45) imageStore(velocity, voxel, vec4(imageLoad(velocity, voxel).xyz, drop_in(voxel)));
+    if (airborne > 0 && density > 0 && smoothed < densest_drop) imageStore(velocity, voxel, vec4(imageLoad(velocity, voxel).xyz, drop_in(voxel)));
 }

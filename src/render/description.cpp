@@ -150,7 +150,7 @@ void Description::add(const gas::Gas& gas, Slots slots) {
     medium_of_region_[gas.region] = settings.medium_count;
     BrasaMedium& medium = add_medium(gas.def, to_world, slots);
     medium.edge_fade = gas.def.edge_fade;
-    if (const auto* flip = static_cast<const liquid::Flip*>(gas.solver->carrier())) look_like_liquid(flip->def, medium);
+    if (const auto* flip = liquid::flip_in(*gas.solver)) look_like_liquid(flip->def, medium);
 }
 
 void Description::add(const Volume& volume, Slots slots) {

@@ -103,8 +103,9 @@ vec4 shade_liquid(ivec2 pixel, Ray view, uint medium, float gone, float jitter) 
         if (path.ended && leg <= MOST_LEGS) continue;
         if (leg > MOST_LEGS) path = mirror;
         float voxel = BRASA_MEDIUM(path.medium).voxel_size, to_surface = leg == 0 ? gone : FAR, landing = FAR;
+        float clearance = leg == 0 ? 0 : 0.3 * voxel;
         if (leg > 0) {
-            path.ray.origin += 0.3 * voxel * path.ray.direction;
+            path.ray.origin += clearance * path.ray.direction;
             if (path.inside) {
                 BrasaRay inner = brasa_ray_in(path.medium, path.ray.origin, path.ray.direction);
                 to_surface = brasa_cross_surface(path.medium, inner, vec2(0, max(brasa_span(path.medium, inner, FAR).y, 0)), true);
@@ -119,7 +120,7 @@ vec4 shade_liquid(ivec2 pixel, Ray view, uint medium, float gone, float jitter) 
         vec3 absorption = path.inside ? BRASA_MEDIUM(path.medium).absorption : vec3(0);
         // Bubbles and cloud lie mostly near the surface, so they lose only part of the colour that the depth takes.
         light += path.passed * gas.rgb * exp(-absorption * min(0.3 * span, 8 * voxel));
-        path.passed *= (1 - gas.a) * exp(-absorption * min(span, 1e6));
+        path.passed *= (1 - gas.a) * exp(-absorption * min(clearance + span, 1e6));
 
         // The bottom of a liquid's box stands on something, even where the camera cannot see what.
         float height = brasa_to_voxels(path.medium, vec4(path.ray.origin + min(span, 1e6) * path.ray.direction, 1)).y;

@@ -51,10 +51,6 @@ vec4 texel_at(const stage::GasSnapshot& gas, Texels field, int scale, vec3 point
 
 }  // namespace
 
-void put(float* field, vec3 value) {
-    std::memcpy(field, &value, sizeof value);
-}
-
 brasa_gas_def box_gas(ivec3 voxels, float voxel_size) {
     brasa_gas_def def = unbounded_gas(voxel_size);
     put(def.size, vec3(voxels) * voxel_size);

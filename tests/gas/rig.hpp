@@ -7,6 +7,7 @@
 
 #include "brasa/brasa.hpp"
 #include "stage/gas_snapshot.hpp"
+#include "support/vectors.hpp"
 
 namespace brasa::test {
 
@@ -16,8 +17,6 @@ using glm::vec4;
 constexpr float step_seconds = 1.0F / 60;
 
 enum Channel : uint8_t { heat, fuel, smoke, flame };
-
-void put(float* field, vec3 value);
 
 /// A box that stands on the origin, with the library's defaults.
 brasa_gas_def box_gas(glm::ivec3 voxels, float voxel_size);

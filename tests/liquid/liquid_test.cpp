@@ -226,6 +226,19 @@ TEST(Liquid, APourGivesItsAreaTimesItsSpeedAndADrainTakesItAway) {
     EXPECT_LT(tank.status().particles * std::pow(0.04, 3) / 8, 0.01 * poured);
 }
 
+TEST(Liquid, ProbesGiveTheWatersDepthAndVelocity) {
+    const Tank tank(closed_box({8, 24, 8}, 0.04F));
+    tank.add(block_between(vec3(-1), {1, 0.2, 1}));
+    tank.add(block_between({0.16, 0.6, 0.08}, {0.32, 0.92, 0.24}));
+    tank.step(6);
+    const brasa_reading column = tank.probe({0.06, 0.48, 0.16}, {0.04, 0.96, 0.04});
+    EXPECT_NEAR(column.total_fuel / (0.04 * 0.04), 0.2, 0.004);
+    const brasa_reading falling = tank.probe({0.24, 0.7, 0.16});
+    EXPECT_GT(falling.smoke, 0.5F);
+    EXPECT_NEAR(falling.velocity[1], -gravity * 0.1, 0.02);
+    EXPECT_EQ(tank.probe({0.06, 0.4, 0.16}).smoke, 0);
+}
+
 TEST(Liquid, AFullBudgetStopsTheEmittersAndSaysSo) {
     brasa_liquid_def def = closed_box({8, 16, 8}, 0.04F);
     def.particle_budget = 0.15F;

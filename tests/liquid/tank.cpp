@@ -19,10 +19,6 @@ size_t index_of(const stage::GasBlock& block, ivec3 voxel) {
 
 }  // namespace
 
-void put(float* field, vec3 value) {
-    for (int i = 0; i < 3; ++i) field[i] = value[i];
-}
-
 brasa_liquid_def closed_box(ivec3 voxels, float voxel_size) {
     brasa_liquid_def def = brasa_default_liquid_def();
     put(def.size, vec3(voxels) * voxel_size);
@@ -130,6 +126,20 @@ brasa_liquid_status Tank::status() const {
     brasa_liquid_status status{.struct_size = sizeof status};
     check(brasa_get_liquid_status(context(), liquid_, &status));
     return status;
+}
+
+brasa_reading Tank::probe(vec3 position, vec3 size) const {
+    brasa_probe_def def = brasa_default_probe_def();
+    put(def.position, position);
+    put(def.size, size);
+    def.target = liquid_;
+    brasa_probe made{};
+    check(brasa_create_probe(context(), &def, &made));
+    device().run([&](VkCommandBuffer commands) { check(brasa_cmd_probe(context(), commands)); });
+    check(brasa_begin_frame(context()));
+    brasa_reading reading{.struct_size = sizeof reading};
+    check(brasa_read_probe(context(), made, &reading));
+    return reading;
 }
 
 }  // namespace brasa::test

@@ -5,13 +5,12 @@
 
 #include "brasa/brasa.hpp"
 #include "stage/gas_snapshot.hpp"
+#include "support/vectors.hpp"
 
 namespace brasa::test {
 
 using glm::ivec3;
 using glm::vec3;
-
-void put(float* field, vec3 value);
 
 /// A closed box with its low corner at the origin.
 brasa_liquid_def closed_box(ivec3 voxels, float voxel_size);
@@ -54,6 +53,7 @@ public:
     void step(int count = 1) const;
     [[nodiscard]] Surface read() const;
     [[nodiscard]] brasa_liquid_status status() const;
+    [[nodiscard]] brasa_reading probe(vec3 position, vec3 size = vec3(0)) const;
 
 private:
     Context context_;

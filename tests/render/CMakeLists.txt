@@ -1,3 +1,3 @@
 brasa_add_tests(render_tests
-    SOURCES studio.cpp composite_test.cpp golden_test.cpp light_test.cpp march_test.cpp
+    SOURCES studio.cpp composite_test.cpp golden_test.cpp light_test.cpp liquid_test.cpp march_test.cpp
     LIBRARIES brasa_test_support brasa_bake)

@@ -116,39 +116,6 @@ TEST_F(Composite, HalfResolutionIsCloseAndKeepsThinObjectsSharp) {
     EXPECT_EQ(enlarged.at(19, 16).a, 0);
 }
 
-TEST_F(Composite, WaterAbsorbsByItsDepthAndBendsRaysBySnellsLaw) {
-    brasa_liquid_def def = brasa_default_liquid_def();
-    put(def.size, {3.2, 1.6, 0.8});
-    put(def.position, vec3(0));
-    def.voxel_size = 0.1F;
-    def.particle_budget = 1;
-    def.pressure_cycles = 2;
-    put(def.colour, {1, 0.5, 0.25});
-    def.clarity = 0.4F;
-    def.cloudiness = 0;
-    brasa_emitter_def fill = brasa_default_emitter_def();
-    fill.shape = BRASA_SHAPE_BOX;
-    put(fill.position, {0, -1, 0});
-    put(fill.size, {9, 2.8, 9});
-    fill.once = 1;
-    brasa_emitter emitter{};
-    check(brasa_create_liquid(context(), &def, &fill.target));
-    check(brasa_create_emitter(context(), &fill, &emitter));
-    device().run([&](VkCommandBuffer commands) { check(brasa_cmd_step(context(), commands, 1e-3F)); });
-    const stage::Picture ramp = painted([](uint32_t x, uint32_t) { return vec4(static_cast<float>(x), 1, 1, 1); });
-    target.background = ramp.view();
-
-    // Twice its clarity leaves its colour squared, less the 2% that water reflects head on.
-    EXPECT_LT(glm::distance(draw().middle(), vec4(0.98 * 16, 0.98 / 4, 0.98 / 16, 1)), 0.02F);
-    EXPECT_EQ(draw().at(16, 4), vec4(16, 1, 1, 1));
-
-    // A slab moves a ray sideways by its thickness times sin(i - r) / cos(r). A metre is 16 pixels.
-    const float incidence = glm::radians(40.0F);
-    const float refraction = std::asin(std::sin(incidence) / 1.333F);
-    put(camera.position, 4.0F * vec3(std::sin(incidence), 0, std::cos(incidence)));
-    EXPECT_NEAR(draw().middle().r / 0.98 - 16, 16 * 0.8 * std::sin(incidence - refraction) / std::cos(refraction), 0.6);
-}
-
 TEST_F(Composite, BadTargetsAreRefused) {
     const stage::Picture image = picture();
     target = {.struct_size = sizeof target,

@@ -7,10 +7,6 @@
 
 namespace brasa::test {
 
-void put(float* field, vec3 value) {
-    for (int i = 0; i < 3; ++i) field[i] = value[i];
-}
-
 Filling block(vec3 size, vec3 values) {
     return [=](vec3 place) { return glm::all(glm::lessThan(2.0F * glm::abs(place), size)) ? values : vec3(0); };
 }
@@ -117,6 +113,27 @@ void Studio::add_gas_slab(brasa_storage storage, int detail, float extinction,
     check(brasa_create_gas(context(), &gas, &all.target));
     check(brasa_create_emitter(context(), &all, &emitter));
     device().run([&](VkCommandBuffer commands) { check(brasa_cmd_step(context(), commands, 1.0F / 60)); });
+}
+
+void Studio::add_water(vec3 size, float level) {
+    brasa_liquid_def def = brasa_default_liquid_def();
+    put(def.size, size);
+    put(def.position, vec3(0));
+    def.voxel_size = 0.1F;
+    def.particle_budget = 1;
+    def.pressure_cycles = 2;
+    put(def.colour, {1, 0.5, 0.25});
+    def.clarity = 0.4F;
+    def.cloudiness = 0;
+    brasa_emitter_def fill = brasa_default_emitter_def();
+    fill.shape = BRASA_SHAPE_BOX;
+    put(fill.position, {0, level - 2, 0});
+    put(fill.size, {9, 4, 9});
+    fill.once = 1;
+    brasa_emitter emitter{};
+    check(brasa_create_liquid(context(), &def, &fill.target));
+    check(brasa_create_emitter(context(), &fill, &emitter));
+    device().run([&](VkCommandBuffer commands) { check(brasa_cmd_step(context(), commands, 1e-3F)); });
 }
 
 stage::Picture Studio::picture(int channels, uint32_t pixels) {

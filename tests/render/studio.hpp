@@ -7,13 +7,12 @@
 
 #include "brasa/brasa.hpp"
 #include "stage/picture.hpp"
+#include "support/vectors.hpp"
 
 namespace brasa::test {
 
 using glm::vec3;
 using glm::vec4;
-
-void put(float* field, vec3 value);
 
 /// Smoke, heat and flame at a place in the volume's own metres.
 using Filling = std::function<vec3(vec3)>;
@@ -52,6 +51,10 @@ protected:
     /// A closed box 1.6 m wide and high, and 0.8 m deep, full of smoke, and stepped once.
     void add_gas_slab(brasa_storage storage, int detail, float extinction,
                       const std::function<void(brasa_gas_def&)>& change = {});
+
+    /// Still, clear water in a box around the origin, up to `level`. Each 0.4 m passes all red, half the green and a
+    /// quarter of the blue.
+    void add_water(vec3 size, float level);
 
     [[nodiscard]] stage::Picture picture(int channels = 4, uint32_t pixels = side);
     [[nodiscard]] stage::Picture painted(const std::function<vec4(uint32_t, uint32_t)>& pixel, int channels = 4);

@@ -157,6 +157,18 @@ TEST_F(Solids, SmokeShadowsTheFloorByBeerLambert) {
 }
 
 // Seen from the floor under a body's edge, half of a lamp above that edge is hidden.
+TEST_F(Solids, WaterTintsItsShadowByItsDepth) {
+    add_sun({0, 0, -1});
+    place(BRASA_SHAPE_BOX, {0, 0, -3}, {3, 3, 1});
+    add_water({1.6, 1.6, 0.8}, 0.6F);
+    look({0, 0, -1}, {0, 0, -2});
+    const Shot wall = shoot();
+    const vec4 passed = wall.middle() / wall.at(0, 0);
+    EXPECT_NEAR(passed.r, 0.95, 0.05);
+    EXPECT_NEAR(passed.g / passed.r, 1.0 / 4, 0.005);
+    EXPECT_NEAR(passed.b / passed.r, 1.0 / 16, 0.003);
+}
+
 TEST_F(Solids, ShadowsAreAsSoftAsTheirSourceIsWide) {
     add_lamp(BRASA_LIGHT_POINT, {0, 4, 0}, 0.4F);
     const std::array open{floor_light(-0.6F), floor_light(-0.15F), floor_light(0), floor_light(0.6F)};

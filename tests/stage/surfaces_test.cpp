@@ -48,6 +48,21 @@ TEST_F(Reflections, AMetalFloorMirrorsFireInItsOwnColour) {
     EXPECT_NEAR(mirrored.g / direct.g, 0.3, 0.02);
 }
 
+TEST_F(Reflections, AMirrorShowsWhatIsBehindWaterInItsTint) {
+    add_lamp(BRASA_LIGHT_AMBIENT);
+    // Seen from between the two, the mirror shows the wall, and the water is behind the eye.
+    look({0, 0, -1}, {0, 0, -2});
+    place_mirror({0, 0, -2}, 3, {90, 0, 0});
+    place(BRASA_SHAPE_BOX, {0, 0, 2}, {3, 3, 1});
+    const vec4 dry = shoot().middle();
+    ASSERT_GT(dry.b, 0.3);
+    add_water({1.6, 1.6, 0.8}, 0.6F);
+    const vec4 wet = shoot().middle();
+    // The surface itself mirrors 2% of the ambient light, in every colour.
+    EXPECT_NEAR(wet.r - wet.b, 0.98 * dry.r * (1 - 1.0 / 16), 0.01);
+    EXPECT_NEAR(wet.g - wet.b, 0.98 * dry.g * (1.0 / 4 - 1.0 / 16), 0.01);
+}
+
 TEST_F(Reflections, APeriscopeNeedsTwoBounces) {
     add_sun({0, 0, -1});
     settings.surface_shadows = 0;

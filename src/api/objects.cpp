@@ -112,8 +112,8 @@ brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, 
     return with_context(context, [&](brasa_context& self) {
         brasa_gas& result = required(gas, "the place for the handle");
         const brasa_gas_def ours = import_def(def);
-        const bool shares_budget = self.device.def().memory_budget != 0 && self.simulation.needs_new_pool(ours);
-        result = shares_budget ? create_gas_with_fitted_pool(self, ours) : create_gas(self, ours, 1);
+        result =
+            self.simulation.needs_new_pool(ours) ? create_gas_with_fitted_pool(self, ours) : create_gas(self, ours, 1);
     });
 }
 

@@ -58,7 +58,13 @@ grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, 
     if (bricks == 0) {
         fail(BRASA_ERROR_LIMIT, "{} holds no brick of detail {}, which takes {:.1f} MiB", budget, detail, per_brick);
     }
-    const auto shape = grid::GridShape::pool(device, bricks, detail);
+    auto shape = grid::GridShape::pool(device, bricks, detail);
+    // A scene that was tuned on a large card should still run on a small one, where it may never fill its pool.
+    const uint64_t in_heap = device.memory().left_in_heap();
+    if (Solver::plain_bytes(shape) > in_heap) {
+        const double fitting = share * static_cast<double>(in_heap) / mebibyte / per_brick;
+        shape = grid::GridShape::pool(device, std::max<uint64_t>(static_cast<uint64_t>(fitting), 1), detail);
+    }
     check_fits(device, shape, budget);
     return shape;
 }
@@ -67,8 +73,9 @@ void warn_if_capped(const gpu::Device& device, const grid::GridShape& pool, floa
     const auto wanted = static_cast<uint64_t>(brick_budget / mebibytes_per_brick(pool.detail));
     const uint32_t uncapped = grid::GridShape::pool(device, wanted, pool.detail).capacity;
     if (pool.capacity == uncapped) return;
-    gpu::warn(device, "memory_budget leaves the pool of detail {} with {} bricks, not the {} of its brick_budget",
-              pool.detail, pool.capacity, uncapped);
+    gpu::warn(device, "{} leaves the pool of detail {} with {} bricks, not the {} of its brick_budget",
+              device.def().memory_budget != 0 ? "memory_budget" : "the device's memory", pool.detail, pool.capacity,
+              uncapped);
 }
 
 }  // namespace brasa::gas

@@ -77,6 +77,18 @@ TEST(Api, AGridThatIsTooLargeIsRefusedAndCostsNothing) {
     EXPECT_EQ(brasa_device_bytes(rig.context()), before);
 }
 
+TEST(Api, ABrickBudgetBeyondTheDevicesMemoryGivesASmallerPool) {
+    if (device().info().type != "cpu") GTEST_SKIP() << "it would take half of a real card's memory";
+    Rig rig;
+    brasa_world_def world = brasa_default_world_def();
+    world.brick_budget = 1e6F;
+    check(brasa_set_world(rig.context(), &world));
+    brasa_gas_def def = unbounded_gas(0.1F);
+    def.detail = 4;
+    rig.add(def);
+    EXPECT_GT(brasa_device_bytes(rig.context()), 256U << 20U);
+}
+
 TEST(Api, DestroyingAGasGivesItsMemoryBack) {
     Rig rig;
     const uint64_t before = brasa_device_bytes(rig.context());

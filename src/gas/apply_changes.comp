@@ -2,6 +2,7 @@
 // Adds to a field what one mesh or shader emitter asked for. VARIANT picks the scalars. A user's shader reaches the
 // simulation only through here, where whatever is not a sane number is dropped.
 #include "gas/emitters.glsl"
+#include "gas/empty_blocks.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 2) in;
 
@@ -18,6 +19,8 @@ void main() {
     Brick brick = touched_brick();
     int scale = VARIANT ? FINE : COARSE;
     ivec3 corner = block_corner(scale);
+    // The changes lie where the next prediction goes.
+    if (VARIANT && gl_LocalInvocationIndex == 0) note_filled(brick);
     if (!touches(emitters[args.chosen].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale)) return;
     gather_neighbours(brick);
     if (BRICKS) barrier();

@@ -33,7 +33,8 @@ bool inside_solid(Brick brick, ivec3 voxel) {
 void main() {
     Brick brick = group_brick();
     ivec3 corner = block_corner(FINE);
-    if (block_is_idle(brick, FINE, corner)) return;
+    // Two images take turns at being the result.
+    if (block_is_idle(brick, FINE, corner) || steps_empty(brick) > 2) return;
     if (BRICKS && gl_LocalInvocationIndex == 0) block_peak = 0;
     gather_neighbours(brick);
     vec4 next = load_own(predicted, brick, FINE, run_voxel(0));

@@ -1,6 +1,7 @@
 #version 450
 // Applies the primitive emitters to a field, in place. VARIANT picks the scalars. A workgroup takes 8^3 voxels.
 #include "gas/emitters.glsl"
+#include "gas/empty_blocks.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
 
@@ -36,6 +37,7 @@ void main() {
         if (value == old) continue;
         if (VARIANT) value.w = value.y * ignited(brick.region, value);
         value = dithered_half(value, voxel_random(brick, scale, voxel, 3));
+        if (VARIANT) note_filled(brick);
         peak = max(peak, presence(value));
         STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
     }

@@ -4,6 +4,7 @@
 
 #include "grid/grid_data.h"
 
+#define SLOT_FILLED 7
 #define SLOT_GASES 16
 #define SLOT_EMITTERS 17
 #define SLOT_FORCES 18

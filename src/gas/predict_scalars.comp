@@ -20,14 +20,19 @@ void main() {
             ivec3 voxel = run_voxel(i);
             vec4 value = nearest_half(carry_among_walls(scalars, brick, (voxel + 0.5) / FINE, within_reach(path_behind(brick, voxel))));
             STORE_VOXEL(predicted, brick, FINE, voxel, value, vec4(0));
+            if (value != vec4(0)) note_filled(brick);
         }
         return;
     }
+    bool is_clear = steps_empty(brick) > 1, filled = false;
     // Like fetches come together, so that they overlap.
     vec3 behind[RUN];
     vec4 carried[RUN];
     [[unroll]] for (int i = 0; i < RUN; ++i) behind[i] = path_behind(brick, run_voxel(i));
     if (BRICKS) barrier();
     [[unroll]] for (int i = 0; i < RUN; ++i) carried[i] = predict_scalars(scalars, brick, run_voxel(i), behind[i]);
+    [[unroll]] for (int i = 0; i < RUN; ++i) filled = filled || carried[i] != vec4(0);
+    if (is_clear && !filled) return;
     [[unroll]] for (int i = 0; i < RUN; ++i) STORE_VOXEL(predicted, brick, FINE, run_voxel(i), carried[i], vec4(0));
+    if (filled) note_filled(brick);
 }

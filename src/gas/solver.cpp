@@ -41,11 +41,15 @@ uint64_t field_bytes(const grid::GridShape& shape, int scale) {
     return texel_bytes * size.x * size.y * size.z;
 }
 
+uint64_t stamp_bytes_per_brick(int detail) {
+    return sizeof(uint) * Grid::blocks(detail);
+}
+
 }  // namespace
 
 uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
     return velocity_fields * field_bytes(shape, 1) + scalar_fields * field_bytes(shape, shape.detail) +
-           shape.capacity * (Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
+           shape.capacity * (stamp_bytes_per_brick(shape.detail) + Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
                              (shape.pooled ? grid::Allocator::bytes_per_brick + FieldMap::bytes_per_brick : 0));
 }
 
@@ -57,7 +61,7 @@ uint64_t Solver::most_bytes_per_brick(int detail) {
     return velocity_fields * tile_bytes(1) + scalar_fields * tile_bytes(static_cast<uint64_t>(detail)) +
            Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick + grid::Allocator::bytes_per_brick +
            Grid::solid_bytes_per_brick + grid::PressureSolver::search_bytes_per_brick + shader_job_bytes +
-           FieldMap::bytes_per_brick;
+           FieldMap::bytes_per_brick + stamp_bytes_per_brick(detail);
 }
 
 Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
@@ -72,6 +76,7 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
       predicted_scalars_(grid_.make_field(gpu::scratch("predicted scalars"), shape.detail)),
       old_scalars_(grid_.make_field(gpu::persistent("scalars b"), shape.detail)),
       touched_(device, gpu::scratch("touched bricks"), 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity),
+      filled_at_(device, gpu::persistent("filled blocks"), stamp_bytes_per_brick(shape.detail) * shape.capacity),
       map_(grid_),
       step_(step_before_first) {}
 
@@ -149,6 +154,7 @@ void Solver::upload(const gpu::Commands& commands) const {
     if (allocator_) allocator_->upload_seeds(commands);
     if (has_stepped_) return;
     grid_.clear(commands);
+    commands.fill(filled_at_, 0);
     if (allocator_) allocator_->clear(commands);
     adopt_fields(commands);
 }
@@ -167,6 +173,7 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
     }
 
     commands.push(sources.args(), PASS_ARGS_OFFSET);
+    commands.bind({gpu::buffer(SLOT_FILLED, filled_at_)});
     if (!sources.emitters().empty()) {
         // It is one workgroup, so it runs beside advection.
         commands.bind({gpu::buffer(SLOT_TOUCHED, touched_)});

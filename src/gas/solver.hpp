@@ -134,7 +134,7 @@ private:
     std::unique_ptr<grid::Allocator> allocator_;
     gpu::Image velocity_, predicted_velocity_, centred_, accelerated_;
     gpu::Image scalars_, predicted_scalars_, old_scalars_;
-    gpu::Buffer touched_, shader_jobs_;
+    gpu::Buffer touched_, filled_at_, shader_jobs_;
     FieldMap map_;
     std::unique_ptr<Carrier> carrier_;
     std::optional<Needs> needs_;
@@ -153,7 +153,10 @@ inline void Solver::visit_state(gpu::StateVisitor& state) {
     state.flag("has orphans", has_orphans_);
     if (!state.flag("has stepped", has_stepped_)) return;
 
-    if (state.restores()) adopt_fields(*state.restoring());
+    if (state.restores()) {
+        adopt_fields(*state.restoring());
+        state.restoring()->fill(filled_at_, step_);
+    }
     state.image("velocity", velocity_);
     state.image("scalars", scalars_);
     // A gas that rests has its scalars in both.

@@ -47,6 +47,7 @@ void main() {
                 ++states[slot].wanted_at;
                 ++states[slot].solid_at;
                 ++states[slot].near_solid_at;
+                states[slot].relinked_at = grid.step;  // so that it wakes with no block taken for clear
             } else if (states[slot].need > LINGERING) {
                 states[slot].wanted_at = grid.step;
             }

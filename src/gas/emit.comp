@@ -10,8 +10,9 @@ layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
 shared uint near_emitters[32];
 
 void main() {
-    Brick brick = touched_brick();
     int scale = VARIANT ? FINE : COARSE;
+    if (!may_touch_block(scale)) return;
+    Brick brick = touched_brick();
     ivec3 corner = block_corner(scale);
     CLEAR_SET(near_emitters);
     gather_neighbours(brick);

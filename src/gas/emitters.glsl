@@ -6,13 +6,24 @@
 
 BUFFER(SLOT_EMITTERS) restrict readonly buffer Emitters { Emitter emitters[]; };
 
-// The live bricks that some emitter touches, in no order.
+// The live bricks that some emitter touches, in no order. Above an index's 16 bits, each axis has a bit for each of the
+// brick's four slices that is touched.
 BUFFER(SLOT_TOUCHED) restrict buffer Touched {
     uvec4 touched_groups[2];  // for the velocity and for the scalars
     uint touched[];
 };
 
-Brick touched_brick() { return live_brick(touched[gl_WorkGroupID.y]); }
+const int SLICE = BRICK_SIDE / 4;
+
+Brick touched_brick(uint index) { return live_brick(touched[index] & 0xffffu); }
+Brick touched_brick() { return touched_brick(gl_WorkGroupID.y); }
+
+// False only if no emitter touches the workgroup's block. It is known after one load.
+bool may_touch_block(int scale) {
+    ivec3 first = block_corner(scale) / (SLICE * scale);
+    uvec3 slices = uvec3(scale == 1 ? 3 : 1) << uvec3(first + ivec3(16, 20, 24));
+    return all(notEqual(touched[gl_WorkGroupID.y] & slices, uvec3(0)));
+}
 
 // How much of the emitter lies over a point in the step: at most, and on average.
 struct Cover {

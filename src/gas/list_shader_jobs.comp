@@ -15,7 +15,7 @@ BUFFER(0) restrict writeonly buffer Jobs { Job jobs[]; };
 
 void main() {
     if (gl_GlobalInvocationID.x >= touched_groups[0].y) return;
-    Brick brick = live_brick(touched[gl_GlobalInvocationID.x]);
+    Brick brick = touched_brick(gl_GlobalInvocationID.x);
     bool wanted = touches(emitters[args.chosen].shape, brick, vec3(-1), vec3(BRICK_SIDE + 1));
     jobs[gl_GlobalInvocationID.x] =
         Job(ivec4(first_texel(brick, COARSE), wanted),

@@ -7,7 +7,7 @@ FIELD_OUT(0) predicted;
 
 vec3 path_behind(Brick brick, ivec3 voxel) {
     vec4 trail = coarse_at(trails, brick, voxel);
-    return trail.xyz + trail.w * eddy_at(brick, voxel);
+    return TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + trail.w * eddy_at(brick, voxel + 0.5);
 }
 
 void main() {

@@ -13,6 +13,20 @@ struct Paths {
 // the limiter would keep MacCormack from undoing the drift toward an eddy's centre.
 Paths paths_through(Brick brick, vec3 flow, vec3 change) { return Paths(travel(brick, flow + 0.5 * change), travel(brick, flow - 0.5 * change)); }
 
+// The width of the eddies that detail noise adds, in fine voxels.
+const float EDDY_VOXELS = 5;
+
+// At detail 2 the velocity's lattice holds most of such an eddy. Trails then include it, which saves the prediction a
+// fetch, and MacCormack's correction makes up what they missed.
+const bool TRAILS_HOLD_EDDIES = DETAIL == 2;
+
+// `point` is in fine voxels.
+vec3 eddy_at(Brick brick, vec3 point) {
+    if (FINE == 1 || gases[brick.region].detail_noise == 0) return vec3(0);
+    vec3 lattice = vec3((brick.first + regions[brick.region].offset) * FINE) + point - 0.5;
+    return noise_octave(lattice / EDDY_VOXELS, gases[brick.region].detail_drift).xyz;
+}
+
 vec4 predict_scalars(sampler3D scalars, Brick brick, ivec3 voxel, vec3 behind) {
     Site site = locate(brick, FINE, voxel + 0.5 - FINE * behind);
     return vec4(nearest_half_in_range(sample_at(scalars, site).xyz * site.inside), 0);

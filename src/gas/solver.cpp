@@ -49,8 +49,9 @@ uint64_t stamp_bytes_per_brick(int detail) {
 
 uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
     return velocity_fields * field_bytes(shape, 1) + scalar_fields * field_bytes(shape, shape.detail) +
-           shape.capacity * (stamp_bytes_per_brick(shape.detail) + Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
-                             (shape.pooled ? grid::Allocator::bytes_per_brick + FieldMap::bytes_per_brick : 0));
+           shape.capacity *
+               (stamp_bytes_per_brick(shape.detail) + Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
+                (shape.pooled ? grid::Allocator::bytes_per_brick + FieldMap::bytes_per_brick : 0));
 }
 
 uint64_t Solver::most_bytes_per_brick(int detail) {
@@ -181,15 +182,18 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
     }
     if (carrier_) return step_carrier(commands, step, sources);
 
-    advect(commands, sources);
+    start_advection(commands);
+    commands.pass("correct_velocity");
+    // Not before, because the scalars need the cells of the step before. Its few busy workgroups run beside the next
+    // pass.
+    if (allocator_ || !has_stepped_ || step.box_moved || (has_solids && solids.changed != 0)) {
+        pressure_.classify(commands, solids.changed != 0, Then::go_on);
+        commands.push(sources.args(), PASS_ARGS_OFFSET);
+    }
+    correct_velocity(commands, sources);
     if (!sources.emitters().empty()) emit(commands, step, sources);
 
     commands.bind({sampled(1, centred_)});
-    // Only now, because advection needs the cells of the step before.
-    if (allocator_ || !has_stepped_ || step.box_moved || (has_solids && solids.changed != 0)) {
-        commands.pass("classify");
-        pressure_.classify(commands, solids.changed != 0);
-    }
     pressure_.project(commands, step.projection, accelerated_, velocity_);
     grid_.show_resting();
     has_stepped_ = true;
@@ -244,7 +248,7 @@ void Solver::shift_box(const gpu::Commands& commands) {
     pressure_.shift(commands);
 }
 
-void Solver::advect(const gpu::Commands& commands, const Sources& sources) {
+void Solver::start_advection(const gpu::Commands& commands) {
     const bool scalars_ride = kernels_.predict[1] == VK_NULL_HANDLE;
     std::swap(scalars_, old_scalars_);
     // Until the velocity's correction, `accelerated_` is free to hold the scalars' paths.
@@ -264,8 +268,9 @@ void Solver::advect(const gpu::Commands& commands, const Sources& sources) {
                        sampled(2, predicted_scalars_), sampled(3, centred_), storage(0, scalars_)});
         grid_.for_each_brick(commands, kernels_.correct[1], blocks);
     }
+}
 
-    commands.pass("correct_velocity");
+void Solver::correct_velocity(const gpu::Commands& commands, const Sources& sources) const {
     commands.bind({sampled(0, velocity_, Sampler::minimum), sampled(1, velocity_, Sampler::maximum),
                    sampled(2, predicted_velocity_), sampled(3, centred_), sampled(4, predicted_scalars_),
                    sampled(5, old_scalars_, Sampler::minimum), sampled(6, old_scalars_, Sampler::maximum),

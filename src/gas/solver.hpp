@@ -122,7 +122,8 @@ private:
     void leave_out_resting(const gpu::Commands& commands, const GridStep& step);
     void shift_box(const gpu::Commands& commands);
     void step_carrier(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
-    void advect(const gpu::Commands& commands, const Sources& sources);
+    void start_advection(const gpu::Commands& commands);
+    void correct_velocity(const gpu::Commands& commands, const Sources& sources) const;
     void emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
     void for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field,
                           gpu::Then then = gpu::Then::wait) const;

@@ -118,9 +118,8 @@ struct BrickState {
     uint near_solid_at;
     uint need;  // the strongest request for it; 0 if none
     uint kept;
-    uint fluid_cells;
 };
-SHARED_SIZE(BrickState, 68)
+SHARED_SIZE(BrickState, 64)
 
 // A region's bricks, counted on the device.
 struct Census {

@@ -78,10 +78,10 @@ void PressureSolver::shift(const gpu::Commands& commands) {
     std::swap(pressure_, residuals_);
 }
 
-void PressureSolver::classify(const gpu::Commands& commands, bool colliders_changed) const {
+void PressureSolver::classify(const gpu::Commands& commands, bool colliders_changed, gpu::Then then) const {
     commands.bind({buffer(0, pressure_), buffer(4, conductances_)});
     commands.push(PressureArgs{.colliders_changed = colliders_changed ? 1U : 0U}, PASS_ARGS_OFFSET);
-    grid_.for_each_brick(commands, kernels_.classify);
+    grid_.for_each_brick(commands, kernels_.classify, 1, then);
 }
 
 void PressureSolver::project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,

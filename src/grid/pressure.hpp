@@ -42,7 +42,7 @@ public:
     // The next two read sampled image 1: the free surface of a liquid, and any 3D image for a gas.
 
     /// Brings the cells up to date with the bricks, boxes and solids.
-    void classify(const gpu::Commands& commands, bool colliders_changed) const;
+    void classify(const gpu::Commands& commands, bool colliders_changed, gpu::Then then = gpu::Then::wait) const;
 
     /// In m/s, brick by brick, as the last projection left it.
     [[nodiscard]] const gpu::Buffer& pressure() const { return pressure_; }

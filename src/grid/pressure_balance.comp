@@ -15,7 +15,7 @@ void main() {
     for (uint i = gl_LocalInvocationIndex; i < live_header.count; i += 256) {
         Brick brick = live_brick(i);
         if (brick.region != region) continue;
-        own += vec4(totals[MAX_REGIONS + i].x, states[brick.slot].fluid_cells, 1, 0);
+        own += vec4(totals[MAX_REGIONS + i].xy, 1, 0);
     }
     vec4 total = group_sum(own);
     vec3 bricks = vec3(((regions[region].box_end - 1) >> 4) - (regions[region].box_min >> 4) + 1);

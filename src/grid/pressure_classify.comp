@@ -10,7 +10,6 @@ BUFFER(0) restrict writeonly buffer Pressure { float pressure[]; };
 BUFFER(4) restrict writeonly buffer Conductances { uvec2 conductances[]; };
 
 shared uint present;  // a bit for each neighbour
-shared uint fluid_count;
 shared uvec4 own_columns[LAYER];
 // Six for each coarse cell, in the order of the face bits. Negative where the face leads to open air.
 shared float links[COARSE_CELLS * 6];
@@ -87,25 +86,21 @@ void main() {
     if (!stale && !(solids_near && args.colliders_changed != 0)) return;
 
     uint own = gl_LocalInvocationIndex;
-    if (own == 0) present = fluid_count = 0;
+    if (own == 0) present = 0;
     barrier();
     if (own < 27 && neighbours[brick.slot * 27 + own] >= 0) atomicOr(present, 1u << own);
     barrier();
 
     uvec4 column = uvec4(0);
-    uint fluid = 0;
     for (int z = 0; z < BRICK_SIDE; ++z) {
         ivec3 voxel = ivec3(gl_LocalInvocationID.xy, z);
         uint cell = classify(voxel, solids_near);
         column[z / 4] |= cell << z % 4 * 8;
-        fluid += uint((cell & FLUID) != 0);
         if (fresh || (cell & FLUID) == 0) pressure[fine_index(brick.slot, voxel)] = 0;
     }
     columns[brick.slot * LAYER + own] = own_columns[own] = column;
-    atomicAdd(fluid_count, fluid);
     for (int level = 1; level <= 4; ++level) {
         barrier();
         coarsen(level);
     }
-    if (own == 0) states[brick.slot].fluid_cells = fluid_count;
 }

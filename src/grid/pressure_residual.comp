@@ -1,6 +1,6 @@
 #version 450
 // The divergence that the first guess would leave. The velocity's w is the divergence that is wanted.
-// With VARIANT it only sums that for each brick, for pressure_balance.comp.
+// With VARIANT it only sums that for each brick, and counts its fluid cells, for pressure_balance.comp.
 #include "grid/pressure.glsl"
 #include "grid/voxels.glsl"
 
@@ -26,7 +26,8 @@ void main() {
 
     int first = LAYERS == BRICK_SIDE ? 0 : int(gl_WorkGroupID.x) * LAYERS;
     vec4 above = load_voxel(velocity, brick, COARSE, ivec3(place, first));
-    float pair = 0, total = 0;
+    float pair = 0;
+    vec2 total = vec2(0);
     [[unroll]] for (int i = 0; i < BRICK_SIDE; ++i) {
         if (i >= LAYERS) break;
         int z = first + i;
@@ -45,14 +46,14 @@ void main() {
         float residual = own.w - excess - outflow - keep * APPLY_OPERATOR(pressure, column, z, cell);
         if (LIQUID) residual -= keep * surface_diagonal(place, z) * pressure[column.own + z * LAYER];
         if ((cell & FLUID) == 0) residual = 0;
-        total += residual;
+        total += vec2(residual, (cell & FLUID) != 0);
         if (VARIANT) continue;
         residuals[column.own + z * LAYER] = residual;
         if (i % 2 == 1) layer_pairs[i / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
         pair = residual;
     }
     if (VARIANT) {
-        vec4 brick_total = group_sum(vec4(total));
+        vec4 brick_total = group_sum(vec4(total, 0, 0));
         if (gl_LocalInvocationIndex == 0) totals[MAX_REGIONS + gl_WorkGroupID.y] = brick_total;
     } else {
         restrict_residual(brick.slot);

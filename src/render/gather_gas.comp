@@ -42,12 +42,28 @@ vec3 fade_along_axes(vec3 place, float scale) {
     return smoothstep(0, scale * FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST), min(below, above));
 }
 
+shared bool has_any_gas;
+
+// A brick's peaks leave out the tile's border. Eight voxels to a fetch, a look at all costs far less than copying them.
+bool is_clear() {
+    if (!BRICKS || args.keeps_empty != 0 || FINE == 1 || states[brick.slot].peaks[flatten(first / (8 * FINE), 2)] != 0) return false;
+    if (gl_LocalInvocationIndex == 0) has_any_gas = false;
+    barrier();
+    [[unroll]] for (uint i = 0; i < 3; ++i) {
+        vec3 corner = vec3(first + 2 * unflatten(min(256 * i + gl_LocalInvocationIndex, 9 * 9 * 9 - 1), 9));
+        if (sample_own(scalars, brick, FINE, corner) != vec4(0)) has_any_gas = true;
+    }
+    barrier();
+    return !has_any_gas;
+}
+
 void main() {
     brick = group_brick();
     first = TILE_SIDE * unflatten(gl_WorkGroupID.x, FINE);
     uint medium = medium_of_region[brick.region];
     ivec3 low = max(brick.low * FINE - first, 0), end = min(brick.end * FINE - first, TILE_SIDE);
     if (medium == NOBODY || states[brick.slot].born_at < regions[brick.region].born_at || any(greaterThanEqual(low, end))) return;
+    if (is_clear()) return;
 
     // gather() passes a barrier first.
     if (gl_LocalInvocationIndex < 18) fades[gl_LocalInvocationIndex] = fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5, BRASA_MEDIUM(medium).edge_fade);

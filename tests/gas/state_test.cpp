@@ -157,6 +157,47 @@ TEST_P(SavedState, ARunGoesOnBitForBitFromEveryStep) {
     }
 }
 
+class ClearAir : public InEachStorage {};
+INSTANTIATE_TEST_SUITE_P(Storage, ClearAir, both_storages, storage_name);
+
+// A restored run knows of no block that is clear, so it stores them all.
+TEST_P(ClearAir, IsSkippedWithoutChangingABit) {
+    const auto run = [&](bool restores) {
+        Rig rig;
+        rig.change_world([](brasa_world_def& world) { world.brick_budget = 12; });
+        brasa_gas_def def = box_gas({48, 16, 16}, 0.05F);
+        def.storage = GetParam();
+        def.detail = 2;
+        def.wind[0] = 6;
+        def.smoke_decay = 60;
+        const brasa_gas gas = rig.add(def);
+        // It keeps the pool stepping while the first rests.
+        brasa_gas_def other = def;
+        put(other.size, vec3(0.4F));
+        rig.add(other);
+        brasa_emitter_def puff = smoke_block({-0.9F, 0.2F, 0}, vec3(0.2F));
+        rig.add(puff);
+        puff.shape = BRASA_SHAPE_MESH;
+        puff.mesh = rig.add_mesh({{0, 0, 0}, {0.1F, 0, 0}, {0, 0, 0.1F}}, {0, 1, 2});
+        put(puff.position, {0.6F, 0.6F, 0});
+        rig.add(puff);
+        std::vector<stage::GasSnapshot> seen;
+        for (int step = 1; step <= 18; ++step) {
+            if (restores) {
+                EXPECT_EQ(restore(rig, save(rig)), "");
+            }
+            if (step == 5 || step == 9) check(brasa_pause_gas(rig.context(), gas, step == 5));
+            if (step == 12) def.position[1] += 0.2F;
+            check(brasa_set_gas(rig.context(), gas, &def));
+            rig.step();
+            seen.push_back(rig.read(gas).snapshot);
+            EXPECT_TRUE(step != 10 || rig.read(gas).amount(smoke) > 0);
+        }
+        return seen;
+    };
+    EXPECT_TRUE(run(false) == run(true));
+}
+
 std::string kind_name(const testing::TestParamInfo<Kind>& info) {
     return std::array{"dense", "bricks", "liquid"}[static_cast<size_t>(info.param)];
 }

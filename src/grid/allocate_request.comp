@@ -60,7 +60,8 @@ void main() {
     }
     ivec4 owner = requested_owner(request);
     if (!within(owner.xyz, regions[owner.w].box_min - (BRICK_SIDE - 1), regions[owner.w].box_end)) return;
-    int slot = find_brick(owner.w, owner.xyz);
+    // Links are still those of the last step, and so is the table.
+    int slot = request < 27 * grid.capacity ? neighbours[request] : find_brick(owner.w, owner.xyz);
     if (!is_current(slot)) {
         claim(request, owner, need);
     } else if (atomicMax(states[slot].need, need) == 0) {

@@ -116,6 +116,18 @@ void time_by_the_wall(stage::Device& device, const Recorder& record, int steps, 
     result.record_ms = Milliseconds(recorded - start).count() / steps;
 }
 
+/// A card that has idled, as it does while kernels compile, runs at a third of its speed until it has worked a while.
+void wake_device(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context) {
+    if (device.info().type == "cpu") return;
+    using Clock = std::chrono::steady_clock;
+    bake::Simulation simulation(device, scene, context);
+    for (const Clock::time_point start = Clock::now(); Clock::now() - start < std::chrono::milliseconds(500);) {
+        device.run([&](VkCommandBuffer commands) {
+            for (int i = 0; i < 10; ++i) record_step(simulation, commands);
+        });
+    }
+}
+
 stage::GasSnapshot read_gas(bake::Simulation& simulation, size_t node) {
     return stage::read_gas(simulation.device(), simulation.context(), simulation.player().gas(node));
 }
@@ -201,6 +213,7 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
         stage::PassTimer timer(device);
         brasa_context_def context = device.context_def();
         if (options.work == Work::step) context.flags = BRASA_CONTEXT_NO_RENDERER;
+        wake_device(device, scene, context);
         timer.attach(context);
         bake::Simulation simulation(device, scene, context);
         simulation.run_to_frame(scene.settings().frames,

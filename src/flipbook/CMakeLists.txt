@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(brasa_flipbook STATIC
     capture.cpp
     contact_sheet.cpp
+    encoding.cpp
     files.cpp
     flipbook.cpp
     flow.cpp
@@ -12,6 +13,7 @@ add_library(brasa_flipbook STATIC
     loop.cpp
     material.cpp
     packing.cpp
+    parallel.cpp
     photographer.cpp
     plan.cpp
     plane.cpp

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "flipbook/encoding.hpp"
+
 namespace brasa::flipbook {
 namespace {
 

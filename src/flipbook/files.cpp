@@ -2,6 +2,7 @@
 
 #include "flipbook/material.hpp"
 #include "flipbook/packing.hpp"
+#include "flipbook/parallel.hpp"
 #include "formats/atomic_file.hpp"
 #include "formats/exr.hpp"
 #include "formats/frame_name.hpp"

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "flipbook/flow.hpp"
 #include "flipbook/loop.hpp"
+#include "flipbook/parallel.hpp"
 #include "flipbook/photographer.hpp"
 #include "flipbook/textures.hpp"
 

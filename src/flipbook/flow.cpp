@@ -5,6 +5,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "flipbook/encoding.hpp"
+
 namespace brasa::flipbook {
 namespace {
 

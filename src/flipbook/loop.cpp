@@ -7,6 +7,9 @@
 #include <cmath>
 #include <span>
 
+#include "flipbook/encoding.hpp"
+#include "flipbook/parallel.hpp"
+
 namespace brasa::flipbook {
 namespace {
 

@@ -1,6 +1,8 @@
 // Seamless loops.
 #pragma once
 
+#include <functional>
+
 #include "flipbook/plane.hpp"
 
 namespace brasa::flipbook {

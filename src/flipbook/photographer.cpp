@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "flipbook/capture_data.h"
 #include "flipbook/lighting.hpp"
+#include "flipbook/parallel.hpp"
 #include "flipbook_kernels.hpp"
 #include "gpu/commands.hpp"
 #include "render/lens.hpp"

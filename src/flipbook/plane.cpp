@@ -1,10 +1,6 @@
 #include "flipbook/plane.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
-#include <cmath>
-#include <glm/gtc/packing.hpp>
+#include <algorithm>
 
 namespace brasa::flipbook {
 
@@ -42,42 +38,6 @@ Plane extended(const Plane& weighted, float faint) {
         result.pixels[i] = {(glm::vec3(own) + lean * glm::vec3(result.pixels[i])) / (own.w + lean), own.w};
     }
     return result;
-}
-
-glm::vec3 tone_map(const glm::vec3& light) {
-    const float peak = largest(light);
-    if (peak <= 0) return glm::vec3(0);
-    return 1.F - glm::exp(-(glm::max(light, 0.F) + std::max(peak - 1, 0.F) * glm::vec3(0.03F, 0.03F, 0.018F)));
-}
-
-float encode_srgb(float linear) {
-    return linear < 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
-
-float decode_srgb(float encoded) {
-    return encoded < 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
-}
-
-float from_half(uint16_t bits) {
-    static const std::vector<float> table = [] {
-        std::vector<float> all(65536);
-        for (size_t i = 0; i < all.size(); ++i) all[i] = glm::unpackHalf1x16(static_cast<uint16_t>(i));
-        return all;
-    }();
-    return table[bits];
-}
-
-void in_parallel(size_t count, const std::function<void(size_t)>& work) {
-    tbb::parallel_for(size_t{0}, count, work);
-}
-
-void in_parallel(size_t count, const std::function<void(double)>& progress, const std::function<void(size_t)>& work) {
-    const auto batch = 4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
-    for (size_t first = 0; first < count; first += batch) {
-        const size_t end = std::min(first + batch, count);
-        tbb::parallel_for(first, end, work);
-        progress(static_cast<double>(end) / static_cast<double>(count));
-    }
 }
 
 }  // namespace brasa::flipbook

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <glm/glm.hpp>
 #include <vector>
 
@@ -63,24 +62,5 @@ Plane doubled(const Plane& plane, glm::ivec2 size);
 /// Divides xyz by w, which stays. Where w is under about `faint`, or far under that of its neighbours, the values of
 /// the nearest stronger pixels take over.
 Plane extended(const Plane& weighted, float faint);
-
-inline float largest(const glm::vec3& light) {
-    return std::max(light.r, std::max(light.g, light.b));
-}
-
-/// The stage's curve, so that a sheet has the colours of `brasa render`.
-glm::vec3 tone_map(const glm::vec3& light);
-
-float encode_srgb(float linear);
-float decode_srgb(float encoded);
-
-/// By a table.
-float from_half(uint16_t bits);
-
-/// On all cores.
-void in_parallel(size_t count, const std::function<void(size_t)>& work);
-
-/// The same, with `progress` called on this thread now and then.
-void in_parallel(size_t count, const std::function<void(double)>& progress, const std::function<void(size_t)>& work);
 
 }  // namespace brasa::flipbook

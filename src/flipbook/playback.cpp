@@ -1,4 +1,6 @@
+#include "flipbook/encoding.hpp"
 #include "flipbook/packing.hpp"
+#include "flipbook/parallel.hpp"
 
 namespace brasa::flipbook {
 namespace {

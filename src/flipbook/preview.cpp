@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "bake/background_jobs.hpp"
+#include "flipbook/encoding.hpp"
 #include "flipbook/flipbook.hpp"
 #include "flipbook/paste.hpp"
 #include "flipbook/plane.hpp"

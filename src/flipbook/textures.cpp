@@ -4,7 +4,9 @@
 #include <cmath>
 #include <glm/gtc/packing.hpp>
 
+#include "flipbook/encoding.hpp"
 #include "flipbook/lighting.hpp"
+#include "flipbook/parallel.hpp"
 
 namespace brasa::flipbook {
 namespace {

@@ -22,9 +22,6 @@ constexpr float linger_seconds = 0.15F;
 
 constexpr float most_shader_moments = 16;
 
-// Bricks' stamps start at 0, which must read as long ago.
-constexpr uint32_t step_before_first = 16;
-
 EmitterShaderArgs at_moment(EmitterShaderArgs args, const Shape& shape, int moment, int moments) {
     const float share = static_cast<float>(moment) / static_cast<float>(moments);
     const grid::Pose pose = grid::blend({shape.old_position, grid::to_quat(shape.old_rotation)},
@@ -78,8 +75,7 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
       old_scalars_(grid_.make_field(gpu::persistent("scalars b"), shape.detail)),
       touched_(device, gpu::scratch("touched bricks"), 2 * sizeof(uvec4) + sizeof(uint) * shape.capacity),
       filled_at_(device, gpu::persistent("filled blocks"), stamp_bytes_per_brick(shape.detail) * shape.capacity),
-      map_(grid_),
-      step_(step_before_first) {}
+      map_(grid_) {}
 
 Solver::Provision Solver::prepare(const Needs& needs) const {
     const auto pair = [&](gpu::Spirv code) {
@@ -184,8 +180,7 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
 
     start_advection(commands);
     commands.pass("correct_velocity");
-    // Not before, because the scalars need the cells of the step before. Its few busy workgroups run beside the next
-    // pass.
+    // Not before, since the scalars need the last step's cells. Few workgroups are busy, so it overlaps the next.
     if (allocator_ || !has_stepped_ || step.box_moved || (has_solids && solids.changed != 0)) {
         pressure_.classify(commands, solids.changed != 0, Then::go_on);
         commands.push(sources.args(), PASS_ARGS_OFFSET);

@@ -140,7 +140,7 @@ private:
     std::unique_ptr<Carrier> carrier_;
     std::optional<Needs> needs_;
     Kernels kernels_{};
-    uint32_t step_;
+    uint32_t step_ = 16;  ///< stamps start at 0, which must read as long ago
     bool has_stepped_ = false;
     bool has_orphans_ = false;
     bool is_due_ = false;

@@ -127,8 +127,8 @@ std::vector<Candidate> find_candidates(const Instance& instance) {
     std::vector<VkPhysicalDevice> devices(count);
     check_vulkan(vkEnumeratePhysicalDevices(instance.handle(), &count, devices.data()), "list the Vulkan devices");
 
-    std::vector<Candidate> candidates;
-    for (uint32_t i = 0; i < count; ++i) candidates.push_back(describe(devices[i], i));
+    std::vector<Candidate> candidates(count);
+    for (uint32_t i = 0; i < count; ++i) candidates[i] = describe(devices[i], i);
     DeviceInfo& best = std::ranges::min_element(candidates, is_better)->info;
     best.best = best.unusable_because.empty();
     return candidates;

@@ -27,7 +27,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using Field = std::vector<float> Voxels::*;
 
-MATCHER_P2(IsWithin, tolerance, wanted, fmt::format("is near ({}, {}, {})", wanted.x, wanted.y, wanted.z)) {
+MATCHER_P2(is_within, tolerance, wanted, fmt::format("is near ({}, {}, {})", wanted.x, wanted.y, wanted.z)) {
     *result_listener << arg.x << ", " << arg.y << ", " << arg.z;
     return glm::distance(dvec3(arg), wanted) <= tolerance;
 }
@@ -145,8 +145,8 @@ TEST_F(VdbVolume, EveryTransformKeepsMassAndPlaceAtEveryResolution) {
             const ivec3 size = volume->facts().size;
             EXPECT_NEAR(found.integral * volume->facts().density_unit / std::abs(glm::determinant(transform)), mass,
                         1e-4 * mass);
-            EXPECT_THAT(found.centre, IsWithin(voxels == 11 ? 0.03 : 1e-5,
-                                               up == Up::z ? dvec3(centre.x, centre.z, -centre.y) : centre));
+            EXPECT_THAT(found.centre, is_within(voxels == 11 ? 0.03 : 1e-5,
+                                                up == Up::z ? dvec3(centre.x, centre.z, -centre.y) : centre));
             EXPECT_EQ(std::max({size.x, size.y, size.z}), voxels == 11 ? 11 : 33);
         }
     }
@@ -164,7 +164,8 @@ TEST_F(VdbVolume, GridsWithOtherTransformsAreResampled) {
             const Moments found = moments_of(*volume, 0, &Voxels::heat);
             EXPECT_NEAR(found.integral, 12 * 8 * 8 * 8, 30) << angle << ' ' << voxels;
             EXPECT_NEAR(found.peak, 1, voxels == 0 ? 1e-4 : 0.15);  // with no seams between leaves
-            EXPECT_THAT(found.centre, IsWithin(voxels == 0 ? 0.02 : 0.3, dvec3(coarse * glm::dvec4(1.5, 3.5, 3.5, 1))));
+            EXPECT_THAT(found.centre,
+                        is_within(voxels == 0 ? 0.02 : 0.3, dvec3(coarse * glm::dvec4(1.5, 3.5, 3.5, 1))));
         }
     }
 }
@@ -206,7 +207,7 @@ TEST_F(VdbVolume, VelocityIsCentredAndTurnedInEachOfItsForms) {
             if (voxels->smoke[i] == 0) return;
             const dvec3 wanted = flow(dvec3(p.x, -p.z, p.y));
             const dvec3 found(voxels->velocity[0].at(i), voxels->velocity[1].at(i), voxels->velocity[2].at(i));
-            EXPECT_THAT(found, IsWithin(1e-4, dvec3(wanted.x, wanted.z, -wanted.y)));
+            EXPECT_THAT(found, is_within(1e-4, dvec3(wanted.x, wanted.z, -wanted.y)));
             ++checked;
         });
         EXPECT_EQ(checked, 64);
@@ -438,7 +439,7 @@ TEST(BuiltInVolumes, HaveTheirShapes) {
     const auto area = [](const auto& volume, double height) {
         return layer_of(*volume, &Voxels::smoke, height).voxels;
     };
-    EXPECT_THAT(moments_of(*puff).centre, IsWithin(0.03, dvec3(0, 0.5, 0)));
+    EXPECT_THAT(moments_of(*puff).centre, is_within(0.03, dvec3(0, 0.5, 0)));
     EXPECT_GT(area(puff, 0.5), 2 * std::max(area(puff, 0.12), area(puff, 0.88)));
     EXPECT_THAT(puff->frame(0)->flame, IsEmpty());
 

@@ -29,7 +29,8 @@ private:
 };
 
 bool is_refused() {
-    if (spy->countdown < 0 || spy->countdown-- > 0) return false;
+    if (spy->countdown < 0) return false;
+    if (spy->countdown-- > 0) return false;
     spy->refused = true;
     return true;
 }

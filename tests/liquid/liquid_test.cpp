@@ -141,7 +141,7 @@ TEST(LongLiquid, AStirredTankSettlesWithItsVolume) {
 
 // A surface through the voxels' very centres is the worst case: rounding decides which of them are wet.
 TEST(Liquid, StillWaterStaysStill) {
-    for (const auto& [level, fastest] : {std::pair(0.4F, 0.003F), std::pair(0.38F, 0.04F)}) {
+    for (const auto& [level, fastest] : {std::pair(0.4F, 0.003F), std::pair(0.38F, 0.015F)}) {
         const Tank tank(closed_box({13, 16, 7}, 0.04F));
         tank.add(block_between(vec3(-1), {1, level, 1}));
         tank.step(20);

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(brasa VERSION 0.1.0 DESCRIPTION "Real-time fire and smoke on Vulkan compute" LANGUAGES C CXX)
+project(brasa VERSION 0.1.0 DESCRIPTION "Real-time fire, smoke and liquids on Vulkan compute" LANGUAGES C CXX)
 
 option(BRASA_BUILD_TOOLS "Build the command line, and what it needs" ${PROJECT_IS_TOP_LEVEL})
 option(BRASA_BUILD_STUDIO "With the tools, build the editor, which needs GLFW and Dear ImGui" ON)

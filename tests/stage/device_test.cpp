@@ -51,7 +51,8 @@ struct Outcome {
 /// Runs one of the Probe tests below in a fresh copy of this program.
 Outcome run_probe(const std::string& name, const std::string& variables = "") {
     const test::TempDir folder;
-    const std::string command = variables + " /proc/" + std::to_string(getpid()) +
+    const std::string command = variables + " GTEST_TOTAL_SHARDS=1 GTEST_SHARD_INDEX=0 /proc/" +
+                                std::to_string(getpid()) +
                                 "/exe --gtest_also_run_disabled_tests --gtest_filter=DISABLED_Probe." + name + " >" +
                                 (folder / "log").string() + " 2>&1";
     const bool passed = std::system(command.c_str()) == 0;  // NOLINT(cert-env33-c): the command is all ours

@@ -250,6 +250,15 @@ void* operator new(size_t size) {
     return block;
 }
 
+// A sanitizer's own would not match our delete.
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    try {
+        return operator new(size);
+    } catch (const std::bad_alloc&) {
+        return nullptr;
+    }
+}
+
 void operator delete(void* block) noexcept {
     std::free(block);
 }

@@ -277,7 +277,8 @@ TEST_P(LongKills, TwentyAtRandomTimesLoseNothing) {
     std::uniform_real_distribution<double> share(0, 1);
     const Words resume = bake_into("broken") + flags + Words{"--resume"};
     int resumed = 0;
-    for (int kills = 0; kills < 20;) {
+    // How many kills land after a checkpoint depends on the machine's load, so there may be more than twenty.
+    for (int kills = 0; kills < 20 || (resumed < 5 && kills < 100);) {
         Process process(folder().path(), {.arguments = resume});
         if (share(random) < 0.15) {
             std::this_thread::sleep_for((begun - start) * share(random));

@@ -1,5 +1,5 @@
 // Much of a grid is clear air, and stores cost more than fetches. So each block of 8^3 scalars keeps the last step in
-// which it held anything, and zeros are not stored over zeros. Coarse scalars have too few such blocks to gain by it.
+// which it held anything, and zeros are not stored over zeros. Not at detail 1, where the velocity's passes may store them.
 #ifndef BRASA_GAS_EMPTY_BLOCKS_GLSL
 #define BRASA_GAS_EMPTY_BLOCKS_GLSL
 

@@ -71,11 +71,11 @@ bool second_is_set(First /*first*/, Rest... rest) {
     return false;
 }
 
-template <int Id, typename Function>
+template <typename Tag, typename Function>
 struct Hook;
 
-template <int Id, typename Result, typename... Args>
-struct Hook<Id, Result(VKAPI_PTR*)(Args...)> {
+template <typename Tag, typename Result, typename... Args>
+struct Hook<Tag, Result(VKAPI_PTR*)(Args...)> {
     static inline const char* name;
     static inline Result(VKAPI_PTR* real)(Args...);
 
@@ -97,7 +97,7 @@ struct Hook<Id, Result(VKAPI_PTR*)(Args...)> {
 };
 
 using Wrap = std::pair<const char*, PFN_vkVoidFunction (*)(const char*, PFN_vkVoidFunction)>;
-#define WRAP(name) Wrap{#name, Hook<__COUNTER__, PFN_vk##name>::around},
+#define WRAP(name) Wrap{#name, Hook<decltype([] {}), PFN_vk##name>::around},
 const std::array wraps{BRASA_DEVICE_FUNCTIONS(WRAP) WRAP(SetDebugUtilsObjectNameEXT) WRAP(CmdBeginDebugUtilsLabelEXT)
                            WRAP(CmdEndDebugUtilsLabelEXT)};
 #undef WRAP
@@ -117,7 +117,7 @@ PFN_vkVoidFunction VKAPI_CALL find_for_instance(VkInstance instance, const char*
     const Unwatched pause;
     if (std::string_view(name) == "vkGetDeviceProcAddr") return reinterpret_cast<PFN_vkVoidFunction>(find_for_device);
     if (std::string_view(name) == "vkEnumerateDeviceExtensionProperties") {
-        using Listing = Hook<-1, PFN_vkEnumerateDeviceExtensionProperties>;
+        using Listing = Hook<void, PFN_vkEnumerateDeviceExtensionProperties>;
         return Listing::around(name + 2, vkGetInstanceProcAddr(instance, name));
     }
     return hooked(name, vkGetInstanceProcAddr(instance, name));

@@ -1,6 +1,5 @@
 #include "flipbook/encoding.hpp"
 
-#include <cmath>
 #include <glm/gtc/packing.hpp>
 #include <vector>
 
@@ -10,14 +9,6 @@ glm::vec3 tone_map(const glm::vec3& light) {
     const float peak = largest(light);
     if (peak <= 0) return glm::vec3(0);
     return 1.F - glm::exp(-(glm::max(light, 0.F) + std::max(peak - 1, 0.F) * glm::vec3(0.03F, 0.03F, 0.018F)));
-}
-
-float encode_srgb(float linear) {
-    return linear < 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
-
-float decode_srgb(float encoded) {
-    return encoded < 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
 }
 
 float from_half(uint16_t bits) {

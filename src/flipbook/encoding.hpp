@@ -13,9 +13,6 @@ inline float largest(const glm::vec3& light) {
 /// The stage's curve, so that a sheet has the colours of `brasa render`.
 glm::vec3 tone_map(const glm::vec3& light);
 
-float encode_srgb(float linear);
-float decode_srgb(float encoded);
-
 /// By a table.
 float from_half(uint16_t bits);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "base/srgb.hpp"
 #include "flipbook/encoding.hpp"
 
 namespace brasa::flipbook {

@@ -1,3 +1,4 @@
+#include "base/srgb.hpp"
 #include "flipbook/encoding.hpp"
 #include "flipbook/packing.hpp"
 #include "flipbook/parallel.hpp"

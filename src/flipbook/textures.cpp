@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/packing.hpp>
 
+#include "base/srgb.hpp"
 #include "flipbook/encoding.hpp"
 #include "flipbook/lighting.hpp"
 #include "flipbook/parallel.hpp"

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/srgb.hpp"
+
 namespace brasa::sprite {
 namespace {
 
@@ -23,19 +25,14 @@ glm::vec3 lab_to_linear(const glm::vec3& lab) {
 float decode(uint8_t level) {
     static const std::array<float, 256> table = [] {
         std::array<float, 256> linear{};
-        for (size_t i = 0; i < linear.size(); ++i) {
-            const float share = static_cast<float>(i) / 255;
-            linear[i] = share <= 0.04045F ? share / 12.92F : std::pow((share + 0.055F) / 1.055F, 2.4F);
-        }
+        for (size_t i = 0; i < linear.size(); ++i) linear[i] = decode_srgb(static_cast<float>(i) / 255);
         return linear;
     }();
     return table[level];
 }
 
 uint8_t encode(float linear) {
-    linear = glm::clamp(linear, 0.F, 1.F);
-    const float share = linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-    return static_cast<uint8_t>(std::lround(255 * share));
+    return static_cast<uint8_t>(std::lround(255 * encode_srgb(glm::clamp(linear, 0.F, 1.F))));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ add_library(brasa_flipbook STATIC
     files.cpp
     flipbook.cpp
     flow.cpp
+    godot.cpp
     lighting.cpp
     loop.cpp
     material.cpp

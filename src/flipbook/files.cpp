@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "flipbook/godot.hpp"
 #include "flipbook/material.hpp"
 #include "flipbook/packing.hpp"
 #include "flipbook/parallel.hpp"

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "bake/embedded.hpp"
 #include "flipbook/packing.hpp"
 #include "flipbook/variations.hpp"
 
@@ -15,8 +13,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// Bytes that are not UTF-8, as a file's name may hold, become U+FFFD.
-std::string dump(const Json& json, int indent) {
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string dump(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 /// With no more digits than the float has.
@@ -73,54 +71,13 @@ std::string describe_as_json(const Flipbook& book, std::span<const std::string> 
                                           {"bits", bits_of(texture.encoding)},
                                           {"srgb", is_srgb(texture.encoding)}};
     }
-    return dump(json, 2) + '\n';
+    return dump(json);
 }
 
 std::string describe_as_json(std::span<const Variation> variations, std::span<const std::string> files) {
     Json list = Json::array();
     for (size_t i = 0; i < files.size(); ++i) list.push_back({{"file", files[i]}, {"set", variations[i].overrides}});
-    return dump({{"format", 1}, {"variations", list}}, 2) + '\n';
-}
-
-std::string godot_scene(const Flipbook& book, std::span<const std::string> files, const std::string& shader_file) {
-    // Godot's parser takes the same escapes as JSON.
-    std::string resources =
-        fmt::format("[ext_resource type=\"Shader\" path={} id=\"shader\"]\n", dump(shader_file, -1));
-    std::string uniforms;
-    const auto set = [&](std::string_view name, const auto& value) {
-        uniforms += fmt::format("shader_parameter/{} = {}\n", name, value);
-    };
-    for (size_t i = 0; i < files.size(); ++i) {
-        const std::string& name = book.textures[i].name;
-        if (godot_shader().find("uniform sampler2D " + name + "_map") == std::string::npos) continue;
-        resources += fmt::format("[ext_resource type=\"Texture2D\" path={} id=\"{}\"]\n", dump(files[i], -1), name);
-        set(name + "_map", fmt::format("ExtResource(\"{}\")", name));
-    }
-    const glm::vec3& smoke = book.six_way_colour;
-    set("grid", fmt::format("Vector2({}, {})", book.grid.x, book.grid.y));
-    set("frames", fmt::format("{}.0", book.frames));
-    set("fps", fmt::format("{:.6f}", book.fps));
-    set("loops", book.options.loop > 0);
-    set("premultiplied", !book.options.straight_alpha);
-    set("motion_scale",
-        fmt::format("Vector2({0:.8f}, {0:.8f})", book.find("motion") != nullptr ? book.motion_scale : 0));
-    set("relights", book.find("sixway_a") != nullptr);
-    set("sixway_colour", fmt::format("Vector3({:.6f}, {:.6f}, {:.6f})", smoke.r, smoke.g, smoke.b));
-    const glm::vec2 centre = (0.5F - book.pivot) * book.size;
-    return fmt::format(
-        "[gd_scene format=3]\n\n{}\n"
-        "[sub_resource type=\"ShaderMaterial\" id=\"material\"]\nshader = ExtResource(\"shader\")\n{}\n"
-        "[sub_resource type=\"QuadMesh\" id=\"quad\"]\nmaterial = SubResource(\"material\")\n"
-        "size = Vector2({:.6f}, {:.6f})\ncenter_offset = Vector3({:.6f}, {:.6f}, 0)\n\n"
-        "[node name=\"Flipbook\" type=\"MeshInstance3D\"]\ncast_shadow = 0\nextra_cull_margin = {:.6f}\nmesh = "
-        "SubResource(\"quad\")\n",
-        resources, uniforms, book.size.x, book.size.y, centre.x, centre.y,
-        glm::length(centre) + glm::length(book.size) / 2);
-}
-
-std::string godot_shader() {
-    const std::span files = bake::embedded_files();
-    return std::string(std::ranges::find(files, "shaders/flipbook.gdshader", &bake::EmbeddedFile::path)->text);
+    return dump({{"format", 1}, {"variations", list}});
 }
 
 }  // namespace brasa::flipbook

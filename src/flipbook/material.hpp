@@ -1,4 +1,4 @@
-// What tells an engine how to play the textures.
+// The JSON that tells an engine how to play the textures.
 #pragma once
 
 #include "flipbook/flipbook.hpp"
@@ -7,12 +7,6 @@ namespace brasa::flipbook {
 
 /// `files` has the name of each texture's file.
 std::string describe_as_json(const Flipbook& book, std::span<const std::string> files);
-
-/// A Godot 4 scene of one quad, of the right size and with its material set.
-std::string godot_scene(const Flipbook& book, std::span<const std::string> files, const std::string& shader_file);
-
-/// shaders/flipbook.gdshader.
-std::string godot_shader();
 
 struct Variation;
 

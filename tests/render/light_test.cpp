@@ -3,8 +3,12 @@
 #include <glm/gtc/constants.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "gpu/commands.hpp"
 #include "render/black_body.hpp"
+#include "render/render_data.h"
 #include "render/studio.hpp"
+#include "render_test_kernels.hpp"
+#include "support/device.hpp"
 
 namespace brasa::test {
 namespace {
@@ -27,6 +31,26 @@ protected:
         vec3 total(0);
         for (const brasa_fire_light& light : lights) total += glm::make_vec3(light.intensity);
         return total;
+    }
+
+    /// What brasa_firelight() gives a host's shader.
+    vec3 firelight_on(vec3 point, vec3 normal) {
+        light();
+        brasa_trace_resources traced{.struct_size = sizeof traced};
+        check(brasa_get_trace_resources(context(), &traced));
+        const stage::Picture texel(device(), images(), glm::uvec3(1));
+        device().run([&](VkCommandBuffer raw) {
+            const gpu::Commands commands(images(), raw);
+            commands.bind({gpu::storage(0, texel.view()),
+                           {.slot = SLOT_SCENE, .buffer = traced.scene},
+                           {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
+                           gpu::sampled(SAMPLED_FIELDS, traced.fields),
+                           gpu::sampled(SAMPLED_LIGHT, traced.light),
+                           gpu::sampled(SAMPLED_SHADOW, traced.shadow)});
+            commands.push(std::array{vec4(point, 0), vec4(normal, 0)});
+            commands.dispatch(images().kernel(spirv::lit_surface), {1, 1, 1});
+        });
+        return texel.read().front();
     }
 };
 
@@ -148,6 +172,25 @@ TEST_F(Light, AFireLightsSurfacesWithAllItsPowerAndSmokeShadowsThem) {
     EXPECT_NEAR(light_at({10, 0, 0}).r / shown, 1, 0.02);
     renderer.fire_light = 0;
     EXPECT_EQ(light_at({10, 0, 0}).r, 0);
+}
+
+TEST_F(Light, AHostsSurfaceFollowsTheCosineLawThroughTheSmokeBetween) {
+    brasa_volume_def def = plain_volume();
+    def.temperature = 1600;
+    add(def, block(vec3(0.4F), flame));
+    const float head_on = 30 * 0.4F * 0.4F * 0.4F * render::black_body_glow(1600).r / (glm::pi<float>() * 100);
+    const auto share = [&](float degrees) {
+        const float turn = glm::radians(degrees);
+        return firelight_on({10, 0, 0}, {-std::cos(turn), std::sin(turn), 0}).r / head_on;
+    };
+    EXPECT_NEAR(share(0), 1, 0.02);
+    EXPECT_NEAR(share(60), 0.5, 0.015);
+    EXPECT_EQ(share(120), 0);
+
+    brasa_volume_def screen = plain_volume();
+    screen.position[0] = 5;
+    add(screen, block({0.8F, 1.6F, 1.6F}, smoke));
+    EXPECT_NEAR(share(0), std::exp(-0.8), 0.02);
 }
 
 TEST_F(Light, SeparateFiresGetSeparateLights) {

@@ -39,6 +39,7 @@ protected:
     Studio();
 
     [[nodiscard]] brasa_context* context() const { return context_.get(); }
+    [[nodiscard]] gpu::Device& images() { return images_; }
 
     /// Black smoke with an extinction of 1, and no glow but the flame's.
     static brasa_volume_def plain_volume();
@@ -62,6 +63,7 @@ protected:
     /// Uses `renderer`, `camera` and `target`, whose colour it supplies.
     Shot draw(uint32_t pixels = side);
 
+    void light();
     std::vector<brasa_fire_light> fire_lights();
 
     /// What brasa_cmd_fill_light_volume() gives at one point.
@@ -73,8 +75,6 @@ protected:
     int gathers = 0;
 
 private:
-    void light();
-
     gpu::Device images_;
     Context context_;
 };

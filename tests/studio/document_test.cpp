@@ -192,5 +192,18 @@ TEST(StudioExports, TheCommandIsQuotedForAShell) {
               R"(brasa bake ./-s.toml -o 'a b/it'\''s_####.vdb' --up z '--gas=$x')");
 }
 
+TEST(StudioExports, AnEmptySceneIsRefusedInTheStudiosOwnTerms) {
+    const TempDir folder;
+    const auto refusal_of = [&](Product product, const char* name) {
+        return error_of([&] {
+            run_export({.product = product, .output = folder / name}, {.label = "new", .text = "format = 1\n"}, "", {});
+        });
+    };
+    EXPECT_THAT(refusal_of(Product::vdb, "a.vdb"), HasSubstr("add a gas or a liquid from the + menu"));
+    EXPECT_THAT(refusal_of(Product::animation, "a.gif"), HasSubstr("or a volume from the + menu"));
+    EXPECT_THAT(refusal_of(Product::flipbook, "a.png"), HasSubstr("or a volume from the + menu"));
+    EXPECT_THAT(folder.files(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace brasa::studio

@@ -46,10 +46,18 @@ fs::path beside(fs::path image, const char* extension) {
     return image.replace_extension(extension);
 }
 
+/// The command line's advice for an empty scene is TOML, so the studio gives its own.
+scene::Scene open_to_export(const scene::SceneSource& source, bool draws) {
+    scene::Scene scene = bake::open_scene(source, {}, bake::Needs::nothing);
+    if (!scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
+    fail(BRASA_ERROR_ARGUMENT, "there is nothing to {}; add {} from the + menu, or connect one in the graph",
+         draws ? "draw" : "simulate", draws ? "a gas, a liquid or a volume" : "a gas or a liquid");
+}
+
 std::string export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
                           const bake::Progress& progress) {
     const bool draws = plan.product == Product::animation;
-    const scene::Scene scene = bake::open_scene(source, {}, draws ? bake::Needs::gas_or_volume : bake::Needs::gas);
+    const scene::Scene scene = open_to_export(source, draws);
     const formats::VdbOptions options{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
                                       .staggered = plan.staggered};
     const std::unique_ptr<bake::Output> output =
@@ -66,7 +74,7 @@ std::string export_frames(const ExportPlan& plan, const scene::SceneSource& sour
 
 std::string export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
                             const bake::Progress& progress) {
-    const scene::Scene scene = bake::open_scene(source, {}, bake::Needs::gas_or_volume);
+    const scene::Scene scene = open_to_export(source, /*draws=*/true);
     flipbook::Options options = plan.flipbook;
     options.format = flipbook::format_of(plan.output);
     flipbook::check_options(scene, options);

@@ -61,7 +61,7 @@ public:
 
 class Solver {
 public:
-    /// All that a brick can come to cost in a pool, solids included.
+    /// All that a brick can come to cost in a pool, solids included. It sizes the pool, and so the saved state.
     static uint64_t most_bytes_per_brick(int detail);
 
     /// What a grid takes with no needs.

@@ -199,27 +199,32 @@ TEST_F(Jobs, BadRangesLoopsAndGridsAreRefusedAtOnce) {
     EXPECT_THAT(files_in("out"), IsEmpty());
 }
 
-double total_of(const VdbGrid& grid) {
-    double total = 0;
-    for (const auto& voxel : grid.voxels) total += voxel.second.x;
-    return total;
-}
+class StoredCheckpoint : public Cli, public testing::WithParamInterface<std::array<const char*, 2>> {};
 
-// tests/cli/stored/README.md says how the checkpoint was made. Its smoke was emitted before it was saved.
-TEST_F(Jobs, AStoredCheckpointOfFormat1Resumes) {
+// tests/cli/stored/README.md says how they were made. All that is in a scene was emitted before it was saved.
+TEST_P(StoredCheckpoint, OfFormat1Resumes) {
+    const std::string name = GetParam()[0];
+    const char* grid = GetParam()[1];
     fs::copy(source_dir() / "tests/cli/stored/format-1", folder().path());
-    const Outcome resumed = run({"bake", "puff.toml", "-o", "puff.vdb", "--resume"});
+    const Outcome resumed = run({"bake", name + ".toml", "-o", name + ".vdb", "--resume"});
     ASSERT_EQ(resumed.status, 0) << resumed.err;
     EXPECT_THAT(resumed.out, HasSubstr("Resuming at frame"));
-    succeed({"bake", "puff.toml", "-o", "unbroken.vdb"});
-    const VdbGrid expected = read_vdb(folder() / "unbroken.vdb").grid("density");
-    const VdbGrid actual = read_vdb(folder() / "puff.vdb").grid("density");
-    double difference = 0;
-    for (const auto& [at, value] : expected.voxels)
+    succeed({"bake", name + ".toml", "-o", "unbroken.vdb"});
+    const VdbGrid expected = read_vdb(folder() / "unbroken.vdb").grid(grid);
+    const VdbGrid actual = read_vdb(folder() / (name + ".vdb")).grid(grid);
+    double total = 0, difference = 0;
+    for (const auto& [at, value] : expected.voxels) {
+        total += std::abs(value.x);
         difference += std::abs(value.x - actual.at({at[0], at[1], at[2]}).x);
-    EXPECT_GT(total_of(expected), 10);
-    EXPECT_LT(difference, 0.1 * total_of(expected));
+    }
+    EXPECT_GT(total, 10);
+    EXPECT_LT(difference, 0.1 * total);
 }
+
+INSTANTIATE_TEST_SUITE_P(Jobs, StoredCheckpoint,
+                         testing::Values(std::array{"puff", "density"}, std::array{"bricks", "density"},
+                                         std::array{"water", "surface"}),
+                         [](const auto& one) { return one.param[0]; });
 
 TEST(CheckpointFiles, SectionsComeBackAndEveryCutOrFlippedFileIsRefused) {
     const TempDir folder;

@@ -8,7 +8,7 @@
 #include "flipbook/contact_sheet.hpp"
 #include "flipbook/material.hpp"
 #include "formats/atomic_file.hpp"
-#include "formats/checkpoint_file.hpp"
+#include "formats/checksum.hpp"
 #include "formats/png.hpp"
 #include "interrupt.hpp"
 #include "terminal.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bake/file_loader.hpp"
-#include "formats/checkpoint_file.hpp"
+#include "formats/checksum.hpp"
 #include "formats/read_file.hpp"
 #include "scene/links.hpp"
 #include "scene/names.hpp"

@@ -19,6 +19,7 @@ add_library(brasa_formats STATIC
     atomic_file.cpp
     built_in_volumes.cpp
     checkpoint_file.cpp
+    checksum.cpp
     child_process.cpp
     dither.cpp
     exr.cpp

@@ -2,7 +2,6 @@
 
 #include <blosc.h>
 #include <tbb/parallel_for.h>
-#include <zlib.h>
 
 #include <array>
 #include <bit>
@@ -11,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "formats/atomic_file.hpp"
+#include "formats/checksum.hpp"
 #include "formats/read_file.hpp"
 
 namespace brasa::formats {
@@ -56,12 +56,6 @@ std::string packed(std::span<const std::byte> chunk) {
 }
 
 }  // namespace
-
-uint32_t checksum(std::span<const std::byte> bytes, uint32_t so_far) {
-    // zlib starts again if it is given a null.
-    if (bytes.empty()) return so_far;
-    return static_cast<uint32_t>(crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
 
 void write_checkpoint_file(const std::filesystem::path& path, const Sections& sections) {
     AtomicFile file(path);

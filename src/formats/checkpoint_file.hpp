@@ -18,9 +18,6 @@ using Sections = std::map<std::string, std::span<const std::byte>>;
 /// Whole or not at all. It compresses on all cores.
 void write_checkpoint_file(const std::filesystem::path& path, const Sections& sections);
 
-/// CRC-32, which goes on from `so_far`.
-uint32_t checksum(std::span<const std::byte> bytes, uint32_t so_far = 0);
-
 class CheckpointFile {
 public:
     /// Reads and checks all of it. One that is cut off, damaged or of a newer format is an error.

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "formats/checkpoint_file.hpp"
+#include "formats/checksum.hpp"
 #include "formats/gltf_appearance.hpp"
 #include "formats/gltf_file.hpp"
 #include "formats/model_readers.hpp"

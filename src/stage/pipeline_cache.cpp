@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "formats/atomic_file.hpp"
-#include "formats/checkpoint_file.hpp"
+#include "formats/checksum.hpp"
 #include "formats/read_file.hpp"
 #include "stage/device.hpp"
 

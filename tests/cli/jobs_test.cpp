@@ -6,6 +6,7 @@
 
 #include "cli/program.hpp"
 #include "formats/checkpoint_file.hpp"
+#include "formats/checksum.hpp"
 #include "support/device.hpp"
 #include "support/vdb_reader.hpp"
 

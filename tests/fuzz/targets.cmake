@@ -1,0 +1,16 @@
+# The fuzz targets and the parsers behind them, for libFuzzer's build and for the replay of the seeds.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BRASA_FUZZ_CODECS REQUIRED IMPORTED_TARGET libturbojpeg zlib)
+find_package(PNG REQUIRED)
+find_package(TinyGLTF CONFIG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+set(fuzz_targets palette volume_spec toml_editor obj gltf)
+set(fuzz_sources
+    formats/atomic_file formats/checksum formats/gltf formats/gltf_appearance formats/gltf_file formats/jpeg
+    formats/model formats/obj formats/obj_appearance formats/palette formats/png formats/polygon formats/read_file
+    scene/names scene/text scene/toml_editor scene/toml_reader scene/value
+    sheet/volume_spec)
+list(TRANSFORM fuzz_sources REPLACE ".+" "${CMAKE_CURRENT_LIST_DIR}/../../src/\\0.cpp")
+list(APPEND fuzz_sources ${CMAKE_CURRENT_LIST_DIR}/targets.cpp)
+set(fuzz_libraries PkgConfig::BRASA_FUZZ_CODECS PNG::PNG TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus)

@@ -11,23 +11,24 @@
 namespace brasa::formats {
 namespace {
 
+/// The error pointer is a std::string, which gets the message.
+void give_up(png_structp png, png_const_charp message) {
+    *static_cast<std::string*>(png_get_error_ptr(png)) = message;
+    png_longjmp(png, 1);
+}
+
 /// libpng leaves by longjmp when it fails, so all that has a destructor lives here, outside the frames that it skips.
 struct Encoder {
     std::string bytes;
     std::string error = "out of memory";
     std::vector<png_byte> row;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, this, give_up, nullptr);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &error, give_up, nullptr);
     png_infop info = png_create_info_struct(png);
 
     Encoder() = default;
     ~Encoder() { png_destroy_write_struct(&png, &info); }
     Encoder(const Encoder&) = delete;
     Encoder& operator=(const Encoder&) = delete;
-
-    static void give_up(png_structp png, png_const_charp message) {
-        static_cast<Encoder*>(png_get_error_ptr(png))->error = message;
-        png_longjmp(png, 1);
-    }
 
     static void append(png_structp png, png_bytep data, size_t size) {
         static_cast<Encoder*>(png_get_io_ptr(png))->bytes.append(reinterpret_cast<const char*>(data), size);
@@ -62,6 +63,55 @@ struct Encoder {
     }
 };
 
+/// Not libpng's simplified API, which always converts from the file's gamma.
+struct Decoder {
+    std::string_view unread;
+    Image8 image;
+    std::string error = "out of memory";
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &error, give_up, [](png_structp, const char*) {});
+    png_infop info = png_create_info_struct(png);
+
+    explicit Decoder(std::string_view bytes) : unread(bytes) {}
+    ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
+    Decoder(const Decoder&) = delete;
+    Decoder& operator=(const Decoder&) = delete;
+
+    static void take(png_structp png, png_bytep data, size_t size) {
+        std::string_view& unread = static_cast<Decoder*>(png_get_io_ptr(png))->unread;
+        if (size > unread.size()) png_error(png, "the file is cut short");
+        unread.remove_prefix(unread.copy(reinterpret_cast<char*>(data), size));
+    }
+
+    bool read() {
+        png_set_read_fn(png, this, take);
+        png_read_info(png, info);
+        image.width = png_get_image_width(png, info);
+        image.height = png_get_image_height(png, info);
+        const uint64_t row_size = uint64_t{image.width} * 4;
+        if (row_size * image.height > max_input_bytes) {
+            error = fmt::format("{}x{} pixels are too many", image.width, image.height);
+            return false;
+        }
+        png_set_expand(png);
+        png_set_scale_16(png);
+        png_set_gray_to_rgb(png);
+        png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+        const int passes = png_set_interlace_handling(png);
+        png_read_update_info(png, info);
+        image.rgba.resize(row_size * image.height);
+        for (int pass = 0; pass < passes; ++pass) {
+            for (uint32_t y = 0; y < image.height; ++y) png_read_row(png, &image.rgba[y * row_size], nullptr);
+        }
+        return true;
+    }
+
+    bool try_to_read() {
+        if (info == nullptr) return false;
+        if (setjmp(png_jmpbuf(png)) != 0) return false;
+        return read();
+    }
+};
+
 }  // namespace
 
 std::string encode_png(const std::filesystem::path& path, const Image<uint16_t>& image, PngLevels levels) {
@@ -91,18 +141,9 @@ Image8 read_png(const std::filesystem::path& path) {
 }
 
 Image8 decode_png(const std::filesystem::path& path, std::string_view bytes) {
-    png_image png{.version = PNG_IMAGE_VERSION};
-    if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) fail_to_read(path, png.message);
-    const uint64_t size = uint64_t{png.width} * png.height * 4;
-    if (size > max_input_bytes) {
-        png_image_free(&png);
-        fail_to_read(path, fmt::format("{}x{} pixels are too many", png.width, png.height));
-    }
-    png.format = PNG_FORMAT_RGBA;
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    Image8 image{png.width, png.height, std::vector<uint8_t>(size)};
-    if (png_image_finish_read(&png, nullptr, image.rgba.data(), 0, nullptr) == 0) fail_to_read(path, png.message);
-    return image;
+    Decoder decoder(bytes);
+    if (!decoder.try_to_read()) fail_to_read(path, decoder.error);
+    return std::move(decoder.image);
 }
 
 }  // namespace brasa::formats

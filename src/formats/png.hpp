@@ -20,7 +20,7 @@ struct PngLevels {
 /// A file that holds just these RGBA levels, compressed for speed. `path` only names it in errors.
 std::string encode_png(const std::filesystem::path& path, const Image<uint16_t>& image, PngLevels levels);
 
-/// Any PNG, converted to 8-bit sRGB with straight alpha.
+/// The stored levels of any PNG, as 8-bit RGBA. Its gamma, chromaticities and profile are ignored, as glTF requires.
 Image8 read_png(const std::filesystem::path& path);
 
 inline bool is_png(std::string_view bytes) {

@@ -136,6 +136,33 @@ TEST(Png, KeepsEveryBit) {
     EXPECT_EQ(decode_frames(folder / "a.png", 37, 21).at(0).rgba, noise(37, 21, 2).rgba);
 }
 
+TEST(Png, GivesTheStoredLevelsWhateverItsGamma) {
+    // One RGB pixel, #802828, with a gAMA chunk that says 1.0.
+    const std::string bytes(
+        "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\b\2\0\0\0\x90wS\xde"
+        "\0\0\0\4gAMA\0\1\x86\xa0\x31\xe8\x96_"
+        "\0\0\0\fIDATx\x9c\x63h\xd0\xd0\0\0\1\xfc\0\xd1>\xf4\x94\x93\0\0\0\0IEND\xae\x42`\x82",
+        85);
+    EXPECT_THAT(decode_png("a.png", bytes).rgba, ElementsAre(0x80, 0x28, 0x28, 255));
+    EXPECT_THAT(error_of([&] { decode_png("a.png", bytes.substr(0, 60)); }), HasSubstr("cut short"));
+}
+
+TEST(Png, ReadsEveryLayoutAsFfmpegDoes) {
+    SKIP_WITHOUT_FFMPEG();
+    const test::TempDir folder;
+    write_png(folder / "in.png", noise(19, 11, 3));
+    for (const std::string layout :
+         {"rgb24", "rgba64be", "gray", "gray16be", "ya8", "monob", "pal8", "rgba -flags +ildct"}) {
+        const fs::path path = folder / "out.png";
+        output_of("ffmpeg -v error -y -i " + (folder / "in.png").string() + " -pix_fmt " + layout + " " +
+                  path.string());
+        const std::vector<uint8_t> theirs = decode_frames(path, 19, 11).at(0).rgba;
+        const std::vector<uint8_t> ours = read_png(path).rgba;
+        ASSERT_EQ(ours.size(), theirs.size()) << layout;
+        for (size_t i = 0; i < ours.size(); ++i) ASSERT_NEAR(ours[i], theirs[i], 1) << layout;
+    }
+}
+
 TEST(Exr, KeepsLightAboveOneAndLightWithoutAlpha) {
     const test::TempDir folder;
     ImageHalf image{2, 2, {}};

@@ -33,10 +33,28 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_validation_message(VkDebugUtilsMessageS
     return VK_FALSE;
 }
 
+/* Whether a device offers an extension. With no device, whether the loader does. */
+static int offers(VkPhysicalDevice device, const char* name) {
+    uint32_t count = 0;
+    VULKAN(device != NULL ? vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL)
+                          : vkEnumerateInstanceExtensionProperties(NULL, &count, NULL));
+    VkExtensionProperties* offered = calloc(count + 1, sizeof *offered);
+    if (offered == NULL) die("cannot list Vulkan's extensions", "out of memory");
+    VULKAN(device != NULL ? vkEnumerateDeviceExtensionProperties(device, NULL, &count, offered)
+                          : vkEnumerateInstanceExtensionProperties(NULL, &count, offered));
+    int found = 0;
+    for (uint32_t i = 0; i < count; ++i) found |= strcmp(offered[i].extensionName, name) == 0;
+    free(offered);
+    return found;
+}
+
 static void create_instance(Gpu* gpu, int validate, const char* const* window_extensions, uint32_t count) {
-    const char* extensions[MOST_LISTED + 2];
+    const char* extensions[MOST_LISTED + 3];
     if (count > MOST_LISTED) die("cannot start Vulkan", "the window needs too many extensions");
     for (uint32_t i = 0; i < count; ++i) extensions[i] = window_extensions[i];
+    /* Without this, the loader hides drivers such as MoltenVK. */
+    const int portability = offers(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    if (portability) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     extensions[count] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     extensions[count + 1] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
 
@@ -49,6 +67,7 @@ static void create_instance(Gpu* gpu, int validate, const char* const* window_ex
                                            .apiVersion = VK_API_VERSION_1_2};
     const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                        .pNext = validate ? &checks : NULL,
+                                       .flags = portability ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
                                        .pApplicationInfo = &application,
                                        .enabledLayerCount = validate ? 1 : 0,
                                        .ppEnabledLayerNames = &layer,
@@ -114,12 +133,16 @@ static void create_device(Gpu* gpu, int presents) {
                                            .queueFamilyIndex = gpu->queue_family,
                                            .queueCount = 1,
                                            .pQueuePriorities = &priority};
-    const char* extensions[] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+    const char* extensions[3] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    uint32_t count = 1;
+    if (presents) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    /* Vulkan requires this one wherever it is offered. */
+    if (offers(gpu->physical_device, "VK_KHR_portability_subset")) extensions[count++] = "VK_KHR_portability_subset";
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = &enabled,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = presents ? 2 : 1,
+                                     .enabledExtensionCount = count,
                                      .ppEnabledExtensionNames = extensions};
     VULKAN(vkCreateDevice(gpu->physical_device, &info, NULL, &gpu->device));
     vkGetDeviceQueue(gpu->device, gpu->queue_family, 0, &gpu->queue);

@@ -55,13 +55,18 @@ VkPhysicalDeviceMemoryProperties memory_of(const brasa_context_def& def) {
     return memory;
 }
 
+/// Kernels read all four channels. Without filterMinmaxImageComponentMapping, only red would be defined.
 bool filters_minmax(const brasa_context_def& def) {
     VkPhysicalDeviceVulkan12Features offered{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
     VkPhysicalDeviceFeatures2 query{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &offered};
     INSTANCE_FUNCTION(vkGetPhysicalDeviceFeatures2)(def.physical_device, &query);
     VkFormatProperties field{};
     INSTANCE_FUNCTION(vkGetPhysicalDeviceFormatProperties)(def.physical_device, VK_FORMAT_R16G16B16A16_SFLOAT, &field);
-    return offered.samplerFilterMinmax == VK_TRUE &&
+    VkPhysicalDeviceSamplerFilterMinmaxProperties minmax{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLER_FILTER_MINMAX_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &minmax};
+    INSTANCE_FUNCTION(vkGetPhysicalDeviceProperties2)(def.physical_device, &properties);
+    return offered.samplerFilterMinmax == VK_TRUE && minmax.filterMinmaxImageComponentMapping == VK_TRUE &&
            (field.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_MINMAX_BIT) != 0;
 }
 

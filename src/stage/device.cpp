@@ -188,6 +188,12 @@ void check_vulkan(VkResult result, const char* action) {
     }
 }
 
+std::vector<const char*> device_extensions(VkPhysicalDevice device, std::vector<const char*> wanted) {
+    constexpr const char* subset = "VK_KHR_portability_subset";  // its macro is only in vulkan_beta.h
+    if (has_extension(device, subset)) wanted.push_back(subset);
+    return wanted;
+}
+
 std::vector<DeviceInfo> list_devices() {
     const Instance instance;
     std::vector<DeviceInfo> devices;
@@ -222,13 +228,13 @@ struct Device::State {
                                                  .queueFamilyIndex = chosen.queue_family,
                                                  .queueCount = 1,
                                                  .pQueuePriorities = &priority};
-        const char* extension = BRASA_DEVICE_EXTENSION;
+        const std::vector<const char*> extensions = device_extensions(chosen.handle, {BRASA_DEVICE_EXTENSION});
         const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                       .pNext = &enabled,
                                       .queueCreateInfoCount = 1,
                                       .pQueueCreateInfos = &queue_info,
-                                      .enabledExtensionCount = 1,
-                                      .ppEnabledExtensionNames = &extension};
+                                      .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                      .ppEnabledExtensionNames = extensions.data()};
         check_vulkan(vkCreateDevice(chosen.handle, &info, nullptr, &device), ("open " + chosen.info.name).c_str());
         vkGetDeviceQueue(device, chosen.queue_family, 0, &queue);
     }
@@ -248,6 +254,29 @@ struct Device::State {
         VkPhysicalDeviceProperties properties{};
         vkGetPhysicalDeviceProperties(chosen.handle, &properties);
         pipeline_cache = std::make_unique<PipelineCache>(device, properties, cache_folder());
+    }
+
+    /// Resetting first also discards what an earlier recording left behind when it threw.
+    void begin() const {
+        check_vulkan(vkResetCommandPool(device, pool, 0), "reset the command buffer");
+        const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+        check_vulkan(vkBeginCommandBuffer(commands, &info), "begin the command buffer");
+    }
+
+    void submit_and_wait() const {
+        const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host,
+                             0, nullptr, 0, nullptr);
+        check_vulkan(vkEndCommandBuffer(commands), "record the commands");
+
+        const VkSubmitInfo submit{
+            .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+        check_vulkan(vkQueueSubmit(queue, 1, &submit, fence), "submit the commands");
+        check_vulkan(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX), "finish the commands");
+        check_vulkan(vkResetFences(device, 1, &fence), "reset the fence");
     }
 
     Instance instance;
@@ -302,25 +331,14 @@ uint32_t Device::timestamp_bits() const {
 }
 
 void Device::run(const std::function<void(VkCommandBuffer)>& record) {
-    const State& state = *state_;
-    // Resetting first also discards what an earlier `record` left behind when it threw.
-    check_vulkan(vkResetCommandPool(state.device, state.pool, 0), "reset the command buffer");
-    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check_vulkan(vkBeginCommandBuffer(state.commands, &begin), "begin the command buffer");
-    record(state.commands);
-    const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                  .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                  .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-    vkCmdPipelineBarrier(state.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host,
-                         0, nullptr, 0, nullptr);
-    check_vulkan(vkEndCommandBuffer(state.commands), "record the commands");
+    state_->begin();
+    record(state_->commands);
+    state_->submit_and_wait();
+}
 
-    const VkSubmitInfo submit{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &state.commands};
-    check_vulkan(vkQueueSubmit(state.queue, 1, &submit, state.fence), "submit the commands");
-    check_vulkan(vkWaitForFences(state.device, 1, &state.fence, VK_TRUE, UINT64_MAX), "finish the commands");
-    check_vulkan(vkResetFences(state.device, 1, &state.fence), "reset the fence");
+void Device::flush() {
+    state_->submit_and_wait();
+    state_->begin();
 }
 
 }  // namespace brasa::stage

@@ -15,6 +15,9 @@ namespace brasa::stage {
 /// Throws unless `result` is VK_SUCCESS. `action` completes "cannot ...".
 void check_vulkan(VkResult result, const char* action);
 
+/// To create a device with: `wanted`, and VK_KHR_portability_subset, which Vulkan requires wherever it is offered.
+std::vector<const char*> device_extensions(VkPhysicalDevice device, std::vector<const char*> wanted);
+
 struct DeviceInfo {
     uint32_t index = 0;
     std::string name;
@@ -57,6 +60,10 @@ public:
 
     /// Records, submits and waits. Afterwards the host sees all that the commands wrote.
     void run(const std::function<void(VkCommandBuffer)>& record);
+
+    /// Inside run(): submits what has been recorded, waits for it, and begins the same command buffer again, with
+    /// nothing bound.
+    void flush();
 
 private:
     struct State;

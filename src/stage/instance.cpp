@@ -1,5 +1,6 @@
 #include "stage/instance.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,15 @@ void load_vulkan() {
     if (volkGetInstanceVersion() < VK_API_VERSION_1_2) {
         fail(BRASA_ERROR_DEVICE, "the Vulkan loader is older than Vulkan 1.2; update libvulkan1");
     }
+}
+
+bool loader_offers(std::string_view name) {
+    uint32_t count = 0;
+    check_vulkan(vkEnumerateInstanceExtensionProperties(nullptr, &count, nullptr), "list Vulkan's extensions");
+    std::vector<VkExtensionProperties> extensions(count);
+    check_vulkan(vkEnumerateInstanceExtensionProperties(nullptr, &count, extensions.data()),
+                 "list Vulkan's extensions");
+    return std::ranges::any_of(extensions, [&](const auto& extension) { return name == extension.extensionName; });
 }
 
 uint32_t validation_layer_version() {
@@ -73,6 +83,11 @@ Instance::Instance(MessageHandler on_validation_message, std::vector<const char*
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "brasa", .apiVersion = VK_API_VERSION_1_2};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    // Without this, the loader hides drivers such as MoltenVK.
+    if (loader_offers(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+        extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
 
     // General messages are the loader's remarks on other installed drivers, not faults of ours.
     const VkDebugUtilsMessengerCreateInfoEXT messenger{

@@ -8,7 +8,9 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
+#include "gpu/device.hpp"
 #include "stage/buffer.hpp"
 #include "stage/pass_timer.hpp"
 #include "support/files.hpp"
@@ -126,6 +128,54 @@ TEST(Device, WithoutADriverSaysWhatToInstall) {
     EXPECT_THAT(outcome.output, AllOf(HasSubstr("no Vulkan driver"), HasSubstr("mesa-vulkan-drivers")));
 }
 
+TEST(Device, FindsAPortabilityDriver) {
+    if (!test::device().info().name.starts_with("llvmpipe")) GTEST_SKIP() << "it takes lavapipe for MoltenVK";
+    const test::TempDir folder;
+    const std::string manifest = folder.write("driver.json", R"({"file_format_version": "1.0.1", "ICD":
+        {"library_path": "libvulkan_lvp.so", "api_version": "1.2.0", "is_portability_driver": true}})");
+    const Outcome outcome = run_probe("Clean", "VK_DRIVER_FILES=" + manifest + " VK_ICD_FILENAMES=" + manifest);
+    EXPECT_TRUE(outcome.passed) << outcome.output;
+}
+
+TEST(Device, EnablesThePortabilitySubsetWhereItIsOffered) {
+    VkPhysicalDevice card = test::device().physical_device();
+    const auto real = std::exchange(vkEnumerateDeviceExtensionProperties,
+                                    [](VkPhysicalDevice, const char*, uint32_t* count, VkExtensionProperties* offered) {
+                                        *count = 1;
+                                        if (offered != nullptr) *offered = {"VK_KHR_portability_subset", 1};
+                                        return VK_SUCCESS;
+                                    });
+    const std::vector<const char*> extensions = device_extensions(card, {"wanted"});
+    vkEnumerateDeviceExtensionProperties = real;
+    EXPECT_THAT(extensions,
+                testing::ElementsAre(testing::StrEq("wanted"), testing::StrEq("VK_KHR_portability_subset")));
+}
+
+/// A loader whose card says this of filterMinmaxImageComponentMapping.
+template <VkBool32 MapsComponents>
+PFN_vkVoidFunction VKAPI_CALL loader_with(VkInstance instance, const char* name) {
+    const PFN_vkGetPhysicalDeviceProperties2 changed = [](VkPhysicalDevice card, VkPhysicalDeviceProperties2* all) {
+        vkGetPhysicalDeviceProperties2(card, all);
+        for (auto* next = static_cast<VkBaseOutStructure*>(all->pNext); next != nullptr; next = next->pNext) {
+            if (next->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLER_FILTER_MINMAX_PROPERTIES) continue;
+            auto* minmax = reinterpret_cast<VkPhysicalDeviceSamplerFilterMinmaxProperties*>(next);
+            minmax->filterMinmaxImageComponentMapping = MapsComponents;
+        }
+    };
+    const bool replaced = std::string_view(name) == "vkGetPhysicalDeviceProperties2";
+    return replaced ? reinterpret_cast<PFN_vkVoidFunction>(changed) : vkGetInstanceProcAddr(instance, name);
+}
+
+TEST(Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
+    brasa_context_def def = test::device().context_def();
+    if ((def.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) == 0) GTEST_SKIP() << "the device has no such samplers";
+    def.get_instance_proc_addr = loader_with<VK_TRUE>;
+    EXPECT_TRUE(gpu::Device(def).has_minmax_samplers());
+    def.get_instance_proc_addr = loader_with<VK_FALSE>;
+    EXPECT_FALSE(gpu::Device(def).has_minmax_samplers());
+    EXPECT_EQ(gpu::check_physical_device(def), 0);
+}
+
 TEST(Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
     const DeviceInfo& info = test::device().info();
     std::string part = info.name.substr(1, 7);
@@ -147,6 +197,18 @@ TEST(Device, AnUnknownChoiceListsTheDevices) {
 TEST(Device, RunsAgainAfterARecordingThrows) {
     EXPECT_THROW(test::device().run([](VkCommandBuffer) { throw std::runtime_error("stop"); }), std::runtime_error);
     fill_then_copy(true);
+}
+
+TEST(Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
+    const HostBuffer buffer(test::device(), 4);
+    test::device().run([&](VkCommandBuffer commands) {
+        vkCmdFillBuffer(commands, buffer.handle(), 0, 4, 0x07070707);
+        test::device().flush();
+        EXPECT_EQ(buffer.bytes()[0], std::byte{7});
+        transfer_barrier(commands);
+        vkCmdFillBuffer(commands, buffer.handle(), 0, 4, 0x09090909);
+    });
+    EXPECT_EQ(buffer.bytes()[0], std::byte{9});
 }
 
 /// Records `steps` steps in which the passes "a" and "b" take turns.

@@ -1,6 +1,14 @@
 # What `cmake --install` and CPack ship beside the libraries and the program.
 include(CMakePackageConfigHelpers)
 
+# All that is installed, without the tests and the samples.
+add_custom_target(brasa_products)
+foreach(target brasa brasa_shared brasa_scene brasa_scene_shared brasa_cli brasa_studio)
+    if(TARGET ${target})
+        add_dependencies(brasa_products ${target})
+    endif()
+endforeach()
+
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/brasa TYPE INCLUDE COMPONENT library)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright COMPONENT library)
 

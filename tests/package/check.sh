@@ -67,7 +67,18 @@ expect_studio_in() {
     [[ $(DISPLAY='' WAYLAND_DISPLAY='' "$1/bin/brasa" studio 2>&1) == *"needs a display"* ]] || die "$1 has no studio"
 }
 
+# `./dev build` makes only that target, and `cmake --install` must work after it.
+expect_products_to_cover_install() {
+    [[ -e $build/build.ninja ]] || return 0
+    local file files
+    ninja -C "$build" -t commands brasa_products >commands
+    files=$(grep -rhE --include=cmake_install.cmake 'TYPE (EXECUTABLE|STATIC_LIBRARY|SHARED_LIBRARY) FILES "' \
+        "$build/src" "$build/apps" | sed 's|.*/||; s|".*||')
+    for file in $files; do grep -qE "/$file( |$)" commands || die "brasa_products does not build $file"; done
+}
+
 check_install() {
+    expect_products_to_cover_install
     quietly cmake --install "$build" --prefix "$work/first place"
     mv "first place" prefix
     quietly prefix/bin/brasa presets

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <locale>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -12,88 +13,62 @@ namespace {
 
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 
-uint32_t byte_at(std::string_view bytes, size_t index) {
-    return static_cast<unsigned char>(bytes[index]);
+template <typename Unit>
+const auto& utf8_codec() {
+    return std::use_facet<std::codecvt<Unit, char8_t, std::mbstate_t>>(std::locale::classic());
 }
 
-void append_utf8(std::string& text, uint32_t code) {
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
+std::string with_plain_line_ends(std::string_view text) {
+    std::string plain;
+    for (size_t i = 0; i < text.size(); ++i) {
+        if (text.substr(i, 2) == "\r\n" || text.substr(i, 3) == "\r\r\n") continue;
+        plain += text[i] == '\r' ? '\n' : text[i];
     }
-    uint32_t tail = 1;
-    if (code >= 0x800) ++tail;
-    if (code >= 0x10000) ++tail;
-    text += static_cast<char>((0xff80U >> tail) | (code >> (6 * tail)));
-    while (tail-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3fU));
+    return plain;
 }
 
-bool looks_like_utf8(std::string_view bytes) {
-    int owed = 0;
-    for (size_t i = 0; i < bytes.size(); ++i) {
-        const uint32_t byte = byte_at(bytes, i);
-        if (((byte & 0xc0U) == 0x80U) != (owed > 0) || byte == 0xc0 || byte == 0xc1 || byte > 0xf4) return false;
-        if (owed > 0) --owed;
-        for (const uint32_t lead : {0xc0U, 0xe0U, 0xf0U}) owed += byte >= lead ? 1 : 0;
-    }
-    return owed == 0;
+[[noreturn]] void refuse_after(std::string_view good_part, std::string_view label, std::string_view cause) {
+    fail(BRASA_ERROR_ARGUMENT, "{}:{}: {}; save the file as UTF-8", label,
+         1 + std::ranges::count(with_plain_line_ends(good_part), '\n'), cause);
 }
 
-std::string from_windows_1252(std::string_view bytes) {
-    // The 32 codes from 0x80, where it departs from Latin-1.
-    constexpr std::u16string_view extras = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-    static_assert(extras.size() == 32);
-    std::string text;
-    for (size_t i = 0; i < bytes.size(); ++i) {
-        const uint32_t byte = byte_at(bytes, i);
-        append_utf8(text, byte >= 0x80 && byte < 0xa0 ? extras[byte - 0x80] : byte);
-    }
+std::string from_utf16(std::string_view bytes, std::string_view label) {
+    const size_t high_byte = bytes.starts_with("\xff") ? 1 : 0;
+    const auto byte = [&](size_t index) { return static_cast<unsigned char>(bytes[index]); };
+    std::u16string units;
+    for (size_t i = 0; i + 1 < bytes.size(); i += 2)
+        units += static_cast<char16_t>(byte(i + high_byte) << 8U | byte(i + 1 - high_byte));
+    std::u8string utf8(3 * units.size(), 0);
+    std::mbstate_t state{};
+    const char16_t* read = nullptr;
+    char8_t* written = nullptr;
+    utf8_codec<char16_t>().out(state, units.data(), units.data() + units.size(), read, utf8.data(),
+                               utf8.data() + utf8.size(), written);
+    std::string text(utf8.data(), written);
+    if (2 * static_cast<size_t>(read - units.data()) != bytes.size()) refuse_after(text, label, "damaged UTF-16");
     return text;
 }
 
-std::string from_utf16(std::string_view bytes, bool little_endian, std::string_view label) {
-    std::string text;
-    uint32_t high = 0;
-    bool broken = bytes.size() % 2 != 0;
-    for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        const uint32_t unit = byte_at(bytes, little_endian ? i : i + 1) | byte_at(bytes, little_endian ? i + 1 : i)
-                                                                              << 8U;
-        const bool is_high = (unit & 0xfc00U) == 0xd800U;
-        const bool is_low = (unit & 0xfc00U) == 0xdc00U;
-        broken = broken || is_low != (high != 0);
-        if (!is_high) append_utf8(text, is_low ? 0x10000 + ((high & 0x3ffU) << 10U) + (unit & 0x3ffU) : unit);
-        high = is_high ? unit : 0;
-    }
-    if (broken || high != 0) fail(BRASA_ERROR_ARGUMENT, "{}: not a text file, or damaged UTF-16", label);
-    return text;
-}
-
-std::string to_utf8(std::string_view bytes, std::string_view label) {
-    if (bytes.size() >= 2) {
-        // With no byte order mark, the first character is ASCII, and its zero byte gives the order.
-        if (bytes.starts_with("\xff\xfe") || bytes[1] == 0) return from_utf16(bytes, true, label);
-        if (bytes.starts_with("\xfe\xff") || bytes[0] == 0) return from_utf16(bytes, false, label);
-    }
-    if (bytes.starts_with(utf8_mark)) bytes.remove_prefix(utf8_mark.size());
-    return looks_like_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes);
+size_t length_of_valid_utf8(std::string_view bytes) {
+    const std::u8string text(bytes.begin(), bytes.end());
+    std::mbstate_t state{};
+    return static_cast<size_t>(
+        utf8_codec<char32_t>().length(state, text.data(), text.data() + text.size(), text.size()));
 }
 
 }  // namespace
 
 std::string decode_text(std::string_view bytes, std::string_view label) {
-    const std::string utf8 = to_utf8(bytes, label);
+    const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+    const std::string utf8 = is_utf16 ? from_utf16(bytes, label) : std::string(bytes);
     std::string_view rest = utf8;
     while (rest.starts_with(utf8_mark)) rest.remove_prefix(utf8_mark.size());
     if (rest.ends_with('\x1a')) rest.remove_suffix(1);  // the end-of-file mark that Windows' `copy` adds
-    if (rest.find('\0') != std::string_view::npos) {
-        fail(BRASA_ERROR_ARGUMENT, "{}: not a text file in UTF-8 or UTF-16: it holds zero bytes", label);
-    }
-    std::string text;
-    for (size_t i = 0; i < rest.size(); ++i) {
-        if (rest.substr(i, 2) == "\r\n" || rest.substr(i, 3) == "\r\r\n") continue;
-        text += rest[i] == '\r' ? '\n' : rest[i];
-    }
-    return text;
+    if (const size_t zero = rest.find('\0'); zero != std::string_view::npos)
+        refuse_after(rest.substr(0, zero), label, "not a text file: it holds zero bytes");
+    if (const size_t valid = length_of_valid_utf8(rest); valid < rest.size())
+        refuse_after(rest.substr(0, valid), label, "not UTF-8");
+    return with_plain_line_ends(rest);
 }
 
 std::string read_text_file(const std::filesystem::path& path) {
@@ -103,7 +78,9 @@ std::string read_text_file(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
     std::string bytes(largest_text_file + 1, '\0');
     if (!file || file.read(bytes.data(), std::ssize(bytes)).bad()) {
-        fail(BRASA_ERROR_ARGUMENT, "{}: cannot be read: {}", label, std::generic_category().message(errno));
+        const bool has_escape = label.find_first_of("\b\t\n\f\r") != std::string::npos;
+        fail(BRASA_ERROR_ARGUMENT, "{}: cannot be read: {}{}", label, std::generic_category().message(errno),
+             has_escape ? backslash_hint : "");
     }
     bytes.resize(static_cast<size_t>(file.gcount()));
     if (bytes.size() > largest_text_file) {

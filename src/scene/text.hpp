@@ -9,8 +9,10 @@ namespace brasa::scene {
 
 constexpr size_t largest_text_file = size_t{2} << 20U;
 
-/// UTF-8 with "\n" line ends and no byte order mark, from UTF-8, UTF-16 or Windows-1252 with any line ends.
-/// Throws, naming `label`, if the bytes are not text.
+constexpr const char* backslash_hint = R"(; in "double quotes" \ starts an escape, so use / or 'single quotes')";
+
+/// UTF-8 with "\n" line ends and no byte order mark, from UTF-8, or from UTF-16 that has a mark.
+/// Throws, naming `label` and the line, for any other bytes.
 std::string decode_text(std::string_view bytes, std::string_view label);
 
 /// Reads and decodes a file or a pipe.

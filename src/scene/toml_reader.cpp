@@ -154,8 +154,12 @@ Value parse_toml(std::string_view text, const Place& start) {
         return convert(toml::parse(prepared), start);
     } catch (const toml::parse_error& error) {
         const size_t line = std::max<size_t>(1, error.source().begin.line);
-        refuse(place_at(start, line), "not valid TOML: {}, in {}", error.description(),
-               quote(trim(line_of(text, line))));
+        const std::string_view written = trim(line_of(text, line));
+        const std::string_view cause = error.description();
+        const bool is_escape = cause.find("escape sequence") != std::string_view::npos ||
+                               cause.find("unicode scalar") != std::string_view::npos;
+        refuse(place_at(start, line), "not valid TOML: {}, in {}{}", cause, quote(written),
+               is_escape ? backslash_hint : "");
     }
 }
 

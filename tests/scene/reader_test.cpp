@@ -102,8 +102,8 @@ TEST(Reader, FilesAsPeopleSaveThemReadAlike) {
     const std::string latin = replaced(clean, "é", "\xe9");
     for (const char letter : replaced(latin, "\n", "\r\n")) wide += static_cast<unsigned char>(letter);
     for (const std::string& variant :
-         {"\xef\xbb\xbf" + clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), latin, clean + "\x1a",
-          utf16(u"\ufeff" + wide, true), utf16(u"\ufeff" + wide, false), utf16(wide, true), replaced(clean, ".0", ""),
+         {"\xef\xbb\xbf" + clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), clean + "\x1a",
+          utf16(u"\ufeff" + wide, true), utf16(u"\ufeff" + wide, false), replaced(clean, ".0", ""),
           replaced(clean, "frames = 10", "frames = 10.0"), replaced(clean, " = ", "\u00a0=\t"),
           replaced(clean, "fire", "fogón"), replaced(clean, "burner", "\"火 1.5\""),
           replaced(clean, "smooth", "Smooth")}) {
@@ -113,8 +113,12 @@ TEST(Reader, FilesAsPeopleSaveThemReadAlike) {
 
 TEST(Reader, NamesSurviveDecoding) {
     EXPECT_EQ(scene::decode_text(utf16(u"\ufeffé火🔥", true), ""), "é火🔥");
-    EXPECT_EQ(scene::decode_text("\x80 \xf1", ""), "€ ñ");
-    EXPECT_THAT(error_of([] { scene::decode_text(utf16(u"a\xd83d", true), "f"); }), HasSubstr("damaged UTF-16"));
+    EXPECT_EQ(scene::decode_text(utf16(u"\ufeffé火🔥", false), ""), "é火🔥");
+    for (const char* bad : {"\x80 \xf1", "\xc3", "\xc0\xaf", "\xe2\x82 ", "\xf5\x80\x80\x80"})
+        EXPECT_THAT(error_of([&] { scene::decode_text("é\r\n🔥\r" + std::string(bad), "f"); }),
+                    HasSubstr("f:3: not UTF-8"));
+    EXPECT_THAT(error_of([] { scene::decode_text(utf16(u"\ufeffa\n\xd83d", true), "f"); }),
+                HasSubstr("f:2: damaged UTF-16"));
     EXPECT_THAT(error_of([] { scene::decode_text({"\x89PNG\0\0", 6}, "f"); }), HasSubstr("not a text file"));
 }
 
@@ -212,7 +216,8 @@ TEST(Reader, DamagedFilesLoadOrNameALine) {
         for (int edit = 0; edit < 2; ++edit) {
             text.replace(random() % text.size(), random() % 3, random() % 3, letters[random() % letters.size()]);
         }
-        EXPECT_THAT(refusal(scene::decode_text(text, "s.toml")),
+        const std::string undecoded = error_of([&] { text = scene::decode_text(text, "s.toml"); });
+        EXPECT_THAT(undecoded == "(no error)" ? refusal(text) : undecoded,
                     testing::AnyOf("(no error)", testing::ContainsRegex("^s.toml:[0-9]+: ")))
             << text;
     }

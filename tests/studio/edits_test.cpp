@@ -331,5 +331,22 @@ TEST(StudioEdits, TheInspectorHasEachKeyOnceInItsSection) {
     EXPECT_TRUE(sections("[emitter.n]\nshape = 'box'").contains("size"));
 }
 
+TEST(StudioEdits, SwitchingANodeOffKeepsTheKeyframesOfEnabled) {
+    const std::string keys = "enabled = { keys = [[0, true], [2, false]] }";
+    const std::string text =
+        "format = 1\n[gas.fire]\n[emitter.burner]\ntarget = \"fire\"\n" + keys + "\n[light.sun]\n" + keys + '\n';
+    for (const char* name : {"burner", "sun"}) {
+        const Entry entry = Outline::of(text).at(name);
+        EXPECT_FALSE(is_keyed_off(entry, 1));
+        EXPECT_TRUE(is_keyed_off(entry, 3));
+        EXPECT_THAT(with_switch(text, entry, false, 1), HasSubstr("[[0, true], [1, false], [2, false]]"));
+        EXPECT_THAT(with_switch(text, entry, true, 3), HasSubstr("[[0, true], [2, false], [3, true]]"));
+    }
+    EXPECT_THAT(error_of([&] { without_wire(text, {"burner", "fire"}); }), HasSubstr("lose the keyframes"));
+    EXPECT_THAT(error_of([&] { without_wire(text, {"sun", "scene"}); }), HasSubstr("lose the keyframes"));
+    EXPECT_THAT(without_node(text, "fire"), HasSubstr("[emitter.burner]\n" + keys));
+    EXPECT_THAT(error_of([&] { without_node(text + "[gas.smoke]\n", "fire"); }), HasSubstr("lose the keyframes"));
+}
+
 }  // namespace
 }  // namespace brasa::studio

@@ -1,4 +1,6 @@
 // The real window, worked with a mouse and a keyboard.
+#include <fstream>
+
 #include "formats/png.hpp"
 #include "studio/desktop.hpp"
 
@@ -90,6 +92,49 @@ TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
         EXPECT_EQ(pixels_of("studio/" + name), pixels_of("out/" + name));
     succeed({"render", "mine.toml", "--set", "puff.scale=1", "-o", "undone.png"});
     EXPECT_NE(pixels_of("studio/f_0002.png"), pixels_of("undone.png"));
+}
+
+TEST_F(StudioWindow, DeleteOnAKeyframeSparesItsNode) {
+    open_tiny_scene("[force.\"gust🔥\"]\nstrength = { keys = [[0, 1], [0.05, 2], [0.15, 3]] }\n");
+    click("keyframe gust🔥.strength 2");
+    await("selected", "gust🔥");
+    press("Delete");
+    await("keyframe gust🔥.strength 3", "");
+    press("Delete");
+    EXPECT_THAT(saved(), HasSubstr("strength = { keys = [[0, 1], [0.15, 3]] }"));
+
+    click("node burner");
+    await("selected", "burner");
+    press("Delete");
+    EXPECT_THAT(saved(), Not(HasSubstr("burner")));
+
+    click("node gust🔥");
+    await("selected", "gust🔥");
+    press("F2");
+    await("typing", "name");
+    press("End");
+    type("name", "2");
+    EXPECT_THAT(saved(), HasSubstr("gust🔥2"));
+}
+
+TEST_F(StudioWindow, OutlivesAResetOfTheCard) {
+    const fs::path library = fs::read_symlink("/proc/self/exe").replace_filename("libbrasa_reset_layer.so");
+    folder().write("share/vulkan/explicit_layer.d/reset.json",
+                   R"({"file_format_version": "1.1.0", "layer": {"name": "VK_LAYER_BRASA_reset", "type": "GLOBAL",
+                       "api_version": "1.3.0", "implementation_version": "1", "description": "Loses devices",
+                       "library_path": ")" +
+                       library.string() + "\"}}");
+    write_tiny_scene();
+    launch({"tiny.toml"}, {"XDG_DATA_HOME=" + (folder() / "share").string(), "VK_INSTANCE_LAYERS=VK_LAYER_BRASA_reset",
+                           "BRASA_TEST_RESETS=" + folder().write("resets", "").string(), "BRASA_VALIDATE=0"});
+    await("preview", Ne("none"));
+    fill("key cooling", "9");
+    await("title", "tiny.toml*");
+    std::ofstream(folder() / "resets", std::ios::app) << '1';
+    await("fault", HasSubstr("the device was lost"));
+    await("fault", "");
+    for (const char* frame : {"2", "3", "1"}) await("frame", frame);
+    EXPECT_THAT(saved(), HasSubstr("cooling = 9"));
 }
 
 using StudioCommand = Cli;
@@ -197,8 +242,9 @@ TEST_F(LongStudioWindow, EditsWithHandlesKeyframesMenusAndWires) {
 TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
     open_tiny_scene("sprite = { size = 16, frames = 2 }\n");
     const auto expect_same_files = [&](size_t count) {
-        EXPECT_EQ(std::distance(fs::directory_iterator(folder() / "studio"), {}), count);
+        EXPECT_EQ(std::distance(fs::directory_iterator(folder() / "studio"), {}), count + 1);  // the manifest
         for (const fs::directory_entry& file : fs::directory_iterator(folder() / "out")) {
+            if (file.path().extension() == ".brasa") continue;
             const std::string ours = read_file(folder() / "studio" / file.path().filename()), theirs = read_file(file);
             // Equal grids give different bytes.
             EXPECT_TRUE(file.path().extension() == ".vdb" ? ours.size() == theirs.size() : ours == theirs) << file;

@@ -216,8 +216,8 @@ std::string without_node(const std::string& text, const std::string& name) {
         if (!(depends || follows || targets) || Outline::of(changed).find(entry.name) == nullptr) continue;
         if (follows) changed = with_attachment(changed, entry.name, "");
         // Left on, it would act on every other simulation.
-        if (targets)
-            changed = without_key(set_toml_value(changed, entry.path("enabled"), "false"), entry.path("target"));
+        const bool may_stay_on = has_keyed_switch(entry) && outline.names_of({"gas", "liquid"}).size() == 1;
+        if (targets) changed = without_key(may_stay_on ? changed : switched_off(changed, entry), entry.path("target"));
         if (depends) changed = without_node(changed, entry.name);
     }
     return changed;

@@ -34,7 +34,7 @@ std::vector<std::string> targets_of(const Outline& outline, const Entry& entry) 
 /// A scene can only name one target, or leave them all open.
 std::string with_targets(std::string text, const Outline& outline, const Entry& entry,
                          const std::vector<std::string>& targets) {
-    if (targets.empty()) return set_toml_value(text, entry.path("enabled"), "false");
+    if (targets.empty()) return switched_off(text, entry);
     if (is_switched_off(entry)) text = without_key(text, entry.path("enabled"));
     if (targets.size() == outline.names_of({"gas", "liquid"}).size()) return without_key(text, entry.path("target"));
     if (targets.size() > 1) {
@@ -42,6 +42,10 @@ std::string with_targets(std::string text, const Outline& outline, const Entry& 
              quote(entry.name));
     }
     return set_toml_value(text, entry.path("target"), scene::toml_text(targets.front()));
+}
+
+Setting switch_of(const Entry& entry, double time) {
+    return *find_setting(settings_of(entry, nullptr, time), "enabled");
 }
 
 /// Whether following `key` from node to node leads from `start` to `end`.
@@ -64,6 +68,33 @@ bool is_listed_when_shown(std::string_view kind) {
 bool is_switched_off(const Entry& entry) {
     const scene::Value* enabled = entry.written.find("enabled");
     return enabled != nullptr && enabled->type == scene::Value::Type::boolean && enabled->number == 0;
+}
+
+bool has_keyed_switch(const Entry& entry) {
+    const scene::Value* enabled = entry.written.find("enabled");
+    const auto is_switch = [](const brasa_param& param) { return param.name == std::string_view("enabled"); };
+    return enabled != nullptr && enabled->type == scene::Value::Type::table &&
+           std::ranges::any_of(entry.table->params, is_switch);
+}
+
+std::string switched_off(const std::string& text, const Entry& entry) {
+    if (has_keyed_switch(entry)) {
+        fail(BRASA_ERROR_ARGUMENT,
+             "that would switch {} off for good, and lose the keyframes of its Enabled; remove those first",
+             quote(entry.name));
+    }
+    return set_toml_value(text, entry.path("enabled"), "false");
+}
+
+std::string with_switch(const std::string& text, const Entry& entry, bool on, double time) {
+    const Wire wire{entry.name, picture_node};
+    if (is_listed_when_shown(entry.kind())) return on ? with_wire(text, wire) : without_wire(text, wire);
+    if (!has_keyed_switch(entry)) return on ? without_key(text, entry.path("enabled")) : switched_off(text, entry);
+    return with_value(text, switch_of(entry, time), {on ? 1.0 : 0.0}, time);
+}
+
+bool is_keyed_off(const Entry& entry, double time) {
+    return !is_listed_when_shown(entry.kind()) && has_keyed_switch(entry) && switch_of(entry, time).value[0] == 0;
 }
 
 std::vector<Wire> wires_of(const Outline& outline) {
@@ -133,7 +164,7 @@ std::string without_wire(const std::string& text, const Wire& wire) {
     const Outline outline = Outline::of(text);
     const Entry& from = outline.at(wire.from);
     if (from.is({"camera"})) fail(BRASA_ERROR_ARGUMENT, "the picture needs its camera");
-    if (from.is({"light"})) return set_toml_value(text, from.path("enabled"), "false");
+    if (from.is({"light"})) return switched_off(text, from);
     if (acts_on_gas(from)) {
         std::vector<std::string> targets = targets_of(outline, from);
         std::erase(targets, wire.to);

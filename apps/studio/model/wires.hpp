@@ -26,6 +26,17 @@ bool is_listed_when_shown(std::string_view kind);
 /// A keyframed switch counts as on.
 bool is_switched_off(const Entry& entry);
 
+bool has_keyed_switch(const Entry& entry);
+
+/// Sets `enabled` to false. Throws if that would replace keyframes.
+std::string switched_off(const std::string& text, const Entry& entry);
+
+/// What the eye does. Where `enabled` has keyframes, it sets the one at `time`, and the others stay.
+std::string with_switch(const std::string& text, const Entry& entry, bool on, double time);
+
+/// At that time, if `enabled` has keyframes.
+bool is_keyed_off(const Entry& entry, double time);
+
 std::vector<Wire> wires_of(const Outline& outline);
 
 /// Both are empty if it can be done.

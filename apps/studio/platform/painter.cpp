@@ -4,8 +4,10 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <thread>
 #include <utility>
 
+#include "base/error.hpp"
 #include "platform/screen.hpp"
 #include "stage/device.hpp"
 #include "studio_kernels.hpp"
@@ -20,7 +22,7 @@ constexpr uint32_t longest_side = 4096;  ///< that Vulkan promises
 
 struct Texture {
     std::shared_ptr<const formats::Image8> source;
-    bool is_uploaded = false;
+    bool needs_image = true, is_uploaded = false;
     Filter filter = Filter::smooth;
     VkExtent3D size{};
     VkImage image = VK_NULL_HANDLE;
@@ -46,14 +48,21 @@ void copy_texels(const Texture& texture, std::byte* to) {
 
 }  // namespace
 
+/// They outlive a device, since ImGui's lists and its font hold their addresses.
+struct Painter::Textures : std::map<std::string, Texture> {};
+
+/// All that belongs to one device.
 struct Painter::State {
-    explicit State(GLFWwindow* window) : screen(window) {}
+    State(GLFWwindow* window, Textures& kept) : screen(window), textures(kept) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
     ~State() {
         vk.vkDeviceWaitIdle(device);
-        for (auto& [name, texture] : textures) destroy_image(texture);
+        for (auto& [name, texture] : textures) {
+            destroy_image(texture);
+            texture = {.source = texture.source, .filter = texture.filter, .size = texture.size};
+        }
         destroy_buffer();
         vk.vkDestroyPipeline(device, pipeline, nullptr);
         vk.vkDestroyPipelineLayout(device, layout, nullptr);
@@ -88,7 +97,7 @@ struct Painter::State {
     VkDescriptorPool sets = VK_NULL_HANDLE;
     VkPipelineLayout layout = VK_NULL_HANDLE;
     VkPipeline pipeline = VK_NULL_HANDLE;
-    std::map<std::string, Texture> textures;
+    Textures& textures;
 
     // A frame's vertices, indices and new texels. Each frame is waited for, so one buffer serves.
     VkBuffer buffer = VK_NULL_HANDLE;
@@ -310,9 +319,14 @@ void Painter::State::draw(VkCommandBuffer commands, const ImDrawData& lists) con
     }
 }
 
-Painter::Painter(GLFWwindow* window) : state_(std::make_unique<State>(window)) {
+void Painter::open_device() {
+    state_ = std::make_unique<State>(window_, *textures_);
     state_->create_layouts();
     state_->create_pipeline();
+}
+
+Painter::Painter(GLFWwindow* window) : window_(window), textures_(std::make_unique<Textures>()) {
+    open_device();
     ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
 }
 
@@ -321,7 +335,7 @@ Painter::~Painter() = default;
 ImTextureID Painter::texture(const std::string& name, std::shared_ptr<const formats::Image8> image, Filter filter) {
     static const auto clear = std::make_shared<const formats::Image8>(formats::Image8{1, 1, {0, 0, 0, 0}});
     if (!image || image->rgba.empty()) image = clear;
-    Texture& texture = state_->textures[name];
+    Texture& texture = (*textures_)[name];
     if (texture.source == image && texture.filter == filter) return &texture;
     const VkExtent3D size{std::min(image->width, longest_side), std::min(image->height, longest_side), 1};
     const bool fits =
@@ -330,11 +344,30 @@ ImTextureID Painter::texture(const std::string& name, std::shared_ptr<const form
     texture.size = size;
     texture.filter = filter;
     texture.is_uploaded = false;
-    if (!fits) state_->create_image(texture);
+    if (!fits) texture.needs_image = true;
     return &texture;
 }
 
 void Painter::paint(const ImDrawData& lists, const ImVec4& background) {
+    // After a reset, a card may take seconds to come back.
+    constexpr int most_tries = 30;
+    constexpr std::chrono::milliseconds pause(500);
+    for (int tries = 1;; ++tries) {
+        try {
+            if (!state_) open_device();
+            return show(lists, background);
+        } catch (const Error& error) {
+            if (error.code() != BRASA_ERROR_DEVICE || tries == most_tries) throw;
+            state_.reset();
+            if (tries > 1) std::this_thread::sleep_for(pause);
+        }
+    }
+}
+
+void Painter::show(const ImDrawData& lists, const ImVec4& background) {
+    for (auto& [name, texture] : *textures_) {
+        if (std::exchange(texture.needs_image, false)) state_->create_image(texture);
+    }
     state_->screen.show(
         {static_cast<uint32_t>(lists.DisplaySize.x), static_cast<uint32_t>(lists.DisplaySize.y)},
         {{background.x, background.y, background.z, 1}},

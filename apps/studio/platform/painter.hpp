@@ -26,10 +26,18 @@ public:
     ImTextureID texture(const std::string& name, std::shared_ptr<const formats::Image8> image,
                         Filter filter = Filter::smooth);
 
+    /// A device that is lost is replaced. It throws only if no new one works for 15 s.
     void paint(const ImDrawData& lists, const ImVec4& background);
 
 private:
+    struct Textures;
     struct State;
+
+    void open_device();
+    void show(const ImDrawData& lists, const ImVec4& background);
+
+    GLFWwindow* window_;
+    std::unique_ptr<Textures> textures_;
     std::unique_ptr<State> state_;
 };
 

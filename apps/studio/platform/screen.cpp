@@ -75,9 +75,16 @@ struct Screen::State {
         return semaphore;
     }
 
+    /// Another thread may make an instance at any time, and volk's globals then lack the window's functions.
+    template <typename Function>
+    [[nodiscard]] Function function(const char* name) const {
+        return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance.handle(), name));
+    }
+
     stage::Instance instance{validation_handler(), window_extensions()};
-    PFN_vkDestroySurfaceKHR destroy_surface = vkDestroySurfaceKHR;
-    PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_capabilities = vkGetPhysicalDeviceSurfaceCapabilitiesKHR;
+    PFN_vkDestroySurfaceKHR destroy_surface = function<PFN_vkDestroySurfaceKHR>("vkDestroySurfaceKHR");
+    PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_capabilities =
+        function<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>("vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     VkPhysicalDevice physical = VK_NULL_HANDLE;
     VkPhysicalDeviceMemoryProperties memory{};
@@ -99,6 +106,8 @@ struct Screen::State {
 };
 
 void Screen::State::choose_device() {
+    const auto get_support = function<PFN_vkGetPhysicalDeviceSurfaceSupportKHR>("vkGetPhysicalDeviceSurfaceSupportKHR");
+    const auto get_formats = function<PFN_vkGetPhysicalDeviceSurfaceFormatsKHR>("vkGetPhysicalDeviceSurfaceFormatsKHR");
     bool is_cpu = true;
     for (VkPhysicalDevice candidate : listed<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.handle())) {
         VkPhysicalDeviceProperties properties{};
@@ -106,7 +115,7 @@ void Screen::State::choose_device() {
         const auto families = listed<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, candidate);
         for (uint32_t i = 0; i < families.size() && is_cpu; ++i) {
             VkBool32 presents = VK_FALSE;
-            vkGetPhysicalDeviceSurfaceSupportKHR(candidate, i, surface, &presents);
+            get_support(candidate, i, surface, &presents);
             if (presents == VK_FALSE || (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) continue;
             physical = candidate;
             family = i;
@@ -119,7 +128,7 @@ void Screen::State::choose_device() {
     }
     vkGetPhysicalDeviceMemoryProperties(physical, &memory);
     // Colours are sRGB already, so the format must not encode them again.
-    const auto formats = listed<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, physical, surface);
+    const auto formats = listed<VkSurfaceFormatKHR>(get_formats, physical, surface);
     const auto plain = std::ranges::find_if(formats, [](const VkSurfaceFormatKHR& offered) {
         return offered.format == VK_FORMAT_B8G8R8A8_UNORM || offered.format == VK_FORMAT_R8G8B8A8_UNORM ||
                offered.format == VK_FORMAT_A2R10G10B10_UNORM_PACK32;

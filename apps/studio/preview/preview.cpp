@@ -25,6 +25,11 @@ bool changes_with_time(const scene::Scene& scene) {
     });
 }
 
+bool is_device_fault(const std::exception& error) {
+    const auto* ours = dynamic_cast<const Error*>(&error);
+    return ours != nullptr && ours->code() == BRASA_ERROR_DEVICE;
+}
+
 /// Picks a picture's size from the time that earlier ones took.
 class PixelBudget {
 public:
@@ -128,24 +133,58 @@ private:
         if (on_news_) on_news_();
     }
 
+    /// A driver resets its card after a hang or an update. The scene then starts again on a new device.
     void run(const std::string& device_choice) {
-        try {
-            stage::Device device({.choice = device_choice});
-            LiveScene live(device);
-            is_cpu_ = device.info().type == "cpu";
-            budget_.start(is_cpu_);
-            {
-                const std::lock_guard lock(mutex_);
-                status_.device = device.info().name;
-                status_.is_cpu = is_cpu_;
-                status_.quality = quality();
+        constexpr int most_tries = 4;
+        constexpr std::chrono::minutes counts_as_healthy(1);
+        for (int failures = 1;; ++failures) {
+            const Clock::time_point start = Clock::now();
+            std::string fault;
+            try {
+                return serve_on_new_device(device_choice);
+            } catch (const std::exception& error) {
+                fault = error.what();
             }
-            serve(live);
-        } catch (const std::exception& error) {
+            if (Clock::now() - start > counts_as_healthy) failures = 1;
+            std::unique_lock lock(mutex_);
+            // A scene that hangs the card must not reset it for ever.
+            const bool gives_up = failures >= most_tries || status_.device.empty();
+            if (!status_.device.empty())
+                fault += gives_up ? ". Change the scene or restart it to try again" : ". Opening it again";
+            status_.fault = fault;
+            lock.unlock();
+            if (on_news_) on_news_();
+            lock.lock();
+            const auto has_changed = [&, before = orders_] {
+                return is_ending_ || orders_.scene != before.scene || orders_.quality != before.quality ||
+                       orders_.restarts != before.restarts;
+            };
+            if (gives_up) {
+                ordered_.wait(lock, has_changed);
+                failures = 0;
+            } else {
+                ordered_.wait_for(lock, Seconds(0.5 * failures * failures), [&] { return is_ending_; });
+            }
+            if (is_ending_) return;
+        }
+    }
+
+    void serve_on_new_device(const std::string& device_choice) {
+        stage::Device device({.choice = device_choice});
+        LiveScene live(device);
+        is_cpu_ = device.info().type == "cpu";
+        budget_.start(is_cpu_);
+        taken_ = {};  // so that every order is obeyed again
+        drawn_frame_.reset();
+        {
             const std::lock_guard lock(mutex_);
-            status_.fault = error.what();
+            status_.device = device.info().name;
+            status_.is_cpu = is_cpu_;
+            status_.quality = quality();
+            status_.fault.clear();
         }
         if (on_news_) on_news_();
+        serve(live);
     }
 
     void serve(LiveScene& live) {
@@ -162,6 +201,7 @@ private:
                 obey(live, before);
                 due = live.has_scene() && taken_.framing.size.x > 0 ? work(live) : never;
             } catch (const std::exception& error) {
+                if (is_device_fault(error)) throw;
                 due = never;
                 report([&](PreviewStatus& status) { status.fault = error.what(); });
             }
@@ -187,6 +227,7 @@ private:
         try {
             if (taken_.scene) is_at_start = live.take(taken_.scene, quality());
         } catch (const std::exception& error) {
+            if (is_device_fault(error)) throw;
             fault = error.what();
         }
         report([&](PreviewStatus& status) {

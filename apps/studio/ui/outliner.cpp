@@ -137,7 +137,8 @@ private:
                                                       px(4));
 
         const auto is_wired = [&](const Wire& wire) { return std::ranges::find(wires_, wire) != wires_.end(); };
-        const bool is_on = outputs.empty() || std::ranges::any_of(outputs, is_wired);
+        const bool is_on =
+            outputs.empty() || (std::ranges::any_of(outputs, is_wired) && !is_keyed_off(entry, studio.time()));
         const KindLook look = look_of(entry.kind());
         put_centred({box.low.x + indent + px(14), box.centre().y}, look.icon, is_on ? look.colour : colour::dim);
         put_text({box.low.x + indent + px(30), box.centre().y},
@@ -159,12 +160,9 @@ private:
     }
 
     static void switch_node(Studio& studio, const Entry& entry, bool on) {
-        studio.edit((on ? "Switch on " : "Switch off ") + entry.name, [&](const std::string& text) {
-            const Wire wire{entry.name, picture_node};
-            if (is_listed_when_shown(entry.kind())) return on ? with_wire(text, wire) : without_wire(text, wire);
-            return on ? without_key(text, entry.path("enabled"))
-                      : scene::set_toml_value(text, entry.path("enabled"), "false");
-        });
+        if (has_keyed_switch(entry)) studio.preview.set_playing(false);
+        studio.edit((on ? "Switch on " : "Switch off ") + entry.name,
+                    [&](const std::string& text) { return with_switch(text, entry, on, studio.time()); });
     }
 
     std::vector<Wire> wires_;

@@ -142,7 +142,9 @@ void key_button(Studio& studio, const Setting& setting) {
         studio.preview.set_playing(false);
         studio.edit(is_here ? "Remove a keyframe" : "Add a keyframe",
                     [&](const std::string& text) { return with_key_toggled(text, setting, studio.time()); });
+        studio.picked_key = {setting.node, setting.path, studio.time()};
     }
+    if (is_here && ImGui::IsItemHovered()) studio.pointed_key = {setting.node, setting.path, studio.time()};
     const ImU32 unkeyed = ImGui::IsItemHovered() ? colour::text : colour::rgb(0x50535d);
     put_diamond(Box::of_item().centre(), px(5), setting.track ? colour::key : unkeyed, is_here);
     tooltip(is_here ? "Remove the keyframe on this frame" : "Add a keyframe on this frame");

@@ -30,6 +30,7 @@ std::vector<Command> commands_of(Studio& studio) {
     const std::string undone = is_open ? studio.document->undone_next() : "";
     const std::string redone = is_open ? studio.document->redone_next() : "";
     const bool has_node = is_open && studio.selection() != nullptr && !studio.selection()->table->stands_alone;
+    const std::optional<KeyPlace> key = studio.pointed_key ? studio.pointed_key : studio.picked_key;
     const auto item = [](std::string label, const char* shortcut, bool is_enabled) {
         return MenuItem{std::move(label), "", colour::soft, shortcut, is_enabled};
     };
@@ -61,8 +62,9 @@ std::vector<Command> commands_of(Studio& studio) {
         {"", item("", "", !redone.empty()), 'Y', control, [&] { studio.document->redo(); }},
         {"Edit", item("Rename", "F2", has_node), key_f2, none, [&] { studio.renamed = studio.selected; }, true},
         {"Edit", item("Duplicate", "Ctrl+D", has_node), 'D', control, [&] { studio.duplicate(studio.selected); }},
-        {"Edit", item("Delete", "Del", has_node), ImGui::GetKeyIndex(ImGuiKey_Delete), none,
-         [&] { studio.remove(studio.selected); }},
+        {"Edit", item(key ? "Delete keyframe" : "Delete", "Del", is_open && (key || has_node)),
+         ImGui::GetKeyIndex(ImGuiKey_Delete), none,
+         [&studio, key] { key ? studio.remove_key(*key) : studio.remove(studio.selected); }},
         {"View", item("Larger interface", "Ctrl++", true), '=', control, zoom(studio.zoom + 0.125F)},
         {"View", item("Smaller interface", "Ctrl+-", true), '-', control, zoom(studio.zoom - 0.125F)},
         {"View", item("Usual size", "Ctrl+0", true), '0', control, zoom(1)},
@@ -238,6 +240,7 @@ public:
         const Box top{{0, 0}, {size.x, ImGui::GetFrameHeight()}}, bottom{{0, size.y - px(28)}, size};
         ImGui::BeginMenuBar();
         menus(studio, waiting_command_);
+        studio.pointed_key.reset();
         ImGui::EndMenuBar();
         ImGui::PopStyleVar();
         ImGui::PushClipRect({0, 0}, size, false);
@@ -271,6 +274,11 @@ private:
         ImGui::SetCursorScreenPos(box.low + ImVec2(padding, padding));
         const ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
         ImGui::BeginChild(id, box.inset(padding).size(), false, flags);
+        const bool is_hovered =
+            ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
+        if (is_hovered &&
+            (ImGui::IsMouseClicked(ImGuiMouseButton_Left) || ImGui::IsMouseClicked(ImGuiMouseButton_Right)))
+            studio.picked_key.reset();  // the panel picks one again if the click is on it
         panel.draw(studio);
         ImGui::EndChild();
     }

@@ -68,7 +68,7 @@ bool Studio::collect_exports() {
         if (!job.has_ended()) return false;
         const std::string name = running.output.filename().string();
         if (job.fault().empty()) {
-            notify("Exported " + name + (running.warnings->empty() ? "" : ". " + *running.warnings));
+            notify("Exported " + name + *running.remarks);
         } else {
             notify(job.is_cancelled() ? "Cancelled " + name : job.fault(), !job.is_cancelled());
         }
@@ -117,6 +117,7 @@ void Studio::end_frame(bool gesture_goes_on) {
         redraw_in(0);
     }
     if (selection() == nullptr) selected.clear();
+    if (picked_key && picked_key->node != selected) picked_key.reset();
     preview.set_looping(loops);
     preview.show(scene(), framing);
 }
@@ -142,6 +143,7 @@ void Studio::start(Document opened) {
     close();
     document = std::move(opened);
     ++documents_opened;
+    picked_key.reset();
     outline_ = Outline::of(empty_scene());
     refresh();
     const std::vector<std::string> subjects = outline_.names_of({"gas", "liquid", "volume", "model"});
@@ -261,12 +263,25 @@ void Studio::remove(const std::string& name) {
     edit("Delete " + name, [&](const std::string& text) { return without_node(text, name); });
 }
 
+void Studio::remove_key(const KeyPlace& place) {
+    selected = place.node;
+    picked_key = place;  // so that a second press does not reach the node
+    edit("Remove a keyframe", [&](const std::string& text) {
+        const Outline present = Outline::of(text);
+        for (const Setting& setting : settings_of(present.at(place.node), nullptr, place.time)) {
+            if (setting.path == place.path && setting.key_at(place.time))
+                return with_key_toggled(text, setting, place.time);
+        }
+        return text;
+    });
+}
+
 void Studio::start_export() {
-    const auto warnings = std::make_shared<std::string>();
-    const auto work = [warnings, own = *plan, scene = source(), choice = device](const Job::Progress& progress) {
-        *warnings = run_export(own, scene, choice, progress);
+    const auto remarks = std::make_shared<std::string>();
+    const auto work = [remarks, own = *plan, scene = source(), choice = device](const Job::Progress& progress) {
+        *remarks = run_export(own, scene, choice, progress);
     };
-    exports.push_back({plan->output, warnings, std::make_unique<Job>(work, wake)});
+    exports.push_back({plan->output, remarks, std::make_unique<Job>(work, wake)});
 }
 
 }  // namespace brasa::studio

@@ -32,9 +32,16 @@ struct Notice {
     std::chrono::steady_clock::time_point until;
 };
 
+/// A moment in the keyframes of one parameter. There may be no keyframe at it.
+struct KeyPlace {
+    std::string node;
+    scene::KeyPath path;
+    double time = 0;
+};
+
 struct RunningExport {
     std::filesystem::path output;
-    std::shared_ptr<std::string> warnings;
+    std::shared_ptr<std::string> remarks;
     std::unique_ptr<Job> job;
 };
 
@@ -87,6 +94,7 @@ public:
     void add(NewNode node);
     void duplicate(const std::string& name);
     void remove(const std::string& name);
+    void remove_key(const KeyPlace& place);
 
     [[nodiscard]] const Outline& outline() const { return outline_; }
     [[nodiscard]] const Entry* selection() const { return outline_.find(selected); }
@@ -110,6 +118,8 @@ public:
     std::optional<Document> document;
     uint64_t documents_opened = 0;
     std::string selected, renamed;
+    /// Delete acts on a keyframe, and not on the node, while the mouse is on one or after a click among them.
+    std::optional<KeyPlace> pointed_key, picked_key;
     View view = View::scene;
     Tool tool = Tool::move;
     std::optional<brasa_camera_def> free_camera;  ///< once the user has left the scene's own

@@ -40,6 +40,10 @@ std::vector<Setting> keyed_settings(const Studio& studio) {
     return keyed;
 }
 
+bool is_at(const std::optional<KeyPlace>& place, const Setting& setting, size_t key) {
+    return place && place->path == setting.path && setting.key_at(place->time) == key;
+}
+
 void go_to(Studio& studio, double frame) {
     studio.preview.set_playing(false);
     studio.preview.seek(static_cast<int>(std::clamp(frame, 0.0, last_frame)));
@@ -169,13 +173,17 @@ private:
         const auto nearest =
             std::ranges::min_element(keys, {}, [&](const auto& key) { return std::abs(x_of(key) - mouse); });
         const bool on_key = ImGui::IsItemHovered() && std::abs(x_of(*nearest) - mouse) <= px(7);
+        const KeyPlace place{setting.node, setting.path,
+                             on_key ? nearest->time : scale_.time_of(scale_.frame_at(mouse))};
+        if (on_key) studio.pointed_key = place;
         if (ImGui::IsItemActivated()) {
             studio.selected = setting.node;
+            studio.picked_key = place;
             if (on_key) drag_ = {setting, studio.document->text(), static_cast<size_t>(nearest - keys.begin())};
         }
         if (ImGui::IsItemActive()) follow_mouse(studio);
         if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
-            menu_time_ = on_key ? nearest->time : scale_.time_of(scale_.frame_at(mouse));
+            menu_time_ = place.time;
             ImGui::OpenPopup("menu");
         }
 
@@ -187,9 +195,13 @@ private:
         ImGui::GetWindowDrawList()->AddRectFilled(
             {x_of(keys.front()), middle - px(1)},
             {setting.track->loop ? scale_.right : x_of(keys.back()), middle + px(1)}, colour::faded(colour::key, 70));
-        for (int i = 0; const scene::Keyframe& key : keys) {
-            put_diamond({x_of(key), middle}, px(6), on_key && &key == &*nearest ? colour::text : colour::key, true);
-            map_point(fmt::format("keyframe {}.{} {}", setting.node, setting.key(), ++i), {x_of(key), middle});
+        for (size_t i = 0; i < keys.size(); ++i) {
+            const ImVec2 centre{x_of(keys[i]), middle};
+            put_diamond(centre, px(6),
+                        is_at(studio.picked_key, setting, i) || is_at(studio.pointed_key, setting, i) ? colour::text
+                                                                                                      : colour::key,
+                        true);
+            map_point(fmt::format("keyframe {}.{} {}", setting.node, setting.key(), i + 1), centre);
         }
         if (ImGui::BeginPopup("menu")) {
             track_menu(studio, setting);
@@ -205,6 +217,7 @@ private:
             studio.edit("Move a keyframe", [&](const std::string& /*text*/) {
                 return with_key_moved(drag_->text, drag_->setting, drag_->key, scale_.time_of(frame));
             });
+            if (studio.picked_key) studio.picked_key->time = scale_.time_of(frame);
         } else if (drag_) {
             frame = std::round(scale_.frame_of(drag_->setting.track->keys[drag_->key].time));
             go_to(studio, frame);

@@ -109,6 +109,16 @@ void draw_number(const Box& box, double value, const NumberStyle& style) {
     put_text({box.high.x - px(7) - unit, box.centre().y}, style.unit, colour::dim, FLT_MAX, Face::small);
 }
 
+/// A text field turns each character past U+FFFF, such as an emoji, into U+FFFD. This puts them back in their order.
+void restore_wide_letters(std::string& typed, std::string_view original) {
+    constexpr std::string_view stand_in = "\uFFFD";
+    for (size_t i = 0; i < original.size(); ++i) {
+        const size_t place = typed.find(stand_in);
+        if (static_cast<unsigned char>(original[i]) >= 0xf0 && place != std::string::npos)
+            typed.replace(place, stand_in.size(), original.substr(i, 4));
+    }
+}
+
 }  // namespace
 
 bool number_field(const std::string& name, double& value, const NumberStyle& style, float width) {
@@ -164,6 +174,7 @@ bool text_field(const std::string& name, std::string& text, float width, const c
     }
     if (typed_in != id) return false;
     typed_in = 0;
+    restore_wide_letters(shown, text);
     return std::exchange(text, shown) != shown;
 }
 

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "commands.hpp"
 #include "flipbook/contact_sheet.hpp"
+#include "flipbook/files.hpp"
 #include "flipbook/material.hpp"
 #include "formats/atomic_file.hpp"
 #include "formats/checksum.hpp"
@@ -70,9 +71,21 @@ Take prepare(const Arguments& arguments, const scene::SceneSource& source, const
     Take take{bake::open_scene(source, overrides, bake::Needs::gas_or_volume), own(arguments.output),
               own(arguments.flipbook.preview)};
     flipbook::check_options(take.scene, options);
-    flipbook::check_files(take.path, options);
-    if (!take.preview.empty()) flipbook::check_preview(take.preview, options);
     return take;
+}
+
+/// A variation's preview has a name that the user never gave.
+bool has_side_preview(const Take& take, const Arguments& arguments) {
+    return take.preview != arguments.flipbook.preview;
+}
+
+void reserve_files(const Take& take, const Arguments& arguments, const flipbook::Options& options,
+                   const bake::Inputs& inputs, bake::SideFiles& output) {
+    flipbook::reserve_files(take.path, options, output);
+    if (take.preview.empty()) return;
+    inputs.protect(take.preview);
+    flipbook::check_preview(take.preview, options);
+    if (has_side_preview(take, arguments)) output.reserve(take.preview);
 }
 
 template <typename Work>
@@ -84,21 +97,29 @@ auto with_progress(const std::string& activity, const Work& work) {
     });
 }
 
-flipbook::Flipbook make(const Take& take, const flipbook::Options& options, double preview_speed, stage::Device& device,
-                        Clock::time_point start) {
+flipbook::Flipbook make(const Take& take, const Arguments& arguments, const flipbook::Options& options,
+                        bake::SideFiles& output, stage::Device& device, Clock::time_point start) {
     flipbook::Flipbook book = with_progress(
         "Baking " + take.path.filename().string(),
         [&](const bake::Progress& progress) { return flipbook::make_flipbook(device, take.scene, options, progress); });
     for (const std::string& warning : book.warnings) report(fmt::format("warning: {}: {}", take.scene.label, warning));
-    const size_t files = flipbook::write_files(take.path, book).size();
+    flipbook::write_files(take.path, book, output);
+    for (const std::string& warning : output.take_warnings()) report("warning: " + warning);
+    const std::vector<std::string> files = output.take_written();
     print(fmt::format(
         "Wrote {} and {} more: {} frame{} at {:.4g} fps, in {}x{} tiles of {:.3g} x {:.3g} m, in {:.1f} s\n",
-        take.path.string(), files - 1, book.frames, book.frames == 1 ? "" : "s", book.fps, book.grid.x, book.grid.y,
-        book.size.x, book.size.y, std::chrono::duration<double>(Clock::now() - start).count()));
+        take.path.string(), std::max<size_t>(files.size(), 1) - 1, book.frames, book.frames == 1 ? "" : "s", book.fps,
+        book.grid.x, book.grid.y, book.size.x, book.size.y,
+        std::chrono::duration<double>(Clock::now() - start).count()));
+    list_other_files(files, take.path.string());
     if (take.preview.empty()) return book;
     with_progress("Previewing", [&](const bake::Progress& progress) {
-        flipbook::write_preview(take.preview, book, preview_speed, progress);
+        const auto write = [&] {
+            flipbook::write_preview(take.preview, book, arguments.flipbook.preview_speed, progress);
+        };
+        has_side_preview(take, arguments) ? output.write({&take.preview, 1}, write) : write();
     });
+    output.take_written();
     print(fmt::format("Wrote {}\n", take.preview.string()));
     return book;
 }
@@ -120,6 +141,7 @@ void make_flipbooks(const Arguments& arguments) {
     if (!is_playable) fail(BRASA_ERROR_ARGUMENT, "--preview-speed is {}, not from 0.01 to 100", preview_speed);
     const flipbook::Options options = options_of(arguments);
     const std::vector<flipbook::Variation> variations = variations_of(arguments.flipbook);
+    const bake::Inputs inputs;
     const scene::SceneSource source = bake::find_scene(arguments.scene);
 
     // Every variation is checked before the first is baked.
@@ -129,7 +151,12 @@ void make_flipbooks(const Arguments& arguments) {
         takes.push_back(prepare(arguments, source, options, variation));
     const fs::path contact = flipbook::with_suffix(arguments.output, "contact").replace_extension(".png");
     const fs::path index = fs::path(contact).replace_extension(".json");
-    if (!variations.empty()) std::ranges::for_each(std::array{contact, index}, formats::check_writable);
+    bake::SideFiles output(arguments.output, inputs);
+    for (const Take& take : takes) reserve_files(take, arguments, options, inputs, output);
+    if (!variations.empty()) {
+        output.reserve(contact);
+        output.reserve(index);
+    }
     report_grid_choices(takes.front().scene);
 
     defer_interrupts();
@@ -139,7 +166,7 @@ void make_flipbooks(const Arguments& arguments) {
     std::vector<std::string> descriptions;
     std::map<std::string, size_t> takes_by_fingerprint;
     for (size_t i = 0; i < takes.size(); ++i, start = Clock::now()) {
-        const flipbook::Flipbook book = make(takes[i], options, preview_speed, device, start);
+        const flipbook::Flipbook book = make(takes[i], arguments, options, output, device, start);
         if (variations.empty()) break;
         if (const auto [first, is_new] = takes_by_fingerprint.emplace(fingerprint_of(book), i); !is_new) {
             report(fmt::format("warning: {} is the same as {}: what was varied does not show in it",
@@ -149,9 +176,11 @@ void make_flipbooks(const Arguments& arguments) {
         descriptions.push_back(takes[i].path.filename().replace_extension(".json").string());
     }
     if (!variations.empty()) {
-        formats::write_png(contact, sheet.picture());
-        formats::write_file(index, flipbook::describe_as_json(variations, descriptions));
-        print(fmt::format("Wrote {}\n", contact.string()));
+        output.write(std::array{contact, index}, [&] {
+            formats::write_png(contact, sheet.picture());
+            formats::write_file(index, flipbook::describe_as_json(variations, descriptions));
+        });
+        print(fmt::format("Wrote {} and {}\n", contact.string(), index.string()));
     }
     throw_if_interrupted();
 }

@@ -60,7 +60,8 @@ public:
             "  brasa render smoke_0001.vdb -o smoke.mp4\n"
             "  brasa flipbook explosion --motion --six-way --preview boom.gif -o boom.png\n"
             "  brasa sprite hero.glb --directions 8 --volume flame:0.4@hand.r -o hero.png\n"
-            "  brasa bake mine.toml --up z -o vdb/fire_####.vdb\n\n"
+            "  brasa bake mine.toml --up z -o vdb/fire_####.vdb\n"
+            "  brasa bake dam-break -o water/mesh_####.ply\n\n"
             "`brasa COMMAND --help` gives a command's flags.");
     }
 
@@ -117,14 +118,15 @@ private:
     }
 
     void add_bake() {
-        CLI::App& command = add_command("bake", "Simulate a scene and write its gas as VDB files", bake);
-        add_scene_and_output(command, "a_####.vdb; a.vdb for the last frame");
+        CLI::App& command = add_command(
+            "bake", "Simulate a scene and write its gas or liquid as VDB files, or a liquid as meshes", bake);
+        add_scene_and_output(command, "a_####.vdb, or for a liquid a_####.obj or a_####.ply; a.vdb for the last frame");
         BakeArguments& flags = arguments_.bake;
         command.add_option("--up", flags.up, "The axis that points up: y by default, z for Blender")
             ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
             ->type_name("y|z");
         command.add_flag("--staggered", flags.staggered, "Keep velocity on each voxel's lower faces");
-        command.add_option("--gas", flags.gas, "Which gas to write, if there are several")->type_name("NAME");
+        command.add_option("--gas", flags.gas, "Which gas or liquid to write, if there are several")->type_name("NAME");
         command.add_option("--grids", flags.grids, "Write only these, such as density,temperature")
             ->delimiter(',')
             ->type_name("NAMES")
@@ -288,7 +290,7 @@ private:
         add_json_flag(scenes);
 
         CLI::App& keys = add_command("params", "List the keys of scene files", params);
-        keys.add_option("KIND", arguments_.name, "One table, such as gas, emitter or render")->type_name("");
+        keys.add_option("KIND", arguments_.name, "One table, such as gas, liquid, emitter or render")->type_name("");
         keys.add_flag_callback(
                 "--markdown", [this] { arguments_.style = Style::markdown; }, "Print the reference page")
             ->excludes(add_json_flag(keys));
@@ -307,7 +309,7 @@ private:
                scene::suggest(missing ? "" : first_word, names, "commands") + "\nSee `brasa --help`.";
     }
 
-    CLI::App app_{"Brasa simulates fire and smoke, draws them, and bakes them.", "brasa"};
+    CLI::App app_{"Brasa simulates fire, smoke and liquids, draws them, and bakes them.", "brasa"};
     Arguments arguments_;
     std::vector<std::pair<CLI::App*, Action>> actions_;
 };

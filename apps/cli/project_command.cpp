@@ -2,6 +2,7 @@
 #include "bake/catalogue.hpp"
 #include "commands.hpp"
 #include "formats/atomic_file.hpp"
+#include "formats/locked_file.hpp"
 #include "formats/read_file.hpp"
 #include "scene/scene_editor.hpp"
 #include "sheet/assets.hpp"
@@ -39,9 +40,16 @@ void new_project(const Arguments& arguments) {
 void edit_project(const Arguments& arguments) {
     if (arguments.overrides.empty()) return inspect(arguments);
     const std::filesystem::path path = arguments.scene;
-    const std::string original = formats::read_file(path);
-    formats::write_file(
-        path, scene::in_the_manner_of(original, edited(scene::SceneSource::from_file(path), arguments.overrides)));
+    // Checking a scene can take seconds, so the lock is held only to write. If the file has changed, the edit is
+    // redone.
+    for (;;) {
+        const std::string original = formats::read_file(path);
+        const std::string text = edited(scene::SceneSource::from_file(path), arguments.overrides);
+        const formats::LockedFile file(path, formats::LockedFile::IfMissing::fail);
+        if (file.read() != original) continue;
+        formats::write_file(path, scene::in_the_manner_of(original, text));
+        break;
+    }
     print(fmt::format("Changed {}\n", arguments.scene));
 }
 

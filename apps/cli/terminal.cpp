@@ -38,6 +38,12 @@ void report(std::string_view message) noexcept {
     write_stderr("\n");
 }
 
+void list_other_files(std::span<const std::string> files, std::string_view named) {
+    for (const std::string& file : files) {
+        if (file != named) print(fmt::format("  {}\n", file));
+    }
+}
+
 void warn_of_dropped_bricks(std::string_view scene) {
     report(fmt::format(
         "warning: {} filled its pool of bricks, so the faintest gas was dropped; raise scene.brick_budget", scene));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ void print(std::string_view text);
 
 /// One message on stderr, after the program's name.
 void report(std::string_view message) noexcept;
+
+/// Prints each of the files but `named`, on a line of its own.
+void list_other_files(std::span<const std::string> files, std::string_view named);
 
 void warn_of_dropped_bricks(std::string_view scene);
 

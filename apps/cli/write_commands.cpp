@@ -2,7 +2,6 @@
 #include "bake/catalogue.hpp"
 #include "bake/output.hpp"
 #include "commands.hpp"
-#include "formats/frame_name.hpp"
 #include "interrupt.hpp"
 #include "terminal.hpp"
 #include "volume_report.hpp"
@@ -18,25 +17,16 @@ int write_with_progress(bake::Output& output, bake::Simulation& simulation, cons
     });
 }
 
-/// Whatever plays the sequence would go on into it, and a loop would no longer close.
-void warn_of_later_frame(const std::filesystem::path& pattern, int last_frame) {
-    const std::filesystem::path later = formats::frame_path(pattern, last_frame + 1);
-    std::error_code ignored;
-    if (!formats::has_frame_number(pattern) || !std::filesystem::exists(later, ignored)) return;
-    report(fmt::format(
-        "warning: this sequence ends at frame {}, but {} is left from a longer one; remove it and any after it",
-        last_frame, later.string()));
-}
-
 void run(const Arguments& arguments, bool draws,
-         const std::function<std::unique_ptr<bake::Output>(const scene::Scene&)>& open_output) {
+         const std::function<std::unique_ptr<bake::Output>(const scene::Scene&, const bake::Inputs&)>& open_output) {
     const auto start = std::chrono::steady_clock::now();
+    const bake::Inputs inputs;
     scene::Scene scene = bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides,
                                           draws ? bake::Needs::gas_or_volume : bake::Needs::gas);
     if (draws) report_volumes(scene);
     if (arguments.bake.loop > 0) bake::warm_up_for_loop(scene);
     defer_interrupts();
-    const std::unique_ptr<bake::Output> output = open_output(scene);
+    const std::unique_ptr<bake::Output> output = open_output(scene, inputs);
     stage::Device device({.choice = arguments.device});
     print(fmt::format("Device: {}\n", device.info().name));
     brasa_context_def context = device.context_def();
@@ -47,7 +37,9 @@ void run(const Arguments& arguments, bool draws,
     if (simulation.ran_out_of_particles())
         report("warning: " + scene.label +
                ": a liquid spent its particle_budget, so its emitters stopped; raise it, or add a drain");
-    warn_of_later_frame(arguments.output, scene.settings().frames - arguments.bake.loop);
+    const bake::Remarks remarks = output->remarks();
+    for (const std::string& warning : remarks.warnings) report("warning: " + warning);
+    for (const std::string& note : remarks.notes) print(note + '\n');
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     print(fmt::format("Wrote {}: {} frame{} in {:.1f} s\n", arguments.output, frames, frames == 1 ? "" : "s",
                       taken.count()));
@@ -81,13 +73,15 @@ bake::VolumeJob job_of(const BakeArguments& flags) {
 }  // namespace
 
 void render(const Arguments& arguments) {
-    run(arguments, /*draws=*/true,
-        [&](const scene::Scene& scene) { return bake::open_pictures(arguments.output, scene); });
+    run(arguments, /*draws=*/true, [&](const scene::Scene& scene, const bake::Inputs& inputs) {
+        return bake::open_pictures(arguments.output, scene, inputs);
+    });
 }
 
 void bake(const Arguments& arguments) {
-    run(arguments, /*draws=*/false,
-        [&](const scene::Scene& scene) { return bake::open_volumes(arguments.output, scene, job_of(arguments.bake)); });
+    run(arguments, /*draws=*/false, [&](const scene::Scene& scene, const bake::Inputs& inputs) {
+        return bake::open_volumes(arguments.output, scene, job_of(arguments.bake), inputs);
+    });
 }
 
 }  // namespace brasa::cli

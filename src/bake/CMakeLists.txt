@@ -24,10 +24,14 @@ add_library(brasa_bake STATIC
     checkpoint_keeper.cpp
     embedded.cpp
     file_loader.cpp
+    frame_files.cpp
     gas_fade.cpp
+    inputs.cpp
     job_facts.cpp
+    manifest.cpp
     pictures.cpp
     shader_compiler.cpp
+    side_files.cpp
     simulation.cpp
     volume_sequence.cpp
     volumes.cpp

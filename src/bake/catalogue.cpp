@@ -4,6 +4,7 @@
 
 #include "bake/embedded.hpp"
 #include "bake/file_loader.hpp"
+#include "bake/inputs.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 
@@ -72,6 +73,7 @@ scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::s
     }
     FileLoader loader;
     scene::Scene scene = scene::read_scene(source, overrides, loader);
+    note_as_input(scene);
     const bool draws = needs == Needs::gas_or_volume;
     if (needs == Needs::nothing || !scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
     const bool unlisted = std::ranges::any_of(scene.nodes, [&](const scene::Node& node) {

@@ -41,6 +41,7 @@ void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, co
         for_each_number(state->position, state->next_frame,
                         [&](const char* name, auto number) { sections[name] = std::as_bytes(number); });
         sections["device"] = std::as_bytes(std::span(state->device));
+        sections["manifest"] = {};
         sections["state"] = state->bytes->bytes();
     }
     formats::write_checkpoint_file(path, sections);

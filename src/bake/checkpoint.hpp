@@ -28,6 +28,10 @@ public:
 
     [[nodiscard]] bool has_state() const { return file_.has("state"); }
 
+    /// Whether the bake that saved it listed its frames in a manifest. The first release did not.
+    [[nodiscard]] bool has_manifest() const { return file_.has("manifest"); }
+    [[nodiscard]] const std::filesystem::path& path() const { return file_.path(); }
+
     /// The scene's time, and the first frame whose file may be missing; both 0 with no state.
     [[nodiscard]] double time() const { return position_.time(); }
     [[nodiscard]] int next_frame() const { return next_frame_; }

@@ -19,8 +19,9 @@ CheckpointKeeper::CheckpointKeeper(std::filesystem::path path, JobFacts job, Che
 
 void CheckpointKeeper::read(const FindLoss& find_loss) {
     Checkpoint checkpoint(path_, job_);
-    if (const auto lost = find_loss(checkpoint.next_frame())) {
-        if (options_.resume) options_.warn(lost->string() + " is missing or damaged, so the bake starts anew");
+    if (const auto lost = find_loss(checkpoint)) {
+        if (options_.resume)
+            options_.warn(lost->string() + " is missing or damaged, or is another bake's, so the bake starts anew");
         return;
     }
     // The same job writes the same files, so forgetting --resume costs nothing until this run has come further.

@@ -12,8 +12,8 @@ namespace brasa::bake {
 /// A checkpoint that cannot be written is only warned of: the bake itself may still succeed.
 class CheckpointKeeper {
 public:
-    /// The first file that is missing or damaged, of those that the frames before this one left.
-    using FindLoss = std::function<std::optional<std::filesystem::path>(int next_frame)>;
+    /// The first file that is missing or damaged, of those that the checkpoint counts as written.
+    using FindLoss = std::function<std::optional<std::filesystem::path>(const Checkpoint&)>;
 
     /// Reads the checkpoint at `path`, if there is one. With `resume`, one that is damaged or another job's is an
     /// error.

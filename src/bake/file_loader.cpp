@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "bake/shader_compiler.hpp"
+#include "formats/file_watch.hpp"
 #include "formats/model.hpp"
 #include "formats/volume.hpp"
 #include "scene/text.hpp"
@@ -78,6 +79,7 @@ std::shared_ptr<const scene::Volume> FileLoader::load_volume(const scene::Volume
 
 std::vector<uint32_t> FileLoader::load_shader(const std::filesystem::path& path,
                                               std::span<const scene::ShaderParameter> parameters) {
+    formats::ReadWatch::note(path);
     return compile_emitter(scene::read_text_file(path), path.string(), parameters);
 }
 

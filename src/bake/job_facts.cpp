@@ -64,6 +64,12 @@ JobFacts facts_of(const scene::Scene& scene) {
     return facts;
 }
 
+uint32_t checksum_of(const JobFacts& facts) {
+    std::string text;
+    for (const auto& [name, value] : facts) text += name + '\0' + value + '\0';
+    return formats::checksum(std::as_bytes(std::span(text)));
+}
+
 std::optional<std::string> find_difference(const JobFacts& before, const JobFacts& now) {
     JobFacts changed;
     std::ranges::set_symmetric_difference(before, now, std::inserter(changed, changed.end()));

@@ -15,6 +15,8 @@ using JobFacts = std::map<std::string, std::string>;
 /// Every key that the file and its overrides give, the order of the nodes, and checksums of models and shaders.
 JobFacts facts_of(const scene::Scene& scene);
 
+uint32_t checksum_of(const JobFacts& facts);
+
 /// The first of them, in words.
 std::optional<std::string> find_difference(const JobFacts& before, const JobFacts& now);
 

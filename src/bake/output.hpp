@@ -1,10 +1,16 @@
 // Where a simulation's frames go. Opening an output finds what is wrong with it, and needs no device.
 #pragma once
 
+#include "bake/inputs.hpp"
 #include "bake/simulation.hpp"
 #include "formats/vdb.hpp"
 
 namespace brasa::bake {
+
+/// What the user should hear after a run.
+struct Remarks {
+    std::vector<std::string> notes, warnings;
+};
 
 class Output {
 public:
@@ -16,10 +22,14 @@ public:
     /// Runs a new simulation to its last frame, and returns how many frames it wrote. If it throws, every file that
     /// is left once the output is destroyed is whole.
     virtual int write(Simulation& simulation, const Progress& progress) = 0;
+
+    /// After write().
+    virtual Remarks remarks() { return {}; }
 };
 
 /// a.gif, a.mp4, a_####.png or a_####.exr; or a.png or a.exr for the last frame.
-std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const scene::Scene& scene);
+std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const scene::Scene& scene,
+                                      const Inputs& inputs = {});
 
 struct FrameRange {
     int first, last;
@@ -48,8 +58,7 @@ struct VolumeJob {
 void warm_up_for_loop(scene::Scene& scene);
 
 /// a_####.vdb, or a.vdb for the last frame; for a liquid also .ply or .obj.
-std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job);
-std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
-                                     const std::string& gas, const formats::VdbOptions& options);
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job,
+                                     const Inputs& inputs);
 
 }  // namespace brasa::bake

@@ -1,8 +1,10 @@
 #include "bake/background_jobs.hpp"
 #include "bake/frame_files.hpp"
-#include "bake/output.hpp"
+#include "bake/job_facts.hpp"
 #include "formats/animation.hpp"
+#include "formats/atomic_file.hpp"
 #include "formats/exr.hpp"
+#include "formats/frame_name.hpp"
 #include "formats/png.hpp"
 #include "scene/text.hpp"
 #include "scene/view.hpp"
@@ -65,19 +67,27 @@ private:
 
 class StillsOutput final : public Output {
 public:
-    StillsOutput(std::filesystem::path pattern, int frames, bool linear)
-        : pattern_(std::move(pattern)), first_(formats::has_frame_number(pattern_) ? 1 : frames), linear_(linear) {
-        check_frame_files(pattern_, first_, frames);
-    }
+    StillsOutput(std::filesystem::path pattern, int frames, bool linear, uint32_t job, const Inputs& inputs)
+        : pattern_(std::move(pattern)),
+          first_(formats::has_frame_number(pattern_) ? 1 : frames),
+          linear_(linear),
+          files_(pattern_, {.range = {first_, frames}, .count = frames, .job = job}, inputs) {}
+
+    Remarks remarks() override { return files_.remarks(); }
 
     int write(Simulation& simulation, const Progress& progress) override {
+        files_.set_device(simulation.device());
         BackgroundJobs jobs(BackgroundJobs::width_for_separate_files());
         const int frames = draw_frames(simulation, first_, progress, [&](stage::Stage& stage, int frame) {
             const std::filesystem::path path = formats::frame_path(pattern_, frame);
             if (linear_) {
-                jobs.add([path, image = stage.linear_image()] { formats::write_exr(path, image); });
+                jobs.add([this, path, image = stage.linear_image()] {
+                    files_.write([&] { formats::write_exr(path, image); });
+                });
             } else {
-                jobs.add([path, image = stage.display_image()] { formats::write_png(path, image); });
+                jobs.add([this, path, image = stage.display_image()] {
+                    files_.write([&] { formats::write_png(path, image); });
+                });
             }
         });
         jobs.finish();
@@ -88,14 +98,19 @@ private:
     std::filesystem::path pattern_;
     int first_;
     bool linear_;
+    FrameFiles files_;
 };
 
 }  // namespace
 
-std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const scene::Scene& scene) {
+std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const scene::Scene& scene,
+                                      const Inputs& inputs) {
     const std::string type = scene::lower_case(path.extension().string());
     if (type == ".png" || type == ".exr") {
-        return std::make_unique<StillsOutput>(path, scene.settings().frames, type == ".exr");
+        JobFacts facts = facts_of(scene);
+        facts["inputs"] = inputs.stamps();  // pictures also show volumes, which the scene's facts leave out
+        return std::make_unique<StillsOutput>(path, scene.settings().frames, type == ".exr", checksum_of(facts),
+                                              inputs);
     }
     if (type != ".gif" && type != ".mp4") {
         formats::fail_to_write(path, type == ".vdb" ? "VDB files come from `brasa bake`"
@@ -104,6 +119,7 @@ std::unique_ptr<Output> open_pictures(const std::filesystem::path& path, const s
     if (formats::has_frame_number(path)) {
         formats::fail_to_write(path, "# stands for a frame number, but this one file holds every frame");
     }
+    inputs.protect(path);
     const auto [width, height] = picture_size(scene);
     const formats::AnimationFormat format{.width = width, .height = height, .fps = scene.settings().fps};
     return std::make_unique<AnimationOutput>(type == ".gif" ? formats::open_gif(path, format)

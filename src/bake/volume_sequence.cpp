@@ -1,12 +1,12 @@
 #include "bake/volume_sequence.hpp"
 
-#include "bake/frame_files.hpp"
 #include "bake/gas_fade.hpp"
 #include "formats/atomic_file.hpp"
 #include "formats/checkpoint_file.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/level_set.hpp"
 #include "formats/read_file.hpp"
+#include "formats/vdb_reader.hpp"
 #include "scene/text.hpp"
 
 namespace brasa::bake {
@@ -79,13 +79,25 @@ stage::GasSnapshot read_held_frame(const fs::path& path) {
     return gas;
 }
 
-bool is_whole_checkpoint_file(const fs::path& path) {
+template <typename Reader>
+bool opens_as(const fs::path& path) {
     try {
-        const formats::CheckpointFile file(path);
+        const Reader file(path);
         return true;
     } catch (const Error&) {
         return false;
     }
+}
+
+void refuse_users_file(const fs::path& path) {
+    std::error_code missing;
+    if (!fs::is_regular_file(path, missing) || formats::starts_as_checkpoint_file(path)) return;
+    formats::fail_to_write(path, "the bake needs that name for its checkpoint, and the file there is none; move it");
+}
+
+bool is_there(const fs::path& path) {
+    std::error_code missing;
+    return fs::exists(path, missing);
 }
 
 }  // namespace
@@ -95,15 +107,29 @@ bool is_mesh_file(const fs::path& path) {
     return type == ".ply" || type == ".obj";
 }
 
-VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& job)
-    : pattern_(std::move(pattern)), options_(job.vdb), fade_(job.loop), file_count_(frames - job.loop) {
-    const auto [first, last] = checked_range(pattern_, frames, job);
-    first_ = first;
-    check_frame_files(pattern_, first, last);
-    for (int frame = first; frame <= last; ++frame) frames_.push_back(frame);
-    for (int frame = first; frame <= std::min(last, fade_); ++frame) frames_.push_back(file_count_ + frame);
-    // The ranges of a farm share a folder.
-    checkpoint_ = pattern_.string() + (job.range ? fmt::format(".{}-{}", first, last) : "") + ".checkpoint";
+VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& job, uint32_t identity,
+                               const Inputs& inputs)
+    : pattern_(std::move(pattern)),
+      options_(job.vdb),
+      fade_(job.loop),
+      file_count_(frames - job.loop),
+      range_(checked_range(pattern_, frames, job)),
+      // The ranges of a farm share a folder.
+      checkpoint_(pattern_.string() + (job.range ? fmt::format(".{}-{}", range_.first, range_.last) : "") +
+                  ".checkpoint"),
+      files_(pattern_,
+             {.range = range_,
+              .count = file_count_,
+              .job = identity,
+              .is_part = job.range.has_value(),
+              .resumes = job.checkpoints.resume && is_there(checkpoint_)},
+             inputs) {
+    refuse_users_file(checkpoint_);
+    for (int frame = range_.first; frame <= range_.last; ++frame) frames_.push_back(frame);
+    for (int frame = range_.first; frame <= std::min(range_.last, fade_); ++frame) {
+        refuse_users_file(path_of(frame));
+        frames_.push_back(file_count_ + frame);
+    }
 }
 
 fs::path VolumeSequence::path_of(int frame) const {
@@ -111,28 +137,38 @@ fs::path VolumeSequence::path_of(int frame) const {
     return formats::frame_path(pattern_, frame > file_count_ ? frame - file_count_ : frame);
 }
 
-void VolumeSequence::write(int frame, const stage::GasSnapshot& gas) const {
+void VolumeSequence::write(int frame, const stage::GasSnapshot& gas) {
     const fs::path path = path_of(frame);
     if (is_held(frame)) {
         write_held_frame(path, gas);
     } else if (frame > file_count_) {
         const int file = frame - file_count_;
         const stage::GasSnapshot faded = fade_gas(gas, read_held_frame(path_of(file)), file / (fade_ + 1.0));
-        formats::write_vdb(path, formats::view_gas(faded), options_);
+        files_.write([&] { formats::write_vdb(path, formats::view_gas(faded), options_); });
     } else if (is_mesh_file(path)) {
-        formats::write_surface_mesh(path, formats::view_gas(gas), options_);
+        files_.write([&] { formats::write_surface_mesh(path, formats::view_gas(gas), options_); });
     } else {
-        formats::write_vdb(path, formats::view_gas(gas), options_);
+        files_.write([&] { formats::write_vdb(path, formats::view_gas(gas), options_); });
     }
 }
 
-std::optional<fs::path> VolumeSequence::find_loss(int next_frame) const {
+bool VolumeSequence::has_survived(int frame, const Checkpoint& checkpoint) {
+    const fs::path path = path_of(frame);
+    if (is_held(frame)) return opens_as<formats::CheckpointFile>(path);
+    if (checkpoint.has_manifest() || files_.is_listed(path)) return files_.is_intact(path);
+    // With no checksum to go by: a VDB file shows whether it is whole, and a mesh whether it has changed since.
+    std::error_code missing;
+    const bool is_whole = is_mesh_file(path) ? is_there(path) && fs::last_write_time(path, missing) <=
+                                                                     fs::last_write_time(checkpoint.path(), missing)
+                                             : opens_as<formats::VdbReader>(path);
+    if (is_whole) files_.adopt(path);
+    return is_whole;
+}
+
+std::optional<fs::path> VolumeSequence::find_loss(const Checkpoint& checkpoint) {
     for (const int frame : frames_) {
-        if (frame >= next_frame) break;
-        fs::path path = path_of(frame);
-        std::error_code missing;
-        if (is_held(frame) ? !is_whole_checkpoint_file(path) : fs::file_size(path, missing) == 0 || missing)
-            return path;
+        if (frame >= checkpoint.next_frame()) break;
+        if (!has_survived(frame, checkpoint)) return path_of(frame);
     }
     return std::nullopt;
 }
@@ -144,7 +180,8 @@ void VolumeSequence::remove_held_frames() const noexcept {
          !error && entry != fs::directory_iterator(); entry.increment(error)) {
         const std::string name = entry->path().filename().string();
         std::error_code ignored;
-        if (name.starts_with(start) && name.find_first_not_of("0123456789", start.size()) == std::string::npos) {
+        if (name.starts_with(start) && name.find_first_not_of("0123456789", start.size()) == std::string::npos &&
+            formats::starts_as_checkpoint_file(entry->path())) {
             fs::remove(entry->path(), ignored);
         }
     }

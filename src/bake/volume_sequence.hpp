@@ -1,7 +1,8 @@
 // Which of a scene's frames a bake reads, and the files that each becomes.
 #pragma once
 
-#include "bake/output.hpp"
+#include "bake/checkpoint.hpp"
+#include "bake/frame_files.hpp"
 #include "stage/gas_snapshot.hpp"
 
 namespace brasa::bake {
@@ -12,8 +13,11 @@ bool is_mesh_file(const std::filesystem::path& path);
 /// fade into them. Frames count from 1.
 class VolumeSequence {
 public:
-    /// Throws if the range or the loop does not fit the scene, or a file cannot be written.
-    VolumeSequence(std::filesystem::path pattern, int frames, const VolumeJob& job);
+    /// Throws if the range or the loop does not fit the scene, or what FrameFiles throws.
+    VolumeSequence(std::filesystem::path pattern, int frames, const VolumeJob& job, uint32_t identity,
+                   const Inputs& inputs);
+
+    [[nodiscard]] FrameFiles& files() { return files_; }
 
     [[nodiscard]] const std::filesystem::path& checkpoint_path() const { return checkpoint_; }
 
@@ -22,23 +26,27 @@ public:
     [[nodiscard]] bool is_held(int frame) const { return frame <= fade_; }
 
     /// Whether it needs the held frames to have been written.
-    [[nodiscard]] bool starts_fade(int frame) const { return frame == file_count_ + first_; }
+    [[nodiscard]] bool starts_fade(int frame) const { return frame == file_count_ + range_.first; }
 
     /// Any thread may call it.
-    void write(int frame, const stage::GasSnapshot& gas) const;
+    void write(int frame, const stage::GasSnapshot& gas);
 
-    /// The first file that is missing or damaged, of those that the frames before this one left.
-    [[nodiscard]] std::optional<std::filesystem::path> find_loss(int next_frame) const;
+    /// The first file that is missing, damaged or another job's, of those that the checkpoint counts as written.
+    [[nodiscard]] std::optional<std::filesystem::path> find_loss(const Checkpoint& checkpoint);
 
     /// Also those that other jobs left under this checkpoint's name.
     void remove_held_frames() const noexcept;
 
 private:
     [[nodiscard]] std::filesystem::path path_of(int frame) const;
+    [[nodiscard]] bool has_survived(int frame, const Checkpoint& checkpoint);
 
-    std::filesystem::path pattern_, checkpoint_;
+    std::filesystem::path pattern_;
     formats::VdbOptions options_;
-    int fade_, file_count_, first_;
+    int fade_, file_count_;
+    FrameRange range_;
+    std::filesystem::path checkpoint_;
+    FrameFiles files_;
     std::vector<int> frames_;
 };
 

@@ -47,6 +47,14 @@ JobFacts facts_of_job(const scene::Scene& scene, size_t gas, const VolumeJob& jo
     return facts;
 }
 
+/// Frames of two runs belong together unless these differ. A longer scene only adds frames, unless it loops.
+uint32_t identity_of_frames(JobFacts facts) {
+    if (!facts.contains("--loop")) facts.erase("scene.frames");
+    std::erase_if(
+        facts, [](const auto& fact) { return fact.first.starts_with("render.") || fact.first.starts_with("sprite."); });
+    return checksum_of(facts);
+}
+
 /// One for each core, while their frames, grids and encoded files fit in a few GiB.
 size_t frames_at_once(size_t frame_bytes) {
     constexpr size_t most_bytes = size_t{6} << 30U;
@@ -80,14 +88,18 @@ private:
 
 class VolumesOutput final : public Output {
 public:
-    VolumesOutput(const std::filesystem::path& pattern, const scene::Scene& scene, size_t gas, const VolumeJob& job)
+    VolumesOutput(const std::filesystem::path& pattern, const scene::Scene& scene, size_t gas, const VolumeJob& job,
+                  const JobFacts& facts, const Inputs& inputs)
         : gas_(gas),
-          sequence_(pattern, scene.settings().frames, job),
-          keeper_(sequence_.checkpoint_path(), job.checkpoints.enabled ? facts_of_job(scene, gas, job) : JobFacts{},
-                  job.checkpoints, [&](int next_frame) { return sequence_.find_loss(next_frame); }),
+          sequence_(pattern, scene.settings().frames, job, identity_of_frames(facts), inputs),
+          keeper_(sequence_.checkpoint_path(), facts, job.checkpoints,
+                  [&](const Checkpoint& found) { return sequence_.find_loss(found); }),
           tell_(job.checkpoints.tell) {}
 
+    Remarks remarks() override { return sequence_.files().remarks(); }
+
     int write(Simulation& simulation, const Progress& progress) override {
+        sequence_.files().set_device(simulation.device());
         try {
             const int written = write_frames(simulation, progress);
             keeper_.remove();
@@ -146,7 +158,8 @@ void warm_up_for_loop(scene::Scene& scene) {
     if (!settings.gives("warm_up")) std::get<scene::SceneSettings>(settings.record).warm_up = usual_seconds;
 }
 
-std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job) {
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job,
+                                     const Inputs& inputs) {
     if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh_file(path)) {
         formats::fail_to_write(
             path, "the name must end in .vdb, or for a liquid .ply or .obj; pictures come from `brasa render`");
@@ -164,12 +177,7 @@ std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const sc
     }
     job.vdb.liquid = node.is<brasa_liquid_def>();
     check_grids(path, job.vdb);
-    return std::make_unique<VolumesOutput>(path, scene, gas, job);
-}
-
-std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene,
-                                     const std::string& gas, const formats::VdbOptions& options) {
-    return open_volumes(path, scene, {.gas = gas, .vdb = options});
+    return std::make_unique<VolumesOutput>(path, scene, gas, job, facts_of_job(scene, gas, job), inputs);
 }
 
 }  // namespace brasa::bake

@@ -1,3 +1,5 @@
+#include "flipbook/files.hpp"
+
 #include <deque>
 
 #include "flipbook/godot.hpp"
@@ -15,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The textures' first, then the JSON, and then Godot's shader and scene.
+/// The textures' first, and then the JSON.
 std::vector<fs::path> paths_for(const fs::path& path, const Options& options) {
     if ((format_of(path) == Format::exr) != (options.format == Format::exr)) {
         formats::fail_to_write(
@@ -25,10 +27,12 @@ std::vector<fs::path> paths_for(const fs::path& path, const Options& options) {
     for (const Packing& packing : packings_for(options))
         paths.push_back(paths.empty() ? path : with_suffix(path, packing.name));
     paths.push_back(fs::path(path).replace_extension(".json"));
-    if (options.engine == Engine::godot) {
-        for (const char* type : {".gdshader", ".tscn"}) paths.push_back(fs::path(path).replace_extension(type));
-    }
     return paths;
+}
+
+/// The shader and the scene.
+std::array<fs::path, 2> godot_paths_for(const fs::path& path) {
+    return {fs::path(path).replace_extension(".gdshader"), fs::path(path).replace_extension(".tscn")};
 }
 
 std::string encode(const fs::path& path, const Texture& texture) {
@@ -56,12 +60,14 @@ Format format_of(const fs::path& path) {
     return type == ".exr" ? Format::exr : Format::png;
 }
 
-void check_files(const fs::path& path, const Options& options) {
-    for (const fs::path& file : paths_for(path, options)) formats::check_writable(file);
+void reserve_files(const fs::path& path, const Options& options, bake::SideFiles& output) {
+    for (const fs::path& file : paths_for(path, options)) output.reserve(file);
+    if (options.engine != Engine::godot) return;
+    for (const fs::path& file : godot_paths_for(path)) output.reserve_editable(file);
 }
 
-std::vector<fs::path> write_files(const fs::path& path, const Flipbook& book) {
-    std::vector<fs::path> paths = paths_for(path, book.options);
+void write_files(const fs::path& path, const Flipbook& book, bake::SideFiles& output) {
+    const std::vector<fs::path> paths = paths_for(path, book.options);
     std::deque<formats::AtomicFile> files;
     std::vector<std::string> names;
     for (const fs::path& own : paths) {
@@ -72,12 +78,13 @@ std::vector<fs::path> write_files(const fs::path& path, const Flipbook& book) {
     in_parallel(count, [&](size_t i) { files[i].write(encode(paths[i], book.textures[i])); });
     const auto textures = std::span<const std::string>(names).first(count);
     files[count].write(describe_as_json(book, textures));
-    if (book.options.engine == Engine::godot) {
-        files[count + 1].write(godot_shader());
-        files[count + 2].write(godot_scene(book, textures, names[count + 1]));
-    }
-    for (formats::AtomicFile& file : files) file.commit();
-    return paths;
+    output.write(paths, [&] {
+        for (formats::AtomicFile& file : files) file.commit();
+    });
+    if (book.options.engine != Engine::godot) return;
+    const auto [shader, scene] = godot_paths_for(path);
+    output.write_editable(shader, godot_shader());
+    output.write_editable(scene, godot_scene(book, textures, shader.filename().string()));
 }
 
 }  // namespace brasa::flipbook

@@ -30,6 +30,7 @@ add_library(brasa_formats STATIC
     gltf_file.cpp
     jpeg.cpp
     level_set.cpp
+    locked_file.cpp
     model.cpp
     mp4.cpp
     obj.cpp

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "formats/file_watch.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -125,6 +126,7 @@ void AtomicFile::commit() {
     if (target_.empty()) return;
     // Some file systems report a full disk only here. It also keeps a power cut from leaving an empty file.
     if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_errno(path_);
+    CommitWatch::note(path_, descriptor_);
     if (temporary_.empty()) {
         const fs::path name = temporary_beside(target_);
         const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);

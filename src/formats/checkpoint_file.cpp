@@ -80,6 +80,13 @@ void write_checkpoint_file(const std::filesystem::path& path, const Sections& se
     file.commit();
 }
 
+bool starts_as_checkpoint_file(const std::filesystem::path& path) {
+    std::ifstream in(path, std::ios::binary);
+    std::array<char, signature.size()> start{};
+    in.read(start.data(), start.size());
+    return in.is_open() && signature.starts_with({start.data(), static_cast<size_t>(in.gcount())});
+}
+
 CheckpointFile::CheckpointFile(std::filesystem::path path) : path_(std::move(path)) {
     read_whole();
     find_sections();

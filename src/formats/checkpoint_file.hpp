@@ -18,6 +18,9 @@ using Sections = std::map<std::string, std::span<const std::byte>>;
 /// Whole or not at all. It compresses on all cores.
 void write_checkpoint_file(const std::filesystem::path& path, const Sections& sections);
 
+/// Whether it starts as such a file does. It may still be cut off or damaged.
+bool starts_as_checkpoint_file(const std::filesystem::path& path);
+
 class CheckpointFile {
 public:
     /// Reads and checks all of it. One that is cut off, damaged or of a newer format is an error.

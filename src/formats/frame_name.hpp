@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 namespace brasa::formats {
 
@@ -9,5 +10,8 @@ bool has_frame_number(const std::filesystem::path& pattern);
 
 /// ("a_####.png", 7) gives "a_0007.png". A longer number is never cut, and a name without # stays as it is.
 std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame);
+
+/// The frames from 1 on that have a file, in order.
+std::vector<int> frames_present(const std::filesystem::path& pattern);
 
 }  // namespace brasa::formats

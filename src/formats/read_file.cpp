@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "base/error.hpp"
+#include "formats/file_watch.hpp"
 
 namespace brasa::formats {
 
@@ -13,11 +14,14 @@ void fail_to_read(const std::filesystem::path& path, std::string_view cause) {
 uint64_t regular_file_size(const std::filesystem::path& path) {
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(path, error);
+    if (error && path.string().find_first_of("\b\t\n\f\r") != std::string::npos)
+        fail_to_read(path, error.message() + R"(; in "double quotes" \ starts an escape, so use / or 'single quotes')");
     if (error) fail_to_read(path, error.message());
     if (is_directory(status)) fail_to_read(path, "it is a folder");
     if (!is_regular_file(status)) fail_to_read(path, "it is not a regular file");
     const uint64_t size = std::filesystem::file_size(path, error);
     if (error) fail_to_read(path, error.message());
+    ReadWatch::note(path);
     return size;
 }
 

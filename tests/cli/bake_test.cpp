@@ -24,7 +24,8 @@ TEST_F(Cli, BakeWritesTheChosenGasTurnedAndStaggered) {
     write_tiny_scene(R"(gas.other = { size = [1, 1, 1], position = [3, 2, 1], voxel_size = 0.0625 }
 emitter.puff = { position = [3, 2, 1], radius = 0.2, smoke = 1, noise = 0, velocity = [0, 0.5, 0] })");
     succeed({"bake", "tiny.toml", "-o", "v/a_####.vdb", "--gas", "other", "--up", "Z", "--staggered"});
-    ASSERT_THAT(folder().files(), testing::ElementsAre("tiny.toml", "v/a_0001.vdb", "v/a_0002.vdb", "v/a_0003.vdb"));
+    ASSERT_THAT(folder().files(), testing::ElementsAre("tiny.toml", "v/.a_####.vdb.brasa", "v/a_0001.vdb",
+                                                       "v/a_0002.vdb", "v/a_0003.vdb"));
     const VdbFile first = read_vdb(folder() / "v/a_0001.vdb");
     const glm::dvec3 start = centre_of_mass(first.grid("density"));
     EXPECT_LT(glm::distance(start, {3, -1, 2}), 0.05);
@@ -154,7 +155,7 @@ emitter.burner = { shape = "box", size = [0.6, 0.15, 0.6], position = [0, 0.15, 
     };
     const std::vector<VdbGrid> plain = bake("plain", 0);
     const std::vector<VdbGrid> loop = bake("loop", fade);
-    ASSERT_EQ(folder().files().size(), 1U + 2 * count + fade);
+    ASSERT_EQ(folder().files().size(), 3U + 2 * count + fade);  // with the scene and two manifests
 
     double largest_step = 0;
     for (size_t i = 1; i < plain.size(); ++i) {

@@ -69,7 +69,7 @@ protected:
     [[nodiscard]] Words files_in(const std::string& name) const {
         Words found;
         for (const std::string& file : folder().files()) {
-            // Where files cannot be made without a name, a kill leaves its hidden temporary.
+            // The manifest is hidden, and so is the temporary that a kill leaves where files must have a name.
             if (file.starts_with(name + '/') && file[name.size() + 1] != '.')
                 found.push_back(file.substr(name.size() + 1));
         }
@@ -168,14 +168,6 @@ TEST_F(Jobs, ACheckpointOfAnotherBakeOrADamagedOneIsRefusedAndKept) {
     fs::remove(folder() / "out/0001.vdb");
     EXPECT_THAT(refuse_early(resume), HasSubstr("warning: out/0001.vdb is missing or damaged"));
     EXPECT_TRUE(read_file(folder() / name) == saved);
-}
-
-TEST_F(Jobs, LeftoverFramesAreKeptAndWarnedOf) {
-    folder().write("out/0003.vdb", "older");
-    const Outcome outcome = run(bake_into("out") + Words{"--set", "scene.frames=3", "--loop", "1"});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, HasSubstr("ends at frame 2, but out/0003.vdb is left from a longer one"));
-    EXPECT_EQ(read_file(folder() / "out/0003.vdb"), "older");
 }
 
 TEST_F(Jobs, BadRangesLoopsAndGridsAreRefusedAtOnce) {

@@ -34,8 +34,8 @@ TEST_F(Cli, RenderWritesFramesAndWarmUpOnlySkipsSome) {
                 AllOf(testing::ContainsRegex("^Device: .+"), HasSubstr("Wrote new/fogón_##.png: 3 frames")));
     succeed({"render", "--set", "scene.warm_up=0.5", "tiny.toml", "--set", "scene.frames=2", "-o", "warm.PNG"});
     succeed({"render", "tiny.toml", "--set", "scene.frames=12", "-o", "cold.png"});
-    ASSERT_THAT(folder().files(), ElementsAre("cold.png", "new/fogón_01.png", "new/fogón_02.png", "new/fogón_03.png",
-                                              "tiny.toml", "warm.PNG"));
+    ASSERT_THAT(folder().files(), ElementsAre("cold.png", "new/.fogón_##.png.brasa", "new/fogón_01.png",
+                                              "new/fogón_02.png", "new/fogón_03.png", "tiny.toml", "warm.PNG"));
 
     const formats::Image8 third = formats::read_png(folder() / "new/fogón_03.png");
     ASSERT_EQ(third.width, 48);

@@ -14,8 +14,9 @@ using testing::HasSubstr;
 using testing::Not;
 
 TEST_F(Cli, HelpAndVersion) {
-    EXPECT_THAT(succeed({"--help"}), AllOf(HasSubstr("render"), HasSubstr("Examples")));
-    EXPECT_THAT(succeed({"bake", "--help"}), AllOf(HasSubstr("--staggered"), HasSubstr("NODE.KEY=VALUE")));
+    EXPECT_THAT(succeed({"--help"}), AllOf(HasSubstr("render"), HasSubstr("liquids"), HasSubstr("Examples")));
+    EXPECT_THAT(succeed({"bake", "--help"}),
+                AllOf(HasSubstr("--staggered"), HasSubstr(".ply"), HasSubstr("NODE.KEY=VALUE")));
     EXPECT_THAT(succeed({"--version"}), testing::MatchesRegex("brasa [0-9]+\\.[0-9]+\\.[0-9]+\n"));
 }
 

@@ -205,5 +205,23 @@ TEST(StudioExports, AnEmptySceneIsRefusedInTheStudiosOwnTerms) {
     EXPECT_THAT(folder.files(), IsEmpty());
 }
 
+TEST(StudioExports, KeepInputsAndTheUsersSideFiles) {
+    const TempDir folder;
+    const scene::SceneSource source{.label = "s.toml", .text = "format = 1\ngas.fire = {}\n", .folder = folder.path()};
+    folder.write("s.toml", source.text);
+    folder.write("a.json", "mine");
+    const auto refusal_of = [&](Product product, const char* name) {
+        return error_of([&] { run_export({.product = product, .output = folder / name}, source, "", {}); });
+    };
+    for (const char* link : {"s.png", "s.vdb"}) fs::create_symlink("s.toml", folder / link);
+    for (const Product product : {Product::animation, Product::vdb, Product::flipbook, Product::sprite})
+        EXPECT_THAT(refusal_of(product, product == Product::vdb ? "s.vdb" : "s.png"),
+                    HasSubstr("an input of this run"));
+    for (const Product product : {Product::flipbook, Product::sprite})
+        EXPECT_THAT(refusal_of(product, "a.png"), HasSubstr("a.json: Brasa has no record"));
+    EXPECT_EQ(read_file(folder / "s.toml"), source.text);
+    EXPECT_EQ(read_file(folder / "a.json"), "mine");
+}
+
 }  // namespace
 }  // namespace brasa::studio

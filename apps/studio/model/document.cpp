@@ -1,6 +1,7 @@
 #include "model/document.hpp"
 
 #include "formats/atomic_file.hpp"
+#include "formats/locked_file.hpp"
 #include "formats/read_file.hpp"
 #include "model/node_edits.hpp"
 #include "scene/scene_editor.hpp"
@@ -80,7 +81,10 @@ void Document::redo() {
 
 void Document::save_as(const fs::path& path) {
     const fs::path whole = fs::absolute(path);
+    std::optional<formats::LockedFile> lock;  // `brasa project scene` must not write between the look and the save
     if (whole == path_) {
+        std::error_code missing;
+        if (fs::is_regular_file(whole, missing)) lock.emplace(whole, formats::LockedFile::IfMissing::fail);
         follow_file();
         if (has_conflict_) formats::fail_to_write(whole, "another program changed it; first choose which to keep");
     }

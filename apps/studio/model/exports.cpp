@@ -6,13 +6,11 @@
 
 #include "bake/catalogue.hpp"
 #include "bake/output.hpp"
-#include "formats/atomic_file.hpp"
+#include "flipbook/files.hpp"
 #include "formats/frame_name.hpp"
-#include "formats/png.hpp"
-#include "scene/text.hpp"
 #include "sheet/assets.hpp"
 #include "sheet/script.hpp"
-#include "sprite/sheet_files.hpp"
+#include "sheet/sprite_output.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -42,10 +40,6 @@ void add_flipbook_flags(const flipbook::Options& options, std::vector<std::strin
         words.insert(words.end(), {"--engine", flipbook::engine_names.at(static_cast<size_t>(options.engine))});
 }
 
-fs::path beside(fs::path image, const char* extension) {
-    return image.replace_extension(extension);
-}
-
 /// The command line's advice for an empty scene is TOML, so the studio gives its own.
 scene::Scene open_to_export(const scene::SceneSource& source, bool draws) {
     scene::Scene scene = bake::open_scene(source, {}, bake::Needs::nothing);
@@ -54,50 +48,77 @@ scene::Scene open_to_export(const scene::SceneSource& source, bool draws) {
          draws ? "draw" : "simulate", draws ? "a gas, a liquid or a volume" : "a gas or a liquid");
 }
 
-std::string export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                          const bake::Progress& progress) {
+/// `files` are all that were written.
+bake::Remarks remarks_on(const ExportPlan& plan, std::span<const std::string> files,
+                         std::vector<std::string> warnings) {
+    std::vector<std::string> others;
+    for (const fs::path file : files) {
+        if (file != plan.output) others.push_back(file.filename().string());
+    }
+    return {{fmt::format("Also wrote {}", fmt::join(others, ", "))}, std::move(warnings)};
+}
+
+bake::Remarks export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                            const bake::Progress& progress) {
     const bool draws = plan.product == Product::animation;
+    const bake::Inputs inputs;
     const scene::Scene scene = open_to_export(source, draws);
     const formats::VdbOptions options{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
                                       .staggered = plan.staggered};
     const std::unique_ptr<bake::Output> output =
-        draws ? bake::open_pictures(plan.output, scene)
-              : bake::open_volumes(plan.output, scene, {.gas = plan.gas, .vdb = options});
+        draws ? bake::open_pictures(plan.output, scene, inputs)
+              : bake::open_volumes(plan.output, scene, {.gas = plan.gas, .vdb = options}, inputs);
     stage::Device device({.choice = choice});
     brasa_context_def context = device.context_def();
     if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
     bake::Simulation simulation(device, scene, context);
     output->write(simulation, progress);
-    if (simulation.dropped_bricks()) return "The faintest gas was dropped: raise the scene's brick budget.";
-    return simulation.ran_out_of_particles() ? "A liquid spent its particle budget, so its emitters stopped." : "";
+    bake::Remarks remarks = output->remarks();
+    if (simulation.dropped_bricks())
+        remarks.warnings.emplace_back("the faintest gas was dropped: raise the scene's brick budget");
+    if (simulation.ran_out_of_particles())
+        remarks.warnings.emplace_back("a liquid spent its particle budget, so its emitters stopped");
+    return remarks;
 }
 
-std::string export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                            const bake::Progress& progress) {
+bake::Remarks export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                              const bake::Progress& progress) {
+    const bake::Inputs inputs;
     const scene::Scene scene = open_to_export(source, /*draws=*/true);
     flipbook::Options options = plan.flipbook;
     options.format = flipbook::format_of(plan.output);
     flipbook::check_options(scene, options);
-    flipbook::check_files(plan.output, options);
+    bake::SideFiles output(plan.output, inputs);
+    flipbook::reserve_files(plan.output, options, output);
     stage::Device device({.choice = choice});
     const flipbook::Flipbook book = flipbook::make_flipbook(device, scene, options, progress);
-    flipbook::write_files(plan.output, book);
-    return fmt::format("{}", fmt::join(book.warnings, "\n"));
+    flipbook::write_files(plan.output, book, output);
+    std::vector<std::string> warnings = output.take_warnings();
+    warnings.insert(warnings.end(), book.warnings.begin(), book.warnings.end());
+    return remarks_on(plan, output.take_written(), warnings);
 }
 
-void export_sprite(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                   const bake::Progress& progress) {
-    if (scene::lower_case(plan.output.extension().string()) != ".png")
-        formats::fail_to_write(plan.output, "a sheet's name must end in .png");
-    formats::check_writable(plan.output);
-    formats::AtomicFile json(beside(plan.output, ".json"));
-    const sprite::Sheet sheet = make_sheet(source, choice, progress);
-    const std::string name = plan.output.filename().string();
-    if (plan.gif) sprite::write_preview(beside(plan.output, ".gif"), sheet);
-    json.write(sprite::aseprite_json(sheet, name));
-    formats::write_png(plan.output, sheet.image);
-    json.commit();
-    if (plan.godot) formats::write_file(beside(plan.output, ".tres"), sprite::godot_sprite_frames(sheet, name));
+sprite::Sheet draw_script(sheet::Script& script, const std::string& device, const bake::Progress& progress) {
+    if (script.is_empty())
+        fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
+    std::optional<stage::Device> opened;
+    if (script.needs_device()) opened.emplace(stage::DeviceOptions{.choice = device});
+    const double simulated = opened ? 0.8 : 0;
+    const std::vector<sprite::Action> actions =
+        script.actions(opened ? &*opened : nullptr, [&](double share) { progress(simulated * share); });
+    return sprite::draw_sheet(actions, script.style(), [&](double share) { progress(std::lerp(simulated, 1, share)); });
+}
+
+bake::Remarks export_sprite(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                            const bake::Progress& progress) {
+    const bake::Inputs inputs(bake::Inputs::Textures::read);
+    const scene::Scene scene = sheet::read_sprite_scene(source, {});
+    sheet::Script script(scene);
+    bake::note_as_input(scene);
+    sheet::SpriteOutput output(plan.output, {.gif = plan.gif, .godot = plan.godot}, inputs);
+    auto [files, warnings] = output.write(draw_script(script, choice, progress));
+    for (const std::string& warning : script.warnings()) warnings.push_back(warning);
+    return remarks_on(plan, files, warnings);
 }
 
 }  // namespace
@@ -121,33 +142,24 @@ std::string command_line(const ExportPlan& plan, const std::string& scene_file, 
 
 bool overwrites(const ExportPlan& plan) {
     std::error_code missing;
-    const auto is_there = [&](const fs::path& path) { return fs::is_regular_file(path, missing); };
-    const bool has_json = plan.product == Product::flipbook || plan.product == Product::sprite;
-    const bool is_sprite = plan.product == Product::sprite;
-    return is_there(formats::frame_path(plan.output, 1)) || (has_json && is_there(beside(plan.output, ".json"))) ||
-           (is_sprite && plan.gif && is_there(beside(plan.output, ".gif"))) ||
-           (is_sprite && plan.godot && is_there(beside(plan.output, ".tres")));
+    return fs::is_regular_file(plan.output, missing) || !formats::frames_present(plan.output).empty();
 }
 
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
                        const bake::Progress& progress) {
-    if (plan.product == Product::flipbook) return export_flipbook(plan, source, device, progress);
-    if (plan.product != Product::sprite) return export_frames(plan, source, device, progress);
-    export_sprite(plan, source, device, progress);
-    return {};
+    auto* write = plan.product == Product::sprite ? export_sprite : export_frames;
+    if (plan.product == Product::flipbook) write = export_flipbook;
+    const bake::Remarks remarks = write(plan, source, device, progress);
+    std::string lines;
+    for (const std::string& warning : remarks.warnings) lines += "\nWarning: " + warning;
+    for (const std::string& note : remarks.notes) lines += '\n' + note;
+    return lines;
 }
 
 sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const bake::Progress& progress) {
     const scene::Scene scene = sheet::read_sprite_scene(source, {});
     sheet::Script script(scene);
-    if (script.is_empty())
-        fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
-    std::optional<stage::Device> opened;
-    if (script.needs_device()) opened.emplace(stage::DeviceOptions{.choice = device});
-    const double simulated = opened ? 0.8 : 0;
-    const std::vector<sprite::Action> actions =
-        script.actions(opened ? &*opened : nullptr, [&](double share) { progress(simulated * share); });
-    return sprite::draw_sheet(actions, script.style(), [&](double share) { progress(std::lerp(simulated, 1, share)); });
+    return draw_script(script, device, progress);
 }
 
 }  // namespace brasa::studio

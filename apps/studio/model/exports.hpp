@@ -23,10 +23,10 @@ struct ExportPlan {
 /// The command that writes the same files from the saved scene, quoted for a shell. `device` may be empty.
 std::string command_line(const ExportPlan& plan, const std::string& scene_file, const std::string& device);
 
-/// Whether it would replace a file.
+/// Whether it would replace the file or the sequence that it names.
 bool overwrites(const ExportPlan& plan);
 
-/// Returns warnings, a line each. If it throws or is cancelled, every file that is left is whole.
+/// Returns warnings and notes, each after a line break. If it throws or is cancelled, every file that is left is whole.
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
                        const bake::Progress& progress);
 

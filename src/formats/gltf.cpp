@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
@@ -45,19 +46,22 @@ void split_matrix(ModelNode& node) {
 class GltfReader {
 public:
     GltfReader(const std::filesystem::path& path, std::string bytes, ModelContent content)
-        : file_(path, std::move(bytes)), document_(file_.document()), model_{.path = path} {
+        : file_(path, std::move(bytes), content), document_(file_.document()), model_{.path = path} {
         if (content == ModelContent::shape_and_appearance) appearance_.emplace(file_, model_);
     }
 
     Model read() {
         const std::vector<int> order = read_nodes();
         for (const tinygltf::Skin& skin : document_.skins) read_skin(skin);
-        const std::vector<bool> shown = shown_nodes();
+        const std::vector<bool> shown = shown_nodes(order);
         for (uint32_t node = 0; node < order.size(); ++node) {
-            if (shown[node]) read_mesh(file_.at(document_.nodes, order[node], "node"), node);
+            const tinygltf::Node& source = file_.at(document_.nodes, order[node], "node");
+            if (!shown[node] || source.mesh < 0) continue;
+            for (const glm::mat4& instance : read_instances(source)) read_mesh(source, node, instance);
         }
         const std::vector<std::string> names = unique_names(document_.animations, "clip");
         for (size_t i = 0; i < names.size(); ++i) read_clip(document_.animations[i], names[i]);
+        if (model_.indices.empty() && hides_nodes_) file_.fail("KHR_node_visibility hides all of its triangles");
         for (const tinygltf::Buffer& buffer : document_.buffers) {
             model_.buffer_checksum = checksum(std::as_bytes(std::span(buffer.data)), model_.buffer_checksum);
         }
@@ -118,18 +122,52 @@ private:
         return node;
     }
 
-    /// Those of the default scene; all of them if there is no scene.
-    [[nodiscard]] std::vector<bool> shown_nodes() const {
+    /// Those of the default scene, or all of them if there is no scene, but for any that are hidden.
+    std::vector<bool> shown_nodes(const std::vector<int>& order) {
         std::vector<bool> shown(model_.nodes.size(), document_.scenes.empty());
-        if (document_.scenes.empty()) return shown;
-        for (const int root : file_.at(document_.scenes, std::max(document_.defaultScene, 0), "scene").nodes) {
-            shown[node_of(root)] = true;
+        if (!document_.scenes.empty()) {
+            for (const int root : file_.at(document_.scenes, std::max(document_.defaultScene, 0), "scene").nodes) {
+                shown[node_of(root)] = true;
+            }
         }
+        std::vector<bool> hidden(shown.size());
         for (size_t i = 0; i < shown.size(); ++i) {
+            const tinygltf::Node& source = file_.at(document_.nodes, order[i], "node");
+            const tinygltf::Value& visible = member(member(source.extensions, "KHR_node_visibility"), "visible");
             const int parent = model_.nodes[i].parent;
-            if (parent >= 0 && shown[static_cast<size_t>(parent)]) shown[i] = true;
+            hidden[i] = (visible.IsBool() && !visible.Get<bool>()) || (parent >= 0 && hidden[parent]);
+            shown[i] = !hidden[i] && (shown[i] || (parent >= 0 && shown[parent]));
+            hides_nodes_ = hides_nodes_ || hidden[i];
         }
         return shown;
+    }
+
+    /// Where the node's mesh stands in the node's space: once, unless EXT_mesh_gpu_instancing lists places.
+    std::vector<glm::mat4> read_instances(const tinygltf::Node& source) {
+        const tinygltf::Value& attributes = member(member(source.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+        std::optional<size_t> count;
+        const auto read = [&](const char* name, size_t width) {
+            if (!attributes.Has(name)) return std::vector<float>();
+            std::vector<float> numbers = file_.floats(index_in(attributes.Get(name)), width);
+            if (count && numbers.size() != *count * width) {
+                file_.fail("the instances of node \"{}\" have attributes of different lengths", source.name);
+            }
+            count = numbers.size() / width;
+            return numbers;
+        };
+        const std::vector<float> places = read("TRANSLATION", 3), turns = read("ROTATION", 4), sizes = read("SCALE", 3);
+        file_.spend(16 * count.value_or(0));
+        std::vector<glm::mat4> instances(count.value_or(1), glm::mat4(1));
+        for (size_t i = 0; i < instances.size(); ++i) {
+            glm::mat4& matrix = instances[i];
+            if (!places.empty()) matrix = glm::translate(matrix, glm::make_vec3(&places[3 * i]));
+            if (!turns.empty()) {
+                const glm::vec4 turn = glm::make_vec4(&turns[4 * i]);
+                matrix *= glm::mat4_cast(glm::normalize(glm::quat(turn.w, turn.x, turn.y, turn.z)));
+            }
+            if (!sizes.empty()) matrix = glm::scale(matrix, glm::make_vec3(&sizes[3 * i]));
+        }
+        return instances;
     }
 
     void read_skin(const tinygltf::Skin& source) {
@@ -154,8 +192,7 @@ private:
         return vectors;
     }
 
-    void read_mesh(const tinygltf::Node& source, uint32_t node) {
-        if (source.mesh < 0) return;
+    void read_mesh(const tinygltf::Node& source, uint32_t node, const glm::mat4& instance) {
         for (const tinygltf::Primitive& primitive : file_.at(document_.meshes, source.mesh, "mesh").primitives) {
             file_.spend(sizeof(ModelPart) + primitive.targets.size() * 8);  // even an empty one costs something
             const bool has_faces =
@@ -169,7 +206,8 @@ private:
             const std::vector<glm::vec3> positions = read_vectors(accessor);
             ModelPart part{.node = node,
                            .first_vertex = static_cast<uint32_t>(model_.positions.size()),
-                           .vertex_count = static_cast<uint32_t>(positions.size())};
+                           .vertex_count = static_cast<uint32_t>(positions.size()),
+                           .instance = instance};
             model_.positions.insert(model_.positions.end(), positions.begin(), positions.end());
             read_triangles(primitive, part);
             if (appearance_) appearance_->add_surface(primitive, part);
@@ -249,12 +287,17 @@ private:
 
     void read_morph_targets(const tinygltf::Primitive& primitive, ModelPart& part) {
         for (const auto& target : primitive.targets) {
-            std::vector<glm::vec3>& offsets = part.morph_targets.emplace_back();
-            if (!target.contains("POSITION")) continue;
-            offsets = read_vectors(target.at("POSITION"));
-            if (offsets.size() != part.vertex_count) {
-                file_.fail("a morph target has {} vertices, but its mesh has {}", offsets.size(), part.vertex_count);
-            }
+            const auto read = [&](const char* name) {
+                if (!target.contains(name)) return std::vector<glm::vec3>();
+                std::vector<glm::vec3> offsets = read_vectors(target.at(name));
+                if (offsets.size() != part.vertex_count) {
+                    file_.fail("a morph target has {} vertices, but its mesh has {}", offsets.size(),
+                               part.vertex_count);
+                }
+                return offsets;
+            };
+            part.morph_targets.push_back(read("POSITION"));
+            if (appearance_) part.morph_normals.push_back(read("NORMAL"));
         }
     }
 
@@ -273,6 +316,11 @@ private:
             if (track.property != Track::Property::morph_weights) split_matrix(model_.nodes[track.node]);
             clip.seconds = std::max(clip.seconds, track.times.back());
             clip.tracks.push_back(std::move(track));
+        }
+        clip.start = clip.seconds;
+        for (const Track& track : clip.tracks) {
+            if (track.times.size() > 1)
+                clip.start = std::min(clip.start, track.times.front());  // one key moves nothing
         }
         model_.clips.push_back(std::move(clip));
     }
@@ -303,6 +351,7 @@ private:
     std::optional<GltfAppearance> appearance_;
     std::vector<uint32_t> node_places_;  ///< from the file's index to the model's
     std::set<int> bones_;
+    bool hides_nodes_ = false;
 };
 
 }  // namespace

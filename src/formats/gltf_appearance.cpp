@@ -3,25 +3,20 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "formats/model_readers.hpp"
 
 namespace brasa::formats {
 namespace {
 
-Material::Wrap wrap_of(int mode) {
-    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Material::Wrap::clamp;
-    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Material::Wrap::mirror : Material::Wrap::repeat;
+TextureMap::Wrap wrap_of(int mode) {
+    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return TextureMap::Wrap::clamp;
+    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? TextureMap::Wrap::mirror : TextureMap::Wrap::repeat;
 }
 
 float unit(double number) {
     return static_cast<float>(std::clamp(number, 0.0, 1.0));
-}
-
-// tinygltf's own Get() asserts that the value is an object.
-const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {
-    static const tinygltf::Value none;
-    return object.Has(key) ? object.Get(key) : none;
 }
 
 float number_of(const tinygltf::Value& value, float otherwise) {
@@ -41,6 +36,20 @@ glm::mat3 texture_transform(const tinygltf::Value& extension) {
             {item_of(offset, 0, 0), item_of(offset, 1, 0), 1}};
 }
 
+void read_alpha(const tinygltf::Material& source, Material& material) {
+    if (source.alphaMode == "MASK" || source.alphaMode == "BLEND") {
+        material.alpha = source.alphaMode == "MASK" ? Material::Alpha::mask : Material::Alpha::blend;
+        material.alpha_cutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));
+        material.alpha_map = material.colour_map;
+        return;
+    }
+    // Glass that is clear all over is drawn as a faint blend.
+    const tinygltf::Value& glass = member(source.extensions, "KHR_materials_transmission");
+    const float clear = glass.Has("transmissionTexture") ? 0 : unit(number_of(member(glass, "transmissionFactor"), 0));
+    material.colour.a = 1 - 0.75F * clear;
+    if (clear > 0) material.alpha = Material::Alpha::blend;
+}
+
 std::string percent_decoded(std::string_view uri) {
     std::string text;
     for (size_t i = 0; i < uri.size(); ++i) {
@@ -58,47 +67,67 @@ std::string percent_decoded(std::string_view uri) {
 
 GltfAppearance::GltfAppearance(GltfFile& file, Model& model) : file_(file), model_(model) {
     for (const tinygltf::Material& material : file.document().materials) read_material(material);
+    if (std::ranges::count(file.document().extensionsUsed, "KHR_animation_pointer") > 0) {
+        model.appearance.warnings.push_back(
+            fmt::format("{}: what KHR_animation_pointer animates stays still", model.path.string()));
+    }
 }
 
 void GltfAppearance::read_material(const tinygltf::Material& source) {
+    constexpr const char* transform = "KHR_texture_transform";
     const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
     Material material{.roughness = unit(pbr.roughnessFactor)};
-    for (size_t i = 0; i < std::min<size_t>(4, pbr.baseColorFactor.size()); ++i) {
-        material.colour[static_cast<int>(i)] = unit(pbr.baseColorFactor[i]);
+    Usage usage{.double_sided = source.doubleSided};
+    if (source.extensions.contains("KHR_materials_pbrSpecularGlossiness")) {
+        const tinygltf::Value& old = member(source.extensions, "KHR_materials_pbrSpecularGlossiness");
+        for (int i = 0; i < 4; ++i) material.colour[i] = unit(item_of(member(old, "diffuseFactor"), i, 1));
+        material.roughness = 1 - unit(number_of(member(old, "glossinessFactor"), 1));
+        const tinygltf::Value& diffuse = member(old, "diffuseTexture");
+        usage.uv_set = std::max(index_in(member(diffuse, "texCoord")), 0);
+        material.colour_map = read_map(index_in(member(diffuse, "index")),
+                                       member(member(diffuse, "extensions"), transform), usage.uv_set);
+    } else {
+        for (size_t i = 0; i < std::min<size_t>(4, pbr.baseColorFactor.size()); ++i) {
+            material.colour[static_cast<int>(i)] = unit(pbr.baseColorFactor[i]);
+        }
+        const tinygltf::TextureInfo& base = pbr.baseColorTexture;
+        usage.uv_set = base.texCoord;
+        material.colour_map = read_map(base.index, member(base.extensions, transform), usage.uv_set);
     }
-    if (source.alphaMode != "OPAQUE")
-        material.alpha_cutoff = source.alphaMode == "MASK" ? unit(source.alphaCutoff) : 0.5F;
-    int texture = pbr.baseColorTexture.index;
-    Mapping mapping{.set = pbr.baseColorTexture.texCoord};
+    read_alpha(source, material);
 
-    if (const auto old = source.extensions.find("KHR_materials_pbrSpecularGlossiness");
-        old != source.extensions.end()) {
-        for (int i = 0; i < 4; ++i) material.colour[i] = unit(item_of(member(old->second, "diffuseFactor"), i, 1));
-        texture = static_cast<int>(number_of(member(member(old->second, "diffuseTexture"), "index"), -1));
+    const float strength =
+        number_of(member(member(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength"), 1);
+    for (size_t i = 0; i < std::min<size_t>(3, source.emissiveFactor.size()); ++i) {
+        material.emission[static_cast<int>(i)] = unit(source.emissiveFactor[i]) * std::max(strength, 0.F);
     }
-    const tinygltf::ExtensionMap& extensions = pbr.baseColorTexture.extensions;
-    if (const auto moved = extensions.find("KHR_texture_transform"); moved != extensions.end()) {
-        mapping.transform = texture_transform(moved->second);
-        mapping.set = static_cast<int>(number_of(member(moved->second, "texCoord"), static_cast<float>(mapping.set)));
+    if (const tinygltf::TextureInfo& glow = source.emissiveTexture;
+        glow.index >= 0 && material.emission != glm::vec3(0)) {
+        usage.emission_uv_set = std::max(glow.texCoord, 0);
+        material.emission_map = read_map(glow.index, member(glow.extensions, transform), usage.emission_uv_set);
+        if (material.emission_map.texture < 0) material.emission = glm::vec3(0);  // or all of it would glow
     }
-    if (texture >= 0) read_texture(texture, material);
     model_.appearance.materials.push_back(material);
-    mappings_.push_back(mapping);
+    usages_.push_back(usage);
 }
 
-void GltfAppearance::read_texture(int index, Material& material) {
+TextureMap GltfAppearance::read_map(int index, const tinygltf::Value& moved, int& uv_set) {
+    if (index < 0) return {};
+    TextureMap map{.transform = texture_transform(moved)};
+    if (const int set = index_in(member(moved, "texCoord")); set >= 0) uv_set = set;
     const tinygltf::Texture& texture = file_.at(file_.document().textures, index, "texture");
     if (texture.sampler >= 0) {
         const tinygltf::Sampler& sampler = file_.at(file_.document().samplers, texture.sampler, "sampler");
-        material.wrap = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)};
+        map.wrap = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)};
     }
     if (texture.source < 0) {  // only an extension has its picture
         model_.appearance.warnings.push_back(
             fmt::format("{}: texture {} is left out: it must be a PNG or JPEG", model_.path.string(), index));
-        return;
+        return map;
     }
     if (!textures_.contains(texture.source)) textures_[texture.source] = read_image(texture.source);
-    material.texture = textures_[texture.source];
+    map.texture = textures_[texture.source];
+    return map;
 }
 
 int GltfAppearance::read_image(int index) {
@@ -110,47 +139,43 @@ int GltfAppearance::read_image(int index) {
                        {reinterpret_cast<const char*>(image.image.data()), image.image.size()});
 }
 
-std::vector<float> GltfAppearance::read_attribute(int accessor, size_t width, const ModelPart& part) {
-    std::vector<float> numbers = file_.floats(accessor, width);
+template <int Width>
+void GltfAppearance::read_corners(const tinygltf::Primitive& primitive, const ModelPart& part,
+                                  const std::string& attribute, std::vector<glm::vec<Width, float>>& corners,
+                                  float otherwise) {
+    corners.resize(model_.indices.size(), glm::vec<Width, float>(otherwise));
+    const auto found = primitive.attributes.find(attribute);
+    if (found == primitive.attributes.end()) return;
+    const bool is_rgb =
+        Width == 4 && file_.at(file_.document().accessors, found->second, "accessor").type == TINYGLTF_TYPE_VEC3;
+    const size_t width = is_rgb ? 3 : Width;
+    const std::vector<float> numbers = file_.floats(found->second, width);
     if (numbers.size() != width * part.vertex_count) {
-        file_.fail("accessor {} has {} elements, but its mesh has {} vertices", accessor, numbers.size() / width,
+        file_.fail("accessor {} has {} elements, but its mesh has {} vertices", found->second, numbers.size() / width,
                    part.vertex_count);
     }
-    return numbers;
+    for (size_t i = 3 * size_t{model_.appearance.surfaces.back().first_triangle}; i < corners.size(); ++i) {
+        std::copy_n(&numbers[width * (model_.indices[i] - part.first_vertex)], width, glm::value_ptr(corners[i]));
+    }
 }
 
 void GltfAppearance::add_surface(const tinygltf::Primitive& primitive, const ModelPart& part) {
     Appearance& appearance = model_.appearance;
     const size_t first = appearance.uvs.size();
-    const size_t end = model_.indices.size();
+    const Usage usage = primitive.material < 0 ? Usage{} : file_.at(usages_, primitive.material, "material");
     appearance.surfaces.push_back({.name = model_.nodes[part.node].name,
                                    .node = part.node,
                                    .first_triangle = static_cast<uint32_t>(first / 3),
-                                   .triangle_count = static_cast<uint32_t>((end - first) / 3),
-                                   .material = std::max(primitive.material, -1)});
-    const auto vertex_at = [&](size_t corner) { return size_t{model_.indices[corner] - part.first_vertex}; };
-
-    appearance.uvs.resize(end);
-    const Mapping mapping = primitive.material < 0 ? Mapping{} : file_.at(mappings_, primitive.material, "material");
-    const auto uvs = primitive.attributes.find(fmt::format("TEXCOORD_{}", mapping.set));
-    if (uvs != primitive.attributes.end()) {
-        const std::vector<float> numbers = read_attribute(uvs->second, 2, part);
-        for (size_t i = first; i < end; ++i) {
-            appearance.uvs[i] =
-                mapping.transform * glm::vec3(numbers[2 * vertex_at(i)], numbers[2 * vertex_at(i) + 1], 1);
-        }
+                                   .triangle_count = static_cast<uint32_t>((model_.indices.size() - first) / 3),
+                                   .material = std::max(primitive.material, -1),
+                                   .double_sided = usage.double_sided});
+    read_corners(primitive, part, fmt::format("TEXCOORD_{}", usage.uv_set), appearance.uvs, 0);
+    read_corners(primitive, part, "NORMAL", appearance.normals, 0);
+    if (usage.emission_uv_set >= 0 || !appearance.emission_uvs.empty()) {
+        read_corners(primitive, part, fmt::format("TEXCOORD_{}", usage.emission_uv_set), appearance.emission_uvs, 0);
     }
-
-    const auto colours = primitive.attributes.find("COLOR_0");
-    if (colours != primitive.attributes.end() || !appearance.colours.empty())
-        appearance.colours.resize(end, glm::vec3(1));
-    if (colours == primitive.attributes.end()) return;
-    const bool has_alpha = file_.at(file_.document().accessors, colours->second, "accessor").type == TINYGLTF_TYPE_VEC4;
-    const size_t width = has_alpha ? 4 : 3;
-    const std::vector<float> numbers = read_attribute(colours->second, width, part);
-    for (size_t i = first; i < end; ++i) {
-        const float* rgb = &numbers[width * vertex_at(i)];
-        appearance.colours[i] = {unit(rgb[0]), unit(rgb[1]), unit(rgb[2])};
+    if (primitive.attributes.contains("COLOR_0") || !appearance.colours.empty()) {
+        read_corners(primitive, part, "COLOR_0", appearance.colours, 1);
     }
 }
 

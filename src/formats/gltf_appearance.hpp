@@ -16,21 +16,28 @@ public:
     void add_surface(const tinygltf::Primitive& primitive, const ModelPart& part);
 
 private:
-    /// Which coordinates a material's texture uses, and how KHR_texture_transform moves them.
-    struct Mapping {
-        int set = 0;
-        glm::mat3 transform{1};
+    /// What a material says of the primitives that use it.
+    struct Usage {
+        int uv_set = 0;
+        int emission_uv_set = -1;  ///< without an emission map
+        bool double_sided = false;
     };
 
     void read_material(const tinygltf::Material& source);
-    void read_texture(int index, Material& material);
+
+    /// `moved` is its KHR_texture_transform, which may name another `uv_set`.
+    TextureMap read_map(int index, const tinygltf::Value& moved, int& uv_set);
     int read_image(int index);
-    std::vector<float> read_attribute(int accessor, size_t width, const ModelPart& part);
+
+    /// Extends `corners` to the model's last one. Where the primitive lacks the attribute, they get `otherwise`.
+    template <int Width>
+    void read_corners(const tinygltf::Primitive& primitive, const ModelPart& part, const std::string& attribute,
+                      std::vector<glm::vec<Width, float>>& corners, float otherwise);
 
     GltfFile& file_;
     Model& model_;
-    std::vector<Mapping> mappings_;  ///< for each material
-    std::map<int, int> textures_;    ///< from the file's images
+    std::vector<Usage> usages_;    ///< for each material
+    std::map<int, int> textures_;  ///< from the file's images
 };
 
 }  // namespace brasa::formats

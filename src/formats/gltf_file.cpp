@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "formats/model_readers.hpp"
+
 namespace brasa::formats {
 namespace {
 
@@ -53,8 +55,14 @@ Callbacks file_callbacks() {
         return file.is_absolute() && file.extension() != ".png" && file.extension() != ".jpg" &&
                fs::is_regular_file(file, missing) && fs::file_size(file, missing) <= max_input_bytes;
     };
-    callbacks.ExpandFilePath = [](const std::string& name, void*) { return name; };
-    callbacks.ReadWholeFile = tinygltf::ReadWholeFile;
+    callbacks.ExpandFilePath = [](const std::string& name, void*) {
+        return fs::path(name).is_absolute() ? find_in_any_case(name).string() : name;
+    };
+    callbacks.ReadWholeFile = [](std::vector<unsigned char>* into, std::string*, const std::string& name, void*) {
+        const std::string bytes = read_file(name);
+        into->assign(bytes.begin(), bytes.end());
+        return true;
+    };
     callbacks.WriteWholeFile = tinygltf::WriteWholeFile;
     if constexpr (requires { callbacks.GetFileSizeInBytes; }) {  // in newer versions
         callbacks.GetFileSizeInBytes = [](size_t* size, std::string*, const std::string& name, void*) {
@@ -71,6 +79,15 @@ bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, s
                 int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
     if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
     return true;
+}
+
+bool can_read_with(std::string_view extension, ModelContent content) {
+    constexpr auto known =
+        std::to_array<std::string_view>({"KHR_mesh_quantization", "KHR_texture_transform", "KHR_node_visibility",
+                                         "EXT_mesh_gpu_instancing", "KHR_lights_punctual"});
+    // These only refine how light meets a base colour, and sprites have their own shading.
+    if (extension.starts_with("KHR_materials_") || std::ranges::find(known, extension) != known.end()) return true;
+    return content == ModelContent::shape && extension.find("_texture_") != std::string_view::npos;
 }
 
 std::string first_line(const std::string& text) {
@@ -111,7 +128,18 @@ Component component(int type) {
 
 }  // namespace
 
-GltfFile::GltfFile(fs::path path, std::string bytes) : path_(std::move(path)) {
+const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {
+    static const tinygltf::Value none;
+    return object.Has(key) ? object.Get(key) : none;
+}
+
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* name) {
+    static const tinygltf::Value none;
+    const auto found = extensions.find(name);
+    return found == extensions.end() ? none : found->second;
+}
+
+GltfFile::GltfFile(fs::path path, std::string bytes, ModelContent content) : path_(std::move(path)) {
     const bool binary = bytes.starts_with("glTF");
     if (nests_too_deeply(binary ? json_of_glb(path_, bytes) : bytes)) {
         fail("its JSON nests more than {} deep", max_nesting);
@@ -135,11 +163,9 @@ GltfFile::GltfFile(fs::path path, std::string bytes) : path_(std::move(path)) {
         error = std::string("it is not valid glTF: ") + thrown.what();
     }
 
-    // Those that change geometry. They come first because they make the rest of a good file look broken.
+    // First, because a missing extension makes the rest of a good file look broken.
     for (const std::string& extension : document_.extensionsRequired) {
-        if (extension.ends_with("_compression") || extension == "EXT_mesh_gpu_instancing") {
-            fail("it needs {}; export it without that", extension);
-        }
+        if (!can_read_with(extension, content)) fail("it needs {:.100}; export it without that", extension);
     }
     if (document_.asset.version.starts_with('1')) fail("it is glTF version 1, not 2");
     if (!loaded) fail("{}", first_line(error));

@@ -7,13 +7,24 @@
 #include <filesystem>
 #include <span>
 
+#include "formats/model.hpp"
 #include "formats/read_file.hpp"
 
 namespace brasa::formats {
 
+/// A null value if there is none. tinygltf's own Get() asserts that the value is an object.
+const tinygltf::Value& member(const tinygltf::Value& object, const char* key);
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* name);
+
+/// An index that an extension holds; -1 if it is absent or no whole number.
+inline int index_in(const tinygltf::Value& value) {
+    return value.IsInt() ? value.GetNumberAsInt() : -1;
+}
+
 class GltfFile {
 public:
-    GltfFile(std::filesystem::path path, std::string bytes);
+    /// Refuses a file that needs an unknown extension for that content.
+    GltfFile(std::filesystem::path path, std::string bytes, ModelContent content);
 
     [[nodiscard]] const tinygltf::Model& document() const { return document_; }
 

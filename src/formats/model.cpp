@@ -3,13 +3,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/error.hpp"
 #include "formats/jpeg.hpp"
 #include "formats/model_readers.hpp"
 #include "formats/png.hpp"
 #include "formats/read_file.hpp"
+#include "formats/words.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -29,8 +29,7 @@ namespace {
 
 Model load_model(const std::filesystem::path& path, ModelContent content) {
     std::string bytes = read_file(path);
-    std::string extension = path.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string extension = lower_case(path.extension().string());
     if (extension != ".obj" && extension != ".gltf" && extension != ".glb") {
         fail_to_read(path, "a model must be an .obj, .gltf or .glb file");
     }
@@ -44,11 +43,33 @@ Model load_model(const std::filesystem::path& path, ModelContent content) {
     return model;
 }
 
+std::filesystem::path find_in_any_case(const std::filesystem::path& path) {
+    std::filesystem::path found;
+    for (const std::filesystem::path& part : path) {
+        std::error_code error;
+        std::optional<std::filesystem::path> match;
+        if (std::filesystem::exists(found / part, error)) {
+            found /= part;
+            continue;
+        }
+        const std::string wanted = lower_case(part.string());
+        for (std::filesystem::directory_iterator entry(found.empty() ? "." : found, error), end; !error && entry != end;
+             entry.increment(error)) {
+            const std::filesystem::path name = entry->path().filename();
+            if (lower_case(name.string()) == wanted && (!match || name < *match)) match = name;
+        }
+        if (!match) return path;
+        found /= *match;
+    }
+    return found;
+}
+
 std::optional<std::filesystem::path> find_companion(const std::filesystem::path& model, std::string name) {
     std::ranges::replace(name, '\\', '/');
     const std::filesystem::path folder = model.parent_path();
     // Exporters often write the path on the artist's own machine.
-    for (const std::filesystem::path& file : {folder / name, folder / std::filesystem::path(name).filename()}) {
+    for (const std::filesystem::path& named : {folder / name, folder / std::filesystem::path(name).filename()}) {
+        const std::filesystem::path file = find_in_any_case(named);
         std::error_code missing;
         if (std::filesystem::is_regular_file(file, missing)) return file;
     }

@@ -39,9 +39,11 @@ struct ModelPart {
     uint32_t node = 0;
     uint32_t first_vertex = 0;
     uint32_t vertex_count = 0;
+    glm::mat4 instance{1};  ///< places one of a mesh's instances in the node's space
     int skin = -1;
     std::vector<Influence> influences;  ///< equally many for each vertex; they sum to 1, or to 0 if the node moves it
     std::vector<std::vector<glm::vec3>> morph_targets;  ///< offsets; empty for a target that moves nothing
+    std::vector<std::vector<glm::vec3>> morph_normals;  ///< likewise, and only with an appearance
 };
 
 /// Keyframes for one property of one node.
@@ -57,18 +59,31 @@ struct Track {
 };
 
 struct Clip {
-    std::string name;  ///< unique; "clip_N", from 0, if it has none
-    float seconds = 0;
+    std::string name;   ///< unique; "clip_N", from 0, if it has none
+    float start = 0;    ///< the time of its first key. Until then it holds that pose
+    float seconds = 0;  ///< the time of its last key
     std::vector<Track> tracks;
 };
 
-struct Material {
+struct TextureMap {
     enum class Wrap : uint8_t { repeat, clamp, mirror };
 
-    glm::vec4 colour{1};  ///< linear; it multiplies the texture and the corners' colours
-    int texture = -1;     ///< into Appearance::textures
+    int texture = -1;  ///< into Appearance::textures
     std::array<Wrap, 2> wrap{};
-    float alpha_cutoff = 0;  ///< there is no surface where alpha is lower
+    glm::mat3 transform{1};  ///< of a corner's (u, v, 1)
+};
+
+struct Material {
+    enum class Alpha : uint8_t { opaque, mask, blend };
+
+    glm::vec4 colour{1};  ///< linear; it multiplies the textures and the corners' colours
+    TextureMap colour_map;
+    Alpha alpha = Alpha::opaque;
+    float alpha_cutoff = 0.5F;  ///< a mask has no surface where alpha is lower
+    TextureMap alpha_map;
+    int alpha_channel = 3;  ///< of that map
+    glm::vec3 emission{0};  ///< linear; it multiplies its map
+    TextureMap emission_map;
     float roughness = 1;
 };
 
@@ -79,15 +94,18 @@ struct Surface {
     uint32_t first_triangle = 0;
     uint32_t triangle_count = 0;
     int material = -1;
+    bool double_sided = true;  ///< else it is seen only from where its corners run anticlockwise
 };
 
 struct Appearance {
     std::vector<Surface> surfaces;  ///< in order, over every triangle
     std::vector<Material> materials;
     std::vector<Image8> textures;
-    std::vector<glm::vec2> uvs;         ///< one for each of Model::indices; (0, 0) is a texture's top left
-    std::vector<glm::vec3> colours;     ///< linear, for the same corners; empty if the file has none
-    std::vector<std::string> warnings;  ///< of material libraries and textures that had to be left out
+    std::vector<glm::vec2> uvs;           ///< one for each of Model::indices; (0, 0) is a texture's top left
+    std::vector<glm::vec2> emission_uvs;  ///< for the same corners; empty if no emission map is used
+    std::vector<glm::vec3> normals;       ///< for the same corners; zeros on a triangle that is shaded flat
+    std::vector<glm::vec4> colours;       ///< linear, for the same corners; empty if the file has none
+    std::vector<std::string> warnings;    ///< of materials and textures that had to be left out
 };
 
 struct Model {
@@ -124,5 +142,16 @@ Pose pose_model(const Model& model, std::optional<size_t> clip = {}, double seco
 
 /// Every vertex in the model's space, as `indices` counts them.
 std::vector<glm::vec3> posed_positions(const Model& model, const Pose& pose);
+
+/// Which way a posed model's surfaces face.
+struct Facing {
+    std::vector<glm::vec3> normals;  ///< as Appearance::normals, and of any length
+    std::vector<bool> mirrored;      ///< for each vertex: whether the pose reverses its triangles' winding
+};
+
+Facing posed_facing(const Model& model, const Pose& pose);
+
+/// Whether the clip's last pose leads into its first without a jump. glTF does not say which clips loop.
+bool is_cycle(const Model& model, size_t clip);
 
 }  // namespace brasa::formats

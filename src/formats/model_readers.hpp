@@ -19,7 +19,10 @@ int add_texture(Appearance& appearance, const std::filesystem::path& label, std:
 /// The same for a file that a model names, which may be missing.
 int add_texture_file(Appearance& appearance, const std::filesystem::path& model, std::string name);
 
-/// The file that a model names, beside it or where the name says, with Windows' separators understood.
+/// The path, with each part that does not exist replaced by an entry that differs from it only in letter case.
+std::filesystem::path find_in_any_case(const std::filesystem::path& path);
+
+/// The file that a model names, beside it or where the name says, with Windows' separators and letter case understood.
 std::optional<std::filesystem::path> find_companion(const std::filesystem::path& model, std::string name);
 
 }  // namespace brasa::formats

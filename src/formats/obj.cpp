@@ -24,12 +24,16 @@ public:
         std::vector<std::string_view> words;
         while (!text.empty()) {
             ++line_;
-            const std::string_view line = take_line(text);
-            split_words(line.substr(0, line.find('#')), words);
-            if (remove_continuation(words) && !text.empty()) continue;
-            if (!words.empty() && words[0] == "v") add_vertex(words);
-            if (!words.empty() && words[0] == "f") add_face(words);
-            if (!words.empty() && appearance_) appearance_->read_line(words, line_);
+            split_words(take_line(text), words);
+            if (words.empty()) continue;
+            const std::string keyword = lower_case(words[0]);
+            if (is_geometry(keyword)) {
+                remove_comment(words);
+                if (remove_continuation(words) && !text.empty()) continue;
+            }
+            if (keyword == "v") add_vertex(words);
+            if (keyword == "f") add_face(words);
+            if (appearance_) appearance_->read_line(keyword, std::span(words).subspan(1), line_);
             words.clear();
         }
         // A face may come before its vertices.
@@ -46,7 +50,7 @@ public:
             triangulate(positions_, corners.first(size), model.indices);
             corners = corners.subspan(size);
         }
-        if (appearance_) model.appearance = appearance_->finish(corners_, face_sizes_, model.indices);
+        if (appearance_) model.appearance = appearance_->finish(model, corners_, face_sizes_);
         return model;
     }
 
@@ -55,9 +59,13 @@ private:
         fail_to_read(path_, fmt::format("line {}: {}", line_, cause));
     }
 
-    /// Only for geometry: a material library's name may end in a Windows separator.
+    /// The other lines hold names, in which # and a final \ may be text.
+    static bool is_geometry(std::string_view keyword) {
+        return keyword == "v" || keyword == "f" || keyword == "vt" || keyword == "vn" || keyword == "s";
+    }
+
     static bool remove_continuation(std::vector<std::string_view>& words) {
-        if (words.empty() || (words[0] != "v" && words[0] != "f") || !words.back().ends_with('\\')) return false;
+        if (!words.back().ends_with('\\')) return false;
         words.back().remove_suffix(1);
         if (words.back().empty()) words.pop_back();
         return true;

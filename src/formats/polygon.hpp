@@ -11,4 +11,8 @@ namespace brasa::formats {
 void triangulate(std::span<const glm::vec3> positions, std::span<const uint32_t> corners,
                  std::vector<uint32_t>& indices);
 
+/// A normal for each of `indices`: the mean of the triangles that share its vertex and its smoothing group.
+std::vector<glm::vec3> smooth_normals(std::span<const glm::vec3> positions, std::span<const uint32_t> indices,
+                                      std::span<const uint32_t> triangle_groups);
+
 }  // namespace brasa::formats

@@ -69,21 +69,35 @@ glm::mat4 local_matrix(const ModelNode& node) {
     return glm::scale(glm::translate(glm::mat4(1), node.translation) * glm::mat4_cast(turn), node.scale);
 }
 
-void morph(const ModelPart& part, std::span<const float> weights, std::span<glm::vec3> vertices) {
-    for (size_t target = 0; target < std::min(weights.size(), part.morph_targets.size()); ++target) {
+void morph(std::span<const std::vector<glm::vec3>> targets, std::span<const float> weights,
+           std::span<glm::vec3> vertices) {
+    for (size_t target = 0; target < std::min(weights.size(), targets.size()); ++target) {
         if (weights[target] == 0) continue;
-        const std::vector<glm::vec3>& offsets = part.morph_targets[target];
-        for (size_t i = 0; i < offsets.size(); ++i) vertices[i] += weights[target] * offsets[i];
+        for (size_t i = 0; i < targets[target].size(); ++i) vertices[i] += weights[target] * targets[target][i];
     }
+}
+
+/// For each skin, how each of its joints moves a vertex.
+std::vector<std::vector<glm::mat4>> joint_matrices(const Model& model, const Pose& pose) {
+    std::vector<std::vector<glm::mat4>> skins;
+    for (const Skin& skin : model.skins) {
+        std::vector<glm::mat4>& joints = skins.emplace_back(skin.joints.size());
+        for (size_t i = 0; i < joints.size(); ++i) joints[i] = pose.matrices[skin.joints[i]] * skin.inverse_bind[i];
+    }
+    return skins;
+}
+
+std::span<const Influence> influences_on(const ModelPart& part, size_t vertex) {
+    const size_t count = part.influences.size() / part.vertex_count;
+    return std::span(part.influences).subspan(vertex * count, count);
 }
 
 void move(const ModelPart& part, const glm::mat4& node, std::span<const glm::mat4> joints,
           std::span<glm::vec3> vertices) {
-    const size_t per_vertex = part.influences.size() / std::max<size_t>(vertices.size(), 1);
     for (size_t i = 0; i < vertices.size(); ++i) {
         const glm::vec4 rest(vertices[i], 1);
         glm::vec4 moved(0);
-        for (const Influence& influence : std::span(part.influences).subspan(i * per_vertex, per_vertex)) {
+        for (const Influence& influence : influences_on(part, i)) {
             if (influence.weight > 0) moved += influence.weight * (joints[influence.joint] * rest);
         }
         vertices[i] = moved.w != 0 ? moved : node * rest;
@@ -115,20 +129,62 @@ Pose pose_model(const Model& model, std::optional<size_t> clip, double seconds, 
 }
 
 std::vector<glm::vec3> posed_positions(const Model& model, const Pose& pose) {
-    std::vector<std::vector<glm::mat4>> skins;
-    for (const Skin& skin : model.skins) {
-        std::vector<glm::mat4>& joints = skins.emplace_back(skin.joints.size());
-        for (size_t i = 0; i < joints.size(); ++i) joints[i] = pose.matrices[skin.joints[i]] * skin.inverse_bind[i];
-    }
+    std::vector<std::vector<glm::mat4>> skins = joint_matrices(model, pose);
     std::vector<glm::vec3> positions = model.positions;
     for (const ModelPart& part : model.parts) {
         const std::span vertices = std::span(positions).subspan(part.first_vertex, part.vertex_count);
-        morph(part, pose.morph_weights[part.node], vertices);
-        move(part, pose.matrices[part.node],
+        morph(part.morph_targets, pose.morph_weights[part.node], vertices);
+        move(part, pose.matrices[part.node] * part.instance,
              part.skin < 0 ? std::span<glm::mat4>() : std::span(skins[static_cast<size_t>(part.skin)]), vertices);
     }
     for (const glm::vec3& position : positions) check_finite(model, {position, 0});
     return positions;
+}
+
+Facing posed_facing(const Model& model, const Pose& pose) {
+    const std::vector<std::vector<glm::mat4>> skins = joint_matrices(model, pose);
+    Facing facing{model.appearance.normals, std::vector<bool>(model.positions.size())};
+    std::vector<glm::mat3> turns(model.positions.size());
+    std::vector<glm::vec3> offsets(model.positions.size(), glm::vec3(0));
+    for (const ModelPart& part : model.parts) {
+        morph(part.morph_normals, pose.morph_weights[part.node], std::span(offsets).subspan(part.first_vertex));
+        const glm::mat3 node(pose.matrices[part.node] * part.instance);
+        for (size_t i = 0; i < part.vertex_count; ++i) {
+            glm::mat3 axes(0);
+            for (const auto& [joint, weight] : influences_on(part, i)) {
+                if (weight > 0) axes += weight * glm::mat3(skins[static_cast<size_t>(part.skin)][joint]);
+            }
+            if (axes == glm::mat3(0)) axes = node;
+            // Cofactors point as the inverse transpose does, and exist for a flattened mesh too.
+            const glm::mat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
+                                      glm::cross(axes[0], axes[1]));
+            const bool mirrored = glm::dot(axes[0], cofactors[0]) < 0;
+            facing.mirrored[part.first_vertex + i] = mirrored;
+            turns[part.first_vertex + i] = mirrored ? -cofactors : cofactors;
+        }
+    }
+    for (size_t i = 0; i < facing.normals.size(); ++i) {
+        glm::vec3& normal = facing.normals[i];
+        if (normal != glm::vec3(0)) normal = turns[model.indices[i]] * (normal + offsets[model.indices[i]]);
+    }
+    return facing;
+}
+
+bool is_cycle(const Model& model, size_t clip) {
+    const auto at = [&](double time) { return posed_positions(model, pose_model(model, clip, time, /*loop=*/false)); };
+    const auto farthest = [](std::span<const glm::vec3> from, std::span<const glm::vec3> to) {
+        float distance = 0;
+        for (size_t i = 0; i < from.size(); ++i) distance = std::max(distance, glm::distance(from[i], to[i]));
+        return distance;
+    };
+    const double start = model.clips.at(clip).start, end = model.clips[clip].seconds;
+    const std::vector<glm::vec3> first = at(start), last = at(end);
+    // Many cycles stop one key short of their first pose, so the seam may be as long as the steps beside it.
+    const double key = std::min(1.0 / 24, (end - start) / 8);
+    const float step = std::max(farthest(first, at(start + key)), farthest(last, at(end - key)));
+    const float range =
+        std::max(farthest(first, at(std::lerp(start, end, 0.25))), farthest(first, at(std::lerp(start, end, 0.5))));
+    return farthest(first, last) <= std::max(1.5F * step, 0.05F * range);
 }
 
 }  // namespace brasa::formats

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,10 +27,27 @@ inline void split_words(std::string_view line, std::vector<std::string_view>& wo
     }
 }
 
+/// Cuts the words off at the first #.
+inline void remove_comment(std::vector<std::string_view>& words) {
+    auto word = std::ranges::find_if(words, [](std::string_view text) { return text.find('#') != text.npos; });
+    if (word == words.end()) return;
+    *word = word->substr(0, word->find('#'));
+    words.erase(word->empty() ? word : word + 1, words.end());
+}
+
 /// Words of one line with the blanks between them, for a name that holds spaces.
 inline std::string_view whole_of(std::span<const std::string_view> words) {
     if (words.empty()) return {};
     return {words.front().data(), words.back().data() + words.back().size()};
+}
+
+/// Changes ASCII letters only.
+inline std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lower;
 }
 
 template <typename Number>

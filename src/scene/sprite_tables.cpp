@@ -53,13 +53,18 @@ Table sprite_table() {
         toggle(F(clean_up), true, "Whether stray pixels and jagged corners are removed."),
         toggle(F(coarsen), true, "Whether a gas is simulated no finer than the pixels need.")};
     for (brasa_param& param : params) param = fixed(param);
-    return {.name = "sprite",
-            .summary = "The sheet that `brasa sprite` makes. The keys from `thickness` on are for the scene's gases.",
-            .stands_alone = true,
-            .initial = Def{},
-            .params = with_sprite_look(offsetof(Def, look), params),
-            .links = {{"palette", "file", "A .gpl, .hex, .pal or .png file, to which every colour is fitted."},
-                      {"clips", "names", "Those that get rows. Without it, the models' own `clip`, or else all."}}};
+    return {
+        .name = "sprite",
+        .summary =
+            "The sheet that `brasa sprite` makes. The keys from `thickness` on are for the scene's gases, "
+            "and for volumes and effects that do not give their own.",
+        .stands_alone = true,
+        .initial = Def{},
+        .params = with_sprite_look(offsetof(Def, look), params),
+        .links = {{"palette", "file", "A .gpl, .hex, .pal or .png file, to which every colour is fitted."},
+                  {"clips", "names", "Those that get rows. Without it, the models' own `clip`, or else all."},
+                  {"play_once", "names", "Clips that end on their last pose, whatever `loop` and their poses say."},
+                  {"play_looped", "names", "Clips that repeat, even if they end in another pose than they start."}}};
 }
 
 Table effect_table() {

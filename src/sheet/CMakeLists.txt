@@ -1,6 +1,7 @@
 # From a scene and flags to the actions that src/sprite draws.
 add_library(brasa_sheet STATIC
     assets.cpp
+    clips.cpp
     effect.cpp
     flags.cpp
     looks.cpp

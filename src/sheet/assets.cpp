@@ -4,6 +4,7 @@
 
 #include "bake/file_loader.hpp"
 #include "formats/volume.hpp"
+#include "scene/param_reader.hpp"
 #include "sheet/looks.hpp"
 #include "sprite/survey.hpp"
 
@@ -81,11 +82,26 @@ sprite::Voxels dense_frame(const scene::Volume& volume, int index, const glm::dv
     return dense;
 }
 
+/// Each key that the node does not give itself.
+void inherit_look(scene::Node& node, const scene::Node& sprite) {
+    for (const brasa_param& key : scene::with_sprite_look(0, {})) {
+        const scene::Value* value = sprite.written.find(key.name);
+        if (value == nullptr || node.gives(key.name)) continue;
+        scene::read_param(*scene::table_of(node.record).find_param(key.name), *value, node);
+        node.written.items.push_back(*value);
+    }
+}
+
 }  // namespace
 
 scene::Scene read_sprite_scene(const scene::SceneSource& source, std::span<const std::string> overrides) {
     SpriteLoader loader;
-    return scene::read_scene(source, overrides, loader);
+    scene::Scene scene = scene::read_scene(source, overrides, loader);
+    for (scene::Node& node : scene.nodes) {
+        if (node.is<scene::VolumeSettings>() || node.is<scene::EffectSettings>())
+            inherit_look(node, scene.sprite_node());
+    }
+    return scene;
 }
 
 sprite::Volume volume_of(const scene::Node& node) {

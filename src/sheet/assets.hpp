@@ -6,7 +6,8 @@
 
 namespace brasa::sheet {
 
-/// Reads a scene with its materials and velocities. volume_of() needs one that was read this way.
+/// Reads a scene with its materials and velocities, and gives the look in [sprite] to its volumes and effects.
+/// volume_of() needs one that was read this way.
 scene::Scene read_sprite_scene(const scene::SceneSource& source, std::span<const std::string> overrides);
 
 /// Its voxels are in the source's own units, about its centre, and are filtered down by the reader.

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "bake/file_loader.hpp"
+#include "formats/polygon.hpp"
 #include "scene/names.hpp"
 #include "sheet/looks.hpp"
 
@@ -50,6 +51,22 @@ formats::Model primitive(const brasa_collider_def& shape) {
     const glm::vec3 size(shape.size[0], shape.shape == BRASA_SHAPE_PLANE ? 0 : shape.size[1], shape.size[2]);
     for (glm::vec3& position : box.positions) position *= size;
     return box;
+}
+
+/// Round shapes are smooth, but for the rim of a cone.
+formats::Facing primitive_facing(const formats::Model& model, const brasa_collider_def& shape) {
+    formats::Facing facing{std::vector(model.indices.size(), glm::vec3(0)), std::vector<bool>(model.positions.size())};
+    if (shape.shape == BRASA_SHAPE_CONE) {
+        std::vector<uint32_t> side_or_base(model.indices.size() / 3);
+        std::fill(side_or_base.begin() + std::ssize(side_or_base) / 2, side_or_base.end(), 1);
+        facing.normals = formats::smooth_normals(model.positions, model.indices, side_or_base);
+    } else if (shape.shape == BRASA_SHAPE_SPHERE || shape.shape == BRASA_SHAPE_CAPSULE) {
+        const float half = shape.shape == BRASA_SHAPE_CAPSULE ? shape.height / 2 : 0;
+        std::ranges::transform(model.indices, facing.normals.begin(), [&](uint32_t vertex) {
+            return model.positions[vertex] - glm::vec3(0, std::clamp(model.positions[vertex].y, -half, half), 0);
+        });
+    }
+    return facing;
 }
 
 formats::Model primitive_of(const scene::Node& node) {
@@ -117,13 +134,18 @@ sprite::PlacedMesh Prop::placed(const scene::NodeState& state) const {
     result.visible = settings != nullptr ? settings->visible != 0 : solid->visible != 0 && solid->collider.enabled != 0;
     double scale = 1;
     if (&model_ == &primitive_) {
-        result.positions = primitive(solid->collider).positions;
+        const formats::Model shape = primitive(solid->collider);
+        result.positions = shape.positions;
+        result.facing = primitive_facing(shape, solid->collider);
     } else {
         const formats::Pose pose = formats::pose_model(model_, state.pose.clip, state.pose.time, /*loop=*/false);
         result.positions = formats::posed_positions(model_, pose);
+        result.facing = formats::posed_facing(model_, pose);
         scale = settings != nullptr ? settings->scale : solid->collider.scale;
     }
     for (glm::vec3& position : result.positions) position = state.transform.apply(glm::dvec3(position) * scale);
+    const glm::mat3 turn = glm::mat3_cast(state.transform.rotation);
+    for (glm::vec3& normal : result.facing.normals) normal = turn * normal;
     return result;
 }
 

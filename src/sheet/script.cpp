@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/names.hpp"
 #include "scene/volume_node.hpp"
 #include "sheet/assets.hpp"
+#include "sheet/clips.hpp"
 #include "sheet/looks.hpp"
 #include "sheet/recording.hpp"
 #include "sprite/dissolve.hpp"
-#include "sprite/sheet.hpp"
+#include "sprite/layout.hpp"
 
 namespace brasa::sheet {
 namespace {
@@ -77,8 +77,9 @@ Script::Script(const scene::Scene& scene)
     for (const auto& [node, effect] : effects_) {
         if (scene.nodes[node].in_scene) add_effect(node, clips.empty() ? "" : clips.front());
     }
-    if (!takes_.empty())
-        sprite::check_sheet_size(takes_.size(), std::ranges::max_element(takes_, {}, &Take::frames)->frames, style_);
+    std::vector<int> frames(takes_.size());
+    std::ranges::transform(takes_, frames.begin(), &Take::frames);
+    sprite::lay_out(frames, style_);  // so that a sheet which cannot fit is refused before any simulation
 }
 
 std::vector<std::string> Script::chosen_clips() const {
@@ -90,17 +91,10 @@ std::vector<std::string> Script::chosen_clips() const {
         for (const scene::Clip& clip : clips) add_once(all, clip.name);
         if (node.geometry.clip) add_once(chosen, clips[*node.geometry.clip].name);
     }
-    const scene::Value* list = scene_.sprite_node().written.find("clips");
-    if (list == nullptr) return chosen.empty() ? all : chosen;
-    chosen.clear();
-    for (const scene::Value& item : scene::to_list(*list, "clips", "a list of names")) {
-        const std::string name = scene::to_text(item, "clips");
-        if (std::ranges::find(all, name) == all.end()) {
-            scene::refuse(item.place, "unknown clip {}; {}", scene::quote(name), scene::suggest(name, all, "clips"));
-        }
-        add_once(chosen, name);
-    }
-    return chosen;
+    const Node& sprite = scene_.sprite_node();
+    for (const char* key : {"play_once", "play_looped"}) clips_under(sprite, key, all);
+    if (sprite.gives("clips")) return clips_under(sprite, "clips", all);
+    return chosen.empty() ? all : chosen;
 }
 
 Script::Take Script::take_with(const std::string& clip, std::optional<size_t> effect) const {
@@ -115,6 +109,9 @@ Script::Take Script::take_with(const std::string& clip, std::optional<size_t> ef
         if (found == clips.end()) continue;
         node.geometry.clip = found - clips.begin();
         node.geometry.clip_duration = found->duration;
+        if (!effect && !scene_.gases().empty()) continue;  // a simulation keeps the timing that `render` has
+        std::get<scene::ModelSettings>(node.record).loop = clip_loops(node, scene_.sprite_node()) ? 1 : 0;
+        take.clip_starts[i] = trim_clip(node);
     }
     return take;
 }
@@ -135,6 +132,8 @@ void Script::add_clip(const std::string& clip) {
     const double seconds = std::abs(model.speed) > 1e-6F ? lead.geometry.clip_duration / std::abs(model.speed) : 0;
     take.loops = model.loop != 0;
     take.frames = seconds > 0 ? frames_for(seconds) : 1;
+    if (!take.loops && seconds > 0 && settings_.frames == 0) take.frames = std::max(take.frames, 2);
+    if (!take.loops && model.speed < 0) take.first_time = -seconds;  // which is the clip's end
     // A loop's last pose is its first again.
     take.frame_seconds = seconds > 0 ? seconds / std::max(take.frames - (take.loops ? 0 : 1), 1) : 1 / settings_.fps;
     takes_.push_back(std::move(take));
@@ -196,16 +195,12 @@ std::vector<std::string> Script::warnings() const {
     for (const auto& [node, prop] : props_) {
         for (const std::string& warning : prop.model().appearance.warnings) add_once(all, warning);
     }
-    if (!scene_.gases().empty()) return all;
-    const auto owner = std::ranges::find_if(scene_.nodes, [](const Node& node) {
-        return node.is_written() && (node.is<scene::VolumeSettings>() || node.is<scene::EffectSettings>());
-    });
+    if (!scene_.gases().empty() || !volumes_.empty() || !effects_.empty()) return all;
     for (const brasa_param& param : scene::with_sprite_look(0, {})) {
         const scene::Value* key = scene_.sprite_node().written.find(param.name);
         if (key == nullptr) continue;
-        all.push_back(fmt::format("{}: {} in [sprite] does nothing, because the scene has no gas", key->place.text(),
-                                  param.name));
-        if (owner != scene_.nodes.end()) all.back() += fmt::format("; set {}.{} instead", owner->name, param.name);
+        all.push_back(fmt::format("{}: {} in [sprite] does nothing, because the scene has no gas, volume or effect",
+                                  key->place.text(), param.name));
     }
     return all;
 }
@@ -236,7 +231,8 @@ void Script::simulate(Take& take, stage::Device& device, const bake::Progress& p
 
 sprite::Moment Script::moment_of(const Take& take, int frame) const {
     const double time = take.first_time + frame * take.frame_seconds;
-    const std::vector<scene::NodeState> states = scene::evaluate(take.scene, time);
+    std::vector<scene::NodeState> states = scene::evaluate(take.scene, time);
+    for (const auto& [node, start] : take.clip_starts) states[node].pose.time += start;
     sprite::Moment moment;
     for (const size_t index : take.shown) {
         const Node& node = take.scene.nodes[index];

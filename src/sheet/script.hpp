@@ -19,7 +19,7 @@ public:
     [[nodiscard]] bool is_empty() const { return takes_.empty(); }
     [[nodiscard]] bool needs_device() const;
 
-    /// Of textures and material libraries that are missing.
+    /// Of textures and materials that are missing, and of keys that nothing uses.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Runs the simulations, if there are any. The script must outlive the actions.
@@ -36,7 +36,8 @@ private:
         bool loops = true;
         bool on_scene_clock = false;  ///< sequences keep their own pace, rather than fit the frames
         std::optional<size_t> effect;
-        std::vector<size_t> shown;  ///< nodes
+        std::vector<size_t> shown;             ///< nodes
+        std::map<size_t, double> clip_starts;  ///< by node: what trim_clip() took off
 
         std::vector<sprite::Volume> gases;
         glm::dvec3 gas_origin{0};

@@ -11,6 +11,7 @@ add_library(brasa_sprite STATIC
     dissolve.cpp
     framing.cpp
     layer.cpp
+    layout.cpp
     march.cpp
     mesh.cpp
     oklab.cpp

@@ -49,6 +49,7 @@ struct PlacedVolume {
 struct PlacedMesh {
     const Mesh* mesh = nullptr;
     std::vector<glm::vec3> positions;
+    formats::Facing facing;
     bool visible = true;
 };
 

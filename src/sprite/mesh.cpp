@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "sprite/clusters.hpp"
 
 namespace brasa::sprite {
 namespace {
 
-using Wrap = formats::Material::Wrap;
+using Wrap = formats::TextureMap::Wrap;
 
 constexpr size_t colour_bins = size_t{1} << 15U;
 
@@ -41,21 +40,26 @@ glm::vec3 spread_weights(int index) {
     return {point, 1 - point.x - point.y};
 }
 
+template <typename Value>
+Value interpolate(const Value* corners, const Mesh::Triangle& triangle, const glm::vec3& weights) {
+    const Value* at = corners + triangle.first_corner;
+    return at[0] * weights.x + at[1] * weights.y + at[2] * weights.z;
+}
+
 }  // namespace
 
 Mesh::Mesh(const formats::Model& model, std::span<const glm::vec3> rest, const Options& options)
     : appearance_(model.appearance) {
     for (const formats::Material& material : appearance_.materials) {
-        coats_.push_back(
-            {.tint = {shares_of(from_linear(material.colour)), material.colour.a},
-             .texture = material.texture < 0 ? nullptr : &appearance_.textures[static_cast<size_t>(material.texture)],
-             .wrap = material.wrap,
-             .alpha_cutoff = material.alpha_cutoff,
-             .glossy = material.roughness < 0.6F});
+        // A strong light keeps its hue, rather than turning white.
+        const glm::vec3& light = material.emission;
+        coats_.push_back({.material = material,
+                          .tint = shares_of(from_linear(material.colour)),
+                          .emission = shares_of(from_linear(light / std::max({light.r, light.g, light.b, 1.F}))),
+                          .glossy = material.roughness < 0.6F});
     }
-    coats_.push_back({.tint = {appearance_.colours.empty() ? shares_of(options.plain_colour) : glm::vec3(1), 1}});
+    coats_.push_back({.tint = appearance_.colours.empty() ? shares_of(options.plain_colour) : glm::vec3(1)});
     add_triangles(model, options);
-    weld(rest);
     mix_paints(rest, options.most_paints);
 }
 
@@ -71,22 +75,13 @@ void Mesh::add_triangles(const formats::Model& model, const Options& options) {
             triangles_.push_back({{model.indices[first], model.indices[first + 1], model.indices[first + 2]},
                                   first,
                                   coat,
-                                  surface.node});
+                                  surface.node,
+                                  surface.double_sided});
             shown_vertices_.insert(shown_vertices_.end(), &model.indices[first], &model.indices[first] + 3);
         }
     }
     std::ranges::sort(shown_vertices_);
     shown_vertices_.erase(std::ranges::unique(shown_vertices_).begin(), shown_vertices_.end());
-}
-
-void Mesh::weld(std::span<const glm::vec3> rest) {
-    std::vector<uint32_t> order(rest.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(order, {}, [&](uint32_t i) { return std::tuple(rest[i].x, rest[i].y, rest[i].z, i); });
-    welded_.resize(rest.size());
-    for (size_t i = 0; i < order.size(); ++i) {
-        welded_[order[i]] = i > 0 && rest[order[i]] == rest[order[i - 1]] ? welded_[order[i - 1]] : order[i];
-    }
 }
 
 void Mesh::mix_paints(std::span<const glm::vec3> rest, int most_paints) {
@@ -108,8 +103,8 @@ void Mesh::mix_paints(std::span<const glm::vec3> rest, int most_paints) {
         const double share = area_of(triangle) / total;
         const int points = 1 + static_cast<int>(20000 * share);
         for (int i = 0; i < points; ++i) {
-            const glm::vec4 colour = colour_at(triangle, spread_weights(i));
-            if (colour.a < coats_[triangle.coat].alpha_cutoff) continue;
+            if (opacity_at(triangle, spread_weights(i)) == 0) continue;
+            const glm::vec3 colour = colour_at(triangle, spread_weights(i)).first;
             Bin& bin = bins[bin_of(colour)];
             bin.colour += glm::dvec3(colour) * share / double(points);
             bin.share += share / points;
@@ -150,31 +145,49 @@ void Mesh::mix_paints(std::span<const glm::vec3> rest, int most_paints) {
     }
 }
 
-glm::vec4 Mesh::colour_at(const Triangle& triangle, const glm::vec3& weights) const {
-    const Coat& coat = coats_[triangle.coat];
-    const auto blend = [&](const auto& corners) {
-        const auto* at = &corners[triangle.first_corner];
-        return at[0] * weights.x + at[1] * weights.y + at[2] * weights.z;
-    };
-    glm::vec4 colour = coat.tint;
-    if (!appearance_.colours.empty()) {
-        colour *= glm::vec4(shares_of(from_linear(blend(appearance_.colours))), 1);
-    }
-    if (coat.texture == nullptr) return colour;
-    const glm::vec2 uv = blend(appearance_.uvs);
-    const formats::Image8& image = *coat.texture;
+glm::vec4 Mesh::texel_at(const formats::TextureMap& map, std::span<const glm::vec2> uvs, const Triangle& triangle,
+                         const glm::vec3& weights) const {
+    if (map.texture < 0) return glm::vec4(1);
+    const glm::vec2 uv = map.transform * glm::vec3(interpolate(uvs.data(), triangle, weights), 1);
+    const formats::Image8& image = appearance_.textures[static_cast<size_t>(map.texture)];
     const size_t texel =
-        texel_of(uv.y, coat.wrap[1], image.height) * image.width + texel_of(uv.x, coat.wrap[0], image.width);
+        texel_of(uv.y, map.wrap[1], image.height) * image.width + texel_of(uv.x, map.wrap[0], image.width);
     const uint8_t* rgba = &image.rgba[4 * texel];
-    return colour * glm::vec4(rgba[0], rgba[1], rgba[2], rgba[3]) / 255.F;
+    return glm::vec4(rgba[0], rgba[1], rgba[2], rgba[3]) / 255.F;
 }
 
-bool Mesh::is_hole(const Triangle& triangle, const glm::vec3& weights) const {
-    return colour_at(triangle, weights).a < coats_[triangle.coat].alpha_cutoff;
+std::pair<glm::vec3, bool> Mesh::colour_at(const Triangle& triangle, const glm::vec3& weights) const {
+    const Coat& coat = coats_[triangle.coat];
+    glm::vec3 colour = coat.tint * glm::vec3(texel_at(coat.material.colour_map, appearance_.uvs, triangle, weights));
+    if (!appearance_.colours.empty()) {
+        colour *=
+            shares_of(from_linear(glm::clamp(interpolate(appearance_.colours.data(), triangle, weights), 0.F, 1.F)));
+    }
+    if (coat.emission == glm::vec3(0)) return {colour, false};
+    const glm::vec3 light =
+        coat.emission * glm::vec3(texel_at(coat.material.emission_map, appearance_.emission_uvs, triangle, weights));
+    // A lamp has its light's colour, even if its glass is white.
+    const float brightest = std::max({light.r, light.g, light.b});
+    if (brightest > 0.8F * std::max({colour.r, colour.g, colour.b})) return {light, true};
+    return {glm::min(glm::sqrt(colour * colour + light * light), 1.F), false};
+}
+
+float Mesh::opacity_at(const Triangle& triangle, const glm::vec3& weights) const {
+    if (is_opaque(triangle)) return 1;
+    const formats::Material& material = coats_[triangle.coat].material;
+    float share = texel_at(material.alpha_map, appearance_.uvs, triangle, weights)[material.alpha_channel];
+    if (!appearance_.colours.empty()) share *= interpolate(appearance_.colours.data(), triangle, weights).a;
+    const float alpha = material.colour.a * share;
+    if (material.alpha == formats::Material::Alpha::mask) return alpha < material.alpha_cutoff ? 0 : 1;
+    // The faint fringe of a cut-out would fatten it.
+    return share < 0.15F || alpha < 0.01F ? 0 : alpha;
 }
 
 Mesh::Sample Mesh::sample(const Triangle& triangle, const glm::vec3& weights) const {
-    return samples_[bin_of(colour_at(triangle, weights))];
+    const auto [colour, glows] = colour_at(triangle, weights);
+    Sample sample = samples_[bin_of(colour)];
+    sample.glows = glows;
+    return sample;
 }
 
 }  // namespace brasa::sprite

@@ -28,11 +28,13 @@ public:
         uint32_t first_corner = 0;
         uint32_t coat = 0;
         uint32_t node = 0;
+        bool double_sided = true;
     };
 
     struct Sample {
         uint8_t paint = 0;
-        float lighter = 0;  ///< than that paint, in Oklab's lightness
+        float lighter = 0;   ///< than that paint, in Oklab's lightness
+        bool glows = false;  ///< it gives off more light than it reflects
     };
 
     /// The model must outlive it. `rest` is any pose of its vertices.
@@ -44,34 +46,36 @@ public:
     /// Those that its triangles use.
     [[nodiscard]] std::span<const uint32_t> shown_vertices() const { return shown_vertices_; }
 
-    /// The first vertex that lies where this one does. Files split vertices along the seams of textures.
-    [[nodiscard]] uint32_t welded(uint32_t vertex) const { return welded_[vertex]; }
-
     // `weights` are barycentric.
-    [[nodiscard]] bool has_holes(const Triangle& triangle) const { return coats_[triangle.coat].alpha_cutoff > 0; }
-    [[nodiscard]] bool is_hole(const Triangle& triangle, const glm::vec3& weights) const;
+    [[nodiscard]] bool is_opaque(const Triangle& triangle) const {
+        return coats_[triangle.coat].material.alpha == formats::Material::Alpha::opaque;
+    }
+
+    /// 0 where there is no surface, and 1 where nothing shows through it.
+    [[nodiscard]] float opacity_at(const Triangle& triangle, const glm::vec3& weights) const;
     [[nodiscard]] Sample sample(const Triangle& triangle, const glm::vec3& weights) const;
 
 private:
     /// A material, ready to be sampled.
     struct Coat {
-        glm::vec4 tint{1};  ///< sRGB, in which products come out nearly as in linear light
-        const formats::Image8* texture = nullptr;
-        std::array<formats::Material::Wrap, 2> wrap{};
-        float alpha_cutoff = 0;
+        formats::Material material;
+        glm::vec3 tint{1};      ///< sRGB, in which products come out nearly as in linear light
+        glm::vec3 emission{0};  ///< likewise
         bool glossy = false;
     };
 
     void add_triangles(const formats::Model& model, const Options& options);
-    void weld(std::span<const glm::vec3> rest);
     void mix_paints(std::span<const glm::vec3> rest, int most_paints);
-    [[nodiscard]] glm::vec4 colour_at(const Triangle& triangle, const glm::vec3& weights) const;
+    [[nodiscard]] glm::vec4 texel_at(const formats::TextureMap& map, std::span<const glm::vec2> uvs,
+                                     const Triangle& triangle, const glm::vec3& weights) const;
+
+    /// In sRGB, and whether it glows.
+    [[nodiscard]] std::pair<glm::vec3, bool> colour_at(const Triangle& triangle, const glm::vec3& weights) const;
 
     const formats::Appearance& appearance_;
     std::vector<Coat> coats_;
     std::vector<Triangle> triangles_;
     std::vector<uint32_t> shown_vertices_;
-    std::vector<uint32_t> welded_;
     std::vector<Paint> paints_;
     std::vector<Sample> samples_;  ///< for each colour of 5 bits a channel
 };

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/dither.hpp"
 #include "sprite/lighting.hpp"
 
 namespace brasa::sprite {
 namespace {
 
 constexpr int most_samples_across = 4;
+
+/// A surface that is less opaque than this is a veil: what lies behind it shows through.
+constexpr float least_solid = 0.625F;
 
 glm::vec3 unit_or_zero(const glm::vec3& vector) {
     const float length = glm::length(vector);
@@ -20,7 +24,10 @@ struct Hit {
     float depth = std::numeric_limits<float>::max();
     uint32_t mesh = UINT32_MAX;
     uint32_t triangle = 0;
-    glm::vec2 weights{0};  ///< of its second and third corners
+    glm::vec2 weights{0};      ///< of its second and third corners
+    uint8_t quarters = 4;      ///< of the pixels that it takes from what lies behind it
+    bool is_reversed = false;  ///< the clockwise side of a double-sided triangle
+    bool is_dithered = false;
 };
 
 glm::vec3 all_weights(glm::vec2 weights) {
@@ -36,6 +43,8 @@ struct Vote {
     float depth = 0;
     float lighter = 0;
     glm::vec3 normal{0};
+    float glows = 0;
+    float dithered = 0;
 };
 
 class Rasteriser {
@@ -51,6 +60,7 @@ public:
 
     Canvas draw() {
         for (uint32_t mesh = 0; mesh < meshes_.size(); ++mesh) fill_mesh(mesh);
+        veils_.for_each_place([&](glm::ivec2 place) { lay_veil(place); });
         Canvas canvas({0, 0}, style_.size);
         canvas.for_each_place([&](glm::ivec2 pixel) { canvas[pixel] = resolve(pixel); });
         return canvas;
@@ -85,7 +95,11 @@ private:
         constexpr float seam = 1e-5F;  // so that rounding opens no crack between two triangles
         const Mesh& mesh = *meshes_[hit.mesh].placed->mesh;
         const Mesh::Triangle& triangle = mesh.triangles()[hit.triangle];
-        const bool has_holes = mesh.has_holes(triangle);
+        const bool is_clockwise = area > 0;  // as it is seen, since y runs down
+        if (!triangle.double_sided && is_clockwise != meshes_[hit.mesh].placed->facing.mirrored[triangle.vertices[0]])
+            return;
+        hit.is_reversed = triangle.double_sided && is_clockwise;
+        const bool is_opaque = mesh.is_opaque(triangle);
         const glm::vec2 along_x = glm::vec2(ac.y, -ab.y) / area;
         const glm::vec2 along_y = glm::vec2(-ac.x, ab.x) / area;
         for (int y = static_cast<int>(low.y); y <= static_cast<int>(high.y); ++y) {
@@ -97,11 +111,31 @@ private:
                 if (!inside) continue;
                 hit.depth = a.z + ab.z * hit.weights.x + ac.z * hit.weights.y;
                 Hit& nearest = hits_[{x, y}];
-                if (hit.depth < nearest.depth && !(has_holes && mesh.is_hole(triangle, all_weights(hit.weights)))) {
+                if (!(hit.depth < nearest.depth)) continue;
+                const float opacity = is_opaque ? 1 : mesh.opacity_at(triangle, all_weights(hit.weights));
+                if (opacity >= least_solid) {
                     nearest = hit;
+                } else if (opacity > 0) {
+                    add_veil({x, y}, hit, opacity);
                 }
             }
         }
+    }
+
+    void add_veil(glm::ivec2 place, Hit hit, float opacity) {
+        if (!veils_.holds(place)) veils_ = {hits_.first(), hits_.size()};
+        hit.quarters = static_cast<uint8_t>(std::lround(4 * opacity));
+        if (hit.depth < veils_[place].depth) veils_[place] = hit;
+    }
+
+    void lay_veil(glm::ivec2 place) {
+        const Hit& veil = veils_.at(place);
+        Hit& hit = hits_[place];
+        if (veil.depth >= hit.depth) return;
+        const bool covers_something = hit.mesh != UINT32_MAX;
+        const glm::uvec2 pixel(place / across_);
+        if (!covers_something || formats::dither_threshold(pixel.x & 7U, pixel.y & 7U) / 16 < veil.quarters) hit = veil;
+        hit.is_dithered = covers_something && veil.quarters > 0;
     }
 
     [[nodiscard]] Vote vote_of(const Hit& hit, float weight) const {
@@ -111,7 +145,7 @@ private:
         const Mesh::Sample sample = mesh.sample(mesh.triangles()[hit.triangle], weights);
         const glm::vec3* corners = &posed.normals[3 * size_t{hit.triangle}];
         glm::vec3 normal = unit_or_zero(view_.axes * (glm::mat3(corners[0], corners[1], corners[2]) * weights));
-        if (normal.z > 0.2F) normal = -normal;  // the back of a sheet; a smooth edge may lean away a little
+        if (hit.is_reversed) normal = -normal;
         const Paint& paint = mesh.paints()[sample.paint];
         weight *= paint.emphasis;
         return {static_cast<uint16_t>(posed.first_ramp + sample.paint),
@@ -120,7 +154,9 @@ private:
                 weight,
                 weight * hit.depth,
                 weight * sample.lighter,
-                weight * normal};
+                weight * normal,
+                sample.glows ? weight : 0,
+                hit.is_dithered ? weight : 0};
     }
 
     [[nodiscard]] Cell resolve(glm::ivec2 pixel) const {
@@ -152,6 +188,8 @@ private:
             same->depth += vote.depth;
             same->lighter += vote.lighter;
             same->normal += vote.normal;
+            same->glows += vote.glows;
+            same->dithered += vote.dithered;
         }
         return shade(*std::ranges::max_element(votes.begin(), end, {}, &Vote::weight));
     }
@@ -161,11 +199,14 @@ private:
         // Shading that is painted into a texture counts as light.
         const float light = glm::dot(normal, light_) + 1.6F * vote.lighter / vote.weight;
         const bool glints = vote.paint->glossy && glm::dot(normal, glint_) > 0.985F;
+        uint8_t band = glints ? static_cast<uint8_t>(style_.bands + 1) : band_of(light, style_.bands);
+        if (2 * vote.glows > vote.weight) band = static_cast<uint8_t>(1 + style_.bands / 2);  // the paint's own colour
         return {.depth = vote.depth / vote.weight,
                 .ramp = vote.ramp,
-                .shade = glints ? static_cast<uint8_t>(style_.bands + 1) : band_of(light, style_.bands),
+                .shade = band,
                 .part = vote.part,
-                .relief = vote.depth / vote.weight};
+                .relief = vote.depth / vote.weight,
+                .frayed = 2 * vote.dithered > vote.weight};
     }
 
     std::span<const PosedMesh> meshes_;
@@ -173,28 +214,27 @@ private:
     const Style& style_;
     int across_;  ///< samples along a pixel's side
     Plane<Hit> hits_;
+    Plane<Hit> veils_;  ///< the nearest see-through surfaces; empty until there is one
     glm::vec3 light_;
     glm::vec3 glint_;
 };
 
 }  // namespace
 
-// Normals are made from the pose, since files may have none, and fine bevels would only speckle the bands.
 PosedMesh::PosedMesh(const PlacedMesh& mesh, uint16_t ramp) : placed(&mesh), first_ramp(ramp) {
-    constexpr float crease = 0.7F;  // the cosine beyond which a corner keeps its face's normal
-    const std::span triangles = mesh.mesh->triangles();
-    std::vector<glm::vec3> smooth(mesh.positions.size(), glm::vec3(0));
-    normals.reserve(3 * triangles.size());
-    for (const Mesh::Triangle& triangle : triangles) {
+    normals.reserve(3 * mesh.mesh->triangles().size());
+    for (const Mesh::Triangle& triangle : mesh.mesh->triangles()) {
         const auto [a, b, c] = triangle.vertices;
-        const glm::vec3 face = glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]);
-        for (const uint32_t vertex : triangle.vertices) smooth[mesh.mesh->welded(vertex)] += face;
-        normals.insert(normals.end(), 3, unit_or_zero(face));
-    }
-    for (glm::vec3& normal : smooth) normal = unit_or_zero(normal);
-    for (size_t i = 0; i < normals.size(); ++i) {
-        const glm::vec3& shared = smooth[mesh.mesh->welded(triangles[i / 3].vertices[i % 3])];
-        if (glm::dot(shared, normals[i]) > crease) normals[i] = shared;
+        glm::vec3 face =
+            unit_or_zero(glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]));
+        if (!triangle.double_sided && mesh.facing.mirrored[a]) face = -face;
+        std::array<glm::vec3, 3> corners{};
+        for (size_t i = 0; i < corners.size(); ++i) {
+            corners[i] = unit_or_zero(mesh.facing.normals[triangle.first_corner + i]);
+            if (corners[i] == glm::vec3(0)) corners[i] = face;
+        }
+        const bool opposes = triangle.double_sided && glm::dot(corners[0] + corners[1] + corners[2], face) < 0;
+        for (const glm::vec3& normal : corners) normals.push_back(opposes ? -normal : normal);
     }
 }
 

@@ -1,14 +1,15 @@
 #include "sprite/sheet.hpp"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/error.hpp"
 #include "sprite/anti_flicker.hpp"
 #include "sprite/cast.hpp"
 #include "sprite/framing.hpp"
+#include "sprite/layout.hpp"
 #include "sprite/rasteriser.hpp"
 #include "sprite/touch_up.hpp"
 
@@ -95,7 +96,7 @@ public:
                 hold_flips(before->volumes[direction][i], now.volumes[direction][i], after->volumes[direction][i]);
                 if (style_.clean_up) tidy_silhouette(now.volumes[direction][i].shape);
             }
-            copy_to_sheet(draw(meshes, now, direction), {frame, static_cast<int>(first_row + direction)});
+            copy_to_sheet(draw(meshes, now, direction), sheet_.cell_of(sheet_.rows[first_row + direction], frame));
         });
         takes_.erase(takes_.begin(), takes_.find(frame));
     }
@@ -213,7 +214,7 @@ private:
     std::map<int, Take> takes_;  ///< by frame, counted on past the ends of a loop
 };
 
-std::vector<Row> name_rows(std::span<const Action> actions, int directions) {
+std::vector<Row> name_rows(std::span<const Action> actions, int directions, const Layout& layout) {
     std::vector<Row> rows;
     std::set<std::string> taken;
     for (const Action& action : actions) {
@@ -221,7 +222,7 @@ std::vector<Row> name_rows(std::span<const Action> actions, int directions) {
         for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}{}", action.name, number);
         for (int direction = 0; direction < directions; ++direction) {
             rows.push_back({directions > 1 ? fmt::format("{}_{}", name, direction) : name, action.frames,
-                            action.frame_seconds, action.loops});
+                            action.frame_seconds, action.loops, layout.first_cells[rows.size()]});
         }
     }
     return rows;
@@ -238,23 +239,14 @@ std::vector<Rgb> distinct_colours(std::span<const Ramp> ramps) {
 
 }  // namespace
 
-void check_sheet_size(size_t actions, int most_frames, const Style& style) {
-    constexpr double most_pixels = 1U << 28U, longest_side = 1e6;  // the second is libpng's
-    const double width = static_cast<double>(most_frames) * style.size.x;
-    const double height = static_cast<double>(actions) * style.directions * style.size.y;
-    if (width * height <= most_pixels && std::max(width, height) <= longest_side) return;
-    fail(BRASA_ERROR_LIMIT, "a sheet of {}x{} pixels is too large; take fewer clips, frames or directions", width,
-         height);
-}
-
 Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std::function<void(double)>& progress) {
-    int most_frames = 1;
+    std::vector<int> frames;
     double all_frames = 0;
     for (const Action& action : actions) {
-        most_frames = std::max(most_frames, action.frames);
+        frames.push_back(action.frames);
         all_frames += action.frames;
     }
-    check_sheet_size(actions.size(), most_frames, style);
+    const Layout layout = lay_out(frames, style);
     const Cast cast(actions, style);
     const std::vector<View> views = frame_actions(actions, cast, style);
 
@@ -262,10 +254,10 @@ Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std:
                 .pivot = glm::round(glm::clamp(views[0].pivot_pixel, -1e9F, 1e9F)),
                 .pixels_per_metre = glm::length(views[0].axes[0]),
                 .directions = style.directions,
-                .rows = name_rows(actions, style.directions),
+                .rows = name_rows(actions, style.directions, layout),
                 .palette = distinct_colours(cast.ramps())};
-    sheet.image.width = static_cast<uint32_t>(most_frames * style.size.x);
-    sheet.image.height = static_cast<uint32_t>(sheet.rows.size() * static_cast<size_t>(style.size.y));
+    sheet.image.width = static_cast<uint32_t>(layout.grid.x * style.size.x);
+    sheet.image.height = static_cast<uint32_t>(layout.grid.y * style.size.y);
     sheet.image.rgba.resize(size_t{4} * sheet.image.width * sheet.image.height);
 
     double done = 0;

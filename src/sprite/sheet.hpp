@@ -8,12 +8,13 @@
 
 namespace brasa::sprite {
 
-/// One action in one direction. Its frames run from the left.
+/// One action in one direction.
 struct Row {
     std::string name;  ///< unique: the action's, and with several directions "_0", "_1" and so on
     int frames = 1;
     double frame_seconds = 0.1;
     bool loops = true;
+    int first_cell = 0;  ///< its frames follow each other in reading order
 };
 
 struct Sheet {
@@ -24,10 +25,13 @@ struct Sheet {
     int directions = 1;
     std::vector<Row> rows;     ///< from the top; an action's directions follow each other
     std::vector<Rgb> palette;  ///< every colour of every ramp
-};
 
-/// Throws if a sheet for actions of these lengths would be too large.
-void check_sheet_size(size_t actions, int most_frames, const Style& style);
+    /// The column and line in which a row's frame lies.
+    [[nodiscard]] glm::ivec2 cell_of(const Row& row, int frame) const {
+        const int columns = static_cast<int>(image.width) / frame_size.x;
+        return {(row.first_cell + frame) % columns, (row.first_cell + frame) / columns};
+    }
+};
 
 /// `progress` hears the share that is done, and may throw to cancel.
 Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std::function<void(double)>& progress = {});

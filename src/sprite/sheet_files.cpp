@@ -52,11 +52,12 @@ std::string aseprite_json(const Sheet& sheet, const std::string& image) {
     const glm::ivec2 size = sheet.frame_size;
     Json frames = Json::array();
     Json tags = Json::array();
-    for (int y = 0; const Row& row : sheet.rows) {
+    for (const Row& row : sheet.rows) {
         const size_t first = frames.size();
         for (int x = 0; x < row.frames; ++x) {
-            frames.push_back({{"filename", fmt::format("{} {}", row.name, x)},
-                              {"frame", rectangle(glm::ivec2(x, y) * size, size)},
+            // Phaser finds a tag's frames by these names.
+            frames.push_back({{"filename", std::to_string(frames.size())},
+                              {"frame", rectangle(sheet.cell_of(row, x) * size, size)},
                               {"rotated", false},
                               {"trimmed", false},
                               {"spriteSourceSize", rectangle({0, 0}, size)},
@@ -65,7 +66,6 @@ std::string aseprite_json(const Sheet& sheet, const std::string& image) {
         }
         tags.push_back({{"name", row.name}, {"from", first}, {"to", frames.size() - 1}, {"direction", "forward"}});
         if (!row.loops) tags.back()["repeat"] = "1";
-        ++y;
     }
     const Json pivot{
         {"frame", 0}, {"bounds", rectangle({0, 0}, size)}, {"pivot", {{"x", sheet.pivot.x}, {"y", sheet.pivot.y}}}};
@@ -91,19 +91,20 @@ std::string godot_sprite_frames(const Sheet& sheet, const std::string& image) {
     std::string textures;
     std::string animations;
     int count = 0;
-    for (int y = 0; const Row& row : sheet.rows) {
+    for (const Row& row : sheet.rows) {
         std::string frames;
         for (int x = 0; x < row.frames; ++x, ++count) {
+            const glm::ivec2 corner = sheet.cell_of(row, x) * size;
             textures += fmt::format(
                 "[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_{}\"]\natlas = ExtResource(\"1\")\n"
                 "region = Rect2({}, {}, {}, {})\n\n",
-                count, x * size.x, y * size.y, size.x, size.y);
+                count, corner.x, corner.y, size.x, size.y);
             frames += fmt::format("{}{{\n\"duration\": 1.0,\n\"texture\": SubResource(\"AtlasTexture_{}\")\n}}",
                                   x > 0 ? ", " : "", count);
         }
-        animations += fmt::format("{}{{\n\"frames\": [{}],\n\"loop\": {},\n\"name\": &{},\n\"speed\": {:.4f}\n}}",
-                                  y > 0 ? ", " : "", frames, row.loops, godot_text(row.name), 1 / row.frame_seconds);
-        ++y;
+        animations +=
+            fmt::format("{}{{\n\"frames\": [{}],\n\"loop\": {},\n\"name\": &{},\n\"speed\": {:.4f}\n}}",
+                        animations.empty() ? "" : ", ", frames, row.loops, godot_text(row.name), 1 / row.frame_seconds);
     }
     return fmt::format(
         "[gd_resource type=\"SpriteFrames\" load_steps={} format=3]\n\n"
@@ -115,7 +116,7 @@ void write_preview(const std::filesystem::path& path, const Sheet& sheet) {
     const int scale = std::clamp(128 / sheet.frame_size.y, 1, 8);
     const int across = sheet.directions <= 4 ? sheet.directions : std::min((sheet.directions + 1) / 2, 8);
     const glm::uvec2 size(glm::ivec2(across, (sheet.directions + across - 1) / across) * sheet.frame_size * scale);
-    std::vector<glm::ivec2> slots;  // of each frame's first direction
+    std::vector<glm::ivec2> slots;  // a frame, and the row of its first direction
     for (int row = 0; row < std::ssize(sheet.rows); row += sheet.directions) {
         for (int frame = 0; frame < sheet.rows[static_cast<size_t>(row)].frames; ++frame)
             slots.emplace_back(frame, row);
@@ -124,7 +125,8 @@ void write_preview(const std::filesystem::path& path, const Sheet& sheet) {
         formats::TimedFrame frame{{size.x, size.y, std::vector<uint8_t>(size_t{4} * size.x * size.y)},
                                   sheet.rows[static_cast<size_t>(slots[index].y)].frame_seconds};
         for (int direction = 0; direction < sheet.directions; ++direction) {
-            copy_enlarged(sheet, slots[index] + glm::ivec2(0, direction), scale, frame.picture,
+            const Row& row = sheet.rows[static_cast<size_t>(slots[index].y) + static_cast<size_t>(direction)];
+            copy_enlarged(sheet, sheet.cell_of(row, slots[index].x), scale, frame.picture,
                           {direction % across, direction / across});
         }
         return frame;

@@ -50,7 +50,10 @@ float step_behind(const Canvas& canvas, glm::ivec2 place, glm::ivec2 side) {
     if (near.glows || !beyond.drawn()) return 0;  // at a rim, the outline is line enough
     const float near_slope = before.drawn() && before.part == near.part ? near.relief - before.relief : 0;
     const float far_slope = beyond.part == far.part ? beyond.relief - far.relief : near_slope;
-    return far.relief - near.relief - std::max(0.F, 0.5F * (near_slope + far_slope));
+    const float rise = far.relief - near.relief;
+    // A steep face starts here, as on top of a box. Its slope reads low where the next pixel is only partly covered.
+    if (rise < 1.5F * far_slope) return 0;
+    return rise - std::max(0.F, 0.5F * (near_slope + far_slope));
 }
 
 /// The pixels that pass and are joined to `start`, through corners too. It stops once it has more than `largest`.

@@ -42,7 +42,7 @@ TEST_F(Cli, SpriteWritesItsFilesWithoutVulkanAndEscapesNames) {
     const formats::Image8 image = formats::read_png(stem.string() + ".png");
     EXPECT_EQ(glm::uvec2(image.width, image.height), glm::uvec2(32, 64));
     const json data = json::parse(read_file(stem.string() + ".json"));
-    EXPECT_EQ(data["frames"][1], json::parse(R"({"filename": "volume_1 0", "frame": {"x": 0, "y": 32, "w": 32, "h": 32},
+    EXPECT_EQ(data["frames"][1], json::parse(R"({"filename": "1", "frame": {"x": 0, "y": 32, "w": 32, "h": 32},
         "rotated": false, "trimmed": false, "spriteSourceSize": {"x": 0, "y": 0, "w": 32, "h": 32},
         "sourceSize": {"w": 32, "h": 32}, "duration": 33})"));
     const json& meta = data["meta"];
@@ -61,6 +61,13 @@ TEST_F(Cli, SpriteWarnsOfAnEmptySheet) {
     const Outcome outcome = run({"sprite", "--volume", "puff", "--set", "puff.thickness=10", "-o", "a.png"});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr("every frame is empty"));
+}
+
+TEST_F(Cli, SpriteWarnsOfALookThatNothingUses) {
+    folder().write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const Outcome outcome = run({"sprite", "a.obj", "--set", "sprite.thickness=0.5", "-o", "a.png"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("thickness in [sprite] does nothing"));
 }
 
 TEST_F(Cli, SpriteRefusesBadInputBeforeItSimulates) {

@@ -27,9 +27,14 @@ testing::AssertionResult near(const vec3& a, const vec3& b, float tolerance = 1e
                                        << b.z;
 }
 
-Model load(const std::string& name, const std::string& bytes) {
+Model load(const std::string& name, const std::string& bytes, ModelContent content = ModelContent::shape) {
     const test::TempDir folder;
-    return load_model(folder.write(name, bytes));
+    return load_model(folder.write(name, bytes), content);
+}
+
+std::vector<glm::vec2> places_in(const TextureMap& map, std::vector<glm::vec2> uvs) {
+    for (glm::vec2& uv : uvs) uv = map.transform * vec3(uv, 1);
+    return uvs;
 }
 
 float area(const Model& model) {
@@ -142,6 +147,7 @@ struct Gltf {
     }
 
     [[nodiscard]] Model model() const { return load("a.glb", glb()); }
+    [[nodiscard]] Model dressed() const { return load("a.glb", glb(), ModelContent::shape_and_appearance); }
 };
 
 vec3 vertex_at(const Model& model, size_t vertex, size_t clip, double seconds, bool loop = false) {
@@ -188,7 +194,7 @@ TEST(Obj, ReadsGroupsMaterialsAndTextures) {
     EXPECT_EQ(look.materials.at(look.surfaces[1].material).colour, glm::vec4(1, 0, 0.5, 1));
     const Material& wood = look.materials.at(look.surfaces[0].material);
     EXPECT_EQ(wood.colour, glm::vec4(1));
-    EXPECT_THAT(look.textures.at(wood.texture).rgba, ElementsAre(10, 20, 30, 255));
+    EXPECT_THAT(look.textures.at(wood.colour_map.texture).rgba, ElementsAre(10, 20, 30, 255));
     ASSERT_EQ(look.uvs.size(), 9);
     for (size_t i = 0; i < 3; ++i)
         EXPECT_EQ(look.uvs[i], model.indices[i] == 1 ? glm::vec2(0.5, 0.75) : glm::vec2(0.25, 0));
@@ -196,6 +202,145 @@ TEST(Obj, ReadsGroupsMaterialsAndTextures) {
     EXPECT_THAT(error_of([&] { read(text + "f 1/3 2/1 3/1"); }), HasSubstr("texture coordinate 3"));
     folder.write("my lib.mtl", "newmtl a\nKd red");
     EXPECT_THAT(error_of([&] { read(text); }), HasSubstr("my lib.mtl: line 2"));
+}
+
+class ObjLook : public testing::Test {
+protected:
+    /// `lines` follow the three vertices of a triangle.
+    [[nodiscard]] Appearance read(const std::string& library, const std::string& lines) const {
+        folder.write("Lib #2.mtl", library);
+        return load_model(folder.write("a.obj", "MTLLIB lib #2.MTL\nV 0 0 0\nv 1 0 0\nv 0 1 0\n" + lines),
+                          ModelContent::shape_and_appearance)
+            .appearance;
+    }
+
+    test::TempDir folder;
+};
+
+TEST_F(ObjLook, AHashIsPartOfANameUnlessItStartsAComment) {
+    const Appearance look =
+        read("newmtl Paint #1\nKd 1 0 0#red\nNewMtl Paint #2\nKD 0 1 0\nnewmtl #00f # blue\nkd 0 0 1\n",
+             "o Box #7 # lid\nusemtl Paint #1\nf 1 2 3\nUSEMTL paint #2 #green\nF 1 2 3\nusemtl #00f\nf 1 2 3\n"
+             "usemtl Paint #3\nf 1 2 3\n");
+    ASSERT_EQ(look.surfaces.size(), 4);
+    for (int i = 0; i < 3; ++i) EXPECT_EQ(vec3(look.materials.at(look.surfaces[i].material).colour), glm::mat3(1)[i]);
+    EXPECT_EQ(look.surfaces[0].name, "Box #7");
+    EXPECT_THAT(look.warnings, ElementsAre(HasSubstr("material \"Paint #3\" is in none")));
+}
+
+TEST_F(ObjLook, TexturesAreFoundInAnyCaseAndMovedByTheirOptions) {
+    write_png(folder / "maps/wood #1.png", {1, 1, {10, 20, 30, 255}});
+    write_png(folder / "mask.png", {1, 1, {90, 90, 90, 255}});
+    const Appearance look = read(
+        "newmtl a\nmap_kd -imfchan r -o 0.5 -0.25 -s 2 4 1 -clamp on MAPS\\Wood #1.PNG\nd 0.5\nTr 0.9\n"
+        "map_d -s 3 mask.png # holes\n",
+        "vt 0 0\nvt 1 0.5\nusemtl a\nf 1/1 2/2 3/2\n");
+    EXPECT_THAT(look.warnings, testing::IsEmpty());
+    const Material& material = look.materials.at(0);
+    EXPECT_EQ(look.textures.at(material.colour_map.texture).rgba[0], 10);
+    // (0.5, -0.25) and (2.5, 1.75), measured from the top.
+    EXPECT_THAT(places_in(material.colour_map, look.uvs),
+                ElementsAre(glm::vec2(0.5, 1.25), glm::vec2(2.5, -0.75), testing::_));
+    EXPECT_EQ(material.colour_map.wrap[1], TextureMap::Wrap::clamp);
+    EXPECT_EQ(material.colour.a, 0.5);
+    EXPECT_EQ(look.textures.at(material.alpha_map.texture).rgba.at(material.alpha_channel), 90);
+    EXPECT_EQ(places_in(material.alpha_map, look.uvs)[1], glm::vec2(3, 0.5));
+}
+
+TEST_F(ObjLook, ColoursMayCountTo255) {
+    const Appearance look =
+        read("newmtl a\nKd 255 188 0\nnewmtl b\nKd 1.2 0.5 0\n", "v 0 0 1 255 188 0\nv 0 0 2 1 1 1\nf 4 5 1\n");
+    for (const vec3 colour : {look.materials.at(0).colour, look.materials.at(1).colour, look.colours.at(0)}) {
+        EXPECT_TRUE(near(colour, {1, 0.5, 0}, 0.01F));
+    }
+    EXPECT_TRUE(near(look.colours.at(1), vec3(0), 0.001F));
+    EXPECT_TRUE(near(look.colours.at(2), vec3(1)));
+}
+
+TEST_F(ObjLook, NormalsAreTheFilesOrFollowSmoothingGroups) {
+    // The corner at the origin, of a face toward +Z that meets one toward +X.
+    const auto normal = [&](const std::string& lines) {
+        return glm::normalize(read("", "v 0 0 1\nvn 0 3 4\n" + lines + "f 1 3 4\n").normals.at(0));
+    };
+    EXPECT_TRUE(near(normal("f 1//1 2//1 3//1\n"), {0, 0.6, 0.8}));
+    EXPECT_TRUE(near(normal("f 1 2 3\n"), {0, 0, 1}));
+    EXPECT_TRUE(near(normal("s 1\nf 1 2 3\n"), glm::normalize(vec3(1, 0, 1))));
+    EXPECT_TRUE(near(normal("s 1\nf 1 2 3\ns 2\n"), {0, 0, 1}));
+    EXPECT_TRUE(near(normal("s 1\ns off\nf 1 2 3\n"), {0, 0, 1}));
+}
+
+TEST(Gltf, ADiffuseTextureHasItsOwnCoordinatesAndTransform) {
+    Gltf gltf;
+    gltf.primitive()["material"] = 0;
+    gltf.primitive()["attributes"]["TEXCOORD_1"] = gltf.add("VEC2", 3, {0, 0, 1, 0, 0, 1});
+    gltf.document["images"] = {{{"uri", "a.png"}}};
+    gltf.document["textures"] = {{{"source", 0}}};
+    gltf.document["materials"] = json::parse(R"([{"extensions": {"KHR_materials_pbrSpecularGlossiness": {
+        "diffuseTexture": {"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": {"scale": [2, 3]}}}}}}])");
+    const Appearance look = gltf.dressed().appearance;
+    EXPECT_THAT(places_in(look.materials.at(0).colour_map, look.uvs),
+                ElementsAre(glm::vec2(0), glm::vec2(2, 0), glm::vec2(0, 3)));
+}
+
+TEST(Gltf, InstancesAreScaledTurnedAndMovedInsideTheirNode) {
+    Gltf gltf;
+    gltf.document["nodes"][0]["translation"] = {0, 0, 7};
+    json attributes{{"TRANSLATION", gltf.add("VEC3", 2, {0, 0, 0, 5, 0, 0})},
+                    {"ROTATION", gltf.add("VEC4", 2, {0, 0, 0, 1, 0, 0, 0.70710678F, 0.70710678F})},
+                    {"SCALE", gltf.add("VEC3", 2, {1, 1, 1, 2, 1, 1})}};
+    gltf.document["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = attributes;
+    gltf.document["extensionsRequired"] = {"EXT_mesh_gpu_instancing"};
+    const Model model = gltf.model();
+    EXPECT_NEAR(area(model), 0.5 + 1, 1e-5);
+    EXPECT_TRUE(near(posed_positions(model, pose_model(model)).at(4), {5, 2, 7}));
+    gltf.document["accessors"][1]["count"] = 1;
+    EXPECT_THAT(error_of([&] { area(gltf.model()); }), HasSubstr("different lengths"));
+}
+
+TEST(Gltf, AHiddenNodeHidesAllUnderIt) {
+    Gltf gltf;
+    gltf.document["nodes"] = json::parse(R"([{"mesh": 0, "scale": [2, 2, 2]},
+        {"mesh": 0, "children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}},
+        {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": true}}}])");
+    EXPECT_EQ(area(gltf.model()), 2);
+    gltf.document["scenes"] = json::parse(R"([{"nodes": [1]}])");
+    EXPECT_THAT(error_of([&] { area(gltf.model()); }), HasSubstr("KHR_node_visibility hides all"));
+}
+
+TEST(Gltf, AnExtensionThatOnlyTexturesNeedDoesNotStopACollider) {
+    Gltf gltf;
+    gltf.document["extensionsRequired"] = {"KHR_materials_unlit", "EXT_texture_webp"};
+    EXPECT_EQ(area(gltf.model()), 0.5);
+    EXPECT_THAT(error_of([&] { area(gltf.dressed()); }), HasSubstr("needs EXT_texture_webp"));
+}
+
+TEST(Gltf, NormalsFollowSkinsMorphsAndMirrors) {
+    const auto facing = [](const Gltf& gltf, std::optional<size_t> clip) {
+        const Model model = gltf.dressed();
+        return posed_facing(model, pose_model(model, clip, 3, /*loop=*/false));
+    };
+    Gltf gltf = arm();
+    const size_t slanted = gltf.add("VEC3", 3, {1, 0, 1, 1, 0, 1, 1, 0, 1});
+    gltf.primitive()["attributes"]["NORMAL"] = slanted;
+    EXPECT_TRUE(near(glm::normalize(facing(gltf, 0).normals.at(0)), glm::normalize(vec3(0, 1, 1))));
+    gltf.document["nodes"][1]["scale"] = {-2, 1, 1};
+    const Facing mirrored = facing(gltf, {});
+    EXPECT_TRUE(near(glm::normalize(mirrored.normals.at(3)), glm::normalize(vec3(-0.5, 0, 1))));
+    EXPECT_THAT(mirrored.mirrored, ElementsAre(false, false, false, true, true, true));
+    gltf.primitive()["targets"] = json::array({{{"NORMAL", 0}}});
+    gltf.document["meshes"][0]["weights"] = {2};
+    EXPECT_TRUE(near(glm::normalize(facing(gltf, {}).normals.at(1)), glm::normalize(vec3(3, 0, 1))));
+}
+
+TEST(Gltf, AClipIsACycleIfItEndsAtMostAKeyFromItsStart) {
+    Gltf gltf;
+    for (const float end : {0.F, 0.08F, 0.5F}) {  // it moves 0.08 in 1/24 s
+        gltf.add_clip(0, "translation", "LINEAR", {2, 2.5, 3}, gltf.add("VEC3", 3, {0, 0, 0, 1, 0, 0, end, 0, 0}));
+    }
+    const Model model = gltf.model();
+    EXPECT_THAT((std::array{is_cycle(model, 0), is_cycle(model, 1), is_cycle(model, 2)}),
+                ElementsAre(true, true, false));
+    EXPECT_EQ(model.clips[0].start, 2);
 }
 
 TEST(Gltf, ReadsMaterialsTexturesAndColours) {
@@ -219,12 +364,13 @@ TEST(Gltf, ReadsMaterialsTexturesAndColours) {
     for (const json& image : {json{{"bufferView", view}, {"mimeType", "image/png"}}, json{{"uri", "a%20b.png"}}}) {
         const Appearance look = read(image);
         const Material& material = look.materials.at(look.surfaces.at(0).material);
-        EXPECT_THAT(look.textures.at(material.texture).rgba, ElementsAre(10, 20, 30, 255));
+        EXPECT_THAT(look.textures.at(material.colour_map.texture).rgba, ElementsAre(10, 20, 30, 255));
         EXPECT_EQ(material.colour, glm::vec4(1, 0.5, 0, 1));
         EXPECT_EQ(material.alpha_cutoff, 0.25);
-        EXPECT_THAT(material.wrap, ElementsAre(Material::Wrap::clamp, Material::Wrap::repeat));
-        EXPECT_THAT(look.uvs, ElementsAre(glm::vec2(0.5, 0), glm::vec2(2.5, 0), glm::vec2(0.5, 3)));
-        EXPECT_EQ(look.colours.at(2), vec3(0, 0, 0.5));
+        EXPECT_THAT(material.colour_map.wrap, ElementsAre(TextureMap::Wrap::clamp, TextureMap::Wrap::repeat));
+        EXPECT_THAT(places_in(material.colour_map, look.uvs),
+                    ElementsAre(glm::vec2(0.5, 0), glm::vec2(2.5, 0), glm::vec2(0.5, 3)));
+        EXPECT_EQ(look.colours.at(2), glm::vec4(0, 0, 0.5, 1));
     }
     EXPECT_THAT(read({{"uri", "gone.png"}}).warnings, ElementsAre(HasSubstr("gone.png")));
     folder.write("cut.png", png.substr(0, 40));
@@ -307,7 +453,7 @@ TEST(Gltf, ReadsTextWithABomBesideItsBufferAndNeedsNoTextures) {
     const test::TempDir folder;
     const std::filesystem::path path = folder.write("a.gltf", "\xEF\xBB\xBF" + gltf.document.dump());
     EXPECT_THAT(error_of([&] { load_model(path); }), AllOf(HasSubstr("a.gltf"), HasSubstr("my $(data).bin")));
-    folder.write("my $(data).bin", gltf.buffer);
+    folder.write("My $(data).BIN", gltf.buffer);
     EXPECT_EQ(area(load_model(path)), 0.5);
 }
 
@@ -343,6 +489,7 @@ TEST(Gltf, NamesWhatIsBroken) {
         {"/skins/0/joints", {3}, "names joint 1, but its skin has 1"},
         {"/accessors/5/count", 1, "has 4 numbers for 2 keys"},
         {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "needs KHR_draco_mesh_compression"},
+        {"/extensionsRequired", {"ACME_warp"}, "needs ACME_warp"},
         {"/extras", json::parse(std::string(70, '[') + std::string(70, ']')), "nests more than 64 deep"}};
     for (const Fault& fault : faults) {
         Gltf gltf = arm();
@@ -436,6 +583,15 @@ void expect_rig(const Model& model, const json& truth) {
     for (const auto& rigid : truth["rigid_meshes_on_bones"].items()) {
         EXPECT_EQ(model.nodes[find_bone(model, rigid.key())].parent,
                   find_bone(model, rigid.value().get<std::string>()));
+    }
+    for (size_t i = 0; i < model.clips.size(); ++i) {
+        const std::string& name = model.clips[i].name;
+        const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+        if (has("Walk") || has("Run") || has("Idle")) {
+            EXPECT_TRUE(is_cycle(model, i)) << name;
+        } else if (model.clips[i].seconds > 0 && (has("Death") || has("Down") || has("StandUp"))) {
+            EXPECT_FALSE(is_cycle(model, i)) << name;
+        }
     }
     const json& track = truth["bone_track"];
     const size_t bone = find_bone(model, name_or(track["bone"], "node_" + track["node"].dump()));

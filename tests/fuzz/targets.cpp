@@ -86,13 +86,19 @@ void check_appearance(const formats::Model& model) {
     const formats::Appearance& look = model.appearance;
     require(look.uvs.size() == model.indices.size() &&
             (look.colours.empty() || look.colours.size() == look.uvs.size()));
+    require(look.normals.size() == look.uvs.size() &&
+            (look.emission_uvs.empty() || look.emission_uvs.size() == look.uvs.size()));
     uint32_t triangles = 0;
     for (const formats::Surface& surface : look.surfaces) {
         require(surface.first_triangle == triangles && surface.material < std::ssize(look.materials));
         triangles += surface.triangle_count;
     }
     require(3 * size_t{triangles} == model.indices.size());
-    for (const formats::Material& material : look.materials) require(material.texture < std::ssize(look.textures));
+    for (const formats::Material& material : look.materials) {
+        for (const formats::TextureMap& map : {material.colour_map, material.alpha_map, material.emission_map}) {
+            require(map.texture < std::ssize(look.textures));
+        }
+    }
 }
 
 /// The input is its own material library too.

@@ -156,6 +156,10 @@ TEST(TouchUp, LinesLieBehindAStepAndLoseTheirJaggedCorners) {
     slope.for_each_place([&](glm::ivec2 place) { slope[place].relief *= 0.15F; });
     draw_inner_lines(slope, 2, /*tidy=*/false);
     EXPECT_THAT(text_of(slope), testing::Each("222222"));
+
+    Canvas edge = canvas_of({"aaabcd", "aaabcd", "aaabcd", "aaabcd"});
+    draw_inner_lines(edge, 2, /*tidy=*/false);
+    EXPECT_THAT(text_of(edge), testing::Each("222222"));
 }
 
 /// A bar three pixels wide.

@@ -10,11 +10,12 @@
 
 namespace brasa::test {
 
-Frame::Frame(const sprite::Sheet& sheet, int column, int row) : size(sheet.frame_size) {
+Frame::Frame(const sprite::Sheet& sheet, int frame, int row) : size(sheet.frame_size) {
+    const glm::ivec2 corner = sheet.cell_of(sheet.rows.at(row), frame) * size;
     for (int y = 0; y < size.y; ++y) {
         for (int x = 0; x < size.x; ++x) {
-            const uint8_t* rgba = &sheet.image.rgba.at(
-                4 * (static_cast<size_t>(row * size.y + y) * sheet.image.width + column * size.x + x));
+            const uint8_t* rgba =
+                &sheet.image.rgba.at(4 * (static_cast<size_t>(corner.y + y) * sheet.image.width + corner.x + x));
             EXPECT_TRUE(rgba[3] == 0 || rgba[3] == 255);
             pixels.push_back(rgba[3] == 0 ? std::optional<Rgb>() : Rgb{rgba[0], rgba[1], rgba[2]});
         }
@@ -82,11 +83,11 @@ std::string SheetTest::scene(std::string_view tables) const {
     return folder_.write("scene.toml", fmt::format("format = 1\n{}\n{}", fixed_camera, tables));
 }
 
-std::string SheetTest::figure() const {
-    const std::vector<float> numbers{-1,  -1, 0, 1,   -1,  0, -1,          1,          0, 1, 1, 0,  // a square
-                                     0,   1,                                                        // times
-                                     0.5, 0,  0, 0.5, 0.5, 0,                                       // places
-                                     0,   0,  0, 1,   0,   0, 0.70710678F, 0.70710678F};
+std::string SheetTest::figure(float start) const {
+    const std::vector<float> numbers{-1,    -1,        0, 1,   -1,  0, -1,          1,          0, 1, 1, 0,  // a square
+                                     start, start + 1,                                                       // times
+                                     0.5,   0,         0, 0.5, 0.5, 0,                                       // places
+                                     0,     0,         0, 1,   0,   0, 0.70710678F, 0.70710678F};
     folder_.write("figure.bin", {reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size()});
     return folder_.write("figure.gltf", R"({"asset": {"version": "2.0"},
         "buffers": [{"uri": "figure.bin", "byteLength": 112}], "bufferViews": [{"buffer": 0, "byteLength": 112}],
@@ -96,8 +97,8 @@ std::string SheetTest::figure() const {
             {"bufferView": 0, "byteOffset": 80, "componentType": 5126, "type": "VEC4", "count": 2},
             {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "type": "SCALAR", "count": 1},
             {"bufferView": 0, "byteOffset": 68, "componentType": 5126, "type": "VEC3", "count": 1}],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.05, 0.5, 0.05, 1]}},
-            {"pbrMetallicRoughness": {"baseColorFactor": [0.05, 0.05, 0.8, 1]}}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.05, 0.5, 0.05, 1]}, "doubleSided": true},
+            {"pbrMetallicRoughness": {"baseColorFactor": [0.05, 0.05, 0.8, 1]}, "doubleSided": true}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5, "material": 0}]},
             {"primitives": [{"attributes": {"POSITION": 0}, "mode": 5, "material": 1}]}],
         "nodes": [{"name": "body", "mesh": 0, "scale": [0.25, 0.5, 1]},

@@ -18,7 +18,7 @@ struct Frame {
     glm::ivec2 size{0};
     std::vector<std::optional<Rgb>> pixels;
 
-    Frame(const sprite::Sheet& sheet, int column = 0, int row = 0);
+    Frame(const sprite::Sheet& sheet, int frame = 0, int row = 0);
 
     [[nodiscard]] std::optional<Rgb> at(int x, int y) const;
     [[nodiscard]] int area() const;
@@ -49,8 +49,8 @@ protected:
 
     /// A green figure: a 0.5 x 1 m board, "body", about the origin, and a blue 0.25 m square, "sword". That hangs on
     /// the bone "rig:hand.r", which is 0.5 m to the right. In a second, "wave" lifts the bone by 0.5 m and turns it a
-    /// quarter. "Say \"hi\"" lasts no time.
-    [[nodiscard]] std::string figure() const;
+    /// quarter. "Say \"hi\"" lasts no time. Both have their first key at `start`.
+    [[nodiscard]] std::string figure(float start = 0) const;
 
     /// `count` numbered files of a ball of smoke, with the centre and radius that `ball(i)` gives in voxels of 1/16 m.
     [[nodiscard]] std::string sequence(const std::string& stem, int count,

@@ -103,6 +103,14 @@ TEST_F(Volumes, TakeTheBandsOfTheirColourWithNoHighlight) {
     EXPECT_GT(shaded("puff.self_shadow=1"), shaded("puff.self_shadow=0") + 20);
 }
 
+TEST_F(Volumes, TakeTheLookInSpriteUnlessTheyGiveTheirOwn) {
+    const auto puff = [&](const std::vector<std::string>& keys) { return volume("puff:1.8:0,0,0", keys); };
+    const Frame own = puff({"puff.colour=#30a030", "puff.thickness=0.7"});
+    EXPECT_EQ(puff({"sprite.colour=#30a030", "sprite.thickness=0.7"}).differences_from(own), 0);
+    EXPECT_EQ(puff({"sprite.colour=#ff0000", "puff.colour=#30a030", "sprite.thickness=0.7"}).differences_from(own), 0);
+    EXPECT_GT(puff({}).area(), own.area());
+}
+
 TEST_F(Volumes, GlowAboveAHeatWhateverTheLight) {
     const std::string flame = "flame:1.8:0,0,0";
     const Frame lit = volume(flame);
@@ -242,7 +250,7 @@ TEST_F(Sequences, PlayOnTheFramesOfAClip) {
     const auto areas = [&](int frames) {
         const Sheet sheet =
             draw({.subject = figure(), .frames = frames, .clips = {"wave"}, .hidden = {"*"}, .volumes = {first}},
-                 {"grow_0001.anti_flicker=false"});
+                 {"grow_0001.anti_flicker=false", "figure.loop=true"});
         std::vector<int> found(sheet.rows.at(0).frames);
         for (size_t i = 0; i < found.size(); ++i) found[i] = Frame(sheet, static_cast<int>(i)).area();
         return found;
@@ -289,7 +297,9 @@ TEST_F(Sequences, AntiFlickerHalvesTheFlipsOfBlendersFireAndItLoops) {
 
 class Models : public SheetTest {
 protected:
-    [[nodiscard]] std::string staged() const { return scene(fmt::format("model.hero.source = \"{}\"", figure())); }
+    [[nodiscard]] std::string staged() const {
+        return scene(fmt::format(R"(model.hero = {{ source = "{}", loop = true }})", figure()));
+    }
 };
 
 TEST_F(Models, HaveARowForEachClipAndDirection) {
@@ -308,6 +318,26 @@ TEST_F(Models, HaveARowForEachClipAndDirection) {
         draw({.subject = staged(), .frames = 3, .clips = {"wave"}}, {"sprite.outline=false", "hero.loop=false"});
     EXPECT_EQ(Frame(once, 2).box(is_blue), glm::ivec4(22, 6, 26, 10));
     EXPECT_FALSE(once.rows[0].loops);
+}
+
+TEST_F(Models, AClipThatEndsInAnotherPosePlaysOnceFromItsFirstKeyToItsLast) {
+    for (const float start : {0.F, 2.F}) {
+        const std::string file = scene(fmt::format("model.hero.source = \"{}\"", figure(start)));
+        const auto wave = [&](const char* key) {
+            return draw({.subject = file, .clips = {"wave"}, .volumes = {"flame:0.3:-1,0,0@rig:hand.r"}},
+                        {"sprite.outline=false", key});
+        };
+        const Sheet sheet = wave("hero.speed=1");
+        ASSERT_THAT(sheet.rows, ElementsAre(row("wave", 12)));
+        EXPECT_FALSE(sheet.rows[0].loops);
+        EXPECT_EQ(Frame(sheet, 0).box(is_blue), glm::ivec4(22, 14, 26, 18));
+        EXPECT_EQ(Frame(sheet, 11).box(is_blue), glm::ivec4(22, 6, 26, 10));
+        EXPECT_EQ(Frame(sheet, 11).box(is_warm), Frame(sheet, 0).box(is_warm) - glm::ivec4(0, 8, 0, 8));
+        EXPECT_EQ(Frame(wave("hero.speed=-1"), 0).differences_from(Frame(sheet, 11)), 0);
+        EXPECT_TRUE(wave("sprite.play_looped=wave").rows[0].loops);
+    }
+    EXPECT_FALSE(draw({staged()}, {"sprite.play_once=wave"}).rows[0].loops);
+    EXPECT_THAT(error_of([&] { draw({staged()}, {"sprite.play_once=wav"}); }), HasSubstr("unknown clip"));
 }
 
 TEST_F(Models, FillTheFrameInEveryPoseWithoutBeingCut) {
@@ -383,7 +413,7 @@ scene = { fps = 4, frames = 4, max_step = 0.125 }
 camera = { projection = "orthographic", position = [0, 0, 5], target = [0, 0, 0], height = 2 }
 gas.fire = { size = [1, 1, 1], voxel_size = 0.125, buoyancy = 0, turbulence = 0, burn_rate = 20, cooling = 20 }
 emitter.burner = { radius = 0.2, temperature = 2000, noise = 0, rate = 500 })");
-    const Sheet sheet = draw({.subject = scene(fmt::format(R"(model.hero.source = "{}"
+    const Sheet sheet = draw({.subject = scene(fmt::format(R"(model.hero = {{ source = "{}", loop = true }}
 effect.held = {{ source = "{}", size = 2, attach = "hero", bone = "rig:hand.r", frames = 4, fade = 1 }})",
                                                            figure(), fire)),
                               .frames = 4});

@@ -47,14 +47,12 @@ std::string grid_text(const formats::VdbGridFacts& grid) {
     return text;
 }
 
-std::string vdb_text(const formats::VdbFacts& facts) {
+std::string vdb_text(const std::filesystem::path& path, const formats::VdbFacts& facts) {
     std::string text;
-    std::vector<formats::VdbGridInfo> grids;
-    for (const formats::VdbGridFacts& grid : facts.grids) {
-        text += grid_text(grid);
-        grids.push_back(grid.info);
-    }
-    const formats::GridChoice choice = formats::choose_grids(grids, {});
+    for (const formats::VdbGridFacts& grid : facts.grids) text += grid_text(grid);
+    formats::VdbReader reader(path);
+    const std::vector<formats::VdbGridInfo>& grids = reader.grids();
+    const formats::GridChoice choice = formats::choose_grids(reader, {});
     std::vector<std::string> parts;
     for (size_t role = 0; role < scene::role_names.size(); ++role) {
         std::string part = formats::describe_choice(grids, choice, static_cast<scene::Role>(role));
@@ -72,8 +70,11 @@ std::string model_text(const formats::Model& model) {
     text += model.bones.empty() ? "No bones\n" : "Bones:\n";
     for (const uint32_t bone : model.bones) text += fmt::format("  {}\n", scene::quote(model.nodes[bone].name));
     text += model.clips.empty() ? "No clips\n" : "Clips:\n";
-    for (const formats::Clip& clip : model.clips) {
-        text += fmt::format("  {}, {:.4g} s\n", scene::quote(clip.name), clip.seconds);
+    for (size_t i = 0; i < model.clips.size(); ++i) {
+        const formats::Clip& clip = model.clips[i];
+        text += fmt::format("  {}, {:.4g} s", scene::quote(clip.name), clip.seconds);
+        if (clip.start > 0 && clip.start < clip.seconds) text += fmt::format(", first key at {:.4g} s", clip.start);
+        text += formats::is_cycle(model, i) ? "\n" : ", ends in another pose\n";
     }
     return text;
 }
@@ -105,7 +106,7 @@ void inspect(const Arguments& arguments) {
     }
     if (type == ".vdb") {
         const formats::VdbFacts facts = formats::inspect_vdb(arguments.scene);
-        return print(json ? vdb_json(facts) : vdb_text(facts));
+        return print(json ? vdb_json(facts) : vdb_text(arguments.scene, facts));
     }
     if (is_model) {
         const formats::Model model = formats::load_model(arguments.scene);

@@ -4,18 +4,13 @@
 
 #include <algorithm>
 
+#include "formats/words.hpp"
+
 namespace brasa::formats {
 namespace {
 
 using scene::Role;
 using Names = std::initializer_list<std::string_view>;
-
-std::string lower_case(std::string text) {
-    for (char& letter : text) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return text;
-}
 
 bool holds_any(std::string_view text, Names parts) {
     return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; });
@@ -30,6 +25,30 @@ bool is_working_grid(std::string_view name) {
     return holds_any(name, {"shadow", "pressure", "divergence", "fuel", "react", "color", "colour", "emission", "vel",
                             "flag", "mask", "rest", "obstacle", "collision", "inflow", "phi_out", "previous"}) ||
            (name.size() == 3 && name.starts_with('v') && (name[1] == '.' || name[1] == '_'));
+}
+
+/// Whether a grid with no class is a signed distance. Unless its name says so, its values must change across zero by
+/// one voxel for each voxel, in the file's units or in voxels.
+bool is_distance_field(VdbReader& reader, size_t index) {
+    const VdbGridInfo& grid = reader.grids()[index];
+    if (grid.grid_class == "fog volume" || !grid.problem.empty()) return false;
+    const std::string name = lower_case(grid.name);
+    const bool has_band = grid.background.x > 0;
+    const bool is_named = holds_any(name, {"surface", "sdf", "phi", "distance", "levelset", "level_set"});
+    if (is_named && has_band) return true;
+    if (!is_named && !has_band && holds_any(name, {"dens", "smoke", "fog"})) return false;
+
+    size_t crossings = 0, in_units = 0, in_voxels = 0;
+    const auto is_one = [](double slope) { return slope > 0.7 && slope < 1.3; };
+    const auto measure = [&](const VdbLeaf& leaf) {
+        leaf.for_each_crossing([&](const glm::dvec3& change) {
+            ++crossings;
+            in_units += is_one(glm::length(change / grid.voxel_size)) ? 1 : 0;
+            in_voxels += is_one(glm::length(change)) ? 1 : 0;
+        });
+    };
+    reader.read(index, {measure, [](const VdbTile& /*tile*/) {}});
+    return crossings > 0 && (is_named || 4 * std::max(in_units, in_voxels) >= 3 * crossings);
 }
 
 class Chooser {
@@ -217,7 +236,12 @@ VdbWriter guess_writer(const VdbMetadata& metadata, const std::vector<VdbGridInf
 
 }  // namespace
 
-GridChoice choose_grids(const std::vector<VdbGridInfo>& grids, const scene::VolumeRequest& request) {
+GridChoice choose_grids(VdbReader& reader, const scene::VolumeRequest& request) {
+    GridChoice choice = Chooser(reader.grids(), request).run();
+    const std::vector<size_t>& density = choice.of(Role::density);
+    if (choice.solid || density.empty() || !is_distance_field(reader, density.front())) return choice;
+    std::vector<VdbGridInfo> grids = reader.grids();
+    grids[density.front()].grid_class = "level set";
     return Chooser(grids, request).run();
 }
 

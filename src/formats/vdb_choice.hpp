@@ -18,7 +18,8 @@ struct GridChoice {
 };
 
 /// A grid that has the right name is chosen even if it has a problem, so that the caller can name it.
-GridChoice choose_grids(const std::vector<VdbGridInfo>& grids, const scene::VolumeRequest& request);
+/// It reads the values of a grid that has no class and may be a level set.
+GridChoice choose_grids(VdbReader& reader, const scene::VolumeRequest& request);
 
 /// Such as `density from "smoke"`; empty if the role has no grid.
 std::string describe_choice(const std::vector<VdbGridInfo>& grids, const GridChoice& choice, scene::Role role);

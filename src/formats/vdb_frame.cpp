@@ -16,7 +16,7 @@ using scene::Role;
 class FrameReader {
 public:
     FrameReader(const std::filesystem::path& path, const FramePlan& plan)
-        : path_(path), plan_(plan), reader_(path), choice_(choose_grids(reader_.grids(), plan.request)) {}
+        : path_(path), plan_(plan), reader_(path), choice_(choose_grids(reader_, plan.request)) {}
 
     scene::Voxels run(double slope) {
         scene::Voxels& voxels = canvas_.voxels;

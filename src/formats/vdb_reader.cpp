@@ -116,7 +116,8 @@ std::string read_tree_type(std::string_view name, VdbGridInfo& grid) {
         Number number;
         size_t components;
     };
-    constexpr auto types = std::to_array<Type>({{"float", Number::f32, 1},
+    constexpr auto types = std::to_array<Type>({{"half", Number::f16, 1},
+                                                {"float", Number::f32, 1},
                                                 {"double", Number::f64, 1},
                                                 {"int32", Number::i32, 1},
                                                 {"int64", Number::i64, 1},
@@ -145,8 +146,8 @@ std::string read_tree_type(std::string_view name, VdbGridInfo& grid) {
         encoding.levels.push_back(one_digit ? shape[i] - '0' : 0);
     }
     if (encoding.number == Number::points) return "it holds only points";
-    if (encoding.number != Number::f32) {
-        return fmt::format("its values are of type {}, not float or vec3s", quote_name(grid.type));
+    if (encoding.number != Number::f32 && encoding.number != Number::f16) {
+        return fmt::format("its values are of type {}, not half, float or vec3s", quote_name(grid.type));
     }
     return shape == "5_4_3" ? "" : fmt::format("its tree is {}, not 5_4_3", quote_name(shape));
 }

@@ -22,11 +22,11 @@ using VdbMetadata = std::map<std::string, std::string>;
 
 /// How a tree is stored.
 struct VdbEncoding {
-    enum class Number : uint8_t { unknown, f32, f64, i32, i64, boolean, mask, points };
+    enum class Number : uint8_t { unknown, f16, f32, f64, i32, i64, boolean, mask, points };
 
     Number number = Number::unknown;
     size_t components = 1;
-    bool half = false;
+    bool half = false;        ///< f32 or f64 whose arrays are stored as half floats
     std::vector<int> levels;  ///< log2 of each node's side, from the root's children down to the leaves
     uint32_t compression = 0;
     uint64_t start = 0;  ///< in the file
@@ -59,6 +59,17 @@ struct VdbLeaf {
 
     [[nodiscard]] bool is_active(size_t i) const { return (active[i / 64] >> (i % 64) & 1U) != 0; }
     [[nodiscard]] glm::ivec3 voxel(size_t i) const { return origin + glm::ivec3(i / 64, i / 8 % 8, i % 8); }
+
+    /// For each active voxel whose sign differs from the next one's along any axis, gives the change along each.
+    template <typename Visit>
+    void for_each_crossing(const Visit& visit) const {
+        const std::array<float, voxels>& own = values[0];
+        for (size_t i = 0; i < voxels; ++i) {
+            if (!is_active(i) || i / 64 == 7 || i / 8 % 8 == 7 || i % 8 == 7) continue;
+            const glm::dvec3 next(own[i + 64], own[i + 8], own[i + 1]);
+            if (glm::lessThan(next, glm::dvec3(0)) != glm::bvec3(own[i] < 0)) visit(next - double{own[i]});
+        }
+    }
 };
 
 /// A cube of one value.

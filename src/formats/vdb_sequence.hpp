@@ -16,6 +16,7 @@ struct VdbSequence {
 
 /// A name that ends in digits stands for itself and the later files that differ only in those. One that ends in #
 /// starts at the lowest number. It takes each `every`th number, and at most `most_files` unless that is 0.
+/// Numbers may be negative, as in puff.-003.vdb.
 VdbSequence find_vdb_sequence(const std::filesystem::path& first, int most_files = 0, int every = 1);
 
 }  // namespace brasa::formats

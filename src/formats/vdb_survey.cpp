@@ -162,16 +162,12 @@ private:
 
     // A level set may be in the file's units, or in voxels.
     void measure_slope(const VdbLeaf& leaf) {
-        const auto& values = leaf.values[0];
-        for (size_t i = 0; i < VdbLeaf::voxels; ++i) {
-            if (!leaf.is_active(i) || i / 64 == 7 || i / 8 % 8 == 7 || i % 8 == 7) continue;
-            const glm::dvec3 next(values[i + 64], values[i + 8], values[i + 1]);
-            if (glm::lessThan(next, glm::dvec3(0)) == glm::bvec3(values[i] < 0)) continue;
-            const double slope = glm::length(next - double{values[i]});
-            if (!std::isfinite(slope)) continue;
+        leaf.for_each_crossing([&](const glm::dvec3& change) {
+            const double slope = glm::length(change);
+            if (!std::isfinite(slope)) return;
             survey_.slope += slope;
             ++crossings_;
-        }
+        });
     }
 
     bool solid_;
@@ -192,7 +188,7 @@ void read_to_draw(VdbReader& reader, const std::filesystem::path& path, size_t g
 
 FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequest& request) {
     VdbReader reader(path);
-    const GridChoice choice = choose_grids(reader.grids(), request);
+    const GridChoice choice = choose_grids(reader, request);
     FileSurvey survey{
         .writer = find_writer(reader.metadata(), reader.grids()), .solid = choice.solid, .lack = choice.lack};
     survey.flows = choice.foams || (!choice.of(Role::velocity).empty() && choice.of(Role::heat).empty() &&

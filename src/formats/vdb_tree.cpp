@@ -62,6 +62,11 @@ void convert(const uint8_t* bytes, std::span<float> values) {
 
 void convert(Number number, const uint8_t* bytes, std::span<float> values) {
     switch (number) {
+        case Number::f16: {
+            const std::vector<float>& table = half_floats();
+            for (size_t i = 0; i < values.size(); ++i) values[i] = table[load<uint16_t>(bytes, i)];
+            return;
+        }
         case Number::f32:
             return convert<float>(bytes, values);
         case Number::f64:
@@ -76,7 +81,7 @@ void convert(Number number, const uint8_t* bytes, std::span<float> values) {
     }
 }
 
-/// A value that stands alone is never stored as a half.
+/// A value that stands alone has its grid's own type, even where arrays are stored as halves.
 glm::vec3 read_value(VdbInput& input, const VdbEncoding& encoding) {
     std::array<uint8_t, 3 * sizeof(double)> bytes{};
     input.read(bytes.data(), encoding.components * encoding.number_bytes());
@@ -226,10 +231,7 @@ private:
         numbers_.resize(count);
         if (encoding_.half && count == 0) return;  // other types store an empty chunk
         read_chunk(count * (encoding_.half ? sizeof(uint16_t) : encoding_.number_bytes()));
-        if (visitor_ == nullptr) return;
-        if (!encoding_.half) return convert(encoding_.number, bytes_.data(), numbers_);
-        const std::vector<float>& table = half_floats();
-        for (size_t i = 0; i < count; ++i) numbers_[i] = table[load<uint16_t>(bytes_.data(), i)];
+        if (visitor_ != nullptr) convert(encoding_.half ? Number::f16 : encoding_.number, bytes_.data(), numbers_);
     }
 
     void read_chunk(size_t size) {
@@ -279,6 +281,7 @@ private:
 
 size_t VdbEncoding::number_bytes() const {
     if (number == Number::boolean || number == Number::mask) return 1;
+    if (number == Number::f16) return 2;
     return number == Number::f64 || number == Number::i64 ? 8 : 4;
 }
 

@@ -126,27 +126,34 @@ private:
     }
 
     void check_files(std::span<const FileSurvey> files) {
-        const auto drawable = std::ranges::find_if(files, [](const FileSurvey& file) { return file.lack.empty(); });
-        if (drawable == files.end()) fail_to_read(paths_.front(), files.front().lack);
-        bool has_voxels = false, warned_of_values = false, warned_of_lack = false;
+        if (std::ranges::none_of(files, [](const FileSurvey& file) { return file.lack.empty(); })) {
+            fail_to_read(paths_.front(), files.front().lack);
+        }
+        // An empty grid with no class is of neither kind.
+        const auto is_filled = [](const FileSurvey& file) {
+            return std::ranges::any_of(file.grids, [](const GridSurvey& grid) { return !grid.box.empty(); });
+        };
+        const auto first_filled = std::ranges::find_if(files, is_filled);
+        bool warned_of_values = false, warned_of_lack = false;
         for (size_t i = 0; i < files.size(); ++i) {
             const FileSurvey& file = files[i];
             const std::string name = paths_[i].filename().string();
             if (!file.lack.empty() && !std::exchange(warned_of_lack, true)) {
                 facts_.warnings.push_back(fmt::format("{}: {}", name, file.lack));
             }
-            if (file.lack.empty() && file.solid != drawable->solid) {
+            if (is_filled(file) && file.solid != first_filled->solid) {
                 fail_to_read(paths_[i], "its sequence mixes level sets with fog");
             }
             for (const GridSurvey& grid : file.grids) {
-                has_voxels = has_voxels || !grid.box.empty();
                 if (grid.non_finite == 0 || std::exchange(warned_of_values, true)) continue;
                 facts_.warnings.push_back(fmt::format(
                     "{}: {} voxels are not finite; infinity is drawn as the highest value, and NaN as empty", name,
                     grid.non_finite));
             }
         }
-        if (!has_voxels) facts_.warnings.emplace_back("it is empty: no voxel of those grids holds anything to draw");
+        if (first_filled == files.end()) {
+            facts_.warnings.emplace_back("it is empty: no voxel of those grids holds anything to draw");
+        }
     }
 
     void warn_of_adaptive_domain(std::span<const FileSurvey> files) {

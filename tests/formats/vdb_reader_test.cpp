@@ -105,6 +105,19 @@ TEST(VdbReader, ReadsEveryEncodingThatOpenVdbWrites) {
     }
 }
 
+// OpenVDB 13.0 wrote the file: two HalfGrids of the values below, the second with saveFloatAsHalf() set too.
+TEST(VdbReader, ReadsHalfGrids) {
+    GridToWrite wanted{.cubes = test::vdb_block({3, 1, 2}, {11, 7, 5}, lopsided)};
+    wanted.cubes.push_back({{16, 0, 8}, glm::vec3(1), 1});
+    wanted.cubes.push_back({{-4096, 0, 0}, glm::vec3(7), 3});
+    VdbReader reader(test::source_dir() / "tests/formats/stored/half_grids.vdb");
+    for (const size_t grid : {0, 1}) {
+        EXPECT_EQ(reader.grids().at(grid).problem, "");
+        EXPECT_EQ(reader.grids()[grid].background.x, 0.5);
+        EXPECT_TRUE(active_cubes(reader, grid) == active_cubes(wanted));
+    }
+}
+
 TEST(VdbReader, InspectCountsTilesAndListsWhatCannotBeDrawn) {
     GridToWrite first = varied_grid("fog", "float", false);
     first.index_to_world = glm::scale(glm::translate(glm::dmat4(1), {1, 2, 3}), {0.5, 0.25, 2});

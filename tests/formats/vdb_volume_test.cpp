@@ -241,6 +241,30 @@ TEST_F(VdbVolume, ALevelSetIsSolidWithItsSurfaceAtAHalf) {
     }
 }
 
+TEST_F(VdbVolume, ADistanceFieldWithNoClassIsASurface) {
+    const auto ball = [](const char* name, float unit, float background, const char* grid_class = "") {
+        const auto distance = [&](const glm::vec3& p) { return unit * (glm::length(p) - 4.3F); };
+        return GridToWrite{.name = name,
+                           .cubes = test::vdb_block(ivec3(-7), ivec3(8), distance),
+                           .grid_class = grid_class,
+                           .index_to_world = placed({}, dvec3(0.1)),
+                           .background = background};
+    };
+    for (const GridToWrite& grid : {ball("surface", 0.1F, 0.3F), ball("sdf", 5, 0), ball("ball", 0.1F, 0),
+                                    ball("", 1, 0), ball("density", 0.1F, 0.3F)}) {
+        const auto volume = open({{grid}});
+        EXPECT_EQ(volume->facts().look.solid, 1) << grid.name;
+        EXPECT_THAT(volume->facts().box.size(), is_within(1e-6, dvec3(0.9))) << grid.name;
+    }
+    // Fog may dip below zero, or have a misleading name.
+    for (const GridToWrite& grid : {ball("rho", 0.4F, 0), ball("ball", 0.1F, 0, "fog volume"), dot("surface")}) {
+        EXPECT_EQ(open({{grid}})->facts().look.solid, 0) << grid.name;
+    }
+    folder.write("a1.vdb", test::encode_vdb({{{.name = "ball"}}}));
+    folder.write("a2.vdb", test::encode_vdb({{ball("ball", 1, 0)}}));
+    EXPECT_EQ(open_vdb_volume({.path = folder / "a1.vdb"})->facts().look.solid, 1);
+}
+
 TEST_F(VdbVolume, AHugeBoxCostsWhatItsVoxelsCost) {
     const auto apart = open({{{.cubes = {{ivec3(-2000000000), glm::vec3(1)}, {ivec3(INT_MAX), glm::vec3(1)}}}}});
     EXPECT_EQ(apart->frame(0)->tiles.size(), 2);
@@ -375,6 +399,24 @@ TEST_F(VdbVolume, SequencesStartAnywhereAndNameTheirGaps) {
     folder.write("a_9.vdb", " BDV");
     EXPECT_THAT(test::error_of([&] { open_vdb_volume({.path = folder / "a_0.vdb"}); }),
                 HasSubstr("a_9.vdb: it is cut short"));
+}
+
+TEST_F(VdbVolume, SequencesMayStartBelowZero) {
+    write_sequence("a.{:04}.vdb", {-2, -1, 0, 1});
+    write_sequence("b_-{:04}.vdb", {2, 1});
+    write_sequence("b_{:04}.vdb", {0, 1});
+    write_sequence("c{:04}.vdb", {-2, -1, 0, 1});
+    write_sequence("d_{}.vdb", {-10, -9, 0, 1});
+    write_sequence("e-{:03}.vdb", {1, 2});
+    const auto numbers = [&](const char* first) { return find_vdb_sequence(folder / first).numbers; };
+    for (const char* first : {"a.-002.vdb", "a.####.vdb", "b_-0002.vdb", "b_####.vdb", "c-002.vdb"}) {
+        EXPECT_THAT(numbers(first), ElementsAre(-2, -1, 0, 1)) << first;
+    }
+    EXPECT_THAT(numbers("a.-001.vdb"), ElementsAre(-1, 0, 1));
+    EXPECT_THAT(numbers("a.0000.vdb"), ElementsAre(0, 1));
+    EXPECT_THAT(numbers("d_-10.vdb"), ElementsAre(-10, -9, 0, 1));
+    EXPECT_THAT(numbers("e-001.vdb"), ElementsAre(1, 2));
+    EXPECT_EQ(moments_of(*open_vdb_volume({.path = folder / "a.-002.vdb"}), 1).centre.x, -1);
 }
 
 TEST_F(VdbVolume, OneBoxAndOneRangeServeTheWholeSequence) {

@@ -71,8 +71,11 @@ typedef struct brasa_render_target {
     VkImageView depth;
     int32_t depth_kind;         /* brasa_depth_kind */
     VkImageLayout depth_layout; /* 0 means general */
-    float near_plane;           /* metres along the view, for a depth buffer */
-    float far_plane;            /* the same; 0 means infinitely far, in perspective */
+
+    /* Metres along the view. Nothing before the near plane is drawn, with or without `depth`; without perspective it
+     * may lie behind the camera. The far plane is for a depth buffer, and in perspective 0 means infinitely far. */
+    float near_plane;
+    float far_plane;
 
     float pixel_offset[2]; /* moves every ray right and down from its pixel's centre: jitter, or a lens shift */
 
@@ -83,6 +86,10 @@ typedef struct brasa_render_target {
     /* Optional, VK_FORMAT_R32_SFLOAT with storage usage: how much of each pixel is gas, from 0 to 1, for a temporal
      * upscaler's reactive mask. */
     VkImageView reactive;
+
+    /* Optional. Draws only these rows, just as they are in the whole picture, so that a large one can be spread over
+     * several submits. A count of 0 goes to the bottom. `background` and `depth` must be whole. */
+    uint32_t first_row, row_count;
 } brasa_render_target;
 
 /* Lights every gas and volume as it now is, for an eye at the camera's position, and fills brasa_trace_resources.

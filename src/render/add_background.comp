@@ -32,8 +32,8 @@ vec4 behind(ivec2 pixel, Ray ray, float furthest) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThan(pixel, last_pixel()))) return;
+    ivec2 pixel;
+    if (!find_texel(pixel)) return;
     vec4 gas = imageLoad(target, pixel);
     if (gas.a == 1) return;
     Ray ray = ray_through(vec2(pixel) + 0.5);

@@ -27,7 +27,7 @@ bool enlarge(ivec2 pixel, Ray ray, float furthest, out vec4 gas) {
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 corner = ivec2(i & 1, i >> 1), source = clamp(ivec2(floor(place)) + corner, ivec2(0), last_pixel() / 2);
         vec2 shares = mix(1 - fract(place), fract(place), bvec2(corner));
-        float apart = abs(distance_at(2 * source, ray) - furthest) / max(furthest, 1e-9);
+        float apart = abs(distance_at(2 * source, ray) - furthest) / max(abs(furthest + eye_to_near_plane(ray)), 1e-9);
         float weight = shares.x * shares.y * max(1 - apart / SIMILAR_DEPTH, 0);
         gas += weight * texelFetch(half_colour, source, 0);
         total += weight;
@@ -37,8 +37,9 @@ bool enlarge(ivec2 pixel, Ray ray, float furthest, out vec4 gas) {
 }
 
 void main() {
-    ivec2 own = ivec2(gl_GlobalInvocationID.xy), pixel = own * int(args.pixel_size);
-    if (any(greaterThan(pixel, last_pixel()))) return;
+    ivec2 own;
+    if (!find_texel(own)) return;
+    ivec2 pixel = own * int(args.pixel_size);
     Ray ray = ray_through(vec2(pixel) + 0.5 * args.pixel_size);
     float furthest = distance_at(pixel, ray);
     vec4 gas;
@@ -52,7 +53,8 @@ void main() {
     }
     if (LIQUIDS && args.pixel_size == 1) {
         bool parallel = args.lens.orthographic != 0;
-        vec4 drops = trace_drops(ray, to_liquid, vec2(parallel, !parallel) * 2 * length(args.lens.up) / args.lens.height);
+        vec2 width = parallel ? vec2(1, 0) : vec2(eye_to_near_plane(ray), 1);
+        vec4 drops = trace_drops(ray, to_liquid, width * 2 * length(args.lens.up) / args.lens.height);
         // Drops are not sorted among smoke. They dim with half of what the whole ray meets.
         if (!wet) drops *= 1 - 0.5 * gas.a;
         gas = drops + (1 - drops.a) * gas;

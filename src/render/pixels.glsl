@@ -12,7 +12,19 @@ const float FAR = 1e20;
 
 ivec2 last_pixel() { return ivec2(args.lens.width, args.lens.height) - 1; }
 
-Ray ray_through(vec2 place) { return pixel_ray(args.lens, place + vec2(args.offset_x, args.offset_y)); }
+// The thread's texel of the image that is written. False if it lies outside the rows to draw.
+bool find_texel(out ivec2 texel) {
+    texel = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, args.first_row);
+    return texel.x * args.pixel_size < args.lens.width && texel.y < args.end_row;
+}
+
+float eye_to_near_plane(Ray ray) { return args.near_plane / dot(ray.direction, args.lens.forward); }
+
+// It starts on the near plane, and all distances along it are measured from there.
+Ray ray_through(vec2 place) {
+    Ray ray = pixel_ray(args.lens, place + vec2(args.offset_x, args.offset_y));
+    return Ray(ray.origin + eye_to_near_plane(ray) * ray.direction, ray.direction);
+}
 
 float distance_at(ivec2 pixel, Ray ray) {
     if (args.depth == DEPTH_NONE) return FAR;
@@ -21,5 +33,5 @@ float distance_at(ivec2 pixel, Ray ray) {
         held = args.depth_base + args.depth_slope * held;
         if (args.lens.orthographic == 0) held = 1 / max(held * dot(ray.direction, args.lens.forward), 1 / FAR);
     }
-    return held < FAR ? held : FAR;
+    return held < FAR ? max(held - eye_to_near_plane(ray), 0) : FAR;
 }

@@ -93,8 +93,10 @@ struct MarchArgs {
     uint pixel_size;  // 2 when marching at half resolution
     uint has_haze;
     uint has_reactive;
+    float near_plane;
+    uint first_row, end_row;  // of the image that is written
 };
-SHARED_SIZE(MarchArgs, 100)
+SHARED_SIZE(MarchArgs, 112)
 
 struct LightVolumeArgs {
     vec3 low;

@@ -31,8 +31,9 @@ gpu::Constants constants(std::initializer_list<std::pair<size_t, uint32_t>> valu
     return all;
 }
 
-glm::uvec3 groups_over(uint32_t width, uint32_t height) {
-    return {gpu::groups_for(width, 8), gpu::groups_for(height, 8), 1};
+glm::uvec3 groups_over(const MarchArgs& args) {
+    return {gpu::groups_for(args.lens.width, 8 * args.pixel_size), gpu::groups_for(args.end_row - args.first_row, 8),
+            1};
 }
 
 }  // namespace
@@ -234,17 +235,20 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
         half.pixel_size = 2;
         half.behind = BEHIND_NOTHING;
         half.has_reactive = 0;
+        // Each row is enlarged from the two half-resolution rows around it.
+        half.first_row = (std::max(args.first_row, 1U) - 1) / 2;
+        half.end_row = std::min(args.end_row, target.height - 1) / 2 + 1;
         commands.bind({storage(0, target.half_colour)});
         commands.push(half);
-        commands.dispatch(kernels_.march, groups_over((target.width + 1) / 2, (target.height + 1) / 2));
+        commands.dispatch(kernels_.march, groups_over(half));
         commands.pass("enlarge");
     }
     commands.bind({optional(2, target.half_colour), storage(0, target.colour)});
     commands.push(args);
-    commands.dispatch(halves ? kernels_.enlarge : kernels_.march, groups_over(target.width, target.height));
+    commands.dispatch(halves ? kernels_.enlarge : kernels_.march, groups_over(args));
     if (args.behind == BEHIND_IMAGE) {
         commands.pass("background");
-        commands.dispatch(kernels_.add_background, groups_over(target.width, target.height));
+        commands.dispatch(kernels_.add_background, groups_over(args));
     }
     commands.full_barrier();
 }

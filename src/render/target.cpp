@@ -16,6 +16,10 @@ void check_images(const gpu::Device& device, const brasa_render_target& target) 
     }
     if (!std::isfinite(target.pixel_offset[0] + target.pixel_offset[1]))
         fail(BRASA_ERROR_ARGUMENT, "pixel_offset holds a value that is not a finite number");
+    if (target.first_row >= target.height || target.row_count > target.height - target.first_row) {
+        fail(BRASA_ERROR_ARGUMENT, "first_row is {} and row_count is {}, but the target has {} rows", target.first_row,
+             target.row_count, target.height);
+    }
 }
 
 /// A depth buffer is linear in depth when orthographic, and in its inverse in perspective.
@@ -47,7 +51,14 @@ MarchArgs describe_target(const gpu::Device& device, const brasa_camera_def& cam
                    .offset_x = target.pixel_offset[0],
                    .offset_y = target.pixel_offset[1],
                    .pixel_size = 1,
-                   .has_reactive = target.reactive != VK_NULL_HANDLE ? 1U : 0U};
+                   .has_reactive = target.reactive != VK_NULL_HANDLE ? 1U : 0U,
+                   .near_plane = target.near_plane,
+                   .first_row = target.first_row,
+                   .end_row = target.row_count == 0 ? target.height : target.first_row + target.row_count};
+    if (!std::isfinite(target.near_plane) || (target.near_plane < 0 && args.lens.orthographic == 0)) {
+        fail(BRASA_ERROR_ARGUMENT, "near_plane is {}, but it must be finite, and 0 or more in perspective",
+             target.near_plane);
+    }
     if (target.background != VK_NULL_HANDLE)
         args.behind = target.background == target.colour ? BEHIND_TARGET : BEHIND_IMAGE;
     if (target.depth == VK_NULL_HANDLE) return args;

@@ -51,6 +51,65 @@ TEST_F(Composite, EveryKindOfDepthBufferGivesTheSamePicture) {
     EXPECT_NEAR(seen(glm::perspectiveRH_ZO(1.0F, 1.0F, 1e9F, 0.5F), BRASA_DEPTH_REVERSED, 0), slant, 0.007);
 }
 
+TEST_F(Composite, TheNearPlaneCutsGasAndVolumes) {
+    const auto optical_depth = [&](float near_plane, uint32_t x = 16) {
+        target.near_plane = near_plane;
+        return -std::log(1 - draw().at(x, 16).a);
+    };
+    // It lies from 3.2 to 4.8 m along the view.
+    const brasa_volume volume = add(plain_volume(), block(vec3(1.6F), smoke));
+    renderer.ray_step = 0.25F;
+    EXPECT_NEAR(optical_depth(3), 1.6, 0.03);
+    EXPECT_NEAR(optical_depth(4.3F), 0.5, 0.015);
+    EXPECT_EQ(optical_depth(5), 0);
+
+    // Without perspective, the plane may lie behind the camera.
+    put(camera.position, {0, 0, -1});
+    put(camera.target, {0, 0, -2});
+    EXPECT_NEAR(optical_depth(-0.7F), 0.5, 0.015);
+
+    // In perspective it is flat, and `depth` is still measured from the eye.
+    put(camera.position, {0, 0, 4});
+    camera.projection = BRASA_PROJECTION_PERSPECTIVE;
+    const float slant = std::hypot(1.0F, std::tan(glm::radians(camera.fov) / 2) * 8.5F / 16);
+    const stage::Picture wall = painted([&](uint32_t, uint32_t) { return vec4(4.2F * slant); }, 1);
+    target.depth = wall.view();
+    EXPECT_NEAR(optical_depth(3.7F, 24), 0.5 * slant, 0.004);
+    EXPECT_EQ(optical_depth(4.5F, 24), 0);
+
+    // From 3.6 to 4.4 m.
+    check(brasa_destroy_volume(context(), volume));
+    add_gas_slab(BRASA_STORAGE_DENSE, 1, 2);
+    EXPECT_NEAR(optical_depth(3.9F, 24), 2 * 0.3 * slant, 0.005);
+}
+
+TEST_F(Composite, RowsDrawnApartAreThoseOfTheWholePicture) {
+    add(plain_volume(), ball(0.7F, smoke));
+    const stage::Picture ramp = painted([](uint32_t x, uint32_t y) { return vec4(x, y, 0, 1); });
+    target.background = ramp.view();
+    for (const bool halves : {false, true}) {
+        const auto draw_rows = [&](uint32_t first, uint32_t count) {
+            const stage::Picture colour = painted([](uint32_t, uint32_t) { return vec4(7); });
+            const stage::Picture half = painted([](uint32_t, uint32_t) { return vec4(7); });
+            target.width = target.height = side - 1;
+            target.colour = colour.view();
+            target.half_colour = halves ? half.view() : VK_NULL_HANDLE;
+            target.first_row = first;
+            target.row_count = count;
+            device().run(
+                [&](VkCommandBuffer commands) { check(brasa_cmd_render(context(), commands, &camera, &target)); });
+            return Shot{side, colour.read()};
+        };
+        const Shot whole = draw_rows(0, 0);
+        for (const auto& [first, end] : {std::pair(0U, 9U), {9U, 14U}, {14U, 15U}, {15U, side - 1}}) {
+            Shot expected = whole;
+            std::fill_n(expected.pixels.begin(), first * side, vec4(7));
+            std::fill_n(expected.pixels.rbegin(), (side - end) * side, vec4(7));
+            EXPECT_EQ(draw_rows(first, end - first).largest_difference(expected), 0) << first << ' ' << halves;
+        }
+    }
+}
+
 TEST_F(Composite, GasIsLaidOverTheHostsImageInPlaceWithinTheRegionGiven) {
     add(plain_volume(), block(vec3(1), smoke));
     const stage::Picture colour = painted([](uint32_t, uint32_t) { return vec4(2, 1, 0, 1); });
@@ -139,6 +198,9 @@ TEST_F(Composite, BadTargetsAreRefused) {
     expect_refusal(target.half_colour, image.view(), "the same view");
     expect_refusal(target.depth_kind, 3, "depth_kind is 3");
     expect_refusal(target.near_plane, 0.0F, "0 < near < far");
+    expect_refusal(target.near_plane, -1.0F, "0 or more in perspective");
+    expect_refusal(target.first_row, side, "the target has 32 rows");
+    expect_refusal(target.row_count, side + 1, "the target has 32 rows");
     expect_refusal(target.far_plane, 0.5F, "0 < near < far");
     expect_refusal(target.pixel_offset[1], NAN, "pixel_offset");
     expect_refusal(target.struct_size, 0U, "struct_size");

@@ -31,6 +31,17 @@ TEST_F(Water, AbsorbsByItsDepthAndBendsRaysBySnellsLaw) {
     EXPECT_NEAR((alone.g - alone.b) / (alone.r - alone.b), (1.0 / 4 - 1.0 / 16) / (1 - 1.0 / 16), 0.01);
 }
 
+TEST_F(Water, IsCutByTheNearPlane) {
+    add_water({3.2, 1.6, 0.8}, 0.4F);
+    const stage::Picture white = painted([](uint32_t, uint32_t) { return vec4(1); });
+    target.background = white.view();
+    // Half of its 0.8 m is left, and no surface that reflects.
+    target.near_plane = 4;
+    EXPECT_LT(glm::distance(draw().middle(), vec4(1, 0.5, 0.25, 1)), 0.01F);
+    target.near_plane = 4.6F;
+    EXPECT_EQ(draw().middle(), vec4(1));
+}
+
 TEST_F(Water, TooThinForASurfaceIsDrawnAsDropsThatFallFreely) {
     brasa_liquid_def def = brasa_default_liquid_def();
     put(def.size, {0.8, 1.6, 0.8});

@@ -36,7 +36,9 @@ vec2 flipbook_place(vec2 uv, float index) {
 // In tiles a frame, right and down.
 vec2 flipbook_motion(vec2 uv, float index) {
     vec4 texel = texture(motion_map, flipbook_place(uv, index));
-    return (vec2(texel.r, texel.g) * 2.0f - 1.0f) * motion_scale;
+    vec2 motion = vec2(texel.r, texel.g) * 2.0f - 1.0f;
+    // Where an engine keeps only 8 bits, no motion comes out as 1/255.
+    return motion * step(vec2(0.005f), abs(motion)) * motion_scale;
 }
 
 vec4 flipbook_texel(vec2 place, vec3 toward_light, vec3 light_colour, vec3 ambient) {

@@ -3,7 +3,7 @@
 //
 // Declare these before it, as uniforms or constants. The numbers are in the flipbook's JSON.
 //
-//     sampler2D colour_map, emission_map                // sRGB if they are PNG files
+//     sampler2D colour_map, emission_map                // sRGB if their `srgb` is true
 //     sampler2D motion_map, sixway_a_map, sixway_b_map  // linear
 //     vec2 grid            // columns and rows
 //     float frames
@@ -24,7 +24,9 @@ vec2 flipbook_place(vec2 uv, float index) {
 // In tiles a frame, right and down.
 vec2 flipbook_motion(vec2 uv, float index) {
     vec4 texel = texture(motion_map, flipbook_place(uv, index));
-    return (vec2(texel.r, texel.g) * 2.0f - 1.0f) * motion_scale;
+    vec2 motion = vec2(texel.r, texel.g) * 2.0f - 1.0f;
+    // Where an engine keeps only 8 bits, no motion comes out as 1/255.
+    return motion * step(vec2(0.005f), abs(motion)) * motion_scale;
 }
 
 vec4 flipbook_texel(vec2 place, vec3 toward_light, vec3 light_colour, vec3 ambient) {

@@ -15,9 +15,10 @@ BUFFER(SLOT_NUMBERS) restrict buffer Numbers { float numbers[]; };
 
 const float FAR = 1e20;
 
-bool is_in_picture() { return all(lessThan(gl_GlobalInvocationID.xy, uvec2(args.lens.width, args.lens.height))); }
-uint pixel_index() { return gl_GlobalInvocationID.y * args.lens.width + gl_GlobalInvocationID.x; }
-Ray own_ray() { return pixel_ray(args.lens, vec2(gl_GlobalInvocationID.xy) + 0.5); }
+uvec2 own_pixel() { return gl_GlobalInvocationID.xy + uvec2(0, args.first_row); }
+bool is_in_picture() { return all(lessThan(own_pixel(), uvec2(args.lens.width, args.end_row))); }
+uint pixel_index() { return own_pixel().y * args.lens.width + own_pixel().x; }
+Ray own_ray() { return pixel_ray(args.lens, vec2(own_pixel()) + 0.5); }
 
 vec4 load_layer() { return vec4(unpackHalf2x16(layer[pixel_index()].x), unpackHalf2x16(layer[pixel_index()].y)); }
 

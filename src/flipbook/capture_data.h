@@ -30,8 +30,9 @@ struct CaptureArgs {
     float plane;    // how far along the view depth is 0
     float seconds;  // of a frame
     uint gas;
+    uint first_row, end_row;
 };
-SHARED_SIZE(CaptureArgs, 92)
+SHARED_SIZE(CaptureArgs, 100)
 
 SHARED_END
 #endif

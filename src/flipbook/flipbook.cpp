@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "flipbook/flow.hpp"
+#include "flipbook/lighting.hpp"
 #include "flipbook/loop.hpp"
 #include "flipbook/parallel.hpp"
 #include "flipbook/photographer.hpp"
@@ -31,10 +32,11 @@ std::vector<int> frames_to_draw(const Plan& plan) {
 std::vector<Capture> run_scene(stage::Device& device, const Plan& plan, const bake::Progress& progress,
                                Flipbook& book) {
     bake::Simulation simulation(device, plan.scene);
-    Photographer photographer(plan, simulation);
+    double done = 0;
+    Photographer photographer(plan, simulation, [&] { progress(done); });
     std::vector<Capture> captures;
     for (const int frame : frames_to_draw(plan)) {
-        simulation.run_to_frame(frame, progress);
+        simulation.run_to_frame(frame, [&](double share) { progress(done = share); });
         captures.push_back(photographer.capture(frame));
     }
     if (simulation.dropped_bricks()) {
@@ -113,7 +115,7 @@ void find_motion(const Plan& plan, std::vector<Tile>& tiles, const bake::Progres
         if (wraps || i > 0) pairs.push_back({&pictures[(i + count - 1) % count], &pictures[i]});
         if (wraps || i + 1 < count) pairs.push_back({&pictures[i], &pictures[(i + 1) % count]});
         Plane& motion = tiles[i][motion_layer];
-        motion = find_flow(pairs, motion);
+        motion = without_subpixel_motion(find_flow(pairs, motion));
         for (int y = 0; y < motion.size.y; ++y) {
             for (int x = 0; x < motion.size.x; ++x) {
                 // Engines do not keep a moved sample in its tile, so none may get past the next tile's border.
@@ -122,6 +124,10 @@ void find_motion(const Plan& plan, std::vector<Tile>& tiles, const bake::Progres
             }
         }
     });
+}
+
+bool is_still(const Tile& tile) {
+    return std::ranges::all_of(tile[motion_layer].pixels, [](const glm::vec4& pixel) { return pixel == glm::vec4(0); });
 }
 
 void fade_out(std::span<Tile> last) {
@@ -157,6 +163,16 @@ Flipbook make_flipbook(stage::Device& device, const scene::Scene& scene, const O
     close_loop(tiles, static_cast<size_t>(options.loop), part_of(progress, 0.87, 0.89));
     in_parallel(tiles.size(), [&](size_t i) { clear_border(plan, tiles[i]); });
     if (plan.layers[motion_layer]) find_motion(plan, tiles, part_of(progress, 0.89, 0.96));
+    if (plan.layers[motion_layer] && tiles.size() > 1 && std::ranges::all_of(tiles, is_still)) {
+        book.warnings.emplace_back(
+            "nothing moves a pixel in a frame, so every motion vector is 0 and frames cross-fade; a lower --fps or a "
+            "larger --tile would give them a use");
+    }
+    if (plan.layers[six_way_a_layer] && !has_one_tint(plan.scene)) {
+        book.warnings.emplace_back(
+            "six-way maps hold one colour, so all is relit in the hue that the first gas, liquid or volume starts "
+            "with; bake each colour by itself");
+    }
     fade_out(std::span(tiles).last(static_cast<size_t>(options.fade_out)));
     add_textures(plan, std::move(tiles), part_of(progress, 0.96, 1), book);
     return book;

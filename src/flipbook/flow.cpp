@@ -194,10 +194,19 @@ Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity) {
     return sum_of(correction, guesses.front());
 }
 
+// Along an axis on which the picture moves d pixels, a vector v of up to one pixel blends the frames at share f with a
+// variance of f (1 - f) (d^2 + 2 v (1 - d)). So v = 0 is best for d under 1, and at 1 every v is as good as any other.
+Plane without_subpixel_motion(Plane flow) {
+    // A step would tear the picture where vectors are filtered.
+    constexpr float fully_kept = 1.1F;
+    for (glm::vec4& pixel : flow.pixels) pixel *= glm::smoothstep(1.F, fully_kept, glm::abs(pixel));
+    return flow;
+}
+
 Tile between(const Tile& earlier, const Tile& later, float share) {
     const Pyramid from = pyramid_of(earlier[colour_layer]);
     const Pyramid to = pyramid_of(later[colour_layer]);
-    const Plane flow = find_flow(std::array{FramePair{&from, &to}}, {});
+    const Plane flow = without_subpixel_motion(find_flow(std::array{FramePair{&from, &to}}, {}));
     Tile tile;
     for (size_t layer = 0; layer < tile.size(); ++layer) {
         if (earlier[layer].empty()) continue;

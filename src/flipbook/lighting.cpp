@@ -33,6 +33,22 @@ brasa_renderer_def without_firelight(brasa_renderer_def renderer) {
     return renderer;
 }
 
+/// Of each gas, liquid and volume that is not black.
+std::vector<glm::vec3> tints_at(const scene::Scene& scene, int frame) {
+    std::vector<glm::vec3> tints;
+    const auto add = [&](const float* colour) {
+        if (mean_of(colour) > 0) tints.emplace_back(load_vector(colour) / mean_of(colour));
+    };
+    for (const scene::Node& node : scene.nodes) {
+        if (!node.in_scene) continue;
+        const scene::Record record = scene::local_record(node, scene.frame_time(frame));
+        if (const auto* gas = std::get_if<brasa_gas_def>(&record)) add(gas->smoke_colour);
+        if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) add(liquid->colour);
+        if (const auto* volume = std::get_if<scene::VolumeSettings>(&record)) add(volume->volume.smoke_colour);
+    }
+    return tints;
+}
+
 }  // namespace
 
 void Lighting::as_given(const scene::View& view) {
@@ -93,17 +109,20 @@ void Lighting::paint(bool in_grey) {
 }
 
 glm::vec3 tint_of(const scene::Scene& scene) {
-    const auto tint = [](const float* colour) {
-        return mean_of(colour) > 0 ? glm::vec3(load_vector(colour) / mean_of(colour)) : glm::vec3(1);
-    };
-    for (const scene::Node& node : scene.nodes) {
-        if (!node.in_scene) continue;
-        const scene::Record record = scene::local_record(node, scene.frame_time(1));
-        if (const auto* gas = std::get_if<brasa_gas_def>(&record)) return tint(gas->smoke_colour);
-        if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) return tint(liquid->colour);
-        if (const auto* volume = std::get_if<scene::VolumeSettings>(&record)) return tint(volume->volume.smoke_colour);
+    const std::vector<glm::vec3> tints = tints_at(scene, 1);
+    return tints.empty() ? glm::vec3(1) : tints.front();
+}
+
+bool has_one_tint(const scene::Scene& scene) {
+    // Warm and cool greys differ by less.
+    constexpr float plain_difference = 0.25F;
+    const glm::vec3 first = tint_of(scene);
+    for (int frame = 1; frame <= scene.settings().frames; ++frame) {
+        for (const glm::vec3& tint : tints_at(scene, frame)) {
+            if (glm::distance(tint, first) > plain_difference) return false;
+        }
     }
-    return glm::vec3(1);
+    return true;
 }
 
 }  // namespace brasa::flipbook

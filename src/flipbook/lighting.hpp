@@ -35,4 +35,7 @@ private:
 /// What that grey took from the first gas, liquid or volume: its colour, over the mean of red, green and blue.
 glm::vec3 tint_of(const scene::Scene& scene);
 
+/// Whether that tint suits every gas, liquid and volume, in every frame.
+bool has_one_tint(const scene::Scene& scene);
+
 }  // namespace brasa::flipbook

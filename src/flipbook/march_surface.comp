@@ -50,8 +50,8 @@ void add(Ray ray, float gone, vec3 normal, float weight) {
 void main() {
     if (!is_in_picture()) return;
     Ray ray = own_ray();
-    float jitter = pixel_jitter(gl_GlobalInvocationID.xy, 0), voxel_size;
-    chance = unit_random(hash(ivec3(gl_GlobalInvocationID), 0));
+    float jitter = pixel_jitter(own_pixel(), 0), voxel_size;
+    chance = unit_random(hash(ivec3(own_pixel(), 0), 0));
     vec3 low, high, wet_normal;
     vec2 span = vec2(0);
     if (brasa_trace_bounds(low, high, voxel_size)) span = max(box_span(ray.origin, safe_inverse(ray.direction), low, high), 0);

@@ -54,16 +54,17 @@ Channel find_channel(std::string_view pack, std::string_view text, Engine engine
     refuse(pack, "unknown channel {}; {}", scene::quote(name), scene::suggest(name, names, "channels"));
 }
 
-Encoding encoding_for(const Packing& packing, Format format) {
-    if (format == Format::exr) return Encoding::half;
+Encoding encoding_for(const Packing& packing, const Options& options) {
+    if (options.format == Format::exr) return Encoding::half;
     const bool is_light = std::ranges::any_of(std::span(packing.channels).first(3), [](const Channel& channel) {
         return channel.layer <= emission_layer && channel.component < 3;
     });
     // Eight bits cannot hold the 0.5 that stands for no motion, and would make steps of a smooth depth.
-    const bool is_fine = format == Format::png16 || packing.name == "depth" ||
+    const bool is_fine = options.format == Format::png16 || packing.name == "depth" ||
                          std::ranges::count(packing.channels, motion_layer, &Channel::layer) > 0;
-    if (is_light) return is_fine ? Encoding::srgb16 : Encoding::srgb8;
-    return is_fine ? Encoding::linear16 : Encoding::linear8;
+    if (!is_fine) return is_light ? Encoding::srgb8 : Encoding::linear8;
+    // Unreal reads every 16-bit PNG as linear.
+    return is_light && options.engine != Engine::unreal ? Encoding::srgb16 : Encoding::linear16;
 }
 
 bool is_name_letter(char letter) {
@@ -88,7 +89,7 @@ Packing parse_packing(std::string_view pack, const Options& options) {
         channel = find_channel(pack, std::string_view(list).substr(start, end - start), options.engine);
         start = end + 1;
     }
-    packing.encoding = encoding_for(packing, options.format);
+    packing.encoding = encoding_for(packing, options);
     return packing;
 }
 

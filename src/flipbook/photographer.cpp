@@ -60,9 +60,10 @@ struct Shot {
 }  // namespace
 
 struct Photographer::State {
-    State(const Plan& planned, bake::Simulation& running)
+    State(const Plan& planned, bake::Simulation& running, stage::AfterSubmit listener)
         : plan(planned),
           simulation(running),
+          after_submit(std::move(listener)),
           lighting(running),
           device(running.device().context_def()),
           most(glm::min(plan.options.tile * density_of(plan.options) * 3 / 2, longest_picture)),
@@ -74,16 +75,21 @@ struct Photographer::State {
     }
 
     void dispatch(VkCommandBuffer raw, gpu::Spirv kernel, const CaptureArgs& args);
-    void copy_out(VkCommandBuffer raw, const gpu::Buffer& source, size_t bytes, size_t offset = 0);
+    void in_bands(stage::BandedPass& pass, CaptureArgs args,
+                  const std::function<void(VkCommandBuffer, const CaptureArgs&)>& record);
+    void march(stage::BandedPass& pass, gpu::Spirv kernel, const CaptureArgs& args);
+    void copy_out(const gpu::Buffer& source, size_t bytes, size_t offset = 0);
     scene::Bounds find_bounds(const Shot& shot);
     Window frame_tightly(Shot& shot, const Window& box);
-    void draw_velocity(VkCommandBuffer raw, const Shot& shot);
-    void draw_light(VkCommandBuffer raw, const Shot& shot, float gain);
-    void draw(VkCommandBuffer raw, const Shot& shot, Layer which);
+    void draw_velocity(const Shot& shot);
+    void draw_light(const Shot& shot, float gain);
+    void draw(const Shot& shot, Layer which);
     void draw_layers(const Shot& shot, Capture& capture);
 
     const Plan& plan;
     bake::Simulation& simulation;
+    stage::AfterSubmit after_submit;
+    stage::BandedPass survey_pass, surface_pass, velocity_pass, light_pass;
     Lighting lighting;
     gpu::Device device;
     gpu::Constants features{};
@@ -109,13 +115,29 @@ void Photographer::State::dispatch(VkCommandBuffer raw, gpu::Spirv kernel, const
     commands.push(args);
     commands.full_barrier();
     commands.dispatch(device.kernel(kernel, features),
-                      {gpu::groups_for(args.lens.width, 8), gpu::groups_for(args.lens.height, 8), 1});
+                      {gpu::groups_for(args.lens.width, 8), gpu::groups_for(args.end_row - args.first_row, 8), 1});
 }
 
-void Photographer::State::copy_out(VkCommandBuffer raw, const gpu::Buffer& source, size_t bytes, size_t offset) {
-    gpu::Commands(device, raw).full_barrier();
-    const VkBufferCopy part{0, offset, bytes};
-    vkCmdCopyBuffer(raw, source.handle(), copies.handle(), 1, &part);
+void Photographer::State::in_bands(stage::BandedPass& pass, CaptureArgs args,
+                                   const std::function<void(VkCommandBuffer, const CaptureArgs&)>& record) {
+    const auto record_rows = [&](VkCommandBuffer raw, stage::Rows rows) {
+        args.first_row = rows.first;
+        args.end_row = rows.end();
+        record(raw, args);
+    };
+    pass.run(simulation.device(), {args.lens.width, args.lens.height}, record_rows, after_submit);
+}
+
+void Photographer::State::march(stage::BandedPass& pass, gpu::Spirv kernel, const CaptureArgs& args) {
+    in_bands(pass, args, [&](VkCommandBuffer raw, const CaptureArgs& band) { dispatch(raw, kernel, band); });
+}
+
+void Photographer::State::copy_out(const gpu::Buffer& source, size_t bytes, size_t offset) {
+    simulation.device().run([&](VkCommandBuffer raw) {
+        const gpu::Commands commands(device, raw);
+        commands.full_barrier();
+        commands.copy(source.handle(), copies.handle(), {0, offset, bytes});
+    });
 }
 
 /// Right, up and forward from the viewpoint's origin.
@@ -123,9 +145,9 @@ scene::Bounds Photographer::State::find_bounds(const Shot& shot) {
     SeenBounds seen{};
     simulation.device().run([&](VkCommandBuffer raw) {
         check(brasa_cmd_light(simulation.context(), raw, &shot.viewpoint.camera));
-        dispatch(raw, spirv::find_seen_bounds, {.lens = {.width = 1, .height = 1}});
-        copy_out(raw, numbers, sizeof seen);
+        dispatch(raw, spirv::find_seen_bounds, {.lens = {.width = 1}, .end_row = 1});
     });
+    copy_out(numbers, sizeof seen);
     std::memcpy(&seen, copies.bytes().data(), sizeof seen);
     scene::Bounds bounds;
     if (seen.is_empty != 0) return bounds;
@@ -138,10 +160,8 @@ Window Photographer::State::frame_tightly(Shot& shot, const Window& box) {
     const Window surveyed = shot.aim(box, 0, glm::min(most, 192));
     const glm::ivec2 size = shot.size();
     std::vector<float> strengths(area_of(size));
-    simulation.device().run([&](VkCommandBuffer raw) {
-        dispatch(raw, spirv::survey_view, shot.args);
-        copy_out(raw, numbers, strengths.size() * sizeof(float));
-    });
+    march(survey_pass, spirv::survey_view, shot.args);
+    copy_out(numbers, strengths.size() * sizeof(float));
     std::memcpy(strengths.data(), copies.bytes().data(), strengths.size() * sizeof(float));
     const auto part_over = [&](float least) {
         return surveyed.part_where(size, [&](size_t i) { return strengths[i] >= least; });
@@ -155,27 +175,33 @@ Window Photographer::State::frame_tightly(Shot& shot, const Window& box) {
     return shot.aim(window, (reach.empty() ? window : reach).pixel_for(plan.room() * density_of(plan.options)), most);
 }
 
-void Photographer::State::draw_velocity(VkCommandBuffer raw, const Shot& shot) {
-    CaptureArgs args = shot.args;
+void Photographer::State::draw_velocity(const Shot& shot) {
     if (simulation.player().gases().empty()) {
-        const gpu::Commands commands(device, raw);
-        commands.full_barrier();
-        commands.fill(layer, 0);
+        return simulation.device().run([&](VkCommandBuffer raw) {
+            const gpu::Commands commands(device, raw);
+            commands.full_barrier();
+            commands.fill(layer, 0);
+        });
     }
-    for (const size_t node : simulation.player().gases()) {
-        brasa_sample_resources gas{.struct_size = sizeof gas};
-        check(brasa_cmd_share_gas(simulation.context(), raw, simulation.player().gas(node), &gas));
-        gpu::Commands(device, raw)
-            .bind({{.slot = SLOT_GAS_MAP, .buffer = gas.map},
-                   gpu::sampled(0, gas.scalars),
-                   gpu::sampled(1, gas.velocity)});
-        args.gas = gas.gas_index;
-        dispatch(raw, spirv::add_velocity, args);
-        ++args.lens.frame;
-    }
+    in_bands(velocity_pass, shot.args, [&](VkCommandBuffer raw, CaptureArgs band) {
+        for (const size_t node : simulation.player().gases()) {
+            brasa_sample_resources gas{.struct_size = sizeof gas};
+            check(brasa_cmd_share_gas(simulation.context(), raw, simulation.player().gas(node), &gas));
+            gpu::Commands(device, raw)
+                .bind({{.slot = SLOT_GAS_MAP, .buffer = gas.map},
+                       gpu::sampled(0, gas.scalars),
+                       gpu::sampled(1, gas.velocity)});
+            band.gas = gas.gas_index;
+            dispatch(raw, spirv::add_velocity, band);
+            ++band.lens.frame;
+        }
+    });
 }
 
-void Photographer::State::draw_light(VkCommandBuffer raw, const Shot& shot, float gain) {
+void Photographer::State::draw_light(const Shot& shot, float gain) {
+    // In a submit of its own, so that its time does not count as the first band's.
+    simulation.device().run(
+        [&](VkCommandBuffer raw) { check(brasa_cmd_light(simulation.context(), raw, &shot.camera)); });
     const int density = density_of(plan.options);
     const int side = (plan.options.supersample + density - 1) / density;
     CaptureArgs args = shot.args;
@@ -184,27 +210,31 @@ void Photographer::State::draw_light(VkCommandBuffer raw, const Shot& shot, floa
         const glm::vec2 offset =
             (glm::vec2(glm::ivec2(ray % side, ray / side)) + 0.5F) / static_cast<float>(side) - 0.5F;
         args.lens.frame = static_cast<uint>(ray);
-        const brasa_render_target target{.struct_size = sizeof target,
-                                         .width = args.lens.width,
-                                         .height = args.lens.height,
-                                         .frame = args.lens.frame,
-                                         .colour = picture.view(),
-                                         .pixel_offset = {offset.x, offset.y}};
-        check(brasa_cmd_render(simulation.context(), raw, &shot.camera, &target));
-        gpu::Commands(device, raw).bind({gpu::sampled(0, picture.view())});
-        dispatch(raw, spirv::add_to_layer, args);
+        in_bands(light_pass, args, [&](VkCommandBuffer raw, const CaptureArgs& band) {
+            const brasa_render_target target{.struct_size = sizeof target,
+                                             .width = band.lens.width,
+                                             .height = band.lens.height,
+                                             .frame = band.lens.frame,
+                                             .colour = picture.view(),
+                                             .pixel_offset = {offset.x, offset.y},
+                                             .first_row = band.first_row,
+                                             .row_count = band.end_row - band.first_row};
+            check(brasa_cmd_render(simulation.context(), raw, &shot.camera, &target));
+            gpu::Commands(device, raw).bind({gpu::sampled(0, picture.view())});
+            dispatch(raw, spirv::add_to_layer, band);
+        });
     }
 }
 
-void Photographer::State::draw(VkCommandBuffer raw, const Shot& shot, Layer which) {
+void Photographer::State::draw(const Shot& shot, Layer which) {
     if (which == surface_layer) return;  // it is there already
-    if (which == motion_layer) return draw_velocity(raw, shot);
+    if (which == motion_layer) return draw_velocity(shot);
     const Viewpoint& from = shot.viewpoint;
     if (which == colour_layer) lighting.as_given(shot.view);
     if (which == emission_layer) lighting.by_fire(shot.view);
     if (which == six_way_a_layer) lighting.from_three_sides(shot.view, {from.right, from.up, from.forward});
     if (which == six_way_b_layer) lighting.from_three_sides(shot.view, {-from.right, -from.up, -from.forward});
-    draw_light(raw, shot, which <= emission_layer ? shot.args.gain : 1);
+    draw_light(shot, which <= emission_layer ? shot.args.gain : 1);
 }
 
 void Photographer::State::draw_layers(const Shot& shot, Capture& capture) {
@@ -215,22 +245,20 @@ void Photographer::State::draw_layers(const Shot& shot, Capture& capture) {
          {surface_layer, motion_layer, six_way_a_layer, six_way_b_layer, emission_layer, colour_layer}) {
         if (plan.layers[which]) wanted.push_back(which);
     }
-    simulation.device().run([&](VkCommandBuffer raw) {
-        const bool has_velocity = plan.layers[motion_layer] && !simulation.player().gases().empty();
-        if (plan.layers[surface_layer] || has_velocity) dispatch(raw, spirv::march_surface, shot.args);
-        for (size_t i = 0; i < wanted.size(); ++i) {
-            draw(raw, shot, wanted[i]);
-            copy_out(raw, layer, bytes, i * bytes);
-        }
-    });
+    const bool has_velocity = plan.layers[motion_layer] && !simulation.player().gases().empty();
+    if (plan.layers[surface_layer] || has_velocity) march(surface_pass, spirv::march_surface, shot.args);
+    for (size_t i = 0; i < wanted.size(); ++i) {
+        draw(shot, wanted[i]);
+        copy_out(layer, bytes, i * bytes);
+    }
     in_parallel(wanted.size(), [&](size_t i) {
         const auto* halves = reinterpret_cast<const uint16_t*>(&copies.bytes()[i * bytes]);
         capture.layers[wanted[i]].assign(halves, halves + 4 * area_of(capture.size));
     });
 }
 
-Photographer::Photographer(const Plan& plan, bake::Simulation& simulation)
-    : state_(std::make_unique<State>(plan, simulation)) {}
+Photographer::Photographer(const Plan& plan, bake::Simulation& simulation, stage::AfterSubmit after_submit)
+    : state_(std::make_unique<State>(plan, simulation, std::move(after_submit))) {}
 
 Photographer::~Photographer() = default;
 

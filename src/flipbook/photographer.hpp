@@ -5,13 +5,14 @@
 
 #include "flipbook/capture.hpp"
 #include "flipbook/plan.hpp"
+#include "stage/banded_pass.hpp"
 
 namespace brasa::flipbook {
 
 class Photographer {
 public:
     /// The simulation is of the plan's scene. Both must outlive this.
-    Photographer(const Plan& plan, bake::Simulation& simulation);
+    Photographer(const Plan& plan, bake::Simulation& simulation, stage::AfterSubmit after_submit);
     ~Photographer();
     Photographer(const Photographer&) = delete;
     Photographer& operator=(const Photographer&) = delete;

@@ -6,7 +6,7 @@
 namespace brasa::flipbook {
 namespace {
 
-using glm::clamp, glm::dot, glm::floor, glm::min, glm::mix, glm::mod;
+using glm::abs, glm::clamp, glm::dot, glm::floor, glm::min, glm::mix, glm::mod, glm::step;
 using glm::vec2, glm::vec3, glm::vec4;
 
 vec4 texture(const Texture* map, vec2 place) {

@@ -23,10 +23,10 @@ glm::ivec2 panel_size(const Options& options) {
     return glm::max(options.tile * std::clamp(longest, 256, 512) / longest, 1);
 }
 
-std::unique_ptr<formats::AnimationWriter> open_preview(const std::filesystem::path& path, const Options& options) {
+std::unique_ptr<formats::AnimationWriter> open_preview(const std::filesystem::path& path, const Options& options,
+                                                       double fps) {
     const glm::uvec2 panel = panel_size(options);
-    const formats::AnimationFormat format{
-        .width = panel.x * (options.six_way ? 2 : 1), .height = panel.y, .fps = preview_fps};
+    const formats::AnimationFormat format{.width = panel.x * (options.six_way ? 2 : 1), .height = panel.y, .fps = fps};
     const std::string type = scene::lower_case(path.extension().string());
     if (type != ".gif" && type != ".mp4") formats::fail_to_write(path, "a preview's name must end in .gif or .mp4");
     return type == ".gif" ? formats::open_gif(path, format) : formats::open_mp4(path, format);
@@ -71,15 +71,17 @@ formats::Image8 draw_frame(const Flipbook& book, float frame, double turns) {
 }  // namespace
 
 void check_preview(const std::filesystem::path& path, const Options& options) {
-    open_preview(path, options);
+    open_preview(path, options, preview_fps);
 }
 
 void write_preview(const std::filesystem::path& path, const Flipbook& book, double speed,
                    const bake::Progress& progress) {
-    const std::unique_ptr<formats::AnimationWriter> writer = open_preview(path, book.options);
     const double seconds = book.frames / (book.fps * speed);
     const double plays = book.options.six_way ? std::ceil(least_seconds / seconds) : 1;
-    const auto count = static_cast<int>(std::clamp<double>(std::round(plays * seconds * preview_fps), 1, most_frames));
+    // A long preview keeps its pace with fewer frames a second.
+    const double fps = std::min(preview_fps, most_frames / (plays * seconds));
+    const int count = std::max(static_cast<int>(std::lround(plays * seconds * fps)), 1);
+    const std::unique_ptr<formats::AnimationWriter> writer = open_preview(path, book.options, fps);
     bake::BackgroundJobs jobs(1);
     for (int i = 0; i < count; ++i) {
         const double share = static_cast<double>(i) / count;

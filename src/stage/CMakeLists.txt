@@ -7,6 +7,7 @@ target_link_libraries(brasa_volk PUBLIC Vulkan::Headers ${CMAKE_DL_LIBS})
 find_package(TBB CONFIG REQUIRED)
 
 add_library(brasa_stage STATIC
+    banded_pass.cpp
     box_tree.cpp
     buffer.cpp
     device.cpp

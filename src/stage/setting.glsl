@@ -11,8 +11,8 @@ BUFFER(0) restrict readonly buffer SettingBuffer { Setting setting; };
 const float FAR = 1e20;
 
 bool find_pixel(out ivec2 pixel) {
-    pixel = ivec2(gl_GlobalInvocationID.xy);
-    return pixel.x < setting.lens.width && pixel.y < setting.lens.height;
+    pixel = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, args.first_row);
+    return pixel.x < setting.lens.width && pixel.y < args.end_row;
 }
 
 float square(float x) { return x * x; }

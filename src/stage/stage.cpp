@@ -76,9 +76,9 @@ gpu::Constants features_of(const StageView& view) {
 }
 
 /// Spread evenly over a pixel, starting at its centre: the R2 sequence.
-SampleArgs sample_args(int sample) {
+SampleArgs sample_args(int sample, Rows rows) {
     const glm::vec2 place = glm::fract(0.5F + static_cast<float>(sample) * glm::vec2(0.7548777F, 0.5698403F));
-    return {place.x, place.y, static_cast<uint>(sample)};
+    return {place.x, place.y, static_cast<uint>(sample), rows.first, rows.end()};
 }
 
 template <typename Channel>
@@ -115,10 +115,13 @@ struct Stage::State {
     }
 
     void upload(const gpu::Commands& commands, const StageView& view);
+    void dispatch(const gpu::Commands& commands, gpu::Kernel kernel, const SampleArgs& args) const;
+    void bind_surfaces(const gpu::Commands& commands) const;
     void draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args);
-    void draw_sample(VkCommandBuffer raw, const StageView& view, int sample);
+    void add_reflections(const gpu::Commands& commands, const SampleArgs& args);
+    void draw_gas(VkCommandBuffer raw, const StageView& view, const SampleArgs& args);
     void spread_bloom(const gpu::Commands& commands);
-    void develop(const gpu::Commands& commands);
+    void develop(const gpu::Commands& commands, Rows rows);
 
     Device& host;
     brasa_context* context;
@@ -146,50 +149,57 @@ void Stage::State::upload(const gpu::Commands& commands, const StageView& view) 
     commands.full_barrier();
 }
 
+void Stage::State::dispatch(const gpu::Commands& commands, gpu::Kernel kernel, const SampleArgs& args) const {
+    commands.bind({gpu::buffer(0, setting)});
+    commands.push(args);
+    commands.dispatch(kernel, {gpu::groups_for(size.x, 8), gpu::groups_for(args.end_row - args.first_row, 8), 1});
+}
+
+void Stage::State::bind_surfaces(const gpu::Commands& commands) const {
+    // Until the march, `gas` is free to hold the reflections.
+    commands.bind(
+        {storage(0, surfaces), storage(1, depth), storage(2, gas), storage(3, mirror_guide ? mirror_guide : gas)});
+}
+
 void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args) {
     brasa_trace_resources traced{.struct_size = sizeof traced};
     check(brasa_get_trace_resources(context, &traced));
     gpu::Constants features = features_of(view);
     features[STAGE_LIQUIDS] = traced.liquid_count > 0 ? 1 : 0;
-    // Until the march, `gas` is free to hold the reflections.
-    commands.bind({gpu::buffer(0, setting),
-                   storage(0, surfaces),
-                   storage(1, depth),
-                   storage(2, gas),
-                   storage(3, mirror_guide ? mirror_guide : gas),
-                   {.slot = SLOT_SCENE, .buffer = traced.scene},
+    bind_surfaces(commands);
+    commands.bind({{.slot = SLOT_SCENE, .buffer = traced.scene},
                    {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
                    sampled(SAMPLED_FIELDS, traced.fields),
                    sampled(SAMPLED_LIGHT, traced.light),
                    sampled(SAMPLED_SHADOW, traced.shadow)});
     props.bind(commands);
-    commands.push(args);
-    commands.dispatch(device.kernel(spirv::shade_solids, features), tiles_of(surfaces));
-    if (features[STAGE_REFLECTS] != 0) commands.dispatch(device.kernel(spirv::add_reflections), tiles_of(surfaces));
+    dispatch(commands, device.kernel(spirv::shade_solids, features), args);
 }
 
-void Stage::State::draw_sample(VkCommandBuffer raw, const StageView& view, int sample) {
-    const gpu::Commands commands(device, raw);
-    const SampleArgs args = sample_args(sample);
-    check(brasa_cmd_light(context, raw, &view.camera));
-    draw_solids(commands, view, args);
+void Stage::State::add_reflections(const gpu::Commands& commands, const SampleArgs& args) {
+    bind_surfaces(commands);
+    dispatch(commands, device.kernel(spirv::add_reflections), args);
+}
 
+void Stage::State::draw_gas(VkCommandBuffer raw, const StageView& view, const SampleArgs& args) {
     // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
     const brasa_render_target target{
         .struct_size = sizeof target,
         .width = size.x,
         .height = size.y,
-        .frame = static_cast<uint32_t>(sample),
+        .frame = args.index,
         .colour = gas.view(),
         .background = surfaces.view(),
         .depth = depth.view(),
         .pixel_offset = {args.subpixel_x - 0.5F, args.subpixel_y - 0.5F},
-        .half_colour = view.settings.half_resolution != 0 ? bloom.front().view() : VK_NULL_HANDLE};
+        .half_colour = view.settings.half_resolution != 0 ? bloom.front().view() : VK_NULL_HANDLE,
+        .first_row = args.first_row,
+        .row_count = args.end_row - args.first_row};
     check(brasa_cmd_render(context, raw, &view.camera, &target));
 
-    commands.bind({gpu::buffer(0, setting), sampled(0, gas), storage(0, picture)});
-    commands.push(args);
-    commands.dispatch(device.kernel(spirv::add_sample), tiles_of(picture));
+    const gpu::Commands commands(device, raw);
+    commands.bind({sampled(0, gas), storage(0, picture)});
+    dispatch(commands, device.kernel(spirv::add_sample), args);
 }
 
 void Stage::State::spread_bloom(const gpu::Commands& commands) {
@@ -202,18 +212,26 @@ void Stage::State::spread_bloom(const gpu::Commands& commands) {
     for (size_t i = bloom.size() - 1; i > 0; --i) blur(bloom[i], bloom[i - 1], bloom_kept);
 }
 
-void Stage::State::develop(const gpu::Commands& commands) {
-    commands.bind({gpu::buffer(0, setting), gpu::buffer(1, display), gpu::buffer(2, linear), sampled(0, picture),
-                   sampled(1, bloom.front())});
-    commands.dispatch(device.kernel(spirv::develop), tiles_of(picture));
+void Stage::State::develop(const gpu::Commands& commands, Rows rows) {
+    commands.bind({gpu::buffer(1, display), gpu::buffer(2, linear), sampled(0, picture), sampled(1, bloom.front())});
+    dispatch(commands, device.kernel(spirv::develop), sample_args(0, rows));
     commands.full_barrier();
-    commands.copy(display, display_copy.handle());
-    commands.copy(linear, linear_copy.handle());
+    const auto copy_rows = [&](const gpu::Buffer& source, const HostBuffer& copy, VkDeviceSize pixel_bytes) {
+        const VkDeviceSize start = pixel_bytes * size.x * rows.first;
+        commands.copy(source.handle(), copy.handle(), {start, start, pixel_bytes * size.x * rows.count});
+    };
+    copy_rows(display, display_copy, 4);
+    copy_rows(linear, linear_copy, 8);
+    commands.full_barrier();
 }
 
-Stage::Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height)
+Stage::Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height, double most_band_pixels)
     : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0),
-                                     std::make_shared<gpu::Device>(device.context_def()))) {}
+                                     std::make_shared<gpu::Device>(device.context_def()))),
+      solids_(most_band_pixels),
+      reflections_(most_band_pixels),
+      gas_(most_band_pixels),
+      developing_(most_band_pixels) {}
 
 Stage::~Stage() = default;
 
@@ -228,18 +246,32 @@ void Stage::bracket(std::function<void(VkCommandBuffer)> begin, std::function<vo
     end_ = std::move(end);
 }
 
-void Stage::draw(const StageView& view) {
-    check(brasa_set_renderer(state_->context, &view.settings.renderer));
-    state_->host.run([&](VkCommandBuffer raw) {
-        const gpu::Commands commands(state_->device, raw);
+void Stage::draw(const StageView& view, const AfterSubmit& after_submit) {
+    State& state = *state_;
+    const auto in_bands = [&](BandedPass& pass, const std::function<void(VkCommandBuffer, Rows)>& record) {
+        pass.run(state.host, state.size, record, after_submit);
+    };
+    check(brasa_set_renderer(state.context, &view.settings.renderer));
+    state.host.run([&](VkCommandBuffer raw) {
         if (begin_) begin_(raw);
-        state_->upload(commands, view);
-        for (int sample = 0; sample < std::max(view.settings.samples, 1); ++sample)
-            state_->draw_sample(raw, view, sample);
-        if (view.settings.bloom > 0) state_->spread_bloom(commands);
-        state_->develop(commands);
-        if (end_) end_(raw);
+        state.upload({state.device, raw}, view);
+        check(brasa_cmd_light(state.context, raw, &view.camera));
     });
+    // Each pass reads the one before it in other rows than its own, so that one must be whole first.
+    for (int sample = 0; sample < std::max(view.settings.samples, 1); ++sample) {
+        in_bands(solids_, [&](VkCommandBuffer raw, Rows rows) {
+            state.draw_solids({state.device, raw}, view, sample_args(sample, rows));
+        });
+        if (features_of(view)[STAGE_REFLECTS] != 0) {
+            in_bands(reflections_, [&](VkCommandBuffer raw, Rows rows) {
+                state.add_reflections({state.device, raw}, sample_args(sample, rows));
+            });
+        }
+        in_bands(gas_, [&](VkCommandBuffer raw, Rows rows) { state.draw_gas(raw, view, sample_args(sample, rows)); });
+    }
+    if (view.settings.bloom > 0) state.host.run([&](VkCommandBuffer raw) { state.spread_bloom({state.device, raw}); });
+    in_bands(developing_, [&](VkCommandBuffer raw, Rows rows) { state.develop({state.device, raw}, rows); });
+    if (end_) state.host.run(end_);
 }
 
 formats::Image8 Stage::display_image() {

@@ -9,10 +9,9 @@
 #include "formats/image.hpp"
 #include "scene/prop.hpp"
 #include "scene/render_settings.hpp"
+#include "stage/banded_pass.hpp"
 
 namespace brasa::stage {
-
-class Device;
 
 /// What the stage shows beside the gas itself.
 struct StageView {
@@ -23,7 +22,8 @@ struct StageView {
 
 class Stage {
 public:
-    Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height);
+    Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height,
+          double most_band_pixels = BandedPass::usual_most_pixels);
     ~Stage();
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
@@ -31,8 +31,8 @@ public:
     /// Drops the latest picture, and keeps the compiled kernels.
     void resize(uint32_t width, uint32_t height);
 
-    /// Draws the context's gases as they are now, and waits for the picture.
-    void draw(const StageView& view);
+    /// Draws the context's gases as they are now, in short submits, and waits for the picture.
+    void draw(const StageView& view, const AfterSubmit& after_submit = {});
 
     /// Has `begin` and `end` record before and after each picture's commands, as a timer needs.
     void bracket(std::function<void(VkCommandBuffer)> begin, std::function<void(VkCommandBuffer)> end);
@@ -46,6 +46,7 @@ public:
 private:
     struct State;
     std::unique_ptr<State> state_;
+    BandedPass solids_, reflections_, gas_, developing_;
     std::function<void(VkCommandBuffer)> begin_, end_;
 };
 

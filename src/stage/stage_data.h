@@ -94,6 +94,7 @@ SHARED_SIZE(Setting, 164)
 struct SampleArgs {
     float subpixel_x, subpixel_y;
     uint index;
+    uint first_row, end_row;
 };
 
 SHARED_END

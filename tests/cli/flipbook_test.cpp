@@ -1,3 +1,4 @@
+#include <cmath>
 #include <csignal>
 #include <nlohmann/json.hpp>
 
@@ -76,6 +77,19 @@ TEST_F(FlipbookCommand, WritesEveryMapAndTheNumbersThatDecodeThem) {
     EXPECT_NEAR(metres(1), 0, 0.01);
 }
 
+TEST_F(FlipbookCommand, SixteenBitLightIsLinearForUnrealAlone) {
+    std::vector<std::vector<uint8_t>> levels;
+    for (const std::string engine : {"unity", "unreal"}) {
+        succeed(flipbook({"-o", engine + ".png", "--tile", "16", "--grid", "1", "--bits", "16", "--engine", engine}));
+        EXPECT_EQ(json(engine + ".json")["textures"]["colour"]["srgb"], engine == "unity");
+        EXPECT_EQ(read_file(folder() / (engine + ".png")).substr(37, 4) == "sRGB", engine == "unity");
+        levels.push_back(formats::read_png(folder() / (engine + ".png")).rgba);
+    }
+    const size_t middle = size_t{4} * (8 * 16 + 8);
+    ASSERT_GT(levels[1][middle], 10);
+    EXPECT_NEAR(levels[1][middle], 255 * std::pow((levels[0][middle] / 255.0 + 0.055) / 1.055, 2.4), 1.5);
+}
+
 TEST_F(FlipbookCommand, WritesExrAPreviewAndAGodotSceneUnderAnyName) {
     const std::string name = "año \"1\"";
     succeed(flipbook({"-o", name + ".EXR", "--tile", "16", "--engine", "Godot", "--motion", "--preview", "p.gif",
@@ -120,6 +134,7 @@ TEST_F(FlipbookCommand, RefusesBadInputBeforeAnyWork) {
         {{"--tile", "4"}, "--tile is 4, not from 8"},
         {{"--grid", "0x8"}, "--grid is 0"},
         {{"--grid", "64", "--tile", "2048"}, "131072x131072"},
+        {{"--grid", "64x1", "--tile", "257x8"}, "16448x8"},
         {{"--fps", "nan"}, "--fps is nan"},
         {{"--cutoff", "0"}, "--cutoff is 0"},
         {{"--border", "65"}, "--border is 65, not from 0 to 64"},

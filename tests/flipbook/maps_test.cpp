@@ -128,6 +128,15 @@ TEST(FlipbookSixWay, WithTheEmissionItRebuildsAFireInSmoke) {
     EXPECT_NEAR(sample(book, "sixway_b", 0, uv_of(book, {0.45, -0.5})).a, fire.r, 0.01 * fire.r);
 }
 
+TEST(FlipbookSixWay, WarnsOfAHueThatItCannotHold) {
+    const auto warnings_for = [](const std::string& last_colour) {
+        const std::string keys = R"(smoke_colour = { keys = [[0.04, "#c04040"], [0.06, ")" + last_colour + "\"]] }\n";
+        return book_of(scene_of(2, heap, keys), {.tile = {8, 8}, .six_way = true}).warnings;
+    };
+    EXPECT_THAT(warnings_for("#4040c0"), testing::ElementsAre(HasSubstr("six-way maps hold one colour")));
+    EXPECT_THAT(warnings_for("#a03434"), testing::IsEmpty());
+}
+
 TEST(FlipbookColour, IsWhatRenderShowsWithPerspectiveAndExposure) {
     const scene::Scene scene =
         scene_of(1, burning_heap, "", {"camera.projection=perspective", "camera.position=1,1,4", "render.exposure=1"});

@@ -77,6 +77,31 @@ TEST(FlipbookMotion, IsTheTrueMotionAndHalvesTheErrorInEachEngine) {
     }
 }
 
+TEST(FlipbookMotion, IsNeverWorseThanACrossFade) {
+    // Pixels in a frame. A metre is 24.
+    for (const vec2 pixels : {vec2(0.6, 0.5), vec2(0.2, 0.9), vec2(0.5, 2)}) {
+        SCOPED_TRACE(testing::Message() << pixels.x << ", " << pixels.y);
+        const vec3 step(pixels / 24.F, 0);
+        Options options{.tile = {48, 48}, .fit = Fit::camera};
+        const Flipbook twice = book_of(scene_of(5, gliding(step / 2.F)), options);
+        options.motion = true;
+        const float share = error_share(book_of(scene_of(3, gliding(step)), options), Engine::unity, twice, 0);
+        EXPECT_LT(share, pixels.y < 2 ? 1.001 : 0.5);
+    }
+}
+
+TEST(FlipbookMotion, StillAirStaysStillInEightBits) {
+    Flipbook book = book_of(scene_of(2, gliding({0.01, 0, 0})), {.tile = {32, 32}, .motion = true});
+    EXPECT_THAT(book.warnings, testing::ElementsAre(HasSubstr("nothing moves a pixel in a frame")));
+    // As Godot keeps it, in a sheet where something else moves fast.
+    flipbook::Texture& motion = book.textures.back();
+    motion.encoding = flipbook::Encoding::linear8;
+    for (uint16_t& level : motion.image.rgba) level >>= 8U;
+    book.motion_scale = 0.5F;
+    EXPECT_EQ(flipbook::play(book, {.frame = 0.5F}, {32, 32}).rgba,
+              flipbook::play(book, {.frame = 0.5F, .blends_motion = false}, {32, 32}).rgba);
+}
+
 TEST(FlipbookMotion, FollowsThinMist) {
     const Flipbook book = book_of(scene_of(3, gliding({0.1, 0, 0}, 0.02F)), {.tile = {48, 48}, .motion = true});
     EXPECT_NEAR(motion_at(book, Engine::unity, 1, uv_of(book, {-0.1, -0.3})).x * book.size.x, 0.1, 0.01);
@@ -133,9 +158,11 @@ TEST(LongFlipbookMotion, HalvesTheErrorOfThePresetsInEachEngine) {
         Engine engine;
         float fps, bound;
     };
-    // At 30 fps the chimney's smoke moves little over a pixel, and filtering so small a shift is itself a cross-fade.
+    // At 30 fps the chimney's smoke moves little over a pixel, where bilinear filtering blurs nearly as a cross-fade
+    // does. At 60 fps most of it moves less, and vectors must do no harm.
     constexpr std::array cases{Case{"flame", Engine::unity, 30, 0.5F}, Case{"explosion", Engine::unreal, 30, 0.5F},
-                               Case{"chimney", Engine::godot, 15, 0.5F}, Case{"chimney", Engine::godot, 30, 1}};
+                               Case{"chimney", Engine::godot, 15, 0.5F}, Case{"chimney", Engine::godot, 30, 0.7F},
+                               Case{"chimney", Engine::godot, 60, 1.001F}};
     const bool is_slow = device().info().type == "cpu";
     for (const auto& [name, engine, fps, bound] : std::span(cases).first(is_slow ? 1 : cases.size())) {
         const Options options{.grid = {{is_slow ? 2 : 8, 8}}, .tile = glm::ivec2(is_slow ? 128 : 256), .fps = fps};
@@ -162,7 +189,7 @@ TEST(FlipbookTiming, AShortSequenceLeavesTilesClearAndSaysSo) {
     const Flipbook book =
         book_of(scene_of(3, gliding({})), {.grid = {{2, 2}}, .tile = {16, 16}, .fade_out = 2, .motion = true});
     EXPECT_EQ(book.frames, 3);
-    EXPECT_THAT(book.warnings, testing::ElementsAre(HasSubstr("only 3 of the 4 tiles")));
+    EXPECT_THAT(book.warnings, testing::Contains(HasSubstr("only 3 of the 4 tiles")));
     const auto alpha = [&](int frame) { return sample(book, "colour", frame, vec2(0.5)).a; };
     EXPECT_GT(alpha(0), 0.2);
     EXPECT_NEAR(alpha(1), alpha(0) / 2, 0.01);
@@ -225,7 +252,7 @@ TEST(FlipbookLoop, HasNoSeamAndKeepsItsContrast) {
         return 0.4F * lumps(point - vec3(0, 0.045 * frame, 0)) * ball(point * vec3(1, 1, 3), {}, 0.9F);
     };
     const scene::Scene scene = scene_of(24, rising);
-    const Flipbook book = book_of(scene, {.tile = {48, 48}, .loop = 8, .motion = true});
+    const Flipbook book = book_of(scene, {.tile = {64, 64}, .loop = 8, .motion = true});
     ASSERT_EQ(book.frames, 16);
     const LoopFigures figures = measure_loop(book, 8);
     EXPECT_LE(figures.seam, 1);

@@ -151,7 +151,7 @@ TEST(Device, EnablesThePortabilitySubsetWhereItIsOffered) {
                 testing::ElementsAre(testing::StrEq("wanted"), testing::StrEq("VK_KHR_portability_subset")));
 }
 
-/// A loader whose card says this of filterMinmaxImageComponentMapping.
+/// A loader whose card filters every format in every way, and says this of filterMinmaxImageComponentMapping.
 template <VkBool32 MapsComponents>
 PFN_vkVoidFunction VKAPI_CALL loader_with(VkInstance instance, const char* name) {
     const PFN_vkGetPhysicalDeviceProperties2 changed = [](VkPhysicalDevice card, VkPhysicalDeviceProperties2* all) {
@@ -162,6 +162,11 @@ PFN_vkVoidFunction VKAPI_CALL loader_with(VkInstance instance, const char* name)
             minmax->filterMinmaxImageComponentMapping = MapsComponents;
         }
     };
+    const PFN_vkGetPhysicalDeviceFormatProperties able = [](VkPhysicalDevice, VkFormat, VkFormatProperties* format) {
+        format->optimalTilingFeatures = ~0U;
+    };
+    if (std::string_view(name) == "vkGetPhysicalDeviceFormatProperties")
+        return reinterpret_cast<PFN_vkVoidFunction>(able);
     const bool replaced = std::string_view(name) == "vkGetPhysicalDeviceProperties2";
     return replaced ? reinterpret_cast<PFN_vkVoidFunction>(changed) : vkGetInstanceProcAddr(instance, name);
 }

@@ -42,7 +42,7 @@ struct TimedFrame {
 /// A GIF whose frames, all of one size, each last their own time, and at least 0.02 s. None is dropped.
 void write_gif(const std::filesystem::path& path, size_t count, const std::function<TimedFrame(size_t)>& frame_at);
 
-/// H.264 over black, through the `ffmpeg` program; throws if there is none. An odd side grows by one pixel.
+/// H.264 in sRGB, over black, through the `ffmpeg` program; throws if there is none. An odd side grows by one pixel.
 std::unique_ptr<AnimationWriter> open_mp4(const std::filesystem::path& path, const AnimationFormat& format);
 
 }  // namespace brasa::formats

@@ -17,15 +17,16 @@ uint32_t even(uint32_t side) {
 
 /// ffmpeg is handed the open file, so the user's name never meets its rules for options and protocols.
 std::vector<std::string> ffmpeg_arguments(const AnimationFormat& format) {
-    const std::string to_bt709 =
+    // The levels stay sRGB, which has BT.709's primaries but a curve of its own: IEC 61966-2-1.
+    const std::string to_yuv =
         "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=yuv420p,"
-        "setparams=range=tv:color_primaries=bt709:color_trc=bt709:colorspace=bt709";
+        "setparams=range=tv:color_primaries=bt709:color_trc=iec61966-2-1:colorspace=bt709";
     // clang-format off
     return {"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y",
             "-f", "rawvideo", "-pixel_format", "rgb24", "-framerate", fmt::format("{}", format.fps),
             "-video_size", fmt::format("{}x{}", even(format.width), even(format.height)), "-i", "pipe:0",
-            "-vf", to_bt709, "-c:v", "libx264", "-crf", "16",
-            "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709",
+            "-vf", to_yuv, "-c:v", "libx264", "-crf", "16",
+            "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
             "-movflags", "+faststart", "-f", "mp4", ChildProcess::file_name};
     // clang-format on
 }

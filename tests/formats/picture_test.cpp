@@ -363,7 +363,7 @@ TEST(Mp4, TakesOddSizesAndNamesAndKeepsColoursOverBlack) {
     EXPECT_EQ(output_of("ffprobe -v error -of csv=p=0 -show_entries stream=codec_name,width,height,pix_fmt,color_range,"
                         "color_space,color_transfer,color_primaries,r_frame_rate,nb_frames 'file:" +
                         (folder / name).string() + "'"),
-              "h264,64,32,yuv420p,tv,bt709,bt709,bt709,24/1,5\n");
+              "h264,64,32,yuv420p,tv,bt709,iec61966-2-1,bt709,24/1,5\n");
     const Image8 last = decode_frames(folder / name, 64, 32).at(4);
     EXPECT_LT(glm::distance(square_mean(last, 0, 0), {255, 100, 0, 255}), 3);
     EXPECT_LT(glm::distance(square_mean(last, 56, 24), {20, 120, 40, 255}), 3);

@@ -104,6 +104,18 @@ void move(const ModelPart& part, const glm::mat4& node, std::span<const glm::mat
     }
 }
 
+/// Cofactors point as the inverse transpose does, and exist for a flattened mesh too.
+struct NormalTransform {
+    glm::mat3 matrix;
+    bool mirrors;
+
+    explicit NormalTransform(const glm::mat3& axes)
+        : matrix(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]), glm::cross(axes[0], axes[1])),
+          mirrors(glm::dot(axes[0], matrix[0]) < 0) {
+        if (mirrors) matrix = -matrix;
+    }
+};
+
 void check_finite(const Model& model, const glm::vec4& value) {
     if (std::isfinite(value.x + value.y + value.z + value.w)) return;
     fail(BRASA_ERROR_ARGUMENT, "cannot pose {}: its transforms overflow", model.path.string());
@@ -148,19 +160,18 @@ Facing posed_facing(const Model& model, const Pose& pose) {
     std::vector<glm::vec3> offsets(model.positions.size(), glm::vec3(0));
     for (const ModelPart& part : model.parts) {
         morph(part.morph_normals, pose.morph_weights[part.node], std::span(offsets).subspan(part.first_vertex));
-        const glm::mat3 node(pose.matrices[part.node] * part.instance);
+        const NormalTransform rigid(pose.matrices[part.node] * part.instance);
         for (size_t i = 0; i < part.vertex_count; ++i) {
             glm::mat3 axes(0);
+            bool is_skinned = false;
             for (const auto& [joint, weight] : influences_on(part, i)) {
-                if (weight > 0) axes += weight * glm::mat3(skins[static_cast<size_t>(part.skin)][joint]);
+                if (weight <= 0) continue;
+                axes += weight * glm::mat3(skins[static_cast<size_t>(part.skin)][joint]);
+                is_skinned = true;
             }
-            if (axes == glm::mat3(0)) axes = node;
-            // Cofactors point as the inverse transpose does, and exist for a flattened mesh too.
-            const glm::mat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
-                                      glm::cross(axes[0], axes[1]));
-            const bool mirrored = glm::dot(axes[0], cofactors[0]) < 0;
-            facing.mirrored[part.first_vertex + i] = mirrored;
-            turns[part.first_vertex + i] = mirrored ? -cofactors : cofactors;
+            const NormalTransform own = is_skinned ? NormalTransform(axes) : rigid;
+            turns[part.first_vertex + i] = own.matrix;
+            if (own.mirrors) facing.mirrored[part.first_vertex + i] = true;
         }
     }
     for (size_t i = 0; i < facing.normals.size(); ++i) {

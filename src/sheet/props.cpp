@@ -136,16 +136,15 @@ sprite::PlacedMesh Prop::placed(const scene::NodeState& state) const {
     if (&model_ == &primitive_) {
         const formats::Model shape = primitive(solid->collider);
         result.positions = shape.positions;
-        result.facing = primitive_facing(shape, solid->collider);
+        result.facing = [shape, def = solid->collider] { return primitive_facing(shape, def); };
     } else {
         const formats::Pose pose = formats::pose_model(model_, state.pose.clip, state.pose.time, /*loop=*/false);
         result.positions = formats::posed_positions(model_, pose);
-        result.facing = formats::posed_facing(model_, pose);
+        result.facing = [this, pose] { return formats::posed_facing(model_, pose); };
         scale = settings != nullptr ? settings->scale : solid->collider.scale;
     }
     for (glm::vec3& position : result.positions) position = state.transform.apply(glm::dvec3(position) * scale);
-    const glm::mat3 turn = glm::mat3_cast(state.transform.rotation);
-    for (glm::vec3& normal : result.facing.normals) normal = turn * normal;
+    result.turn = glm::mat3_cast(state.transform.rotation);
     return result;
 }
 

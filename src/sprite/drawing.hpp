@@ -49,7 +49,8 @@ struct PlacedVolume {
 struct PlacedMesh {
     const Mesh* mesh = nullptr;
     std::vector<glm::vec3> positions;
-    formats::Facing facing;
+    std::function<formats::Facing()> facing;  ///< in the mesh's own space, and made only if it is drawn
+    glm::mat3 turn{1};                        ///< from that space to the world
     bool visible = true;
 };
 

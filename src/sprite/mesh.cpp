@@ -61,6 +61,11 @@ Mesh::Mesh(const formats::Model& model, std::span<const glm::vec3> rest, const O
     coats_.push_back({.tint = appearance_.colours.empty() ? shares_of(options.plain_colour) : glm::vec3(1)});
     add_triangles(model, options);
     mix_paints(rest, options.most_paints);
+    for (uint32_t i = 0; i < coats_.size() && appearance_.colours.empty(); ++i) {
+        const formats::Material& material = coats_[i].material;
+        if (material.colour_map.texture < 0 && material.emission_map.texture < 0)
+            coats_[i].even = sample({.coat = i}, {});
+    }
 }
 
 void Mesh::add_triangles(const formats::Model& model, const Options& options) {
@@ -184,6 +189,7 @@ float Mesh::opacity_at(const Triangle& triangle, const glm::vec3& weights) const
 }
 
 Mesh::Sample Mesh::sample(const Triangle& triangle, const glm::vec3& weights) const {
+    if (const std::optional<Sample>& even = coats_[triangle.coat].even) return *even;
     const auto [colour, glows] = colour_at(triangle, weights);
     Sample sample = samples_[bin_of(colour)];
     sample.glows = glows;

@@ -62,6 +62,7 @@ private:
         glm::vec3 tint{1};      ///< sRGB, in which products come out nearly as in linear light
         glm::vec3 emission{0};  ///< likewise
         bool glossy = false;
+        std::optional<Sample> even;  ///< where it is alike all over
     };
 
     void add_triangles(const formats::Model& model, const Options& options);

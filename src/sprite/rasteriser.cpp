@@ -22,12 +22,12 @@ glm::vec3 unit_or_zero(const glm::vec3& vector) {
 /// What is nearest at one sample.
 struct Hit {
     float depth = std::numeric_limits<float>::max();
-    uint32_t mesh = UINT32_MAX;
     uint32_t triangle = 0;
-    glm::vec2 weights{0};      ///< of its second and third corners
-    uint8_t quarters = 4;      ///< of the pixels that it takes from what lies behind it
-    bool is_reversed = false;  ///< the clockwise side of a double-sided triangle
-    bool is_dithered = false;
+    glm::vec2 weights{0};  ///< of its second and third corners
+    uint16_t mesh = UINT16_MAX;
+    uint8_t quarters = 4;          ///< of the pixels that it takes from what lies behind it
+    bool is_reversed : 1 = false;  ///< the clockwise side of a double-sided triangle
+    bool is_dithered : 1 = false;
 };
 
 glm::vec3 all_weights(glm::vec2 weights) {
@@ -59,7 +59,7 @@ public:
           glint_(unit_or_zero(light_ + glm::vec3(0, 0, -1))) {}
 
     Canvas draw() {
-        for (uint32_t mesh = 0; mesh < meshes_.size(); ++mesh) fill_mesh(mesh);
+        for (size_t mesh = 0; mesh < meshes_.size(); ++mesh) fill_mesh(static_cast<uint16_t>(mesh));
         veils_.for_each_place([&](glm::ivec2 place) { lay_veil(place); });
         Canvas canvas({0, 0}, style_.size);
         canvas.for_each_place([&](glm::ivec2 pixel) { canvas[pixel] = resolve(pixel); });
@@ -67,7 +67,7 @@ public:
     }
 
 private:
-    void fill_mesh(uint32_t index) {
+    void fill_mesh(uint16_t index) {
         const PlacedMesh& placed = *meshes_[index].placed;
         const auto across = static_cast<float>(across_);
         std::vector<glm::vec3> points(placed.positions.size());
@@ -78,7 +78,7 @@ private:
         const std::span triangles = placed.mesh->triangles();
         for (uint32_t i = 0; i < triangles.size(); ++i) {
             const auto [a, b, c] = triangles[i].vertices;
-            fill_triangle({.mesh = index, .triangle = i}, points[a], points[b], points[c]);
+            fill_triangle({.triangle = i, .mesh = index}, points[a], points[b], points[c]);
         }
     }
 
@@ -96,8 +96,7 @@ private:
         const Mesh& mesh = *meshes_[hit.mesh].placed->mesh;
         const Mesh::Triangle& triangle = mesh.triangles()[hit.triangle];
         const bool is_clockwise = area > 0;  // as it is seen, since y runs down
-        if (!triangle.double_sided && is_clockwise != meshes_[hit.mesh].placed->facing.mirrored[triangle.vertices[0]])
-            return;
+        if (!triangle.double_sided && is_clockwise != meshes_[hit.mesh].facing.mirrored[triangle.vertices[0]]) return;
         hit.is_reversed = triangle.double_sided && is_clockwise;
         const bool is_opaque = mesh.is_opaque(triangle);
         const glm::vec2 along_x = glm::vec2(ac.y, -ab.y) / area;
@@ -132,7 +131,7 @@ private:
         const Hit& veil = veils_.at(place);
         Hit& hit = hits_[place];
         if (veil.depth >= hit.depth) return;
-        const bool covers_something = hit.mesh != UINT32_MAX;
+        const bool covers_something = hit.mesh != UINT16_MAX;
         const glm::uvec2 pixel(place / across_);
         if (!covers_something || formats::dither_threshold(pixel.x & 7U, pixel.y & 7U) / 16 < veil.quarters) hit = veil;
         hit.is_dithered = covers_something && veil.quarters > 0;
@@ -143,13 +142,13 @@ private:
         const Mesh& mesh = *posed.placed->mesh;
         const glm::vec3 weights = all_weights(hit.weights);
         const Mesh::Sample sample = mesh.sample(mesh.triangles()[hit.triangle], weights);
-        const glm::vec3* corners = &posed.normals[3 * size_t{hit.triangle}];
+        const glm::vec3* corners = &posed.facing.normals[mesh.triangles()[hit.triangle].first_corner];
         glm::vec3 normal = unit_or_zero(view_.axes * (glm::mat3(corners[0], corners[1], corners[2]) * weights));
         if (hit.is_reversed) normal = -normal;
         const Paint& paint = mesh.paints()[sample.paint];
         weight *= paint.emphasis;
         return {static_cast<uint16_t>(posed.first_ramp + sample.paint),
-                hit.mesh << 18U ^ mesh.triangles()[hit.triangle].node,
+                uint32_t{hit.mesh} << 18U ^ mesh.triangles()[hit.triangle].node,
                 &paint,
                 weight,
                 weight * hit.depth,
@@ -165,7 +164,7 @@ private:
         float nearest = std::numeric_limits<float>::max();
         for (int i = 0; i < across_ * across_; ++i) {
             const Hit& hit = hits_.at(pixel * across_ + glm::ivec2(i % across_, i / across_));
-            if (hit.mesh == UINT32_MAX) continue;
+            if (hit.mesh == UINT16_MAX) continue;
             found[covered++] = &hit;
             nearest = std::min(nearest, hit.depth);
         }
@@ -221,20 +220,15 @@ private:
 
 }  // namespace
 
-PosedMesh::PosedMesh(const PlacedMesh& mesh, uint16_t ramp) : placed(&mesh), first_ramp(ramp) {
-    normals.reserve(3 * mesh.mesh->triangles().size());
+PosedMesh::PosedMesh(const PlacedMesh& mesh, uint16_t ramp) : placed(&mesh), first_ramp(ramp), facing(mesh.facing()) {
     for (const Mesh::Triangle& triangle : mesh.mesh->triangles()) {
         const auto [a, b, c] = triangle.vertices;
-        glm::vec3 face =
-            unit_or_zero(glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]));
-        if (!triangle.double_sided && mesh.facing.mirrored[a]) face = -face;
-        std::array<glm::vec3, 3> corners{};
-        for (size_t i = 0; i < corners.size(); ++i) {
-            corners[i] = unit_or_zero(mesh.facing.normals[triangle.first_corner + i]);
-            if (corners[i] == glm::vec3(0)) corners[i] = face;
-        }
-        const bool opposes = triangle.double_sided && glm::dot(corners[0] + corners[1] + corners[2], face) < 0;
-        for (const glm::vec3& normal : corners) normals.push_back(opposes ? -normal : normal);
+        glm::vec3 face = glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]);
+        if (!triangle.double_sided && facing.mirrored[a]) face = -face;
+        const std::span corners = std::span(facing.normals).subspan(triangle.first_corner, 3);
+        for (glm::vec3& normal : corners) normal = unit_or_zero(normal == glm::vec3(0) ? face : mesh.turn * normal);
+        if (!triangle.double_sided || glm::dot(corners[0] + corners[1] + corners[2], face) >= 0) continue;
+        for (glm::vec3& normal : corners) normal = -normal;
     }
 }
 

@@ -11,8 +11,7 @@ namespace brasa::sprite {
 struct PosedMesh {
     const PlacedMesh* placed = nullptr;
     uint16_t first_ramp = 0;  ///< one follows for each paint
-    std::vector<glm::vec3>
-        normals;  ///< for each corner of the mesh's triangles; a double-sided one's point to its anticlockwise side
+    formats::Facing facing;   ///< unit normals in the world; a double-sided triangle's point to its anticlockwise side
 
     PosedMesh(const PlacedMesh& mesh, uint16_t ramp);
 };

@@ -69,7 +69,7 @@ std::optional<std::filesystem::path> find_companion(const std::filesystem::path&
     const std::filesystem::path folder = model.parent_path();
     // Exporters often write the path on the artist's own machine.
     for (const std::filesystem::path& named : {folder / name, folder / std::filesystem::path(name).filename()}) {
-        const std::filesystem::path file = find_in_any_case(named);
+        std::filesystem::path file = find_in_any_case(named);
         std::error_code missing;
         if (std::filesystem::is_regular_file(file, missing)) return file;
     }

@@ -97,19 +97,13 @@ void check_options(const scene::Scene& scene, const Options& options);
 Flipbook make_flipbook(stage::Device& device, const scene::Scene& scene, const Options& options,
                        const bake::Progress& progress);
 
-// ---- Files. `path` is the colour's, a.png or a.exr; a_motion.png, a.json and the rest go beside it. ----
+// ---- File names ----
 
 /// ("a.png", "motion") gives "a_motion.png".
 std::filesystem::path with_suffix(const std::filesystem::path& path, const std::string& suffix);
 
 /// Format::png or Format::exr, by the name's ending. Throws for any other.
 Format format_of(const std::filesystem::path& path);
-
-/// Throws now what write_files() would throw after long work.
-void check_files(const std::filesystem::path& path, const Options& options);
-
-/// Returns their paths. No older file is replaced until all the new ones are ready.
-std::vector<std::filesystem::path> write_files(const std::filesystem::path& path, const Flipbook& book);
 
 // ---- Playing one as an engine would, with shaders/flipbook.glsl. It needs no device. ----
 

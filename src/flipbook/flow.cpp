@@ -197,8 +197,9 @@ Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity) {
 // Along an axis on which the picture moves d pixels, a vector v of up to one pixel blends the frames at share f with a
 // variance of f (1 - f) (d^2 + 2 v (1 - d)). So v = 0 is best for d under 1, and at 1 every v is as good as any other.
 Plane without_subpixel_motion(Plane flow) {
-    // A step would tear the picture where vectors are filtered.
-    constexpr float fully_kept = 1.1F;
+    // Just over a pixel there is little to gain, and errors in the flow cost more. Chosen by the error of rebuilt
+    // smoke.
+    constexpr float fully_kept = 1.5F;
     for (glm::vec4& pixel : flow.pixels) pixel *= glm::smoothstep(1.F, fully_kept, glm::abs(pixel));
     return flow;
 }

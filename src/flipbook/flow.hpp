@@ -24,8 +24,8 @@ struct FramePair {
 /// gas does: a flame's foot stands still while gas rushes through it.
 Plane find_flow(std::span<const FramePair> pairs, const Plane& velocity);
 
-/// Sets to 0 each component that is under a pixel. Bilinear filtering blurs so small a shift more than a cross-fade
-/// does.
+/// Sets to 0 each component that is under a pixel, and shortens those just over. Bilinear filtering blurs so small a
+/// shift more than a cross-fade does.
 Plane without_subpixel_motion(Plane flow);
 
 /// The moment between two tiles, with each moved there before they are blended.

@@ -40,9 +40,10 @@ TEST_F(FlipbookCommand, WritesEveryMapAndTheNumbersThatDecodeThem) {
     EXPECT_THAT(succeed(flipbook({"-o", "out/a.png", "--grid", "2x2", "--tile", "48x32", "--all-maps", "--pack",
                                   "mask=alpha,depth,0"})),
                 HasSubstr("Wrote out/a.png and 8 more: 4 frames at 30 fps"));
-    EXPECT_THAT(folder().files(), UnorderedElementsAre("puff.toml", "out/a.png", "out/a.json", "out/a_motion.png",
-                                                       "out/a_sixway_a.png", "out/a_sixway_b.png", "out/a_emission.png",
-                                                       "out/a_normals.png", "out/a_depth.png", "out/a_mask.png"));
+    EXPECT_THAT(folder().files(),
+                UnorderedElementsAre("puff.toml", "out/.a.brasa", "out/a.png", "out/a.json", "out/a_motion.png",
+                                     "out/a_sixway_a.png", "out/a_sixway_b.png", "out/a_emission.png",
+                                     "out/a_normals.png", "out/a_depth.png", "out/a_mask.png"));
     const nlohmann::json facts = json("out/a.json");
     EXPECT_EQ(facts["columns"], 2);
     EXPECT_EQ(facts["rows"], 2);
@@ -92,9 +93,9 @@ TEST_F(FlipbookCommand, SixteenBitLightIsLinearForUnrealAlone) {
 
 TEST_F(FlipbookCommand, WritesExrAPreviewAndAGodotSceneUnderAnyName) {
     const std::string name = "año \"1\"";
-    succeed(flipbook({"-o", name + ".EXR", "--tile", "16", "--engine", "Godot", "--motion", "--preview", "p.gif",
+    succeed(flipbook({"-o", name + ".EXR", "--tile", "32", "--engine", "Godot", "--motion", "--preview", "p.gif",
                       "--preview-speed", "1"}));
-    EXPECT_EQ(formats::read_exr(folder() / (name + "_motion.EXR")).height, 32);
+    EXPECT_EQ(formats::read_exr(folder() / (name + "_motion.EXR")).height, 64);
     EXPECT_EQ(json(name + ".json")["textures"]["colour"]["file"], name + ".EXR");
     EXPECT_EQ(json(name + ".json")["motion_y"], "down");
     EXPECT_THAT(read_file(folder() / (name + ".tscn")), HasSubstr(R"(path="año \"1\"_motion.EXR" id="motion"])"));

@@ -158,10 +158,9 @@ TEST(LongFlipbookMotion, HalvesTheErrorOfThePresetsInEachEngine) {
         Engine engine;
         float fps, bound;
     };
-    // At 30 fps the chimney's smoke moves little over a pixel, where bilinear filtering blurs nearly as a cross-fade
-    // does. At 60 fps most of it moves less, and vectors must do no harm.
+    // At 60 fps most of the chimney's smoke moves under a pixel, where vectors can only do no harm.
     constexpr std::array cases{Case{"flame", Engine::unity, 30, 0.5F}, Case{"explosion", Engine::unreal, 30, 0.5F},
-                               Case{"chimney", Engine::godot, 15, 0.5F}, Case{"chimney", Engine::godot, 30, 0.7F},
+                               Case{"chimney", Engine::godot, 15, 0.5F}, Case{"chimney", Engine::godot, 30, 0.5F},
                                Case{"chimney", Engine::godot, 60, 1.001F}};
     const bool is_slow = device().info().type == "cpu";
     for (const auto& [name, engine, fps, bound] : std::span(cases).first(is_slow ? 1 : cases.size())) {
@@ -252,7 +251,7 @@ TEST(FlipbookLoop, HasNoSeamAndKeepsItsContrast) {
         return 0.4F * lumps(point - vec3(0, 0.045 * frame, 0)) * ball(point * vec3(1, 1, 3), {}, 0.9F);
     };
     const scene::Scene scene = scene_of(24, rising);
-    const Flipbook book = book_of(scene, {.tile = {64, 64}, .loop = 8, .motion = true});
+    const Flipbook book = book_of(scene, {.tile = {80, 80}, .loop = 8, .motion = true});
     ASSERT_EQ(book.frames, 16);
     const LoopFigures figures = measure_loop(book, 8);
     EXPECT_LE(figures.seam, 1);

@@ -36,11 +36,12 @@ int draw_frames(Simulation& simulation, int first, const Progress& progress,
                 const std::function<void(stage::Stage&, int frame)>& take) {
     const scene::Scene& scene = simulation.scene();
     const std::unique_ptr<stage::Stage> stage = make_stage(simulation);
+    double done = 0;
     for (int frame = first; frame <= scene.settings().frames; ++frame) {
-        simulation.run_to_frame(frame, progress);
+        simulation.run_to_frame(frame, [&](double share) { progress(done = share); });
         simulation.player().update_volumes();
         const scene::View view = scene::view_at(scene, scene.frame_time(frame));
-        stage->draw({.camera = view.camera, .settings = view.settings, .props = view.props});
+        stage->draw({.camera = view.camera, .settings = view.settings, .props = view.props}, [&] { progress(done); });
         take(*stage, frame);
     }
     return scene.settings().frames - first + 1;

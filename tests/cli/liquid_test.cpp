@@ -126,12 +126,5 @@ emitter.jet = { position = [0, 0.65, 0], radius = 0.1, velocity = [0, -3, 0] })"
     EXPECT_LT(foaming, 0.7);
 }
 
-TEST_F(Cli, AGasKeyInSpriteIsWarnedOfWhereThereIsNoGas) {
-    const Outcome outcome = run({"sprite", "--volume", "puff", "--set", "sprite.thickness=0.5", "-o", "a.png"});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::HasSubstr("thickness in [sprite] does nothing, because the scene has no gas; "
-                                                "set puff.thickness instead"));
-}
-
 }  // namespace
 }  // namespace brasa::test

@@ -61,6 +61,13 @@ TEST_F(Safety, NoCommandReplacesAnInput) {
     for (const char* name : {"skin.png", "inks.png", "x_motion.png"}) formats::write_png(folder() / name, red);
     folder().write("m.mtl", "newmtl a\nmap_Kd skin.png\n");
     folder().write("m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
+    folder().write("m.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
+    fs::create_symlink("m.bin", folder() / "bin.png");
+    folder().write("m.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "m.bin", "byteLength": 36}],
+"bufferViews": [{"buffer": 0, "byteLength": 36}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]})");
     folder().write("e.glsl", "void emit(inout Voxel voxel, float time, float dt) {}\n");
     folder().write("s.toml", R"(format = 1
 liquid.water = { size = [1, 1, 1] }
@@ -77,6 +84,7 @@ sprite.palette = "x_motion.png")");
          std::vector<Words>{{"sprite", "m.obj", "-o", "skin.png"},
                             {"sprite", "m.obj", "-o", "here/./skin.png"},
                             {"sprite", "m.obj", "-o", "mtl.png"},
+                            {"sprite", "m.gltf", "-o", "bin.png"},
                             {"sprite", "m.obj", "--palette", "inks.png", "-o", (folder() / "inks.png").string()},
                             {"sprite", "fx.toml", "-o", "scene.png"},
                             {"sprite", "tiny.toml", "-o", "scene.png"},

@@ -37,9 +37,9 @@ uintmax_t resets() {
 /// Takes this layer's link off the loader's chain.
 template <typename Chain>
 auto take_link(const void* next, VkStructureType type) {
-    auto* chain = static_cast<Chain*>(const_cast<void*>(next));
-    while (chain->sType != type || chain->function != VK_LAYER_LINK_INFO)
-        chain = static_cast<Chain*>(const_cast<void*>(chain->pNext));
+    const auto as_chain = [](const void* any) { return const_cast<Chain*>(static_cast<const Chain*>(any)); };
+    Chain* chain = as_chain(next);
+    while (chain->sType != type || chain->function != VK_LAYER_LINK_INFO) chain = as_chain(chain->pNext);
     const auto link = *chain->u.pLayerInfo;
     chain->u.pLayerInfo = link.pNext;
     return link;

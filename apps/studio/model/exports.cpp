@@ -151,7 +151,7 @@ std::string run_export(const ExportPlan& plan, const scene::SceneSource& source,
     if (plan.product == Product::flipbook) write = export_flipbook;
     const bake::Remarks remarks = write(plan, source, device, progress);
     std::string lines;
-    for (const std::string& warning : remarks.warnings) lines += "\nWarning: " + warning;
+    for (const std::string& warning : remarks.warnings) lines += warning_mark + warning;
     for (const std::string& note : remarks.notes) lines += '\n' + note;
     return lines;
 }

@@ -26,6 +26,8 @@ std::string command_line(const ExportPlan& plan, const std::string& scene_file, 
 /// Whether it would replace the file or the sequence that it names.
 bool overwrites(const ExportPlan& plan);
 
+constexpr const char* warning_mark = "\nWarning: ";
+
 /// Returns warnings and notes, each after a line break. If it throws or is cancelled, every file that is left is whole.
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
                        const bake::Progress& progress);

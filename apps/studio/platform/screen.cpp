@@ -143,12 +143,12 @@ void Screen::State::open_device() {
                                              .queueFamilyIndex = family,
                                              .queueCount = 1,
                                              .pQueuePriorities = &priority};
-    const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    const std::vector<const char*> extensions = stage::device_extensions(physical, {VK_KHR_SWAPCHAIN_EXTENSION_NAME});
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue_info,
-                                  .enabledExtensionCount = 1,
-                                  .ppEnabledExtensionNames = &extension};
+                                  .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
     check_vulkan(vkCreateDevice(physical, &info, nullptr, &device), "open the display's device");
     volkLoadDeviceTable(&vk, device);
     vk.vkGetDeviceQueue(device, family, 0, &queue);

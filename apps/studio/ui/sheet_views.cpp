@@ -159,8 +159,8 @@ private:
         caption(fmt::format("{} × {} pixels   ·   {} frame{}   ·   {} colours", sheet->frame_size.x,
                             sheet->frame_size.y, row.frames, row.frames == 1 ? "" : "s", sheet->palette.size()),
                 colour::dim);
-        const glm::ivec2 cell(
-            static_cast<int>(clock_.frame(studio, row.frames, 1 / row.frame_seconds, 2 / row.frame_seconds)), row_);
+        const glm::ivec2 cell = sheet->cell_of(
+            row, static_cast<int>(clock_.frame(studio, row.frames, 1 / row.frame_seconds, 2 / row.frame_seconds)));
 
         // The sheet goes below if it is wide, and beside if it is tall.
         const bool is_wide = size.x > 2 * size.y;

@@ -68,7 +68,7 @@ bool Studio::collect_exports() {
         if (!job.has_ended()) return false;
         const std::string name = running.output.filename().string();
         if (job.fault().empty()) {
-            notify("Exported " + name + *running.remarks);
+            notify("Exported " + name + *running.remarks, running.remarks->starts_with(warning_mark));
         } else {
             notify(job.is_cancelled() ? "Cancelled " + name : job.fault(), !job.is_cancelled());
         }

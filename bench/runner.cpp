@@ -120,7 +120,7 @@ void time_by_the_wall(stage::Device& device, const Recorder& record, int steps, 
 void wake_device(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context) {
     if (device.info().type == "cpu") return;
     using Clock = std::chrono::steady_clock;
-    bake::Simulation simulation(device, scene, context);
+    bake::Simulation simulation(device, scene, context, bake::Simulation::Mode::game);
     for (const Clock::time_point start = Clock::now(); Clock::now() - start < std::chrono::milliseconds(500);) {
         device.run([&](VkCommandBuffer commands) {
             for (int i = 0; i < 10; ++i) record_step(simulation, commands);
@@ -166,6 +166,9 @@ void measure_contents(bake::Simulation& simulation, Result& result) {
     uint64_t occupied = 0;
     for (const size_t node : simulation.scene().gases()) {
         const stage::GasSnapshot gas = read_gas(simulation, node);
+        const brasa_gas_status status = simulation.status(node);
+        result.substeps = std::max(result.substeps, status.substeps);
+        result.dropped_bricks = result.dropped_bricks || status.dropped_bricks > 0;
         occupied += count_occupied(gas);
         for (const stage::GasBlock& block : gas.blocks) result.voxels += block.scalars.size();
     }
@@ -186,7 +189,7 @@ scene::Scene without_expansion(scene::Scene scene) {
 
 double measure_leak(stage::Device& device, const scene::Scene& original, const bake::Progress& progress) {
     const scene::Scene scene = without_expansion(original);
-    bake::Simulation simulation(device, scene);
+    bake::Simulation simulation(device, scene, device.context_def(), bake::Simulation::Mode::game);
     simulation.run_to_frame(scene.settings().frames, progress);
     device.run([&](VkCommandBuffer commands) { record_step(simulation, commands); });
     double worst = 0;
@@ -215,7 +218,7 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
         if (options.work == Work::step) context.flags = BRASA_CONTEXT_NO_RENDERER;
         wake_device(device, scene, context);
         timer.attach(context);
-        bake::Simulation simulation(device, scene, context);
+        bake::Simulation simulation(device, scene, context, bake::Simulation::Mode::game);
         simulation.run_to_frame(scene.settings().frames,
                                 [&](double share) { progress(share * to_develop / all_steps); });
 
@@ -235,7 +238,6 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
         result.passes = median_passes(time_steps(device, record, timer, options.steps));
         measure_contents(simulation, result);
         if (painter) result.coverage = painter->coverage();
-        result.dropped_bricks = simulation.dropped_bricks();
     }
     // The reference solve knows no free surface.
     if (options.leak && std::ranges::none_of(scene.nodes, &scene::Node::is<brasa_liquid_def>)) {

@@ -30,6 +30,7 @@ struct Result {
     std::optional<double> coverage;  ///< the share of a picture's pixels that show gas
     std::optional<double> leak;      ///< of the worst gas
     std::vector<stage::PassTime> passes;
+    uint32_t substeps = 1;  ///< the most that a gas or liquid cut the step into
     bool dropped_bricks = false;
 };
 

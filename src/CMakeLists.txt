@@ -7,6 +7,7 @@ add_library(brasa_objects OBJECT
     gpu/commands.cpp
     gpu/device.cpp
     gpu/memory.cpp
+    gpu/receipts.cpp
     gpu/resources.cpp
     gpu/state.cpp
     grid/allocator.cpp
@@ -14,14 +15,18 @@ add_library(brasa_objects OBJECT
     grid/mesh.cpp
     grid/pressure.cpp
     grid/shape.cpp
+    gas/cycles.cpp
     gas/emitter_shader.cpp
     gas/field_map.cpp
     gas/objects.cpp
+    gas/pools.cpp
     gas/probes.cpp
     gas/simulation.cpp
     gas/sizing.cpp
     gas/solver.cpp
     gas/sources.cpp
+    gas/speed_meter.cpp
+    gas/substeps.cpp
     liquid/flip.cpp
     ${render_sources}
     api/context.cpp

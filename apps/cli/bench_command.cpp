@@ -55,6 +55,7 @@ std::string result_text(const bench::Result& result) {
                                    result.ms, result.wall_ms, result.record_ms);
     text += fmt::format("  {} voxels, {:.1f} MiB, occupancy {:.2f}", result.voxels,
                         static_cast<double>(result.bytes) / (1024 * 1024), result.occupancy);
+    if (result.substeps > 1) text += fmt::format(", {} substeps", result.substeps);
     if (result.coverage) text += fmt::format(", {:.0f}% of pixels", 100 * *result.coverage);
     text += result.leak ? fmt::format(", leak {:.2f}%\n", 100 * *result.leak) : "\n";
     for (const stage::PassTime& pass : result.passes) text += fmt::format("  {:<24}{:9.3f} ms\n", pass.name, pass.ms);
@@ -71,7 +72,10 @@ void bench(const Arguments& arguments) {
     std::vector<bench::Result> results;
     for (const scene::Scene& scene : scenes) {
         results.push_back(run_with_progress(device, scene, arguments));
-        if (results.back().dropped_bricks) warn_of_dropped_bricks(scene.label);
+        if (results.back().dropped_bricks) {
+            report("warning: " + scene.label +
+                   " filled its pool, and lost gas as a game would; raise scene.brick_budget");
+        }
         if (arguments.style == Style::text) print(result_text(results.back()));
     }
     if (arguments.style == Style::json) print(bench_json(device.info(), results));

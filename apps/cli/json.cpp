@@ -114,6 +114,7 @@ std::string bench_json(const stage::DeviceInfo& device, std::span<const bench::R
                          {"voxels", result.voxels},
                          {"bytes", result.bytes},
                          {"occupancy", result.occupancy},
+                         {"substeps", result.substeps},
                          {"leak", result.leak ? Json(*result.leak) : Json()},
                          {"coverage", result.coverage ? Json(*result.coverage) : Json()},
                          {"passes", passes}});

@@ -44,11 +44,6 @@ void list_other_files(std::span<const std::string> files, std::string_view named
     }
 }
 
-void warn_of_dropped_bricks(std::string_view scene) {
-    report(fmt::format(
-        "warning: {} filled its pool of bricks, so the faintest gas was dropped; raise scene.brick_budget", scene));
-}
-
 void wipe_progress_line() {
     if (isatty(STDERR_FILENO) != 0) write_stderr(wipe_line);
 }

@@ -17,8 +17,6 @@ void report(std::string_view message) noexcept;
 /// Prints each of the files but `named`, on a line of its own.
 void list_other_files(std::span<const std::string> files, std::string_view named);
 
-void warn_of_dropped_bricks(std::string_view scene);
-
 /// Before other output while a ProgressLine shows, which then draws itself again.
 void wipe_progress_line();
 

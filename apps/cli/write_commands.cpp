@@ -33,10 +33,7 @@ void run(const Arguments& arguments, bool draws,
     if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
     bake::Simulation simulation(device, scene, context);
     const int frames = write_with_progress(*output, simulation, draws ? "Rendering" : "Baking");
-    if (simulation.dropped_bricks()) warn_of_dropped_bricks(scene.label);
-    if (simulation.ran_out_of_particles())
-        report("warning: " + scene.label +
-               ": a liquid spent its particle_budget, so its emitters stopped; raise it, or add a drain");
+    for (const std::string& warning : simulation.warnings()) report("warning: " + warning);
     const bake::Remarks remarks = output->remarks();
     for (const std::string& warning : remarks.warnings) report("warning: " + warning);
     for (const std::string& note : remarks.notes) print(note + '\n');

@@ -152,6 +152,7 @@ typedef struct brasa_world_def {
     float max_step;
     int32_t seed;
     float brick_budget; /* MiB; read when the first gas of a detail level takes bricks */
+    int32_t max_substeps;
 } brasa_world_def;
 
 /* Fire and smoke: where they are simulated, how they behave, and how they look. */
@@ -195,6 +196,7 @@ typedef struct brasa_gas_def {
     int32_t fire_lights;
     brasa_ramp flame_ramp;
     float edge_fade;
+    float priority;
 } brasa_gas_def;
 
 /* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
@@ -442,7 +444,7 @@ BRASA_DEFAULT_DEF(liquid, BRASA_KIND_LIQUID)     /* brasa_default_liquid_def() *
 
 /* ---- Objects ----
  * brasa_set_* gives an object's state at the end of the next brasa_cmd_step(). Positions and rotations move there
- * evenly over that interval, which gives emitters their trails and colliders their push.
+ * evenly over that interval, which gives emitters their trails and colliders their push. So do a collider's sizes.
  *
  * An object may outlive its target, and then acts on nothing. `frames_in_flight`, in brasa_vulkan.h, says when objects
  * may be created and destroyed. */
@@ -482,6 +484,12 @@ BRASA_API brasa_result brasa_destroy_collider(brasa_context* context, brasa_coll
 BRASA_API brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force);
 BRASA_API brasa_result brasa_set_force(brasa_context* context, brasa_force force, const brasa_force_def* def);
 BRASA_API brasa_result brasa_destroy_force(brasa_context* context, brasa_force force);
+
+/* Puts one object where it is now set to be, at once, with no trail and no push. A mesh that it names takes its new
+ * vertices at once too. An emitter or collider that would have to move at over 1000 m/s is teleported unasked. */
+BRASA_API brasa_result brasa_teleport_emitter(brasa_context* context, brasa_emitter emitter);
+BRASA_API brasa_result brasa_teleport_collider(brasa_context* context, brasa_collider collider);
+BRASA_API brasa_result brasa_teleport_force(brasa_context* context, brasa_force force);
 
 /* Triangles for emitters and colliders: three floats a vertex, three indices a triangle. Both are copied. The mesh
  * need not be closed. To animate it, give the vertices' places at the end of the next step. A mesh or a shader
@@ -543,6 +551,8 @@ typedef struct brasa_gas_status {
     uint64_t live_voxels;    /* of the scalar grid */
     uint64_t live_bytes;     /* the device memory behind them */
     double age;              /* seconds simulated since it was created or reset */
+    uint32_t substeps;       /* that its latest step was cut into */
+    uint32_t capped_steps;   /* those so far that needed more than `max_substeps`, so that the flow fell behind */
 } brasa_gas_status;
 
 BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);
@@ -552,7 +562,7 @@ typedef struct brasa_liquid_status {
     uint32_t struct_size; /* set by the caller */
     uint32_t particles;   /* eight to a full voxel */
     uint32_t particle_capacity;
-    uint32_t starved_substeps; /* those so far in which the emitters stopped, because `particle_budget` was spent */
+    uint32_t starved_substeps; /* those so far in which the emitters fell short, because `particle_budget` was spent */
 } brasa_liquid_status;
 
 BRASA_API brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid,

@@ -168,6 +168,10 @@ BRASA_API void brasa_scene_destroy_instance(brasa_scene_instance* instance);
 /* Where it is at the end of the next step; three floats each, as in its def. A null leaves that one as it is. */
 BRASA_API brasa_result brasa_scene_place(brasa_scene_instance* instance, const float* position, const float* rotation);
 
+/* The same, but it is there at once, with no trail and no push. The gas that it has made stays behind. */
+BRASA_API brasa_result brasa_scene_teleport(brasa_scene_instance* instance, const float* position,
+                                            const float* rotation);
+
 /* Moves its keyframes and clips on by `interval` seconds, from 0 to 60, unless it is paused. Call it before each
  * brasa_cmd_step(), with the same interval. Objects go straight from one update to the next, and the tools make one in
  * every `max_step`. It allocates only when a volume takes another frame. */

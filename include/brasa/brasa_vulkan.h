@@ -1,6 +1,6 @@
 /* Brasa on a host's Vulkan device. The library records into the host's command buffers. It never submits, waits or
  * reads a clock. It allocates, on the host or the device, only when an object is created or destroyed, or is set to
- * need more: another shape, target or advection, or more pressure cycles.
+ * need more: another shape, target or advection, or more pressure cycles. A tool can lift these limits with `on_wait`.
  *
  * Submit the command buffers to one queue, once each, in the order in which they were recorded. Each brasa_cmd_* goes
  * outside any render pass. It starts and ends with a memory barrier against compute and transfer work and the context's
@@ -63,6 +63,9 @@ typedef enum brasa_severity {
 
 /* `message` is UTF-8, and lasts until the callback returns. */
 typedef void (*brasa_message_callback)(void* user, brasa_severity severity, const char* message);
+
+/* Ends `commands`, submits it, waits until the device has finished it, and begins it again. */
+typedef VkResult (*brasa_wait_callback)(void* user, VkCommandBuffer commands);
 
 /* brasa_memory_report describes them. */
 typedef enum brasa_memory_kind {
@@ -132,6 +135,11 @@ typedef struct brasa_context_def {
      * VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT. The library's barriers then cover those reads, before and after, and the
      * host needs none of its own. The queue must support them. */
     VkPipelineStageFlags reader_stages;
+
+    /* For a tool that can afford to wait, as a game cannot. Steps then call this between substeps, and so know what the
+     * next one needs: pools of bricks and liquids' particles grow beyond their budgets while memory lasts, and substeps
+     * follow the flow with no delay. If the callback fails, so does the step, and the context can only be destroyed. */
+    brasa_wait_callback on_wait;
 } brasa_context_def;
 
 BRASA_API brasa_result brasa_create_context(const brasa_context_def* def, brasa_context** context);
@@ -142,12 +150,19 @@ BRASA_API void brasa_destroy_context(brasa_context* context);
 /* ---- A frame ---- */
 
 /* Call it before a frame's other calls, after waiting as `frames_in_flight` promises. It frees what the finished frame
- * was the last to use, and delivers that frame's readings. A host with no frames in flight and no probes can skip it.
- */
+ * was the last to use, and delivers that frame's readings: those of probes, and the speeds that decide substeps. A host
+ * with no frames in flight can skip it, and substeps then follow only what emitters, colliders, forces and wind do. */
 BRASA_API brasa_result brasa_begin_frame(brasa_context* context);
 
+/* Says that what has been recorded into `commands` will never be submitted. Call it before recording anything else.
+ * What those commands uploaded is sent again, and effects whose first step they held start again; other effects only
+ * lose that time. Untold, the library does the same once it sees that a later frame has finished without them, but the
+ * commands in between may use images that were never readied. */
+BRASA_API brasa_result brasa_discard_commands(brasa_context* context, VkCommandBuffer commands);
+
 /* Advances every gas that is not paused by `interval` seconds, from 0 to 60, in equal steps no longer than the world's
- * `max_step`. An interval of 0 records nothing, and puts moved objects in their new places with no trail or push. */
+ * `max_step`. A gas or liquid that is too fast for such a step cuts it into substeps, up to `max_substeps`. An interval
+ * of 0 records nothing, and puts moved objects in their new places with no trail or push. */
 BRASA_API brasa_result brasa_cmd_step(brasa_context* context, VkCommandBuffer commands, float interval);
 
 /* Advances one effect alone by `seconds`, from 0 to 60, even if it is paused, so that it appears already burning. It

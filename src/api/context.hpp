@@ -2,15 +2,27 @@
 
 #include "api/guard.hpp"
 #include "gas/probes.hpp"
+#include "gpu/receipts.hpp"
 #include "render/renderer.hpp"
 
 struct brasa_context {
     explicit brasa_context(const brasa_context_def& def)
-        : device(def), simulation(device), probes(device, simulation), renderer(device, simulation) {}
+        : device(def),
+          receipts(device),
+          simulation(device, [this] { renderer.provide(); }),
+          probes(device, simulation),
+          renderer(device, simulation) {}
 
     brasa::gas::Objects& objects() { return simulation.objects(); }
 
+    void recover_from(std::optional<uint64_t> lost_recording) {
+        if (!lost_recording) return;
+        simulation.recover_from(*lost_recording);
+        renderer.forget_uploads();
+    }
+
     brasa::gpu::Device device;
+    brasa::gpu::Receipts receipts;
     brasa::gas::Simulation simulation;
     brasa::gas::Probes probes;
     brasa::render::Renderer renderer;
@@ -27,7 +39,8 @@ brasa_result with_context(brasa_context* context, Body&& body) noexcept {
 
 inline gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) {
     if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
-    return {context.device, commands};
+    context.recover_from(context.receipts.find_loss());
+    return {context.device, commands, &context.receipts};
 }
 
 /// Readies the device for a change that has just been made, or takes the change back.

@@ -27,7 +27,9 @@ brasa_gas_status status_of(const gas::Gas& gas) {
                             .pool_bricks = shape.capacity,
                             .live_voxels = fine_voxels(shape.box),
                             .live_bytes = gas::Solver::plain_bytes(shape),
-                            .age = gas.age};
+                            .age = gas.age,
+                            .substeps = static_cast<uint32_t>(gas.pace.substeps * gas.pace.inner),
+                            .capped_steps = gas.pace.capped_steps};
     if (!shape.pooled) return status;
     const Census census = gas.born_at == NOBODY ? Census{} : gas.solver->allocator()->census(gas.region);
     status.live_bricks = census.live;
@@ -66,12 +68,12 @@ void warn_of_drops(brasa_context& context) {
         if (const auto* flip = brasa::liquid::flip_in(*gas.solver)) {
             if (gas.warned_of_drops || flip->status().starved_substeps == 0) continue;
             gas.warned_of_drops = true;
-            gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters stop",
+            gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters fall short",
                       gas.region);
         }
         if (gas.warned_of_drops || status_of(gas).dropped_bricks == 0) continue;
         gas.warned_of_drops = true;
-        gpu::warn(context.device, "the pool of detail {} is full, so the gas in slot {} lost its faintest bricks",
+        gpu::warn(context.device, "the pool of detail {} is full, so the gas in slot {} lost its least visible bricks",
                   gas.def.detail, gas.region);
     }
 }
@@ -81,8 +83,17 @@ void warn_of_drops(brasa_context& context) {
 brasa_result brasa_begin_frame(brasa_context* context) {
     return with_context(context, [&](brasa_context& self) {
         self.device.memory().begin_frame();
+        self.recover_from(self.receipts.find_loss());
         self.probes.deliver();
+        self.simulation.begin_frame();
         if (self.device.def().on_message != nullptr) warn_of_drops(self);
+    });
+}
+
+brasa_result brasa_discard_commands(brasa_context* context, VkCommandBuffer commands) {
+    return with_context(context, [&](brasa_context& self) {
+        if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
+        self.recover_from(self.receipts.discard(commands));
     });
 }
 

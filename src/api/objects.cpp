@@ -50,7 +50,7 @@ brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, c
         gas::Objects& objects = self.objects();
         check_shape_handles(objects, ours);
         check_target(objects, ours.target);
-        const Handle made = (objects.*map).insert(gas::Placed<Def>(ours, (objects.*map).next_slot()));
+        const Handle made = (objects.*map).insert(gas::Placed<Def>(ours));
         provide_or(self, [&] { (objects.*map).erase(made); });
         result = made;
     });
@@ -66,7 +66,15 @@ brasa_result set_placed(brasa_context* context, PlacedMap<Handle, Def> map, Hand
         check_target(objects, ours.target, current.target);
         const Def before = std::exchange(current, ours);
         if (!has_same_needs(before, ours)) provide_or(self, [&] { current = before; });
+        // Another shape is no growth.
+        if (ours.shape != before.shape) (objects.*map).at(handle).before.extent = grid::pose_of(ours).extent;
     });
+}
+
+template <typename Handle, typename Def>
+brasa_result teleport_placed(brasa_context* context, PlacedMap<Handle, Def> map, Handle handle) {
+    return with_context(context,
+                        [&](brasa_context& self) { gas::teleport(self.objects(), (self.objects().*map).at(handle)); });
 }
 
 template <typename Handle, typename Def>
@@ -182,6 +190,18 @@ brasa_result brasa_set_force(brasa_context* context, brasa_force force, const br
 
 brasa_result brasa_destroy_force(brasa_context* context, brasa_force force) {
     return destroy_placed(context, &gas::Objects::forces, force);
+}
+
+brasa_result brasa_teleport_emitter(brasa_context* context, brasa_emitter emitter) {
+    return teleport_placed(context, &gas::Objects::emitters, emitter);
+}
+
+brasa_result brasa_teleport_collider(brasa_context* context, brasa_collider collider) {
+    return teleport_placed(context, &gas::Objects::colliders, collider);
+}
+
+brasa_result brasa_teleport_force(brasa_context* context, brasa_force force) {
+    return teleport_placed(context, &gas::Objects::forces, force);
 }
 
 brasa_result brasa_create_probe(brasa_context* context, const brasa_probe_def* def, brasa_probe* probe) {

@@ -34,7 +34,7 @@ brasa_result brasa_cmd_save_state(brasa_context* context, VkCommandBuffer comman
 brasa_result brasa_cmd_restore_state(brasa_context* context, VkCommandBuffer commands, VkBuffer buffer,
                                      const void* mapped, uint64_t bytes) {
     return with_context(context, [&](brasa_context& self) {
-        gpu::restore_state(self.simulation, recorder(self, commands), buffer,
-                           bytes_of(buffer, static_cast<const std::byte*>(mapped), bytes));
+        self.simulation.restore(recorder(self, commands), buffer,
+                                bytes_of(buffer, static_cast<const std::byte*>(mapped), bytes));
     });
 }

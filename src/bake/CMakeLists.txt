@@ -33,6 +33,7 @@ add_library(brasa_bake STATIC
     shader_compiler.cpp
     side_files.cpp
     simulation.cpp
+    step_monitor.cpp
     volume_sequence.cpp
     volumes.cpp
     ${embedded_table})

@@ -54,7 +54,7 @@ JobFacts facts_of(const scene::Scene& scene) {
     JobFacts facts;
     for (const scene::Node& node : scene.nodes) {
         if (node.is_default || node.copy_of) continue;
-        // Their order picks the noise of emitters and forces.
+        // A state finds its objects by their order.
         if (node.is_written()) {
             facts[std::string(list_of_nodes)] += fmt::format("{}.{}\n", table_of(node.record).name, node.name);
         }

@@ -1,8 +1,7 @@
 // A scene running on the tools' own device.
 #pragma once
 
-#include "scene/player.hpp"
-#include "stage/device.hpp"
+#include "bake/step_monitor.hpp"
 
 namespace brasa::bake {
 
@@ -20,9 +19,13 @@ public:
         [[nodiscard]] double time() const { return steps_done == steps.count ? steps.until : steps.end_of(steps_done); }
     };
 
+    /// A bake grows its budgets, and fails where it cannot. A game keeps to them, and never waits within a step.
+    enum class Mode : uint8_t { bake, game };
+
     /// The device and the scene must outlive it.
     Simulation(stage::Device& device, const scene::Scene& scene);
-    Simulation(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context);
+    Simulation(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context,
+               Mode mode = Mode::bake);
 
     /// Runs on to that frame, and waits for it. The steps are the same however many frames one call covers.
     void run_to_frame(int frame, const Progress& progress);
@@ -32,11 +35,8 @@ public:
     /// Sets every object as it is there, with no step. The state that was saved there must be restored next.
     void jump_to(const Position& position);
 
-    /// Whether any gas has lost bricks because the pool was full.
-    [[nodiscard]] bool dropped_bricks() const;
-
-    /// Whether any liquid's emitters have stopped because its particles ran out.
-    [[nodiscard]] bool ran_out_of_particles() const;
+    /// Of the limits that the steps so far have met, and that did not stop them.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return monitor_.warnings(); }
 
     [[nodiscard]] brasa_gas_status status(size_t gas_node) const;
 
@@ -50,11 +50,12 @@ private:
 
     stage::Device& device_;
     const scene::Scene& scene_;
+    Mode mode_;
+    StepMonitor monitor_;
     Context context_;
     scene::Player player_;
 
     Position position_;
-    int batch_ = 2;  ///< steps in one command buffer
 };
 
 }  // namespace brasa::bake

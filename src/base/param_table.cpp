@@ -117,10 +117,12 @@ constexpr auto world_params = [] {
                "Hot gas rises against it, and heavy smoke sinks with it."),
         number(F(ambient_temperature), 293, {50, 1000}, "K", "Of the open air."),
         number(F(max_step), 1.0 / 60, {1e-4, 1}, "s", "A frame is cut into equal steps no longer than this."),
+        integer(F(max_substeps), 64, {1, 1024}, "",
+                "The most parts that a fast gas or liquid may cut one step into. Each takes only what it needs."),
         integer(F(seed), 0, {0, 2147483647}, "", "Another seed gives another take of the same effect."),
         number(F(brick_budget), 1024, {1, 1e6}, "MiB",
-               "Device memory for the pool of bricks, for each detail level in use. When it is spent, the faintest "
-               "bricks are dropped."),
+               "Device memory for the pool of bricks, for each detail level in use. In a game, the least visible "
+               "bricks are dropped when it is spent. The tools start with this much, and take more as needed."),
     };
 }();
 
@@ -139,12 +141,14 @@ constexpr auto gas_params = [] {
                     "Closed faces; the others are open air. With no box, only -y: a floor at height 0.")),
         choice(F(advection), BRASA_ADVECTION_MACCORMACK, advections, "MacCormack keeps far more detail."),
         integer(F(pressure_cycles), 0, {0, 32}, "",
-                "Multigrid cycles in each step. 0 chooses: 1 in open flow, 2 with a vorticity over 5, and 2 to 8 among "
-                "colliders."),
+                "Multigrid cycles in each step. 0 takes what keeps the leak under 1%: 1 for a large fire, more "
+                "for small or fast ones, and 2 to 8 among colliders."),
 
         number(F(faintest), 0.005, {0, 1}, "",
                "Bricks are freed where smoke, flame, thousands of kelvin and a twentieth of the fuel are all under "
-               "this. 0 keeps every brick of a box."),
+               "this. 0 keeps every brick of a box, and so do two walls that face each other."),
+        number(F(priority), 1, {1e-3, 1000}, "",
+               "When a game's pool is full, its bricks count as this many times as visible as they are."),
 
         number(F(ignition_temperature), 600, {0, 10000}, "K", "Fuel burns only where it is hotter than this."),
         number(F(burn_rate), 4, {0, 1000}, "1/s", "How fast fuel burns. Higher values give shorter flames."),
@@ -157,7 +161,7 @@ constexpr auto gas_params = [] {
         number(F(buoyancy), 0.25, {-100, 100}, "", "Scales the lift of hot gas. 1 is an ideal gas's."),
         number(F(smoke_weight), 0, {-100, 100}, "", "The share of gravity that pulls on smoke of density 1."),
         vector(F(wind), {0, 0, 0}, any_speed, "m/s",
-               "The velocity of the open air. It has no part along an axis with a wall."),
+               "The velocity of the open air. It has no part along an axis with a wall at both ends."),
         number(F(vorticity), 2, {0, 200}, "1/s", "Feeds the small eddies that the grid would smooth away."),
         number(F(turbulence), 6, {0, 10000}, "m/s^2", "Swirling noise that stirs hot gas."),
         number(F(turbulence_size), 0.12, {1e-3, 1e4}, "m", "The width of those swirls."),
@@ -180,8 +184,10 @@ constexpr auto liquid_params = [] {
         fixed(flags(F(walls), BRASA_WALL_ALL & ~BRASA_WALL_POS_Y, walls,
                     "Closed faces. Liquid that crosses another is gone.")),
         fixed(number(F(particle_budget), 0.5, {1e-3, 1}, "",
-                     "The share of the box that the liquid can fill. Beyond it the emitters stop.")),
-        integer(F(substeps), 0, {0, 64}, "", "In each step. 0 takes enough for a fall through the whole box."),
+                     "The share of the box that the liquid can fill in a game; beyond it the emitters stop. The tools "
+                     "start with this much, and take more as needed.")),
+        integer(F(substeps), 0, {0, 64}, "",
+                "In each step. 0 takes what its speed, emitters, colliders, viscosity and surface tension need."),
         integer(F(pressure_cycles), 0, {0, 32}, "", "Multigrid cycles in each substep. 0 takes 6."),
         number(F(viscosity), 0, {0, 1e6}, "m^2/s", "Kinematic. Water has 1e-6, and honey about 0.007."),
         number(F(surface_tension), 0, {0, 1000}, "N/m", "For a density of 1000 kg/m^3. Water has 0.073."),

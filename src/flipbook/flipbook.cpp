@@ -39,13 +39,7 @@ std::vector<Capture> run_scene(stage::Device& device, const Plan& plan, const ba
         simulation.run_to_frame(frame, [&](double share) { progress(done = share); });
         captures.push_back(photographer.capture(frame));
     }
-    if (simulation.dropped_bricks()) {
-        book.warnings.emplace_back("the pool of bricks was full, so faint gas was dropped; raise scene.brick_budget");
-    }
-    if (simulation.ran_out_of_particles()) {
-        book.warnings.emplace_back(
-            "a liquid spent its particle_budget, so its emitters stopped; raise it, or add a drain");
-    }
+    std::ranges::copy(simulation.warnings(), std::back_inserter(book.warnings));
     return captures;
 }
 

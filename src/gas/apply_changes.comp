@@ -25,7 +25,7 @@ void main() {
     gather_neighbours(brick);
     if (BRICKS) barrier();
 
-    float peak = 0;
+    vec4 most = vec4(0);
     for (int z = 0; z < 8; z += 2) {
         ivec3 voxel = corner + ivec3(gl_LocalInvocationID) + z * unit(2);
         if (!in_box(brick, scale, voxel)) continue;
@@ -36,8 +36,8 @@ void main() {
         value = VARIANT ? clamp(value, LEAST_SCALARS, MOST_SCALARS) : clamp(value, -FASTEST, FASTEST);
         if (VARIANT) value.w = value.y * ignited(brick.region, value);
         value = dithered_half(value, voxel_random(brick, scale, voxel, 4 + args.stream));
-        peak = max(peak, presence(value));
+        most = max(most, abs(value));
         STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
     }
-    if (BRICKS && VARIANT) note_peak(brick, corner, floatBitsToUint(peak));
+    if (BRICKS && VARIANT) note_peak(brick, corner, peak_of(brick.region, most));
 }

@@ -20,7 +20,7 @@ Paths paths_of(Brick brick, ivec3 voxel) {
 // Where a trace meets a solid, the prediction stands.
 bool meets_solid(Brick brick, ivec3 voxel, Paths paths) {
     vec3 point = (voxel + 0.5) / FINE;
-    bool meets = sweep_over(brick, point) != 0;
+    bool meets = sweep_over(brick, point) != 0 || (FINE > 1 && thin_walls(brick, voxel / FINE) != 0);
     [[dont_unroll]] for (int way = -1; way <= 1 && !meets; way += 2) {
         meets = !path_is_clear(brick, point, within_reach(way < 0 ? -paths.behind : paths.ahead));
     }
@@ -41,7 +41,7 @@ void main() {
     vec4 next = load_own(predicted, brick, FINE, run_voxel(0));
     if (BRICKS) barrier();
 
-    float peak = 0;
+    vec4 most = vec4(0);
     for (int i = 0; i < RUN; ++i) {
         ivec3 voxel = run_voxel(i);
         vec4 gas = next;
@@ -54,11 +54,12 @@ void main() {
             }
         }
         gas = inside_solid(brick, voxel) ? vec4(0) : finish_scalars(brick, voxel, gas);
-        peak = max(peak, presence(gas));
+        most = max(most, abs(gas));
         STORE_VOXEL(burnt, brick, FINE, voxel, gas, vec4(0));
     }
     if (!BRICKS) return;
-    if (floatBitsToUint(peak) > block_peak) atomicMax(block_peak, floatBitsToUint(peak));
+    uint peak = peak_of(brick.region, most);
+    if (peak > block_peak) atomicMax(block_peak, peak);
     barrier();
     if (gl_LocalInvocationIndex == 0) note_peak(brick, corner, block_peak);
 }

@@ -3,6 +3,7 @@
 // asks for. Without VARIANT there are no forces.
 #include "gas/forces.glsl"
 #include "gas/scalar_steps.glsl"
+#include "gas/speed_meter.glsl"
 #include "gas/velocity_tile.glsl"
 
 SAMPLED(0) sampler3D velocity_minimum;
@@ -20,7 +21,7 @@ shared uint block_peaks[2];
 
 // Selle et al. 2008, clamped to the faces that were sampled so that no new extreme appears. The three components came by
 // nearly the same path, so one look at the range serves them all.
-vec3 maccormack(Brick brick, int index, vec3 point, vec3 old, vec3 prediction) {
+vec3 maccormack(Brick brick, int index, vec3 point, vec3 old, vec3 prediction, bvec3 blocked) {
     Site behind = locate(brick, COARSE, point - travel(brick, old));
     Range range = source_range(velocity_minimum, velocity_maximum, behind);
     vec3 corrected;
@@ -29,7 +30,7 @@ vec3 maccormack(Brick brick, int index, vec3 point, vec3 old, vec3 prediction) {
         flow[axis] = old[axis];
         Site ahead = locate_component(brick, axis, point + travel(brick, flow));
         float error = old[axis] - sample_at(predicted, ahead)[axis];
-        corrected[axis] = prediction[axis] + (min(ahead.inside, behind.inside) < 1 ? 0 : 0.5 * error);
+        corrected[axis] = prediction[axis] + (min(ahead.inside, behind.inside) < 1 || blocked[axis] ? 0 : 0.5 * error);
     }
     return clamp(corrected, min(range.low.xyz, prediction), max(range.high.xyz, prediction));
 }
@@ -62,11 +63,14 @@ void main() {
     barrier();
 
     uint region = brick.region;
-    float peak = 0;
+    vec4 most = vec4(0);
+    float top_speed = 0;
     for (int i = 0; i < RUN; ++i) {
         ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
         int index = tile_index(place);
-        vec3 point = voxel + 0.5, flow = load_own(predicted, brick, COARSE, voxel).xyz, old = load_own(velocity_minimum, brick, COARSE, voxel).xyz;
+        vec4 prediction = load_own(predicted, brick, COARSE, voxel);
+        uint wall_bits = SOLIDS ? uint(prediction.w) : 0;
+        vec3 point = voxel + 0.5, flow = prediction.xyz, old = load_own(velocity_minimum, brick, COARSE, voxel).xyz;
         vec4 gas = FINE == 1 ? load_own(predicted_scalars, brick, FINE, voxel) : sample_own(predicted_scalars, brick, FINE, point * FINE);
         gas.w = 0;
         if (SCALARS_RIDE) {
@@ -76,10 +80,10 @@ void main() {
                 scalars = correct_scalars(scalars_minimum, scalars_maximum, predicted_scalars, brick, voxel, paths, gas);
             }
             scalars = finish_scalars(brick, voxel, scalars);
-            peak = max(peak, presence(scalars));
+            most = max(most, abs(scalars));
             STORE_VOXEL(burnt, brick, FINE, voxel, scalars, vec4(0));
         }
-        if (gases[region].maccormack != 0) flow = maccormack(brick, index, point, old, flow);
+        if (gases[region].maccormack != 0) flow = maccormack(brick, index, point, old, flow, axes_in(wall_bits, PATH_BLOCKED));
 
         vec3 lift = gases[region].lift, sink = gases[region].sink;
         [[unroll]] for (int axis = 0; axis < 3; ++axis) {
@@ -91,7 +95,8 @@ void main() {
         // Only gas is stirred: eddies fed in clear air would grow without bound and fill the box.
         float stirred = min(10 * presence(vec4(gas.xyz, gas.y * ignited(region, gas))), 1);
         if (stirred > 0.01) {
-            flow += stirred * gases[region].confinement * vec3(confinement(index, 0), confinement(index, 1), confinement(index, 2));
+            vec3 push = vec3(confinement(index, 0), confinement(index, 1), confinement(index, 2));
+            flow += stirred * gases[region].confinement * mix(push, vec3(0), axes_in(wall_bits, BESIDE_THIN_WALL));
             float turbulence = gases[region].turbulence * clamp(gas.x, 0, 1);
             if (turbulence > 0) {
                 vec3 lattice = vec3(brick.first + regions[region].offset) + point;
@@ -107,10 +112,12 @@ void main() {
         vec4 result = vec4(flow + gases[region].wind_change, gases[region].growth * burnt_fuel(region, gas));
         result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
         STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
+        if (in_box(brick, COARSE, voxel)) top_speed = max(top_speed, largest(abs(result.xyz)));
     }
+    note_speed(region, top_speed);
     if (!BRICKS || !SCALARS_RIDE) return;
-    uint block = run_start().x / 8, thread = gl_LocalInvocationIndex;
-    if (floatBitsToUint(peak) > block_peaks[block]) atomicMax(block_peaks[block], floatBitsToUint(peak));
+    uint block = run_start().x / 8, thread = gl_LocalInvocationIndex, peak = peak_of(region, most);
+    if (peak > block_peaks[block]) atomicMax(block_peaks[block], peak);
     barrier();
     if (thread < 2) note_peak(brick, tile_corner() + int(8 * thread) * unit(0), block_peaks[thread]);
 }

@@ -24,7 +24,8 @@ void main() {
     for (uint word = 0; 32 * word < args.emitter_count; ++word) any_near |= near_emitters[word];
     if (any_near == 0) return;
 
-    float voxel_size = regions[brick.region].voxel_size, peak = 0;
+    float voxel_size = regions[brick.region].voxel_size;
+    vec4 most = vec4(0);
     for (int z = 0; z < 8; z += 4) {
         ivec3 voxel = corner + ivec3(gl_LocalInvocationID) + z * unit(2);
         if (!in_box(brick, scale, voxel)) continue;
@@ -32,15 +33,15 @@ void main() {
         vec4 old = imageLoad(field, first_texel(brick, scale) + voxel), value = old;
         FOR_EACH_IN_SET(near_emitters, args.emitter_count, index) {
             Cover cover = primitive_cover(index, world, voxel_size / scale);
-            value = VARIANT ? emit_scalars(index, cover, world, value)
-                            : emit_flow(index, cover, world, displacement(emitters[index].shape, world) / grid.dt, voxel_size, value);
+            vec3 motion = displacement(emitters[index].shape, world) / grid.dt;
+            value = VARIANT ? emit_scalars(index, cover, world, motion, value) : emit_flow(index, cover, world, motion, voxel_size, value);
         }
         if (value == old) continue;
         if (VARIANT) value.w = value.y * ignited(brick.region, value);
         value = dithered_half(value, voxel_random(brick, scale, voxel, 3));
         if (VARIANT) note_filled(brick);
-        peak = max(peak, presence(value));
+        most = max(most, abs(value));
         STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
     }
-    if (BRICKS && VARIANT) note_peak(brick, corner, floatBitsToUint(peak));
+    if (BRICKS && VARIANT) note_peak(brick, corner, peak_of(brick.region, most));
 }

@@ -77,7 +77,7 @@ void main() {
     [[unroll]] for (int i = 0; i < 2; ++i, voxel.z += 4) {
         if (!in_box(brick, scale, voxel)) continue;
         vec4 old = load_voxel(field, brick, scale, voxel);
-        vec4 value = VARIANT ? emit_scalars(args.chosen, covers[i], points[i], old)
+        vec4 value = VARIANT ? emit_scalars(args.chosen, covers[i], points[i], moved[i] / grid.dt, old)
                              : emit_flow(args.chosen, covers[i], points[i], moved[i] / grid.dt, voxel_size, old);
         imageStore(changes, first_texel(brick, scale) + voxel, nearest_half(value - old));
     }

@@ -56,6 +56,13 @@ Cover primitive_cover(uint index, vec3 world, float spacing) {
 
 float pull(uint index, Cover cover) { return 1 - exp(-emitters[index].dose * cover.mean); }
 
+// Gas that a moving emitter overtakes gets as much heat and smoke as gas that rises through a still one, or its trail
+// would be faint and too cold to ignite. Fuel is only spread along the way, or a torch would become a bonfire.
+vec3 scalar_pull(uint index, Cover cover, vec3 motion) {
+    float haste = max(length(motion) / emitters[index].passing_speed, 1);
+    return 1 - exp(-emitters[index].dose * cover.mean * vec3(haste, 1, haste));
+}
+
 float patchiness(uint index, vec3 world) {
     if (emitters[index].noise == 0) return 1;
     vec3 point = to_local(emitters[index].shape, world) * emitters[index].noise_frequency;
@@ -63,14 +70,14 @@ float patchiness(uint index, vec3 world) {
 }
 
 // The edge fills to its share of the amounts, but does not erase gas that flows through it.
-vec4 emit_scalars(uint index, Cover cover, vec3 world, vec4 scalars) {
+vec4 emit_scalars(uint index, Cover cover, vec3 world, vec3 motion, vec4 scalars) {
     if (cover.peak <= 0) return scalars;
     if (LIQUID) return max(scalars, vec4(cover.peak * emitters[index].liquid_marks, 0));
     float patches = patchiness(index, world);
     // Heat is broken up less, so that thin fuel still ignites.
     vec3 amounts = emitters[index].amounts * vec3(0.5 + 0.5 * patches, patches, patches);
     vec3 goal = clamp(scalars.xyz, min(amounts, amounts * cover.peak), max(amounts, amounts * cover.peak));
-    return vec4(mix(scalars.xyz, goal, pull(index, cover)), scalars.w);
+    return vec4(mix(scalars.xyz, goal, scalar_pull(index, cover, motion)), scalars.w);
 }
 
 // `flow` is a velocity and, in w, the divergence that is wanted. `motion` is the emitter's own velocity here.

@@ -48,7 +48,15 @@ bool touches(Shape shape, Brick brick, vec3 low, vec3 high) {
     return touches(shape, brick.region, world_position(brick, low), world_position(brick, high), regions[brick.region].voxel_size);
 }
 
-// Each octant of a brick keeps its peak presence, which decides what bricks live on.
+// What BrickState::peaks holds for voxels whose largest scalars, without their signs, are `most`.
+uint peak_of(uint region, vec4 most) {
+    float amount = presence(most), faintest = regions[region].faintest;
+    float seen = visibility(most.x * gases[region].glows, most.z * gases[region].smoke_depth);
+    // Unseen heat and fuel count for a little, since they may yet burn.
+    return floatBitsToUint(amount < faintest ? amount : faintest + seen + 0.01 * min(amount, 1));
+}
+
+// Each octant of a brick keeps its peak, which decides what bricks live on.
 void note_peak(Brick brick, ivec3 corner, uint peak_bits) {
     int octant = flatten(corner / (8 * FINE), 2);
     if (peak_bits > states[brick.slot].peaks[octant]) atomicMax(states[brick.slot].peaks[octant], peak_bits);

@@ -38,8 +38,21 @@ struct GasStep {
     float detail_noise;
     float voxels_per_speed;  // dt / voxel size
     uint maccormack;
+    float smoke_depth;    // the optical depth of half a brick of unit smoke
+    float glows;          // 1 if its heat shows, else 0
+    float notable_speed;  // slower flow than this needs no substeps, and is not measured
+    uint reading;         // where its top speed goes, in SpeedMeter's ring
+    uint top_speed;       // float bits; sent as 0, and raised by speed_meter.glsl
+    uint spare[3];
 };
-SHARED_SIZE(GasStep, 112)
+SHARED_SIZE(GasStep, 144)
+
+// How much gas stands out, for a full pool to choose by. Smoke stays under 1, and whatever glows is over 1.
+SHARED_FUNCTION float visibility(float heat, float optical_depth) {
+    float glow = heat < 0.5F ? 16 * heat * heat * heat * heat : 0.5F + heat;
+    float opacity = optical_depth / (1 + optical_depth);
+    return glow > opacity ? glow : opacity;
+}
 
 struct Emitter {
     Shape shape;
@@ -53,10 +66,10 @@ struct Emitter {
     float softness;
     float inherit_velocity;
     float expansion;
-    vec3 liquid_marks;  // 1 in one of: drains, pours, fills once
-    float spare;
+    vec3 liquid_marks;    // 1 in one of: drains, pours, fills once
+    float passing_speed;  // of gas through it, when it is still
 };
-SHARED_SIZE(Emitter, 208)
+SHARED_SIZE(Emitter, 224)
 
 struct Force {
     Shape shape;
@@ -68,7 +81,7 @@ struct Force {
     uint type;
     uint spare[2];
 };
-SHARED_SIZE(Force, 176)
+SHARED_SIZE(Force, 192)
 
 struct SourceArgs {
     uint emitter_count;  // of the primitives, which come first

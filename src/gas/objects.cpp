@@ -1,5 +1,7 @@
 #include "gas/objects.hpp"
 
+#include <cmath>
+
 namespace brasa::gas {
 namespace {
 
@@ -11,19 +13,39 @@ uint32_t scramble(uint32_t x) {
     return x ^ (x >> 16);
 }
 
-/// No air passes a wall, so no wind blows along an axis that has one.
+/// Wind turns aside at one wall, but cannot blow from one wall to another.
 vec3 open_air_wind(const brasa_gas_def& def) {
-    vec3 wind = glm::make_vec3(def.wind);
-    for (int axis = 0; axis < 3; ++axis) {
-        if ((def.walls >> 2 * axis & 3) != 0) wind[axis] = 0;
-    }
-    return wind;
+    return glm::mix(glm::make_vec3(def.wind), vec3(0), walled_axes(def));
 }
 
 }  // namespace
 
+glm::bvec3 walled_axes(const brasa_gas_def& def) {
+    const ivec3 pairs = (ivec3(def.walls) >> ivec3(0, 2, 4)) & 3;
+    return glm::equal(pairs, ivec3(3));
+}
+
+uint32_t noise_key_at(vec3 position) {
+    // To the millimetre, with the rounding's edges away from round figures.
+    const glm::uvec3 place(ivec3(glm::floor(glm::dvec3(position) * 1000.0 + 0.37)));
+    return scramble(place.x + scramble(place.y + scramble(place.z)));
+}
+
 bool Substep::includes(const Gas& gas) const {
-    return warming != nullptr ? &gas == warming : !gas.paused;
+    return (warming != nullptr ? &gas == warming : !gas.paused) && (count == 0 || count == gas.pace.substeps);
+}
+
+Substep Substep::part(int part_index, int part_count) const {
+    const auto share = [&](int done) {
+        return std::lerp(from, to, static_cast<float>(done) / static_cast<float>(part_count));
+    };
+    return {.dt = dt / static_cast<float>(part_count),
+            .from = share(part_index),
+            .to = share(part_index + 1),
+            .warming = warming,
+            .early = early,
+            .index = part_index,
+            .count = part_count};
 }
 
 Gas::Gas(const brasa_gas_def& initial, uint32_t index, Solver& home)
@@ -75,7 +97,8 @@ Region Gas::region_at(uint32_t step, int32_t seed) const {
                      .faintest = def.faintest,
                      .pool = uses_bricks(def) ? def.detail : 0,
                      .rest = rest,
-                     .pressure_scale = pressure_scale};
+                     .pressure_scale = pressure_scale,
+                     .priority = def.priority};
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {

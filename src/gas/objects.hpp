@@ -11,28 +11,42 @@ namespace brasa::gas {
 class Solver;
 struct Gas;
 
-/// One step's part of the caller's interval.
+/// One step's part of the caller's interval, or a substep of that for the gases that take `count` of them.
 struct Substep {
     float dt;
     float from, to;                ///< from 0 to 1
     const Gas* warming = nullptr;  ///< in a warm-up, the one gas that steps
-    double early = 0;              ///< in a warm-up, the seconds that are left of it
+    double early = 0;              ///< in a warm-up, the seconds that are left of it when the step starts
+    int index = 0, count = 0;      ///< a count of 0 is the whole step, for all gases
 
     [[nodiscard]] bool includes(const Gas& gas) const;
+
+    /// Of a whole step.
+    [[nodiscard]] Substep part(int part_index, int part_count) const;
+
+    /// Seconds from the step's start to this one's, and to the step's end.
+    [[nodiscard]] double elapsed() const { return static_cast<double>(dt) * index; }
+    [[nodiscard]] double step_seconds() const { return static_cast<double>(dt) * std::max(count, 1); }
 };
+
+/// Picks the noise of an object that is made at that place, so that copies of an effect differ, and no other effect has
+/// a say.
+uint32_t noise_key_at(vec3 position);
 
 /// An emitter, collider or force.
 template <typename Def>
 struct Placed {
-    Placed(const Def& initial, uint32_t index) : def(initial), slot(index), before(grid::pose_of(initial)) {}
+    explicit Placed(const Def& initial)
+        : def(initial), before(grid::pose_of(initial)), noise_key(noise_key_at(before.position)) {}
 
     Def def;
-    uint32_t slot;      ///< picks its noise, which so stays the same as others come and go
     grid::Pose before;  ///< at the start of the interval
-    double age = 0;     ///< at the start of the step
+    uint32_t noise_key;
+    double age = 0;  ///< at the start of the step
     bool has_fired = false;
+    uint64_t started_in = 0;  ///< the recording that holds its first step
 
-    void visit_state(gpu::StateVisitor& state) {
+    void visit_state(gpu::StateVisitor& state, uint32_t slot) {
         vec4 rotation = grid::components(before.rotation);
         state.value("position", before.position);
         state.value("rotation", rotation);
@@ -40,7 +54,24 @@ struct Placed {
         state.value("age", age);
         state.flag("has fired", has_fired);
         before.rotation = grid::to_quat(rotation);
+        if (state.format() >= 2) {
+            state.value("extent", before.extent);
+            state.value("noise key", noise_key);
+        } else if (state.restores()) {
+            before.extent = grid::pose_of(def).extent;
+            noise_key = slot;
+        }
     }
+};
+
+/// How fast a gas moves, and the substeps that it takes for that.
+struct Pace {
+    float driven_speed = 0;    ///< the most that objects have lately given it; it fades
+    float measured_speed = 0;  ///< the latest from the device; 0 if that needs no substeps
+    uint32_t pending = 0;      ///< a bit for each of SpeedMeter's frames that will tell of it
+    int32_t substeps = 1;      ///< of its latest step, with all that a step does
+    int32_t inner = 1;         ///< what a liquid cuts each of those into
+    uint32_t capped_steps = 0;
 };
 
 struct Gas {
@@ -69,8 +100,11 @@ struct Gas {
     uint32_t rest = AWAKE;
     float last_dt = 0, pressure_scale = 0;
     uint32_t colliders_seen = 0;  ///< their revision in its latest step
+    Pace pace;
+    uint32_t cycles_for_emitters = 1;
+    uint64_t started_in = 0;  ///< the recording that holds its first step
     bool paused = false;
-    bool warned_of_drops = false;
+    bool warned_of_drops = false, warned_of_open_air = false;
 
     void visit_state(gpu::StateVisitor& state) {
         state.fixed("voxel size", def.voxel_size);
@@ -91,6 +125,11 @@ struct Gas {
         state.value("last dt", last_dt);
         state.value("pressure scale", pressure_scale);
         state.flag("paused", paused);
+        if (state.format() >= 2) {
+            state.value("pace", pace);
+        } else if (state.restores()) {
+            pace = {};
+        }
     }
 };
 
@@ -103,6 +142,32 @@ struct Objects {
     SlotMap<brasa_mesh, grid::Mesh> meshes{"mesh", BRASA_MAX_EMITTERS + BRASA_MAX_COLLIDERS};
     SlotMap<brasa_shader, EmitterShader> shaders{"shader", BRASA_MAX_EMITTERS};
 };
+
+/// Each emitter, collider and force.
+template <typename Visit>
+void for_each_placed(Objects& objects, const Visit& visit) {
+    for (auto& placed : objects.emitters.all()) visit(placed);
+    for (auto& placed : objects.colliders.all()) visit(placed);
+    for (auto& placed : objects.forces.all()) visit(placed);
+}
+
+/// Null unless its shape is a mesh.
+template <typename AnyObjects, typename Def>
+auto* mesh_of(AnyObjects& objects, const Def& def) {
+    brasa_mesh handle{};
+    if constexpr (requires { def.mesh; }) handle = def.mesh;
+    return def.shape == BRASA_SHAPE_MESH ? &objects.meshes.at(handle) : nullptr;
+}
+
+/// Puts an object where it is set to be, so that it does not move there.
+template <typename Def>
+void teleport(Objects& objects, Placed<Def>& placed) {
+    placed.before = grid::pose_of(placed.def);
+    if (grid::Mesh* mesh = mesh_of(objects, placed.def)) mesh->end_interval();
+}
+
+/// Whether a box has two walls that face each other, along each axis.
+glm::bvec3 walled_axes(const brasa_gas_def& def);
 
 /// How far noise has scrolled, in textures, after `features` widths. Another `salt` starts it elsewhere.
 vec3 noise_drift(double features, uint32_t salt);

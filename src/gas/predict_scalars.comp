@@ -5,8 +5,7 @@
 SAMPLED(0) sampler3D scalars;
 FIELD_OUT(0) predicted;
 
-vec3 path_behind(Brick brick, ivec3 voxel) {
-    vec4 trail = coarse_at(trails, brick, voxel);
+vec3 path_behind(Brick brick, ivec3 voxel, vec4 trail) {
     return TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + trail.w * eddy_at(brick, voxel + 0.5);
 }
 
@@ -18,7 +17,8 @@ void main() {
         if (BRICKS) barrier();
         [[dont_unroll]] for (int i = 0; i < RUN; ++i) {
             ivec3 voxel = run_voxel(i);
-            vec4 value = nearest_half(carry_among_walls(scalars, brick, (voxel + 0.5) / FINE, within_reach(path_behind(brick, voxel))));
+            vec3 path = within_reach(path_behind(brick, voxel, coarse_among_walls(trails, brick, voxel)));
+            vec4 value = nearest_half(carry_among_walls(scalars, brick, (voxel + 0.5) / FINE, path));
             STORE_VOXEL(predicted, brick, FINE, voxel, value, vec4(0));
             if (value != vec4(0)) note_filled(brick);
         }
@@ -28,7 +28,7 @@ void main() {
     // Like fetches come together, so that they overlap.
     vec3 behind[RUN];
     vec4 carried[RUN];
-    [[unroll]] for (int i = 0; i < RUN; ++i) behind[i] = path_behind(brick, run_voxel(i));
+    [[unroll]] for (int i = 0; i < RUN; ++i) behind[i] = path_behind(brick, run_voxel(i), coarse_at(trails, brick, run_voxel(i)));
     if (BRICKS) barrier();
     [[unroll]] for (int i = 0; i < RUN; ++i) carried[i] = predict_scalars(scalars, brick, run_voxel(i), behind[i]);
     [[unroll]] for (int i = 0; i < RUN; ++i) filled = filled || carried[i] != vec4(0);

@@ -3,6 +3,7 @@
 // curl in w, and either carries the scalars too or leaves their paths. Without VARIANT, every gas goes on to MacCormack.
 #include "gas/scalar_steps.glsl"
 #include "gas/velocity_tile.glsl"
+#include "gas/velocity_walls.glsl"
 
 SAMPLED(0) sampler3D velocity;
 SAMPLED(1) sampler3D scalars;
@@ -34,7 +35,7 @@ void main() {
         ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
         int index = tile_index(place);
         vec3 own = tile_at(index).xyz, centre = centre_velocity(index), carried;
-        mat3 slope;
+        mat3 slope, paths;
         [[unroll]] for (int axis = 0; axis < 3; ++axis) {
             vec3 below = centre_velocity(index - TILE_STRIDE[axis]);
             // Only the other two components are used, and those stay within the tile.
@@ -45,7 +46,20 @@ void main() {
             vec3 flow = 0.5 * (centre + below);
             flow[axis] = own[axis];
             if (VARIANT && !maccormack) flow = midpoint_velocity(brick, axis, voxel + 0.5, flow);
-            carried[axis] = sample_component(velocity, brick, axis, voxel + 0.5 - travel(brick, flow));
+            paths[axis] = travel(brick, flow);
+            carried[axis] = sample_component(velocity, brick, axis, voxel + 0.5 - paths[axis]);
+        }
+        uint wall_bits = 0;
+        if (brick.near_solids && in_box(brick, COARSE, voxel)) {
+            uint thin = thin_walls(brick, voxel);
+            [[dont_unroll]] for (int axis = 0; axis < 3; ++axis) {
+                float mended = carried[axis];
+                if (carry_face_among_walls(velocity, brick, voxel, axis, paths[axis], mended)) wall_bits |= PATH_BLOCKED << axis;
+                carried[axis] = mended;
+                if ((thin | thin_walls(brick, voxel - unit(axis))) != 0) wall_bits |= BESIDE_THIN_WALL << axis;
+                // The flows on a wall's two sides are no eddy.
+                if ((thin >> 2 * axis & 3) != 0) slope[axis] = vec3(0);
+            }
         }
         float curl = length(vec3(slope[1].z - slope[2].y, slope[2].x - slope[0].z, slope[0].y - slope[1].x));
         vec3 change = carried - own;
@@ -59,10 +73,10 @@ void main() {
         float eddies = curl * gases[brick.region].detail_noise * gases[brick.region].voxels_per_speed;
         vec3 trail = TRAILS_HOLD_EDDIES ? behind + eddies * eddy_at(brick, FINE * (voxel + 0.5)) : behind;
         vec4 scalar = SCALARS_RIDE ? predict_scalars(scalars, brick, voxel, behind) : nearest_half(vec4(trail, eddies));
-        vec4 prediction = vec4(nearest_half_in_range(carried), 0), summary = nearest_half(vec4(centre, curl));
+        vec4 prediction = vec4(nearest_half_in_range(carried), wall_bits), summary = nearest_half(vec4(centre, curl));
         STORE_VOXEL(predicted, brick, COARSE, voxel, prediction, prediction);
         STORE_VOXEL(centred, brick, COARSE, voxel, summary, summary);
         STORE_VOXEL(for_scalars, brick, COARSE, voxel, scalar, SCALARS_RIDE ? vec4(0) : scalar);
-        if (BRICKS && largest(abs(behind)) > 0.5 * BRICK_SIDE) states[brick.slot].fast = 1;
+        if (BRICKS && largest(abs(behind)) > 0.5 * BRICK_SIDE) states[brick.slot].flags = BRICK_FAST;
     }
 }

@@ -114,7 +114,6 @@ void Probes::measure(const gpu::Commands& commands) {
     }
     commands.dispatch(work_->finish, {gpu::groups_for(args.count, group_size), 1, 1});
     commands.full_barrier();
-    commands.host_barrier();
 }
 
 void Probes::deliver() {

@@ -19,7 +19,10 @@ void main() {
     Brick brick = group_brick();
     uint thread = gl_LocalInvocationIndex;
     if (thread < 8) states[brick.slot].peaks[thread] = 0;
-    if (thread == 0) states[brick.slot].fast = 0;
+    if (thread == 0) {
+        if ((states[brick.slot].flags & BRICK_RELINKED) != 0) states[brick.slot].relinked_at = grid.step;
+        states[brick.slot].flags = 0;
+    }
     if (!is_new(brick)) return;
 
     int border = BRICKS ? 1 : 0;

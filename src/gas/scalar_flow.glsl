@@ -15,3 +15,9 @@ ivec3 run_voxel(int i) { return block_corner(FINE) + ivec3(gl_LocalInvocationID)
 vec4 coarse_at(sampler3D field, Brick brick, ivec3 voxel) {
     return FINE == 1 ? load_voxel(field, brick, COARSE, voxel) : sample_own(field, brick, COARSE, (voxel + 0.5) / FINE);
 }
+
+// The same, but beside a thin wall it does not blend in the flow of the other side.
+vec4 coarse_among_walls(sampler3D field, Brick brick, ivec3 voxel) {
+    bool is_parted = FINE > 1 && thin_walls(brick, voxel / FINE) != 0;
+    return is_parted ? load_voxel(field, brick, COARSE, voxel / FINE) : coarse_at(field, brick, voxel);
+}

@@ -1,40 +1,16 @@
 #include "gas/simulation.hpp"
 
+#include <climits>
 #include <cmath>
 
+#include "gas/cycles.hpp"
 #include "gas/sizing.hpp"
 #include "library_kernels.hpp"
 
 namespace brasa::gas {
 namespace {
 
-// The air kept around an emitter, in voxels: as much as the device keeps around gas.
-constexpr double seed_margin = BRICK_SIDE / 2.0;
-constexpr double most_seed_stretches = 64;
-
-bool meets(const Objects& objects, const Gas& gas, const brasa_collider_def& collider) {
-    return is_none(collider.target) || objects.gases.find(collider.target) == &gas;
-}
-
-/// Enough to keep the leak under 1%. The coarse levels cannot see a thin wall within a cell, and the last step's
-/// pressure is no guess at one that has moved. A mesh is thin walls throughout.
-uint32_t cycles_needed(const Objects& objects, const Gas& gas) {
-    if (gas.def.pressure_cycles > 0) return static_cast<uint32_t>(gas.def.pressure_cycles);
-    // Confinement pushes from voxel to voxel, and much of that push is divergence.
-    constexpr float strong_vorticity = 5;
-    uint32_t cycles = gas.def.vorticity > strong_vorticity ? 2 : 1;
-    for (const auto& collider : objects.colliders.all()) {
-        if (!meets(objects, gas, collider.def)) continue;
-        const bool is_mesh = collider.def.shape == BRASA_SHAPE_MESH;
-        const bool is_round = collider.def.shape == BRASA_SHAPE_SPHERE || collider.def.shape == BRASA_SHAPE_CAPSULE;
-        const bool moves = collider.before != grid::pose_of(collider.def) ||
-                           (is_mesh && objects.meshes.at(collider.def.mesh).travel() > 0);
-        cycles = std::max(cycles, is_round ? 2U : (moves ? 8U : 3U));
-    }
-    return cycles;
-}
-
-GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
+GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt, uint32_t reading) {
     const brasa_gas_def& def = gas.def;
     const vec3 fall = glm::make_vec3(world.gravity) * dt;
     const auto salt = static_cast<uint32_t>(world.seed) * 7919U;
@@ -59,7 +35,11 @@ GasStep describe_step(const Gas& gas, const brasa_world_def& world, float dt) {
             .turbulence_frequency = def.voxel_size / def.turbulence_size,
             .detail_noise = def.detail_noise,
             .voxels_per_speed = dt / def.voxel_size,
-            .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U};
+            .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U,
+            .smoke_depth = def.extinction * def.voxel_size * (0.5F * BRICK_SIDE),
+            .glows = def.brightness > 0 ? 1.0F : 0.0F,
+            .notable_speed = notable_speed(gas, world.max_step),
+            .reading = reading};
 }
 
 /// The steps that `seconds` is cut into; none if it is next to nothing.
@@ -79,21 +59,15 @@ auto find_pool(auto& solvers, int detail) {
     });
 }
 
-/// Each emitter, collider and force.
-template <typename Visit>
-void for_each_placed(Objects& objects, const Visit& visit) {
-    for (auto& placed : objects.emitters.all()) visit(placed);
-    for (auto& placed : objects.colliders.all()) visit(placed);
-    for (auto& placed : objects.forces.all()) visit(placed);
-}
-
 }  // namespace
 
-Simulation::Simulation(gpu::Device& device)
+Simulation::Simulation(gpu::Device& device, std::function<void()> on_resize)
     : device_(device),
+      on_resize_(std::move(on_resize)),
       sources_(device),
       region_buffer_(device, gpu::persistent("regions"), sizeof regions_),
       gas_buffer_(device, gpu::scratch("gas parameters"), sizeof gas_steps_),
+      speed_meter_(device, gas_buffer_),
       noise_(device, gpu::persistent("noise"), glm::uvec3(NOISE_SIDE)),
       make_noise_(device.kernel(spirv::make_noise)) {}
 
@@ -140,14 +114,35 @@ void Simulation::destroy_gas(brasa_gas handle) {
 }
 
 void Simulation::reset_gas(brasa_gas handle) {
-    Gas& gas = objects_.gases.at(handle);
+    reset(objects_.gases.at(handle));
+}
+
+void Simulation::reset(Gas& gas) {
     disown(gas);
     const bool paused = gas.paused;
     gas = Gas(gas.def, gas.region, *gas.solver);
     gas.paused = paused;
     for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
-        if (same(placed.def.target, handle)) placed = Placed<Def>(placed.def, placed.slot);
+        if (objects_.gases.find(placed.def.target) == &gas) placed = Placed<Def>(placed.def);
     });
+}
+
+void Simulation::recover_from(uint64_t recording) {
+    for (Gas& gas : objects_.gases.all()) {
+        if (gas.started_in >= recording) reset(gas);
+    }
+    for_each_placed(objects_, [&](auto& placed) {
+        if (placed.started_in < recording) return;
+        placed.age = 0;
+        placed.has_fired = false;
+        placed.started_in = 0;
+    });
+    for (Solver& solver : solvers_) solver.forget_steps_from(recording);
+    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.forget_uploads();
+    sources_.forget_colliders();
+    speed_meter_.forget_clears();
+    has_noise_ = false;
+    ++revision_;
 }
 
 Simulation::Provision Simulation::prepare() {
@@ -185,7 +180,7 @@ void Simulation::commit(Provision& provision) noexcept {
 }
 
 GridStep Simulation::plan(const Solver& solver, float dt) const {
-    GridStep planned{.dt = dt, .gravity = glm::make_vec3(objects_.world.gravity)};
+    GridStep planned{.dt = dt, .gravity = glm::make_vec3(objects_.world.gravity), .speed_meter = &speed_meter_};
     grid::Projection& projection = planned.projection;
     projection.first_region = MAX_REGIONS;
     for (const Gas& gas : objects_.gases.all()) {
@@ -200,6 +195,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         projection.first_region = std::min(projection.first_region, gas.region);
         projection.region_count = gas.region + 1 - projection.first_region;
         planned.finest_voxel = std::min(planned.finest_voxel, gas.def.voxel_size);
+        planned.inner_substeps = gas.pace.inner;
         planned.box_moved = planned.box_moved || gas.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || gas.rest != AWAKE;
         planned.any_starts_resting = planned.any_starts_resting || gas.rest == STARTS_RESTING;
@@ -208,34 +204,6 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         planned.colliders_changed = planned.colliders_changed || missed_colliders;
     }
     return planned;
-}
-
-void Simulation::seed_bricks(const Gas& gas) const {
-    const Region& region = regions_[gas.region];
-    const glm::dvec3 box_low(region.box_min);
-    const glm::dvec3 box_high(region.box_end - 1);
-    const auto in_voxels = [&](vec3 world) {
-        return (glm::dvec3(world) - gas.origin) / static_cast<double>(region.voxel_size);
-    };
-    const auto seed = [&](glm::dvec3 low, glm::dvec3 high) {
-        if (glm::any(glm::greaterThan(low, box_high + 2.0)) || glm::any(glm::lessThan(high, box_low - 1.0))) return;
-        gas.solver->allocator()->seed(gas.region, ivec3(glm::floor(glm::max(low - seed_margin, box_low))),
-                                      ivec3(glm::floor(glm::min(high + seed_margin, box_high))));
-    };
-    for (const Emitter& emitter : sources_.emitters()) {
-        const Shape& shape = emitter.shape;
-        if (shape.region != NOBODY && shape.region != gas.region) continue;
-        // In stretches, because one box around a long diagonal path would crowd other gas out of the pool.
-        const glm::dvec3 path = in_voxels(shape.position) - in_voxels(shape.old_position);
-        const glm::dvec3 first_low = in_voxels(shape.low) - glm::min(path, 0.0);
-        const glm::dvec3 first_high = glm::max(in_voxels(shape.high) - glm::max(path, 0.0), first_low);
-        const int stretches = static_cast<int>(std::min(glm::length(path) / BRICK_SIDE + 1, most_seed_stretches));
-        const glm::dvec3 stride = path / static_cast<double>(stretches);
-        for (int i = 0; i < stretches; ++i) {
-            const glm::dvec3 start = stride * static_cast<double>(i);
-            seed(first_low + start + glm::min(stride, 0.0), first_high + start + glm::max(stride, 0.0));
-        }
-    }
 }
 
 bool Simulation::advance_gases(const Substep& substep) {
@@ -247,35 +215,40 @@ bool Simulation::advance_gases(const Substep& substep) {
         if (!gas.solver->is_due()) continue;
         if (substep.includes(gas)) {
             gas.advance(substep, gas.solver->step_count());
+            gas_steps_[gas.region] = describe_step(gas, objects_.world, substep.dt, speed_meter_.enlist(gas));
         } else {
             gas.sit_out();
         }
         regions_[gas.region] = gas.region_at(gas.solver->step_count(), objects_.world.seed);
-        gas_steps_[gas.region] = describe_step(gas, objects_.world, substep.dt);
-        if (gas.solver->allocator() != nullptr && substep.includes(gas)) seed_bricks(gas);
     }
     return std::ranges::any_of(solvers_, &Solver::is_due);
+}
+
+void Simulation::upload(const gpu::Commands& commands, const Substep& substep) {
+    for (Gas& gas : objects_.gases.all()) {
+        if (gas.solver->allocator() != nullptr && substep.includes(gas)) seed_bricks(gas);
+    }
+    commands.pass("upload");
+    commands.full_barrier();
+    commands.upload_items(region_buffer_, std::span(regions_).first(regions_used_));
+    commands.upload_items(gas_buffer_, std::span(gas_steps_).first(regions_used_));
+    sources_.upload(commands);
+    speed_meter_.clear(commands);
+    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
+    for (Solver& solver : solvers_) {
+        if (solver.is_due()) solver.upload(commands);
+    }
+    commands.full_barrier();
 }
 
 void Simulation::substep(const gpu::Commands& commands, const Substep& substep) {
     sources_.gather(objects_, substep);
     if (!advance_gases(substep)) return;
     ++revision_;
-    const bool first = !std::exchange(has_noise_, true);
-
-    commands.pass("upload");
-    commands.full_barrier();
-    if (first) commands.adopt(noise_);
-    commands.upload_items(region_buffer_, std::span(regions_).first(regions_used_));
-    commands.upload_items(gas_buffer_, std::span(gas_steps_).first(regions_used_));
-    sources_.upload(commands);
-    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
-    for (const Solver& solver : solvers_) {
-        if (solver.is_due()) solver.upload(commands);
-    }
-    commands.full_barrier();
-
-    if (first) {
+    if (commands.can_wait()) make_room(commands, substep);
+    upload(commands, substep);
+    if (!std::exchange(has_noise_, true)) {
+        commands.adopt(noise_);
         commands.bind({gpu::storage(0, noise_)});
         commands.dispatch(make_noise_, glm::uvec3(NOISE_SIDE) / glm::uvec3(8, 8, 4));
     }
@@ -286,15 +259,49 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
         if (solver.is_due()) solver.step(commands, plan(solver, substep.dt), sources_);
     }
     for (Gas& gas : objects_.gases.all()) {
-        if (substep.includes(gas)) gas.colliders_seen = sources_.collider_revision();
+        if (!substep.includes(gas)) continue;
+        gas.colliders_seen = sources_.collider_revision();
+        if (gas.started_in == 0) gas.started_in = commands.serial();
     }
+    if (!commands.can_wait()) return;
+    publish(commands);
+    commands.wait();
+}
+
+void Simulation::whole_step(const gpu::Commands& commands, const Substep& step) {
+    choose_substeps(device_, objects_, step);
+    choose_cycles(objects_, step);
+    // Gases that take as many substeps take them together, and the others rest meanwhile. So a fast effect does not
+    // change a slow one, or multiply its cost.
+    const auto next_count = [&](int done) {
+        int least = INT_MAX;
+        for (const Gas& gas : objects_.gases.all()) {
+            if (step.includes(gas) && gas.pace.substeps > done) least = std::min(least, gas.pace.substeps);
+        }
+        return least;
+    };
+    // With no gas to step, a pool may still have bricks to free.
+    for (int count = next_count(0) == INT_MAX ? 1 : next_count(0); count != INT_MAX; count = next_count(count)) {
+        for (int index = 0; index < count; ++index) substep(commands, step.part(index, count));
+    }
+    age_sources(objects_, step);
+    for_each_placed(objects_, [&](auto& placed) {
+        if (placed.started_in == 0 && placed.age > 0) placed.started_in = commands.serial();
+    });
+    if (commands.can_wait()) speed_meter_.begin_frame(objects_, 1);
+}
+
+void Simulation::begin_frame() {
+    if (device_.def().on_wait == nullptr)
+        speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
 }
 
 void Simulation::step(const gpu::Commands& commands, float interval) {
     const int count = count_steps("the interval", interval, objects_.world.max_step);
     const uint32_t before = revision_;
     const auto share = [&](int done) { return static_cast<float>(done) / static_cast<float>(count); };
-    for (int i = 0; i < count; ++i) substep(commands, {interval / static_cast<float>(count), share(i), share(i + 1)});
+    for (int i = 0; i < count; ++i)
+        whole_step(commands, {interval / static_cast<float>(count), share(i), share(i + 1)});
     if (revision_ != before) publish(commands);
 
     for (Gas& gas : objects_.gases.all()) gas.position_before = glm::make_vec3(gas.def.position);
@@ -312,7 +319,7 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
     });
     const float dt = seconds / static_cast<float>(count);
     for (int left = count; left > 0; --left) {
-        substep(commands, {.dt = dt, .from = 0, .to = 0, .warming = &gas, .early = static_cast<double>(dt) * left});
+        whole_step(commands, {.dt = dt, .from = 0, .to = 0, .warming = &gas, .early = static_cast<double>(dt) * left});
     }
     publish(commands);
 }
@@ -320,9 +327,7 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
 void Simulation::publish(const gpu::Commands& commands) const {
     commands.full_barrier();
     for (const Solver& solver : solvers_) {
-        if (solver.allocator() == nullptr || !solver.has_stepped()) continue;
-        solver.allocator()->publish(commands);
-        commands.host_barrier();
+        if (solver.allocator() != nullptr && solver.has_stepped()) solver.allocator()->publish(commands);
     }
 }
 
@@ -353,7 +358,11 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     const auto visit_all = [&](auto& objects) {
         objects.for_each([&](uint32_t slot, auto& object) {
             state.enter(objects.noun(), slot);
-            object.visit_state(state);
+            if constexpr (requires { object.noise_key; }) {
+                object.visit_state(state, slot);
+            } else {
+                object.visit_state(state);
+            }
         });
     };
     visit_all(objects_.gases);
@@ -362,12 +371,14 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     visit_all(objects_.forces);
     visit_all(objects_.meshes);
     for (Solver& solver : solvers_) solver.visit_state(state);
+    speed_meter_.visit_state(state);
     if (!state.restores()) return;
 
     // A pool may still hold bricks of a gas that is gone, so all regions are sent.
     regions_ = {};
-    for (const Gas& gas : objects_.gases.all()) {
+    for (Gas& gas : objects_.gases.all()) {
         regions_[gas.region] = gas.region_at(gas.solver->step_count(), objects_.world.seed);
+        gas.started_in = state.restoring()->serial();
     }
     state.restoring()->upload_items(region_buffer_, regions_);
     sources_.forget_colliders();

@@ -1,6 +1,7 @@
 // Every gas of a context: which grid each lives in, and stepping them all.
 #pragma once
 
+#include <functional>
 #include <list>
 
 #include "gas/solver.hpp"
@@ -9,7 +10,8 @@ namespace brasa::gas {
 
 class Simulation final : public gpu::Stateful {
 public:
-    explicit Simulation(gpu::Device& device);
+    /// `on_resize` is called when a pool has been replaced by one of another size. If it throws, the old one stays.
+    Simulation(gpu::Device& device, std::function<void()> on_resize);
 
     Objects& objects() { return objects_; }
     [[nodiscard]] const Objects& objects() const { return objects_; }
@@ -37,6 +39,7 @@ public:
     [[nodiscard]] Provision prepare();
     void commit(Provision& provision) noexcept;
 
+    void begin_frame();
     void step(const gpu::Commands& commands, float interval);
     void warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds);
 
@@ -46,24 +49,43 @@ public:
     /// Binds what the latest step told kernels of the gases and of one grid.
     void bind(const gpu::Commands& commands, const Solver& solver) const;
 
+    /// After that recording was discarded: sends everything again, and restarts what had not begun before it.
+    void recover_from(uint64_t recording);
+
     void visit_state(gpu::StateVisitor& state) override;
+
+    /// With `on_wait`, pools and particles first take the sizes that they had grown to.
+    void restore(const gpu::Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped);
 
 private:
     Solver& solver_for(const brasa_gas_def& def, uint32_t region, double pool_share);
     [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
-    void seed_bricks(const Gas& gas) const;
     void disown(const Gas& gas);
+    void reset(Gas& gas);
+    void whole_step(const gpu::Commands& commands, const Substep& step);
 
     /// False if no grid has anything to do.
     bool advance_gases(const Substep& substep);
     void substep(const gpu::Commands& commands, const Substep& substep);
+    void upload(const gpu::Commands& commands, const Substep& substep);
     void publish(const gpu::Commands& commands) const;
 
+    // In pools.cpp.
+    void seed_bricks(Gas& gas) const;
+    void make_room(const gpu::Commands& commands, const Substep& substep);
+    bool grow_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted);
+
+    /// Puts a new, empty pool in the place of `pool`, which moves to the end of `aside`.
+    Solver& replace_pool(Solver& pool, const grid::GridShape& shape, std::list<Solver>& aside);
+    void swap_pools(Solver& leaving, Solver& entering, std::list<Solver>& aside);
+
     gpu::Device& device_;
+    std::function<void()> on_resize_;
     Objects objects_;
     std::list<Solver> solvers_;
     Sources sources_;
     gpu::Buffer region_buffer_, gas_buffer_;
+    SpeedMeter speed_meter_;
     gpu::Image noise_;
     gpu::Kernel make_noise_;
     std::array<Region, MAX_REGIONS> regions_{};

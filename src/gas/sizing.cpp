@@ -1,5 +1,7 @@
 #include "gas/sizing.hpp"
 
+#include <bit>
+
 #include "gas/solver.hpp"
 #include "gpu/warning.hpp"
 
@@ -66,6 +68,28 @@ grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, 
         shape = grid::GridShape::pool(device, std::max<uint64_t>(static_cast<uint64_t>(fitting), 1), detail);
     }
     check_fits(device, shape, budget);
+    return shape;
+}
+
+grid::GridShape pool_for(gpu::Device& device, int detail, uint64_t bricks) {
+    const auto shape = grid::GridShape::pool(device, grid::GridShape::whole_atlas(bricks, detail), detail);
+    if (shape.capacity < bricks) {
+        fail(BRASA_ERROR_LIMIT, "a pool on {} holds at most {} bricks of detail {}", device.name(), shape.capacity,
+             detail);
+    }
+    return pool_with(device, detail, shape.tiles);
+}
+
+grid::GridShape pool_with(gpu::Device& device, int detail, ivec3 tiles) {
+    const glm::uvec3 sides(tiles);
+    constexpr uint32_t longest = 1024;
+    if (!std::has_single_bit(sides.x) || !std::has_single_bit(sides.y) || sides.z == 0 ||
+        std::max({sides.x, sides.y, sides.z}) > longest) {
+        fail(BRASA_ERROR_ARGUMENT, "no pool has {} x {} x {} bricks", tiles.x, tiles.y, tiles.z);
+    }
+    const grid::GridShape shape{
+        .pooled = true, .detail = detail, .capacity = sides.x * sides.y * sides.z, .tiles = tiles};
+    check_fits(device, shape, fmt::format("a pool of {} bricks", shape.capacity));
     return shape;
 }
 

@@ -22,6 +22,10 @@ constexpr float linger_seconds = 0.15F;
 
 constexpr float most_shader_moments = 16;
 
+uint32_t linger_steps(float dt) {
+    return static_cast<uint32_t>(std::min(linger_seconds / dt, 1e6F));
+}
+
 EmitterShaderArgs at_moment(EmitterShaderArgs args, const Shape& shape, int moment, int moments) {
     const float share = static_cast<float>(moment) / static_cast<float>(moments);
     const grid::Pose pose = grid::blend({shape.old_position, grid::to_quat(shape.old_rotation)},
@@ -135,6 +139,35 @@ void Solver::disown(uint32_t region) {
     }
 }
 
+void Solver::forget_steps_from(uint64_t recording) {
+    if (started_in_ >= recording) has_stepped_ = has_orphans_ = false;
+}
+
+uint64_t Solver::count_wanted_bricks(const gpu::Commands& commands, float dt) const {
+    grid_.bind(commands, step_, dt);
+    return allocator_->count_wanted(commands, linger_steps(dt));
+}
+
+void Solver::take_over(const gpu::Commands& commands, const Solver& smaller) {
+    step_ = smaller.step_;
+    is_due_ = smaller.is_due_;
+    has_stepped_ = smaller.has_stepped_;
+    started_in_ = smaller.started_in_;
+    allocator_->take_counts(*smaller.allocator_);
+    if (!has_stepped_) return;
+    adopt_fields(commands);
+    commands.fill(filled_at_, step_);
+    allocator_->clear(commands);
+    commands.copy(smaller.pressure_.pressure(), pressure_.pressure().handle());
+    grid_.take_bricks(commands, smaller.grid_, step_);
+    grid_.take_field(commands, smaller.grid_, smaller.velocity_, velocity_, false);
+    // A gas that rests has its scalars in both.
+    for (const gpu::Image* ours : {&scalars_, &old_scalars_}) {
+        grid_.take_field(commands, smaller.grid_, smaller.scalars_, *ours, true);
+    }
+    commands.wait();
+}
+
 void Solver::begin_step(bool wanted) {
     is_due_ = std::exchange(has_orphans_, false) || wanted;
     if (is_due_) ++step_;
@@ -147,9 +180,10 @@ void Solver::adopt_fields(const gpu::Commands& commands) const {
     }
 }
 
-void Solver::upload(const gpu::Commands& commands) const {
+void Solver::upload(const gpu::Commands& commands) {
     if (allocator_) allocator_->upload_seeds(commands);
     if (has_stepped_) return;
+    started_in_ = commands.serial();
     grid_.clear(commands);
     commands.fill(filled_at_, 0);
     if (allocator_) allocator_->clear(commands);
@@ -185,7 +219,7 @@ void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sou
         pressure_.classify(commands, solids.changed != 0, Then::go_on);
         commands.push(sources.args(), PASS_ARGS_OFFSET);
     }
-    correct_velocity(commands, sources);
+    correct_velocity(commands, step, sources);
     if (!sources.emitters().empty()) emit(commands, step, sources);
 
     commands.bind({sampled(1, centred_)});
@@ -215,7 +249,7 @@ void Solver::lay_out(const gpu::Commands& commands, const GridStep& step) {
     }
     commands.pass("bricks");
     if (allocator_) {
-        allocator_->allocate(commands, static_cast<uint32_t>(std::min(linger_seconds / step.dt, 1e6F)));
+        allocator_->allocate(commands, linger_steps(step.dt));
         if (step.any_rests) leave_out_resting(commands, step);
     } else {
         grid_.lay_out_box(commands);
@@ -265,7 +299,8 @@ void Solver::start_advection(const gpu::Commands& commands) {
     }
 }
 
-void Solver::correct_velocity(const gpu::Commands& commands, const Sources& sources) const {
+void Solver::correct_velocity(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const {
+    step.speed_meter->bind(commands);
     commands.bind({sampled(0, velocity_, Sampler::minimum), sampled(1, velocity_, Sampler::maximum),
                    sampled(2, predicted_velocity_), sampled(3, centred_), sampled(4, predicted_scalars_),
                    sampled(5, old_scalars_, Sampler::minimum), sampled(6, old_scalars_, Sampler::maximum),

@@ -3,6 +3,8 @@
 
 #include "gas/field_map.hpp"
 #include "gas/sources.hpp"
+#include "gas/speed_meter.hpp"
+#include "gas/substeps.hpp"
 #include "grid/allocator.hpp"
 #include "grid/pressure.hpp"
 
@@ -29,6 +31,8 @@ struct GridStep {
     bool any_rests = false, any_starts_resting = false;
     vec3 gravity{};
     float finest_voxel = FLT_MAX;
+    int inner_substeps = 1;  ///< of a liquid
+    const SpeedMeter* speed_meter = nullptr;
 };
 
 /// The images that a solver lends to its carrier. All are the size of the box.
@@ -48,6 +52,14 @@ public:
 
     /// Compiles whatever step() would need with these grid options.
     virtual void prepare(unsigned solids) = 0;
+
+    /// The voxels that its fastest part may move in a substep.
+    [[nodiscard]] virtual float longest_step() const = 0;
+    virtual SubstepCounts count_substeps(const Demand& demand, float dt, const brasa_world_def& world) = 0;
+
+    /// With `on_wait`, and nothing pending: takes the memory that the coming step may need, or that a state needs.
+    virtual void make_room(const gpu::Commands& commands, const GridStep& step, const Sources& sources) = 0;
+    virtual void make_room(const gpu::Commands& commands, std::span<const std::byte> state) = 0;
 
     /// Empties the images that the emitters are about to write.
     virtual void clear(const gpu::Commands& commands, const gpu::Image& marks, const gpu::Image& poured) const = 0;
@@ -91,6 +103,15 @@ public:
     /// Lets go of a region's voxels, when its gas is reset or destroyed.
     void disown(uint32_t region);
 
+    /// If its first step was in that recording or a later one, it starts anew.
+    void forget_steps_from(uint64_t recording);
+
+    /// Of a pool, after its uploads: how many bricks the coming step wants. It waits for the commands.
+    [[nodiscard]] uint64_t count_wanted_bricks(const gpu::Commands& commands, float dt) const;
+
+    /// Of a new pool: goes on from where a smaller one is. It waits for the commands, so that the other can go.
+    void take_over(const gpu::Commands& commands, const Solver& smaller);
+
     /// Decides whether it takes part in the coming step, which it does if `wanted`, or has bricks to free.
     void begin_step(bool wanted);
     [[nodiscard]] bool is_due() const { return is_due_; }
@@ -100,7 +121,7 @@ public:
     void adopt_fields(const gpu::Commands& commands) const;
 
     /// Before the barrier that ends a step's uploads.
-    void upload(const gpu::Commands& commands) const;
+    void upload(const gpu::Commands& commands);
     void step(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
 
     void set_carrier(std::unique_ptr<Carrier> carrier) { carrier_ = std::move(carrier); }
@@ -123,7 +144,7 @@ private:
     void shift_box(const gpu::Commands& commands);
     void step_carrier(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
     void start_advection(const gpu::Commands& commands);
-    void correct_velocity(const gpu::Commands& commands, const Sources& sources) const;
+    void correct_velocity(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
     void emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const;
     void for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel, uint32_t field,
                           gpu::Then then = gpu::Then::wait) const;
@@ -140,7 +161,8 @@ private:
     std::unique_ptr<Carrier> carrier_;
     std::optional<Needs> needs_;
     Kernels kernels_{};
-    uint32_t step_ = 16;  ///< stamps start at 0, which must read as long ago
+    uint32_t step_ = 16;       ///< stamps start at 0, which must read as long ago
+    uint64_t started_in_ = 0;  ///< the recording that holds its first step, or its restored state
     bool has_stepped_ = false;
     bool has_orphans_ = false;
     bool is_due_ = false;
@@ -155,6 +177,7 @@ inline void Solver::visit_state(gpu::StateVisitor& state) {
     if (!state.flag("has stepped", has_stepped_)) return;
 
     if (state.restores()) {
+        started_in_ = state.restoring()->serial();
         adopt_fields(*state.restoring());
         state.restoring()->fill(filled_at_, step_);
     }

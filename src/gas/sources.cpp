@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "gas/timing.hpp"
 #include "library_kernels.hpp"
 
 namespace brasa::gas {
@@ -17,45 +18,36 @@ constexpr uint64_t run_bytes = 2 * sizeof(vec4) + sizeof(float) * 18 * TRIANGLE_
 // A dose that pulls the gas all the way.
 constexpr float full_dose = 1e4F;
 
-// How long an emitter that fires once expands for, whatever the step.
-constexpr float once_seconds = 1.0F / 60;
+// Gas rises through a still emitter at about this speed, in m/s.
+constexpr float usual_passing_speed = 1.5F;
 
-/// An emitter or force keeps its target's time, or with none the world's, which stands still in a warm-up.
 template <typename Def>
-bool keeps_time(const Objects& objects, const Def& def, const Substep& substep) {
-    const Gas* target = objects.gases.find(def.target);
-    return target != nullptr ? substep.includes(*target) : substep.warming == nullptr;
+uint32_t salt_of(const Objects& objects, const Placed<Def>& placed) {
+    return static_cast<uint32_t>(objects.world.seed) * 7919U + 1031U * kind_of<Def> + placed.noise_key;
 }
 
 /// In a warm-up, the noise of one that grows no older scrolls up to where it now is.
 template <typename Def>
-vec3 drift_of(const Placed<Def>& placed, const Substep& substep, uint32_t salt) {
-    return noise_drift((placed.age - (is_none(placed.def.target) ? substep.early : 0)) * placed.def.noise_speed, salt);
-}
-
-/// The seconds of a step for which an emitter or force is on.
-template <typename Def>
-float time_on(const Objects& objects, const Placed<Def>& placed, const Substep& substep) {
-    const float dt = substep.dt;
-    if (!keeps_time(objects, placed.def, substep)) {
-        return is_none(placed.def.target) && placed.age >= placed.def.start && placed.age < placed.def.stop ? dt : 0;
-    }
-    const double on =
-        std::min<double>(placed.age + dt, placed.def.stop) - std::max<double>(placed.age, placed.def.start);
-    // Ages are sums of rounded steps, so a start on a step's edge may fall a hair inside the step before.
-    return on > 1e-3 * dt ? static_cast<float>(on) : 0;
+vec3 drift_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep) {
+    const double age = placed.age + substep.elapsed() - (is_none(placed.def.target) ? substep.early : 0);
+    return noise_drift(age * placed.def.noise_speed, salt_of(objects, placed));
 }
 
 bool is_special(const brasa_emitter_def& def) {
     return def.shape == BRASA_SHAPE_MESH || def.shape == BRASA_SHAPE_SHADER;
 }
 
-template <typename Def>
-uint32_t salt_of(const Objects& objects, const Placed<Def>& placed) {
-    return static_cast<uint32_t>(objects.world.seed) * 7919U + 1031U * kind_of<Def> + placed.slot;
-}
-
 }  // namespace
+
+void age_sources(Objects& objects, const Substep& step) {
+    const auto age = [&](auto& placed) {
+        if (!keeps_time(objects, placed.def, step)) return;
+        placed.has_fired = placed.has_fired || time_on(objects, placed, step) > 0;
+        placed.age += step.dt;
+    };
+    for (auto& placed : objects.emitters.all()) age(placed);
+    for (auto& placed : objects.forces.all()) age(placed);
+}
 
 Sources::Sources(gpu::Device& device)
     : device_(device),
@@ -89,29 +81,20 @@ void Sources::commit(gpu::Buffer& triangles) noexcept {
     if (triangles) triangles_ = std::move(triangles);
 }
 
-/// Nothing if the object is off, or its target is gone.
 template <typename Def>
-std::optional<Shape> Sources::shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep,
-                                       float margin) {
-    const Def& def = placed.def;
-    const Gas* target = objects.gases.find(def.target);
-    if (def.enabled == 0 || (target == nullptr && !is_none(def.target))) return std::nullopt;
-
-    brasa_mesh mesh_handle{};
-    if constexpr (requires { def.mesh; }) mesh_handle = def.mesh;
-    const grid::Mesh* mesh = def.shape == BRASA_SHAPE_MESH ? &objects.meshes.at(mesh_handle) : nullptr;
-    const grid::Pose goal = grid::pose_of(def);
-    const grid::Pose before = grid::blend(placed.before, goal, substep.from);
-    const grid::Pose after = grid::blend(placed.before, goal, substep.to);
-    Shape shape = grid::sweep_shape(grid::outline_of(def, mesh), before, after, margin);
-    if (target != nullptr) shape.region = target->region;
+Shape Sources::shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin) {
+    Shape shape = sweep_of(objects, placed, substep, margin);
+    const grid::Mesh* mesh = mesh_of(objects, placed.def);
     if (mesh == nullptr) return shape;
 
     shape.first_run = runs_;
     shape.run_count = mesh->run_count();
-    shape.mesh_slot = mesh_handle.slot;
-    shape.mesh_generation = mesh_handle.generation;
+    if constexpr (requires { placed.def.mesh; }) {
+        shape.mesh_slot = placed.def.mesh.slot;
+        shape.mesh_generation = placed.def.mesh.generation;
+    }
     runs_ += shape.run_count;
+    const auto [before, after] = poses_in(placed, substep);
     const bool deforms = mesh->travel() > 0;
     placements_.push_back({mesh,
                            {.shape = static_cast<uint>(mesh_shapes_.size()),
@@ -125,57 +108,60 @@ std::optional<Shape> Sources::shape_of(const Objects& objects, const Placed<Def>
     return shape;
 }
 
-void Sources::add_emitter(const Objects& objects, Placed<brasa_emitter_def>& placed, const Substep& substep,
-                          uint32_t salt) {
+void Sources::add_emitter(const Objects& objects, const Placed<brasa_emitter_def>& placed, const Substep& substep) {
     const brasa_emitter_def& def = placed.def;
     const float on = time_on(objects, placed, substep);
-    if (on == 0 || (def.once != 0 && (placed.has_fired || !keeps_time(objects, def, substep)))) return;
-    const std::optional<Shape> shape = shape_of(objects, placed, substep, def.softness / 2);
-    if (!shape) return;
-    placed.has_fired = true;
+    if (on == 0) return;
+    const Shape shape = shape_of(objects, placed, substep, def.softness / 2);
 
-    const glm::quat rotation = grid::to_quat(shape->rotation);
+    // One that fires once fills its shape in its first substep, and expands through all those of the step.
+    const bool once = def.once != 0;
+    const bool fills = once && time_on_between(placed, 0, substep.elapsed()) <= step_slack * substep.dt;
+    const float expanding =
+        once ? once_seconds * on / static_cast<float>(time_on_between(placed, 0, substep.step_seconds())) : on;
+    const float once_dose = fills ? full_dose : 0;
     const float ambient = objects.world.ambient_temperature;
     emitters_.push_back(
-        {.shape = *shape,
+        {.shape = shape,
          .amounts = def.drain != 0 ? vec3(0) : vec3((def.temperature - ambient) / 1000, def.fuel, def.smoke),
-         .dose = def.once != 0 ? full_dose : def.rate * on,
-         .velocity = rotation * glm::make_vec3(def.velocity),
+         .dose = once ? once_dose : def.rate * on,
+         .velocity = grid::to_quat(shape.rotation) * glm::make_vec3(def.velocity),
          .outward_speed = def.outward_speed,
-         .noise_drift = drift_of(placed, substep, salt),
+         .noise_drift = drift_of(objects, placed, substep),
          .noise = def.noise,
          .noise_frequency = 1 / def.noise_size,
          .softness = def.softness,
          .inherit_velocity = def.inherit_velocity,
-         .expansion = def.expansion * (def.once != 0 ? once_seconds : on) / substep.dt,
-         .liquid_marks = def.drain != 0 ? vec3(1, 0, 0) : vec3(0, def.once == 0, def.once != 0)});
+         .expansion = def.expansion * expanding / substep.dt,
+         .liquid_marks = def.drain != 0 ? vec3(1, 0, 0) : vec3(0, !once, fills),
+         .passing_speed =
+             std::max(glm::length(glm::make_vec3(def.velocity)) + std::abs(def.outward_speed), usual_passing_speed)});
     if (!is_special(def)) return;
 
     SpecialEmitter& special = specials_.emplace_back();
     special.index = static_cast<uint32_t>(emitters_.size() - 1);
-    special.stream = salt & 0xffffU;
+    special.stream = salt_of(objects, placed) & 0xffffU;
     if (def.shape != BRASA_SHAPE_SHADER) return;
     special.shader = objects.shaders.at(def.shader).kernel();
-    special.args = {.position = shape->position,
-                    .time = static_cast<float>(placed.age + substep.dt - def.start),
-                    .rotation = shape->rotation,
-                    .half_size = shape->half_size,
+    special.args = {.position = shape.position,
+                    .time = static_cast<float>(placed.age + substep.elapsed() + substep.dt - def.start),
+                    .rotation = shape.rotation,
+                    .half_size = shape.half_size,
                     .dt = on,
                     .ambient_temperature = ambient,
                     .parameters = std::to_array(def.parameters)};
 }
 
-void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep,
-                        uint32_t salt) {
+void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep) {
     const brasa_force_def& def = placed.def;
     const float on = time_on(objects, placed, substep);
-    const std::optional<Shape> shape = shape_of(objects, placed, substep, def.falloff);
-    if (on == 0 || !shape) return;
-    const glm::quat rotation = grid::to_quat(shape->rotation);
-    forces_.push_back({.shape = *shape,
+    if (on == 0) return;
+    const Shape shape = shape_of(objects, placed, substep, def.falloff);
+    const glm::quat rotation = grid::to_quat(shape.rotation);
+    forces_.push_back({.shape = shape,
                        .velocity = def.type == BRASA_FORCE_WIND ? rotation * glm::make_vec3(def.velocity) : vec3(0),
                        .impulse = def.strength * on,
-                       .noise_drift = drift_of(placed, substep, salt),
+                       .noise_drift = drift_of(objects, placed, substep),
                        .noise_frequency = 1 / def.noise_size,
                        .falloff = def.falloff,
                        .type = static_cast<uint>(def.type)});
@@ -184,19 +170,16 @@ void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& p
 void Sources::gather_colliders(const Objects& objects, const Substep& substep) {
     colliders_.swap(old_colliders_);
     colliders_.clear();
-    bool any_moves = false;
     for (const auto& placed : objects.colliders.all()) {
-        std::optional<Shape> shape = shape_of(objects, placed, substep, 0);
-        if (!shape) continue;
-        any_moves = any_moves || shape->travel > 0;
-        colliders_.push_back(*shape);
+        if (is_active(objects, placed.def)) colliders_.push_back(shape_of(objects, placed, substep, 0));
     }
+    const bool any_moves = std::ranges::any_of(colliders_, [](const Shape& shape) { return shape.travel > 0; });
     const bool changed = any_moves || !std::ranges::equal(std::as_bytes(std::span(colliders_)),
                                                           std::as_bytes(std::span(old_colliders_)));
     if (changed) ++collider_revision_;
 }
 
-void Sources::gather(Objects& objects, const Substep& substep) {
+void Sources::gather(const Objects& objects, const Substep& substep) {
     emitters_.clear();
     specials_.clear();
     forces_.clear();
@@ -205,17 +188,11 @@ void Sources::gather(Objects& objects, const Substep& substep) {
     runs_ = 0;
     gather_colliders(objects, substep);
     for (const bool special : {false, true}) {
-        for (auto& placed : objects.emitters.all()) {
-            if (is_special(placed.def) == special) add_emitter(objects, placed, substep, salt_of(objects, placed));
+        for (const auto& placed : objects.emitters.all()) {
+            if (is_special(placed.def) == special) add_emitter(objects, placed, substep);
         }
     }
-    for (auto& placed : objects.emitters.all()) {
-        if (keeps_time(objects, placed.def, substep)) placed.age += substep.dt;
-    }
-    for (auto& placed : objects.forces.all()) {
-        add_force(objects, placed, substep, salt_of(objects, placed));
-        if (keeps_time(objects, placed.def, substep)) placed.age += substep.dt;
-    }
+    for (const auto& placed : objects.forces.all()) add_force(objects, placed, substep);
 }
 
 void Sources::upload(const gpu::Commands& commands) {

@@ -14,6 +14,9 @@ struct SpecialEmitter {
     EmitterShaderArgs args;
 };
 
+/// After all the substeps of a step: ages the emitters and forces that keep time in it.
+void age_sources(Objects& objects, const Substep& step);
+
 class Sources {
 public:
     explicit Sources(gpu::Device& device);
@@ -22,8 +25,8 @@ public:
     [[nodiscard]] gpu::Buffer prepare(uint64_t runs);
     void commit(gpu::Buffer& triangles) noexcept;
 
-    /// Builds the lists, and ages the objects that keep time in the step.
-    void gather(Objects& objects, const Substep& substep);
+    /// Builds the lists.
+    void gather(const Objects& objects, const Substep& substep);
 
     /// Before the barrier that ends a step's uploads.
     void upload(const gpu::Commands& commands);
@@ -52,11 +55,9 @@ private:
     };
 
     template <typename Def>
-    std::optional<Shape> shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep,
-                                  float margin);
-    void add_emitter(const Objects& objects, Placed<brasa_emitter_def>& placed, const Substep& substep, uint32_t salt);
-    void add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep,
-                   uint32_t salt);
+    Shape shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin);
+    void add_emitter(const Objects& objects, const Placed<brasa_emitter_def>& placed, const Substep& substep);
+    void add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep);
     void gather_colliders(const Objects& objects, const Substep& substep);
 
     gpu::Device& device_;

@@ -42,5 +42,12 @@ Site locate_component(Brick brick, int axis, vec3 point) { return locate(brick, 
 
 float sample_component(sampler3D field, Brick brick, int axis, vec3 point) {
     Site site = locate_component(brick, axis, point);
-    return mix(regions[brick.region].ambient_velocity[axis], sample_at(field, site)[axis], site.inside);
+    // Toward a high wall, the field fades to that wall's 0 and not to the wind.
+    bool meets_wall = high_walls(brick)[axis] && point[axis] > brick.end[axis] - 0.5;
+    return mix(meets_wall ? 0 : regions[brick.region].ambient_velocity[axis], sample_at(field, site)[axis], site.inside);
 }
+
+// Among solids, the predicted velocity's w has two bits for each of a voxel's low faces. These are those of x.
+const uint PATH_BLOCKED = 1, BESIDE_THIN_WALL = 8;
+
+bvec3 axes_in(uint bits, uint of_x) { return notEqual(uvec3(bits) & of_x * uvec3(1, 2, 4), uvec3(0)); }

@@ -13,6 +13,17 @@ uint old_cell(Brick brick, ivec3 voxel) {
     return cell_at(find_brick(brick.region, brick.first + voxel), voxel & (BRICK_SIDE - 1));
 }
 
+// The closed faces of a voxel that have gas on their other side too. A sample across one would mix two flows.
+uint thin_walls(Brick brick, ivec3 voxel) {
+    uint closed = ~old_cell(brick, voxel) & ALL_FACES, thin = 0;
+    for (uint rest = closed == ALL_FACES ? 0 : closed; rest != 0; rest &= rest - 1) {
+        int face = findLSB(rest);
+        ivec3 beyond = voxel + unit(face / 2) * (face % 2 * 2 - 1);
+        if (in_box(brick, COARSE, beyond) && (old_cell(brick, beyond) & ALL_FACES) != 0) thin |= 1u << face;
+    }
+    return thin;
+}
+
 // Walks from voxel to voxel, sliding along any closed face. Returns whether it met none.
 bool walk(Brick brick, inout vec3 point, vec3 path) {
     ivec3 voxel = ivec3(floor(point)), way = 2 * ivec3(greaterThan(path, vec3(0))) - 1;

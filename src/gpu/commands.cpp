@@ -1,6 +1,9 @@
 #include "gpu/commands.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "gpu/receipts.hpp"
 
 namespace brasa::gpu {
 namespace {
@@ -21,11 +24,14 @@ VkBufferImageCopy whole_image(const Image& image, VkDeviceSize offset) {
 
 }  // namespace
 
-Commands::Commands(Device& device, VkCommandBuffer commands) : device_(device), vk_(device.vk()), commands_(commands) {
+Commands::Commands(Device& device, VkCommandBuffer commands, Receipts* receipts)
+    : device_(device), vk_(device.vk()), commands_(commands), receipts_(receipts) {
     device_.memory().begin_recording();
 }
 
 Commands::~Commands() {
+    // For the receipt, and for whatever else the commands left for the host.
+    if (serial_ != 0) host_barrier();
     if (in_label_) vk_.end_label(commands_);
     device_.memory().end_recording();
 }
@@ -95,6 +101,16 @@ void Commands::finish(Then then) const {
 void Commands::full_barrier() const {
     const VkPipelineStageFlags stages = all_our_stages | device_.def().reader_stages;
     barrier(stages, all_our_writes, stages, all_our_uses);
+    if (receipts_ == nullptr || serial_ != 0) return;
+    // Here it runs beside the uploads that usually follow, and costs no barrier of its own.
+    serial_ = receipts_->issue(commands_);
+    fill(receipts_->buffer(), static_cast<uint32_t>(serial_), sizeof(uint32_t), Receipts::offset_of(serial_));
+}
+
+void Commands::wait() const {
+    host_barrier();
+    if (std::exchange(in_label_, false)) vk_.end_label(commands_);
+    check(device_.def().on_wait(device_.def().user, commands_), "waiting for the commands");
 }
 
 void Commands::host_barrier() const {
@@ -108,8 +124,8 @@ void Commands::upload(const Buffer& target, std::span<const std::byte> data, VkD
     }
 }
 
-void Commands::fill(const Buffer& target, uint32_t word, VkDeviceSize bytes) const {
-    vk_.CmdFillBuffer(commands_, target.handle(), 0, bytes, word);
+void Commands::fill(const Buffer& target, uint32_t word, VkDeviceSize bytes, VkDeviceSize offset) const {
+    vk_.CmdFillBuffer(commands_, target.handle(), offset, bytes, word);
 }
 
 void Commands::copy(const Buffer& source, VkBuffer target) const {

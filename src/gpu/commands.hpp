@@ -45,9 +45,12 @@ constexpr uint32_t groups_for(uint32_t items, uint32_t group_size) {
 /// Indirect dispatches wait for their counts only if they are asked to.
 enum class Then : uint8_t { wait, wait_for_counts, go_on };
 
+class Receipts;
+
 class Commands {
 public:
-    Commands(Device& device, VkCommandBuffer commands);
+    /// With `receipts`, the recording gets a serial number at its first full barrier.
+    Commands(Device& device, VkCommandBuffer commands, Receipts* receipts = nullptr);
     ~Commands();
     Commands(const Commands&) = delete;
     Commands& operator=(const Commands&) = delete;
@@ -71,6 +74,12 @@ public:
     void full_barrier() const;
     void host_barrier() const;
 
+    [[nodiscard]] uint64_t serial() const { return serial_; }
+
+    /// Has the host run what is recorded so far, if its context has `on_wait`. Bindings and push constants are lost.
+    [[nodiscard]] bool can_wait() const { return device_.def().on_wait != nullptr; }
+    void wait() const;
+
     /// The data travels inside the command buffer, so nothing here depends on frames in flight.
     void upload(const Buffer& target, std::span<const std::byte> data, VkDeviceSize offset = 0) const;
 
@@ -79,7 +88,7 @@ public:
         upload(target, std::as_bytes(std::span(items)), offset);
     }
 
-    void fill(const Buffer& target, uint32_t word, VkDeviceSize bytes = VK_WHOLE_SIZE) const;
+    void fill(const Buffer& target, uint32_t word, VkDeviceSize bytes = VK_WHOLE_SIZE, VkDeviceSize offset = 0) const;
     void copy(const Buffer& source, VkBuffer target) const;
     void copy(VkBuffer source, VkBuffer target, const VkBufferCopy& range) const;
 
@@ -98,6 +107,8 @@ private:
     Device& device_;
     const Functions& vk_;
     VkCommandBuffer commands_;
+    Receipts* receipts_;
+    mutable uint64_t serial_ = 0;
     mutable bool in_label_ = false;
 };
 

@@ -15,10 +15,12 @@
     using glm::vec4;
 #define SHARED_END }
 #define SHARED_SIZE(type, bytes) static_assert(sizeof(type) == (bytes));
+#define SHARED_FUNCTION inline
 #else
 #define SHARED_BEGIN
 #define SHARED_END
 #define SHARED_SIZE(type, bytes)
+#define SHARED_FUNCTION
 #endif
 
 // Every kernel has the same layout of push descriptors, and declares the slots that it uses.

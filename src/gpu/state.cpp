@@ -129,6 +129,18 @@ public:
         if (restores()) commands_->copy(buffer_, offset, member);
     }
 
+    void list(std::string_view name, const Buffer& member) override {
+        const uint64_t bytes = std::clamp<uint64_t>(section(full_name(name)).size(), 1, member.size());
+        const uint64_t offset = find(name, bytes);
+        if (restores()) commands_->copy(buffer_, member.handle(), {.srcOffset = offset, .size = bytes});
+    }
+
+    [[nodiscard]] std::span<const std::byte> section(const std::string& name) const {
+        const auto found = sections_.find(name);
+        return found != sections_.end() ? mapped_.subspan(found->second.offset, found->second.bytes) : mapped_.first(0);
+    }
+
+    [[nodiscard]] uint32_t format() const override { return read_head<StateHead>(mapped_, 0).format; }
     [[nodiscard]] const Commands* restoring() const override { return commands_; }
 
 private:
@@ -211,7 +223,10 @@ void save_state(Stateful& subject, const Commands& commands, VkBuffer buffer, st
     Saver saver(commands, buffer, mapped);
     subject.visit_state(saver);
     commands.full_barrier();
-    commands.host_barrier();
+}
+
+std::span<const std::byte> find_section(std::span<const std::byte> mapped, const std::string& name) {
+    return Restorer(VK_NULL_HANDLE, mapped).section(name);
 }
 
 void restore_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped) {
@@ -222,7 +237,6 @@ void restore_state(Stateful& subject, const Commands& commands, VkBuffer buffer,
     commands.full_barrier();
     subject.visit_state(restorer);
     commands.full_barrier();
-    commands.host_barrier();
 }
 
 }  // namespace brasa::gpu

@@ -8,6 +8,9 @@
 
 namespace brasa::gpu {
 
+/// Once a release has written a format, any change to a section needs a new one, and a migration from the old.
+constexpr uint32_t state_format = 2;
+
 /// Each class with state lists it once, in a visit_state() that serves to measure, save, check and restore. It may
 /// change its members only if restores(). Names and contents are a stored format: see `state_format`.
 class StateVisitor {
@@ -44,7 +47,14 @@ public:
     }
 
     virtual void buffer(std::string_view name, const Buffer& member) = 0;
+
+    /// The same for a buffer that is filled from its start, so that a state may hold a shorter one.
+    virtual void list(std::string_view name, const Buffer& member) { buffer(name, member); }
+
     virtual void image(std::string_view name, const Image& member) = 0;
+
+    /// Of the state that is read or written.
+    [[nodiscard]] virtual uint32_t format() const { return state_format; }
 
     /// Null unless it restores. What is recorded here comes before the later sections' copies, with no barrier.
     [[nodiscard]] virtual const Commands* restoring() const { return nullptr; }
@@ -70,11 +80,11 @@ protected:
     ~Stateful() = default;
 };
 
-/// Once a release has written a format, any change to a section needs a new one, and a migration from the old.
-constexpr uint32_t state_format = 1;
-
 uint64_t measure_state(Stateful& subject);
 void save_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<std::byte> mapped);
+
+/// The contents of a state's section, such as "gas 3/age"; empty if it has none.
+std::span<const std::byte> find_section(std::span<const std::byte> mapped, const std::string& name);
 
 /// If it throws, it has changed and recorded nothing.
 void restore_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped);

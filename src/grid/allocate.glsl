@@ -16,5 +16,7 @@ BUFFER(4) restrict buffer Admitted { ivec4 admitted[]; };
 
 // Needs are the bits of positive floats, which order as the floats do.
 const uint LINGERING = 1;
-const uint SEEDED = 0x7f000000;
-const uint RESTING = SEEDED + 1;
+
+uint need_for(uint region, float visibility) {
+    return max(floatBitsToUint(visibility * regions[region].priority), LINGERING + 1);
+}

@@ -42,7 +42,7 @@ void main() {
         ivec4 owner = owners[slot];
         if (states[slot].kept != 0) {
             ++kept_before;
-            if (states[slot].need == RESTING) {
+            if (regions[owner.w].rest != AWAKE) {
                 // No time passes for it.
                 ++states[slot].wanted_at;
                 ++states[slot].solid_at;
@@ -55,7 +55,7 @@ void main() {
             owner = free_before < admissions ? admitted[free_before] : ivec4(0, 0, 0, NOBODY);
             owners[slot] = owner;
             states[slot].born_at = states[slot].wanted_at = grid.step;
-            states[slot].solid_at = states[slot].near_solid_at = 0;
+            states[slot].solid_at = states[slot].near_solid_at = states[slot].flags = 0;
         }
         states[slot].need = 0;
         if (owner.w != NOBODY) enlist(slot, owner, place);

@@ -1,21 +1,25 @@
 #version 450
 // Asks for every brick within half a brick of gas or of an emitter. One thread for each brick and direction, then one
-// for each brick of each seed.
+// for each brick of each seed. Running it twice changes nothing.
 #include "grid/allocate.glsl"
 
 layout(local_size_x = 256) in;
 
 BUFFER(1) restrict readonly buffer Seeds { Seed seeds[]; };
 
-ivec4 requested_owner(uint request) {
-    if (request < 27 * grid.capacity) return owners[request / 27] + ivec4(BRICK_SIDE * (unflatten(request % 27, 3) - 1), 0);
+Seed seed_of(uint request) {
     uint number = request - 27 * grid.capacity, low = 0, end = args.seed_count;
     while (end - low > 1) {
         uint middle = (low + end) / 2;
         if (seeds[middle].first_request <= number) low = middle; else end = middle;
     }
-    Seed seed = seeds[low];
-    int i = int(number - seed.first_request);
+    return seeds[low];
+}
+
+ivec4 requested_owner(uint request) {
+    if (request < 27 * grid.capacity) return owners[request / 27] + ivec4(BRICK_SIDE * (unflatten(request % 27, 3) - 1), 0);
+    Seed seed = seed_of(request);
+    int i = int(request - 27 * grid.capacity - seed.first_request);
     ivec3 place = ivec3(i % seed.size.x, i / seed.size.x % seed.size.y, i / (seed.size.x * seed.size.y));
     return ivec4(BRICK_SIDE * (seed.low + place), seed.region);
 }
@@ -26,15 +30,17 @@ bool is_current(int slot) {
 
 uint need_toward(uint slot, ivec3 direction) {
     bool itself = direction == ivec3(0);
-    if (regions[owners[slot].w].rest != AWAKE) return itself ? RESTING : 0;
+    uint region = owners[slot].w;
     float peak = 0;
     for (uint octant = 0; octant < 8; ++octant) {
         bool faces = all(greaterThanEqual((2 * unflatten(octant, 2) - 1) * direction, ivec3(0)));
-        if (faces || states[slot].fast != 0) peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
+        if (faces || (states[slot].flags & BRICK_FAST) != 0) peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
     }
     // When memory is short, air around bright gas outranks gas that is much fainter.
-    if (peak >= regions[owners[slot].w].faintest) return max(floatBitsToUint(itself ? peak : 0.25 * peak), LINGERING + 1);
-    return itself && grid.step - states[slot].wanted_at <= args.linger ? LINGERING : 0;
+    float visibility = peak - regions[region].faintest;
+    if (visibility >= 0) return need_for(region, itself ? visibility : 0.25 * visibility);
+    bool lingers = regions[region].rest != AWAKE || grid.step - states[slot].wanted_at <= args.linger;
+    return itself && lingers ? LINGERING : 0;
 }
 
 void claim(uint request, ivec4 owner, uint need) {
@@ -50,20 +56,23 @@ void claim(uint request, ivec4 owner, uint need) {
 }
 
 void main() {
-    uint request = gl_GlobalInvocationID.x, need = SEEDED;
+    uint request = gl_GlobalInvocationID.x, need;
     if (request >= 27 * grid.capacity + args.seed_requests) return;
     if (request < 27 * grid.capacity) {
         int source = int(request / 27);
         if (owners[source].w == NOBODY || !is_current(source)) return;
         need = need_toward(source, unflatten(request % 27, 3) - 1);
         if (need == 0) return;
+    } else {
+        Seed seed = seed_of(request);
+        need = need_for(seed.region, seed.visibility);
     }
     ivec4 owner = requested_owner(request);
     if (!within(owner.xyz, regions[owner.w].box_min - (BRICK_SIDE - 1), regions[owner.w].box_end)) return;
     // Links are still those of the last step, and so is the table.
     int slot = request < 27 * grid.capacity ? neighbours[request] : find_brick(owner.w, owner.xyz);
     if (!is_current(slot)) {
-        claim(request, owner, need);
+        if (regions[owner.w].rest == AWAKE) claim(request, owner, need);
     } else if (atomicMax(states[slot].need, need) == 0) {
         atomicAdd(needed_count, 1);
     }

@@ -1,5 +1,6 @@
 #include "grid/allocator.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -34,11 +35,14 @@ Allocator::Allocator(const Grid& grid)
       rank_(grid.kernel(spirv::allocate_rank)),
       assign_(grid.kernel(spirv::allocate_assign)),
       link_(grid.kernel(spirv::link_bricks)) {
+    if (grid.device().def().on_wait != nullptr) {
+        wanted_ = gpu::Buffer(grid.device(), gpu::scratch("wanted bricks"), sizeof(uvec4), true);
+    }
     seeds_.reserve(most_seeds);
     std::memset(published_.mapped(), 0, published_.size());
 }
 
-void Allocator::seed(uint32_t region, ivec3 low, ivec3 high) {
+void Allocator::seed(uint32_t region, ivec3 low, ivec3 high, float visibility) {
     low >>= 4;
     ivec3 size = (high >> 4) - low + 1;
     // An emitter far larger than the pool keeps its middle; the device then drops more, and counts them.
@@ -46,13 +50,15 @@ void Allocator::seed(uint32_t region, ivec3 low, ivec3 high) {
         const int axis = size.x >= size.y && size.x >= size.z ? 0 : 1 + static_cast<int>(size.z > size.y);
         low[axis] += size[axis] / 4;
         size[axis] = (size[axis] + 1) / 2;
+        seeds_overflow_ = true;
     }
     const auto requests = static_cast<uint32_t>(volume(size));
     if (seeds_.size() == most_seeds || seed_requests_ + requests > most_seed_requests_) {
-        refused_seeds_[region] += requests;
+        refused_now_[region] += requests;
+        seeds_overflow_ = seeds_overflow_ || seeds_.size() < most_seeds;
         return;
     }
-    seeds_.push_back({low, region, size, seed_requests_});
+    seeds_.push_back({low, region, size, seed_requests_, visibility});
     seed_requests_ += requests;
 }
 
@@ -65,20 +71,49 @@ void Allocator::upload_seeds(const gpu::Commands& commands) const {
     commands.upload_items(seed_buffer_, seeds_);
 }
 
-void Allocator::allocate(const gpu::Commands& commands, uint32_t linger) {
+glm::uvec3 Allocator::request(const gpu::Commands& commands, uint32_t linger) const {
     using gpu::buffer;
     commands.bind({buffer(0, grid_.census()), buffer(1, seed_buffer_), buffer(2, claims_), buffer(3, newcomers_),
                    buffer(4, admitted_)});
     commands.push(AllocateArgs{static_cast<uint32_t>(seeds_.size()), seed_requests_, claim_count_ - 1, linger},
                   PASS_ARGS_OFFSET);
-    const uint32_t links = 27 * grid_.shape().capacity;
-    const glm::uvec3 requests{gpu::groups_for(links + seed_requests_, group_size), 1, 1};
-    commands.dispatch(request_, requests);
-    commands.dispatch(rank_, requests);
-    commands.dispatch(assign_, {1, 1, 1});
-    commands.dispatch(link_, {gpu::groups_for(links, group_size), 1, 1}, gpu::Then::wait_for_counts);
+    const glm::uvec3 groups{gpu::groups_for(27 * grid_.shape().capacity + seed_requests_, group_size), 1, 1};
+    commands.dispatch(request_, groups);
+    return groups;
+}
+
+void Allocator::forget_seeds() {
     seeds_.clear();
     seed_requests_ = 0;
+    seeds_overflow_ = false;
+    refused_now_ = {};
+}
+
+void Allocator::allocate(const gpu::Commands& commands, uint32_t linger) {
+    commands.dispatch(rank_, request(commands, linger));
+    commands.dispatch(assign_, {1, 1, 1});
+    commands.dispatch(link_, {gpu::groups_for(27 * grid_.shape().capacity, group_size), 1, 1},
+                      gpu::Then::wait_for_counts);
+    std::ranges::transform(refused_seeds_, refused_now_, refused_seeds_.begin(), std::plus());
+    forget_seeds();
+}
+
+uint64_t Allocator::count_wanted(const gpu::Commands& commands, uint32_t linger) {
+    request(commands, linger);
+    commands.full_barrier();
+    commands.copy(newcomers_.handle(), wanted_.handle(), {.size = wanted_.size()});
+    commands.wait();
+    // The bricks that exist and are needed, and the newcomers.
+    const auto counts = *static_cast<const uvec4*>(wanted_.mapped());
+    const uint64_t least = seeds_overflow_ ? 2 * uint64_t{grid_.shape().capacity} : 0;
+    forget_seeds();
+    return std::max<uint64_t>(counts.x + counts.y, least);
+}
+
+void Allocator::take_counts(const Allocator& smaller) {
+    refused_seeds_ = smaller.refused_seeds_;
+    dropped_before_ = smaller.dropped_before_;
+    std::memcpy(published_.mapped(), smaller.published_.mapped(), published_.size());
 }
 
 void Allocator::publish(const gpu::Commands& commands) const {

@@ -15,7 +15,7 @@ public:
     explicit Allocator(const Grid& grid);
 
     /// Asks, for the next step, for the bricks of a region that hold the voxels from `low` to `high`.
-    void seed(uint32_t region, ivec3 low, ivec3 high);
+    void seed(uint32_t region, ivec3 low, ivec3 high, float visibility);
 
     /// These two go before the barrier that ends a step's uploads; `clear` only in the first step.
     void clear(const gpu::Commands& commands) const;
@@ -23,6 +23,13 @@ public:
 
     /// Bricks that nothing asks for are freed after `linger` steps.
     void allocate(const gpu::Commands& commands, uint32_t linger);
+
+    /// In place of allocate(): waits for the commands, and returns how many bricks that would hold. If the seeds were
+    /// too large to count, it is more than the pool's capacity. Give the same seeds again before allocating.
+    [[nodiscard]] uint64_t count_wanted(const gpu::Commands& commands, uint32_t linger);
+
+    /// Goes on from a smaller pool's counts.
+    void take_counts(const Allocator& smaller);
 
     /// Copies the census to where the host can read it.
     void publish(const gpu::Commands& commands) const;
@@ -36,14 +43,19 @@ public:
     void visit_state(gpu::StateVisitor& state);
 
 private:
+    /// Returns the workgroups that it took.
+    glm::uvec3 request(const gpu::Commands& commands, uint32_t linger) const;
+    void forget_seeds();
+
     const Grid& grid_;
     uint32_t most_seed_requests_;
     uint32_t claim_count_;
-    gpu::Buffer seed_buffer_, claims_, newcomers_, admitted_, published_;
+    gpu::Buffer seed_buffer_, claims_, newcomers_, admitted_, published_, wanted_;
     gpu::Kernel request_, rank_, assign_, link_;
     std::vector<Seed> seeds_;
     uint32_t seed_requests_ = 0;
-    std::array<uint32_t, MAX_REGIONS> refused_seeds_{};
+    bool seeds_overflow_ = false;
+    std::array<uint32_t, MAX_REGIONS> refused_seeds_{}, refused_now_{};  ///< in all steps so far, and for the next
     std::array<uint32_t, MAX_REGIONS> dropped_before_{};
 };
 

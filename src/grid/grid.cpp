@@ -116,6 +116,26 @@ void Grid::bind(const gpu::Commands& commands, uint32_t step, float dt) const {
                            .dt = dt});
 }
 
+void Grid::take_bricks(const gpu::Commands& commands, const Grid& smaller, uint32_t step) const {
+    commands.full_barrier();
+    clear(commands);
+    commands.full_barrier();
+    for (const auto member :
+         {&Grid::live_, &Grid::owners_, &Grid::neighbours_, &Grid::cells_, &Grid::states_, &Grid::census_}) {
+        commands.copy(smaller.*member, (this->*member).handle());
+    }
+    commands.full_barrier();
+    bind(commands, step, 0);
+    commands.dispatch(kernel(spirv::rehash_bricks), {gpu::groups_for(shape_.capacity, 256), 1, 1});
+}
+
+void Grid::take_field(const gpu::Commands& commands, const Grid& smaller, const gpu::Image& theirs,
+                      const gpu::Image& ours, bool is_fine) const {
+    commands.bind({gpu::sampled(0, theirs), gpu::storage(0, ours)});
+    commands.push(smaller.shape_.tiles, PASS_ARGS_OFFSET);
+    commands.dispatch(kernel(spirv::move_tiles, is_fine ? variant : plain), {smaller.shape_.capacity, 1, 1});
+}
+
 void Grid::lay_out_box(const gpu::Commands& commands) const {
     commands.bind({gpu::buffer(0, census_)});
     commands.push(shape_.region, PASS_ARGS_OFFSET);

@@ -74,6 +74,13 @@ public:
     /// Binds the grid's buffers and constants for the kernels that follow.
     void bind(const gpu::Commands& commands, uint32_t step, float dt) const;
 
+    /// Takes the bricks of a smaller pool, in the same slots, and leaves this grid bound. It starts with a barrier.
+    void take_bricks(const gpu::Commands& commands, const Grid& smaller, uint32_t step) const;
+
+    /// Then takes one of its fields.
+    void take_field(const gpu::Commands& commands, const Grid& smaller, const gpu::Image& theirs,
+                    const gpu::Image& ours, bool is_fine) const;
+
     /// In a dense box's first step.
     void lay_out_box(const gpu::Commands& commands) const;
 

@@ -96,7 +96,7 @@ struct Region {
     int pool;        // the detail of its pool; 0 if it is dense
     uint rest;
     float pressure_scale;  // from its last step's length to this one's
-    uint spare;
+    float priority;        // multiplies its bricks' needs
 };
 SHARED_SIZE(Region, 112)
 
@@ -107,10 +107,14 @@ struct LiveHeader {
 };
 SHARED_SIZE(LiveHeader, 176)
 
+// A brick's flags.
+#define BRICK_FAST 1u      // its gas moves so far in a step that it needs all its neighbours
+#define BRICK_RELINKED 2u  // its neighbours or its pool changed while it rested
+
 // The `_at` fields hold the number of a step.
 struct BrickState {
-    uint peaks[8];  // float bits: the most gas in each octant
-    uint fast;      // its gas moves so far in a step that it needs all its neighbours
+    uint peaks[8];  // float bits: under `faintest` if an octant is empty, and else that plus how visible it is
+    uint flags;
     uint born_at;
     uint wanted_at;
     uint relinked_at;
@@ -130,14 +134,16 @@ struct Census {
 };
 SHARED_SIZE(Census, 32)
 
-// A box of bricks that an emitter needs.
+// A box of bricks that is needed whatever they hold.
 struct Seed {
     ivec3 low;
     uint region;
     ivec3 size;
     uint first_request;
+    float visibility;  // of the gas that is about to be there
+    uint spare[3];
 };
-SHARED_SIZE(Seed, 32)
+SHARED_SIZE(Seed, 48)
 
 // A brick that is asked for and does not exist.
 struct Newcomer {
@@ -168,14 +174,16 @@ struct Shape {
     vec4 rotation;
     vec4 old_rotation;
     vec3 half_size;
-    float travel;  // the most that any of its points moves
+    float travel;    // the most that any of its points moves
+    vec3 old_scale;  // of a primitive collider: its size at the start over its size now, along its own axes
+    float spare;
     // Of a mesh: where its placed triangles are.
     uint first_run;
     uint run_count;
     uint mesh_slot;  // only so that another mesh compares as another shape
     uint mesh_generation;
 };
-SHARED_SIZE(Shape, 128)
+SHARED_SIZE(Shape, 144)
 
 struct PlaceMeshArgs {
     uint shape;

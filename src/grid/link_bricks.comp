@@ -13,4 +13,5 @@ void main() {
     if (neighbours[brick.slot * 27 + direction] == slot) return;
     neighbours[brick.slot * 27 + direction] = slot;
     states[brick.slot].relinked_at = grid.step;
+    if (regions[brick.region].rest != AWAKE) atomicOr(states[brick.slot].flags, BRICK_RELINKED);
 }

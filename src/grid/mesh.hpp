@@ -22,6 +22,9 @@ public:
     /// Records whatever the device has not been sent.
     void upload(const gpu::Commands& commands);
 
+    /// The next upload sends everything.
+    void forget_uploads() { positions_sent_ = indices_sent_ = false; }
+
     void end_interval() {
         travel_ = 0;
         deforms_ = false;

@@ -32,21 +32,39 @@ Bounds local_bounds(const Outline& outline, float scale) {
     }
 }
 
+/// The same shape, stretched along its own axes to a pose's extent.
+Outline resized(Outline outline, vec3 extent) {
+    if (extent == vec3(0) || extent == extent_of(outline)) return outline;
+    const vec3 stretch = extent / extent_of(outline);
+    const bool is_capsule = outline.kind == BRASA_SHAPE_CAPSULE;
+    outline.height = is_capsule ? std::max(extent.y - extent.x, 0.0F) : outline.height * stretch.y;
+    outline.radius *= stretch.x;
+    outline.size *= stretch;
+    return outline;
+}
+
 vec3 corner_of(const Bounds& bounds, int corner) {
     return glm::mix(bounds.low, bounds.high, glm::bvec3(corner & 1, corner & 2, corner & 4));
 }
 
 }  // namespace
 
+vec3 extent_of(const Outline& primitive) {
+    constexpr float least = 1e-5F;
+    const Bounds bounds = local_bounds(primitive, 1);
+    return glm::max(bounds.high - bounds.low, least);
+}
+
 Pose blend(const Pose& from, const Pose& to, float share) {
     // Exact at the ends and at rest, so that a still object is seen to be still.
     if (share >= 1 || from == to) return to;
     if (share <= 0) return from;
     return {glm::mix(from.position, to.position, share), glm::normalize(glm::slerp(from.rotation, to.rotation, share)),
-            glm::mix(from.scale, to.scale, share)};
+            glm::mix(from.scale, to.scale, share), from.extent + (to.extent - from.extent) * share};
 }
 
-Shape sweep_shape(const Outline& outline, const Pose& before, const Pose& after, float margin) {
+Shape sweep_shape(Outline outline, const Pose& before, const Pose& after, float margin, float share) {
+    outline = resized(outline, after.extent);
     Shape shape{.low = vec3(FLT_MAX),
                 .region = NOBODY,
                 .high = vec3(-FLT_MAX),
@@ -57,8 +75,9 @@ Shape sweep_shape(const Outline& outline, const Pose& before, const Pose& after,
                 .height = outline.height,
                 .rotation = components(after.rotation),
                 .old_rotation = components(before.rotation),
-                .half_size = half_size(outline)};
-    const Bounds old_bounds = local_bounds(outline, before.scale);
+                .half_size = half_size(outline),
+                .old_scale = before.extent == after.extent ? vec3(1) : before.extent / after.extent};
+    const Bounds old_bounds = local_bounds(resized(outline, before.extent), before.scale);
     const Bounds bounds = local_bounds(outline, after.scale);
     for (int corner = 0; corner < 8; ++corner) {
         const vec3 was = before.position + before.rotation * corner_of(old_bounds, corner);
@@ -72,7 +91,7 @@ Shape sweep_shape(const Outline& outline, const Pose& before, const Pose& after,
     if (before.rotation != after.rotation) margin += 0.5F * shape.travel * std::tan(half_turn / 2);
     shape.low -= margin;
     shape.high += margin;
-    if (outline.mesh != nullptr) shape.travel += outline.mesh->travel() * std::max(before.scale, after.scale);
+    if (outline.mesh != nullptr) shape.travel += share * outline.mesh->travel() * std::max(before.scale, after.scale);
     return shape;
 }
 

@@ -12,6 +12,7 @@ struct Pose {
     vec3 position{};
     glm::quat rotation{1, 0, 0, 0};
     float scale = 1;  ///< of a mesh
+    vec3 extent{};    ///< of a primitive collider, which pushes the gas when it grows; 0 keeps the outline's own
 
     bool operator==(const Pose&) const = default;
 };
@@ -27,14 +28,6 @@ inline glm::quat to_quat(vec4 parts) {
 
 Pose blend(const Pose& from, const Pose& to, float share);
 
-template <typename Def>
-Pose pose_of(const Def& def) {
-    Pose pose{glm::make_vec3(def.position),
-              glm::quat(glm::dquat(glm::radians(glm::dvec3(glm::make_vec3(def.rotation)))))};
-    if constexpr (requires { def.scale; }) pose.scale = def.scale;
-    return pose;
-}
-
 struct Outline {
     brasa_shape kind;
     float radius, height;
@@ -42,12 +35,27 @@ struct Outline {
     const Mesh* mesh = nullptr;
 };
 
+/// The sides of the box around a primitive, never quite 0.
+vec3 extent_of(const Outline& primitive);
+
 template <typename Def>
 Outline outline_of(const Def& def, const Mesh* mesh = nullptr) {
     return {static_cast<brasa_shape>(def.shape), def.radius, def.height, glm::make_vec3(def.size), mesh};
 }
 
-/// Its bounds hold it on the whole way, with `margin` metres to spare. It belongs to every region.
-Shape sweep_shape(const Outline& outline, const Pose& before, const Pose& after, float margin);
+template <typename Def>
+Pose pose_of(const Def& def) {
+    Pose pose{glm::make_vec3(def.position),
+              glm::quat(glm::dquat(glm::radians(glm::dvec3(glm::make_vec3(def.rotation)))))};
+    if constexpr (std::is_same_v<Def, brasa_collider_def>) {
+        if (def.shape != BRASA_SHAPE_MESH) pose.extent = extent_of(outline_of(def));
+    }
+    if constexpr (requires { def.scale; }) pose.scale = def.scale;
+    return pose;
+}
+
+/// Its bounds hold it on the whole way, with `margin` metres to spare. It belongs to every region. The way takes
+/// `share` of the interval over which its mesh deforms.
+Shape sweep_shape(Outline outline, const Pose& before, const Pose& after, float margin, float share = 1);
 
 }  // namespace brasa::grid

@@ -9,8 +9,15 @@ vec3 rotate(vec4 q, vec3 v) { return v + 2 * cross(q.xyz, cross(q.xyz, v) + q.w 
 vec3 unrotate(vec4 q, vec3 v) { return rotate(vec4(-q.xyz, q.w), v); }
 
 vec3 to_local(Shape shape, vec3 world) { return unrotate(shape.rotation, world - shape.position); }
-vec3 to_old_local(Shape shape, vec3 world) { return unrotate(shape.old_rotation, world - shape.old_position); }
-vec3 from_old_local(Shape shape, vec3 local) { return shape.old_position + rotate(shape.old_rotation, local); }
+
+// Between the world at the start of the step, and the shape at its present size.
+vec3 to_old_local(Shape shape, vec3 world) {
+    return unrotate(shape.old_rotation, world - shape.old_position) / shape.old_scale;
+}
+
+vec3 from_old_local(Shape shape, vec3 local) {
+    return shape.old_position + rotate(shape.old_rotation, local * shape.old_scale);
+}
 
 // How far the shape's point that is now at `world` moved in the step.
 vec3 displacement(Shape shape, vec3 world) {

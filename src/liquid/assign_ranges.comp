@@ -1,10 +1,18 @@
 #version 450
-// Gives each voxel room for its particles, and adds the emitters' own: all of them, or none if they would not fit.
+// Gives each voxel room for its particles, and adds the emitters' own: from the bottom up, as many layers as fit.
 #include "liquid/sorting.glsl"
+
+#include "liquid/layers.glsl"
 
 layout(local_size_x = 256) in;
 
 shared uint total, base;
+
+bool layer_fits(int y) {
+    uint wanted = counts.wanted;
+    for (int above = y + 1; above < box_size().y && wanted > args.particle_capacity; ++above) wanted -= added_in_layer[above];
+    return wanted <= args.particle_capacity;
+}
 
 void main() {
     Brick brick = group_brick();
@@ -13,7 +21,8 @@ void main() {
     if (leads) total = 0;
     if (leads && voxel == ivec3(0) && !fits) ++counts.starved_substeps;
     barrier();
-    uint sites = fits ? sites_to_fill(brick, voxel) : 0, arrived = inside ? arrivals[voxel_index(voxel)].x : 0;
+    uint sites = sites_to_fill(brick, voxel), arrived = inside ? arrivals[voxel_index(voxel)].x : 0;
+    if (!fits && sites != 0 && !layer_fits(voxel.y)) sites = 0;
     uint own = arrived + bitCount(sites), first = own > 0 ? atomicAdd(total, own) : 0;
     barrier();
     if (leads && total > 0) {

@@ -27,8 +27,11 @@ void main() {
     bvec3 own = settled(voxel);
     vec3 flow = mix(mix(vec3(0), fetch(accelerated, voxel).xyz, reached_faces(before)), fetch(projected, voxel).xyz, own);
     vec3 gained = flow - before.xyz, flows = vec3(0), gains = vec3(0), weights = vec3(0);
-    for (uint i = 0; i < (before.w > 0 && !all(own) ? 27 : 0); ++i) {
+    bool extends = before.w > 0 && !all(own);
+    uint thin = extends ? thin_walls(voxel) : 0;
+    for (uint i = 0; i < (extends ? 27 : 0); ++i) {
         ivec3 way = unflatten(i, 3) - 1;
+        if (SOLIDS && !within(way, ivec3(on_side(thin, false)) - 1, 2 - ivec3(on_side(thin, true)))) continue;
         vec3 weight = vec3(settled(voxel + way)) * exp2(-3 * dot(vec3(way), vec3(way))), other = fetch(projected, voxel + way).xyz;
         flows += weight * other;
         gains += weight * (other - fetch(gathered, voxel + way).xyz);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "gpu/warning.hpp"
 #include "library_kernels.hpp"
 
 namespace brasa::liquid {
@@ -13,23 +14,34 @@ using gpu::buffer, gpu::sampled, gpu::storage;
 constexpr uint32_t blocks_per_brick = BRICK_VOXELS / 256;
 constexpr float water_density = 1000;
 
-// Voxels that the fastest likely particle moves in a substep.
-constexpr float usual_travel = 2.5F;
-constexpr int most_substeps = 16;
+// Voxels in a substep: for the bulk of the liquid, for its fastest drop, and for an emitter or a collider.
+constexpr float usual_travel = 2.5F, longest_travel = 5, object_travel = 4;
 
-// Jacobi spreads momentum by about the root of this many voxels, so thicker liquid than that acts no thicker.
+// Jacobi spreads momentum by about the root of this many voxels, which suits this much diffusion in a substep.
 constexpr float most_viscous_sweeps = 60;
+constexpr float most_diffusion = 4;
 
 uint64_t voxels_of(const grid::Grid& grid) {
     const glm::u64vec3 box(grid.shape().box);
     return box.x * box.y * box.z;
 }
 
+uint64_t most_particles(const gpu::Device& device) {
+    return std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP,
+                              device.limits().maxStorageBufferRange / sizeof(Particle));
+}
+
+/// The longest substep that the shortest ripples do not outrun (Brackbill et al. 1992).
+float capillary_step(const brasa_liquid_def& def) {
+    const float voxel = def.voxel_size;
+    return std::sqrt(water_density * voxel * voxel * voxel /
+                     (2 * std::numbers::pi_v<float> * std::max(def.surface_tension, 1e-12F)));
+}
+
 uint32_t capacity_for(const grid::Grid& grid, float share) {
     const auto wanted =
         static_cast<uint64_t>(std::ceil(static_cast<double>(PARTICLES_PER_VOXEL * voxels_of(grid)) * share));
-    const uint64_t most = std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP,
-                                             grid.device().limits().maxStorageBufferRange / sizeof(Particle));
+    const uint64_t most = most_particles(grid.device());
     if (wanted > most) {
         fail(BRASA_ERROR_LIMIT, "a particle_budget of {} is {} particles in this box, and {} holds {}", share, wanted,
              grid.device().name(), most);
@@ -50,6 +62,8 @@ Flip::Flip(const gas::Solver& solver, const brasa_liquid_def& initial)
       moved_(grid_.device(), gpu::scratch("moved particles"), sorted_.size()),
       arrivals_(grid_.device(), gpu::persistent("particle arrivals"), sizeof(glm::uvec2) * voxels_of(grid_)),
       ranges_(grid_.device(), gpu::scratch("particle ranges"), arrivals_.size()),
+      layers_(grid_.device(), gpu::scratch("particles by layer"),
+              sizeof(uint) * static_cast<size_t>(grid_.shape().box.y)),
       gathered_(grid_.make_field(gpu::persistent("particle velocity"), 1)),
       contents_(grid_.make_field(gpu::persistent("particle density"), 1)),
       free_surface_(grid_.make_field(gpu::scratch("free surface"), 1)) {
@@ -76,24 +90,91 @@ brasa_liquid_status Flip::status() const {
     return {.particles = counts.sorted, .particle_capacity = capacity_, .starved_substeps = counts.starved_substeps};
 }
 
-int Flip::count_substeps(const gas::GridStep& step) const {
-    if (def.substeps > 0) return def.substeps;
-    const float fastest = std::sqrt(2 * glm::dot(glm::abs(step.gravity), glm::make_vec3(def.size)));
-    const float wanted = std::ceil(fastest * step.dt / (usual_travel * def.voxel_size));
-    return static_cast<int>(std::clamp<float>(wanted, 1, most_substeps));
+float Flip::longest_step() const {
+    return longest_travel;
+}
+
+gas::SubstepCounts Flip::count_substeps(const gas::Demand& demand, float dt, const brasa_world_def& world) {
+    const float voxel = def.voxel_size;
+    const int for_material =
+        gas::whole_substeps(std::max(def.viscosity * dt / (voxel * voxel * most_diffusion), dt / capillary_step(def)));
+    const int most = def.substeps > 0 ? def.substeps : world.max_substeps;
+    if (for_material > most && !std::exchange(warned_of_thickness_, true)) {
+        gpu::warn(grid_.device(),
+                  "the liquid in slot {} needs {} substeps for its viscosity or surface_tension, and {} allows {}, so "
+                  "it acts as if it had less",
+                  grid_.shape().region, for_material, def.substeps > 0 ? "substeps" : "max_substeps", most);
+    }
+    if (def.substeps > 0) return {.inner = def.substeps};
+
+    const auto for_speed = [&](float speed, float travel) {
+        return gas::whole_substeps(speed * dt / (travel * voxel));
+    };
+    const float fall = std::sqrt(2 * glm::dot(glm::abs(glm::make_vec3(world.gravity)), glm::make_vec3(def.size)));
+    const int for_objects = for_speed(demand.object_speed, object_travel);
+    const int least = std::max({for_objects, gas::whole_substeps(demand.jet_rate * dt),
+                                for_speed(std::max(demand.driven_speed, demand.measured_speed), longest_travel)});
+    const int wanted = std::max({least, for_material, for_speed(std::max(fall, demand.driven_speed), usual_travel)});
+    const int outer = std::min(for_objects, most);
+    return {.outer = outer,
+            .inner = std::min((wanted + outer - 1) / outer, most / outer),
+            .is_capped = least > most || demand.driven_speed > FASTEST_PARTICLE};
+}
+
+void Flip::grow(const gpu::Commands& commands, uint64_t particles) {
+    gpu::Buffer sorted(grid_.device(), gpu::persistent("particles"), sizeof(Particle) * particles);
+    gpu::Buffer moved(grid_.device(), gpu::scratch("moved particles"), sorted.size());
+    commands.full_barrier();
+    if (solver_.has_stepped()) commands.copy(sorted_, sorted.handle());
+    commands.wait();
+    sorted_ = std::move(sorted);
+    moved_ = std::move(moved);
+    capacity_ = static_cast<uint32_t>(particles);
+}
+
+void Flip::make_room(const gpu::Commands& commands, const gas::GridStep& step, const gas::Sources& sources) {
+    // At most, each emitter fills the box around it in each substep. Under a liquid that is there, it adds nothing.
+    const glm::dvec3 box(grid_.shape().box);
+    const glm::dvec3 low = glm::dvec3(glm::make_vec3(def.position)) / static_cast<double>(def.voxel_size) - 0.5 * box;
+    const auto in_box = [&](vec3 world, double margin) {
+        return glm::clamp(glm::dvec3(world) / static_cast<double>(def.voxel_size) - low + margin, glm::dvec3(0), box);
+    };
+    double most = status().particles;
+    for (const Emitter& emitter : sources.emitters()) {
+        if (emitter.shape.region != NOBODY && emitter.shape.region != grid_.shape().region) continue;
+        const glm::dvec3 sides = in_box(emitter.shape.high, 2) - in_box(emitter.shape.low, -2);
+        const double fills =
+            emitter.liquid_marks.y * static_cast<double>(step.inner_substeps + 1) + emitter.liquid_marks.z;
+        most += PARTICLES_PER_VOXEL * sides.x * sides.y * sides.z * fills;
+    }
+    const auto limit =
+        static_cast<double>(std::min(PARTICLES_PER_VOXEL * voxels_of(grid_), most_particles(grid_.device())));
+    if (std::min(most, limit) <= capacity_) return;
+    try {
+        grow(commands, static_cast<uint64_t>(std::min(1.25 * most, limit)));
+    } catch (const Error& error) {
+        // The step may need less. If it does not, its status says so.
+        if (error.code() != BRASA_ERROR_LIMIT && error.code() != BRASA_ERROR_OUT_OF_MEMORY) throw;
+    }
+}
+
+void Flip::make_room(const gpu::Commands& commands, std::span<const std::byte> state) {
+    const uint64_t saved =
+        gpu::find_section(state, fmt::format("box {}/particles", grid_.shape().region)).size() / sizeof(Particle);
+    if (saved > capacity_ && saved <= most_particles(grid_.device())) grow(commands, saved);
 }
 
 LiquidArgs Flip::describe(const gas::GridStep& step, const gas::Sources& sources, float dt) const {
     const float voxel = def.voxel_size;
-    // Any more, and the shortest ripples would outrun the substep (Brackbill et al. 1992).
-    const float most_tension = voxel / (2 * std::numbers::pi_v<float> * dt);
+    // A substep that is too long for the tension gets as much as it can follow.
+    const float followed = std::min(capillary_step(def) / dt, 1.0F);
     const float diffusion = def.viscosity * dt / (voxel * voxel);
     // Viscosity acts on the grid, so it must calm what is finer too, as it would a wave two voxels long.
     const float calmed = def.calming * dt + 10 * diffusion;
     return {.fall = step.gravity * dt,
             .region = grid_.shape().region,
             .share_calmed = 1 - std::exp(-calmed),
-            .tension = std::min(def.surface_tension / water_density * dt / (voxel * voxel), most_tension),
+            .tension = def.surface_tension * followed * followed / water_density * dt / (voxel * voxel),
             .diffusion = diffusion,
             .foaming = 8 * def.foam * dt,
             .particle_capacity = capacity_,
@@ -116,7 +197,8 @@ void Flip::for_each_voxel(const Substep& substep, gpu::Spirv code, unsigned opti
 
 void Flip::bind_particles(const Substep& substep) const {
     substep.commands.bind({buffer(0, counts_), buffer(1, sorted_), buffer(2, moved_), buffer(3, arrivals_),
-                           buffer(4, ranges_), sampled(4, substep.fields.marks), sampled(5, substep.fields.poured)});
+                           buffer(4, ranges_), buffer(5, layers_), sampled(4, substep.fields.marks),
+                           sampled(5, substep.fields.poured)});
     substep.commands.push(substep.args, PASS_ARGS_OFFSET);
 }
 
@@ -192,7 +274,7 @@ void Flip::move(const Substep& substep, const gas::Sources& sources) const {
 
 void Flip::step(const gpu::Commands& commands, const gas::GridStep& step, const gas::Sources& sources,
                 const gas::LentFields& fields) {
-    const int count = count_substeps(step);
+    const int count = step.inner_substeps;
     const float dt = step.dt / static_cast<float>(count);
     Substep substep{commands, fields, describe(step, sources, dt)};
     grid::Projection projection = step.projection;
@@ -210,12 +292,13 @@ void Flip::step(const gpu::Commands& commands, const gas::GridStep& step, const 
 
     commands.pass("surface");
     bind_particles(substep);
-    commands.bind({sampled(2, contents_), storage(0, fields.scalars), storage(1, fields.velocity)});
+    step.speed_meter->bind(commands);
+    commands.bind({sampled(0, gathered_), sampled(1, free_surface_), sampled(2, contents_), storage(0, fields.scalars),
+                   storage(1, fields.velocity)});
     for_each_voxel(substep, spirv::shape_surface);
     commands.full_barrier();
     commands.copy(counts_, published_.handle());
     commands.full_barrier();
-    commands.host_barrier();
 }
 
 }  // namespace brasa::liquid

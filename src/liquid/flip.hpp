@@ -12,6 +12,10 @@ public:
     Flip(const gas::Solver& solver, const brasa_liquid_def& initial);
 
     void prepare(unsigned solids) override;
+    [[nodiscard]] float longest_step() const override;
+    gas::SubstepCounts count_substeps(const gas::Demand& demand, float dt, const brasa_world_def& world) override;
+    void make_room(const gpu::Commands& commands, const gas::GridStep& step, const gas::Sources& sources) override;
+    void make_room(const gpu::Commands& commands, std::span<const std::byte> state) override;
     void clear(const gpu::Commands& commands, const gpu::Image& marks, const gpu::Image& poured) const override;
     void step(const gpu::Commands& commands, const gas::GridStep& step, const gas::Sources& sources,
               const gas::LentFields& fields) override;
@@ -29,7 +33,7 @@ private:
         LiquidArgs args;
     };
 
-    [[nodiscard]] int count_substeps(const gas::GridStep& step) const;
+    void grow(const gpu::Commands& commands, uint64_t particles);
     [[nodiscard]] LiquidArgs describe(const gas::GridStep& step, const gas::Sources& sources, float dt) const;
     void for_each_voxel(const Substep& substep, gpu::Spirv code, unsigned options = grid::plain) const;
     void bind_particles(const Substep& substep) const;
@@ -43,8 +47,9 @@ private:
     const gas::Solver& solver_;
     const grid::Grid& grid_;
     uint32_t capacity_;
-    gpu::Buffer counts_, published_, sorted_, moved_, arrivals_, ranges_;
+    gpu::Buffer counts_, published_, sorted_, moved_, arrivals_, ranges_, layers_;
     gpu::Image gathered_, contents_, free_surface_;
+    bool warned_of_thickness_ = false;
 };
 
 /// Null for a gas.
@@ -54,7 +59,7 @@ inline Flip* flip_in(const gas::Solver& solver) {
 
 inline void Flip::visit_state(gpu::StateVisitor& state) {
     state.buffer("particle counts", counts_);
-    state.buffer("particles", sorted_);
+    state.list("particles", sorted_);
     state.image("particle velocity", gathered_);
     state.image("particle density", contents_);
     if (!state.restores()) return;

@@ -10,8 +10,8 @@ SAMPLED(1) sampler3D last_surface;  // z: the voxel had let go of its wall
 FIELD_OUT(0) gathered;
 FIELD_OUT(1) contents;  // density, level, whether it lets go of its wall, foam
 
-// Fixed point: a voxel's worth of particles at 200 m/s still fits, eight times over.
-const float WEIGHT_UNIT = 65536, FASTEST = 200;
+// Fixed point: a voxel's worth of particles at their fastest still fits, eight times over.
+const float WEIGHT_UNIT = 65536;
 
 // A level that makes a voxel air for the pressure solve, with the surface at its very centre.
 const float JUST_OUTSIDE = 1e-3;
@@ -52,7 +52,7 @@ void main() {
             vec4 weight = WEIGHT_UNIT * vec4(at_face * at_centre.yzx * at_centre.zxy, at_centre.x * at_centre.y * at_centre.z);
             weight = floor(weight + 0.5);
             weights += ivec4(weight);
-            sums += ivec4(round(weight * vec4(clamp(sorted[k].velocity, -FASTEST, FASTEST), sorted[k].foam)));
+            sums += ivec4(round(weight * vec4(clamp(sorted[k].velocity, -FASTEST_PARTICLE, FASTEST_PARTICLE), sorted[k].foam)));
         }
     }
     // A face that particles barely reach would get a velocity of mostly rounding.

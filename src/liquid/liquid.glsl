@@ -26,6 +26,18 @@ vec4 filtered(sampler3D field, vec3 place) { return textureLod(field, place * gr
 // As the latest classification left it. Outside the box is open air.
 uint cell_of(ivec3 voxel) { return in_liquid_box(voxel) ? cell_at(find_brick(args.region, voxel), voxel & (BRICK_SIDE - 1)) : ALL_FACES; }
 
+// The closed faces of a voxel that have room for liquid on their other side too.
+uint thin_walls(ivec3 voxel) {
+    uint closed = SOLIDS ? ~cell_of(voxel) & ALL_FACES : 0, thin = 0;
+    for (uint rest = closed == ALL_FACES ? 0 : closed; rest != 0; rest &= rest - 1) {
+        ivec3 beyond = voxel + face_direction(findLSB(rest));
+        if (in_liquid_box(beyond) && cell_of(beyond) != 0) thin |= 1u << findLSB(rest);
+    }
+    return thin;
+}
+
+bvec3 on_side(uint faces, bool high) { return notEqual(uvec3(faces >> int(high)) & uvec3(1, 4, 16), uvec3(0)); }
+
 uint current_faces(Brick brick, ivec3 voxel) { return open_faces(brick, voxel - brick.first, brick.near_solids); }
 
 // The three bits in the w of the particles' velocity field: whether any particle reaches each low face.

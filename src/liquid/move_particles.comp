@@ -22,8 +22,16 @@ const float CHURNING = 0.35, FOAM_LIFE = 0.5, BUBBLE_LIFE = 0.1;
 // volume. Above this density, they are shaken by up to this many voxels.
 const float CROWDED = 1.15, SCATTER = 0.6;
 
+// The space around a particle that thin walls leave it. Faces beyond that belong to the liquid on their other side.
+vec3 lowest = vec3(-1e9), highest = vec3(1e9);
+
 vec3 staggered(sampler3D field, vec3 place) {
-    return vec3(filtered(field, place + vec3(0.5, 0, 0)).x, filtered(field, place + vec3(0, 0.5, 0)).y, filtered(field, place + vec3(0, 0, 0.5)).z);
+    vec3 flow;
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+        vec3 room = 0.5 * vec3(unit(axis));
+        flow[axis] = filtered(field, (SOLIDS ? clamp(place, lowest - room, highest + room) : place) + room)[axis];
+    }
+    return flow;
 }
 
 // Under this density, tension gathers liquid into beads and threads, which are too fine for the grid to see to.
@@ -96,6 +104,9 @@ void main() {
     if (index >= counts.sorted) return;
     Particle particle = sorted[index];
     if (SOLIDS && args.is_first != 0) escape_solids(particle);
+    uint thin = thin_walls(ivec3(particle.place));
+    lowest = mix(lowest, floor(particle.place) + 0.5, on_side(thin, false));
+    highest = mix(highest, floor(particle.place) + 0.5, on_side(thin, true));
 
     vec3 clear = clear_of_high_walls(particle.place), flow = clear * staggered(velocity, particle.place);
     vec3 gained = mix(-particle.velocity, staggered(change, particle.place), clear);

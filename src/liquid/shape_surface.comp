@@ -1,12 +1,15 @@
 #version 450
 // The liquid as others see it: 0, how full each voxel is, the same smoothed, whose surface is at 0.5, and whitewater.
-// The velocity's w gets one drop for each voxel that has particles and no surface.
+// The velocity is brought to where the particles now are, and its w gets one drop for each voxel that has particles and no surface.
 #include "liquid/sorting.glsl"
 
 #include "brasa/trace_drop.glsl"
+#include "gas/speed_meter.glsl"
 
 layout(local_size_x = 256) in;
 
+SAMPLED(0) sampler3D gathered;
+SAMPLED(1) sampler3D free_surface;
 SAMPLED(2) sampler3D contents;
 FIELD_OUT(0) scalars;
 layout(binding = SLOT_IMAGE + 1, rgba16f) uniform restrict image3D velocity;
@@ -26,6 +29,18 @@ float drop_in(ivec3 voxel) {
         chosen = min(chosen, scramble(place) << 12 | place);
     }
     return range.y == 0 ? 0 : brasa_pack_drop(chosen & 0xfffu, range.y);
+}
+
+// The projection knew the liquid before its last move. Faces that it has reached since take the particles' velocity.
+vec3 present_velocity(ivec3 voxel, vec4 particles) {
+    vec3 flow = imageLoad(velocity, voxel).xyz;
+    if (fetch(free_surface, voxel).x < 0) return flow;
+    uint cell = cell_of(voxel);
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+        bool was_dry = fetch(free_surface, voxel - unit(axis)).x >= 0;
+        if (was_dry && reached_faces(particles)[axis] && is_open(cell, axis, false)) flow[axis] = particles[axis];
+    }
+    return flow;
 }
 
 void main() {
@@ -56,5 +71,10 @@ void main() {
     float densest_drop = smoothed < 0.15 ? 0.7 : 0.45;
     smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.52, smoothed));
     imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
-    if (airborne > 0 && density > 0 && smoothed < densest_drop) imageStore(velocity, voxel, vec4(imageLoad(velocity, voxel).xyz, drop_in(voxel)));
+
+    vec4 particles = fetch(gathered, voxel);
+    bool has_drop = airborne > 0 && density > 0 && smoothed < densest_drop;
+    if (particles.w == 0 && !has_drop) return;
+    imageStore(velocity, voxel, vec4(present_velocity(voxel, particles), has_drop ? drop_in(voxel) : 0));
+    note_speed(args.region, largest(abs(particles.xyz)));
 }

@@ -121,6 +121,12 @@ void Renderer::describe(Description& description, const brasa_camera_def& camera
     }
 }
 
+void Renderer::forget_uploads() {
+    atlas_is_new_ = true;
+    lit_ = false;
+    for (Volume& volume : volumes_.all()) volume.voxels.forget_upload();
+}
+
 void Renderer::upload(const gpu::Commands& commands) {
     if (std::exchange(atlas_is_new_, false)) {
         for (const gpu::Image* image :

@@ -24,6 +24,9 @@ public:
     /// The next light() runs even if the scene looks the same.
     void forget_light() { lit_ = false; }
 
+    /// After commands were discarded: the next light() sends everything again.
+    void forget_uploads();
+
     void light(const gpu::Commands& commands, const brasa_camera_def& camera);
     void draw(const gpu::Commands& commands, const brasa_camera_def& camera, const brasa_render_target& target);
     void fill_light_volume(const gpu::Commands& commands, const brasa_light_volume& volume) const;

@@ -23,6 +23,7 @@ public:
 
     /// Between transfer barriers. Only the first call records anything.
     void upload(const gpu::Commands& commands);
+    void forget_upload() { uploaded_ = false; }
 
     [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
     [[nodiscard]] uint32_t tile_count() const { return tile_count_; }

@@ -220,6 +220,11 @@ brasa_result brasa_scene_place(brasa_scene_instance* instance, const float* posi
     });
 }
 
+brasa_result brasa_scene_teleport(brasa_scene_instance* instance, const float* position, const float* rotation) {
+    const brasa_result placed = brasa_scene_place(instance, position, rotation);
+    return placed != BRASA_OK ? placed : guarded([&] { instance->player.teleport(); });
+}
+
 brasa_result brasa_scene_update(brasa_scene_instance* instance, double interval) {
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");

@@ -36,8 +36,8 @@ Bounds shape_bounds(const brasa_emitter_def& emitter, const Bounds& mesh) {
     }
 }
 
-// A rule of thumb for where an emitter's gas shows: it swells, is thrown, then rises and spreads.
-Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3& gravity) {
+// A rule of thumb for where an emitter's gas shows: it swells, is thrown, then rises, drifts and spreads.
+Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3& gravity, const glm::dvec3& wind) {
     constexpr double flight = 0.35;  // seconds for which a jet keeps its speed
     const auto& emitter = std::get<brasa_emitter_def>(state.record);
     Bounds source;
@@ -60,6 +60,9 @@ Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3
     Bounds plume = Bounds::around(source.centre(), half);
     plume.add(Bounds::around(source.centre() + jet, half + 0.1 * glm::length(jet)));
     plume.add(Bounds::around(source.centre() + jet + rise, half + 0.15 * glm::length(rise)));
+    constexpr double drifting = 1;  // seconds for which gas stays visible
+    plume.add(Bounds::around(source.centre() + jet + rise + wind * drifting,
+                             half + 0.15 * glm::length(rise + wind * drifting)));
     return plume;
 }
 
@@ -111,7 +114,11 @@ Bounds effect_bounds(const Scene& scene) {
         const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
         for (const auto& [node, mesh] : emitters) {
             if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
-            include(plume_bounds(states[node], mesh, load_vector(world.gravity)));
+            for (const size_t index : gases) {
+                const brasa_gas_def gas = simulated_box(states[index].record);
+                if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
+                include(plume_bounds(states[node], mesh, load_vector(world.gravity), load_vector(gas.wind)));
+            }
         }
     }
     return all.empty() ? Bounds::around({0, 1, 0}, {0.5, 1, 0.5}) : all;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 #include <map>
 #include <utility>
 
@@ -53,6 +54,23 @@ std::vector<std::optional<size_t>> predecessors(const Scene& before, const Scene
         unclaimed.erase(first);
     }
     return found;
+}
+
+/// Whether a keyframe makes the node, or one that it rides, leap between two times. A turn that loops from 0 to 360
+/// degrees does not.
+bool leaps(const Scene& scene, const Node& node, double after, double until) {
+    const bool own = std::ranges::any_of(node.channels, [&](const Channel& keyed) {
+        const std::string_view key = keyed.param.name;
+        if (!keyed.track.jumps(after, until)) return false;
+        if (key == "rotation" && keyed.track.ease != Ease::step) {
+            const auto end_of = [](const Keyframe& end) {
+                return glm::dquat(glm::radians(glm::make_vec3(end.value.data())));
+            };
+            return std::abs(glm::dot(end_of(keyed.track.keys.front()), end_of(keyed.track.keys.back()))) < 1 - 1e-9;
+        }
+        return std::ranges::count(std::array{"position", "rotation", "scale", "radius", "height", "size"}, key) > 0;
+    });
+    return own || (node.parent && leaps(scene, scene.nodes[*node.parent], after, until));
 }
 
 /// The library counts these from an object's creation, and a scene from its own start.
@@ -148,15 +166,21 @@ void Player::send_all() {
         objects_[i].sources.resize(source_count(scene_.nodes[i]));
         on_behalf_of(scene_.nodes[i], time_, [&] {
             create_assets(i);
-            if (!objects_[i].sources.empty()) send(i, 0);
+            for (size_t source = 0; source < objects_[i].sources.size(); ++source) send(i, source);
         });
     }
-    // Noise follows the order of creation. With the extra ones last, the first of each keeps its pattern.
-    for (size_t i = 0; i < states_.size(); ++i) {
-        for (size_t source = 1; source < objects_[i].sources.size(); ++source) {
-            on_behalf_of(scene_.nodes[i], time_, [&] { send(i, source); });
-        }
+}
+
+void Player::teleport(size_t node) {
+    for (const NodeObjects::Source& source : objects_[node].sources) {
+        if (exists(source.emitter)) check(brasa_teleport_emitter(context_, source.emitter));
+        if (exists(source.collider)) check(brasa_teleport_collider(context_, source.collider));
+        if (exists(source.force)) check(brasa_teleport_force(context_, source.force));
     }
+}
+
+void Player::teleport() {
+    for (size_t node = 0; node < objects_.size(); ++node) teleport(node);
 }
 
 void Player::follow_change(const Scene& before) {
@@ -239,6 +263,9 @@ void Player::move_to(double time, const Transform& placement) {
             // It stopped at the same node as the first attempt did, whose message is the one to give.
         }
         throw;
+    }
+    for (size_t node = 0; node < objects_.size(); ++node) {
+        if (leaps(scene_, scene_.nodes[node], time_before, time)) teleport(node);
     }
 }
 

@@ -79,6 +79,9 @@ public:
     /// refuses one, all are left as they were.
     void move_to(double time, const Transform& placement);
 
+    /// Objects are at once where move_to() has set them, and leave no trail on the way.
+    void teleport();
+
     /// Call it after assigning another scene, with the same grids, to the one that is played. `before` is what that
     /// was. The gas and the time stay, and objects are made, changed and destroyed to match. The device must be idle.
     /// If it throws, the player can only be destroyed.
@@ -125,6 +128,7 @@ private:
     void send_all();
     void create_assets(size_t node);
     void send_pose(size_t node);
+    void teleport(size_t node);
     void send_changes(double time, const Transform& placement);
     void send(size_t node, size_t source);
     void send_to_renderer(size_t node, const Record& record);

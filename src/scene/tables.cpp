@@ -100,7 +100,9 @@ Table model_table() {
                  vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about X, then Y, then Z."),
                  number(F(scale), 1, {1e-6, 1e6}, "", "Metres in one unit of the file."),
                  number(F(speed), 1, {-100, 100}, "", "How fast the clip plays."),
-                 fixed(toggle(F(loop), true, "Whether the clip repeats, or holds its last pose."))}),
+                 fixed(toggle(F(loop), true,
+                              "Whether the clip repeats, or holds its last pose. In a sprite sheet, left out, it "
+                              "repeats if it ends as it began."))}),
             .links = {{"source", "file", "An .obj, .gltf or .glb file. Required."},
                       {"clip", "name", "The animation to play. Without it, the model is at rest."},
                       {"hide", "names", "Sprites: parts to leave out. * stands for any text."},

@@ -70,6 +70,11 @@ std::array<double, 3> Track::at(double time) const {
     return {between(*this, key, 0, share), between(*this, key, 1, share), between(*this, key, 2, share)};
 }
 
+bool Track::jumps(double after, double until) const {
+    if (ease == Ease::step) return at(after) != at(until);
+    return loops_before(*this, after) != loops_before(*this, until) && keys.front().value != keys.back().value;
+}
+
 double Track::integral(double time) const {
     const auto from_first_key = [&](double until) {
         const double loops = loops_before(*this, until);

@@ -25,6 +25,10 @@ struct Track {
 
     [[nodiscard]] std::array<double, 3> at(double time) const;
 
+    /// Whether its value leaps after one time, and by another: at a key of a stepped track, or where a loop starts
+    /// over.
+    [[nodiscard]] bool jumps(double after, double until) const;
+
     /// Of the first component, from time 0.
     [[nodiscard]] double integral(double time) const;
 };

@@ -70,7 +70,7 @@ struct StageProp {
     uint first_triangle;
     uint spare[2];
 };
-SHARED_SIZE(StageProp, 192)
+SHARED_SIZE(StageProp, 208)
 
 struct Setting {
     Lens lens;

@@ -87,14 +87,33 @@ TEST_F(Cli, SmokeGathersUnderAPlateInAFlowWithoutDivergence) {
     EXPECT_LT(worst, 0.01F * fastest);
 }
 
-TEST_F(Cli, AFullPoolOfBricksIsReported) {
+TEST_F(Cli, AFullPoolOfBricksGrowsUntilMemoryEnds) {
     folder().write("s.toml", R"(format = 1
-scene = { frames = 4, brick_budget = 1 }
+scene = { frames = 1, fps = 60, brick_budget = 1 }
 gas.air.voxel_size = 0.0625
-emitter.slab = { shape = "box", size = [12, 0.2, 12], smoke = 1 })");
+emitter.slab = { shape = "box", size = [4, 0.25, 4], smoke = 1, fuel = 0, noise = 0, once = true })");
+    const Outcome grown = run({"bake", "s.toml", "-o", "a.vdb"});
+    EXPECT_EQ(grown.status, 0);
+    EXPECT_EQ(grown.err, "");
+    double smoke = 0;
+    const VdbGrid density = read_vdb(folder() / "a.vdb").grid("density");
+    for (const auto& [at, value] : density.voxels) smoke += value.x * std::pow(0.0625, 3);
+    EXPECT_NEAR(smoke, 4 * 0.25 * 4, 0.04);
+
+    const Outcome vast = run({"bake", "s.toml", "-o", "b.vdb", "--set", "slab.size=5000,5000,5000"});
+    EXPECT_EQ(vast.status, 1);
+    EXPECT_THAT(vast.err, testing::AllOf(HasSubstr("gas \"air\""), HasSubstr("bricks"), HasSubstr("voxel_size")));
+    EXPECT_FALSE(std::filesystem::exists(folder() / "b.vdb"));
+}
+
+TEST_F(Cli, FlowPastTheLimitOfSubstepsIsAnError) {
+    folder().write("s.toml", R"(format = 1
+scene = { frames = 1, fps = 60, max_substeps = 2 }
+gas.air = { size = [1, 1, 1], voxel_size = 0.125, wind = [500, 0, 0] })");
     const Outcome outcome = run({"bake", "s.toml", "-o", "a.vdb"});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("warning"), HasSubstr("scene.brick_budget")));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("gas \"air\""), HasSubstr("scene.max_substeps")));
+    succeed({"bake", "s.toml", "-o", "a.vdb", "--set", "scene.max_substeps=8"});
 }
 
 TEST_F(Cli, BakeWritesChosenGridsInFullFloatsAndCentimetres) {

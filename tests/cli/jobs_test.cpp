@@ -192,13 +192,15 @@ TEST_F(Jobs, BadRangesLoopsAndGridsAreRefusedAtOnce) {
     EXPECT_THAT(files_in("out"), IsEmpty());
 }
 
-class StoredCheckpoint : public Cli, public testing::WithParamInterface<std::array<const char*, 2>> {};
+class StoredCheckpoint : public Cli,
+                         public testing::WithParamInterface<std::tuple<const char*, std::array<const char*, 2>>> {};
 
 // tests/cli/stored/README.md says how they were made. All that is in a scene was emitted before it was saved.
-TEST_P(StoredCheckpoint, OfFormat1Resumes) {
-    const std::string name = GetParam()[0];
-    const char* grid = GetParam()[1];
-    fs::copy(source_dir() / "tests/cli/stored/format-1", folder().path());
+TEST_P(StoredCheckpoint, Resumes) {
+    const auto [format, scene] = GetParam();
+    const std::string name = scene[0];
+    const char* grid = scene[1];
+    fs::copy(source_dir() / "tests/cli/stored" / format, folder().path());
     const Outcome resumed = run({"bake", name + ".toml", "-o", name + ".vdb", "--resume"});
     ASSERT_EQ(resumed.status, 0) << resumed.err;
     EXPECT_THAT(resumed.out, HasSubstr("Resuming at frame"));
@@ -215,9 +217,10 @@ TEST_P(StoredCheckpoint, OfFormat1Resumes) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Jobs, StoredCheckpoint,
-                         testing::Values(std::array{"puff", "density"}, std::array{"bricks", "density"},
-                                         std::array{"water", "surface"}),
-                         [](const auto& one) { return one.param[0]; });
+                         testing::Combine(testing::Values("format-1", "state-2"),
+                                          testing::Values(std::array{"puff", "density"},
+                                                          std::array{"bricks", "density"},
+                                                          std::array{"water", "surface"})));
 
 TEST(CheckpointFiles, SectionsComeBackAndEveryCutOrFlippedFileIsRefused) {
     const TempDir folder;

@@ -59,6 +59,29 @@ TEST_F(Cli, ALiquidsSpriteIsASolidOfItsShape) {
     EXPECT_NEAR(drawn, 16 * 8, 20);
 }
 
+TEST_F(Cli, ALiquidFillsMoreOfItsBoxThanItsBudget) {
+    folder().write("tank.toml", tank_scene);
+    const Outcome outcome = run({"bake", "tank.toml", "-o", "a.obj", "--set", "fill.size=2,1.2,2"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+    std::istringstream text(read_file(folder() / "a.obj"));
+    double level = 0;
+    for (std::string word; text >> word;) {
+        glm::dvec3 point(0);
+        if (word == "v") text >> point.x >> point.y;
+        level = std::max(level, point.y);
+    }
+    EXPECT_NEAR(level, 0.6, 0.01);
+}
+
+TEST_F(Cli, ALiquidTooThickForItsSubstepsIsWarnedOf) {
+    folder().write("tank.toml", tank_scene);
+    const Outcome outcome =
+        run({"bake", "tank.toml", "-o", "a.obj", "--set", "water.viscosity=10", "--set", "scene.max_substeps=2"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("the liquid \"water\" needs 17 substeps for its viscosity"));
+}
+
 using LongCli = Cli;
 
 TEST_F(LongCli, ABakedLiquidIsDrawnAsTheLiveOneWas) {

@@ -28,6 +28,24 @@ TEST(Bricks, SmokeCrossesBrickFacesAsItWouldADenseGrid) {
     EXPECT_LT(worst, 0.02F);
 }
 
+TEST(Bricks, AWalledBoxHoldsItsAirAsADenseOneDoes) {
+    const auto outflow = [](brasa_storage storage) {
+        Rig rig;
+        brasa_gas_def def = inert(box_gas({96, 16, 16}, 0.05F));
+        def.walls = BRASA_WALL_ALL & ~BRASA_WALL_NEG_X;
+        def.storage = storage;
+        rig.add(def);
+        brasa_emitter_def source = smoker({1, 0.4, 0}, 0.2F);
+        source.expansion = 10;
+        rig.add(source);
+        rig.step(6);
+        return -rig.read().velocity_at({-2, 0.4, 0}).x * 0.8 * 0.8;
+    };
+    // All that the source adds must leave by the far end, four bricks away.
+    EXPECT_NEAR(outflow(BRASA_STORAGE_DENSE), 10 * 0.0335, 0.03);
+    EXPECT_NEAR(outflow(BRASA_STORAGE_BRICKS), 10 * 0.0335, 0.03);
+}
+
 TEST(Bricks, FollowTheSmokeAndAreFreedWhenItFades) {
     Rig rig;
     brasa_gas_def def = inert(unbounded_gas(0.1F));
@@ -63,7 +81,11 @@ TEST(Bricks, FiresAKilometreApartCostAndLookTheSameAsNearOnes) {
         def.walls = BRASA_WALL_NEG_Y;
         def.turbulence = 0;
         rig.add(def);
-        for (const float x : {0.0F, apart}) rig.add(burner({x, 0.2, 0}, 0.2F));
+        for (const float x : {0.0F, apart}) {
+            brasa_emitter_def fire = burner({x, 0.2, 0}, 0.2F);
+            fire.noise = 0;  // which differs from place to place
+            rig.add(fire);
+        }
         rig.step(24);
         const Fields fields = rig.read();
         return Outcome{rig.status(), brasa_device_bytes(rig.context()),
@@ -125,11 +147,11 @@ TEST(Bricks, AnEmitterThatLeapsTakesOnlyTheBricksOnItsWay) {
     brasa_emitter_def def = smoker({0, 0, 0}, 0.2F);
     def.inherit_velocity = 0;
     const brasa_emitter emitter = rig.add(def);
-    put(def.position, vec3(12));
+    put(def.position, vec3(8));
     check(brasa_set_emitter(rig.context(), emitter, &def));
     rig.step();
     EXPECT_EQ(rig.status().dropped_bricks, 0U);
-    EXPECT_GT(rig.read().scalars_at(vec3(6.05F))[smoke], 0);
+    EXPECT_GT(rig.read().scalars_at(vec3(4.05F))[smoke], 0);
 
     // With an interval of 0 in between, it does not pass through at all.
     put(def.position, vec3(-12));

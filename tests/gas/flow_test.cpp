@@ -44,6 +44,37 @@ INSTANTIATE_TEST_SUITE_P(Boxes, Leak,
                                              {13, 29, 15}, BRASA_WALL_POS_Y | BRASA_WALL_NEG_X, BRASA_STORAGE_DENSE, 2},
                                          LeakCase{{23, 37, 19}, BRASA_WALL_NEG_Y, BRASA_STORAGE_BRICKS, 1}));
 
+struct Flame {
+    float voxel_size, radius, speed;
+};
+
+class SmallFire : public testing::TestWithParam<Flame> {};
+
+TEST_P(SmallFire, LeaksUnderOnePercent) {
+    const auto [voxel_size, radius, speed] = GetParam();
+    Rig rig;
+    brasa_gas_def def = box_gas({24, 48, 24}, voxel_size);
+    def.buoyancy = 0.4F;
+    def.vorticity = 3;
+    def.turbulence = 10;
+    def.turbulence_size = radius;
+    def.expansion = 0;
+    rig.add(def);
+    brasa_emitter_def head = burner({0, 1.5F * radius, 0}, radius);
+    head.temperature = 2000;
+    head.noise_size = radius / 2;
+    head.velocity[1] = speed;
+    rig.add(head);
+    for (int round = 0; round < 4; ++round) {
+        rig.step(6);
+        EXPECT_LE(rig.read().leak(), 0.01) << round;
+    }
+}
+
+// A torch, a match and a blowlamp.
+INSTANTIATE_TEST_SUITE_P(Sizes, SmallFire,
+                         testing::Values(Flame{0.0125F, 0.08F, 0}, Flame{0.002F, 0.01F, 0}, Flame{0.02F, 0.08F, 4}));
+
 /// A disc of smoke after one whole turn about the middle of the box.
 struct Turned {
     double error;  ///< the L1 distance from where it started, over its amount
@@ -108,6 +139,25 @@ TEST_P(Flow, WindCarriesSmokeAtItsSpeed) {
                   0.025F / static_cast<float>(detail))
             << detail;
         EXPECT_NEAR(after.amount(smoke) / before.amount(smoke), 1, 0.08) << detail;
+    }
+}
+
+TEST_P(Flow, WindBlowsTowardAWallAndAwayFromIt) {
+    for (const brasa_wall wall : {BRASA_WALL_NEG_X, BRASA_WALL_POS_X}) {
+        for (const float wind : {-2.0F, 2.0F}) {
+            Rig rig;
+            brasa_gas_def def = air({48, 12, 12}, 0.05F, wall);
+            def.wind[0] = wind;
+            rig.add(def);
+            rig.add(smoke_block({0, 0.3, 0}, vec3(3)));
+            rig.step(24);
+            // A wall's effect dies away within a few of its widths.
+            const Fields fields = rig.read();
+            const float side = wall == BRASA_WALL_POS_X ? 1 : -1;
+            EXPECT_NEAR(fields.velocity_at({-0.5F * side, 0.3, 0}).x / wind, 1, 0.15) << wall << ' ' << wind;
+            EXPECT_LT(fields.velocity_at({1.17F * side, 0.3, 0}).x / wind, 0.5F) << wall << ' ' << wind;
+            EXPECT_LE(fields.leak(), 0.01);
+        }
     }
 }
 

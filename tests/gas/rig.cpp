@@ -1,5 +1,6 @@
 #include "gas/rig.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -163,6 +164,13 @@ double Fields::leak() const {
     return stage::measure_leak(snapshot);
 }
 
+bool same_voxels(const Fields& one, const Fields& other) {
+    return std::ranges::is_permutation(
+        one.snapshot.blocks, other.snapshot.blocks, [](const GasBlock& a, const GasBlock& b) {
+            return a.first == b.first && a.velocity == b.velocity && a.scalars == b.scalars;
+        });
+}
+
 Rig::Rig(bool optional_features, std::function<void(const char*)> on_pass) : on_pass_(std::move(on_pass)) {
     brasa_context_def def = simulation_only();
     if (!optional_features) def.features = 0;
@@ -181,6 +189,15 @@ Rig Rig::with(const std::function<void(brasa_context_def&)>& change) {
     brasa_context_def def = simulation_only();
     change(def);
     return Rig(def);
+}
+
+Rig Rig::that_waits() {
+    return with([](brasa_context_def& def) {
+        def.on_wait = [](void* /*user*/, VkCommandBuffer /*commands*/) {
+            device().flush();
+            return VK_SUCCESS;
+        };
+    });
 }
 
 void Rig::change_world(const std::function<void(brasa_world_def&)>& change) {
@@ -235,6 +252,13 @@ void Rig::step(int count, float interval, const std::function<void(float)>& befo
                 check(brasa_cmd_step(context(), commands, interval));
             }
         });
+    }
+}
+
+void Rig::play(int frames, const std::function<void(float)>& before_each) {
+    for (int frame = 0; frame < frames; ++frame) {
+        check(brasa_begin_frame(context()));
+        step(1, step_seconds, before_each);
     }
 }
 

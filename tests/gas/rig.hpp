@@ -68,6 +68,9 @@ public:
     /// On a context def that `change` has seen.
     static Rig with(const std::function<void(brasa_context_def&)>& change);
 
+    /// With `on_wait`, as the tools have it.
+    static Rig that_waits();
+
     [[nodiscard]] brasa_context* context() const { return context_.get(); }
 
     void change_world(const std::function<void(brasa_world_def&)>& change);
@@ -80,6 +83,9 @@ public:
 
     /// `before_each` gets the time at the step's end.
     void step(int count = 1, float interval = step_seconds, const std::function<void(float)>& before_each = {});
+
+    /// As a game does: each step is a frame, and a command buffer of its own.
+    void play(int frames, const std::function<void(float)>& before_each = {});
 
     void warm_up(brasa_gas gas, float seconds) const;
 
@@ -104,6 +110,9 @@ private:
     brasa_gas latest_{};
     float time_ = 0;
 };
+
+/// Whether two gases have the same bricks, with the same bits in them.
+bool same_voxels(const Fields& one, const Fields& other);
 
 /// For suites that run in both storages.
 inline const auto both_storages = testing::Values(BRASA_STORAGE_DENSE, BRASA_STORAGE_BRICKS);

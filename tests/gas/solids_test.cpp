@@ -197,6 +197,54 @@ TEST_P(Solids, ABallThatStartsToMoveMakesADipole) {
     EXPECT_NEAR(fields.velocity_at(centre + vec3(0, 0.4, 0)).x / (-speed / 16 * std::pow(0.38 / 0.4, 3)), 1, 0.3);
 }
 
+TEST_P(Solids, AGrowingSolidPushesOutTheVolumeThatItGains) {
+    for (const brasa_shape shape : {BRASA_SHAPE_SPHERE, BRASA_SHAPE_BOX}) {
+        Rig rig;
+        rig.add(air({16, 32, 16}, voxel, BRASA_WALL_ALL & ~BRASA_WALL_POS_Y));
+        brasa_collider_def def = brasa_default_collider_def();
+        def.shape = shape;
+        put(def.position, middle);
+        def.radius = 0.2F;
+        put(def.size, {0.39, 0.3, 0.39});
+        const brasa_collider solid = rig.add(def);
+        constexpr float growth = 0.3F;  // m/s
+        rig.step(4, step_seconds, [&](float) {
+            def.radius += growth * step_seconds;
+            def.size[1] += growth * step_seconds;
+            check(brasa_set_collider(rig.context(), solid, &def));
+        });
+        double outflow = 0;
+        rig.read().each_velocity(
+            [&](vec3 p, vec3 faces) { outflow += std::abs(p.y - 1.02F) < voxel / 2 ? faces.y * voxel * voxel : 0; });
+        const double area = shape == BRASA_SHAPE_BOX ? 0.39 * 0.39 : 4 * glm::pi<double>() * def.radius * def.radius;
+        EXPECT_NEAR(outflow / (area * growth), 1, 0.2) << shape;
+    }
+}
+
+TEST_P(Solids, NoMomentumCrossesAThinWall) {
+    for (const float tilt : {0.0F, 20.0F}) {
+        Rig rig;
+        brasa_gas_def gas = air({24, 24, 16}, voxel, BRASA_WALL_ALL);
+        gas.vorticity = 4;
+        gas.pressure_cycles = 12;  // so that the projection's own error does not count
+        rig.add(gas);
+        brasa_collider_def wall = sheet(rig, Wall::plane, middle);
+        wall.rotation[2] = tilt;
+        rig.add(wall);
+        rig.add(smoke_block(middle, vec3(2)));
+        brasa_emitter_def jet = smoker({-0.15, 0.2, 0}, 0.1F);
+        put(jet.velocity, {4, 5, 0});
+        rig.add(jet);
+        rig.step(12);
+        const vec3 normal = glm::quat(glm::radians(vec3(0, 0, tilt))) * vec3(0, 1, 0);
+        float beyond = 0;
+        rig.read().each_velocity([&](vec3 p, vec3 faces) {
+            if (glm::dot(p - middle, normal) > 0) beyond = std::max(beyond, glm::length(faces));
+        });
+        EXPECT_LT(beyond, 0.01F) << tilt;
+    }
+}
+
 TEST_P(Solids, ARemovedWallLetsSmokeThrough) {
     Rig rig;
     rig.add(air({16, 24, 16}, voxel));

@@ -238,13 +238,75 @@ TEST(SavedStates, OneThatDoesNotFitIsRefusedAndChangesNothing) {
     EXPECT_EQ(restore(other, state), "\"gas 0/voxel size\" differs between the state and the context");
 }
 
+TEST(SavedStates, SpeedsThatAreStillOnTheirWayAreKept) {
+    // The smoke falls ever faster, so each late reading changes the substeps.
+    const auto falling = [] {
+        Rig rig = Rig::with([](brasa_context_def& def) { def.frames_in_flight = 3; });
+        rig.change_world([](brasa_world_def& world) { put(world.gravity, {0, -900, 0}); });
+        brasa_gas_def def = inert(box_gas({8, 16, 8}, 0.05F));
+        def.smoke_weight = 1;
+        rig.add(def);
+        rig.add(smoker({0, 0, 0}, 10));
+        return rig;
+    };
+    const auto substeps_after = [](Rig& rig) {
+        std::vector<uint32_t> counts;
+        for (int frame = 0; frame < 4; ++frame) {
+            rig.play(1);
+            counts.push_back(rig.status().substeps);
+        }
+        return counts;
+    };
+    Rig unbroken = falling();
+    unbroken.play(5);
+    Rig resumed = falling();
+    ASSERT_EQ(restore(resumed, save(unbroken)), "");
+    const std::vector<uint32_t> expected = substeps_after(unbroken);
+    EXPECT_GT(expected[1], 1U);
+    EXPECT_EQ(substeps_after(resumed), expected);
+    EXPECT_TRUE(same_voxels(resumed.read(), unbroken.read()));
+}
+
+TEST(SavedStates, OfBudgetsThatHaveGrownAreRestoredWhereTheHostWaits) {
+    const auto small = [](Rig rig) {
+        rig.change_world([](brasa_world_def& world) { world.brick_budget = 1; });
+        brasa_liquid_def tank = brasa_default_liquid_def();
+        tank.voxel_size = 0.125F;
+        tank.particle_budget = 0.01F;
+        brasa_liquid liquid{};
+        check(brasa_create_liquid(rig.context(), &tank, &liquid));
+        rig.add(unbounded_gas(0.1F));
+        rig.add(burner({0, 0.3F, 0}, 0.3F));
+        return rig;
+    };
+    Rig unbroken = small(Rig::that_waits());
+    const Bytes at_start = save(unbroken);
+    const uint32_t first_bricks = unbroken.status().pool_bricks;
+    unbroken.step(2);
+    ASSERT_GT(unbroken.status().pool_bricks, first_bricks);
+    const Bytes grown = save(unbroken);
+    unbroken.step(2);
+    const Fields expected = unbroken.read();
+
+    Rig resumed = small(Rig::that_waits());
+    ASSERT_EQ(restore(resumed, grown), "");
+    resumed.step(2);
+    EXPECT_TRUE(same_voxels(resumed.read(), expected));
+    EXPECT_TRUE(same_voxels(resumed.read({0, 1}), unbroken.read({0, 1})));
+
+    ASSERT_EQ(restore(unbroken, at_start), "");
+    unbroken.step(4);
+    EXPECT_TRUE(same_voxels(unbroken.read(), expected));
+    EXPECT_NE(restore(small(Rig()), grown), "");
+}
+
 TEST(SavedStates, ABufferThatIsTooSmallIsRefused) {
     const Rig rig;
     const stage::HostBuffer buffer(device(), 16);
     device().run([&](VkCommandBuffer commands) {
         EXPECT_EQ(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), 16),
                   BRASA_ERROR_ARGUMENT);
-        EXPECT_STREQ(brasa_last_error(), "the state takes 32 bytes, and the buffer has 16");
+        EXPECT_THAT(brasa_last_error(), testing::MatchesRegex("the state takes [0-9]+ bytes, and the buffer has 16"));
     });
 }
 

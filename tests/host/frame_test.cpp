@@ -364,7 +364,7 @@ TEST(Host, ItIsWarnedOnceWhenAGasLosesBricks) {
         rig.step();
         check(brasa_begin_frame(rig.context()));
     }
-    EXPECT_THAT(spy.warnings, ElementsAre(HasSubstr("lost its faintest bricks")));
+    EXPECT_THAT(spy.warnings, ElementsAre(HasSubstr("lost its least visible bricks")));
 }
 
 }  // namespace

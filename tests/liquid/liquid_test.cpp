@@ -226,6 +226,66 @@ TEST(Liquid, APourGivesItsAreaTimesItsSpeedAndADrainTakesItAway) {
     EXPECT_LT(tank.status().particles * std::pow(0.04, 3) / 8, 0.01 * poured);
 }
 
+TEST(Liquid, AFastHosePoursItsAreaTimesItsSpeedInOneStream) {
+    constexpr float voxel = 0.02F, speed = 10, side = 4 * voxel;
+    for (const float thickness : {voxel, side}) {
+        const Tank tank(closed_box({40, 8, 8}, voxel), vec3(0));
+        brasa_emitter_def hose = block_between({0.04, 0.04, 0.04}, {0.04F + thickness, 0.12, 0.12});
+        hose.once = 0;
+        hose.velocity[0] = speed;
+        tank.add(hose);
+        tank.step(3);
+        const double length = thickness + speed * 3 / 60;
+        EXPECT_NEAR(tank.status().particles * std::pow(voxel, 3) / 8 / (side * side * length), 1, 0.08) << thickness;
+        const Surface surface = tank.read();
+        for (int i = 4; i < 25; ++i) EXPECT_GT(surface.at({voxel * static_cast<float>(i), 0.08, 0.08}), 0.5F) << i;
+    }
+}
+
+TEST(Liquid, AThrownBlockHasItsVelocityWhereItNowIs) {
+    const Tank tank(closed_box({40, 8, 8}, 0.02F), vec3(0));
+    brasa_emitter_def block = block_between({0.04, 0.04, 0.04}, {0.12, 0.12, 0.12});
+    block.velocity[0] = 10;
+    tank.add(block);
+    tank.step(3);
+    const stage::GasBlock voxels = tank.read().snapshot.blocks.front();
+    int inside = 0;
+    for (size_t i = 0; i < voxels.scalars.size(); ++i) {
+        if (stage::unpack(voxels.scalars[i]).z <= 0.5F) continue;
+        ++inside;
+        EXPECT_NEAR(stage::unpack(voxels.velocity[i]).x, 10, 0.1);
+        EXPECT_NEAR((static_cast<double>(i % 40) + 0.5) * 0.02, 0.08 + 0.5, 0.05);
+    }
+    EXPECT_GT(inside, 20);
+}
+
+TEST(Liquid, AFillBeyondAGamesBudgetFillsFromTheBottomUp) {
+    brasa_liquid_def def = closed_box({8, 16, 8}, 0.04F);
+    def.particle_budget = 0.5F;
+    const Tank tank(def);
+    tank.add(block_between(vec3(-1), {1, 0.48, 1}));
+    tank.step();
+    EXPECT_GT(tank.status().starved_substeps, 0);
+    EXPECT_NEAR(tank.read().reach({0.16, 0, 0.16}, {0, 1, 0}), 0.32, 0.01);
+}
+
+TEST(Liquid, NoMomentumCrossesAThinWall) {
+    const Tank tank(closed_box({16, 8, 12}, 0.04F), vec3(0));
+    tank.add(block_between(vec3(-1), {1, 0.2, 1}));
+    brasa_collider_def wall = brasa_default_collider_def();
+    wall.shape = BRASA_SHAPE_BOX;
+    put(wall.position, {0, 0, 0.24});
+    put(wall.size, {3, 3, 0.004});
+    tank.add(wall);
+    brasa_emitter_def stirrer = block_between({0.2, 0.04, 0.16}, {0.36, 0.16, 0.23});
+    stirrer.once = 0;
+    stirrer.velocity[0] = 1;
+    tank.add(stirrer);
+    tank.step(10);
+    EXPECT_GT(tank.probe({0.4, 0.1, 0.22}).velocity[0], 0.3F);
+    EXPECT_NEAR(tank.probe({0.4, 0.1, 0.26}).velocity[0], 0, 0.02F);
+}
+
 TEST(Liquid, ProbesGiveTheWatersDepthAndVelocity) {
     const Tank tank(closed_box({8, 24, 8}, 0.04F));
     tank.add(block_between(vec3(-1), {1, 0.2, 1}));

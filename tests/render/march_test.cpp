@@ -3,6 +3,7 @@
 
 #include "render/black_body.hpp"
 #include "render/studio.hpp"
+#include "support/device.hpp"
 
 namespace brasa::test {
 namespace {
@@ -17,6 +18,19 @@ TEST_F(March, AGasSlabObeysBeerLambertAtAnyStep) {
         renderer.ray_step = ray_step;
         EXPECT_NEAR((1 - draw().middle().a) / std::exp(-1.6), 1, 0.01) << ray_step;
     }
+}
+
+TEST_F(March, AVolumeShowsAfterTheFirstCommandsWereDiscarded) {
+    add(plain_volume(), block(vec3(1), smoke));
+    struct Abandoned : std::exception {};
+    const auto abandon = [&](VkCommandBuffer commands) {
+        check(brasa_cmd_light(context(), commands, &camera));
+        throw Abandoned();
+    };
+    check(brasa_set_renderer(context(), &renderer));
+    EXPECT_THROW(device().run(abandon), Abandoned);
+    check(brasa_begin_frame(context()));
+    EXPECT_NEAR((1 - draw().middle().a) / std::exp(-1.0), 1, 0.01);
 }
 
 TEST_F(March, GasesOfAnyStorageAndDetailAndVolumesAllDimOneRay) {

@@ -241,6 +241,19 @@ TEST_F(InstanceTest, CopiesStandWhereTheHostPutsThem) {
     EXPECT_EQ(brasa_scene_update(nullptr, tick), BRASA_ERROR_ARGUMENT);
 }
 
+TEST_F(InstanceTest, ATeleportTakesNoSubsteps) {
+    const Loaded scene = load(std::string(box) + "emitter.head = { position = [0, 0.25, 0] }");
+    for (const bool teleports : {true, false}) {
+        const Instance torch = make(scene);
+        const Triple away{2, 0, 0};
+        ok((teleports ? brasa_scene_teleport : brasa_scene_place)(torch.get(), away.data(), nullptr));
+        play({&torch}, 1);
+        brasa_gas_status status{.struct_size = sizeof status};
+        check(brasa_get_gas_status(context(), find(torch, "fire").gas, &status));
+        EXPECT_EQ(status.substeps == 1, teleports);
+    }
+}
+
 TEST_F(InstanceTest, TakesVolumesFromTheHostAndAddsLightsOnlyIfAsked) {
     const Loaded scene = load("volume.cloud = { source = 'c_1.vdb' }\nlight.sun = {}");
     EXPECT_EQ(find(make(scene), "sun").light.generation, 0);

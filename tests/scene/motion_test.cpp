@@ -174,6 +174,11 @@ TEST(Framing, UnboundedGasIsShownAlongItsEmittersWholePath) {
     }
 }
 
+TEST(Framing, UnboundedGasIsShownDownwind) {
+    EXPECT_LT(reach(read("gas.g.wind = [8, 0, 0]\n[emitter.e]"), {7, 1, 0}), 1);
+    EXPECT_GT(reach(read("[gas.g]\n[emitter.e]"), {7, 1, 0}), 1);
+}
+
 TEST(Framing, AnAttachedCameraKeepsAMovingBoxLarge) {
     const Scene scene = read(R"(camera.attach = "g"
 gas.g = { size = [1, 1, 1], position = { keys = [[0, [0, 0, 0]], [2, [50, 0, 0]]] } })");

@@ -108,6 +108,19 @@ TEST_F(PlayerTest, KeysActWithinAFrameAndFromTimeZero) {
     EXPECT_EQ(smoke_at(gas, {-0.01, 0, 0}), 0);
 }
 
+TEST_F(PlayerTest, AKeyThatLeapsLeavesNoTrail) {
+    for (const char* keys :
+         {"keys = [[0, [-0.7, 0, 0]], [0.05, [0.7, 0, 0]]], ease = \"step\"",
+          "keys = [[0, [0.7, 0, 0]], [0.02, [0.7, 0, 0]], [0.0201, [0.7, 2, 0]], [0.03, [-0.7, 2, 0]], "
+          "[0.0301, [-0.7, 0, 0]], [0.06, [-0.7, 0, 0]]], loop = true"}) {
+        const std::string path = fmt::format("position = {{ {} }}", keys);
+        const stage::GasSnapshot gas = play(read(std::string(still_air) + path, {"scene.max_step=0.005"}), 2);
+        EXPECT_GT(smoke_at(gas, {-0.7, 0, 0}), 0.5) << keys;
+        EXPECT_GT(smoke_at(gas, {0.7, 0, 0}), 0.5) << keys;
+        EXPECT_EQ(smoke_at(gas, {0, 0, 0}), 0) << keys;
+    }
+}
+
 TEST_F(PlayerTest, ABoxFollowsItsEmitter) {
     const std::string path = "position = { keys = [[0, [0, 0, 0]], [0.2, [3, 0, 0]]] }";
     const stage::GasSnapshot gas = play(read(std::string(still_air) + path, {"air.attach=pen"}), 6);

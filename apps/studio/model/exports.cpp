@@ -74,10 +74,7 @@ bake::Remarks export_frames(const ExportPlan& plan, const scene::SceneSource& so
     bake::Simulation simulation(device, scene, context);
     output->write(simulation, progress);
     bake::Remarks remarks = output->remarks();
-    if (simulation.dropped_bricks())
-        remarks.warnings.emplace_back("the faintest gas was dropped: raise the scene's brick budget");
-    if (simulation.ran_out_of_particles())
-        remarks.warnings.emplace_back("a liquid spent its particle budget, so its emitters stopped");
+    std::ranges::copy(simulation.warnings(), std::back_inserter(remarks.warnings));
     return remarks;
 }
 

@@ -10,7 +10,10 @@
 namespace brasa::studio {
 
 LiveScene::LiveScene(stage::Device& device)
-    : device_(device), context_(make_context(device.context_def())), stage_(device, context_.get(), 16, 16) {
+    : device_(device),
+      monitor_(device),
+      context_(make_context(monitor_.attached_to(device.context_def()))),
+      stage_(device, context_.get(), 16, 16) {
     if (device.timestamp_bits() == 0) return;
     timer_.emplace(device);
     stage_.bracket([this](VkCommandBuffer commands) { timer_->begin_step(commands); },
@@ -29,6 +32,8 @@ void LiveScene::rewind() {
     steps_done_ = 0;
     slice_reach_ = {};
     step_ms_ = 0;
+    fault_.reset();
+    monitor_.forget_warnings();
     player_.emplace(played_, context_.get());
 }
 
@@ -48,6 +53,7 @@ bool LiveScene::take(std::shared_ptr<const scene::Scene> scene, Quality quality)
         if (goes_on) {
             const scene::Scene before = std::exchange(played_, std::move(next));
             player_->follow_change(before);
+            fault_.reset();
         } else {
             start(*scene, quality);
         }
@@ -78,11 +84,12 @@ bool LiveScene::step_toward(int frame) {
     }
     if (steps_done_ == steps_.count) return false;
     step_ms_ = milliseconds_of([&] {
-        device_.run([&](VkCommandBuffer commands) {
+        const auto fault = monitor_.run_step(played_, *player_, context_.get(), [&](VkCommandBuffer commands) {
             if (timer_) timer_->begin_step(commands);
             player_->record_step(commands, steps_.end_of(steps_done_ + 1));
             if (timer_) timer_->end_step(commands);
         });
+        if (!fault_) fault_ = fault;
     });
     ++steps_done_;
     return true;
@@ -126,15 +133,7 @@ uint64_t LiveScene::voxels() const {
 }
 
 std::string LiveScene::warning() const {
-    for (const size_t node : player_->gases()) {
-        brasa_liquid_status liquid{.struct_size = sizeof liquid};
-        if (played_.nodes[node].is<brasa_liquid_def>())
-            check(brasa_get_liquid_status(context_.get(), player_->gas(node), &liquid));
-        if (liquid.starved_substeps > 0) return "A liquid spent its particle budget, so its emitters stopped";
-        if (quality_ == Quality::full && status(node).dropped_bricks > 0)
-            return "The faintest gas was dropped: raise the scene's brick budget";
-    }
-    return {};
+    return fault_.value_or(monitor_.warnings().empty() ? std::string() : monitor_.warnings().front());
 }
 
 }  // namespace brasa::studio

@@ -1,10 +1,9 @@
 // A scene that runs on a device, and takes changes while it does. Every call waits for the device.
 #pragma once
 
+#include "bake/step_monitor.hpp"
 #include "preview/draft.hpp"
 #include "preview/slice.hpp"
-#include "scene/player.hpp"
-#include "stage/device.hpp"
 #include "stage/pass_timer.hpp"
 #include "stage/stage.hpp"
 
@@ -41,7 +40,7 @@ public:
     [[nodiscard]] uint64_t bytes() const { return brasa_device_bytes(context_.get()); }
     [[nodiscard]] uint64_t voxels() const;
 
-    /// Of a budget that ran out.
+    /// Of a limit that the steps have met.
     [[nodiscard]] std::string warning() const;
 
 private:
@@ -51,6 +50,7 @@ private:
 
     stage::Device& device_;
     std::optional<stage::PassTimer> timer_;  ///< if the device has timestamps
+    bake::StepMonitor monitor_;
     Context context_;
     stage::Stage stage_;
 
@@ -64,6 +64,7 @@ private:
     scene::Steps steps_;
     int64_t steps_done_ = 0;
 
+    std::optional<std::string> fault_;  ///< the first that would stop a bake
     std::string sliced_node_;
     scene::Bounds slice_reach_;
     double step_ms_ = 0, draw_ms_ = 0;

@@ -1,0 +1,16 @@
+// How many multigrid cycles keep a gas's leak under 1%.
+#pragma once
+
+#include "gas/objects.hpp"
+
+namespace brasa::gas {
+
+/// Whether a collider acts on a gas.
+bool meets(const Objects& objects, const Gas& gas, const brasa_collider_def& collider);
+
+/// Sets each gas's `cycles_for_emitters`, once its substeps are chosen.
+void choose_cycles(Objects& objects, const Substep& step);
+
+uint32_t cycles_needed(const Objects& objects, const Gas& gas);
+
+}  // namespace brasa::gas

@@ -48,7 +48,7 @@ endif()
 
 if(BRASA_BUILD_TOOLS)
     find_package(Vulkan 1.2 REQUIRED)
-    foreach(part src/formats src/stage src/bake src/flipbook src/sprite src/sheet bench apps/cli)
+    foreach(part src/os src/formats src/host src/stage src/sprite src/export bench apps/cli)
         add_subdirectory(${part})
     endforeach()
     if(BRASA_BUILD_STUDIO)

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/param.hpp"
+#include "bench/leak.hpp"
 #include "scene/view.hpp"
-#include "stage/leak.hpp"
 #include "stage/picture.hpp"
 
 namespace brasa::bench {
@@ -19,20 +19,19 @@ double median(std::vector<double> values) {
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-void record_step(bake::Simulation& simulation, VkCommandBuffer commands) {
-    simulation.player().record_steps_to(commands, simulation.player().time() + step_seconds);
+void record_step(host::Runner& runner, VkCommandBuffer commands) {
+    runner.player().record_steps_to(commands, runner.player().time() + step_seconds);
 }
 
 /// The library's picture of a scene, as a game would ask for it.
 class Painter {
 public:
-    explicit Painter(bake::Simulation& simulation)
-        : context_(simulation.context()),
-          view_(scene::view_at(simulation.scene(), simulation.player().time())),
-          images_(simulation.device().context_def()),
-          colour_(simulation.device(), images_, glm::uvec3(view_.settings.width, view_.settings.height, 0)),
-          half_(simulation.device(), images_, glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {
-    }
+    explicit Painter(host::Runner& runner)
+        : context_(runner.context()),
+          view_(scene::view_at(runner.scene(), runner.player().time())),
+          images_(runner.device().context_def()),
+          colour_(runner.device(), images_, glm::uvec3(view_.settings.width, view_.settings.height, 0)),
+          half_(runner.device(), images_, glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {}
 
     void record(VkCommandBuffer commands) {
         // A camera that stood quite still before still gas would be spared the lighting.
@@ -66,8 +65,8 @@ private:
 /// Records the work that is timed, once.
 using Recorder = std::function<void(VkCommandBuffer)>;
 
-std::vector<stage::StepTime> time_steps(stage::Device& device, const Recorder& record, stage::PassTimer& timer,
-                                        int steps) {
+std::vector<host::StepTime> time_steps(host::Device& device, const Recorder& record, host::PassTimer& timer,
+                                       int steps) {
     device.run([&](VkCommandBuffer commands) {
         for (int i = 0; i < steps; ++i) {
             timer.begin_step(commands);
@@ -78,20 +77,20 @@ std::vector<stage::StepTime> time_steps(stage::Device& device, const Recorder& r
     return timer.collect();
 }
 
-double median_total(const std::vector<stage::StepTime>& steps) {
+double median_total(const std::vector<host::StepTime>& steps) {
     std::vector<double> times(steps.size());
-    std::ranges::transform(steps, times.begin(), &stage::StepTime::ms);
+    std::ranges::transform(steps, times.begin(), &host::StepTime::ms);
     return median(times);
 }
 
 // A pass that a step left out took no time in it.
-std::vector<stage::PassTime> median_passes(const std::vector<stage::StepTime>& steps) {
-    std::vector<stage::PassTime> passes;
+std::vector<host::PassTime> median_passes(const std::vector<host::StepTime>& steps) {
+    std::vector<host::PassTime> passes;
     std::vector<std::vector<double>> times;
     for (size_t step = 0; step < steps.size(); ++step) {
-        for (const stage::PassTime& pass : steps[step].passes) {
+        for (const host::PassTime& pass : steps[step].passes) {
             const auto index =
-                static_cast<size_t>(std::ranges::find(passes, pass.name, &stage::PassTime::name) - passes.begin());
+                static_cast<size_t>(std::ranges::find(passes, pass.name, &host::PassTime::name) - passes.begin());
             if (index == passes.size()) {
                 passes.push_back(pass);
                 times.emplace_back(steps.size());
@@ -103,7 +102,7 @@ std::vector<stage::PassTime> median_passes(const std::vector<stage::StepTime>& s
     return passes;
 }
 
-void time_by_the_wall(stage::Device& device, const Recorder& record, int steps, Result& result) {
+void time_by_the_wall(host::Device& device, const Recorder& record, int steps, Result& result) {
     using Clock = std::chrono::steady_clock;
     using Milliseconds = std::chrono::duration<double, std::milli>;
     const Clock::time_point start = Clock::now();
@@ -117,24 +116,24 @@ void time_by_the_wall(stage::Device& device, const Recorder& record, int steps, 
 }
 
 /// A card that has idled, as it does while kernels compile, runs at a third of its speed until it has worked a while.
-void wake_device(stage::Device& device, const scene::Scene& scene, const brasa_context_def& context) {
+void wake_device(host::Device& device, const scene::Scene& scene, const brasa_context_def& context) {
     if (device.info().type == "cpu") return;
     using Clock = std::chrono::steady_clock;
-    bake::Simulation simulation(device, scene, context, bake::Simulation::Mode::game);
+    host::Runner runner(device, scene, context, host::Runner::Mode::game);
     for (const Clock::time_point start = Clock::now(); Clock::now() - start < std::chrono::milliseconds(500);) {
         device.run([&](VkCommandBuffer commands) {
-            for (int i = 0; i < 10; ++i) record_step(simulation, commands);
+            for (int i = 0; i < 10; ++i) record_step(runner, commands);
         });
     }
 }
 
-stage::GasSnapshot read_gas(bake::Simulation& simulation, size_t node) {
-    return stage::read_gas(simulation.device(), simulation.context(), simulation.player().gas(node));
+host::GasSnapshot read_gas(host::Runner& runner, size_t node) {
+    return host::read_gas(runner.device(), runner.context(), runner.player().gas(node));
 }
 
 /// A texel's heat and smoke. Half floats from 0 up sort as their bits do, and the rest sort below them. Converting a
 /// billion voxels would take longer than timing them.
-glm::i16vec2 heat_and_smoke_bits(stage::Texel texel) {
+glm::i16vec2 heat_and_smoke_bits(host::Texel texel) {
     return {static_cast<int16_t>(texel), static_cast<int16_t>(texel >> 32U)};
 }
 
@@ -146,15 +145,15 @@ int16_t hundredth_of(int16_t peak) {
 }
 
 // The voxels with heat or smoke above 1% of its peak.
-uint64_t count_occupied(const stage::GasSnapshot& gas) {
+uint64_t count_occupied(const host::GasSnapshot& gas) {
     glm::i16vec2 peak(0);
-    for (const stage::GasBlock& block : gas.blocks) {
-        for (const stage::Texel texel : block.scalars) peak = glm::max(peak, heat_and_smoke_bits(texel));
+    for (const host::GasBlock& block : gas.blocks) {
+        for (const host::Texel texel : block.scalars) peak = glm::max(peak, heat_and_smoke_bits(texel));
     }
     const glm::i16vec2 faint(hundredth_of(peak.x), hundredth_of(peak.y));
     uint64_t count = 0;
-    for (const stage::GasBlock& block : gas.blocks) {
-        count += static_cast<uint64_t>(std::ranges::count_if(block.scalars, [&](stage::Texel texel) {
+    for (const host::GasBlock& block : gas.blocks) {
+        count += static_cast<uint64_t>(std::ranges::count_if(block.scalars, [&](host::Texel texel) {
             const glm::i16vec2 bits = heat_and_smoke_bits(texel);
             return bits.x > faint.x || bits.y > faint.y;
         }));
@@ -162,18 +161,18 @@ uint64_t count_occupied(const stage::GasSnapshot& gas) {
     return count;
 }
 
-void measure_contents(bake::Simulation& simulation, Result& result) {
+void measure_contents(host::Runner& runner, Result& result) {
     uint64_t occupied = 0;
-    for (const size_t node : simulation.scene().gases()) {
-        const stage::GasSnapshot gas = read_gas(simulation, node);
-        const brasa_gas_status status = simulation.status(node);
+    for (const size_t node : runner.scene().gases()) {
+        const host::GasSnapshot gas = read_gas(runner, node);
+        const brasa_gas_status status = runner.status(node);
         result.substeps = std::max(result.substeps, status.substeps);
         result.dropped_bricks = result.dropped_bricks || status.dropped_bricks > 0;
         occupied += count_occupied(gas);
-        for (const stage::GasBlock& block : gas.blocks) result.voxels += block.scalars.size();
+        for (const host::GasBlock& block : gas.blocks) result.voxels += block.scalars.size();
     }
     result.occupancy = result.voxels == 0 ? 0 : static_cast<double>(occupied) / static_cast<double>(result.voxels);
-    result.bytes = brasa_device_bytes(simulation.context());
+    result.bytes = brasa_device_bytes(runner.context());
 }
 
 scene::Scene without_expansion(scene::Scene scene) {
@@ -187,14 +186,14 @@ scene::Scene without_expansion(scene::Scene scene) {
     return scene;
 }
 
-double measure_leak(stage::Device& device, const scene::Scene& original, const bake::Progress& progress) {
+double measure_leak(host::Device& device, const scene::Scene& original, const host::Progress& progress) {
     const scene::Scene scene = without_expansion(original);
-    bake::Simulation simulation(device, scene, device.context_def(), bake::Simulation::Mode::game);
-    simulation.run_to_frame(scene.settings().frames, progress);
-    device.run([&](VkCommandBuffer commands) { record_step(simulation, commands); });
+    host::Runner runner(device, scene, device.context_def(), host::Runner::Mode::game);
+    runner.run_to_frame(scene.settings().frames, progress);
+    device.run([&](VkCommandBuffer commands) { record_step(runner, commands); });
     double worst = 0;
     for (const size_t node : scene.gases()) {
-        const double leak = stage::measure_leak(read_gas(simulation, node));
+        const double leak = measure_leak(read_gas(runner, node));
         if (std::isnan(leak) || leak > worst) worst = leak;
     }
     return worst;
@@ -207,25 +206,24 @@ Work usual_work(const scene::Scene& scene) {
     return scene.label == "dragon" ? Work::both : Work::step;
 }
 
-Result run_case(stage::Device& device, const scene::Scene& scene, const Options& options,
-                const bake::Progress& progress) {
+Result run_case(host::Device& device, const scene::Scene& scene, const Options& options,
+                const host::Progress& progress) {
     const double to_develop = scene.frame_time(scene.settings().frames) / step_seconds;
     const double all_steps = to_develop * (options.leak ? 2 : 1) + 3 * options.steps;
     Result result{.name = scene.label};
     {
-        stage::PassTimer timer(device);
+        host::PassTimer timer(device);
         brasa_context_def context = device.context_def();
         if (options.work == Work::step) context.flags = BRASA_CONTEXT_NO_RENDERER;
         wake_device(device, scene, context);
         timer.attach(context);
-        bake::Simulation simulation(device, scene, context, bake::Simulation::Mode::game);
-        simulation.run_to_frame(scene.settings().frames,
-                                [&](double share) { progress(share * to_develop / all_steps); });
+        host::Runner runner(device, scene, context, host::Runner::Mode::game);
+        runner.run_to_frame(scene.settings().frames, [&](double share) { progress(share * to_develop / all_steps); });
 
         std::optional<Painter> painter;
-        if (options.work != Work::step) painter.emplace(simulation);
+        if (options.work != Work::step) painter.emplace(runner);
         const Recorder record = [&](VkCommandBuffer commands) {
-            if (options.work != Work::picture) record_step(simulation, commands);
+            if (options.work != Work::picture) record_step(runner, commands);
             if (painter) painter->record(commands);
         };
 
@@ -236,7 +234,7 @@ Result run_case(stage::Device& device, const scene::Scene& scene, const Options&
         progress((to_develop + 2 * options.steps) / all_steps);
         timer.time_passes(true);
         result.passes = median_passes(time_steps(device, record, timer, options.steps));
-        measure_contents(simulation, result);
+        measure_contents(runner, result);
         if (painter) result.coverage = painter->coverage();
     }
     // The reference solve knows no free surface.

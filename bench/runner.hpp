@@ -1,8 +1,8 @@
 // Times a scene's steps. docs/cli.md gives the method.
 #pragma once
 
-#include "bake/simulation.hpp"
-#include "stage/pass_timer.hpp"
+#include "host/pass_timer.hpp"
+#include "host/runner.hpp"
 
 namespace brasa::bench {
 
@@ -29,13 +29,13 @@ struct Result {
     double occupancy = 0;
     std::optional<double> coverage;  ///< the share of a picture's pixels that show gas
     std::optional<double> leak;      ///< of the worst gas
-    std::vector<stage::PassTime> passes;
+    std::vector<host::PassTime> passes;
     uint32_t substeps = 1;  ///< the most that a gas or liquid cut the step into
     bool dropped_bricks = false;
 };
 
-Result run_case(stage::Device& device, const scene::Scene& scene, const Options& options,
-                const bake::Progress& progress);
+Result run_case(host::Device& device, const scene::Scene& scene, const Options& options,
+                const host::Progress& progress);
 
 /// Whether a CPU device gets through the case in minutes: its gases have boxes, of 64^3 voxels or fewer in all.
 bool suits_a_cpu(const scene::Scene& scene);

@@ -13,10 +13,10 @@
 
 #include "base/error.hpp"
 #include "bench/scalar_march.hpp"
-#include "formats/vdb.hpp"
-#include "formats/voxel_tiles.hpp"
-#include "sheet/assets.hpp"
-#include "sheet/flags.hpp"
+#include "export/sheet/assets.hpp"
+#include "export/sheet/flags.hpp"
+#include "formats/vdb/vdb.hpp"
+#include "formats/vdb/voxel_tiles.hpp"
 #include "sprite/survey.hpp"
 
 namespace brasa::bench {

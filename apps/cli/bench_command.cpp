@@ -1,5 +1,5 @@
-#include "bake/catalogue.hpp"
 #include "commands.hpp"
+#include "host/catalogue.hpp"
 #include "json.hpp"
 #include "terminal.hpp"
 
@@ -8,10 +8,10 @@ namespace {
 
 // Here a case comes before a preset of the same name.
 scene::SceneSource find_case(const std::string& name) {
-    for (const bake::BuiltInScene& entry : bake::bench_cases()) {
+    for (const host::BuiltInScene& entry : host::bench_cases()) {
         if (entry.name == name) return {.label = name, .text = entry.text};
     }
-    return bake::find_scene(name);
+    return host::find_scene(name);
 }
 
 bench::Work work_for(const scene::Scene& scene, const std::string& asked) {
@@ -26,11 +26,11 @@ std::vector<scene::Scene> open_cases(const Arguments& arguments) {
     sources.reserve(arguments.cases.size());
     for (const std::string& name : arguments.cases) sources.push_back(find_case(name));
     if (sources.empty()) {
-        for (const bake::BuiltInScene& entry : bake::bench_cases()) sources.push_back(find_case(entry.name));
+        for (const host::BuiltInScene& entry : host::bench_cases()) sources.push_back(find_case(entry.name));
     }
     std::vector<scene::Scene> scenes;
     scenes.reserve(sources.size());
-    for (const scene::SceneSource& source : sources) scenes.push_back(bake::open_scene(source, arguments.overrides));
+    for (const scene::SceneSource& source : sources) scenes.push_back(host::open_scene(source, arguments.overrides));
     return scenes;
 }
 
@@ -43,7 +43,7 @@ void skip_large_cases(std::vector<scene::Scene>& scenes) {
     if (!names.empty()) report("this device is a CPU, so these large cases run only when named: " + names);
 }
 
-bench::Result run_with_progress(stage::Device& device, const scene::Scene& scene, const Arguments& arguments) {
+bench::Result run_with_progress(host::Device& device, const scene::Scene& scene, const Arguments& arguments) {
     ProgressLine line("Timing " + scene.label);
     return bench::run_case(
         device, scene, {.work = work_for(scene, arguments.timed), .steps = arguments.steps, .leak = !arguments.no_leak},
@@ -58,7 +58,7 @@ std::string result_text(const bench::Result& result) {
     if (result.substeps > 1) text += fmt::format(", {} substeps", result.substeps);
     if (result.coverage) text += fmt::format(", {:.0f}% of pixels", 100 * *result.coverage);
     text += result.leak ? fmt::format(", leak {:.2f}%\n", 100 * *result.leak) : "\n";
-    for (const stage::PassTime& pass : result.passes) text += fmt::format("  {:<24}{:9.3f} ms\n", pass.name, pass.ms);
+    for (const host::PassTime& pass : result.passes) text += fmt::format("  {:<24}{:9.3f} ms\n", pass.name, pass.ms);
     return text;
 }
 
@@ -66,7 +66,7 @@ std::string result_text(const bench::Result& result) {
 
 void bench(const Arguments& arguments) {
     std::vector<scene::Scene> scenes = open_cases(arguments);
-    stage::Device device({.choice = arguments.device});
+    host::Device device({.choice = arguments.device});
     if (arguments.style == Style::text) print(fmt::format("Device: {}\n", device.info().name));
     if (arguments.cases.empty() && device.info().type == "cpu") skip_large_cases(scenes);
     std::vector<bench::Result> results;

@@ -2,16 +2,16 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/catalogue.hpp"
 #include "base/error.hpp"
 #include "commands.hpp"
-#include "flipbook/contact_sheet.hpp"
-#include "flipbook/files.hpp"
-#include "flipbook/material.hpp"
-#include "formats/atomic_file.hpp"
+#include "export/flipbook/contact_sheet.hpp"
+#include "export/flipbook/files.hpp"
+#include "export/flipbook/material.hpp"
 #include "formats/checksum.hpp"
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
+#include "host/catalogue.hpp"
 #include "interrupt.hpp"
+#include "os/atomic_file.hpp"
 #include "terminal.hpp"
 #include "volume_report.hpp"
 
@@ -68,7 +68,7 @@ Take prepare(const Arguments& arguments, const scene::SceneSource& source, const
     const auto own = [&](const fs::path& path) {
         return path.empty() || variation.name.empty() ? path : flipbook::with_suffix(path, variation.name);
     };
-    Take take{bake::open_scene(source, overrides, bake::Needs::gas_or_volume), own(arguments.output),
+    Take take{host::open_scene(source, overrides, host::Needs::gas_or_volume), own(arguments.output),
               own(arguments.flipbook.preview)};
     flipbook::check_options(take.scene, options);
     return take;
@@ -80,7 +80,7 @@ bool has_side_preview(const Take& take, const Arguments& arguments) {
 }
 
 void reserve_files(const Take& take, const Arguments& arguments, const flipbook::Options& options,
-                   const bake::Inputs& inputs, bake::SideFiles& output) {
+                   const host::Inputs& inputs, exports::SideFiles& output) {
     flipbook::reserve_files(take.path, options, output);
     if (take.preview.empty()) return;
     inputs.protect(take.preview);
@@ -98,10 +98,10 @@ auto with_progress(const std::string& activity, const Work& work) {
 }
 
 flipbook::Flipbook make(const Take& take, const Arguments& arguments, const flipbook::Options& options,
-                        bake::SideFiles& output, stage::Device& device, Clock::time_point start) {
+                        exports::SideFiles& output, host::Device& device, Clock::time_point start) {
     flipbook::Flipbook book = with_progress(
         "Baking " + take.path.filename().string(),
-        [&](const bake::Progress& progress) { return flipbook::make_flipbook(device, take.scene, options, progress); });
+        [&](const host::Progress& progress) { return flipbook::make_flipbook(device, take.scene, options, progress); });
     for (const std::string& warning : book.warnings) report(fmt::format("warning: {}: {}", take.scene.label, warning));
     flipbook::write_files(take.path, book, output);
     for (const std::string& warning : output.take_warnings()) report("warning: " + warning);
@@ -113,7 +113,7 @@ flipbook::Flipbook make(const Take& take, const Arguments& arguments, const flip
         std::chrono::duration<double>(Clock::now() - start).count()));
     list_other_files(files, take.path.string());
     if (take.preview.empty()) return book;
-    with_progress("Previewing", [&](const bake::Progress& progress) {
+    with_progress("Previewing", [&](const host::Progress& progress) {
         const auto write = [&] {
             flipbook::write_preview(take.preview, book, arguments.flipbook.preview_speed, progress);
         };
@@ -141,8 +141,8 @@ void make_flipbooks(const Arguments& arguments) {
     if (!is_playable) fail(BRASA_ERROR_ARGUMENT, "--preview-speed is {}, not from 0.01 to 100", preview_speed);
     const flipbook::Options options = options_of(arguments);
     const std::vector<flipbook::Variation> variations = variations_of(arguments.flipbook);
-    const bake::Inputs inputs;
-    const scene::SceneSource source = bake::find_scene(arguments.scene);
+    const host::Inputs inputs;
+    const scene::SceneSource source = host::find_scene(arguments.scene);
 
     // Every variation is checked before the first is baked.
     std::vector<Take> takes;
@@ -151,7 +151,7 @@ void make_flipbooks(const Arguments& arguments) {
         takes.push_back(prepare(arguments, source, options, variation));
     const fs::path contact = flipbook::with_suffix(arguments.output, "contact").replace_extension(".png");
     const fs::path index = fs::path(contact).replace_extension(".json");
-    bake::SideFiles output(arguments.output, inputs);
+    exports::SideFiles output(arguments.output, inputs);
     for (const Take& take : takes) reserve_files(take, arguments, options, inputs, output);
     if (!variations.empty()) {
         output.reserve(contact);
@@ -160,7 +160,7 @@ void make_flipbooks(const Arguments& arguments) {
     report_grid_choices(takes.front().scene);
 
     defer_interrupts();
-    stage::Device device({.choice = arguments.device});
+    host::Device device({.choice = arguments.device});
     print(fmt::format("Device: {}\n", device.info().name));
     flipbook::ContactSheet sheet;
     std::vector<std::string> descriptions;
@@ -178,7 +178,7 @@ void make_flipbooks(const Arguments& arguments) {
     if (!variations.empty()) {
         output.write(std::array{contact, index}, [&] {
             formats::write_png(contact, sheet.picture());
-            formats::write_file(index, flipbook::describe_as_json(variations, descriptions));
+            os::write_file(index, flipbook::describe_as_json(variations, descriptions));
         });
         print(fmt::format("Wrote {} and {}\n", contact.string(), index.string()));
     }

@@ -1,9 +1,9 @@
 // `brasa inspect`: the grids of a VDB file, the bones and clips of a model, or the nodes of a scene.
 #include <algorithm>
 
-#include "bake/catalogue.hpp"
 #include "commands.hpp"
-#include "formats/vdb_choice.hpp"
+#include "formats/vdb/vdb_choice.hpp"
+#include "host/catalogue.hpp"
 #include "json.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
@@ -113,7 +113,7 @@ void inspect(const Arguments& arguments) {
         return print(json ? model_json(model) : model_text(model));
     }
     const scene::Scene scene =
-        bake::open_scene(bake::find_scene(arguments.scene), arguments.overrides, bake::Needs::nothing);
+        host::open_scene(host::find_scene(arguments.scene), arguments.overrides, host::Needs::nothing);
     warn_of_volumes(scene);
     print(json ? scene_json(scene) : scene_text(scene));
 }

@@ -14,9 +14,9 @@ std::string text_of(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Json scene_list(std::span<const bake::BuiltInScene> scenes) {
+Json scene_list(std::span<const host::BuiltInScene> scenes) {
     Json list = Json::array();
-    for (const bake::BuiltInScene& entry : scenes)
+    for (const host::BuiltInScene& entry : scenes)
         list.push_back({{"name", entry.name}, {"description", entry.description}});
     return list;
 }
@@ -102,11 +102,11 @@ Json node_of(const scene::Scene& scene, const scene::Node& node) {
 
 }  // namespace
 
-std::string bench_json(const stage::DeviceInfo& device, std::span<const bench::Result> results) {
+std::string bench_json(const host::DeviceInfo& device, std::span<const bench::Result> results) {
     Json cases = Json::array();
     for (const bench::Result& result : results) {
         Json passes = Json::object();
-        for (const stage::PassTime& pass : result.passes) passes[pass.name] = pass.ms;
+        for (const host::PassTime& pass : result.passes) passes[pass.name] = pass.ms;
         cases.push_back({{"name", result.name},
                          {"ms", result.ms},
                          {"wall_ms", result.wall_ms},
@@ -146,7 +146,7 @@ std::string scene_json(const scene::Scene& scene) {
     return text_of({{"frames", scene.settings().frames}, {"fps", scene.settings().fps}, {"nodes", nodes}});
 }
 
-std::string presets_json(std::span<const bake::BuiltInScene> presets, std::span<const bake::BuiltInScene> cases) {
+std::string presets_json(std::span<const host::BuiltInScene> presets, std::span<const host::BuiltInScene> cases) {
     return text_of({{"presets", scene_list(presets)}, {"bench_cases", scene_list(cases)}});
 }
 
@@ -167,9 +167,9 @@ std::string params_json(std::span<const scene::Table> tables) {
     return text_of({{"kinds", kinds}});
 }
 
-std::string devices_json(std::span<const stage::DeviceInfo> devices) {
+std::string devices_json(std::span<const host::DeviceInfo> devices) {
     Json list = Json::array();
-    for (const stage::DeviceInfo& device : devices) {
+    for (const host::DeviceInfo& device : devices) {
         list.push_back(
             {{"index", device.index},
              {"name", device.name},

@@ -1,8 +1,8 @@
 // The commands that list things: presets, params and devices.
 #include <algorithm>
 
-#include "bake/catalogue.hpp"
 #include "commands.hpp"
+#include "host/catalogue.hpp"
 #include "json.hpp"
 #include "param_reference.hpp"
 #include "scene/names.hpp"
@@ -11,13 +11,13 @@
 namespace brasa::cli {
 namespace {
 
-std::string scene_list(std::string_view title, const std::vector<bake::BuiltInScene>& scenes) {
+std::string scene_list(std::string_view title, const std::vector<host::BuiltInScene>& scenes) {
     std::string text = fmt::format("{}:\n", title);
-    for (const bake::BuiltInScene& entry : scenes) text += fmt::format("  {:<14} {}\n", entry.name, entry.description);
+    for (const host::BuiltInScene& entry : scenes) text += fmt::format("  {:<14} {}\n", entry.name, entry.description);
     return text;
 }
 
-std::string device_text(const stage::DeviceInfo& device) {
+std::string device_text(const host::DeviceInfo& device) {
     std::string text = fmt::format("{}: {}{}\n   {}, {:.1f} GiB, Vulkan {}, {}\n", device.index, device.name,
                                    device.best ? "  (the default)" : "", device.type,
                                    static_cast<double>(device.memory_bytes) / (1024 * 1024 * 1024),
@@ -31,11 +31,11 @@ std::string device_text(const stage::DeviceInfo& device) {
 void presets(const Arguments& arguments) {
     const bool json = arguments.style == Style::json;
     if (!arguments.name.empty()) {
-        const scene::SceneSource source = bake::find_built_in(arguments.name);
+        const scene::SceneSource source = host::find_built_in(arguments.name);
         return print(json ? preset_json(source) : source.text);
     }
-    if (json) return print(presets_json(bake::presets(), bake::bench_cases()));
-    print(scene_list("Presets", bake::presets()) + '\n' + scene_list("Bench cases", bake::bench_cases()));
+    if (json) return print(presets_json(host::presets(), host::bench_cases()));
+    print(scene_list("Presets", host::presets()) + '\n' + scene_list("Bench cases", host::bench_cases()));
 }
 
 void params(const Arguments& arguments) {
@@ -53,9 +53,9 @@ void params(const Arguments& arguments) {
 }
 
 void devices(const Arguments& arguments) {
-    const std::vector<stage::DeviceInfo> all = stage::list_devices();
+    const std::vector<host::DeviceInfo> all = host::list_devices();
     if (arguments.style == Style::json) return print(devices_json(all));
-    for (const stage::DeviceInfo& device : all) print(device_text(device));
+    for (const host::DeviceInfo& device : all) print(device_text(device));
 }
 
 }  // namespace brasa::cli

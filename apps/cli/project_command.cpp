@@ -1,12 +1,12 @@
 // `brasa project`: starts scene files, and changes them in place.
-#include "bake/catalogue.hpp"
 #include "commands.hpp"
-#include "formats/atomic_file.hpp"
-#include "formats/locked_file.hpp"
-#include "formats/read_file.hpp"
+#include "export/sheet/assets.hpp"
+#include "export/sheet/script.hpp"
+#include "host/catalogue.hpp"
+#include "os/atomic_file.hpp"
+#include "os/locked_file.hpp"
+#include "os/read_file.hpp"
 #include "scene/scene_editor.hpp"
-#include "sheet/assets.hpp"
-#include "sheet/script.hpp"
 #include "terminal.hpp"
 
 namespace brasa::cli {
@@ -30,10 +30,10 @@ std::string edited(scene::SceneSource source, std::span<const std::string> overr
 void new_project(const Arguments& arguments) {
     const std::filesystem::path path = arguments.scene;
     std::error_code missing;
-    if (std::filesystem::exists(path, missing)) formats::fail_to_write(path, "it already exists");
-    scene::SceneSource source = bake::find_built_in(arguments.name);
+    if (std::filesystem::exists(path, missing)) os::fail_to_write(path, "it already exists");
+    scene::SceneSource source = host::find_built_in(arguments.name);
     source.folder = path.parent_path();
-    formats::write_file(path, edited(source, arguments.overrides));
+    os::write_file(path, edited(source, arguments.overrides));
     print(fmt::format("Wrote {}\n", arguments.scene));
 }
 
@@ -43,11 +43,11 @@ void edit_project(const Arguments& arguments) {
     // Checking a scene can take seconds, so the lock is held only to write. If the file has changed, the edit is
     // redone.
     for (;;) {
-        const std::string original = formats::read_file(path);
+        const std::string original = os::read_file(path);
         const std::string text = edited(scene::SceneSource::from_file(path), arguments.overrides);
-        const formats::LockedFile file(path, formats::LockedFile::IfMissing::fail);
+        const os::LockedFile file(path, os::LockedFile::IfMissing::fail);
         if (file.read() != original) continue;
-        formats::write_file(path, scene::in_the_manner_of(original, text));
+        os::write_file(path, scene::in_the_manner_of(original, text));
         break;
     }
     print(fmt::format("Changed {}\n", arguments.scene));

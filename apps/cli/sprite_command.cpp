@@ -2,24 +2,24 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "export/sheet/assets.hpp"
+#include "export/sheet/flags.hpp"
+#include "export/sheet/script.hpp"
+#include "export/sheet/sprite_output.hpp"
 #include "interrupt.hpp"
-#include "sheet/assets.hpp"
-#include "sheet/flags.hpp"
-#include "sheet/script.hpp"
-#include "sheet/sprite_output.hpp"
 #include "terminal.hpp"
 #include "volume_report.hpp"
 
 namespace brasa::cli {
 namespace {
 
-bake::Progress shown_on(ProgressLine& line) {
+host::Progress shown_on(ProgressLine& line) {
     return [&line](double share) { line.show(share); };
 }
 
 std::vector<sprite::Action> run_script(sheet::Script& script, const std::string& device_choice) {
     if (!script.needs_device()) return script.actions(nullptr, {});
-    stage::Device device({.choice = device_choice});
+    host::Device device({.choice = device_choice});
     print(fmt::format("Device: {}\n", device.info().name));
     ProgressLine line("Simulating");
     return script.actions(&device, shown_on(line));
@@ -35,7 +35,7 @@ sprite::Sheet draw(std::span<const sprite::Action> actions, const sprite::Style&
 void make_sprites(const Arguments& arguments) {
     const auto start = std::chrono::steady_clock::now();
     const SpriteArguments& flags = arguments.sprite;
-    const bake::Inputs inputs(bake::Inputs::Textures::read);
+    const host::Inputs inputs(host::Inputs::Textures::read);
     const scene::Scene scene = sheet::read_sprite_scene(
         sheet::source_for({arguments.scene, flags.size, flags.directions, flags.frames, flags.palette, flags.clips,
                            flags.hidden, flags.volumes, flags.effects}),
@@ -44,7 +44,7 @@ void make_sprites(const Arguments& arguments) {
     if (script.is_empty()) {
         fail(BRASA_ERROR_ARGUMENT, "{} has nothing to draw; give it a model, a --volume or an --effect", scene.label);
     }
-    bake::note_as_input(scene);
+    host::note_as_input(scene);
     sheet::SpriteOutput files(arguments.output, {.gif = flags.gif, .godot = flags.godot}, inputs);
     report_grid_choices(scene);
     for (const std::string& warning : script.warnings()) report("warning: " + warning);

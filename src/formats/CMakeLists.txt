@@ -16,43 +16,39 @@ target_include_directories(brasa_openvdb SYSTEM INTERFACE ${BRASA_OPENVDB_INCLUD
 target_link_libraries(brasa_openvdb INTERFACE ${BRASA_OPENVDB_LIBRARY} OpenEXR::OpenEXR TBB::tbb)
 
 add_library(brasa_formats STATIC
-    atomic_file.cpp
-    built_in_volumes.cpp
     checkpoint_file.cpp
     checksum.cpp
-    child_process.cpp
-    dither.cpp
-    exr.cpp
     frame_name.cpp
-    gif.cpp
-    gltf.cpp
-    gltf_appearance.cpp
-    gltf_file.cpp
-    jpeg.cpp
-    level_set.cpp
-    locked_file.cpp
-    model.cpp
-    mp4.cpp
-    obj.cpp
-    obj_appearance.cpp
-    palette.cpp
-    png.cpp
-    polygon.cpp
-    pose.cpp
-    read_file.cpp
-    vdb.cpp
-    vdb_choice.cpp
-    vdb_frame.cpp
-    vdb_layout.cpp
-    vdb_look.cpp
-    vdb_reader.cpp
-    vdb_sequence.cpp
-    vdb_survey.cpp
-    vdb_tree.cpp
-    vdb_volume.cpp
-    voxel_filter.cpp
-    voxel_tiles.cpp)
+    image/dither.cpp
+    image/exr.cpp
+    image/gif.cpp
+    image/jpeg.cpp
+    image/mp4.cpp
+    image/palette.cpp
+    image/png.cpp
+    model/gltf.cpp
+    model/gltf_appearance.cpp
+    model/gltf_file.cpp
+    model/model.cpp
+    model/obj.cpp
+    model/obj_appearance.cpp
+    model/polygon.cpp
+    model/pose.cpp
+    vdb/built_in_volumes.cpp
+    vdb/level_set.cpp
+    vdb/vdb.cpp
+    vdb/vdb_choice.cpp
+    vdb/vdb_frame.cpp
+    vdb/vdb_layout.cpp
+    vdb/vdb_look.cpp
+    vdb/vdb_reader.cpp
+    vdb/vdb_sequence.cpp
+    vdb/vdb_survey.cpp
+    vdb/vdb_tree.cpp
+    vdb/vdb_volume.cpp
+    vdb/voxel_filter.cpp
+    vdb/voxel_tiles.cpp)
 target_link_libraries(brasa_formats
-    PUBLIC brasa_common
+    PUBLIC brasa_os
     PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
 target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_VDB_CODECS Threads::Threads)

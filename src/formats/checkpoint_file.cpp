@@ -9,9 +9,9 @@
 #include <fstream>
 
 #include "base/error.hpp"
-#include "formats/atomic_file.hpp"
 #include "formats/checksum.hpp"
-#include "formats/read_file.hpp"
+#include "os/atomic_file.hpp"
+#include "os/read_file.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -58,7 +58,7 @@ std::string packed(std::span<const std::byte> chunk) {
 }  // namespace
 
 void write_checkpoint_file(const std::filesystem::path& path, const Sections& sections) {
-    AtomicFile file(path);
+    os::AtomicFile file(path);
     std::vector<std::string> pieces;
     std::vector<std::pair<size_t, std::span<const std::byte>>> chunks;
     for (const auto& [name, bytes] : sections) {
@@ -93,31 +93,31 @@ CheckpointFile::CheckpointFile(std::filesystem::path path) : path_(std::move(pat
 }
 
 void CheckpointFile::read_whole() {
-    const uint64_t size = regular_file_size(path_);
+    const uint64_t size = os::regular_file_size(path_);
     std::ifstream in(path_, std::ios::binary);
-    if (!in) fail_to_read(path_, std::generic_category().message(errno));
+    if (!in) os::fail_to_read(path_, std::generic_category().message(errno));
     Head head{};
     in.read(reinterpret_cast<char*>(&head), sizeof head);
     const std::string_view start(head.start.data(), std::min<uint64_t>(size, signature.size()));
-    if (!signature.starts_with(start)) fail_to_read(path_, "it is not a checkpoint");
+    if (!signature.starts_with(start)) os::fail_to_read(path_, "it is not a checkpoint");
     if (size < sizeof head || size - sizeof head < head.body_bytes) {
-        fail_to_read(path_, fmt::format("it is cut off after {} bytes", size));
+        os::fail_to_read(path_, fmt::format("it is cut off after {} bytes", size));
     }
     body_.resize(size - sizeof head);
-    if (!in.read(body_.data(), static_cast<std::streamsize>(body_.size()))) fail_to_read(path_, "it ended early");
+    if (!in.read(body_.data(), static_cast<std::streamsize>(body_.size()))) os::fail_to_read(path_, "it ended early");
     if (head.checksum != checksum(bytes_of(body_), checksum_before_body(head))) {
-        fail_to_read(path_, "it is damaged: its checksum is wrong");
+        os::fail_to_read(path_, "it is damaged: its checksum is wrong");
     }
     if (head.format == 0 || head.format > checkpoint_format) {
-        fail_to_read(path_, fmt::format("it has format {}, and this version of Brasa reads up to {}", head.format,
-                                        checkpoint_format));
+        os::fail_to_read(path_, fmt::format("it has format {}, and this version of Brasa reads up to {}", head.format,
+                                            checkpoint_format));
     }
 }
 
 void CheckpointFile::find_sections() {
     size_t offset = 0;
     const auto take = [&](size_t bytes) {
-        if (bytes > body_.size() - offset) fail_to_read(path_, "it is damaged: a section runs past its end");
+        if (bytes > body_.size() - offset) os::fail_to_read(path_, "it is damaged: a section runs past its end");
         return Chunk{std::exchange(offset, offset + bytes), bytes};
     };
     const auto number = [&](auto value) {
@@ -132,7 +132,7 @@ void CheckpointFile::find_sections() {
             size_t unpacked = 0;
             if (blosc_cbuffer_validate(&body_[chunk.offset], chunk.bytes, &unpacked) != 0 ||
                 unpacked != std::min(chunk_bytes, found.bytes - done)) {
-                fail_to_read(path_, "it is damaged: a section has the wrong size");
+                os::fail_to_read(path_, "it is damaged: a section has the wrong size");
             }
         }
         sections_[body_.substr(name.offset, name.bytes)] = std::move(found);
@@ -148,7 +148,7 @@ std::vector<std::string> CheckpointFile::names() const {
 
 const CheckpointFile::Section& CheckpointFile::section(const std::string& name) const {
     const auto found = sections_.find(name);
-    if (found == sections_.end()) fail_to_read(path_, fmt::format("it has no section \"{}\"", name));
+    if (found == sections_.end()) os::fail_to_read(path_, fmt::format("it has no section \"{}\"", name));
     return found->second;
 }
 
@@ -161,12 +161,14 @@ std::string CheckpointFile::text(const std::string& name) const {
 void CheckpointFile::unpack(const std::string& name, std::span<std::byte> target) const {
     const Section& stored = section(name);
     if (stored.bytes != target.size()) {
-        fail_to_read(path_, fmt::format("its section \"{}\" has {} bytes, not {}", name, stored.bytes, target.size()));
+        os::fail_to_read(path_,
+                         fmt::format("its section \"{}\" has {} bytes, not {}", name, stored.bytes, target.size()));
     }
     tbb::parallel_for(size_t{0}, stored.chunks.size(), [&](size_t i) {
         const size_t bytes = std::min(chunk_bytes, target.size() - i * chunk_bytes);
         const int made = blosc_decompress_ctx(&body_[stored.chunks[i].offset], &target[i * chunk_bytes], bytes, 1);
-        if (made != static_cast<int>(bytes)) fail_to_read(path_, fmt::format("its section \"{}\" is damaged", name));
+        if (made != static_cast<int>(bytes))
+            os::fail_to_read(path_, fmt::format("its section \"{}\" is damaged", name));
     });
 }
 

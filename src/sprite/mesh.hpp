@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "formats/model.hpp"
+#include "formats/model/model.hpp"
 #include "sprite/oklab.hpp"
 
 namespace brasa::sprite {

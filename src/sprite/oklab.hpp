@@ -3,7 +3,7 @@
 
 #include <glm/glm.hpp>
 
-#include "formats/dither.hpp"
+#include "formats/image/dither.hpp"
 
 namespace brasa::sprite {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/dither.hpp"
+#include "formats/image/dither.hpp"
 #include "sprite/lighting.hpp"
 
 namespace brasa::sprite {

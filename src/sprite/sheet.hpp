@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "formats/image.hpp"
+#include "formats/image/image.hpp"
 #include "sprite/drawing.hpp"
 
 namespace brasa::sprite {

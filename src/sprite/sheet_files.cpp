@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "brasa/brasa.h"
-#include "formats/animation.hpp"
+#include "formats/image/animation.hpp"
 
 namespace brasa::sprite {
 namespace {

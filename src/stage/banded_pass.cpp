@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "stage/device.hpp"
+#include "host/device.hpp"
 
 namespace brasa::stage {
 namespace {
@@ -35,7 +35,7 @@ void BandedPass::cover(glm::uvec2 size, const std::function<double(Rows)>& draw)
     first_pixels_ = pixels;
 }
 
-void BandedPass::run(Device& device, glm::uvec2 size, const std::function<void(VkCommandBuffer, Rows)>& record,
+void BandedPass::run(host::Device& device, glm::uvec2 size, const std::function<void(VkCommandBuffer, Rows)>& record,
                      const AfterSubmit& after_submit) {
     using Clock = std::chrono::steady_clock;
     cover(size, [&](Rows band) {

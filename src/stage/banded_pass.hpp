@@ -8,9 +8,11 @@
 #include <functional>
 #include <glm/glm.hpp>
 
-namespace brasa::stage {
-
+namespace brasa::host {
 class Device;
+}
+
+namespace brasa::stage {
 
 /// Runs after each submit, and may throw to cancel.
 using AfterSubmit = std::function<void()>;
@@ -31,7 +33,7 @@ public:
     explicit BandedPass(double most_pixels = usual_most_pixels) : most_pixels_(most_pixels) {}
 
     /// Records, submits and waits for each band. They come in no fixed order.
-    void run(Device& device, glm::uvec2 size, const std::function<void(VkCommandBuffer, Rows)>& record,
+    void run(host::Device& device, glm::uvec2 size, const std::function<void(VkCommandBuffer, Rows)>& record,
              const AfterSubmit& after_submit);
 
     /// The same with no device. `draw` returns the seconds that its band took.

@@ -3,18 +3,18 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
-#include "stage/buffer.hpp"
-#include "stage/device.hpp"
-#include "stage/gas_snapshot.hpp"
+#include "host/buffer.hpp"
+#include "host/device.hpp"
+#include "host/gas_snapshot.hpp"
 
 namespace brasa::stage {
 
-Picture::Picture(Device& host, gpu::Device& device, glm::uvec3 size, int channels)
+Picture::Picture(host::Device& host, gpu::Device& device, glm::uvec3 size, int channels)
     : host_(host),
       has_halves_(channels == 4),
       image_(device, size, has_halves_ ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32_SFLOAT) {
     host.run([&](VkCommandBuffer commands) {
-        change_layout(commands, image_.handle(), VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        host::change_layout(commands, image_.handle(), VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     });
 }
 
@@ -26,7 +26,7 @@ VkBufferImageCopy Picture::whole() const {
 void Picture::write(const std::vector<glm::vec4>& pixels) const {
     const VkBufferImageCopy region = whole();
     const size_t count = size_t{region.imageExtent.width} * region.imageExtent.height * region.imageExtent.depth;
-    const HostBuffer staged(host_, count * texel_bytes());
+    const host::HostBuffer staged(host_, count * texel_bytes());
     for (size_t i = 0; i < count; ++i) {
         const uint64_t halves = glm::packHalf4x16(pixels.at(i));
         std::memcpy(&staged.bytes()[i * texel_bytes()], has_halves_ ? static_cast<const void*>(&halves) : &pixels[i],
@@ -34,9 +34,9 @@ void Picture::write(const std::vector<glm::vec4>& pixels) const {
     }
     host_.run([&](VkCommandBuffer commands) {
         constexpr VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-        change_layout(commands, image_.handle(), VK_IMAGE_LAYOUT_GENERAL, writable);
+        host::change_layout(commands, image_.handle(), VK_IMAGE_LAYOUT_GENERAL, writable);
         vkCmdCopyBufferToImage(commands, staged.handle(), image_.handle(), writable, 1, &region);
-        change_layout(commands, image_.handle(), writable, VK_IMAGE_LAYOUT_GENERAL);
+        host::change_layout(commands, image_.handle(), writable, VK_IMAGE_LAYOUT_GENERAL);
     });
 }
 
@@ -44,12 +44,12 @@ std::vector<glm::vec4> Picture::read() const {
     const VkBufferImageCopy region = whole();
     std::vector pixels(size_t{region.imageExtent.width} * region.imageExtent.height * region.imageExtent.depth,
                        glm::vec4(0));
-    const HostBuffer staged(host_, pixels.size() * texel_bytes());
+    const host::HostBuffer staged(host_, pixels.size() * texel_bytes());
     host_.run([&](VkCommandBuffer commands) {
         constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-        change_layout(commands, image_.handle(), VK_IMAGE_LAYOUT_GENERAL, readable);
+        host::change_layout(commands, image_.handle(), VK_IMAGE_LAYOUT_GENERAL, readable);
         vkCmdCopyImageToBuffer(commands, image_.handle(), readable, staged.handle(), 1, &region);
-        change_layout(commands, image_.handle(), readable, VK_IMAGE_LAYOUT_GENERAL);
+        host::change_layout(commands, image_.handle(), readable, VK_IMAGE_LAYOUT_GENERAL);
     });
     for (size_t i = 0; i < pixels.size(); ++i) {
         uint64_t halves = 0;

@@ -5,14 +5,16 @@
 
 #include "gpu/resources.hpp"
 
-namespace brasa::stage {
-
+namespace brasa::host {
 class Device;
+}
+
+namespace brasa::stage {
 
 class Picture {
 public:
     /// RGBA16F, or with one channel R32F. It starts in the general layout, with its contents undefined.
-    Picture(Device& host, gpu::Device& device, glm::uvec3 size, int channels = 4);
+    Picture(host::Device& host, gpu::Device& device, glm::uvec3 size, int channels = 4);
 
     [[nodiscard]] VkImageView view() const { return image_.view(); }
 
@@ -24,7 +26,7 @@ private:
     [[nodiscard]] VkBufferImageCopy whole() const;
     [[nodiscard]] size_t texel_bytes() const { return has_halves_ ? 8 : 4; }
 
-    Device& host_;
+    host::Device& host_;
     bool has_halves_;
     gpu::Image image_;
 };

@@ -5,9 +5,9 @@
 
 #include "base/error.hpp"
 #include "gpu/commands.hpp"
+#include "host/buffer.hpp"
+#include "host/device.hpp"
 #include "render/lens.hpp"
-#include "stage/buffer.hpp"
-#include "stage/device.hpp"
 #include "stage/props.hpp"
 #include "stage_kernels.hpp"
 
@@ -82,7 +82,7 @@ SampleArgs sample_args(int sample, Rows rows) {
 }
 
 template <typename Channel>
-formats::Image<Channel> copy_out(const HostBuffer& buffer, glm::uvec3 size) {
+formats::Image<Channel> copy_out(const host::HostBuffer& buffer, glm::uvec3 size) {
     formats::Image<Channel> image{size.x, size.y, std::vector<Channel>(size_t{4} * size.x * size.y)};
     std::memcpy(image.rgba.data(), buffer.bytes().data(), sizeof(Channel) * image.rgba.size());
     return image;
@@ -91,7 +91,7 @@ formats::Image<Channel> copy_out(const HostBuffer& buffer, glm::uvec3 size) {
 }  // namespace
 
 struct Stage::State {
-    State(Device& owner, brasa_context* drawn, glm::uvec3 extent, std::shared_ptr<gpu::Device> kernels)
+    State(host::Device& owner, brasa_context* drawn, glm::uvec3 extent, std::shared_ptr<gpu::Device> kernels)
         : host(owner),
           context(drawn),
           shared_device(std::move(kernels)),
@@ -123,7 +123,7 @@ struct Stage::State {
     void spread_bloom(const gpu::Commands& commands);
     void develop(const gpu::Commands& commands, Rows rows);
 
-    Device& host;
+    host::Device& host;
     brasa_context* context;
     std::shared_ptr<gpu::Device> shared_device;  ///< with the next size
     gpu::Device& device;
@@ -134,7 +134,7 @@ struct Stage::State {
     gpu::Buffer setting;
     Props props;
     gpu::Buffer display, linear;
-    HostBuffer display_copy, linear_copy;
+    host::HostBuffer display_copy, linear_copy;
 };
 
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
@@ -216,7 +216,7 @@ void Stage::State::develop(const gpu::Commands& commands, Rows rows) {
     commands.bind({gpu::buffer(1, display), gpu::buffer(2, linear), sampled(0, picture), sampled(1, bloom.front())});
     dispatch(commands, device.kernel(spirv::develop), sample_args(0, rows));
     commands.full_barrier();
-    const auto copy_rows = [&](const gpu::Buffer& source, const HostBuffer& copy, VkDeviceSize pixel_bytes) {
+    const auto copy_rows = [&](const gpu::Buffer& source, const host::HostBuffer& copy, VkDeviceSize pixel_bytes) {
         const VkDeviceSize start = pixel_bytes * size.x * rows.first;
         commands.copy(source.handle(), copy.handle(), {start, start, pixel_bytes * size.x * rows.count});
     };
@@ -225,7 +225,7 @@ void Stage::State::develop(const gpu::Commands& commands, Rows rows) {
     commands.full_barrier();
 }
 
-Stage::Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height, double most_band_pixels)
+Stage::Stage(host::Device& device, brasa_context* context, uint32_t width, uint32_t height, double most_band_pixels)
     : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0),
                                      std::make_shared<gpu::Device>(device.context_def()))),
       solids_(most_band_pixels),

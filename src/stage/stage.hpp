@@ -6,7 +6,7 @@
 #include <span>
 
 #include "brasa/brasa_vulkan.h"
-#include "formats/image.hpp"
+#include "formats/image/image.hpp"
 #include "scene/prop.hpp"
 #include "scene/render_settings.hpp"
 #include "stage/banded_pass.hpp"
@@ -22,7 +22,7 @@ struct StageView {
 
 class Stage {
 public:
-    Stage(Device& device, brasa_context* context, uint32_t width, uint32_t height,
+    Stage(host::Device& device, brasa_context* context, uint32_t width, uint32_t height,
           double most_band_pixels = BandedPass::usual_most_pixels);
     ~Stage();
     Stage(const Stage&) = delete;

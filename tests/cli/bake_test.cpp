@@ -2,7 +2,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "cli/program.hpp"
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 #include "support/vdb_reader.hpp"
 
 namespace brasa::test {

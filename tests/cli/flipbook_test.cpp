@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
-#include "formats/exr.hpp"
-#include "formats/png.hpp"
+#include "formats/image/exr.hpp"
+#include "formats/image/png.hpp"
 
 namespace brasa::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "cli/program.hpp"
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 
 namespace brasa::test {
 namespace {

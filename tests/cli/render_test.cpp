@@ -6,8 +6,8 @@
 #include <glm/gtc/packing.hpp>
 
 #include "cli/program.hpp"
-#include "formats/exr.hpp"
-#include "formats/png.hpp"
+#include "formats/image/exr.hpp"
+#include "formats/image/png.hpp"
 
 namespace brasa::test {
 namespace {

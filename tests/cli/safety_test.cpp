@@ -4,7 +4,7 @@
 
 #include "cli/program.hpp"
 #include "formats/checkpoint_file.hpp"
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 
 namespace brasa::test {
 namespace {

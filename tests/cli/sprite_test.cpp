@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 
 namespace brasa::test {
 namespace {

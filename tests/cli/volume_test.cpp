@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
-#include "formats/exr.hpp"
+#include "formats/image/exr.hpp"
 #include "support/vdb_writer.hpp"
 
 namespace brasa::test {

@@ -5,11 +5,11 @@
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/packing.hpp>
 
-#include "bake/catalogue.hpp"
-#include "flipbook/plane.hpp"
+#include "export/flipbook/plane.hpp"
 #include "flipbook/rig.hpp"
 #include "flipbook_test_kernels.hpp"
 #include "gpu/commands.hpp"
+#include "host/catalogue.hpp"
 #include "scene/view.hpp"
 #include "stage/picture.hpp"
 #include "stage/stage.hpp"
@@ -33,12 +33,12 @@ class Renderer {
 public:
     /// Twice as fine, for the four rays that a flipbook's pixel has.
     Renderer(const scene::Scene& scene, int side)
-        : simulation_(device(), scene), stage_(device(), simulation_.context(), 2 * side, 2 * side), side_(side) {}
+        : runner_(device(), scene), stage_(device(), runner_.context(), 2 * side, 2 * side), side_(side) {}
 
     std::vector<vec4> draw(int frame, bool linear = true) {
-        simulation_.run_to_frame(frame, [](double) {});
-        simulation_.player().update_volumes();
-        const scene::View view = scene::view_at(simulation_.scene(), simulation_.scene().frame_time(frame));
+        runner_.run_to_frame(frame, [](double) {});
+        runner_.player().update_volumes();
+        const scene::View view = scene::view_at(runner_.scene(), runner_.scene().frame_time(frame));
         stage_.draw({.camera = view.camera, .settings = view.settings});
         const std::vector<uint16_t> halves = stage_.linear_image().rgba;
         const std::vector<uint8_t> levels = stage_.display_image().rgba;
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    bake::Simulation simulation_;
+    host::Runner runner_;
     stage::Stage stage_;
     int side_;
 };
@@ -325,7 +325,7 @@ TEST(LongFlipbookSources, AClearLiquidFromAFileHasItsSurfacesNormalsAndDepth) {
 
 TEST(LongFlipbookSources, AFallingDropOfLiquidHasEveryMap) {
     const Flipbook book =
-        book_of(bake::open_scene({.label = "drop", .text = R"(format = 1
+        book_of(host::open_scene({.label = "drop", .text = R"(format = 1
 [scene]
 frames = 6
 [liquid.water]

@@ -2,8 +2,8 @@
 
 #include <glm/gtc/color_space.hpp>
 
-#include "bake/catalogue.hpp"
-#include "bake/file_loader.hpp"
+#include "host/catalogue.hpp"
+#include "host/file_loader.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -42,7 +42,7 @@ private:
     Field smoke_;
 };
 
-struct FieldLoader final : bake::FileLoader {
+struct FieldLoader final : host::FileLoader {
     std::shared_ptr<const scene::Volume> load_volume(const scene::VolumeRequest& /*request*/) override {
         return volume;
     }
@@ -75,7 +75,7 @@ extinction = 6
 }
 
 scene::Scene preset(const std::string& name, const std::vector<std::string>& overrides) {
-    return bake::open_scene(bake::find_built_in(name), overrides);
+    return host::open_scene(host::find_built_in(name), overrides);
 }
 
 flipbook::Flipbook book_of(const scene::Scene& scene, const flipbook::Options& options) {

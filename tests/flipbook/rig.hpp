@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "flipbook/flipbook.hpp"
+#include "export/flipbook/flipbook.hpp"
 
 namespace brasa::test {
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "formats/atomic_file.hpp"
 #include "formats/frame_name.hpp"
+#include "os/atomic_file.hpp"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
 
@@ -14,10 +14,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-TEST(AtomicFile, MakesFoldersAndShowsNothingUntilItIsWhole) {
+TEST(os::AtomicFile, MakesFoldersAndShowsNothingUntilItIsWhole) {
     const test::TempDir folder;
     const fs::path path = folder / "a/불 b/c.txt";
-    AtomicFile file(path);
+    os::AtomicFile file(path);
     file.write("one ");
     file.write("two");
     EXPECT_FALSE(fs::exists(path));
@@ -26,34 +26,34 @@ TEST(AtomicFile, MakesFoldersAndShowsNothingUntilItIsWhole) {
     EXPECT_THAT(folder.files(), ElementsAre("a/불 b/c.txt"));
 }
 
-TEST(AtomicFile, LeavesTheOlderFileWhenAbandonedOrWhenTheDiskFills) {
+TEST(os::AtomicFile, LeavesTheOlderFileWhenAbandonedOrWhenTheDiskFills) {
     const test::TempDir folder;
     const fs::path path = folder.write("a.txt", "old");
-    AtomicFile(path).write("new");
+    os::AtomicFile(path).write("new");
     EXPECT_EQ(error_of([&] {
                   const test::SizeLimit limit(100);
-                  write_file(path, std::string(200, 'x'));
+                  os::write_file(path, std::string(200, 'x'));
               }),
               "cannot write " + path.string() + ": File too large");
     EXPECT_EQ(test::read_file(path), "old");
     EXPECT_THAT(folder.files(), ElementsAre("a.txt"));
 }
 
-TEST(AtomicFile, WritesThroughALinkAndKeepsPermissions) {
+TEST(os::AtomicFile, WritesThroughALinkAndKeepsPermissions) {
     const test::TempDir folder;
     const fs::path real = folder.write("real/a.txt", "old");
     const fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
     fs::permissions(real, private_file);
     fs::create_symlink("real/a.txt", folder / "link.txt");
-    write_file(folder / "link.txt", "new");
+    os::write_file(folder / "link.txt", "new");
     EXPECT_TRUE(fs::is_symlink(folder / "link.txt"));
     EXPECT_EQ(test::read_file(real), "new");
     EXPECT_EQ(fs::status(real).permissions(), private_file);
 }
 
-TEST(AtomicFile, TakesTheLongestName) {
+TEST(os::AtomicFile, TakesTheLongestName) {
     const test::TempDir folder;
-    write_file(folder / std::string(255, 'n'), "text");
+    os::write_file(folder / std::string(255, 'n'), "text");
     EXPECT_EQ(test::read_file(folder / std::string(255, 'n')), "text");
 }
 
@@ -69,7 +69,7 @@ TEST(CheckWritable, NamesThePathAndTheCause) {
         {"/proc/a.png", "its folder takes no new files"},
         {"/dev/full", "No space left on device"}};
     for (const auto& item : cases) {
-        EXPECT_THAT(error_of([&] { check_writable(item.first); }),
+        EXPECT_THAT(error_of([&] { os::check_writable(item.first); }),
                     testing::AllOf(HasSubstr(item.first.string()), HasSubstr(item.second)));
     }
     EXPECT_THAT(folder.files(), ElementsAre("file"));
@@ -77,7 +77,7 @@ TEST(CheckWritable, NamesThePathAndTheCause) {
 
 TEST(CheckWritable, LeavesNoFile) {
     const test::TempDir folder;
-    check_writable(folder / "new/a.png");
+    os::check_writable(folder / "new/a.png");
     EXPECT_THAT(folder.files(), IsEmpty());
 }
 

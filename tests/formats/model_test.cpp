@@ -1,4 +1,4 @@
-#include "formats/model.hpp"
+#include "formats/model/model.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@
 #include <random>
 #include <sstream>
 
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 #include "support/files.hpp"
 
 namespace brasa::formats {

@@ -10,11 +10,11 @@
 #include <numeric>
 #include <random>
 
-#include "formats/animation.hpp"
-#include "formats/exr.hpp"
-#include "formats/jpeg.hpp"
-#include "formats/palette.hpp"
-#include "formats/png.hpp"
+#include "formats/image/animation.hpp"
+#include "formats/image/exr.hpp"
+#include "formats/image/jpeg.hpp"
+#include "formats/image/palette.hpp"
+#include "formats/image/png.hpp"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
 

@@ -1,5 +1,5 @@
 // Our reader against files that OpenVDB wrote, against the corpus's truth, and against damage.
-#include "formats/vdb_reader.hpp"
+#include "formats/vdb/vdb_reader.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "formats/vdb_sequence.hpp"
-#include "formats/volume.hpp"
+#include "formats/vdb/vdb_sequence.hpp"
+#include "formats/vdb/volume.hpp"
 #include "support/files.hpp"
 #include "support/vdb_writer.hpp"
 

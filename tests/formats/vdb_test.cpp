@@ -1,11 +1,11 @@
-#include "formats/vdb.hpp"
+#include "formats/vdb/vdb.hpp"
 
 #include <gmock/gmock.h>
 
 #include <functional>
 
-#include "formats/voxel_tiles.hpp"
-#include "stage/gas_snapshot.hpp"
+#include "formats/vdb/voxel_tiles.hpp"
+#include "host/gas_snapshot.hpp"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
 #include "support/vdb_reader.hpp"
@@ -15,7 +15,7 @@ namespace {
 
 using glm::dvec3;
 using glm::ivec3;
-using stage::GasSnapshot;
+using host::GasSnapshot;
 using testing::HasSubstr;
 
 constexpr dvec3 origin(-1, 0.5, 2);
@@ -35,8 +35,8 @@ dvec3 face_centre(dvec3 voxel_centre, int axis) {
     return voxel_centre;
 }
 
-stage::GasBlock make_block(const ivec3& first, const ivec3& end, int detail, uint8_t cell = 127) {
-    stage::GasBlock block{.first = first, .size = end - first};
+host::GasBlock make_block(const ivec3& first, const ivec3& end, int detail, uint8_t cell = 127) {
+    host::GasBlock block{.first = first, .size = end - first};
     for_each_voxel(first, end, [&](const ivec3& voxel) {
         glm::vec4 velocity(0);
         for (int axis = 0; axis < 3; ++axis) {
@@ -133,7 +133,7 @@ TEST_P(VdbAxes, CentredVelocityIsTheFlowAtTheCentre) {
 
 TEST_P(VdbAxes, StaggeredVelocityIsTheFlowOnTheFilesLowerFaces) {
     GasSnapshot gas = make_gas(1);
-    for (stage::GasBlock& block : gas.blocks) block.scalars.assign(block.scalars.size(), 0);
+    for (host::GasBlock& block : gas.blocks) block.scalars.assign(block.scalars.size(), 0);
     const test::VdbGrid grid = bake(gas, {.up = GetParam(), .staggered = true}).grid("velocity");
     ASSERT_EQ(grid.voxels.size(), gas_voxels);
     int checked = 0;
@@ -158,7 +158,7 @@ TEST(Vdb, TheLastFaceIsStillAtAWallAndCarriesOnInOpenAir) {
 
 TEST(Vdb, EmptyAirIsInactiveAndVelocityReachesTwoVoxelsPastTheGas) {
     GasSnapshot gas{origin, voxel_size, 2, {make_block({-8, -8, -8}, {8, 8, 8}, 2)}};
-    std::vector<stage::Texel>& scalars = gas.blocks[0].scalars;
+    std::vector<host::Texel>& scalars = gas.blocks[0].scalars;
     scalars.assign(scalars.size(), glm::packHalf4x16(glm::vec4(1e-5F)));
     scalars[voxel_index(ivec3(-1, 2, 15) + 16, ivec3(32))] = glm::packHalf4x16({0, 0, 0, 2});
     const test::VdbFile file = bake(gas);

@@ -4,9 +4,9 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "formats/vdb_look.hpp"
-#include "formats/vdb_sequence.hpp"
-#include "formats/volume.hpp"
+#include "formats/vdb/vdb_look.hpp"
+#include "formats/vdb/vdb_sequence.hpp"
+#include "formats/vdb/volume.hpp"
 #include "support/files.hpp"
 #include "support/vdb_writer.hpp"
 

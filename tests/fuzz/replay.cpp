@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "formats/read_file.hpp"
+#include "os/read_file.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it by this name
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size);
@@ -13,7 +13,7 @@ int main(int count, char** arguments) try {
     if (std::filesystem::is_empty(arguments[1])) throw std::invalid_argument("the folder has no inputs");
     for (const auto& entry : std::filesystem::directory_iterator(arguments[1])) {
         std::cerr << entry.path() << '\n';
-        const std::string bytes = brasa::formats::read_file(entry.path());
+        const std::string bytes = brasa::os::read_file(entry.path());
         LLVMFuzzerTestOneInput(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
     }
     return 0;

@@ -7,10 +7,12 @@ find_package(tomlplusplus REQUIRED)
 
 set(fuzz_targets palette volume_spec toml_editor obj gltf)
 set(fuzz_sources
-    formats/atomic_file formats/checksum formats/gltf formats/gltf_appearance formats/gltf_file formats/jpeg
-    formats/model formats/obj formats/obj_appearance formats/palette formats/png formats/polygon formats/read_file
+    os/atomic_file os/read_file
+    formats/checksum formats/image/jpeg formats/image/palette formats/image/png
+    formats/model/gltf formats/model/gltf_appearance formats/model/gltf_file formats/model/model formats/model/obj
+    formats/model/obj_appearance formats/model/polygon
     scene/names scene/text scene/toml_editor scene/toml_reader scene/value
-    sheet/volume_spec)
+    export/sheet/volume_spec)
 list(TRANSFORM fuzz_sources REPLACE ".+" "${CMAKE_CURRENT_LIST_DIR}/../../src/\\0.cpp")
 list(APPEND fuzz_sources ${CMAKE_CURRENT_LIST_DIR}/targets.cpp)
 set(fuzz_libraries PkgConfig::BRASA_FUZZ_CODECS PNG::PNG TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus)

@@ -6,12 +6,12 @@
 #include <fstream>
 #include <map>
 
-#include "formats/model_readers.hpp"
-#include "formats/palette.hpp"
+#include "export/sheet/volume_spec.hpp"
+#include "formats/image/palette.hpp"
+#include "formats/model/model_readers.hpp"
 #include "scene/text.hpp"
 #include "scene/toml_editor.hpp"
 #include "scene/toml_reader.hpp"
-#include "sheet/volume_spec.hpp"
 
 namespace brasa::fuzz {
 namespace {

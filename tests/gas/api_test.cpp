@@ -1,8 +1,8 @@
 // What the C API refuses, and how it says so.
 #include <gmock/gmock.h>
 
-#include "bake/shader_compiler.hpp"
 #include "gas/rig.hpp"
+#include "host/shader_compiler.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -140,10 +140,10 @@ TEST(Api, BrokenShadersAreRefused) {
         return brasa_create_shader(rig.context(), code.data(), code.size(), &shader);
     };
     expect_refusal(create(std::vector<uint32_t>(100, 7)), BRASA_ERROR_ARGUMENT, "not SPIR-V");
-    std::vector<uint32_t> code = bake::compile_emitter("void emit(inout Voxel v, float t, float dt) {}", "a", {});
+    std::vector<uint32_t> code = host::compile_emitter("void emit(inout Voxel v, float t, float dt) {}", "a", {});
     code.resize(code.size() / 2);
     expect_refusal(create(code), BRASA_ERROR_ARGUMENT, "cut short");
-    code = bake::compile_emitter(
+    code = host::compile_emitter(
         "layout(binding = 8) buffer Mine { float x; }; void emit(inout Voxel v, float t, float dt) { x = t; }", "a",
         {});
     expect_refusal(create(code), BRASA_ERROR_ARGUMENT, "resource of its own");

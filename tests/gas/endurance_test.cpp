@@ -4,7 +4,7 @@
 #include <set>
 
 #include "gas/rig.hpp"
-#include "stage/device.hpp"
+#include "host/device.hpp"
 
 namespace brasa::test {
 namespace {
@@ -15,7 +15,7 @@ constexpr int steps_in_a_lap = 100;
 /// A torch that circles through open air, taking bricks ahead and leaving them behind.
 class Torch {
 public:
-    explicit Torch(stage::Device& device) : device_(device) {
+    explicit Torch(host::Device& device) : device_(device) {
         brasa_context_def def = device.context_def();
         def.flags = BRASA_CONTEXT_NO_RENDERER;
         context_ = make_context(def);
@@ -47,14 +47,14 @@ public:
         return status;
     }
 
-    [[nodiscard]] Fields read() const { return Fields(stage::read_gas(device_, context_.get(), gas_)); }
+    [[nodiscard]] Fields read() const { return Fields(host::read_gas(device_, context_.get(), gas_)); }
     [[nodiscard]] uint64_t device_bytes() const { return brasa_device_bytes(context_.get()); }
     [[nodiscard]] int steps() const { return steps_; }
 
 private:
     static constexpr float radius = 3;
 
-    stage::Device& device_;
+    host::Device& device_;
     Context context_;
     brasa_gas gas_{};
     brasa_emitter_def def_ = burner({radius, 0, 0}, 0.25F);
@@ -97,7 +97,7 @@ size_t count_bricks_used_in_a_lap(Torch& torch) {
     for (int done = 0; done < steps_in_a_lap; done += steps_in_a_batch) {
         torch.run_batch();
         const Fields fields = torch.read();
-        for (const stage::GasBlock& brick : fields.snapshot.blocks) {
+        for (const host::GasBlock& brick : fields.snapshot.blocks) {
             used.insert({brick.first.x, brick.first.y, brick.first.z});
         }
     }
@@ -106,7 +106,7 @@ size_t count_bricks_used_in_a_lap(Torch& torch) {
 
 TEST(LongEndurance, AHundredThousandStepsStayFiniteAndSteadyInMemory) {
     // Not the shared device: its validation layer would take most of the time, and has a heap of its own.
-    stage::Device device;
+    host::Device device;
     const bool on_cpu = device.info().type == "cpu";
     const int periods = on_cpu ? 2 : 10;
     const int steps_in_a_period = on_cpu ? steps_in_a_lap : 10'000;

@@ -4,16 +4,16 @@
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "stage/buffer.hpp"
-#include "stage/leak.hpp"
+#include "bench/leak.hpp"
+#include "host/buffer.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
 namespace {
 
 using glm::ivec3;
-using stage::GasBlock;
-using Texels = std::vector<stage::Texel> GasBlock::*;
+using host::GasBlock;
+using Texels = std::vector<host::Texel> GasBlock::*;
 
 constexpr float test_brick_budget = 96;
 
@@ -29,23 +29,23 @@ ivec3 place_of(size_t index, ivec3 size) {
     return {i % size.x, i / size.x % size.y, i / (size.x * size.y)};
 }
 
-void each_texel(const stage::GasSnapshot& gas, Texels field, int scale, const std::function<void(vec3, vec4)>& visit) {
+void each_texel(const host::GasSnapshot& gas, Texels field, int scale, const std::function<void(vec3, vec4)>& visit) {
     const double spacing = static_cast<double>(gas.voxel_size) / scale;
     for (const GasBlock& block : gas.blocks) {
         for (size_t i = 0; i < (block.*field).size(); ++i) {
             const glm::dvec3 voxel(block.first * scale + place_of(i, block.size * scale));
-            visit(vec3(gas.origin + (voxel + 0.5) * spacing), stage::unpack((block.*field)[i]));
+            visit(vec3(gas.origin + (voxel + 0.5) * spacing), host::unpack((block.*field)[i]));
         }
     }
 }
 
-vec4 texel_at(const stage::GasSnapshot& gas, Texels field, int scale, vec3 point) {
+vec4 texel_at(const host::GasSnapshot& gas, Texels field, int scale, vec3 point) {
     const ivec3 voxel(glm::floor((glm::dvec3(point) - gas.origin) * (scale / static_cast<double>(gas.voxel_size))));
     for (const GasBlock& block : gas.blocks) {
         const glm::u64vec3 local(glm::i64vec3(voxel - block.first * scale));
         const glm::u64vec3 size(block.size * scale);
         if (glm::all(glm::lessThan(local, size)))
-            return stage::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
+            return host::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
     }
     return vec4(0);
 }
@@ -161,7 +161,7 @@ double Fields::kinetic_energy() const {
 }
 
 double Fields::leak() const {
-    return stage::measure_leak(snapshot);
+    return bench::measure_leak(snapshot);
 }
 
 bool same_voxels(const Fields& one, const Fields& other) {
@@ -267,7 +267,7 @@ void Rig::warm_up(brasa_gas gas, float seconds) const {
 }
 
 Fields Rig::read(brasa_gas gas) const {
-    return Fields(stage::read_gas(device(), context(), gas));
+    return Fields(host::read_gas(device(), context(), gas));
 }
 
 brasa_gas_status Rig::status(brasa_gas gas) const {
@@ -282,21 +282,21 @@ void Rig::write(bool is_velocity, const std::function<vec4(vec3, float)>& value)
     const int scale = is_velocity ? 1 : fields.detail;
     const float spacing = fields.voxel_size / static_cast<float>(scale);
     const glm::uvec3 size(glm::make_vec3(fields.box_end) * scale);
-    std::vector<stage::Texel> texels(size_t{size.x} * size.y * size.z);
+    std::vector<host::Texel> texels(size_t{size.x} * size.y * size.z);
     for (size_t i = 0; i < texels.size(); ++i) {
         const vec3 centre = vec3(glm::make_vec3(fields.origin)) + (vec3(place_of(i, size)) + 0.5F) * spacing;
         texels[i] = glm::packHalf4x16(value(centre, spacing));
     }
-    const stage::HostBuffer staging(device(), sizeof(stage::Texel) * texels.size());
-    std::memcpy(staging.bytes().data(), texels.data(), sizeof(stage::Texel) * texels.size());
+    const host::HostBuffer staging(device(), sizeof(host::Texel) * texels.size());
+    std::memcpy(staging.bytes().data(), texels.data(), sizeof(host::Texel) * texels.size());
     device().run([&](VkCommandBuffer commands) {
         const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                       .imageExtent = {size.x, size.y, size.z}};
         VkImage image = is_velocity ? fields.velocity : fields.scalars;
         constexpr VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-        stage::change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, writable);
+        host::change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, writable);
         vkCmdCopyBufferToImage(commands, staging.handle(), image, writable, 1, &whole);
-        stage::change_layout(commands, image, writable, VK_IMAGE_LAYOUT_GENERAL);
+        host::change_layout(commands, image, writable, VK_IMAGE_LAYOUT_GENERAL);
     });
 }
 

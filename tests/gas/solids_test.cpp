@@ -1,7 +1,7 @@
 // Colliders: what they stop, and how they push.
 #include <glm/gtc/quaternion.hpp>
 
-#include "formats/model.hpp"
+#include "formats/model/model.hpp"
 #include "gas/rig.hpp"
 #include "support/files.hpp"
 

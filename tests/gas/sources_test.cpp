@@ -1,8 +1,8 @@
 // Emitters and forces.
 #include <numbers>
 
-#include "bake/shader_compiler.hpp"
 #include "gas/rig.hpp"
+#include "host/shader_compiler.hpp"
 
 namespace brasa::test {
 namespace {
@@ -40,7 +40,7 @@ protected:
 
     static brasa_emitter_def shaded(Rig& rig, const std::string& body) {
         const auto code =
-            bake::compile_emitter("void emit(inout Voxel voxel, float time, float dt) {" + body + "}", "test", {});
+            host::compile_emitter("void emit(inout Voxel voxel, float time, float dt) {" + body + "}", "test", {});
         brasa_emitter_def def = smoker(middle, 1);
         def.shape = BRASA_SHAPE_SHADER;
         put(def.size, vec3(0.8F));

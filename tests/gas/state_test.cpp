@@ -5,7 +5,7 @@
 
 #include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
-#include "stage/buffer.hpp"
+#include "host/buffer.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -17,7 +17,7 @@ using testing::HasSubstr;
 Bytes save(const Rig& rig) {
     uint64_t bytes = 0;
     check(brasa_get_state_size(rig.context(), &bytes));
-    const stage::HostBuffer buffer(device(), bytes);
+    const host::HostBuffer buffer(device(), bytes);
     device().run([&](VkCommandBuffer commands) {
         check(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
     });
@@ -26,7 +26,7 @@ Bytes save(const Rig& rig) {
 
 /// The refusal, if there is one.
 std::string restore(const Rig& rig, std::span<const std::byte> state) {
-    const stage::HostBuffer buffer(device(), state.size());
+    const host::HostBuffer buffer(device(), state.size());
     std::ranges::copy(state, buffer.bytes().begin());
     brasa_result result = BRASA_OK;
     device().run([&](VkCommandBuffer commands) {
@@ -85,8 +85,8 @@ public:
         rig.step(1, step % 2 == 0 ? step_seconds : 0.7F * step_seconds);
     }
 
-    [[nodiscard]] std::vector<stage::GasSnapshot> voxels() const {
-        std::vector<stage::GasSnapshot> all;
+    [[nodiscard]] std::vector<host::GasSnapshot> voxels() const {
+        std::vector<host::GasSnapshot> all;
         all.reserve(gases_.size());
         for (const brasa_gas gas : gases_) all.push_back(rig.read(gas).snapshot);
         return all;
@@ -137,7 +137,7 @@ class SavedState : public testing::TestWithParam<Kind> {};
 TEST_P(SavedState, ARunGoesOnBitForBitFromEveryStep) {
     Show unbroken(GetParam());
     std::vector<Bytes> states{save(unbroken.rig)};
-    std::vector<std::vector<stage::GasSnapshot>> expected(1);
+    std::vector<std::vector<host::GasSnapshot>> expected(1);
     for (int step = 1; step <= Show::steps; ++step) {
         unbroken.take_step(step);
         states.push_back(save(unbroken.rig));
@@ -181,7 +181,7 @@ TEST_P(ClearAir, IsSkippedWithoutChangingABit) {
         puff.mesh = rig.add_mesh({{0, 0, 0}, {0.1F, 0, 0}, {0, 0, 0.1F}}, {0, 1, 2});
         put(puff.position, {0.6F, 0.6F, 0});
         rig.add(puff);
-        std::vector<stage::GasSnapshot> seen;
+        std::vector<host::GasSnapshot> seen;
         for (int step = 1; step <= 18; ++step) {
             if (restores) {
                 EXPECT_EQ(restore(rig, save(rig)), "");
@@ -302,7 +302,7 @@ TEST(SavedStates, OfBudgetsThatHaveGrownAreRestoredWhereTheHostWaits) {
 
 TEST(SavedStates, ABufferThatIsTooSmallIsRefused) {
     const Rig rig;
-    const stage::HostBuffer buffer(device(), 16);
+    const host::HostBuffer buffer(device(), 16);
     device().run([&](VkCommandBuffer commands) {
         EXPECT_EQ(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), 16),
                   BRASA_ERROR_ARGUMENT);

@@ -269,7 +269,7 @@ void expect_refusals_to_change_nothing(uint32_t flags, bool own_memory) {
     step(made);
     step(untroubled.context());
     for (size_t i = 0; i < plain.gases.size(); ++i) {
-        const Fields fields(stage::read_gas(device(), made, tried.gases[i]));
+        const Fields fields(host::read_gas(device(), made, tried.gases[i]));
         EXPECT_GT(fields.peak(heat), 0.1F);
         EXPECT_TRUE(fields.snapshot == untroubled.read(plain.gases[i]).snapshot);
     }

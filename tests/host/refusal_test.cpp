@@ -6,9 +6,9 @@
 
 #include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
+#include "host/buffer.hpp"
 #include "host/spy.hpp"
 #include "host_kernels.hpp"
-#include "stage/buffer.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -191,7 +191,7 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     uint64_t bytes = 0;
     check(brasa_get_state_size(context, &bytes));
     SPOIL(brasa_get_state_size, context, &bytes);
-    const stage::HostBuffer state(device(), bytes);
+    const host::HostBuffer state(device(), bytes);
     device().run([&](VkCommandBuffer commands) {
         check(brasa_cmd_save_state(context, commands, state.handle(), state.bytes().data(), bytes));
         SPOIL(brasa_cmd_save_state, context, commands, state.handle(), state.bytes().data(), bytes);

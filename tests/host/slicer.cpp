@@ -15,7 +15,7 @@ constexpr VkRect2D whole{{0, 0}, {Slicer::side, Slicer::side}};
 constexpr uint32_t first_binding = 3;
 
 void ok(VkResult result) {
-    stage::check_vulkan(result, "set up the slicer");
+    host::check_vulkan(result, "set up the slicer");
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <glm/glm.hpp>
 #include <vector>
 
-#include "stage/buffer.hpp"
-#include "stage/device.hpp"
+#include "host/buffer.hpp"
+#include "host/device.hpp"
 
 namespace brasa::test {
 
@@ -41,7 +41,7 @@ private:
     void create_pipeline();
 
     VkDevice device_;
-    stage::HostBuffer copy_;
+    host::HostBuffer copy_;
     VkImage image_{};
     VkDeviceMemory memory_{};
     VkImageView view_{};

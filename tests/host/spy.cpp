@@ -148,10 +148,10 @@ VkResult allocate(void* /*user*/, const brasa_memory_request* request, brasa_mem
     const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                     .allocationSize = memory->offset + request->requirements.size,
                                     .memoryTypeIndex = type_for(*request)};
-    stage::check_vulkan(vkAllocateMemory(device().handle(), &info, nullptr, &memory->memory), "allocate");
+    host::check_vulkan(vkAllocateMemory(device().handle(), &info, nullptr, &memory->memory), "allocate");
     if ((request->properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0) {
         void* start = nullptr;
-        stage::check_vulkan(vkMapMemory(device().handle(), memory->memory, 0, VK_WHOLE_SIZE, 0, &start), "map");
+        host::check_vulkan(vkMapMemory(device().handle(), memory->memory, 0, VK_WHOLE_SIZE, 0, &start), "map");
         memory->mapped = static_cast<std::byte*>(start) + memory->offset;
     }
     memory->tag = new Given{request->kind, request->requirements.size, memory->memory};

@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <numbers>
 
-#include "bake/file_loader.hpp"
-#include "bake/simulation.hpp"
+#include "host/file_loader.hpp"
+#include "host/runner.hpp"
 #include "liquid/tank.hpp"
 #include "support/device.hpp"
 
@@ -49,16 +49,16 @@ DamBreak break_dam(int across, int steps) {
                                 2.78, 3.00, 3.22, 3.44, 3.67, 3.89, 4.11};
     constexpr float width = 0.25F, depth = 0.125F;
     const float voxel = width / static_cast<float>(across);
-    bake::FileLoader loader;
+    host::FileLoader loader;
     const scene::Scene scene = scene::read_scene({.label = "dam-break.toml", .text = dam_break_scene},
                                                  std::array{"water.voxel_size=" + std::to_string(voxel)}, loader);
-    bake::Simulation simulation(device(), scene);
-    const brasa_liquid water = simulation.player().gas(scene.gases().front());
+    host::Runner runner(device(), scene);
+    const brasa_liquid water = runner.player().gas(scene.gases().front());
     DamBreak result;
     std::vector<double> ours{1};
     for (int step = 1; step <= steps; ++step) {
-        simulation.run_to_frame(step, [](double) {});
-        const Surface surface(stage::read_gas(device(), simulation.context(), water));
+        runner.run_to_frame(step, [](double) {});
+        const Surface surface(host::read_gas(device(), runner.context(), water));
         ours.push_back(surface.reach({0, voxel / 2, 0}, along_x) / width);
         const double error = std::abs(surface.volume() / (2 * width * width * depth) - 1);
         result.worst_volume_error = std::max(result.worst_volume_error, error);
@@ -72,7 +72,7 @@ DamBreak break_dam(int across, int steps) {
     }
     std::printf("front %.4f, volume %.4f\n", result.mean_front_error, result.worst_volume_error);
     brasa_liquid_status status{.struct_size = sizeof status};
-    check(brasa_get_liquid_status(simulation.context(), water, &status));
+    check(brasa_get_liquid_status(runner.context(), water, &status));
     EXPECT_EQ(status.particles, 8 * across * across * across);
     return result;
 }
@@ -193,11 +193,11 @@ TEST(LongLiquid, SurfaceTensionRoundsADropOnRayleighsTimeScale) {
     int steps = 0;
     for (; length > 0 && steps < 60; ++steps) {
         tank.step();
-        const std::vector<stage::Texel> scalars = tank.read().snapshot.blocks.front().scalars;
+        const std::vector<host::Texel> scalars = tank.read().snapshot.blocks.front().scalars;
         length = 0;
         for (int i = 0; i < 32 * 32 * 32; ++i) {
             const vec3 offset = vec3(i % 32, i / 32 % 32, i / 1024) - 15.5F;
-            length += stage::unpack(scalars[static_cast<size_t>(i)]).y * (offset.y * offset.y - offset.x * offset.x);
+            length += host::unpack(scalars[static_cast<size_t>(i)]).y * (offset.y * offset.y - offset.x * offset.x);
         }
     }
     const double radius_cubed = radius * radius * (radius + 0.75 * straight);
@@ -248,12 +248,12 @@ TEST(Liquid, AThrownBlockHasItsVelocityWhereItNowIs) {
     block.velocity[0] = 10;
     tank.add(block);
     tank.step(3);
-    const stage::GasBlock voxels = tank.read().snapshot.blocks.front();
+    const host::GasBlock voxels = tank.read().snapshot.blocks.front();
     int inside = 0;
     for (size_t i = 0; i < voxels.scalars.size(); ++i) {
-        if (stage::unpack(voxels.scalars[i]).z <= 0.5F) continue;
+        if (host::unpack(voxels.scalars[i]).z <= 0.5F) continue;
         ++inside;
-        EXPECT_NEAR(stage::unpack(voxels.velocity[i]).x, 10, 0.1);
+        EXPECT_NEAR(host::unpack(voxels.velocity[i]).x, 10, 0.1);
         EXPECT_NEAR((static_cast<double>(i % 40) + 0.5) * 0.02, 0.08 + 0.5, 0.05);
     }
     EXPECT_GT(inside, 20);
@@ -346,7 +346,7 @@ TEST(Liquid, TwoRunsAndARunAfterAResetGiveTheSameBits) {
         return tank;
     };
     const Tank first = make();
-    const stage::GasSnapshot splashed = first.read().snapshot;
+    const host::GasSnapshot splashed = first.read().snapshot;
     EXPECT_TRUE(splashed == make().read().snapshot);
     check(brasa_reset_gas(first.context(), first.liquid()));
     EXPECT_EQ(first.status().particles, 0);

@@ -2,9 +2,9 @@
 // PNG with `brasa render`, and look again.
 #include <gtest/gtest.h>
 
-#include "bake/catalogue.hpp"
-#include "bake/output.hpp"
-#include "formats/png.hpp"
+#include "export/output.hpp"
+#include "formats/image/png.hpp"
+#include "host/catalogue.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
 
@@ -22,10 +22,10 @@ INSTANTIATE_TEST_SUITE_P(Pictures, Golden, testing::Values("overlap", "cloud", "
 TEST_P(Golden, Holds) {
     const std::filesystem::path stem = source_dir() / "tests/render/golden" / GetParam();
     const scene::Scene scene =
-        bake::open_scene(bake::find_scene(stem.string() + ".toml"), {}, bake::Needs::gas_or_volume);
+        host::open_scene(host::find_scene(stem.string() + ".toml"), {}, host::Needs::gas_or_volume);
     const TempDir folder;
-    bake::Simulation simulation(device(), scene);
-    bake::open_pictures(folder / "a.png", scene)->write(simulation, [](double) {});
+    host::Runner runner(device(), scene);
+    exports::open_pictures(folder / "a.png", scene)->write(runner, [](double) {});
 
     formats::Image8 drawn = formats::read_png(folder / "a.png");
     const formats::Image8 golden = formats::read_png(stem.string() + ".png");

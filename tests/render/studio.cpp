@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "stage/buffer.hpp"
+#include "host/buffer.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -167,7 +167,7 @@ std::vector<brasa_fire_light> Studio::fire_lights() {
     light();
     brasa_trace_resources resources{.struct_size = sizeof resources};
     check(brasa_get_trace_resources(context(), &resources));
-    const stage::HostBuffer copy(device(), 16 + 64 * sizeof(brasa_fire_light));
+    const host::HostBuffer copy(device(), 16 + 64 * sizeof(brasa_fire_light));
     const VkBufferCopy region{0, 0, copy.bytes().size()};
     device().run(
         [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, resources.scene, copy.handle(), 1, &region); });

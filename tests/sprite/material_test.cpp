@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 #include "sprite/ramp.hpp"
 #include "sprite/rig.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "formats/vdb.hpp"
-#include "formats/voxel_tiles.hpp"
-#include "sheet/assets.hpp"
-#include "sheet/script.hpp"
+#include "export/sheet/assets.hpp"
+#include "export/sheet/script.hpp"
+#include "formats/vdb/vdb.hpp"
+#include "formats/vdb/voxel_tiles.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {

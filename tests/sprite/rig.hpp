@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "sheet/flags.hpp"
+#include "export/sheet/flags.hpp"
 #include "sprite/sheet.hpp"
 #include "support/files.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "formats/png.hpp"
-#include "sheet/assets.hpp"
+#include "export/sheet/assets.hpp"
+#include "formats/image/png.hpp"
 #include "sprite/ramp.hpp"
 #include "sprite/rig.hpp"
 

@@ -4,10 +4,10 @@
 #include <random>
 
 #include "base/error.hpp"
+#include "export/sheet/volume_spec.hpp"
 #include "scene/scene_editor.hpp"
 #include "scene/toml_editor.hpp"
 #include "scene/toml_reader.hpp"
-#include "sheet/volume_spec.hpp"
 #include "support/files.hpp"
 
 namespace brasa {

@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "gpu/device.hpp"
-#include "stage/buffer.hpp"
-#include "stage/pass_timer.hpp"
+#include "host/buffer.hpp"
+#include "host/pass_timer.hpp"
 #include "support/files.hpp"
 
 namespace brasa::stage {
@@ -32,8 +32,8 @@ void transfer_barrier(VkCommandBuffer commands) {
 }
 
 void fill_then_copy(bool with_barrier) {
-    const HostBuffer from(test::device(), 64);
-    const HostBuffer to(test::device(), 64);
+    const host::HostBuffer from(test::device(), 64);
+    const host::HostBuffer to(test::device(), 64);
     test::device().run([&](VkCommandBuffer commands) {
         vkCmdFillBuffer(commands, from.handle(), 0, 64, 0x07070707);
         if (with_barrier) transfer_barrier(commands);
@@ -72,7 +72,7 @@ TEST(DISABLED_Probe, MissingBarrier) {
 TEST(DISABLED_Probe, LeakedObject) {
     const VkFenceCreateInfo info{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence = VK_NULL_HANDLE;
-    const Device& device = test::device();
+    const host::Device& device = test::device();
     EXPECT_EQ(vkCreateFence(device.handle(), &info, nullptr, &fence), VK_SUCCESS);
 }
 
@@ -96,8 +96,8 @@ TEST(Validation, AMissingLayerIsAFailure) {
 }
 
 TEST(Validation, SeesHazardsBetweenSubmits) {
-    Device& device = test::device();
-    const HostBuffer buffer(device, 64);
+    host::Device& device = test::device();
+    const host::HostBuffer buffer(device, 64);
     const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     VkCommandPool pool = VK_NULL_HANDLE;
     ASSERT_EQ(vkCreateCommandPool(device.handle(), &pool_info, nullptr, &pool), VK_SUCCESS);
@@ -122,13 +122,13 @@ TEST(Validation, SeesHazardsBetweenSubmits) {
     EXPECT_NONFATAL_FAILURE(test::report_validation_messages(), "SYNC-HAZARD-WRITE-AFTER-WRITE");
 }
 
-TEST(Device, WithoutADriverSaysWhatToInstall) {
+TEST(host::Device, WithoutADriverSaysWhatToInstall) {
     const Outcome outcome = run_probe("Clean", "VK_DRIVER_FILES=/nonexistent VK_ICD_FILENAMES=/nonexistent");
     EXPECT_FALSE(outcome.passed);
     EXPECT_THAT(outcome.output, AllOf(HasSubstr("no Vulkan driver"), HasSubstr("mesa-vulkan-drivers")));
 }
 
-TEST(Device, FindsAPortabilityDriver) {
+TEST(host::Device, FindsAPortabilityDriver) {
     if (!test::device().info().name.starts_with("llvmpipe")) GTEST_SKIP() << "it takes lavapipe for MoltenVK";
     const test::TempDir folder;
     const std::string manifest = folder.write("driver.json", R"({"file_format_version": "1.0.1", "ICD":
@@ -137,7 +137,7 @@ TEST(Device, FindsAPortabilityDriver) {
     EXPECT_TRUE(outcome.passed) << outcome.output;
 }
 
-TEST(Device, EnablesThePortabilitySubsetWhereItIsOffered) {
+TEST(host::Device, EnablesThePortabilitySubsetWhereItIsOffered) {
     VkPhysicalDevice card = test::device().physical_device();
     const auto real = std::exchange(vkEnumerateDeviceExtensionProperties,
                                     [](VkPhysicalDevice, const char*, uint32_t* count, VkExtensionProperties* offered) {
@@ -145,7 +145,7 @@ TEST(Device, EnablesThePortabilitySubsetWhereItIsOffered) {
                                         if (offered != nullptr) *offered = {"VK_KHR_portability_subset", 1};
                                         return VK_SUCCESS;
                                     });
-    const std::vector<const char*> extensions = device_extensions(card, {"wanted"});
+    const std::vector<const char*> extensions = host::device_extensions(card, {"wanted"});
     vkEnumerateDeviceExtensionProperties = real;
     EXPECT_THAT(extensions,
                 testing::ElementsAre(testing::StrEq("wanted"), testing::StrEq("VK_KHR_portability_subset")));
@@ -171,7 +171,7 @@ PFN_vkVoidFunction VKAPI_CALL loader_with(VkInstance instance, const char* name)
     return replaced ? reinterpret_cast<PFN_vkVoidFunction>(changed) : vkGetInstanceProcAddr(instance, name);
 }
 
-TEST(Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
+TEST(host::Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
     brasa_context_def def = test::device().context_def();
     if ((def.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) == 0) GTEST_SKIP() << "the device has no such samplers";
     def.get_instance_proc_addr = loader_with<VK_TRUE>;
@@ -181,31 +181,31 @@ TEST(Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
     EXPECT_EQ(gpu::check_physical_device(def), 0);
 }
 
-TEST(Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
-    const DeviceInfo& info = test::device().info();
+TEST(host::Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
+    const host::DeviceInfo& info = test::device().info();
     std::string part = info.name.substr(1, 7);
     for (char& letter : part) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-    EXPECT_EQ(Device({.choice = part}).info().name, info.name);
-    EXPECT_EQ(Device({.choice = std::to_string(info.index)}).info().name, info.name);
-    EXPECT_EQ(std::ranges::count_if(list_devices(), &DeviceInfo::best), 1);
+    EXPECT_EQ(host::Device({.choice = part}).info().name, info.name);
+    EXPECT_EQ(host::Device({.choice = std::to_string(info.index)}).info().name, info.name);
+    EXPECT_EQ(std::ranges::count_if(host::list_devices(), &host::DeviceInfo::best), 1);
     fill_then_copy(true);  // the shared device outlives other instances
 }
 
-TEST(Device, AnUnknownChoiceListsTheDevices) {
+TEST(host::Device, AnUnknownChoiceListsTheDevices) {
     const std::string& name = test::device().info().name;
-    EXPECT_THAT(error_of([] { const Device device({.choice = "abacus"}); }),
+    EXPECT_THAT(error_of([] { const host::Device device({.choice = "abacus"}); }),
                 AllOf(HasSubstr("\"abacus\""), HasSubstr(name), Not(HasSubstr("BRASA_DEVICE"))));
-    EXPECT_THAT(error_of([] { const Device device({.choice = "15"}); }), HasSubstr("no Vulkan device matches"));
+    EXPECT_THAT(error_of([] { const host::Device device({.choice = "15"}); }), HasSubstr("no Vulkan device matches"));
     EXPECT_THAT(run_probe("Clean", "BRASA_DEVICE=abacus").output, HasSubstr("(from BRASA_DEVICE)"));
 }
 
-TEST(Device, RunsAgainAfterARecordingThrows) {
+TEST(host::Device, RunsAgainAfterARecordingThrows) {
     EXPECT_THROW(test::device().run([](VkCommandBuffer) { throw std::runtime_error("stop"); }), std::runtime_error);
     fill_then_copy(true);
 }
 
-TEST(Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
-    const HostBuffer buffer(test::device(), 4);
+TEST(host::Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
+    const host::HostBuffer buffer(test::device(), 4);
     test::device().run([&](VkCommandBuffer commands) {
         vkCmdFillBuffer(commands, buffer.handle(), 0, 4, 0x07070707);
         test::device().flush();
@@ -217,10 +217,10 @@ TEST(Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
 }
 
 /// Records `steps` steps in which the passes "a" and "b" take turns.
-std::vector<StepTime> time_steps(PassTimer& timer, int steps, int passes) {
+std::vector<host::StepTime> time_steps(host::PassTimer& timer, int steps, int passes) {
     brasa_context_def def{};
     timer.attach(def);
-    const HostBuffer buffer(test::device(), 4096);
+    const host::HostBuffer buffer(test::device(), 4096);
     test::device().run([&](VkCommandBuffer commands) {
         for (int step = 0; step < steps; ++step) {
             def.on_pass(def.user, commands, "outside");
@@ -236,12 +236,12 @@ std::vector<StepTime> time_steps(PassTimer& timer, int steps, int passes) {
     return timer.collect();
 }
 
-TEST(PassTimer, SumsPassesByNameInEachOfManySteps) {
-    PassTimer timer(test::device());
+TEST(host::PassTimer, SumsPassesByNameInEachOfManySteps) {
+    host::PassTimer timer(test::device());
     for (const auto& [steps, passes] : {std::pair{7, 400}, std::pair{1, 2500}}) {
-        const std::vector<StepTime> times = time_steps(timer, steps, passes);
+        const std::vector<host::StepTime> times = time_steps(timer, steps, passes);
         ASSERT_EQ(times.size(), steps);
-        for (const StepTime& time : times) {
+        for (const host::StepTime& time : times) {
             ASSERT_EQ(time.passes.size(), 2);
             EXPECT_EQ(time.passes[0].name, "a");
             EXPECT_EQ(time.passes[1].name, "b");
@@ -251,10 +251,10 @@ TEST(PassTimer, SumsPassesByNameInEachOfManySteps) {
     }
 }
 
-TEST(PassTimer, CanTimeWholeStepsAlone) {
-    PassTimer timer(test::device());
+TEST(host::PassTimer, CanTimeWholeStepsAlone) {
+    host::PassTimer timer(test::device());
     timer.time_passes(false);
-    const std::vector<StepTime> times = time_steps(timer, 3, 50);
+    const std::vector<host::StepTime> times = time_steps(timer, 3, 50);
     ASSERT_EQ(times.size(), 3);
     EXPECT_GT(times[2].ms, 0);
     EXPECT_TRUE(times[2].passes.empty());

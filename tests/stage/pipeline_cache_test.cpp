@@ -1,4 +1,4 @@
-#include "stage/pipeline_cache.hpp"
+#include "host/pipeline_cache.hpp"
 
 #include <gmock/gmock.h>
 
@@ -43,7 +43,7 @@ protected:
 
     /// A run that compiles `kernels`. Returns what the driver was started with.
     [[nodiscard]] std::string run(const std::string& kernels = "") const {
-        const PipelineCache cache(VK_NULL_HANDLE, card, folder.path());
+        const host::PipelineCache cache(VK_NULL_HANDLE, card, folder.path());
         return std::exchange(held, held + kernels);
     }
 
@@ -124,20 +124,20 @@ TEST_F(CachedKernels, AFileThatCannotBeUsedIsNoError) {
 TEST(CacheFolder, FollowsTheXdgRules) {
     const Variable home("HOME", "/home/ada");
     const Variable caches("XDG_CACHE_HOME", "/fast");
-    EXPECT_EQ(cache_folder(), "/fast/brasa");
+    EXPECT_EQ(host::cache_folder(), "/fast/brasa");
     for (const char* ignored : {"relative", "", static_cast<const char*>(nullptr)}) {
         caches.set(ignored);
-        EXPECT_EQ(cache_folder(), "/home/ada/.cache/brasa");
+        EXPECT_EQ(host::cache_folder(), "/home/ada/.cache/brasa");
     }
     home.set(nullptr);
-    EXPECT_EQ(cache_folder(), "");
+    EXPECT_EQ(host::cache_folder(), "");
 }
 
-TEST(Device, LeavesItsPipelineCacheForTheNext) {
+TEST(host::Device, LeavesItsPipelineCacheForTheNext) {
     test::device();  // so that the driver's own cache is not in the temporary folder
     const test::TempDir folder;
     const Variable caches("XDG_CACHE_HOME", folder.path().c_str());
-    static_cast<void>(Device());
+    static_cast<void>(host::Device());
     EXPECT_THAT(folder.files(), testing::Contains(testing::StartsWith("brasa/pipelines-")));
 }
 

@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "bake/catalogue.hpp"
 #include "base/param.hpp"
+#include "host/catalogue.hpp"
 #include "model/node_edits.hpp"
 #include "model/sections.hpp"
 #include "model/wires.hpp"
@@ -52,7 +52,7 @@ attach = "burner"
 type = "point")")};
 
 scene::Scene read(const std::string& text) {
-    return bake::open_scene({.label = "s.toml", .text = text}, {}, bake::Needs::nothing);
+    return host::open_scene({.label = "s.toml", .text = text}, {}, host::Needs::nothing);
 }
 
 const scene::Node& node_in(const scene::Scene& scene, std::string_view name) {
@@ -177,7 +177,7 @@ TEST(StudioEdits, DeletingTakesANodesOwnCommentsAndFreesWhatNamedIt) {
 }
 
 TEST(StudioEdits, ADuplicateHasEveryValueAndKeyframe) {
-    const std::string torch = bake::find_built_in("torch").text;
+    const std::string torch = host::find_built_in("torch").text;
     const Added copy = with_duplicate(torch, "handle");
     EXPECT_EQ(copy.name, "handle2");
     EXPECT_TRUE(copy.text.starts_with(torch));
@@ -224,7 +224,7 @@ TEST(StudioEdits, AnEmitterKeepsToItsSimulationAsOthersComeAndGo) {
         EXPECT_THAT(feeds_in(with_node(without_node(both, "fire"), {"gas"}).text),
                     UnorderedElementsAre(Wire{"burner2", "fire"}, Wire{"drop", "water"}));
     }
-    EXPECT_THAT(feeds_in(with_node(bake::find_built_in("pour").text, {"gas"}).text),
+    EXPECT_THAT(feeds_in(with_node(host::find_built_in("pour").text, {"gas"}).text),
                 UnorderedElementsAre(Wire{"tap", "water"}, Wire{"burner", "fire"}));
 }
 

@@ -3,14 +3,14 @@
 
 #include <thread>
 
-#include "bake/catalogue.hpp"
+#include "export/sheet/recording.hpp"
+#include "host/catalogue.hpp"
+#include "host/gas_snapshot.hpp"
 #include "model/handles.hpp"
 #include "model/node_edits.hpp"
 #include "model/wireframes.hpp"
 #include "preview/live_scene.hpp"
 #include "preview/preview.hpp"
-#include "sheet/recording.hpp"
-#include "stage/gas_snapshot.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
 
@@ -22,7 +22,7 @@ using testing::DoubleNear, testing::ElementsAre, testing::HasSubstr, testing::Is
 
 std::shared_ptr<const scene::Scene> read(const std::string& text, const std::vector<std::string>& overrides = {}) {
     return std::make_shared<scene::Scene>(
-        bake::open_scene({.label = "s.toml", .text = text}, overrides, bake::Needs::nothing));
+        host::open_scene({.label = "s.toml", .text = text}, overrides, host::Needs::nothing));
 }
 
 /// From (0, 0, 5), in which 100 pixels are a metre at the origin.
@@ -99,7 +99,7 @@ TEST(StudioView, ScalingChangesWhatTheShapeHas) {
 }
 
 TEST(StudioView, ASliceIsUprightAndInRealUnits) {
-    stage::GasBlock block{.size = {2, 2, 2}};
+    host::GasBlock block{.size = {2, 2, 2}};
     for (int i = 0; i < 8; ++i) block.scalars.push_back(glm::packHalf4x16({0.5, 0, i, 0}));  // smoke is x + 2y + 4z
     const auto cut = [&](Field field, int axis, double place) {
         scene::Bounds reach;
@@ -114,7 +114,7 @@ TEST(StudioView, ASliceIsUprightAndInRealUnits) {
 }
 
 TEST(StudioView, EveryPresetsDraftIsAValidSceneThatIsNoFiner) {
-    for (const bake::BuiltInScene& preset : bake::presets()) {
+    for (const host::BuiltInScene& preset : host::presets()) {
         const auto full = read(preset.text);
         const scene::Scene draft = coarsened(*full, Quality::draft, sheet::picture_size(*full));
         for (const size_t gas : full->gases()) {

@@ -1,7 +1,7 @@
 // The real window, worked with a mouse and a keyboard.
 #include <fstream>
 
-#include "formats/png.hpp"
+#include "formats/image/png.hpp"
 #include "studio/desktop.hpp"
 
 namespace brasa::test {

@@ -15,7 +15,7 @@ constexpr size_t max_messages = 10;
 struct SharedDevice {
     std::mutex mutex;
     std::vector<std::string> messages;
-    std::unique_ptr<stage::Device> device;
+    std::unique_ptr<host::Device> device;
 };
 
 SharedDevice& shared() {
@@ -44,10 +44,10 @@ class ValidationListener : public testing::EmptyTestEventListener {
 
 }  // namespace
 
-stage::Device& device() {
+host::Device& device() {
     if (!shared().device) {
-        shared().device = std::make_unique<stage::Device>(
-            stage::DeviceOptions{.validate = true, .on_validation_message = keep_message});
+        shared().device = std::make_unique<host::Device>(
+            host::DeviceOptions{.validate = true, .on_validation_message = keep_message});
     }
     return *shared().device;
 }

@@ -1,14 +1,14 @@
 // The device that tests run on. Any message from its validation layer fails the running test.
 #pragma once
 
-#include "stage/device.hpp"
+#include "host/device.hpp"
 
 namespace brasa::test {
 
 /// One for the whole program, made on first use; BRASA_DEVICE picks it. Throws if the validation layer is missing.
 /// It is closed after the last test, and any Vulkan object that is left then fails the program.
 /// The vk* functions are null until the first call.
-stage::Device& device();
+host::Device& device();
 
 /// Turns the validation messages so far into failures. This happens anyway at the end of each test.
 void report_validation_messages();

@@ -1,9 +1,9 @@
 #include "model/document.hpp"
 
-#include "formats/atomic_file.hpp"
-#include "formats/locked_file.hpp"
-#include "formats/read_file.hpp"
 #include "model/node_edits.hpp"
+#include "os/atomic_file.hpp"
+#include "os/locked_file.hpp"
+#include "os/read_file.hpp"
 #include "scene/scene_editor.hpp"
 #include "scene/text.hpp"
 
@@ -35,11 +35,11 @@ Document::Document(std::string title, std::string text)
 
 Document Document::open(const fs::path& path) {
     const FileStamp stamp = FileStamp::of(path);
-    formats::regular_file_size(path);  // a pipe would hang the window
+    os::regular_file_size(path);  // a pipe would hang the window
     Document document(path.filename().string(), scene::read_text_file(path));
     document.path_ = fs::absolute(path);
     document.states_.front().folder = document.folder();
-    document.file_bytes_ = formats::read_file(path);
+    document.file_bytes_ = os::read_file(path);
     document.stamp_ = stamp;
     return document;
 }
@@ -81,17 +81,17 @@ void Document::redo() {
 
 void Document::save_as(const fs::path& path) {
     const fs::path whole = fs::absolute(path);
-    std::optional<formats::LockedFile> lock;  // `brasa project scene` must not write between the look and the save
+    std::optional<os::LockedFile> lock;  // `brasa project scene` must not write between the look and the save
     if (whole == path_) {
         std::error_code missing;
-        if (fs::is_regular_file(whole, missing)) lock.emplace(whole, formats::LockedFile::IfMissing::fail);
+        if (fs::is_regular_file(whole, missing)) lock.emplace(whole, os::LockedFile::IfMissing::fail);
         follow_file();
-        if (has_conflict_) formats::fail_to_write(whole, "another program changed it; first choose which to keep");
+        if (has_conflict_) os::fail_to_write(whole, "another program changed it; first choose which to keep");
     }
-    formats::check_writable(whole);  // makes the folder, whose real place the paths depend on
+    os::check_writable(whole);  // makes the folder, whose real place the paths depend on
     const std::string text = moved(this->text(), folder(), whole.parent_path());
     const std::string bytes = scene::in_the_manner_of(file_bytes_, text);
-    formats::write_file(whole, bytes);
+    os::write_file(whole, bytes);
     path_ = whole;
     title_ = whole.filename().string();
     go_to(present_);
@@ -110,7 +110,7 @@ bool Document::follow_file() {
     is_file_gone_ = !fs::is_regular_file(path_, missing) || stamp.size == 0;
     if (is_file_gone_) return false;
     const std::string on_disk = scene::read_text_file(path_);
-    file_bytes_ = formats::read_file(path_);
+    file_bytes_ = os::read_file(path_);
     if (on_disk == saved_) return false;
     has_conflict_ = has_unsaved_changes() && on_disk != text();
     saved_ = on_disk;

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "bake/catalogue.hpp"
-#include "bake/output.hpp"
-#include "flipbook/files.hpp"
+#include "export/flipbook/files.hpp"
+#include "export/output.hpp"
+#include "export/sheet/assets.hpp"
+#include "export/sheet/script.hpp"
+#include "export/sheet/sprite_output.hpp"
 #include "formats/frame_name.hpp"
-#include "sheet/assets.hpp"
-#include "sheet/script.hpp"
-#include "sheet/sprite_output.hpp"
+#include "host/catalogue.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -42,15 +42,15 @@ void add_flipbook_flags(const flipbook::Options& options, std::vector<std::strin
 
 /// The command line's advice for an empty scene is TOML, so the studio gives its own.
 scene::Scene open_to_export(const scene::SceneSource& source, bool draws) {
-    scene::Scene scene = bake::open_scene(source, {}, bake::Needs::nothing);
+    scene::Scene scene = host::open_scene(source, {}, host::Needs::nothing);
     if (!scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
     fail(BRASA_ERROR_ARGUMENT, "there is nothing to {}; add {} from the + menu, or connect one in the graph",
          draws ? "draw" : "simulate", draws ? "a gas, a liquid or a volume" : "a gas or a liquid");
 }
 
 /// `files` are all that were written.
-bake::Remarks remarks_on(const ExportPlan& plan, std::span<const std::string> files,
-                         std::vector<std::string> warnings) {
+exports::Remarks remarks_on(const ExportPlan& plan, std::span<const std::string> files,
+                            std::vector<std::string> warnings) {
     std::vector<std::string> others;
     for (const fs::path file : files) {
         if (file != plan.output) others.push_back(file.filename().string());
@@ -58,36 +58,36 @@ bake::Remarks remarks_on(const ExportPlan& plan, std::span<const std::string> fi
     return {{fmt::format("Also wrote {}", fmt::join(others, ", "))}, std::move(warnings)};
 }
 
-bake::Remarks export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                            const bake::Progress& progress) {
+exports::Remarks export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                               const host::Progress& progress) {
     const bool draws = plan.product == Product::animation;
-    const bake::Inputs inputs;
+    const host::Inputs inputs;
     const scene::Scene scene = open_to_export(source, draws);
     const formats::VdbOptions options{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
                                       .staggered = plan.staggered};
-    const std::unique_ptr<bake::Output> output =
-        draws ? bake::open_pictures(plan.output, scene, inputs)
-              : bake::open_volumes(plan.output, scene, {.gas = plan.gas, .vdb = options}, inputs);
-    stage::Device device({.choice = choice});
+    const std::unique_ptr<exports::Output> output =
+        draws ? exports::open_pictures(plan.output, scene, inputs)
+              : exports::open_volumes(plan.output, scene, {.gas = plan.gas, .vdb = options}, inputs);
+    host::Device device({.choice = choice});
     brasa_context_def context = device.context_def();
     if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
-    bake::Simulation simulation(device, scene, context);
-    output->write(simulation, progress);
-    bake::Remarks remarks = output->remarks();
-    std::ranges::copy(simulation.warnings(), std::back_inserter(remarks.warnings));
+    host::Runner runner(device, scene, context);
+    output->write(runner, progress);
+    exports::Remarks remarks = output->remarks();
+    std::ranges::copy(runner.warnings(), std::back_inserter(remarks.warnings));
     return remarks;
 }
 
-bake::Remarks export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                              const bake::Progress& progress) {
-    const bake::Inputs inputs;
+exports::Remarks export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                                 const host::Progress& progress) {
+    const host::Inputs inputs;
     const scene::Scene scene = open_to_export(source, /*draws=*/true);
     flipbook::Options options = plan.flipbook;
     options.format = flipbook::format_of(plan.output);
     flipbook::check_options(scene, options);
-    bake::SideFiles output(plan.output, inputs);
+    exports::SideFiles output(plan.output, inputs);
     flipbook::reserve_files(plan.output, options, output);
-    stage::Device device({.choice = choice});
+    host::Device device({.choice = choice});
     const flipbook::Flipbook book = flipbook::make_flipbook(device, scene, options, progress);
     flipbook::write_files(plan.output, book, output);
     std::vector<std::string> warnings = output.take_warnings();
@@ -95,23 +95,23 @@ bake::Remarks export_flipbook(const ExportPlan& plan, const scene::SceneSource& 
     return remarks_on(plan, output.take_written(), warnings);
 }
 
-sprite::Sheet draw_script(sheet::Script& script, const std::string& device, const bake::Progress& progress) {
+sprite::Sheet draw_script(sheet::Script& script, const std::string& device, const host::Progress& progress) {
     if (script.is_empty())
         fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
-    std::optional<stage::Device> opened;
-    if (script.needs_device()) opened.emplace(stage::DeviceOptions{.choice = device});
+    std::optional<host::Device> opened;
+    if (script.needs_device()) opened.emplace(host::DeviceOptions{.choice = device});
     const double simulated = opened ? 0.8 : 0;
     const std::vector<sprite::Action> actions =
         script.actions(opened ? &*opened : nullptr, [&](double share) { progress(simulated * share); });
     return sprite::draw_sheet(actions, script.style(), [&](double share) { progress(std::lerp(simulated, 1, share)); });
 }
 
-bake::Remarks export_sprite(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                            const bake::Progress& progress) {
-    const bake::Inputs inputs(bake::Inputs::Textures::read);
+exports::Remarks export_sprite(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
+                               const host::Progress& progress) {
+    const host::Inputs inputs(host::Inputs::Textures::read);
     const scene::Scene scene = sheet::read_sprite_scene(source, {});
     sheet::Script script(scene);
-    bake::note_as_input(scene);
+    host::note_as_input(scene);
     sheet::SpriteOutput output(plan.output, {.gif = plan.gif, .godot = plan.godot}, inputs);
     auto [files, warnings] = output.write(draw_script(script, choice, progress));
     for (const std::string& warning : script.warnings()) warnings.push_back(warning);
@@ -143,17 +143,17 @@ bool overwrites(const ExportPlan& plan) {
 }
 
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
-                       const bake::Progress& progress) {
+                       const host::Progress& progress) {
     auto* write = plan.product == Product::sprite ? export_sprite : export_frames;
     if (plan.product == Product::flipbook) write = export_flipbook;
-    const bake::Remarks remarks = write(plan, source, device, progress);
+    const exports::Remarks remarks = write(plan, source, device, progress);
     std::string lines;
     for (const std::string& warning : remarks.warnings) lines += warning_mark + warning;
     for (const std::string& note : remarks.notes) lines += '\n' + note;
     return lines;
 }
 
-sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const bake::Progress& progress) {
+sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const host::Progress& progress) {
     const scene::Scene scene = sheet::read_sprite_scene(source, {});
     sheet::Script script(scene);
     return draw_script(script, device, progress);

@@ -1,7 +1,7 @@
 // What the studio writes, by the calls that the command line makes.
 #pragma once
 
-#include "flipbook/flipbook.hpp"
+#include "export/flipbook/flipbook.hpp"
 #include "sprite/sheet.hpp"
 
 namespace brasa::studio {
@@ -30,8 +30,8 @@ constexpr const char* warning_mark = "\nWarning: ";
 
 /// Returns warnings and notes, each after a line break. If it throws or is cancelled, every file that is left is whole.
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
-                       const bake::Progress& progress);
+                       const host::Progress& progress);
 
-sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const bake::Progress& progress);
+sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const host::Progress& progress);
 
 }  // namespace brasa::studio

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "formats/vdb_sequence.hpp"
+#include "formats/vdb/vdb_sequence.hpp"
 #include "model/settings.hpp"
 #include "model/wires.hpp"
 #include "scene/names.hpp"

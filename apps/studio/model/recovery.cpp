@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "formats/atomic_file.hpp"
-#include "formats/read_file.hpp"
 #include "model/node_edits.hpp"
+#include "os/atomic_file.hpp"
+#include "os/read_file.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -87,9 +87,9 @@ Recovery::~Recovery() {
 void Recovery::claim_name() {
     constexpr std::string_view extension = ".lock";
     std::string name = (folder_ / "XXXXXX").string() + std::string(extension);
-    formats::check_writable(name);
+    os::check_writable(name);
     lock_ = mkostemps(name.data(), extension.size(), O_CLOEXEC);
-    if (lock_ < 0) formats::fail_to_write(name, std::generic_category().message(errno));
+    if (lock_ < 0) os::fail_to_write(name, std::generic_category().message(errno));
     flock(lock_, LOCK_EX);
     lock_path_ = name;
 }
@@ -107,7 +107,7 @@ void Recovery::keep(const Document* document) {
                                          on_one_line(document->path().string()), document->text());
     if (std::exchange(kept_, copy) == copy) return;
     if (lock_ < 0) claim_name();
-    formats::write_file(with_extension(lock_path_, ".toml"), copy);
+    os::write_file(with_extension(lock_path_, ".toml"), copy);
 }
 
 std::vector<LostWork> Recovery::lost_work() const {
@@ -116,7 +116,7 @@ std::vector<LostWork> Recovery::lost_work() const {
     for (const fs::directory_entry& file : fs::directory_iterator(folder_, missing)) {
         if (file.path().extension() != ".toml" || has_living_owner(file.path())) continue;
         try {
-            LostWork work{.copy = file.path(), .text = formats::read_file(file.path())};
+            LostWork work{.copy = file.path(), .text = os::read_file(file.path())};
             work.title = take_line(work.text, title_line);
             work.path = take_line(work.text, path_line);
             if (!work.title.empty()) found.push_back(std::move(work));

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "bake/file_loader.hpp"
+#include "host/file_loader.hpp"
 #include "model/document.hpp"
 #include "model/job.hpp"
 
@@ -34,7 +34,7 @@ public:
     explicit Assets(std::function<void()> on_loaded) : on_loaded_(std::move(on_loaded)) {}
 
     std::shared_ptr<const scene::Model> load_model(const fs::path& path) override {
-        return get("model", path, [path] { return Asset{.model = bake::FileLoader().load_model(path)}; }).model;
+        return get("model", path, [path] { return Asset{.model = host::FileLoader().load_model(path)}; }).model;
     }
 
     std::shared_ptr<const scene::Volume> load_volume(const scene::VolumeRequest& request) override {
@@ -42,7 +42,7 @@ public:
                                       request.proportions.z, request.voxels, static_cast<int>(request.up),
                                       request.files, request.every, request.fade);
         for (const std::optional<std::string>& grid : request.grids) key += grid ? "\n=" + *grid : "\n";
-        const auto load = [request] { return Asset{.volume = bake::FileLoader().load_volume(request)}; };
+        const auto load = [request] { return Asset{.volume = host::FileLoader().load_volume(request)}; };
         return get(key, request.path, load).volume;
     }
 
@@ -51,7 +51,7 @@ public:
         for (const scene::ShaderParameter& parameter : given)
             key += fmt::format(" {} {}", parameter.name, parameter.components);
         const auto load = [path, parameters = std::vector(given.begin(), given.end())] {
-            return Asset{.spirv = bake::FileLoader().load_shader(path, parameters)};
+            return Asset{.spirv = host::FileLoader().load_shader(path, parameters)};
         };
         return get(key, path, load).spirv;
     }

@@ -8,14 +8,14 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "host/device.hpp"
 #include "platform/screen.hpp"
-#include "stage/device.hpp"
 #include "studio_kernels.hpp"
 
 namespace brasa::studio {
 namespace {
 
-using stage::check_vulkan;
+using host::check_vulkan;
 
 constexpr uint32_t most_textures = 256;
 constexpr uint32_t longest_side = 4096;  ///< that Vulkan promises

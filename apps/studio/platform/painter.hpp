@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "formats/image.hpp"
+#include "formats/image/image.hpp"
 
 struct GLFWwindow;
 

@@ -6,15 +6,15 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "stage/device.hpp"
-#include "stage/instance.hpp"
+#include "host/device.hpp"
+#include "host/instance.hpp"
 
 namespace brasa::studio {
 namespace {
 
-using stage::check_vulkan;
+using host::check_vulkan;
 
-stage::Instance::MessageHandler validation_handler() {
+host::Instance::MessageHandler validation_handler() {
     const char* asked = std::getenv("BRASA_VALIDATE");
     if (asked == nullptr || *asked == 0 || asked == std::string_view("0")) return {};
     return [](const std::string& message) { fmt::print(stderr, "Vulkan validation: {}\n", message); };
@@ -23,7 +23,7 @@ stage::Instance::MessageHandler validation_handler() {
 std::vector<const char*> window_extensions() {
     uint32_t count = 0;
     const char** names = glfwGetRequiredInstanceExtensions(&count);
-    if (names == nullptr) stage::fail_without_driver();
+    if (names == nullptr) host::fail_without_driver();
     return {names, names + count};
 }
 
@@ -81,7 +81,7 @@ struct Screen::State {
         return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance.handle(), name));
     }
 
-    stage::Instance instance{validation_handler(), window_extensions()};
+    host::Instance instance{validation_handler(), window_extensions()};
     PFN_vkDestroySurfaceKHR destroy_surface = function<PFN_vkDestroySurfaceKHR>("vkDestroySurfaceKHR");
     PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_capabilities =
         function<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>("vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
@@ -143,7 +143,7 @@ void Screen::State::open_device() {
                                              .queueFamilyIndex = family,
                                              .queueCount = 1,
                                              .pQueuePriorities = &priority};
-    const std::vector<const char*> extensions = stage::device_extensions(physical, {VK_KHR_SWAPCHAIN_EXTENSION_NAME});
+    const std::vector<const char*> extensions = host::device_extensions(physical, {VK_KHR_SWAPCHAIN_EXTENSION_NAME});
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue_info,

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "export/sheet/recording.hpp"
+#include "host/gas_snapshot.hpp"
 #include "scene/view.hpp"
 #include "scene/volume_node.hpp"
-#include "sheet/recording.hpp"
-#include "stage/gas_snapshot.hpp"
 
 namespace brasa::studio {
 
-LiveScene::LiveScene(stage::Device& device)
+LiveScene::LiveScene(host::Device& device)
     : device_(device),
       monitor_(device),
       context_(make_context(monitor_.attached_to(device.context_def()))),
@@ -114,7 +114,7 @@ Slice LiveScene::slice(const SliceChoice& choice) {
         const bool has_box = scene::simulated_box(node.record).size[0] > 0;
         const bool box_moves = has_box && (node.parent || !node.channels.empty());
         if (std::exchange(sliced_node_, choice.node) != choice.node || box_moves) slice_reach_ = {};
-        return slice_of(stage::read_gas(device_, context_.get(), player_->gas(index)), choice,
+        return slice_of(host::read_gas(device_, context_.get(), player_->gas(index)), choice,
                         played_.settings().world.ambient_temperature, slice_reach_);
     }
     return {.choice = choice};

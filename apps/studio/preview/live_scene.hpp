@@ -1,17 +1,17 @@
 // A scene that runs on a device, and takes changes while it does. Every call waits for the device.
 #pragma once
 
-#include "bake/step_monitor.hpp"
+#include "host/pass_timer.hpp"
+#include "host/step_monitor.hpp"
 #include "preview/draft.hpp"
 #include "preview/slice.hpp"
-#include "stage/pass_timer.hpp"
 #include "stage/stage.hpp"
 
 namespace brasa::studio {
 
 class LiveScene {
 public:
-    explicit LiveScene(stage::Device& device);
+    explicit LiveScene(host::Device& device);
 
     /// Keeps the gas and the time, unless the grids or the frames' times differ: then it returns true, and is at the
     /// start. If the device refuses the scene it throws, and is at the start of the one before.
@@ -48,9 +48,9 @@ private:
     double milliseconds_of(const std::function<void()>& submit);
     [[nodiscard]] brasa_gas_status status(size_t node) const;
 
-    stage::Device& device_;
-    std::optional<stage::PassTimer> timer_;  ///< if the device has timestamps
-    bake::StepMonitor monitor_;
+    host::Device& device_;
+    std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
+    host::StepMonitor monitor_;
     Context context_;
     stage::Stage stage_;
 

@@ -170,7 +170,7 @@ private:
     }
 
     void serve_on_new_device(const std::string& device_choice) {
-        stage::Device device({.choice = device_choice});
+        host::Device device({.choice = device_choice});
         LiveScene live(device);
         is_cpu_ = device.info().type == "cpu";
         budget_.start(is_cpu_);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/voxel_tiles.hpp"
-#include "stage/gas_snapshot.hpp"
+#include "formats/vdb/voxel_tiles.hpp"
+#include "host/gas_snapshot.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -81,12 +81,12 @@ private:
     Slice slice_;
 };
 
-float value_in(const stage::GasBlock& block, Field field, int detail, const ivec3& voxel) {
+float value_in(const host::GasBlock& block, Field field, int detail, const ivec3& voxel) {
     const size_t index = formats::voxel_index(voxel, block.size * detail);
-    if (field <= Field::flame) return stage::unpack(block.scalars[index])[static_cast<int>(field)];
+    if (field <= Field::flame) return host::unpack(block.scalars[index])[static_cast<int>(field)];
     if (field == Field::solids)
         return static_cast<float>(6 - std::popcount(block.cells[index] & unsigned{BRASA_WALL_ALL}));
-    const glm::vec3 velocity = stage::unpack(block.velocity[index]);
+    const glm::vec3 velocity = host::unpack(block.velocity[index]);
     if (field == Field::speed) return glm::length(velocity);
     return velocity[static_cast<int>(field) - static_cast<int>(Field::velocity_x)];
 }
@@ -99,13 +99,13 @@ std::span<const FieldName> fields_of_kind(std::string_view kind) {
     return gas_fields;
 }
 
-Slice slice_of(const stage::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach) {
-    for (const stage::GasBlock& block : gas.blocks) reach.add({block.first, block.first + block.size});
+Slice slice_of(const host::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach) {
+    for (const host::GasBlock& block : gas.blocks) reach.add({block.first, block.first + block.size});
     if (reach.empty()) return {.choice = choice};
     const int detail = choice.field <= Field::flame ? gas.detail : 1;
     const bool is_heat = choice.field == Field::heat;
     Cutter cutter(choice, ivec3(reach.low) * detail, ivec3(reach.high) * detail, std::nanf(""));
-    for (const stage::GasBlock& block : gas.blocks) {
+    for (const host::GasBlock& block : gas.blocks) {
         cutter.cut(block.first * detail, block.size * detail, [&](const ivec3& voxel) {
             const float value = value_in(block, choice.field, detail, voxel);
             return is_heat ? ambient + 1000 * value : value;

@@ -4,10 +4,10 @@
 #include <optional>
 #include <span>
 
-#include "formats/image.hpp"
+#include "formats/image/image.hpp"
 #include "scene/scene.hpp"
 
-namespace brasa::stage {
+namespace brasa::host {
 struct GasSnapshot;
 }
 
@@ -46,7 +46,7 @@ struct Slice {
 };
 
 /// `reach` is the velocity voxels to cover. It grows to hold the gas, so a sparse one does not jump about.
-Slice slice_of(const stage::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach);
+Slice slice_of(const host::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach);
 
 /// In the volume's own voxels. `metres` counts from its centre.
 Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice);

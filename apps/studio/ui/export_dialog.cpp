@@ -1,7 +1,7 @@
 // Chooses what to export, and shows the command that does the same.
 #include <algorithm>
 
-#include "flipbook/plan.hpp"
+#include "export/flipbook/plan.hpp"
 #include "model/exports.hpp"
 #include "ui/panels.hpp"
 

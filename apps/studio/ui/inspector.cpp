@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/catalogue.hpp"
+#include "host/catalogue.hpp"
 #include "model/sections.hpp"
 #include "model/wires.hpp"
 #include "scene/text.hpp"
@@ -58,7 +58,7 @@ std::optional<std::vector<std::string>> options_for(const Studio& studio, const 
         for (const scene::Clip& clip : model != nullptr ? model->clips() : std::vector<scene::Clip>())
             names.push_back(clip.name);
     } else if (key == "source" || key == "palette") {
-        static const std::vector<bake::BuiltInScene> presets = bake::presets();
+        static const std::vector<host::BuiltInScene> presets = host::presets();
         if (entry.is({"volume"})) names.assign(scene::built_in_volumes.begin(), scene::built_in_volumes.end());
         for (size_t i = 0; entry.is({"effect"}) && i < presets.size(); ++i) names.push_back(presets[i].name);
         names.emplace_back(browse);

@@ -1,7 +1,7 @@
 // The list of nodes, and the menus that add and change them.
 #include <algorithm>
 
-#include "bake/catalogue.hpp"
+#include "host/catalogue.hpp"
 #include "model/sections.hpp"
 #include "model/wires.hpp"
 #include "scene/text.hpp"
@@ -198,8 +198,8 @@ void add_menu_items(Studio& studio) {
         ImGui::EndMenu();
     }
     if (begin_menu(item_for("effect", "Effect"))) {
-        static const std::vector<bake::BuiltInScene> presets = bake::presets();
-        for (const bake::BuiltInScene& preset : presets) {
+        static const std::vector<host::BuiltInScene> presets = host::presets();
+        for (const host::BuiltInScene& preset : presets) {
             if (menu_item(item_for("effect", preset.name))) studio.add({"effect", preset.name});
         }
         ImGui::EndMenu();

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bake/catalogue.hpp"
+#include "export/sheet/recording.hpp"
+#include "host/catalogue.hpp"
 #include "model/exports.hpp"
 #include "model/sections.hpp"
 #include "platform/painter.hpp"
-#include "sheet/recording.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -232,7 +232,7 @@ public:
                     fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
                 const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));
                 flipbook::check_options(cheaper, plan.flipbook);
-                stage::Device opened({.choice = device});
+                host::Device opened({.choice = device});
                 return flipbook::make_flipbook(opened, cheaper, plan.flipbook, progress);
             };
         });

@@ -1,8 +1,8 @@
 // The presets, in pictures.
 #include <algorithm>
 
-#include "bake/catalogue.hpp"
-#include "formats/jpeg.hpp"
+#include "formats/image/jpeg.hpp"
+#include "host/catalogue.hpp"
 #include "model/sections.hpp"
 #include "platform/painter.hpp"
 #include "ui/panels.hpp"
@@ -27,7 +27,7 @@ constexpr int caption_lines = 3;
 constexpr float caption_height = 36 + 16 * caption_lines;
 
 struct Card {
-    bake::BuiltInScene preset;
+    host::BuiltInScene preset;
     std::shared_ptr<const formats::Image8> picture;
 };
 
@@ -56,7 +56,7 @@ public:
 
 private:
     void load() {
-        for (bake::BuiltInScene& preset : bake::presets()) {
+        for (host::BuiltInScene& preset : host::presets()) {
             const auto* file = std::ranges::find(picture_files, preset.name + ".jpg", &PictureFile::name);
             Card& card = cards_.emplace_back(Card{std::move(preset)});
             if (file != picture_files.end())

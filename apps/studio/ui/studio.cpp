@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/catalogue.hpp"
+#include "host/catalogue.hpp"
 #include "model/exports.hpp"
 #include "model/sections.hpp"
 #include "scene/scene_editor.hpp"
@@ -27,7 +27,7 @@ Document document_for(const std::string& name) {
     std::error_code missing;
     if (fs::is_regular_file(path, missing) || path.has_extension() || path.has_parent_path())
         return Document::open(path);
-    return {name, bake::find_built_in(name).text};
+    return {name, host::find_built_in(name).text};
 }
 
 }  // namespace

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/read_file.hpp"
+#include "os/read_file.hpp"
 #include "platform/painter.hpp"
 
 namespace brasa::studio {
@@ -100,7 +100,7 @@ void take_letters(const FcPattern* file, float size, float lowered, std::set<ImW
     const std::string name = reinterpret_cast<const char*>(path);
     std::string& bytes = theme().font_files[name];
     try {
-        if (bytes.empty()) bytes = formats::read_file(name);
+        if (bytes.empty()) bytes = os::read_file(name);
     } catch (const std::exception&) {
         return;  // fontconfig's list is out of date
     }

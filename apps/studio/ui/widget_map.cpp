@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "formats/atomic_file.hpp"
+#include "os/atomic_file.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -49,7 +49,7 @@ bool write_map() {
     own.earlier_facts = std::exchange(own.facts, {});
     const bool is_steady = own.controls == own.earlier_controls;
     own.earlier_controls = std::exchange(own.controls, {});
-    if (is_steady && std::exchange(own.written, text) != text) formats::write_file(own.path, text);
+    if (is_steady && std::exchange(own.written, text) != text) os::write_file(own.path, text);
     return is_steady && !has_news;
 }
 

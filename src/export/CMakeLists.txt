@@ -1,0 +1,16 @@
+find_package(Threads REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+
+add_library(brasa_export STATIC
+    frame_files.cpp
+    manifest.cpp
+    side_files.cpp
+    animation/pictures.cpp
+    vdb/checkpoint_keeper.cpp
+    vdb/gas_fade.cpp
+    vdb/volume_sequence.cpp
+    vdb/volumes.cpp)
+target_link_libraries(brasa_export PUBLIC brasa_stage PRIVATE TBB::tbb Threads::Threads)
+
+add_subdirectory(flipbook)
+add_subdirectory(sheet)

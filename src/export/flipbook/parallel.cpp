@@ -1,0 +1,21 @@
+#include "export/flipbook/parallel.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+namespace brasa::flipbook {
+
+void in_parallel(size_t count, const std::function<void(size_t)>& work) {
+    tbb::parallel_for(size_t{0}, count, work);
+}
+
+void in_parallel(size_t count, const std::function<void(double)>& progress, const std::function<void(size_t)>& work) {
+    const auto batch = 4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
+    for (size_t first = 0; first < count; first += batch) {
+        const size_t end = std::min(first + batch, count);
+        tbb::parallel_for(first, end, work);
+        progress(static_cast<double>(end) / static_cast<double>(count));
+    }
+}
+
+}  // namespace brasa::flipbook

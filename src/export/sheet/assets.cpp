@@ -1,0 +1,135 @@
+#include "export/sheet/assets.hpp"
+
+#include <algorithm>
+
+#include "export/sheet/looks.hpp"
+#include "formats/vdb/volume.hpp"
+#include "host/file_loader.hpp"
+#include "scene/param_reader.hpp"
+#include "sprite/survey.hpp"
+
+namespace brasa::sheet {
+namespace {
+
+int longest_of(const glm::ivec3& size) {
+    return std::max({size.x, size.y, size.z});
+}
+
+/// A volume that can be opened again at the resolution which the pixels turn out to need.
+class ResizableVolume final : public scene::Volume {
+public:
+    explicit ResizableVolume(scene::VolumeRequest request)
+        : request_(std::move(request)), is_fixed_(request_.voxels > 0) {
+        request_.with_velocity = true;
+        if (!is_fixed_) request_.voxels = sprite::survey_voxels;
+        first_ = formats::open_volume(request_);
+    }
+
+    [[nodiscard]] const scene::VolumeFacts& facts() const override { return first_->facts(); }
+    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override { return first_->frame(index); }
+
+    /// Not for several threads at once.
+    [[nodiscard]] const scene::Volume& with_voxels(int voxels) const {
+        const int own = longest_of(facts().size);
+        const bool is_whole = own < sprite::survey_voxels && request_.built_in.empty();
+        if (is_fixed_ || voxels == sprite::survey_voxels || (is_whole && voxels >= own)) return *first_;
+        if (voxels != second_voxels_) {
+            scene::VolumeRequest request = request_;
+            request.voxels = second_voxels_ = voxels;
+            second_ = formats::open_volume(request);
+        }
+        return *second_;
+    }
+
+private:
+    scene::VolumeRequest request_;
+    bool is_fixed_;
+    std::shared_ptr<const scene::Volume> first_;
+    mutable std::shared_ptr<const scene::Volume> second_;
+    mutable int second_voxels_ = 0;
+};
+
+class SpriteLoader final : public host::FileLoader {
+public:
+    SpriteLoader() : FileLoader(formats::ModelContent::shape_and_appearance) {}
+
+    std::shared_ptr<const scene::Volume> load_volume(const scene::VolumeRequest& request) override {
+        return std::make_shared<ResizableVolume>(request);
+    }
+};
+
+sprite::Voxels dense_frame(const scene::Volume& volume, int index, const glm::dvec3& centre) {
+    const scene::VolumeFacts& facts = volume.facts();
+    sprite::Voxels dense{.size = facts.size,
+                         .axes = glm::dmat3(facts.voxel_to_own),
+                         .origin = glm::dvec3(facts.voxel_to_own[3]) - centre};
+    if (dense.count() > sprite::most_voxels) {
+        fail(BRASA_ERROR_LIMIT, "a volume of {} x {} x {} voxels is too fine for a sprite; lower its `voxels`",
+             facts.size.x, facts.size.y, facts.size.z);
+    }
+    const std::shared_ptr<const scene::Voxels> sparse = volume.frame(index);
+    const auto whole = [&](const std::vector<float>& field) {
+        return field.empty() ? field : sparse->dense(field, facts.size);
+    };
+    dense.smoke = whole(sparse->smoke);
+    dense.flame = whole(sparse->flame);
+    if (facts.look.temperature > dullest_glow) dense.heat = whole(sparse->heat);
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::vector<float> speeds = whole(sparse->velocity[static_cast<size_t>(axis)]);
+        if (!speeds.empty()) dense.velocity.resize(speeds.size());
+        for (size_t i = 0; i < speeds.size(); ++i) dense.velocity[i][axis] = speeds[i];
+    }
+    return dense;
+}
+
+/// Each key that the node does not give itself.
+void inherit_look(scene::Node& node, const scene::Node& sprite) {
+    for (const brasa_param& key : scene::with_sprite_look(0, {})) {
+        const scene::Value* value = sprite.written.find(key.name);
+        if (value == nullptr || node.gives(key.name)) continue;
+        scene::read_param(*scene::table_of(node.record).find_param(key.name), *value, node);
+        node.written.items.push_back(*value);
+    }
+}
+
+}  // namespace
+
+scene::Scene read_sprite_scene(const scene::SceneSource& source, std::span<const std::string> overrides) {
+    SpriteLoader loader;
+    scene::Scene scene = scene::read_scene(source, overrides, loader);
+    for (scene::Node& node : scene.nodes) {
+        if (node.is<scene::VolumeSettings>() || node.is<scene::EffectSettings>())
+            inherit_look(node, scene.sprite_node());
+    }
+    return scene;
+}
+
+sprite::Volume volume_of(const scene::Node& node) {
+    const auto source = std::dynamic_pointer_cast<const ResizableVolume>(node.volume.voxels);
+    const auto& settings = std::get<scene::VolumeSettings>(node.record);
+    const glm::dvec3 box = source->facts().box.size();
+    const bool is_liquid = settings.volume.liquid != 0;
+    sprite::Volume volume{.frames = source->facts().frames,
+                          .seamless = settings.fade > 0,
+                          .load =
+                              [source, is_liquid](int frame, int voxels) {
+                                  sprite::Voxels dense =
+                                      dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre());
+                                  if (is_liquid) dense.foam = std::exchange(dense.flame, {});
+                                  if (is_liquid) dense.heat = {};
+                                  return dense;
+                              },
+                          .longest_side = static_cast<float>(std::max({box.x, box.y, box.z})),
+                          .voxels = settings.voxels,
+                          .solid = settings.volume.solid != 0 || is_liquid};
+    // Most files say nothing of their smoke's colour.
+    const bool tinted = !std::ranges::equal(settings.volume.smoke_colour, brasa_default_volume_def().smoke_colour);
+    if (node.gives("smoke_colour") || (tinted && !volume.solid))
+        volume.colour = smoke_paint(settings.volume.smoke_colour);
+    if (is_liquid) volume.colour = smoke_paint(settings.volume.liquid_colour);
+    volume.hot_colour = flame_paint(settings.volume.flame_ramp).value_or(volume.hot_colour);
+    apply_written_colours(node, settings.look, volume);
+    return volume;
+}
+
+}  // namespace brasa::sheet

@@ -1,0 +1,99 @@
+#include "export/sheet/effect.hpp"
+
+#include <algorithm>
+
+#include "export/sheet/recording.hpp"
+#include "host/catalogue.hpp"
+#include "scene/links.hpp"
+
+namespace brasa::sheet {
+namespace {
+
+/// Blasts and jets are many times a character's height, and a sheet has one scale.
+constexpr double largest_usual_size = 3;
+
+scene::Scene read_preset(const scene::Scene& host, const scene::Node& node) {
+    const scene::Value* source = node.written.find("source");
+    if (source == nullptr) fail(BRASA_ERROR_ARGUMENT, R"({} needs source = "PRESET")", node.label());
+    std::vector<std::string> changes;
+    if (const scene::Value* set = node.written.find("set")) {
+        for (const scene::Value& change : scene::to_list(*set, "set", "a list"))
+            changes.push_back(scene::to_text(change, "set"));
+    }
+    const std::string name = scene::to_text(*source, "source");
+    const std::filesystem::path path = scene::path_named_by(*source, host.folder);
+    try {
+        const bool is_file = name.find_first_of("./\\") != std::string::npos;
+        return host::open_scene(is_file ? scene::SceneSource::from_file(path) : host::find_built_in(name), changes);
+    } catch (const Error& error) {
+        scene::refuse_because(source->place, error.what());
+    }
+}
+
+bool is_motion(const scene::Channel& channel) {
+    return channel.param.name == std::string_view("position") || channel.param.name == std::string_view("rotation");
+}
+
+}  // namespace
+
+Effect::Effect(const scene::Scene& host, size_t node) : node_(node), preset_(read_preset(host, host.nodes[node])) {
+    for (scene::Node& part : preset_.nodes) {
+        std::erase_if(part.channels, is_motion);
+        if (part.is<scene::ColliderSettings>()) part.in_scene = false;  // they are the preset's scenery
+    }
+    const auto first = std::ranges::find_if(preset_.nodes, &scene::Node::is<brasa_emitter_def>);
+    if (first != preset_.nodes.end()) {
+        emitter_ = scene::evaluate(preset_, 0)[static_cast<size_t>(first - preset_.nodes.begin())].transform.position;
+    }
+    const auto& settings = std::get<scene::EffectSettings>(host.nodes[node].record);
+    const double own_size = picture_size(preset_);
+    seconds_ = settings.duration > 0 ? settings.duration : preset_.settings().frames / preset_.settings().fps;
+    scale_ = (settings.size > 0 ? settings.size : std::min(own_size, largest_usual_size)) / own_size;
+    voxel_size_ = settings.voxels > 0 ? own_size / settings.voxels : 0;
+}
+
+bool Effect::is_burst() const {
+    return std::ranges::all_of(preset_.nodes, [&](const scene::Node& node) {
+        const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
+        return emitter == nullptr || emitter->once != 0 || emitter->stop < preset_.settings().warm_up + seconds_;
+    });
+}
+
+glm::dvec3 Effect::origin_in(const scene::Scene& host) const {
+    return scene::evaluate(host, 0)[node_].transform.position - emitter_ * scale_;
+}
+
+scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
+    const scene::Node& node = host.nodes[node_];
+    const bool turns = node.gives("rotation");
+    if (!node.parent && !turns && std::ranges::none_of(node.channels, is_motion)) return preset_;
+
+    // Any node with a position and a rotation can carry the rest. This one stays out of the simulation.
+    const scene::Table& table = *scene::find_table("force");
+    scene::Node carrier{.name = node.name, .place = node.place, .record = table.initial, .in_scene = false};
+    carrier.channels = {{.param = *table.find_param("position")}, {.param = *table.find_param("rotation")}};
+    const glm::dvec3 origin = origin_in(host);
+    const double warm_up = preset_.settings().warm_up;
+    constexpr double keys_a_second = 60;
+    for (int key = 0; key <= (warm_up + until) * keys_a_second + 1; ++key) {
+        const double time = key / keys_a_second;
+        const scene::NodeState state = scene::evaluate(host, time - warm_up)[node_];
+        const glm::dvec3 place = (state.transform.position - origin) / scale_ - state.transform.rotation * emitter_;
+        const std::array<float, 3>& angles = std::get<scene::EffectSettings>(state.record).rotation;
+        carrier.channels[0].track.keys.push_back({time, {place.x, place.y, place.z}});
+        carrier.channels[1].track.keys.push_back({time, {angles[0], angles[1], angles[2]}});
+    }
+
+    scene::Scene moved = preset_;
+    for (scene::Node& part : moved.nodes) {
+        if (part.is_written() && !part.parent) part.parent = moved.nodes.size();
+        // The preset's floor would stop an emitter that is carried below it.
+        auto* gas = std::get_if<brasa_gas_def>(&part.record);
+        if (gas != nullptr && node.parent && gas->size[0] == 0) gas->walls = 0;
+    }
+    moved.parents_first.insert(moved.parents_first.begin(), moved.nodes.size());
+    moved.nodes.push_back(std::move(carrier));
+    return moved;
+}
+
+}  // namespace brasa::sheet

@@ -1,0 +1,24 @@
+// Simulates a scene's gases at sprite resolution, and keeps their frames.
+#pragma once
+
+#include "host/runner.hpp"
+#include "sprite/drawing.hpp"
+
+namespace brasa::sheet {
+
+struct Shoot {
+    int frames = 1;
+    double seconds = 1;     ///< that those frames span; frame i, from 0, is (i + 1) / frames of the way
+    int fade = 0;           ///< more frames, which fade into the first ones
+    int pixels = 0;         ///< across the sprite; 0 leaves the voxels as they are
+    double voxel_size = 0;  ///< in place of one that suits the pixels
+};
+
+/// The longer side of what the scene's own camera shows, in metres.
+double picture_size(const scene::Scene& scene);
+
+/// A volume for each gas, in the scene's space, and in colours that come from the gas's look.
+std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Shoot& shoot, host::Device& device,
+                                         const host::Progress& progress);
+
+}  // namespace brasa::sheet

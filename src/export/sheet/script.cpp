@@ -1,0 +1,278 @@
+#include "export/sheet/script.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "export/sheet/assets.hpp"
+#include "export/sheet/clips.hpp"
+#include "export/sheet/looks.hpp"
+#include "export/sheet/recording.hpp"
+#include "scene/volume_node.hpp"
+#include "sprite/dissolve.hpp"
+#include "sprite/layout.hpp"
+
+namespace brasa::sheet {
+namespace {
+
+using scene::Node;
+
+bool is_shown_model(const Node& node) {
+    return node.is<scene::ModelSettings>() && node.in_scene;
+}
+
+/// The nearest node of a kind that this one follows, however indirectly.
+template <typename Fields>
+std::optional<size_t> carrier_of(const scene::Scene& scene, size_t node) {
+    std::optional<size_t> above = scene.nodes[node].parent;
+    while (above && !scene.nodes[*above].is<Fields>()) above = scene.nodes[*above].parent;
+    return above;
+}
+
+/// An effect's rows show what rides on it, and the model that it sits on with all that rides on that.
+bool is_shown_with(const scene::Scene& scene, size_t node, std::optional<size_t> effect) {
+    if (const auto own = carrier_of<scene::EffectSettings>(scene, node)) return own == effect;
+    if (!effect) return true;
+    const auto model = carrier_of<scene::ModelSettings>(scene, *effect);
+    return model && (model == node || carrier_of<scene::ModelSettings>(scene, node) == model);
+}
+
+/// A wall behind a fire would fill the frame.
+bool is_backdrop(const scene::Scene& scene, const Node& node) {
+    const auto* solid = std::get_if<scene::ColliderSettings>(&node.record);
+    if (solid == nullptr || node.mesh_node || scene.gases().empty()) return false;
+    const brasa_collider_def& shape = solid->collider;
+    const bool is_flat = shape.shape == BRASA_SHAPE_BOX || shape.shape == BRASA_SHAPE_PLANE;
+    const float height = shape.shape == BRASA_SHAPE_SPHERE ? 0 : shape.height;
+    return (is_flat ? std::ranges::max(shape.size) : std::max(2 * shape.radius, height)) > picture_size(scene);
+}
+
+void add_once(std::vector<std::string>& names, const std::string& name) {
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+}
+
+/// A sequence fills an action's frames a whole number of times, so that both loop together.
+int fitted_frame(int frame, int action_frames, int sequence_frames, bool loops) {
+    const int64_t cycles = loops ? std::max(1L, std::lround(static_cast<double>(action_frames) / sequence_frames)) : 1;
+    return static_cast<int>(frame * cycles * sequence_frames / action_frames % sequence_frames);
+}
+
+}  // namespace
+
+Script::Script(const scene::Scene& scene)
+    : scene_(scene), settings_(std::get<scene::SpriteSettings>(scene.sprite_node().record)), style_(style_of(scene)) {
+    for (size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (node.copy_of) continue;
+        if (is_prop(node)) props_.try_emplace(i, node, settings_.paints);
+        if (node.volume.voxels) volumes_.emplace(i, volume_of(node));
+        if (node.is<scene::EffectSettings>()) effects_.try_emplace(i, scene, i);
+    }
+    const std::vector<std::string> clips = chosen_clips();
+    const bool simulates = !scene.gases().empty();
+    if (clips.empty() || (simulates && !scene.sprite_node().gives("clips"))) {
+        add_scene("");
+    } else {
+        for (const std::string& clip : clips) simulates ? add_scene(clip) : add_clip(clip);
+    }
+    for (const auto& [node, effect] : effects_) {
+        if (scene.nodes[node].in_scene) add_effect(node, clips.empty() ? "" : clips.front());
+    }
+    std::vector<int> frames(takes_.size());
+    std::ranges::transform(takes_, frames.begin(), &Take::frames);
+    sprite::lay_out(frames, style_);  // so that a sheet which cannot fit is refused before any simulation
+}
+
+std::vector<std::string> Script::chosen_clips() const {
+    std::vector<std::string> all;
+    std::vector<std::string> chosen;
+    for (const Node& node : scene_.nodes) {
+        if (!is_shown_model(node)) continue;
+        const std::vector<scene::Clip> clips = node.geometry.model->clips();
+        for (const scene::Clip& clip : clips) add_once(all, clip.name);
+        if (node.geometry.clip) add_once(chosen, clips[*node.geometry.clip].name);
+    }
+    const Node& sprite = scene_.sprite_node();
+    for (const char* key : {"play_once", "play_looped"}) clips_under(sprite, key, all);
+    if (sprite.gives("clips")) return clips_under(sprite, "clips", all);
+    return chosen.empty() ? all : chosen;
+}
+
+Script::Take Script::take_with(const std::string& clip, std::optional<size_t> effect) const {
+    Take take{.name = clip, .scene = scene_, .effect = effect};
+    for (size_t i = 0; i < scene_.nodes.size(); ++i) {
+        Node& node = take.scene.nodes[i];
+        const bool can_show = (is_prop(node) && !is_backdrop(scene_, node)) || node.is<scene::VolumeSettings>();
+        if (can_show && node.in_scene && is_shown_with(scene_, i, effect)) take.shown.push_back(i);
+        if (!node.is<scene::ModelSettings>()) continue;
+        const std::vector<scene::Clip> clips = node.geometry.model->clips();
+        const auto found = std::ranges::find(clips, clip, &scene::Clip::name);
+        if (found == clips.end()) continue;
+        node.geometry.clip = found - clips.begin();
+        node.geometry.clip_duration = found->duration;
+        if (!effect && !scene_.gases().empty()) continue;  // a simulation keeps the timing that `render` has
+        std::get<scene::ModelSettings>(node.record).loop = clip_loops(node, scene_.sprite_node()) ? 1 : 0;
+        take.clip_starts[i] = trim_clip(node);
+    }
+    return take;
+}
+
+int Script::frames_for(double seconds) const {
+    constexpr double most_chosen = 1000;
+    if (settings_.frames > 0) return settings_.frames;
+    return static_cast<int>(std::clamp(std::round(seconds * settings_.fps), 1.0, most_chosen));
+}
+
+void Script::add_clip(const std::string& clip) {
+    Take take = take_with(clip, {});
+    const Node& lead = *std::ranges::find_if(take.scene.nodes, [&](const Node& node) {
+        return is_shown_model(node) && node.geometry.clip &&
+               node.geometry.model->clips()[*node.geometry.clip].name == clip;
+    });
+    const auto& model = std::get<scene::ModelSettings>(lead.record);
+    const double seconds = std::abs(model.speed) > 1e-6F ? lead.geometry.clip_duration / std::abs(model.speed) : 0;
+    take.loops = model.loop != 0;
+    take.frames = seconds > 0 ? frames_for(seconds) : 1;
+    if (!take.loops && seconds > 0 && settings_.frames == 0) take.frames = std::max(take.frames, 2);
+    if (!take.loops && model.speed < 0) take.first_time = -seconds;  // which is the clip's end
+    // A loop's last pose is its first again.
+    take.frame_seconds = seconds > 0 ? seconds / std::max(take.frames - (take.loops ? 0 : 1), 1) : 1 / settings_.fps;
+    takes_.push_back(std::move(take));
+}
+
+void Script::add_scene(const std::string& clip) {
+    Take take = take_with(clip, {});
+    const std::vector<size_t> gases = scene_.gases();
+    if (take.shown.empty() && gases.empty()) return;
+    bool has_volume = false, has_sequence = false;
+    for (const size_t index : take.shown) {
+        const Node& node = scene_.nodes[index];
+        if (!node.volume.voxels) continue;
+        has_volume = true;
+        if (node.volume.voxels->facts().frames == 1) continue;
+        has_sequence = true;
+        take.loops = take.loops && std::get<scene::VolumeSettings>(node.record).loop != 0;
+    }
+    const bool moves = std::ranges::any_of(scene_.nodes, [](const Node& node) {
+        return !node.channels.empty() && !node.is<scene::EffectSettings>() && !node.is<brasa_camera_def>();
+    });
+    const scene::SceneSettings& clock = scene_.settings();
+    const double seconds = clock.frames / static_cast<double>(clock.fps);
+    if (has_sequence && gases.empty()) {
+        take.frames = clock.frames;
+    } else if (moves || !gases.empty()) {
+        take.frames = frames_for(seconds);
+    }
+    take.frame_seconds = take.frames == 1 && gases.empty() ? 1.0 / clock.fps : seconds / take.frames;
+    take.first_time = clock.warm_up + take.frame_seconds;
+    take.on_scene_clock = true;
+    take.loops = take.loops && gases.empty();
+    if (clip.empty()) take.name = !gases.empty() ? scene_.nodes[gases.front()].name : has_volume ? "volume" : "model";
+    takes_.push_back(std::move(take));
+}
+
+void Script::add_effect(size_t node, const std::string& clip) {
+    const auto& settings = std::get<scene::EffectSettings>(scene_.nodes[node].record);
+    const double seconds = effects_.at(node).seconds();
+    Take take = take_with(clip, node);
+    take.name = scene_.nodes[node].name;
+    take.frames = settings.frames > 0 ? settings.frames : frames_for(seconds);
+    take.first_time = take.frame_seconds = seconds / take.frames;
+    take.loops = settings.fade > 0;
+    if (settings.fade > take.frames) {
+        scene::refuse(scene_.nodes[node].written.find("fade")->place, "fade is {}, more than the {} frames",
+                      settings.fade, take.frames);
+    }
+    takes_.push_back(std::move(take));
+}
+
+bool Script::needs_device() const {
+    return !scene_.gases().empty() ||
+           std::ranges::any_of(takes_, [](const Take& take) { return take.effect.has_value(); });
+}
+
+std::vector<std::string> Script::warnings() const {
+    std::vector<std::string> all;
+    for (const auto& [node, prop] : props_) {
+        for (const std::string& warning : prop.model().appearance.warnings) add_once(all, warning);
+    }
+    if (!scene_.gases().empty() || !volumes_.empty() || !effects_.empty()) return all;
+    for (const brasa_param& param : scene::with_sprite_look(0, {})) {
+        const scene::Value* key = scene_.sprite_node().written.find(param.name);
+        if (key == nullptr) continue;
+        all.push_back(fmt::format("{}: {} in [sprite] does nothing, because the scene has no gas, volume or effect",
+                                  key->place.text(), param.name));
+    }
+    return all;
+}
+
+void Script::simulate(Take& take, host::Device& device, const host::Progress& progress) const {
+    Shoot shoot{.frames = take.frames,
+                .seconds = take.frames * take.frame_seconds,
+                .pixels = settings_.coarsen != 0 ? std::max(style_.size.x, style_.size.y) : 0};
+    if (!take.effect) {
+        if (!scene_.gases().empty()) take.gases = record_gases(take.scene, shoot, device, progress);
+        for (sprite::Volume& gas : take.gases) apply_written_colours(scene_.sprite_node(), settings_.look, gas);
+        return;
+    }
+    const Node& node = scene_.nodes[*take.effect];
+    const auto& settings = std::get<scene::EffectSettings>(node.record);
+    const Effect& effect = effects_.at(*take.effect);
+    shoot.fade = settings.fade;
+    shoot.voxel_size = effect.voxel_size();
+    const double until = (shoot.frames + shoot.fade) * take.frame_seconds;
+    take.gases = record_gases(effect.moved_by(take.scene, until), shoot, device, progress);
+    take.gas_origin = effect.origin_in(take.scene);
+    take.gas_scale = effect.scale();
+    for (sprite::Volume& gas : take.gases) {
+        apply_written_colours(node, settings.look, gas);
+        if (settings.dissolve != 0 && !take.loops && effect.is_burst()) gas = sprite::dissolving(gas);
+    }
+}
+
+sprite::Moment Script::moment_of(const Take& take, int frame) const {
+    const double time = take.first_time + frame * take.frame_seconds;
+    std::vector<scene::NodeState> states = scene::evaluate(take.scene, time);
+    for (const auto& [node, start] : take.clip_starts) states[node].pose.time += start;
+    sprite::Moment moment;
+    for (const size_t index : take.shown) {
+        const Node& node = take.scene.nodes[index];
+        const size_t original = node.copy_of.value_or(index);
+        const auto* settings = std::get_if<scene::VolumeSettings>(&states[index].record);
+        if (settings == nullptr) {
+            moment.meshes.push_back(props_.at(original).placed(states[index]));
+            continue;
+        }
+        const sprite::Volume& volume = volumes_.at(original);
+        const glm::dmat4 own_to_world = scene::node_to_world(states[index]) * scene::own_to_node(node);
+        moment.volumes.push_back({.volume = &volume,
+                                  .frame = take.on_scene_clock ? scene::volume_frame(take.scene, node, time)
+                                                               : fitted_frame(frame, take.frames, volume.frames,
+                                                                              settings->loop != 0 && take.loops),
+                                  .position = states[index].transform.position,
+                                  .axes = glm::dmat3(own_to_world),
+                                  .look = look_of(node, settings->look, style_),
+                                  .visible = settings->volume.enabled != 0,
+                                  .is_held = node.bone.has_value()});
+    }
+    const size_t owner = take.effect.value_or(scene_.sprite_index);
+    const scene::SpriteLook& look = take.effect ? std::get<scene::EffectSettings>(states[owner].record).look
+                                                : std::get<scene::SpriteSettings>(states[owner].record).look;
+    const sprite::VolumeLook gas_look = look_of(scene_.nodes[owner], look, style_);
+    for (const sprite::Volume& gas : take.gases) {
+        moment.volumes.push_back(
+            {&gas, frame, take.gas_origin, glm::mat3(static_cast<float>(take.gas_scale)), gas_look});
+    }
+    return moment;
+}
+
+std::vector<sprite::Action> Script::actions(host::Device* device, const host::Progress& progress) {
+    std::vector<sprite::Action> actions;
+    for (Take& take : takes_) {
+        if (needs_device()) simulate(take, *device, progress);
+        actions.push_back({take.name, take.frames, take.frame_seconds, take.loops,
+                           [this, &take](int frame) { return moment_of(take, frame); }});
+    }
+    return actions;
+}
+
+}  // namespace brasa::sheet

@@ -1,0 +1,65 @@
+// The actions that a scene gives: one for each clip, or one for its volumes or gases, and one for each effect.
+#pragma once
+
+#include <map>
+
+#include "export/sheet/effect.hpp"
+#include "export/sheet/props.hpp"
+#include "host/runner.hpp"
+
+namespace brasa::sheet {
+
+class Script {
+public:
+    /// Finds every fault in the sprite keys, without a device. `scene` comes from read_sprite_scene(), and must outlive
+    /// it.
+    explicit Script(const scene::Scene& scene);
+
+    [[nodiscard]] const sprite::Style& style() const { return style_; }
+    [[nodiscard]] bool is_empty() const { return takes_.empty(); }
+    [[nodiscard]] bool needs_device() const;
+
+    /// Of textures and materials that are missing, and of keys that nothing uses.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+
+    /// Runs the simulations, if there are any. The script must outlive the actions.
+    std::vector<sprite::Action> actions(host::Device* device, const host::Progress& progress);
+
+private:
+    /// One action.
+    struct Take {
+        std::string name;
+        scene::Scene scene;  ///< with the models' clips chosen
+        int frames = 1;
+        double first_time = 0;
+        double frame_seconds = 1;
+        bool loops = true;
+        bool on_scene_clock = false;  ///< sequences keep their own pace, rather than fit the frames
+        std::optional<size_t> effect;
+        std::vector<size_t> shown;             ///< nodes
+        std::map<size_t, double> clip_starts;  ///< by node: what trim_clip() took off
+
+        std::vector<sprite::Volume> gases;
+        glm::dvec3 gas_origin{0};
+        double gas_scale = 1;
+    };
+
+    [[nodiscard]] std::vector<std::string> chosen_clips() const;
+    [[nodiscard]] Take take_with(const std::string& clip, std::optional<size_t> effect) const;
+    [[nodiscard]] int frames_for(double seconds) const;
+    void add_clip(const std::string& clip);
+    void add_scene(const std::string& clip);
+    void add_effect(size_t node, const std::string& clip);
+    void simulate(Take& take, host::Device& device, const host::Progress& progress) const;
+    [[nodiscard]] sprite::Moment moment_of(const Take& take, int frame) const;
+
+    const scene::Scene& scene_;
+    const scene::SpriteSettings& settings_;
+    sprite::Style style_;
+    std::map<size_t, Prop> props_;  ///< by node; a row's copies use their original's
+    std::map<size_t, sprite::Volume> volumes_;
+    std::map<size_t, Effect> effects_;
+    std::vector<Take> takes_;
+};
+
+}  // namespace brasa::sheet

@@ -1,0 +1,190 @@
+#include "export/vdb/volume_sequence.hpp"
+
+#include "export/vdb/gas_fade.hpp"
+#include "formats/checkpoint_file.hpp"
+#include "formats/frame_name.hpp"
+#include "formats/vdb/level_set.hpp"
+#include "formats/vdb/vdb_reader.hpp"
+#include "os/atomic_file.hpp"
+#include "os/read_file.hpp"
+#include "scene/text.hpp"
+
+namespace brasa::exports {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view held_mark = ".frame-";
+
+FrameRange checked_range(const fs::path& pattern, int frames, const VolumeJob& job) {
+    const bool numbered = formats::has_frame_number(pattern);
+    if (!numbered && (job.range || job.loop != 0)) {
+        os::fail_to_write(pattern, fmt::format("{} needs #### in the name", job.range ? "--range" : "--loop"));
+    }
+    if (job.loop < 0 || job.loop > frames / 2) {
+        fail(BRASA_ERROR_ARGUMENT, "--loop is {}, outside its range of 0 to {}, half of scene.frames", job.loop,
+             frames / 2);
+    }
+    const int count = frames - job.loop;
+    const FrameRange range = job.range.value_or(FrameRange{numbered ? 1 : count, count});
+    if (range.first < 1 || range.first > range.last || range.last > count) {
+        fail(BRASA_ERROR_ARGUMENT, "--range is {}-{}, but the {} has the frames 1-{}", range.first, range.last,
+             job.loop > 0 ? "loop" : "scene", count);
+    }
+    return range;
+}
+
+/// Calls `visit(section, values)` for what says where a frame's blocks are.
+void for_each_fact(auto& gas, const auto& visit) {
+    visit("origin", std::span(&gas.origin, 1));
+    visit("voxel size", std::span(&gas.voxel_size, 1));
+    visit("detail", std::span(&gas.detail, 1));
+    for (size_t i = 0; i < gas.blocks.size(); ++i) {
+        visit(fmt::format("{}/first", i), std::span(&gas.blocks[i].first, 1));
+        visit(fmt::format("{}/size", i), std::span(&gas.blocks[i].size, 1));
+    }
+}
+
+/// Calls `visit(section, vector, its length)` for each field of each block.
+void for_each_field(auto& gas, const auto& visit) {
+    const auto volume = [](glm::u64vec3 size) { return size.x * size.y * size.z; };
+    for (size_t i = 0; i < gas.blocks.size(); ++i) {
+        auto& block = gas.blocks[i];
+        visit(fmt::format("{}/velocity", i), block.velocity, volume(block.size));
+        visit(fmt::format("{}/cells", i), block.cells, volume(block.size));
+        visit(fmt::format("{}/scalars", i), block.scalars, volume(block.size * gas.detail));
+    }
+}
+
+void write_held_frame(const fs::path& path, const host::GasSnapshot& gas) {
+    formats::Sections sections;
+    for_each_fact(gas, [&](const std::string& name, auto values) { sections[name] = std::as_bytes(values); });
+    for_each_field(gas, [&](const std::string& name, const auto& field, size_t /*length*/) {
+        sections[name] = std::as_bytes(std::span(field));
+    });
+    formats::write_checkpoint_file(path, sections);
+}
+
+host::GasSnapshot read_held_frame(const fs::path& path) {
+    const formats::CheckpointFile file(path);
+    host::GasSnapshot gas;
+    while (file.has(fmt::format("{}/first", gas.blocks.size()))) gas.blocks.emplace_back();
+    for_each_fact(gas,
+                  [&](const std::string& name, auto values) { file.unpack(name, std::as_writable_bytes(values)); });
+    for_each_field(gas, [&](const std::string& name, auto& field, size_t length) {
+        field.resize(file.size_of(name) / sizeof field[0]);
+        if (field.size() != length) os::fail_to_read(path, "it is damaged: a block's voxels do not fit its size");
+        file.unpack(name, std::as_writable_bytes(std::span(field)));
+    });
+    return gas;
+}
+
+template <typename Reader>
+bool opens_as(const fs::path& path) {
+    try {
+        const Reader file(path);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+void refuse_users_file(const fs::path& path) {
+    std::error_code missing;
+    if (!fs::is_regular_file(path, missing) || formats::starts_as_checkpoint_file(path)) return;
+    os::fail_to_write(path, "the bake needs that name for its checkpoint, and the file there is none; move it");
+}
+
+bool is_there(const fs::path& path) {
+    std::error_code missing;
+    return fs::exists(path, missing);
+}
+
+}  // namespace
+
+bool is_mesh_file(const fs::path& path) {
+    const std::string type = scene::lower_case(path.extension().string());
+    return type == ".ply" || type == ".obj";
+}
+
+VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& job, uint32_t identity,
+                               const host::Inputs& inputs)
+    : pattern_(std::move(pattern)),
+      options_(job.vdb),
+      fade_(job.loop),
+      file_count_(frames - job.loop),
+      range_(checked_range(pattern_, frames, job)),
+      // The ranges of a farm share a folder.
+      checkpoint_(pattern_.string() + (job.range ? fmt::format(".{}-{}", range_.first, range_.last) : "") +
+                  ".checkpoint"),
+      files_(pattern_,
+             {.range = range_,
+              .count = file_count_,
+              .job = identity,
+              .is_part = job.range.has_value(),
+              .resumes = job.checkpoints.resume && is_there(checkpoint_)},
+             inputs) {
+    refuse_users_file(checkpoint_);
+    for (int frame = range_.first; frame <= range_.last; ++frame) frames_.push_back(frame);
+    for (int frame = range_.first; frame <= std::min(range_.last, fade_); ++frame) {
+        refuse_users_file(path_of(frame));
+        frames_.push_back(file_count_ + frame);
+    }
+}
+
+fs::path VolumeSequence::path_of(int frame) const {
+    if (is_held(frame)) return fmt::format("{}{}{}", checkpoint_.string(), held_mark, frame);
+    return formats::frame_path(pattern_, frame > file_count_ ? frame - file_count_ : frame);
+}
+
+void VolumeSequence::write(int frame, const host::GasSnapshot& gas) {
+    const fs::path path = path_of(frame);
+    if (is_held(frame)) {
+        write_held_frame(path, gas);
+    } else if (frame > file_count_) {
+        const int file = frame - file_count_;
+        const host::GasSnapshot faded = fade_gas(gas, read_held_frame(path_of(file)), file / (fade_ + 1.0));
+        files_.write([&] { formats::write_vdb(path, formats::view_gas(faded), options_); });
+    } else if (is_mesh_file(path)) {
+        files_.write([&] { formats::write_surface_mesh(path, formats::view_gas(gas), options_); });
+    } else {
+        files_.write([&] { formats::write_vdb(path, formats::view_gas(gas), options_); });
+    }
+}
+
+bool VolumeSequence::has_survived(int frame, const host::Checkpoint& checkpoint) {
+    const fs::path path = path_of(frame);
+    if (is_held(frame)) return opens_as<formats::CheckpointFile>(path);
+    if (checkpoint.has_manifest() || files_.is_listed(path)) return files_.is_intact(path);
+    // With no checksum to go by: a VDB file shows whether it is whole, and a mesh whether it has changed since.
+    std::error_code missing;
+    const bool is_whole = is_mesh_file(path) ? is_there(path) && fs::last_write_time(path, missing) <=
+                                                                     fs::last_write_time(checkpoint.path(), missing)
+                                             : opens_as<formats::VdbReader>(path);
+    if (is_whole) files_.adopt(path);
+    return is_whole;
+}
+
+std::optional<fs::path> VolumeSequence::find_loss(const host::Checkpoint& checkpoint) {
+    for (const int frame : frames_) {
+        if (frame >= checkpoint.next_frame()) break;
+        if (!has_survived(frame, checkpoint)) return path_of(frame);
+    }
+    return std::nullopt;
+}
+
+void VolumeSequence::remove_held_frames() const noexcept {
+    const std::string start = checkpoint_.filename().string() + std::string(held_mark);
+    std::error_code error;
+    for (fs::directory_iterator entry(checkpoint_.has_parent_path() ? checkpoint_.parent_path() : ".", error);
+         !error && entry != fs::directory_iterator(); entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        std::error_code ignored;
+        if (name.starts_with(start) && name.find_first_not_of("0123456789", start.size()) == std::string::npos &&
+            formats::starts_as_checkpoint_file(entry->path())) {
+            fs::remove(entry->path(), ignored);
+        }
+    }
+}
+
+}  // namespace brasa::exports

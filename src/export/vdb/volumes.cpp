@@ -1,0 +1,183 @@
+#include <mutex>
+
+#include "export/vdb/checkpoint_keeper.hpp"
+#include "export/vdb/volume_sequence.hpp"
+#include "formats/vdb/vdb_look.hpp"
+#include "os/atomic_file.hpp"
+#include "scene/names.hpp"
+#include "scene/text.hpp"
+
+namespace brasa::exports {
+namespace {
+
+size_t choose_gas(const scene::Scene& scene, const std::string& name) {
+    const std::vector<size_t> gases = scene.gases();
+    std::vector<std::string> names;
+    for (const size_t gas : gases) {
+        if (scene.nodes[gas].name == name || (name.empty() && gases.size() == 1)) return gas;
+        names.push_back(scene.nodes[gas].name);
+    }
+    const std::string cause =
+        name.empty() ? "a VDB file holds one gas, so pick it with --gas NAME" : "unknown gas " + scene::quote(name);
+    fail(BRASA_ERROR_ARGUMENT, "{}: {}; {}", scene.label, cause, scene::suggest(name, names, "gases"));
+}
+
+void check_grids(const std::filesystem::path& path, const formats::VdbOptions& options) {
+    if (is_mesh_file(path) && (!options.grids.empty() || options.half)) {
+        os::fail_to_write(path, "a mesh has no grids, so --grids and --bits do not apply");
+    }
+    const std::vector<std::string> known = formats::baked_grids(options.liquid);
+    for (const std::string& name : options.grids) {
+        if (std::ranges::find(known, name) != known.end()) continue;
+        fail(BRASA_ERROR_ARGUMENT, "--grids: a {} has no grid {}; {}", options.liquid ? "liquid" : "gas",
+             scene::quote(name), scene::suggest(name, known, "grids"));
+    }
+}
+
+host::JobFacts facts_of_job(const scene::Scene& scene, size_t gas, const VolumeJob& job) {
+    host::JobFacts facts = host::facts_of(scene);
+    const formats::VdbOptions& vdb = job.vdb;
+    if (scene.gases().size() > 1) facts["--gas"] = scene.nodes[gas].name;
+    if (vdb.up == formats::UpAxis::z) facts["--up"] = "z";
+    if (vdb.staggered) facts["--staggered"] = "on";
+    if (!vdb.grids.empty()) facts["--grids"] = fmt::format("{}", fmt::join(vdb.grids, ","));
+    if (vdb.half) facts["--bits"] = *vdb.half ? "16" : "32";
+    if (vdb.scale != 1) facts["--scale"] = fmt::format("{}", vdb.scale);
+    if (job.loop > 0) facts["--loop"] = fmt::format("{}", job.loop);
+    return facts;
+}
+
+/// Frames of two runs belong together unless these differ. A longer scene only adds frames, unless it loops.
+uint32_t identity_of_frames(host::JobFacts facts) {
+    if (!facts.contains("--loop")) facts.erase("scene.frames");
+    std::erase_if(
+        facts, [](const auto& fact) { return fact.first.starts_with("render.") || fact.first.starts_with("sprite."); });
+    return host::checksum_of(facts);
+}
+
+/// One for each core, while their frames, grids and encoded files fit in a few GiB.
+size_t frames_at_once(size_t frame_bytes) {
+    constexpr size_t most_bytes = size_t{6} << 30U;
+    constexpr size_t copies_of_a_frame = 3;
+    const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    return std::clamp<size_t>(most_bytes / (copies_of_a_frame * frame_bytes + 1), 1, cores);
+}
+
+/// Buffers for read-back are slow to make, so each is used again once its frame has been taken out.
+class CopyPool {
+public:
+    std::unique_ptr<host::GasCopy> take(host::Device& device) {
+        const std::scoped_lock lock(mutex_);
+        if (idle_.empty()) return std::make_unique<host::GasCopy>(device);
+        std::unique_ptr<host::GasCopy> copy = std::move(idle_.back());
+        idle_.pop_back();
+        return copy;
+    }
+
+    host::GasSnapshot unpack_and_keep(std::unique_ptr<host::GasCopy> copy) {
+        host::GasSnapshot gas = copy->unpack();
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(std::move(copy));
+        return gas;
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<host::GasCopy>> idle_;
+};
+
+class VolumesOutput final : public Output {
+public:
+    VolumesOutput(const std::filesystem::path& pattern, const scene::Scene& scene, size_t gas, const VolumeJob& job,
+                  const host::JobFacts& facts, const host::Inputs& inputs)
+        : gas_(gas),
+          sequence_(pattern, scene.settings().frames, job, identity_of_frames(facts), inputs),
+          keeper_(sequence_.checkpoint_path(), facts, job.checkpoints,
+                  [&](const host::Checkpoint& found) { return sequence_.find_loss(found); }),
+          tell_(job.checkpoints.tell) {}
+
+    Remarks remarks() override { return sequence_.files().remarks(); }
+
+    int write(host::Runner& runner, const host::Progress& progress) override {
+        sequence_.files().set_device(runner.device());
+        try {
+            const int written = write_frames(runner, progress);
+            keeper_.remove();
+            sequence_.remove_held_frames();
+            return written;
+        } catch (...) {
+            keeper_.wait();
+            throw;
+        }
+    }
+
+private:
+    int write_frames(host::Runner& runner, const host::Progress& progress) {
+        const scene::Scene& scene = runner.scene();
+        const std::vector<int>& frames = sequence_.frames_to_read();
+        const double share_of_scene = scene.frame_time(frames.back()) / scene.frame_time(scene.settings().frames);
+        CopyPool copies;
+        BackgroundJobs jobs(1);
+        int written = 0;
+        for (auto next = std::ranges::lower_bound(frames, keeper_.begin(runner)); next != frames.end(); ++next) {
+            const int frame = *next;
+            runner.run_to_frame(frame, [&](double share) {
+                try {
+                    progress(share / share_of_scene);
+                } catch (...) {
+                    keeper_.save(runner, frame, jobs);
+                    if (keeper_.wait()) tell_(fmt::format("Stopped before frame {}; --resume goes on", frame));
+                    throw;
+                }
+                if (keeper_.is_due()) keeper_.save(runner, frame, jobs);
+            });
+            std::unique_ptr<host::GasCopy> copy = copies.take(runner.device());
+            copy->fetch(runner.context(), runner.player().gas(gas_));
+            if (sequence_.starts_fade(frame)) jobs.finish();
+            jobs.set_width(frames_at_once(copy->bytes()));
+            jobs.add([this, frame, &copies, copy = std::move(copy)]() mutable {
+                sequence_.write(frame, copies.unpack_and_keep(std::move(copy)));
+            });
+            if (!sequence_.is_held(frame)) ++written;
+        }
+        jobs.finish();
+        return written;
+    }
+
+    size_t gas_;
+    VolumeSequence sequence_;
+    CheckpointKeeper keeper_;
+    CheckpointOptions::Listener tell_;
+};
+
+}  // namespace
+
+void warm_up_for_loop(scene::Scene& scene) {
+    constexpr float usual_seconds = 2;
+    scene::Node& settings = scene.nodes[scene::Scene::settings_node];
+    if (!settings.gives("warm_up")) std::get<scene::SceneSettings>(settings.record).warm_up = usual_seconds;
+}
+
+std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job,
+                                     const host::Inputs& inputs) {
+    if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh_file(path)) {
+        os::fail_to_write(path,
+                          "the name must end in .vdb, or for a liquid .ply or .obj; pictures come from `brasa render`");
+    }
+    const size_t gas = choose_gas(scene, job.gas);
+    const scene::Node& node = scene.nodes[gas];
+    if (const auto* def = std::get_if<brasa_gas_def>(&node.record)) {
+        if (is_mesh_file(path)) os::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
+        job.vdb.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
+    } else if (job.loop == 0) {
+        job.vdb.metadata = formats::look_metadata(std::get<brasa_liquid_def>(node.record));
+    } else {
+        fail(BRASA_ERROR_ARGUMENT, "{}: --loop cannot fade a liquid's surface; `brasa flipbook --loop` fades pictures",
+             node.label());
+    }
+    job.vdb.liquid = node.is<brasa_liquid_def>();
+    check_grids(path, job.vdb);
+    return std::make_unique<VolumesOutput>(path, scene, gas, job, facts_of_job(scene, gas, job), inputs);
+}
+
+}  // namespace brasa::exports

@@ -1,0 +1,28 @@
+// The readers behind load_model().
+#pragma once
+
+#include <string>
+
+#include "formats/model/model.hpp"
+
+namespace brasa::formats {
+
+/// For each of vertices and triangles, with every instance of a mesh counted.
+constexpr size_t max_model_elements = size_t{1} << 24U;
+
+Model read_obj(const std::filesystem::path& path, std::string_view text, ModelContent content);
+Model read_gltf(const std::filesystem::path& path, std::string bytes, ModelContent content);
+
+/// Decodes a PNG or JPEG into `textures`, and returns its index. Another format gives -1 and a warning.
+int add_texture(Appearance& appearance, const std::filesystem::path& label, std::string_view bytes);
+
+/// The same for a file that a model names, which may be missing.
+int add_texture_file(Appearance& appearance, const std::filesystem::path& model, std::string name);
+
+/// The path, with each part that does not exist replaced by an entry that differs from it only in letter case.
+std::filesystem::path find_in_any_case(const std::filesystem::path& path);
+
+/// The file that a model names, beside it or where the name says, with Windows' separators and letter case understood.
+std::optional<std::filesystem::path> find_companion(const std::filesystem::path& model, std::string name);
+
+}  // namespace brasa::formats

@@ -1,0 +1,322 @@
+#include "formats/vdb/vdb.hpp"
+
+#include <openvdb/io/Archive.h>
+#include <openvdb/openvdb.h>
+#include <tbb/parallel_for.h>
+
+#include <array>
+#include <atomic>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "formats/vdb/level_set.hpp"
+#include "formats/vdb/voxel_tiles.hpp"
+#include "os/atomic_file.hpp"
+
+namespace brasa::formats {
+namespace {
+
+using ScalarLeaf = openvdb::FloatTree::LeafNodeType;
+using VectorLeaf = openvdb::Vec3STree::LeafNodeType;
+static_assert(ScalarLeaf::DIM == tile_side && VectorLeaf::DIM == tile_side);
+
+/// Advection spreads traces far and wide; anything fainter than this is empty air.
+constexpr float faintest = 1e-4F;
+
+/// Centred velocity reaches this many voxels beyond the gas, for motion blur and interpolation.
+constexpr int velocity_margin = 2;
+
+constexpr float largest_half = 65504;
+
+struct ScalarGrid {
+    const char* name;
+    unsigned channel;
+};
+constexpr std::array<ScalarGrid, 5> scalar_grids{
+    {{"density", 2}, {"flame", 3}, {"fuel", 1}, {"temperature", 0}, {"foam", 3}}};
+
+float channel_of(uint64_t texel, unsigned channel) {
+    openvdb::math::half value;
+    value.setBits(static_cast<uint16_t>(texel >> (16 * channel)));
+    return value;
+}
+
+/// One bit for each voxel of a tile: bit x of row [z][y].
+using TileMask = std::array<std::array<uint8_t, tile_side>, tile_side>;
+
+void set_bit(TileMask& mask, const glm::ivec3& voxel) {
+    mask[voxel.z][voxel.y] |= 1U << voxel.x;
+}
+
+bool has_bit(const TileMask& mask, const glm::ivec3& voxel) {
+    return (mask[voxel.z][voxel.y] >> voxel.x & 1) != 0;
+}
+
+/// What one tile gives the grids. Tiles are leaves in either axis convention, so they are filled side by side.
+struct TileData {
+    std::array<uint64_t, tile_voxels> velocity{};
+    std::array<uint8_t, tile_voxels> cells{};
+    TileMask simulated{};
+    TileMask gas{};
+    std::array<std::vector<std::unique_ptr<ScalarLeaf>>, scalar_grids.size()> scalar_leaves;
+    std::unique_ptr<VectorLeaf> velocity_leaf;
+};
+
+class GridBuilder {
+public:
+    GridBuilder(const GasView& gas, const VdbOptions& options)
+        : gas_(gas), options_(options), tiles_(find_tiles(gas.blocks)), data_(tiles_.size()) {
+        if (options_.grids.empty()) {
+            for (const std::string& name : baked_grids(options.liquid)) options_.grids.insert(name);
+            options_.grids.erase("foam");
+        }
+        for (size_t i = 0; i < scalar_grids.size(); ++i) wants_scalar_[i] = wants(scalar_grids[i].name);
+        const bool wants_velocity = wants("velocity");
+        tbb::parallel_for(size_t{0}, tiles_.size(), [&](size_t tile) {
+            if (wants_velocity) gather_velocity(tiles_[tile], data_[tile]);
+            for_each_voxel(glm::ivec3(0), glm::ivec3(gas.detail),
+                           [&](const glm::ivec3& part) { fill_scalar_leaves(tiles_[tile], part, data_[tile]); });
+        });
+        if (!wants_velocity) return;
+        tbb::parallel_for(size_t{0}, tiles_.size(),
+                          [&](size_t tile) { fill_velocity_leaf(tiles_[tile], data_[tile]); });
+    }
+
+    [[nodiscard]] bool all_finite() const { return all_finite_; }
+    [[nodiscard]] bool speeds_fit() const { return speeds_fit_; }
+
+    openvdb::GridCPtrVec take_grids() {
+        openvdb::GridCPtrVec grids;
+        if (wants("surface")) grids.push_back(surface());
+        for (size_t i = 0; i < scalar_grids.size(); ++i) {
+            if (!wants(scalar_grids[i].name)) continue;
+            const openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create();
+            describe(*grid, scalar_grids[i].name, gas_.detail);
+            grid->setGridClass(openvdb::GRID_FOG_VOLUME);
+            for (TileData& data : data_) {
+                for (auto& leaf : data.scalar_leaves[i]) grid->tree().addLeaf(leaf.release());
+            }
+            grids.push_back(grid);
+        }
+        if (!wants("velocity")) return grids;
+        const openvdb::Vec3SGrid::Ptr velocity = openvdb::Vec3SGrid::create();
+        describe(*velocity, "velocity", 1);
+        velocity->setGridClass(options_.staggered ? openvdb::GRID_STAGGERED : openvdb::GRID_UNKNOWN);
+        velocity->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
+        for (TileData& data : data_) {
+            if (data.velocity_leaf) velocity->tree().addLeaf(data.velocity_leaf.release());
+        }
+        grids.push_back(velocity);
+        return grids;
+    }
+
+    [[nodiscard]] openvdb::StringMetadata up_axis() const { return {options_.up == UpAxis::z ? "z" : "y"}; }
+
+private:
+    [[nodiscard]] bool wants(const char* grid) const { return options_.grids.contains(grid); }
+    [[nodiscard]] bool saves_half() const { return options_.half.value_or(true); }
+
+    /// Active within its band. Deeper voxels are inactive, and negative.
+    [[nodiscard]] openvdb::FloatGrid::Ptr surface() const {
+        const LevelSet levels = find_level_set(gas_);
+        const auto spacing = static_cast<float>(gas_.voxel_size * options_.scale);
+        openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create(LevelSet::band * spacing);
+        describe(*grid, "surface", 1);
+        grid->setGridClass(openvdb::GRID_LEVEL_SET);
+        grid->setSaveFloatAsHalf(options_.half.value_or(false));
+        auto voxels = grid->getAccessor();
+        for_each_voxel(glm::ivec3(0), levels.size, [&](const glm::ivec3& voxel) {
+            const float level = levels.at(voxel);
+            const openvdb::Coord at = to_file(voxel - LevelSet::band);
+            if (std::abs(level) < LevelSet::band) voxels.setValueOn(at, level * spacing);
+            if (level <= -LevelSet::band) voxels.setValueOff(at, level * spacing);
+        });
+        return grid;
+    }
+
+    /// The voxel from z to z + 1 lies from -z - 1 to -z once it is turned.
+    [[nodiscard]] openvdb::Coord to_file(const glm::ivec3& voxel) const {
+        if (options_.up == UpAxis::z) return {voxel.x, -1 - voxel.z, voxel.y};
+        return {voxel.x, voxel.y, voxel.z};
+    }
+
+    template <typename Real>
+    [[nodiscard]] openvdb::math::Vec3<Real> to_file_axes(const glm::vec<3, Real>& v) const {
+        if (options_.up == UpAxis::z) return {v.x, 0 - v.z, v.y};
+        return {v.x, v.y, v.z};
+    }
+
+    void describe(openvdb::GridBase& grid, const char* name, int detail) const {
+        const double size = gas_.voxel_size * options_.scale / detail;
+        const openvdb::math::Transform::Ptr transform = openvdb::math::Transform::createLinearTransform(size);
+        transform->postTranslate(to_file_axes(gas_.origin * options_.scale) +
+                                 openvdb::Vec3d(size / 2));  // an index names a centre
+        grid.setTransform(transform);
+        grid.setName(name);
+        grid.setSaveFloatAsHalf(saves_half());
+        grid.insertMeta("up_axis", up_axis());
+    }
+
+    const TileData* data_at(const glm::ivec3& first) const {
+        const int tile = find_tile(tiles_, first);
+        return tile < 0 ? nullptr : &data_[static_cast<size_t>(tile)];
+    }
+
+    static void gather_velocity(const VoxelTile& tile, TileData& data) {
+        for_each_simulated(tile, [&](const GasBlockView& block, size_t index, const glm::ivec3& voxel) {
+            data.velocity[voxel_index(voxel)] = block.velocity[index];
+            data.cells[voxel_index(voxel)] = block.cells[index];
+            set_bit(data.simulated, voxel);
+        });
+    }
+
+    /// A tile holds detail^3 leaves of each scalar, and `part` picks one.
+    void fill_scalar_leaves(const VoxelTile& tile, const glm::ivec3& part, TileData& data) {
+        const int detail = gas_.detail;
+        const glm::ivec3 corner = tile.first * detail;
+        const glm::ivec3 first = corner + part * tile_side;
+        std::array<std::unique_ptr<ScalarLeaf>, scalar_grids.size()> leaves;
+        const auto store = [&](const glm::ivec3& voxel, uint64_t texel) {
+            const openvdb::Coord at = to_file(voxel);
+            bool any = false;
+            for (size_t i = 0; i < leaves.size(); ++i) {
+                const float value = channel_of(texel, scalar_grids[i].channel);
+                if (std::abs(value) < faintest) continue;
+                if (!std::isfinite(value)) all_finite_ = false;
+                any = true;
+                if (!wants_scalar_[i]) continue;
+                if (!leaves[i]) leaves[i] = std::make_unique<ScalarLeaf>(at, 0.0F);
+                leaves[i]->setValueOn(at, value);
+            }
+            if (any) set_bit(data.gas, (voxel - corner) / detail);
+        };
+        for (const GasBlockView* block : tile.blocks) {
+            const glm::ivec3 start = block->first * detail;
+            const glm::ivec3 size = block->size * detail;
+            for_each_voxel(glm::max(first, start), glm::min(first + tile_side, start + size),
+                           [&](const glm::ivec3& voxel) {
+                               const uint64_t texel = block->scalars[voxel_index(voxel - start, size)];
+                               if (texel != 0) store(voxel, texel);
+                           });
+        }
+        for (size_t i = 0; i < leaves.size(); ++i) {
+            if (leaves[i]) data.scalar_leaves[i].push_back(std::move(leaves[i]));
+        }
+    }
+
+    /// The voxels of a tile that are within the margin of any gas, its neighbours' too.
+    [[nodiscard]] TileMask near_gas(const VoxelTile& tile) const {
+        TileMask near{};
+        for_each_voxel(glm::ivec3(-1), glm::ivec3(2), [&](const glm::ivec3& step) {
+            const TileData* other = data_at(tile.first + step * tile_side);
+            if (other == nullptr || other->gas == TileMask{}) return;
+            for_each_voxel(glm::ivec3(0), {1, tile_side, tile_side}, [&](const glm::ivec3& row) {
+                // Three tiles' worth of x, with ours in the middle byte.
+                const uint32_t bits = uint32_t{other->gas[row.z][row.y]} << (tile_side * (step.x + 1));
+                uint32_t wide = bits;
+                for (int shift = 1; shift <= velocity_margin; ++shift) wide |= bits << shift | bits >> shift;
+                const auto ours = static_cast<uint8_t>(wide >> tile_side);
+                if (ours == 0) return;
+                const glm::ivec3 centre = (row + step * tile_side) * glm::ivec3(0, 1, 1);
+                for_each_voxel(glm::max(centre - velocity_margin, 0),
+                               glm::min(centre + velocity_margin + 1, {1, tile_side, tile_side}),
+                               [&](const glm::ivec3& target) { near[target.z][target.y] |= ours; });
+            });
+        });
+        return near;
+    }
+
+    /// The next voxel holds it. Where there is none, a wall stops the flow, and open air lets it go on.
+    static float upper_face(const TileData& data, const TileData* next_tile, const glm::ivec3& voxel, int axis) {
+        const auto channel = static_cast<unsigned>(axis);
+        glm::ivec3 next = voxel;
+        next[axis] = (voxel[axis] + 1) % tile_side;
+        const TileData* owner = next[axis] == 0 ? next_tile : &data;
+        if (owner != nullptr && has_bit(owner->simulated, next)) {
+            return channel_of(owner->velocity[voxel_index(next)], channel);
+        }
+        const bool open = (data.cells[voxel_index(voxel)] & (2U << (2 * channel))) != 0;
+        return open ? channel_of(data.velocity[voxel_index(voxel)], channel) : 0;
+    }
+
+    void fill_velocity_leaf(const VoxelTile& tile, TileData& data) {
+        const TileMask wanted = options_.staggered ? data.simulated : near_gas(tile);
+        if (wanted == TileMask{}) return;
+        const std::array next_tiles{data_at(tile.first + glm::ivec3(tile_side, 0, 0)),
+                                    data_at(tile.first + glm::ivec3(0, tile_side, 0)),
+                                    data_at(tile.first + glm::ivec3(0, 0, tile_side))};
+        auto leaf = std::make_unique<VectorLeaf>(to_file(tile.first), openvdb::Vec3s(0));
+        for_each_voxel(glm::ivec3(0), glm::ivec3(tile_side), [&](const glm::ivec3& voxel) {
+            if (!has_bit(wanted, voxel) || !has_bit(data.simulated, voxel)) return;
+            const uint64_t texel = data.velocity[voxel_index(voxel)];
+            glm::vec3 value(channel_of(texel, 0), channel_of(texel, 1), channel_of(texel, 2));
+            if (!options_.staggered) {
+                for (int axis = 0; axis < 3; ++axis) {
+                    value[axis] = (value[axis] + upper_face(data, next_tiles[axis], voxel, axis)) / 2;
+                }
+            } else if (options_.up == UpAxis::z) {
+                value.z = upper_face(data, next_tiles[2], voxel, 2);  // which the turn makes the lower y face
+            }
+            if (!std::isfinite(value.x + value.y + value.z)) all_finite_ = false;
+            value *= options_.scale;
+            if (saves_half() && std::max({std::abs(value.x), std::abs(value.y), std::abs(value.z)}) > largest_half) {
+                speeds_fit_ = false;
+            }
+            leaf->setValueOn(to_file(tile.first + voxel), to_file_axes(value));
+        });
+        if (!leaf->isEmpty()) data.velocity_leaf = std::move(leaf);
+    }
+
+    const GasView& gas_;
+    VdbOptions options_;
+    std::vector<VoxelTile> tiles_;
+    std::vector<TileData> data_;
+    std::array<bool, scalar_grids.size()> wants_scalar_{};
+    std::atomic<bool> all_finite_ = true, speeds_fit_ = true;
+};
+
+/// io::File ignores failed writes, and io::Stream leaves out the offsets that let a reader load one grid alone.
+class MemoryArchive : public openvdb::io::Archive {
+public:
+    std::string encode(const openvdb::GridCPtrVec& grids, const openvdb::MetaMap& metadata) const {
+        std::ostringstream stream(std::ios::binary);
+        stream.exceptions(std::ios::badbit | std::ios::failbit);
+        write(stream, grids, /*seekable=*/true, metadata);
+        return std::move(stream).str();
+    }
+};
+
+}  // namespace
+
+std::vector<std::string> baked_grids(bool liquid) {
+    if (liquid) return {"surface", "velocity", "foam"};
+    return {"density", "flame", "fuel", "temperature", "velocity"};
+}
+
+void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbOptions& options) {
+    for (const GasBlockView& block : gas.blocks) {
+        const glm::ivec3 size = block.size * gas.detail;
+        if (block.scalars.size() != voxel_index({0, 0, size.z}, size)) {
+            fail(BRASA_ERROR_INTERNAL, "cannot write {}: a block's scalars do not fit its size", path.string());
+        }
+    }
+    openvdb::initialize();
+    try {
+        GridBuilder builder(gas, options);
+        if (!builder.all_finite()) os::fail_to_write(path, "the simulation holds a value that is not finite");
+        if (!builder.speeds_fit())
+            os::fail_to_write(path, "at this scale a speed is too large for 16 bits; use --bits 32");
+        openvdb::MetaMap metadata;
+        metadata.insertMeta("creator", openvdb::StringMetadata("Brasa"));
+        metadata.insertMeta("up_axis", builder.up_axis());
+        if (options.scale != 1) {
+            metadata.insertMeta("brasa/units_per_metre", openvdb::StringMetadata(fmt::format("{}", options.scale)));
+        }
+        for (const auto& [name, text] : options.metadata) metadata.insertMeta(name, openvdb::StringMetadata(text));
+        os::write_file(path, MemoryArchive().encode(builder.take_grids(), metadata));
+    } catch (const openvdb::Exception& error) {
+        os::fail_to_write(path, error.what());
+    }
+}
+
+}  // namespace brasa::formats

@@ -1,0 +1,23 @@
+// The second reading of a file: its chosen grids, filtered into the voxels of its sequence.
+#pragma once
+
+#include "formats/vdb/vdb_look.hpp"
+
+namespace brasa::formats {
+
+/// What is the same for every file of a sequence.
+struct FramePlan {
+    scene::VolumeRequest request;
+    glm::ivec3 size{1};
+    glm::dmat4 file_to_own{1};
+    glm::dmat4 own_to_voxel{1};
+    VdbLook look;
+};
+
+/// `slope` is a level set's, from its GridSurvey.
+scene::Voxels read_vdb_frame(const std::filesystem::path& path, const FramePlan& plan, double slope);
+
+/// (1 - share) * from + share * to.
+scene::Voxels mix_voxels(const scene::Voxels& from, const scene::Voxels& to, float share);
+
+}  // namespace brasa::formats

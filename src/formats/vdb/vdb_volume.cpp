@@ -1,0 +1,216 @@
+// A VDB sequence as a scene::Volume.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "formats/vdb/vdb_frame.hpp"
+#include "formats/vdb/vdb_layout.hpp"
+#include "formats/vdb/vdb_sequence.hpp"
+#include "formats/vdb/volume.hpp"
+#include "os/read_file.hpp"
+
+namespace brasa::formats {
+namespace {
+
+using scene::Up;
+
+constexpr size_t most_kept = 3;
+
+/// Several at a time. The error is that of the first bad file, whichever thread met it.
+std::vector<FileSurvey> survey_all(std::span<const std::filesystem::path> paths, const scene::VolumeRequest& request) {
+    std::vector<FileSurvey> files(paths.size());
+    std::vector<std::exception_ptr> errors(paths.size());
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+        for (size_t i = next++; i < paths.size(); i = next++) {
+            try {
+                files[i] = survey_vdb(paths[i], request);
+                if (i > 0) files[i].look.clear();
+            } catch (...) {
+                errors[i] = std::current_exception();
+                next = paths.size();
+            }
+        }
+    };
+    {
+        std::vector<std::jthread> helpers;
+        const size_t threads = std::min<size_t>({std::thread::hardware_concurrency(), paths.size(), 8});
+        for (size_t i = 1; i < threads; ++i) helpers.emplace_back(work);
+        work();
+    }
+    for (const std::exception_ptr& error : errors) {
+        if (error) std::rethrow_exception(error);
+    }
+    return files;
+}
+
+/// Where no writer is known: fire and moving smoke rise, so they are tallest along the axis that is up.
+std::pair<Up, std::string> guess_up(std::span<const FileSurvey> files) {
+    scene::Bounds all;
+    bool rises = files.size() > 1;
+    for (const FileSurvey& file : files) {
+        if (file.writer.up != Up::automatic) return {file.writer.up, file.writer.reason};
+        for (const GridSurvey& grid : file.grids) {
+            all.add(grid.visible.moved(grid.index_to_world));
+            rises = rises || grid.role != scene::Role::density;
+        }
+    }
+    constexpr double clearly = 1.4;
+    if (rises && !all.empty() && all.size().z > clearly * std::max(all.size().x, all.size().y)) {
+        return {Up::z, "guessed, as it is much the tallest that way"};
+    }
+    return {Up::y, "guessed, as nothing shows its writer"};
+}
+
+class VdbVolume final : public scene::Volume {
+public:
+    explicit VdbVolume(const scene::VolumeRequest& request) : plan_{.request = request} {
+        take_sequence(find_vdb_sequence(request.path, request.files, request.every));
+        const std::vector<FileSurvey> files = survey_all(paths_, request);
+        check_files(files);
+        warn_of_adaptive_domain(files);
+        note_grids(files);
+
+        const auto [up, reason] =
+            request.up == Up::automatic ? guess_up(files) : std::pair<Up, std::string>(request.up, "as given");
+        facts_.notes.push_back(fmt::format("up is {}, {}", up == Up::z ? 'z' : 'y', reason));
+        lay_out_voxels(files, request, up, facts_);
+        plan_.size = facts_.size;
+        const glm::dmat4 to_metres(glm::dmat3(1 / units_per_metre(files.front())));
+        facts_.voxel_to_own = to_metres * facts_.voxel_to_own;
+        facts_.box = facts_.box.moved(to_metres);
+        facts_.visible = facts_.visible.moved(to_metres);
+        plan_.file_to_own = to_metres * turn_upright(up);
+        plan_.own_to_voxel = glm::inverse(facts_.voxel_to_own);
+        plan_.look = choose_look(files);
+        facts_.look = plan_.look.def;
+        facts_.density_unit = plan_.look.density_unit;
+        for (const FileSurvey& file : files) slopes_.push_back(file.solid ? file.grids.front().slope : 0);
+    }
+
+    [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
+
+    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override {
+        const auto own = static_cast<size_t>(std::clamp(index, 0, facts_.frames - 1));
+        if (own >= fade_) return file(own);
+        const float share = static_cast<float>(own + 1) / static_cast<float>(fade_ + 1);
+        return std::make_shared<scene::Voxels>(mix_voxels(*file(paths_.size() - fade_ + own), *file(own), share));
+    }
+
+private:
+    void take_sequence(VdbSequence sequence) {
+        constexpr size_t most_named = 8;
+        const scene::VolumeRequest& request = plan_.request;
+        paths_ = std::move(sequence.files);
+        const std::span gaps = std::span(sequence.missing).first(std::min(sequence.missing.size(), most_named));
+        if (!gaps.empty()) {
+            facts_.warnings.push_back(fmt::format("missing from the sequence, and skipped: {}{}", fmt::join(gaps, ", "),
+                                                  gaps.size() < sequence.missing.size() ? " and more" : ""));
+        }
+        if (paths_.size() < static_cast<size_t>(request.files)) {
+            facts_.warnings.push_back(
+                fmt::format("{} files were asked for, and the sequence has only {}{}", request.files, paths_.size(),
+                            request.every > 1 ? fmt::format(", at one in every {}", request.every) : ""));
+        }
+        fade_ = std::min(static_cast<size_t>(request.fade), paths_.size() / 2);
+        if (fade_ < static_cast<size_t>(request.fade)) {
+            facts_.warnings.push_back(fmt::format("the fade is cut to {}, half of the files", fade_));
+        }
+        facts_.frames = static_cast<int>(paths_.size() - fade_);
+    }
+
+    void check_files(std::span<const FileSurvey> files) {
+        if (std::ranges::none_of(files, [](const FileSurvey& file) { return file.lack.empty(); })) {
+            os::fail_to_read(paths_.front(), files.front().lack);
+        }
+        // An empty grid with no class is of neither kind.
+        const auto is_filled = [](const FileSurvey& file) {
+            return std::ranges::any_of(file.grids, [](const GridSurvey& grid) { return !grid.box.empty(); });
+        };
+        const auto first_filled = std::ranges::find_if(files, is_filled);
+        bool warned_of_values = false, warned_of_lack = false;
+        for (size_t i = 0; i < files.size(); ++i) {
+            const FileSurvey& file = files[i];
+            const std::string name = paths_[i].filename().string();
+            if (!file.lack.empty() && !std::exchange(warned_of_lack, true)) {
+                facts_.warnings.push_back(fmt::format("{}: {}", name, file.lack));
+            }
+            if (is_filled(file) && file.solid != first_filled->solid) {
+                os::fail_to_read(paths_[i], "its sequence mixes level sets with fog");
+            }
+            for (const GridSurvey& grid : file.grids) {
+                if (grid.non_finite == 0 || std::exchange(warned_of_values, true)) continue;
+                facts_.warnings.push_back(fmt::format(
+                    "{}: {} voxels are not finite; infinity is drawn as the highest value, and NaN as empty", name,
+                    grid.non_finite));
+            }
+        }
+        if (first_filled == files.end()) {
+            facts_.warnings.emplace_back("it is empty: no voxel of those grids holds anything to draw");
+        }
+    }
+
+    void warn_of_adaptive_domain(std::span<const FileSurvey> files) {
+        const auto differ = [](const FileSurvey& a, const FileSurvey& b) {
+            return a.writer.program == VdbWriter::Program::mantaflow && !a.grids.empty() && !b.grids.empty() &&
+                   a.grids.front().index_to_world != b.grids.front().index_to_world;
+        };
+        if (std::ranges::adjacent_find(files, differ) == files.end()) return;
+        facts_.warnings.emplace_back(
+            "Blender's adaptive domain does not store where each frame lies, so the frames will jump; bake without it");
+    }
+
+    void note_grids(std::span<const FileSurvey> files) {
+        for (size_t role = 0; role < scene::role_names.size(); ++role) {
+            const auto first =
+                std::ranges::find_if(files, [&](const FileSurvey& file) { return !file.choices[role].empty(); });
+            if (first != files.end()) facts_.notes.push_back(first->choices[role]);
+        }
+    }
+
+    std::shared_ptr<const scene::Voxels> file(size_t index) const {
+        std::unique_lock lock(mutex_);
+        const auto found = std::ranges::find(kept_, index, &Kept::index);
+        if (found != kept_.end()) {
+            const auto voxels = found->voxels;
+            lock.unlock();
+            return voxels.get();
+        }
+        // The first thread to wait for it reads it, and other files are read meanwhile.
+        const auto voxels =
+            std::async(std::launch::deferred, [this, index] {
+                return std::make_shared<const scene::Voxels>(read_vdb_frame(paths_[index], plan_, slopes_[index]));
+            }).share();
+        if (kept_.size() == most_kept) kept_.pop_front();
+        kept_.push_back({index, voxels});
+        lock.unlock();
+        return voxels.get();
+    }
+
+    struct Kept {
+        size_t index;
+        std::shared_future<std::shared_ptr<const scene::Voxels>> voxels;
+    };
+
+    std::vector<std::filesystem::path> paths_;
+    std::vector<double> slopes_;
+    size_t fade_ = 0;
+    FramePlan plan_;
+    scene::VolumeFacts facts_;
+    mutable std::mutex mutex_;
+    mutable std::deque<Kept> kept_;
+};
+
+}  // namespace
+
+std::shared_ptr<const scene::Volume> open_vdb_volume(const scene::VolumeRequest& request) {
+    return std::make_shared<VdbVolume>(request);
+}
+
+}  // namespace brasa::formats

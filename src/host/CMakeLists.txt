@@ -1,0 +1,45 @@
+find_package(TBB CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+# Debian's shaderc links and runs only in this combination.
+pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc_combined spirv glslang SPIRV-Tools)
+
+# volk comes as a header and a source file, side by side.
+find_path(BRASA_VOLK_DIR volk.c REQUIRED)
+add_library(brasa_volk STATIC ${BRASA_VOLK_DIR}/volk.c)
+target_include_directories(brasa_volk SYSTEM PUBLIC ${BRASA_VOLK_DIR})
+target_link_libraries(brasa_volk PUBLIC Vulkan::Headers ${CMAKE_DL_LIBS})
+
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/presets/*.toml
+    ${PROJECT_SOURCE_DIR}/bench/*.toml
+    ${PROJECT_SOURCE_DIR}/shaders/*.gdshader
+    ${PROJECT_SOURCE_DIR}/include/brasa/*.glsl)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+set(embedded_table ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.inc)
+add_custom_command(
+    OUTPUT ${embedded_table}
+    COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -D OUTPUT=${embedded_table}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake -- ${embedded}
+    DEPENDS ${embedded_paths} embed.cmake
+    COMMENT "Embedding presets, bench cases and GLSL"
+    VERBATIM)
+
+add_library(brasa_host STATIC
+    buffer.cpp
+    catalogue.cpp
+    checkpoint.cpp
+    device.cpp
+    embedded.cpp
+    file_loader.cpp
+    gas_snapshot.cpp
+    inputs.cpp
+    instance.cpp
+    job_facts.cpp
+    pass_timer.cpp
+    pipeline_cache.cpp
+    runner.cpp
+    shader_compiler.cpp
+    step_monitor.cpp
+    ${embedded_table})
+target_include_directories(brasa_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(brasa_host PUBLIC brasa_scene brasa_volk brasa_formats PRIVATE PkgConfig::shaderc TBB::tbb)

@@ -1,0 +1,203 @@
+#include "host/gas_snapshot.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <glm/gtc/type_ptr.hpp>
+#include <optional>
+
+#include "brasa/brasa.hpp"
+#include "host/buffer.hpp"
+#include "host/device.hpp"
+
+namespace brasa::host {
+namespace {
+
+using glm::ivec3;
+
+constexpr int side = BRASA_BRICK_SIDE;
+constexpr size_t cell_bytes = size_t{side} * side * side;
+
+size_t volume(ivec3 size) {
+    return static_cast<size_t>(size.x) * static_cast<size_t>(size.y) * static_cast<size_t>(size.z);
+}
+
+struct OwnedBrick {
+    ivec3 first;
+    uint32_t slot;
+};
+
+/// Keeps a buffer that is large enough. A new one gets room to spare if the old was outgrown.
+const HostBuffer& reserve(Device& device, std::optional<HostBuffer>& buffer, size_t bytes) {
+    if (!buffer || buffer->bytes().size() < bytes) buffer.emplace(device, buffer ? bytes + bytes / 4 : bytes);
+    return *buffer;
+}
+
+std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_fields& fields, const HostBuffer& copy) {
+    device.run([&](VkCommandBuffer commands) {
+        const VkBufferCopy whole{0, 0, sizeof(brasa_brick) * fields.brick_count};
+        vkCmdCopyBuffer(commands, fields.bricks, copy.handle(), 1, &whole);
+    });
+    std::vector<OwnedBrick> owned;
+    for (uint32_t slot = 0; slot < fields.brick_count; ++slot) {
+        brasa_brick brick{};
+        std::memcpy(&brick, &copy.bytes()[sizeof brick * slot], sizeof brick);
+        if (brick.gas == fields.gas_index) owned.push_back({glm::make_vec3(brick.first_voxel), slot});
+    }
+    std::ranges::sort(owned, {},
+                      [](const OwnedBrick& brick) { return std::tuple(brick.first.z, brick.first.y, brick.first.x); });
+    return owned;
+}
+
+/// The blocks, still empty and without the lattice's offset.
+std::vector<GasBlock> outline_blocks(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks) {
+    const ivec3 box_min = glm::make_vec3(fields.box_min);
+    const ivec3 box_end = glm::make_vec3(fields.box_end);
+    if (fields.storage == BRASA_STORAGE_DENSE) return {{.first = box_min, .size = box_end - box_min}};
+    std::vector<GasBlock> blocks;
+    for (const OwnedBrick& brick : bricks) {
+        const ivec3 first = glm::max(brick.first, box_min);
+        blocks.push_back({.first = first, .size = glm::min(brick.first + side, box_end) - first});
+    }
+    return blocks;
+}
+
+/// One for each block, from `bytes` on, which grows by what they take.
+std::vector<VkBufferImageCopy> plan_copies(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks,
+                                           std::span<const GasBlock> blocks, int scale, size_t& bytes) {
+    std::vector<VkBufferImageCopy> copies;
+    for (size_t i = 0; i < blocks.size(); ++i) {
+        ivec3 texel(0);
+        if (fields.storage == BRASA_STORAGE_BRICKS) {
+            const uint32_t slot = bricks[i].slot;
+            const ivec3 tile(slot % fields.atlas[0], slot / fields.atlas[0] % fields.atlas[1],
+                             slot / (fields.atlas[0] * fields.atlas[1]));
+            texel = tile * (side * scale + 2) + 2 + (blocks[i].first - bricks[i].first) * scale;
+        }
+        const glm::uvec3 size(blocks[i].size * scale);
+        copies.push_back({.bufferOffset = bytes,
+                          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                          .imageOffset = {texel.x, texel.y, texel.z},
+                          .imageExtent = {size.x, size.y, size.z}});
+        bytes += sizeof(Texel) * volume(size);
+    }
+    return copies;
+}
+
+void record_copies(VkCommandBuffer commands, VkImage image, VkBuffer target,
+                   std::span<const VkBufferImageCopy> copies) {
+    constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, readable);
+    vkCmdCopyImageToBuffer(commands, image, readable, target, static_cast<uint32_t>(copies.size()), copies.data());
+    change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+std::vector<Texel> texels_of(const VkBufferImageCopy& copy, std::span<const std::byte> bytes) {
+    const auto* first = reinterpret_cast<const Texel*>(&bytes[copy.bufferOffset]);
+    return {first, first + volume(ivec3(copy.imageExtent.width, copy.imageExtent.height, copy.imageExtent.depth))};
+}
+
+void place_cells(std::span<const std::byte> cells, ivec3 brick_first, GasBlock& block) {
+    block.cells.resize(volume(block.size));
+    const ivec3 low = glm::max(brick_first, block.first);
+    const ivec3 end = glm::min(brick_first + side, block.first + block.size);
+    for (int z = low.z; z < end.z; ++z) {
+        for (int y = low.y; y < end.y; ++y) {
+            for (int x = low.x; x < end.x; ++x) {
+                const glm::u64vec3 in_brick(ivec3(x, y, z) - brick_first);
+                const glm::u64vec3 in_block(ivec3(x, y, z) - block.first);
+                const glm::u64vec3 size(block.size);
+                block.cells[in_block.x + size.x * (in_block.y + size.y * in_block.z)] =
+                    static_cast<uint8_t>(cells[in_brick.z + side * (in_brick.x + side * in_brick.y)]);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .oldLayout = from,
+                                      .newLayout = to,
+                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .image = image,
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 0, nullptr, 1, &change);
+}
+
+struct GasCopy::State {
+    Device& device;
+    std::optional<HostBuffer> brick_buffer, voxel_buffer;
+    brasa_gas_fields fields{};
+    std::vector<OwnedBrick> bricks;  ///< whose cells come first in the buffer
+    std::vector<GasBlock> outlines;
+    std::vector<VkBufferImageCopy> velocity, scalars;
+    size_t bytes = 0;
+};
+
+GasCopy::GasCopy(Device& device) : state_(new State{.device = device}) {}
+
+GasCopy::~GasCopy() = default;
+
+void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
+    State& own = *state_;
+    brasa_gas_fields& fields = own.fields = {.struct_size = sizeof(brasa_gas_fields)};
+    check(brasa_get_gas_fields(context, gas, &fields));
+    own.bricks = read_bricks(own.device, fields,
+                             reserve(own.device, own.brick_buffer, sizeof(brasa_brick) * fields.brick_count));
+    own.bytes = cell_bytes * own.bricks.size();
+    if (own.bricks.empty()) return;
+
+    own.outlines = outline_blocks(fields, own.bricks);
+    own.velocity = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
+    own.scalars = plan_copies(fields, own.bricks, own.outlines, fields.detail, own.bytes);
+    std::vector<VkBufferCopy> cells;
+    cells.reserve(own.bricks.size());
+    for (const OwnedBrick& brick : own.bricks) {
+        cells.push_back({cell_bytes * brick.slot, cell_bytes * cells.size(), cell_bytes});
+    }
+    VkBuffer target = reserve(own.device, own.voxel_buffer, own.bytes).handle();
+    own.device.run([&](VkCommandBuffer commands) {
+        vkCmdCopyBuffer(commands, fields.cells, target, static_cast<uint32_t>(cells.size()), cells.data());
+        record_copies(commands, fields.velocity, target, own.velocity);
+        record_copies(commands, fields.scalars, target, own.scalars);
+    });
+}
+
+size_t GasCopy::bytes() const {
+    return state_->bytes;
+}
+
+GasSnapshot GasCopy::unpack() const {
+    const State& own = *state_;
+    const brasa_gas_fields& fields = own.fields;
+    GasSnapshot snapshot{
+        .origin = glm::make_vec3(fields.origin), .voxel_size = fields.voxel_size, .detail = fields.detail};
+    if (own.bricks.empty()) return snapshot;
+
+    const std::span<const std::byte> copied = own.voxel_buffer->bytes();
+    snapshot.blocks = own.outlines;
+    for (size_t i = 0; i < own.bricks.size(); ++i) {
+        place_cells(copied.subspan(cell_bytes * i), own.bricks[i].first,
+                    snapshot.blocks[fields.storage == BRASA_STORAGE_DENSE ? 0 : i]);
+    }
+    for (size_t i = 0; i < snapshot.blocks.size(); ++i) {
+        GasBlock& block = snapshot.blocks[i];
+        block.velocity = texels_of(own.velocity[i], copied);
+        block.scalars = texels_of(own.scalars[i], copied);
+        block.first += glm::make_vec3(fields.offset);
+    }
+    return snapshot;
+}
+
+GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas) {
+    GasCopy copy(device);
+    copy.fetch(context, gas);
+    return copy.unpack();
+}
+
+}  // namespace brasa::host

@@ -1,0 +1,36 @@
+// The tools can wait for the device, so their budgets grow and their substeps follow the flow. This class gives the
+// library that wait, and tells the user of any limit that a step still meets.
+#pragma once
+
+#include "host/device.hpp"
+#include "scene/player.hpp"
+
+namespace brasa::host {
+
+class StepMonitor {
+public:
+    explicit StepMonitor(Device& device) : device_(device) {}
+    StepMonitor(const StepMonitor&) = delete;
+    StepMonitor& operator=(const StepMonitor&) = delete;
+
+    /// The def with this monitor's callbacks. The monitor must outlive the context.
+    [[nodiscard]] brasa_context_def attached_to(brasa_context_def def);
+
+    /// Records and runs one step. Returns why its result is wrong, if it met a limit of memory or of substeps.
+    [[nodiscard]] std::optional<std::string> run_step(const scene::Scene& scene, const scene::Player& player,
+                                                      brasa_context* context,
+                                                      const std::function<void(VkCommandBuffer)>& record);
+
+    /// Of lesser limits, each once.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    void forget_warnings() { warnings_.clear(); }
+
+private:
+    void warn(const std::string& warning);
+
+    Device& device_;
+    std::vector<std::string> messages_;  ///< the library's warnings in the present step
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace brasa::host

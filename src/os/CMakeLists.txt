@@ -1,0 +1,6 @@
+add_library(brasa_os STATIC
+    atomic_file.cpp
+    child_process.cpp
+    locked_file.cpp
+    read_file.cpp)
+target_link_libraries(brasa_os PUBLIC brasa_common PRIVATE brasa)

@@ -1,0 +1,43 @@
+// Files that appear whole or not at all. Every error names the path and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace brasa::os {
+
+/// Bytes go to a temporary beside the target, which commit() renames. Without that, nothing is left, and an older
+/// file stays as it was. Missing folders are made. A symbolic link is written through.
+class AtomicFile {
+public:
+    explicit AtomicFile(std::filesystem::path path);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    void write(std::string_view bytes);
+    void commit();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+    /// The open temporary, for a child process to fill.
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+
+private:
+    void open_temporary();
+
+    std::filesystem::path path_;       ///< as the user gave it
+    std::filesystem::path target_;     ///< with links followed; empty for a device, which is written in place
+    std::filesystem::path temporary_;  ///< empty while the temporary has no name
+    int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws now what writing `path` would throw after long work. Makes missing folders, and no file.
+void check_writable(const std::filesystem::path& path);
+
+/// Throws "cannot write PATH: CAUSE".
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, std::string_view cause);
+
+}  // namespace brasa::os

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace brasa::os {
+
+constexpr uint64_t max_input_bytes = uint64_t{1} << 30U;
+
+/// Refuses a folder, a pipe or a device.
+uint64_t regular_file_size(const std::filesystem::path& path);
+
+/// A whole regular file of at most `max_input_bytes`.
+std::string read_file(const std::filesystem::path& path);
+
+/// Throws "cannot read PATH: CAUSE".
+[[noreturn]] void fail_to_read(const std::filesystem::path& path, std::string_view cause);
+
+}  // namespace brasa::os

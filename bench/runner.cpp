@@ -193,7 +193,7 @@ double measure_leak(host::Device& device, const scene::Scene& original, const ho
     device.run([&](VkCommandBuffer commands) { record_step(runner, commands); });
     double worst = 0;
     for (const size_t node : scene.gases()) {
-        const double leak = measure_leak(read_gas(runner, node));
+        const double leak = bench::measure_leak(read_gas(runner, node));
         if (std::isnan(leak) || leak > worst) worst = leak;
     }
     return worst;

@@ -57,6 +57,7 @@ if(BRASA_BUILD_TOOLS)
     if(BRASA_BUILD_TESTS)
         enable_testing()
         add_subdirectory(tests)
+        add_test(NAME layout COMMAND ${PROJECT_SOURCE_DIR}/tests/layout.sh ${PROJECT_SOURCE_DIR})
     endif()
 endif()
 

@@ -3,20 +3,17 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(brasa_cli
     bench_command.cpp
-    flipbook_command.cpp
+    export_commands.cpp
     inspect_command.cpp
-    interrupt.cpp
     json.cpp
     list_commands.cpp
     main.cpp
     param_reference.cpp
     project_command.cpp
-    sprite_command.cpp
     studio_command.cpp
     terminal.cpp
-    volume_report.cpp
-    write_commands.cpp)
+    volume_report.cpp)
 set_target_properties(brasa_cli PROPERTIES OUTPUT_NAME brasa)
-target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_flipbook brasa_sheet CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_job CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 install(TARGETS brasa_cli)

@@ -114,7 +114,7 @@ void inspect(const Arguments& arguments) {
     }
     const scene::Scene scene =
         host::open_scene(host::find_scene(arguments.scene), arguments.overrides, host::Needs::nothing);
-    warn_of_volumes(scene);
+    for (const std::string& warning : host::volume_warnings(scene)) report("warning: " + warning);
     print(json ? scene_json(scene) : scene_text(scene));
 }
 

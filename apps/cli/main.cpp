@@ -7,7 +7,7 @@
 #include "brasa/brasa.h"
 #include "commands.hpp"
 #include "formats/words.hpp"
-#include "interrupt.hpp"
+#include "os/signals.hpp"
 #include "scene/names.hpp"
 #include "terminal.hpp"
 
@@ -33,6 +33,24 @@ CLI::Option* add_count(CLI::App& command, const char* name, auto& value, const c
         return formats::parse_number(text, count) ? std::to_string(count) : std::move(text);
     };
     return command.add_option(name, value, help)->transform(without_padding)->type_name("N");
+}
+
+/// One of `words`, in any case. `set` gets its index.
+void add_choice(CLI::App& command, const char* name, const std::vector<std::string>& words, const char* help,
+                const std::function<void(size_t)>& set) {
+    const auto pick = [words, set](const std::string& word) {
+        set(static_cast<size_t>(std::ranges::find(words, word) - words.begin()));
+    };
+    command.add_option_function<std::string>(name, pick, help)
+        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+        ->type_name(CLI::detail::join(words, "|"));
+}
+
+/// The bits of a channel: `fewer`, or twice as many.
+void add_bits(CLI::App& command, int fewer, const char* help, const std::function<void(const int&)>& set) {
+    command.add_option_function<int>("--bits", set, help)
+        ->check(CLI::IsMember({fewer, 2 * fewer}).description(""))
+        ->type_name(fmt::format("{}|{}", fewer, 2 * fewer));
 }
 
 class CommandLine {
@@ -121,19 +139,17 @@ private:
         CLI::App& command = add_command(
             "bake", "Simulate a scene and write its gas or liquid as VDB files, or a liquid as meshes", bake);
         add_scene_and_output(command, "a_####.vdb, or for a liquid a_####.obj or a_####.ply; a.vdb for the last frame");
-        BakeArguments& flags = arguments_.bake;
-        command.add_option("--up", flags.up, "The axis that points up: y by default, z for Blender")
-            ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
-            ->type_name("y|z");
-        command.add_flag("--staggered", flags.staggered, "Keep velocity on each voxel's lower faces");
+        exports::VolumeJob& flags = arguments_.bake;
+        add_choice(command, "--up", {"y", "z"}, "The axis that points up: y by default, z for Blender",
+                   [&flags](size_t axis) { flags.vdb.up = static_cast<formats::UpAxis>(axis); });
+        command.add_flag("--staggered", flags.vdb.staggered, "Keep velocity on each voxel's lower faces");
         command.add_option("--gas", flags.gas, "Which gas or liquid to write, if there are several")->type_name("NAME");
-        command.add_option("--grids", flags.grids, "Write only these, such as density,temperature")
+        command.add_option("--grids", flags.vdb.grids, "Write only these, such as density,temperature")
             ->delimiter(',')
             ->type_name("NAMES")
             ->allow_extra_args(false);
-        command.add_option("--bits", flags.bits, "Of each float: 16 by default, but 32 for a liquid's surface")
-            ->check(CLI::IsMember({16, 32}).description(""))
-            ->type_name("16|32");
+        add_bits(command, 16, "Of each float: 16 by default, but 32 for a liquid's surface",
+                 [&flags](int bits) { flags.vdb.half = bits == 16; });
         // CLI11's own ranges let a NaN through.
         const auto between = [](double least, double most) {
             return [=](const std::string& text) {
@@ -141,19 +157,20 @@ private:
                 return value >= least && value <= most ? "" : fmt::format("it must be from {} to {}", least, most);
             };
         };
-        command.add_option("--scale", flags.scale, "The files' units in a metre: 100 for centimetres")
+        command.add_option("--scale", flags.vdb.scale, "The files' units in a metre: 100 for centimetres")
             ->check(between(0.001, 1000))
             ->type_name("FACTOR");
         add_count(command, "--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam");
         const auto set_range = [&flags](const std::string& text) {
-            flags.range = parse_pair(text, "-");
-            if (!flags.range || flags.range->second < flags.range->first)
+            const auto range = parse_pair(text, "-");
+            if (!range || range->second < range->first)
                 throw CLI::ValidationError("--range", scene::quote(text) + " is not a range such as 11-20");
+            flags.range = {range->first, range->second};
         };
         command.add_option_function<std::string>("--range", set_range, "Write only these frames, as on a render farm")
             ->type_name("A-B");
-        command.add_flag("--resume", flags.resume, "Go on from the checkpoint of a bake that was stopped");
-        command.add_option("--checkpoint-every", flags.checkpoint_seconds, "Of wall time; 30 by default")
+        command.add_flag("--resume", flags.checkpoints.resume, "Go on from the checkpoint of a bake that was stopped");
+        command.add_option("--checkpoint-every", flags.checkpoints.seconds, "Of wall time; 30 by default")
             ->check(between(0, 1e9))
             ->type_name("SECONDS");
     }
@@ -161,19 +178,14 @@ private:
     void add_flipbook() {
         CLI::App& command = add_command("flipbook", "Bake a scene into textures that an engine plays", make_flipbooks);
         add_scene_and_output(command, "a.png or a.exr; a.json and the other maps are written beside it");
-        FlipbookArguments& flags = arguments_.flipbook;
-        const auto add_sides = [&](const char* name, std::optional<std::pair<int, int>>& sides, const char* help) {
+        flipbook::Options& flags = arguments_.flipbook.textures;
+        const auto add_sides = [&](const char* name, auto& sides, const char* help) {
             const auto set = [name, &sides](const std::string& text) {
-                sides = parse_pair(text, "xX");
-                if (!sides) throw CLI::ValidationError(name, scene::quote(text) + " is not a size such as 8x4, or 8");
+                const auto pair = parse_pair(text, "xX");
+                if (!pair) throw CLI::ValidationError(name, scene::quote(text) + " is not a size such as 8x4, or 8");
+                sides = glm::ivec2(pair->first, pair->second);
             };
             return command.add_option_function<std::string>(name, set, help);
-        };
-        const auto add_choice = [&](const char* name, std::string& value, const std::vector<std::string>& words,
-                                    const char* help) {
-            command.add_option(name, value, help)
-                ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
-                ->type_name(CLI::detail::join(words, "|"));
         };
         add_sides("--grid", flags.grid, "Columns and rows; 8x8 by default")->type_name("CxR");
         add_sides("--tile", flags.tile, "A frame's size in pixels; 256 by default")->type_name("N|WxH");
@@ -186,31 +198,40 @@ private:
         command.add_flag("--emission", flags.emission, "Also write a_emission.png: the fire's own light");
         command.add_flag("--normals", flags.normals, "Also write a_normals.png");
         command.add_flag("--depth", flags.depth, "Also write a_depth.png");
-        command.add_flag("--all-maps", flags.all_maps, "All five of those");
+        const auto all_maps = [&flags] {
+            flags.motion = flags.six_way = flags.emission = flags.normals = flags.depth = true;
+        };
+        command.add_flag_callback("--all-maps", all_maps, "All five of those");
         command
             .add_option("--pack", flags.packs,
                         "Also write a_NAME.png, such as mask=alpha,emission,depth; may be repeated")
             ->type_name("NAME=R,G,B[,A]")
             ->allow_extra_args(false);
-        add_choice("--engine", flags.engine, {"unity", "unreal", "godot"},
-                   "Whose conventions to follow; unity by default");
-        add_choice("--alpha", flags.alpha, {"premultiplied", "straight"}, "Of the colour; premultiplied by default");
-        command.add_option("--bits", flags.bits, "Of a PNG; 8 by default, but always 16 for motion and depth")
-            ->check(CLI::IsMember({8, 16}).description(""))
-            ->type_name("8|16");
-        add_choice("--fit", flags.fit, {"tight", "camera"}, "Frame all that shows, or keep the scene's camera");
+        add_choice(command, "--engine", {flipbook::engine_names.begin(), flipbook::engine_names.end()},
+                   "Whose conventions to follow; unity by default",
+                   [&flags](size_t engine) { flags.engine = static_cast<flipbook::Engine>(engine); });
+        add_choice(command, "--alpha", {"premultiplied", "straight"}, "Of the colour; premultiplied by default",
+                   [&flags](size_t alpha) { flags.straight_alpha = alpha == 1; });
+        add_bits(command, 8, "Of a PNG; 8 by default, but always 16 for motion and depth",
+                 [&flags](int bits) { flags.format = bits == 16 ? flipbook::Format::png16 : flipbook::Format::png; });
+        add_choice(command, "--fit", {"tight", "camera"}, "Frame all that shows, or keep the scene's camera",
+                   [&flags](size_t fit) { flags.fit = static_cast<flipbook::Fit>(fit); });
         command.add_option("--cutoff", flags.cutoff, "The faintest light or alpha to frame; 0.004 by default")
             ->type_name("LEVEL");
         add_count(command, "--border", flags.border, "Clear pixels around a frame; by default 1/64 of it, or 2");
         add_count(command, "--supersample", flags.supersample, "Rays along a pixel's side; 2 by default");
+        const auto set_preview = [this](const std::string& path) { arguments_.flipbook.preview = path; };
         CLI::Option* preview =
-            command.add_option("--preview", flags.preview, "Play the textures into a.gif or a.mp4")->type_name("FILE");
-        command.add_option("--preview-speed", flags.preview_speed, "0.5 by default, to show the blending")
+            command.add_option_function<std::string>("--preview", set_preview, "Play the textures into a.gif or a.mp4")
+                ->type_name("FILE");
+        command
+            .add_option("--preview-speed", arguments_.flipbook.preview_speed, "0.5 by default, to show the blending")
             ->type_name("FACTOR")
             ->needs(preview);
-        add_count(command, "--seeds", flags.seeds, "Bake the seeds from 1 to N, and a contact sheet")
+        add_count(command, "--seeds", arguments_.seeds, "Bake the seeds from 1 to N, and a contact sheet")
             ->check(CLI::Range(1, 99).description(""));
-        command.add_option("--vary", flags.varied, "Bake each value, and a contact sheet; may be repeated")
+        command
+            .add_option("--vary", arguments_.flipbook.varied, "Bake each value, and a contact sheet; may be repeated")
             ->type_name("NODE.KEY=A,B,C")
             ->allow_extra_args(false);
     }
@@ -218,8 +239,8 @@ private:
     void add_sprite() {
         CLI::App& command =
             add_command("sprite", "Draw a model, volumes and effects as a pixel-art sheet", make_sprites);
-        SpriteArguments& flags = arguments_.sprite;
-        command.add_option("SCENE", arguments_.scene, "A scene file, a preset, a model or a VDB file")->type_name("");
+        sheet::SheetFlags& flags = arguments_.sheet;
+        command.add_option("SCENE", flags.subject, "A scene file, a preset, a model or a VDB file")->type_name("");
         command.add_option("-o,--output", arguments_.output, "a.png; a.json is written beside it")
             ->required()
             ->type_name("FILE");
@@ -238,8 +259,8 @@ private:
         add_repeated("--volume", flags.volumes, "SPEC",
                      "SOURCE[:SIZE[:POSITION[:FRAMES[,EVERY[,FADE]]]]][@BONE|@effect:N]");
         add_repeated("--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
-        command.add_flag("--gif", flags.gif, "Also write a.gif, an enlarged preview");
-        command.add_flag("--godot", flags.godot, "Also write a.tres, SpriteFrames for Godot 4");
+        command.add_flag("--gif", arguments_.sprite.gif, "Also write a.gif, an enlarged preview");
+        command.add_flag("--godot", arguments_.sprite.godot, "Also write a.tres, SpriteFrames for Godot 4");
         add_scene_flags(command);
     }
 
@@ -321,8 +342,8 @@ int run_and_report(int argc, char** argv) {
         report("out of memory");
     } catch (const std::exception& error) {
         // Ctrl-C also ends ffmpeg, and the error that follows is not news.
-        end_if_interrupted();
-        report(error.what());
+        report(os::is_interrupted() ? "interrupted" : error.what());
+        os::end_if_interrupted();
     }
     return exit_failure;
 }

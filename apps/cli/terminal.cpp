@@ -1,13 +1,12 @@
 #include "terminal.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <system_error>
 
 #include "base/error.hpp"
+#include "os/environment.hpp"
 
 namespace brasa::cli {
 namespace {
@@ -38,23 +37,13 @@ void report(std::string_view message) noexcept {
     write_stderr("\n");
 }
 
-void list_other_files(std::span<const std::string> files, std::string_view named) {
-    for (const std::string& file : files) {
-        if (file != named) print(fmt::format("  {}\n", file));
-    }
-}
-
-void wipe_progress_line() {
-    if (isatty(STDERR_FILENO) != 0) write_stderr(wipe_line);
-}
-
 ProgressLine::ProgressLine(std::string activity)
-    : activity_(std::move(activity)), on_terminal_(isatty(STDERR_FILENO) != 0) {
+    : activity_(std::move(activity)), on_terminal_(os::stderr_is_terminal()), is_visible_(on_terminal_) {
     if (on_terminal_) write_stderr(activity_);
 }
 
-ProgressLine::~ProgressLine() {
-    if (on_terminal_) write_stderr(wipe_line);
+void ProgressLine::wipe() {
+    if (std::exchange(is_visible_, false)) write_stderr(wipe_line);
 }
 
 void ProgressLine::show(double share) {
@@ -71,6 +60,7 @@ void ProgressLine::show(double share) {
         line += fmt::format(", about {} left", duration_text(taken * (1 - share) / (share - first_share_)));
     }
     write_stderr(line);
+    is_visible_ = true;
 }
 
 }  // namespace brasa::cli

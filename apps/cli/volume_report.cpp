@@ -45,17 +45,7 @@ std::string describe_volume(const scene::Node& node) {
                               def.extinction / facts.density_unit, def.brightness, def.temperature);
 }
 
-void warn_of_volumes(const scene::Scene& scene) {
-    for (const scene::Node& node : scene.nodes) {
-        if (!is_loaded_volume(node)) continue;
-        for (const std::string& warning : node.volume.voxels->facts().warnings) {
-            report(fmt::format("warning: {}: {}", node.label(), warning));
-        }
-    }
-}
-
 void report_volumes(const scene::Scene& scene) {
-    warn_of_volumes(scene);
     const scene::Node* example = nullptr;
     for (const scene::Node& node : scene.nodes) {
         if (!is_loaded_volume(node) || node.volume.voxels->facts().notes.empty()) continue;
@@ -70,7 +60,6 @@ void report_volumes(const scene::Scene& scene) {
 }
 
 void report_grid_choices(const scene::Scene& scene) {
-    warn_of_volumes(scene);
     for (const scene::Node& node : scene.nodes) {
         if (!is_loaded_volume(node) || node.volume.voxels->facts().notes.empty()) continue;
         print(fmt::format("Volume {}: {}\n", scene::quote(node.name),

@@ -8,13 +8,10 @@ namespace brasa::cli {
 /// Indented lines: its size, grids, up axis and look.
 std::string describe_volume(const scene::Node& node);
 
-/// Missing frames and the like, on stderr.
-void warn_of_volumes(const scene::Scene& scene);
-
-/// Those warnings, and for each volume from a file its description and how to choose otherwise.
+/// Prints that for each volume from a file, and how to choose otherwise.
 void report_volumes(const scene::Scene& scene);
 
-/// Those warnings, and only which grids and which up axis were chosen.
+/// Prints only which grids and which up axis were chosen.
 void report_grid_choices(const scene::Scene& scene);
 
 }  // namespace brasa::cli

@@ -23,7 +23,7 @@ add_library(brasa_studio_core STATIC
     preview/preview.cpp
     preview/slice.cpp)
 target_include_directories(brasa_studio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(brasa_studio_core PUBLIC brasa_flipbook brasa_sheet Threads::Threads)
+target_link_libraries(brasa_studio_core PUBLIC brasa_job Threads::Threads)
 # It waits for people and devices, and -O2 would only slow the build.
 target_compile_options(brasa_studio_core PUBLIC $<$<CONFIG:Release>:-O1>)
 

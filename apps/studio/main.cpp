@@ -1,7 +1,7 @@
 // brasa-studio, which `brasa studio` runs: [--device DEVICE] [--set NODE.KEY=VALUE]... [--] [SCENE]
 #include <atomic>
-#include <csignal>
 
+#include "os/signals.hpp"
 #include "platform/painter.hpp"
 #include "platform/window.hpp"
 #include "ui/panels.hpp"
@@ -11,8 +11,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
-
-std::atomic<int> noted_signal{0};
 
 struct Arguments {
     std::string scene, device;
@@ -51,7 +49,7 @@ public:
     void run() {
         constexpr Seconds between_polls(0.25);
         Clock::time_point polled;
-        while (!studio_.has_quit && noted_signal == 0) {
+        while (!studio_.has_quit && !os::is_interrupted()) {
             const Seconds until_poll = between_polls - (Clock::now() - polled);
             window_.wait(frames_owed_ > 0 || has_news_ ? 0
                                                        : std::min(until_poll, Seconds(due_ - Clock::now())).count());
@@ -64,7 +62,7 @@ public:
             }
             if (has_news_.exchange(false) || frames_owed_ > 0 || Clock::now() >= due_) draw();
         }
-        window_.hide();  // jobs may take a moment to stop
+        window_.hide();  // tasks may take a moment to stop
     }
 
 private:
@@ -119,20 +117,15 @@ int run_and_report(std::span<char*> words) {
         std::fputs("usage: brasa studio [--device DEVICE] [SCENE [--set NODE.KEY=VALUE]...]\n", stderr);
         return 2;
     }
-    // These end it in good order, and unsaved changes stay to be recovered.
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(number, [](int got) { noted_signal = got; }) == SIG_IGN) std::signal(number, SIG_IGN);
-    }
-    std::signal(SIGXFSZ, SIG_IGN);
+    os::defer_interrupts();  // so that unsaved changes stay to be recovered
     try {
         Loop(*arguments).run();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "brasa: %s\n", error.what());
         return 1;
     }
-    if (noted_signal == 0) return 0;
-    std::signal(noted_signal, SIG_DFL);
-    return std::raise(noted_signal);
+    os::end_if_interrupted();
+    return 0;
 }
 
 }  // namespace

@@ -14,3 +14,7 @@ target_link_libraries(brasa_export PUBLIC brasa_stage PRIVATE TBB::tbb Threads::
 
 add_subdirectory(flipbook)
 add_subdirectory(sheet)
+
+# Job stands on every kind of export.
+add_library(brasa_job STATIC job.cpp flipbook/flipbook_job.cpp sheet/sprite_job.cpp)
+target_link_libraries(brasa_job PUBLIC brasa_flipbook brasa_sheet)

@@ -1,4 +1,4 @@
-// The numbered files of a sequence, which never holds frames of two jobs.
+// Writes the numbered files of a sequence, and makes sure that no other job's frames are left among them.
 #pragma once
 
 #include "export/manifest.hpp"
@@ -13,14 +13,14 @@ public:
         int count = 0;         ///< in the whole sequence
         uint32_t job = 0;      ///< the same for runs whose frames belong together
         bool is_part = false;  ///< other runs of the job may write the rest, also at the same time
-        bool resumes = false;  ///< from a checkpoint, which may be older than manifests
+        bool resumes = false;  ///< from a checkpoint; those of the first release came with no manifest
     };
 
-    /// Throws if a file is an input or cannot be written, if another job is writing the sequence, or if a frame that
-    /// this run may not remove would be left in it. A name without # is one file, and needs only the first checks.
+    /// Throws if a file is an input or cannot be written. For a name with #, it also throws if another job is writing
+    /// the sequence, or if the sequence has a foreign frame that this run may not remove.
     FrameFiles(std::filesystem::path pattern, const Plan& plan, const host::Inputs& inputs);
 
-    /// Before the first frame.
+    /// Call it before the first frame.
     void set_device(const host::Device& device);
 
     /// Runs `writer`, on any thread. Another job's frames are removed just before the first new one appears.
@@ -32,7 +32,7 @@ public:
     [[nodiscard]] bool is_intact(const std::filesystem::path& file) const;
     void adopt(const std::filesystem::path& file);
 
-    /// After the last frame.
+    /// Call it after the last frame.
     [[nodiscard]] Remarks remarks();
 
 private:
@@ -46,8 +46,8 @@ private:
     uint32_t device_ = 0;
 
     std::mutex mutex_;
-    std::vector<int> old_frames_;  ///< that are still to be removed
-    std::vector<int> removed_;     ///< past the end of the sequence
+    std::vector<int> old_frames_;  ///< another job's, still to be removed
+    std::vector<int> removed_;     ///< old frames that lay past the end of the sequence
 };
 
 }  // namespace brasa::exports

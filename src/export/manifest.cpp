@@ -1,8 +1,5 @@
 #include "export/manifest.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <ranges>
 #include <sstream>
@@ -11,6 +8,7 @@
 #include "formats/checksum.hpp"
 #include "formats/words.hpp"
 #include "os/atomic_file.hpp"
+#include "os/read_file.hpp"
 
 namespace brasa::exports {
 namespace {
@@ -32,24 +30,14 @@ std::string line_of(const std::string& name, const Entry& entry) {
     return fmt::format("{:08x} {:08x} {} {:08x} {}\n", entry.job, entry.device, entry.size, entry.checksum, name);
 }
 
-/// Its size and checksum.
-std::optional<Entry> measure(int descriptor) {
+/// The size and checksum of a file, given by its path or its descriptor.
+std::optional<Entry> measure(const auto& file) {
     Entry entry;
-    std::vector<std::byte> part(size_t{1} << 18U);
-    for (;;) {
-        const ssize_t count = pread(descriptor, part.data(), part.size(), static_cast<off_t>(entry.size));
-        if (count <= 0) return count == 0 ? std::optional(entry) : std::nullopt;
-        entry.checksum = formats::checksum(std::span(part).first(static_cast<size_t>(count)), entry.checksum);
-        entry.size += static_cast<uint64_t>(count);
-    }
-}
-
-std::optional<Entry> measure(const fs::path& file) {
-    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return std::nullopt;
-    const std::optional<Entry> entry = measure(descriptor);
-    close(descriptor);
-    return entry;
+    const bool is_read = os::read_in_parts(file, [&](std::string_view part) {
+        entry.checksum = formats::checksum(std::as_bytes(std::span(part)), entry.checksum);
+        entry.size += part.size();
+    });
+    return is_read ? std::optional(entry) : std::nullopt;
 }
 
 std::vector<Entry> of_same_size(const fs::path& file, std::vector<Entry> entries) {
@@ -160,19 +148,22 @@ void Manifest::append(const std::string& name, const Entry& entry) {
     entries_[name].push_back(entry);
 }
 
-void Manifest::add(const fs::path& file, int descriptor, uint32_t device) {
-    std::optional<Entry> entry = measure(descriptor);
-    if (!entry) os::fail_to_write(file, std::generic_category().message(errno));
-    entry->job = job_;
-    entry->device = device;
+void Manifest::record(const fs::path& file, Entry entry, uint32_t device) {
+    entry.job = job_;
+    entry.device = device;
     const std::scoped_lock in_process(mutex_);
     const std::scoped_lock between_runs(file_);
-    append(name_of(file), *entry);
+    append(name_of(file), entry);
+}
+
+void Manifest::add(const fs::path& file, int descriptor, uint32_t device) {
+    const std::optional<Entry> entry = measure(descriptor);
+    if (!entry) os::fail_to_write(file, std::generic_category().message(errno));
+    record(file, *entry, device);
 }
 
 void Manifest::adopt(const fs::path& file) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(std::fopen(file.c_str(), "re"), std::fclose);
-    if (opened) add(file, fileno(opened.get()));
+    if (const std::optional<Entry> entry = measure(file)) record(file, *entry, 0);
 }
 
 }  // namespace brasa::exports

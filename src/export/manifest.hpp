@@ -1,5 +1,5 @@
-// A hidden list, beside an output, of the files that Brasa wrote for it. It tells them from the user's own and from
-// edited ones, and its lock keeps two runs from writing the output at once. docs/jobs.md has the format.
+// A hidden file beside an output, which lists the files that Brasa wrote for it. A file that is not listed, or has
+// changed, is the user's. Locking the list stops two runs from writing one output. docs/jobs.md has the format.
 #pragma once
 
 #include <map>
@@ -29,7 +29,7 @@ public:
     Manifest(const Manifest&) = delete;
     Manifest& operator=(const Manifest&) = delete;
 
-    /// Takes in what other runs of the job have added.
+    /// Reads the entries that other runs of the job have added.
     void reload();
 
     /// What was last written under that name, whatever has become of the file.
@@ -48,6 +48,7 @@ private:
     [[nodiscard]] std::string name_of(const std::filesystem::path& file) const;
     void parse(std::string_view text);
     void append(const std::string& name, const Entry& entry);
+    void record(const std::filesystem::path& file, Entry entry, uint32_t device);
     void compact();
 
     std::filesystem::path folder_;

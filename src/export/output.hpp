@@ -1,4 +1,4 @@
-// Where a simulation's frames go. Opening an output finds what is wrong with it, and needs no device.
+// Outputs that take a simulation frame by frame. Opening one checks its name and its files, and needs no device.
 #pragma once
 
 #include "formats/vdb/vdb.hpp"
@@ -7,7 +7,7 @@
 
 namespace brasa::exports {
 
-/// What the user should hear after a run.
+/// Messages for the user at the end of a run.
 struct Remarks {
     std::vector<std::string> notes, warnings;
 };
@@ -41,7 +41,7 @@ struct CheckpointOptions {
 
     bool enabled = false;
     bool resume = false;
-    double seconds = 30;  ///< of wall time between two
+    double seconds = 30;  ///< of wall time between checkpoints
     Listener tell = [](const std::string&) {};
     Listener warn = [](const std::string&) {};
 };
@@ -54,7 +54,7 @@ struct VolumeJob {
     CheckpointOptions checkpoints;
 };
 
-/// Gives a scene that names no warm-up one after which a flame has stopped growing.
+/// A loop needs a flame that has stopped growing, so this adds a warm-up unless the scene sets its own.
 void warm_up_for_loop(scene::Scene& scene);
 
 /// a_####.vdb, or a.vdb for the last frame; for a liquid also .ply or .obj.

@@ -80,8 +80,19 @@ scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::s
         return node.is<brasa_gas_def>() || node.is<brasa_liquid_def>() || (draws && node.is<scene::VolumeSettings>());
     });
     const char* table = draws ? "add a [gas.NAME] or [volume.NAME] table" : "add a [gas.NAME] table";
-    fail(BRASA_ERROR_ARGUMENT, "{}: the scene has no gas to simulate{}; {}", source.label,
-         draws ? " and no volume to draw" : "", unlisted ? "add one to nodes in [scene]" : table);
+    throw EmptyScene(fmt::format("{}: the scene has no gas to simulate{}; {}", source.label,
+                                 draws ? " and no volume to draw" : "",
+                                 unlisted ? "add one to nodes in [scene]" : table));
+}
+
+std::vector<std::string> volume_warnings(const scene::Scene& scene) {
+    std::vector<std::string> warnings;
+    for (const scene::Node& node : scene.nodes) {
+        if (!node.volume.voxels || node.copy_of) continue;
+        for (const std::string& warning : node.volume.voxels->facts().warnings)
+            warnings.push_back(fmt::format("{}: {}", node.label(), warning));
+    }
+    return warnings;
 }
 
 }  // namespace brasa::host

@@ -1,4 +1,4 @@
-// The scenes that are built into the program.
+// Finds a scene, in a file or among those built into the program, and opens it with its assets.
 #pragma once
 
 #include "scene/scene.hpp"
@@ -11,7 +11,7 @@ struct BuiltInScene {
     std::string text;
 };
 
-/// Both by name, with a number in a name counted as a number.
+/// Both are sorted by name, with fire-64 before fire-128.
 std::vector<BuiltInScene> presets();
 std::vector<BuiltInScene> bench_cases();
 
@@ -23,8 +23,16 @@ scene::SceneSource find_scene(const std::string& name);
 
 enum class Needs : uint8_t { gas, gas_or_volume, nothing };
 
-/// Reads a scene with its models, volumes and shaders. One that lacks what the caller needs is refused.
+/// The scene has nothing to simulate or draw. It has a type so that an editor can point to its own menus.
+struct EmptyScene : Error {
+    explicit EmptyScene(const std::string& message) : Error(BRASA_ERROR_ARGUMENT, message) {}
+};
+
+/// Reads a scene with its models, volumes and shaders. Throws EmptyScene if it lacks what the caller needs.
 scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::string> overrides,
                         Needs needs = Needs::gas);
+
+/// Missing frames and the like, in the files of the scene's volumes.
+std::vector<std::string> volume_warnings(const scene::Scene& scene);
 
 }  // namespace brasa::host

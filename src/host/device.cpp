@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "host/instance.hpp"
 #include "host/pipeline_cache.hpp"
+#include "os/environment.hpp"
 
 namespace brasa::host {
 namespace {
@@ -34,11 +35,6 @@ constexpr std::array<DeviceType, 5> device_types{{{VK_PHYSICAL_DEVICE_TYPE_DISCR
                                                   {VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, "virtual"},
                                                   {VK_PHYSICAL_DEVICE_TYPE_CPU, "cpu"},
                                                   {VK_PHYSICAL_DEVICE_TYPE_OTHER, "other"}}};
-
-std::string environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
 
 std::string lower_case(std::string text) {
     for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -163,7 +159,7 @@ Candidate choose(const std::vector<Candidate>& candidates, const std::string& ch
 }
 
 Instance::MessageHandler message_handler(const DeviceOptions& options) {
-    const std::string asked = environment("BRASA_VALIDATE");
+    const std::string asked = os::variable("BRASA_VALIDATE");
     if (!options.validate && (asked.empty() || asked == "0")) return {};
     if (options.on_validation_message) return options.on_validation_message;
     return [](const std::string& message) { fmt::print(stderr, "Vulkan validation: {}\n", message); };
@@ -253,7 +249,7 @@ struct Device::State {
         check_vulkan(vkCreateFence(device, &fence_info, nullptr, &fence), "make a fence");
         VkPhysicalDeviceProperties properties{};
         vkGetPhysicalDeviceProperties(chosen.handle, &properties);
-        pipeline_cache = std::make_unique<PipelineCache>(device, properties, cache_folder());
+        pipeline_cache = std::make_unique<PipelineCache>(device, properties, os::cache_folder());
     }
 
     /// Resetting first also discards what an earlier recording left behind when it threw.
@@ -292,7 +288,7 @@ struct Device::State {
 
 Device::Device(const DeviceOptions& options) : state_(std::make_unique<State>(options)) {
     const std::vector<Candidate> candidates = find_candidates(state_->instance);
-    state_->chosen = options.choice.empty() ? choose(candidates, environment("BRASA_DEVICE"), " (from BRASA_DEVICE)")
+    state_->chosen = options.choice.empty() ? choose(candidates, os::variable("BRASA_DEVICE"), " (from BRASA_DEVICE)")
                                             : choose(candidates, options.choice, "");
     state_->open_device();
     state_->create_objects();

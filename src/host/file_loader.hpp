@@ -19,7 +19,7 @@ private:
     formats::ModelContent content_;
 };
 
-/// Of a model that a FileLoader loaded.
+/// The parsed file behind a model that a FileLoader loaded.
 const formats::Model& file_of(const scene::Model& model);
 
 }  // namespace brasa::host

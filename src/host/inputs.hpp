@@ -18,10 +18,10 @@ public:
     /// Throws if the file is an input, or if it cannot be written. Makes missing folders.
     void check_output(const std::filesystem::path& path) const;
 
-    /// Only the first of those.
+    /// Throws if the file is an input.
     void protect(const std::filesystem::path& path) const;
 
-    /// The sizes and dates of them all, as text.
+    /// The size and date of every input, as text.
     [[nodiscard]] std::string stamps() const;
 
 private:

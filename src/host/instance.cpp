@@ -1,12 +1,12 @@
 #include "host/instance.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 #include <vector>
 
 #include "base/error.hpp"
 #include "host/device.hpp"
+#include "os/environment.hpp"
 
 namespace brasa::host {
 namespace {
@@ -50,10 +50,9 @@ uint32_t validation_layer_version() {
 void enable_checks_across_submits(uint32_t layer_version) {
     if (layer_version >= VK_MAKE_API_VERSION(0, 1, 3, 275)) return;
     const std::string check = "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT";
-    const char* current = std::getenv("VK_LAYER_ENABLES");
-    const std::string enabled = current != nullptr ? current : "";
+    const std::string enabled = os::variable("VK_LAYER_ENABLES");
     if (enabled.find(check) != std::string::npos) return;
-    setenv("VK_LAYER_ENABLES", (enabled.empty() ? check : enabled + ":" + check).c_str(), 1);
+    os::set_variable("VK_LAYER_ENABLES", enabled.empty() ? check : enabled + ":" + check);
 }
 
 VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,

@@ -1,4 +1,4 @@
-// What makes one bake the same as another.
+// The settings that identify a bake, so that a checkpoint or a frame is used only by the bake that made it.
 #pragma once
 
 #include <map>
@@ -17,7 +17,7 @@ JobFacts facts_of(const scene::Scene& scene);
 
 uint32_t checksum_of(const JobFacts& facts);
 
-/// The first of them, in words.
+/// Describes the first difference, if there is one.
 std::optional<std::string> find_difference(const JobFacts& before, const JobFacts& now);
 
 }  // namespace brasa::host

@@ -17,12 +17,6 @@ namespace fs = std::filesystem;
 /// Drivers never drop the kernels of older versions of Brasa, so a file that outgrows this starts again.
 constexpr uintmax_t most_file_bytes = uintmax_t{64} << 20U;
 
-/// The XDG specification has relative paths ignored.
-fs::path absolute_path_in(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr && fs::path(value).is_absolute() ? value : "";
-}
-
 std::string describe_driver(const VkPhysicalDeviceProperties& properties) {
     return fmt::format("Brasa pipelines {:x} {:x} {:x} {:02x}\n", properties.vendorID, properties.deviceID,
                        properties.driverVersion, fmt::join(properties.pipelineCacheUUID, ""));
@@ -34,12 +28,6 @@ std::string seal_of(std::string_view data) {
 }
 
 }  // namespace
-
-fs::path cache_folder() {
-    if (const fs::path caches = absolute_path_in("XDG_CACHE_HOME"); !caches.empty()) return caches / "brasa";
-    const fs::path home = absolute_path_in("HOME");
-    return home.empty() ? home : home / ".cache" / "brasa";
-}
 
 PipelineCache::PipelineCache(VkDevice device, const VkPhysicalDeviceProperties& properties, const fs::path& folder)
     : device_(device), driver_(describe_driver(properties)) {

@@ -7,9 +7,6 @@
 
 namespace brasa::host {
 
-/// Brasa's folder under XDG_CACHE_HOME, or else under ~/.cache. Empty if neither is known.
-std::filesystem::path cache_folder();
-
 /// A VkPipelineCache that starts from its device's file in `folder`, and is saved there at its end if it has grown.
 /// It only saves time, so a file that is damaged, foreign or cannot be written is no error. An empty `folder` means
 /// none.

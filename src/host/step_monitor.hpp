@@ -1,5 +1,5 @@
-// The tools can wait for the device, so their budgets grow and their substeps follow the flow. This class gives the
-// library that wait, and tells the user of any limit that a step still meets.
+// Lets the library wait for the device within a step, which it needs to grow its budgets and to choose substeps from
+// the flow. Reports the limits that a step still meets.
 #pragma once
 
 #include "host/device.hpp"
@@ -21,7 +21,7 @@ public:
                                                       brasa_context* context,
                                                       const std::function<void(VkCommandBuffer)>& record);
 
-    /// Of lesser limits, each once.
+    /// The limits that leave the result right, without repeats.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
     void forget_warnings() { warnings_.clear(); }
 

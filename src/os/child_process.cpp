@@ -16,6 +16,12 @@
 namespace brasa::os {
 namespace {
 
+std::vector<char*> as_argv(std::vector<std::string>& arguments) {
+    std::vector<char*> argv(arguments.size() + 1);
+    for (size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
+    return argv;
+}
+
 int wait_for(pid_t id) {
     int status = 0;
     while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
@@ -33,11 +39,7 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments, int file)
     if (!output_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw std::system_error(errno, std::generic_category());
     }
-    std::vector<char*> argv;
-    argv.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments) argv.push_back(argument.data());
-    argv.push_back(nullptr);
-
+    const std::vector<char*> argv = as_argv(arguments);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
@@ -83,6 +85,12 @@ std::string ChildProcess::finish() {
     if (WEXITSTATUS(status) != 0 && printed.empty()) return fmt::format("exit status {}", WEXITSTATUS(status));
     if (printed.size() > 1 && printed.back() == '\n') printed.pop_back();
     return printed;
+}
+
+void replace_process(std::vector<std::string> arguments) {
+    const std::vector<char*> argv = as_argv(arguments);
+    execv(argv[0], argv.data());
+    throw std::system_error(errno, std::generic_category());
 }
 
 }  // namespace brasa::os

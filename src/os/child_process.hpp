@@ -1,3 +1,5 @@
+// Starts other programs. It is written here because Debian 12 has no reproc, and a write to a child that has ended
+// raises SIGPIPE under Boost.Process.
 #pragma once
 
 #include <sys/types.h>
@@ -22,7 +24,7 @@ public:
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
 
-    /// To its standard input. False if it has stopped reading.
+    /// Writes to its standard input. Returns false if it has stopped reading.
     [[nodiscard]] bool send(std::span<const unsigned char> bytes) const;
 
     /// Ends its input and waits. Returns what it printed and, if it failed, how it ended; so empty means all is well.
@@ -33,5 +35,8 @@ private:
     int input_ = -1;
     pid_t id_ = 0;
 };
+
+/// Runs another program in place of this one. Throws std::system_error if it cannot start.
+[[noreturn]] void replace_process(std::vector<std::string> arguments);
 
 }  // namespace brasa::os

@@ -4,9 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "os/atomic_file.hpp"
+#include "os/read_file.hpp"
 
 namespace brasa::os {
 namespace {
@@ -69,13 +68,8 @@ bool LockedFile::is_claimed_by_another() const {
 
 std::string LockedFile::read() const {
     std::string bytes;
-    std::array<char, 1U << 14U> part{};
-    for (;;) {
-        const ssize_t count = pread(descriptor_, part.data(), part.size(), static_cast<off_t>(bytes.size()));
-        if (count < 0) fail_with_errno();
-        if (count == 0) return bytes;
-        bytes.append(part.data(), static_cast<size_t>(count));
-    }
+    if (!read_in_parts(descriptor_, [&](std::string_view part) { bytes += part; })) fail_with_errno();
+    return bytes;
 }
 
 void LockedFile::append(std::string_view bytes) const {

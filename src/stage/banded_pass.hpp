@@ -1,5 +1,5 @@
 // A pass over a picture, cut into bands of rows so that no submit is long. Windows and amdgpu reset a card that spends
-// 2 s on one, and an interrupt is heard only between them.
+// 2 s on one submit, and a job can be cancelled only between submits.
 #pragma once
 
 #include <volk.h>

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gpu/resources.hpp"
+#include "api/for_tools.hpp"
 
 namespace brasa::host {
 class Device;

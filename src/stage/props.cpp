@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "api/for_tools.hpp"
 #include "base/error.hpp"
-#include "grid/shape.hpp"
 
 namespace brasa::stage {
 namespace {

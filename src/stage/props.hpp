@@ -1,7 +1,7 @@
 // The stage's props and their meshes, on the device.
 #pragma once
 
-#include "gpu/commands.hpp"
+#include "api/for_tools.hpp"
 #include "scene/prop.hpp"
 #include "stage/posed_mesh.hpp"
 

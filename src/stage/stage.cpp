@@ -3,11 +3,10 @@
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "api/for_tools.hpp"
 #include "base/error.hpp"
-#include "gpu/commands.hpp"
 #include "host/buffer.hpp"
 #include "host/device.hpp"
-#include "render/lens.hpp"
 #include "stage/props.hpp"
 #include "stage_kernels.hpp"
 

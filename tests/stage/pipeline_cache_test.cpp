@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "os/environment.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
 
@@ -124,13 +125,13 @@ TEST_F(CachedKernels, AFileThatCannotBeUsedIsNoError) {
 TEST(CacheFolder, FollowsTheXdgRules) {
     const Variable home("HOME", "/home/ada");
     const Variable caches("XDG_CACHE_HOME", "/fast");
-    EXPECT_EQ(host::cache_folder(), "/fast/brasa");
+    EXPECT_EQ(os::cache_folder(), "/fast/brasa");
     for (const char* ignored : {"relative", "", static_cast<const char*>(nullptr)}) {
         caches.set(ignored);
-        EXPECT_EQ(host::cache_folder(), "/home/ada/.cache/brasa");
+        EXPECT_EQ(os::cache_folder(), "/home/ada/.cache/brasa");
     }
     home.set(nullptr);
-    EXPECT_EQ(host::cache_folder(), "");
+    EXPECT_EQ(os::cache_folder(), "");
 }
 
 TEST(host::Device, LeavesItsPipelineCacheForTheNext) {

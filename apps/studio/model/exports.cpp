@@ -4,11 +4,7 @@
 
 #include <algorithm>
 
-#include "export/flipbook/files.hpp"
-#include "export/output.hpp"
-#include "export/sheet/assets.hpp"
-#include "export/sheet/script.hpp"
-#include "export/sheet/sprite_output.hpp"
+#include "export/job.hpp"
 #include "formats/frame_name.hpp"
 #include "host/catalogue.hpp"
 
@@ -40,83 +36,46 @@ void add_flipbook_flags(const flipbook::Options& options, std::vector<std::strin
         words.insert(words.end(), {"--engine", flipbook::engine_names.at(static_cast<size_t>(options.engine))});
 }
 
-/// The command line's advice for an empty scene is TOML, so the studio gives its own.
-scene::Scene open_to_export(const scene::SceneSource& source, bool draws) {
-    scene::Scene scene = host::open_scene(source, {}, host::Needs::nothing);
-    if (!scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
+exports::Job job_for(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device) {
+    exports::Job job{.source = source, .output = plan.output, .device = device};
+    const formats::VdbOptions vdb{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
+                                  .staggered = plan.staggered};
+    if (plan.product == Product::vdb) job.options = exports::VolumeJob{.gas = plan.gas, .vdb = vdb};
+    if (plan.product == Product::flipbook) job.options = exports::FlipbookOptions{.textures = plan.flipbook};
+    if (plan.product == Product::sprite) job.options = exports::SpriteOptions{.gif = plan.gif, .godot = plan.godot};
+    return job;
+}
+
+/// A job's own advice names TOML tables and flags, so the studio points to its menus instead.
+[[noreturn]] void refuse_empty_scene(Product product) {
+    if (product == Product::sprite)
+        fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
+    const bool draws = product != Product::vdb;
     fail(BRASA_ERROR_ARGUMENT, "there is nothing to {}; add {} from the + menu, or connect one in the graph",
          draws ? "draw" : "simulate", draws ? "a gas, a liquid or a volume" : "a gas or a liquid");
 }
 
-/// `files` are all that were written.
-exports::Remarks remarks_on(const ExportPlan& plan, std::span<const std::string> files,
-                            std::vector<std::string> warnings) {
-    std::vector<std::string> others;
-    for (const fs::path file : files) {
-        if (file != plan.output) others.push_back(file.filename().string());
+/// Passes progress on, and keeps the other reports for a notice at the end.
+class NoticeListener final : public exports::Listener {
+public:
+    explicit NoticeListener(host::Progress progress) : progress_(std::move(progress)) {}
+
+    void on_progress(double /*of_activity*/, double of_job) override { progress_(of_job); }
+    void on_note(const std::string& note) override { notes_ += '\n' + note; }
+    void on_warning(const std::string& warning) override { warnings_ += warning_mark + warning; }
+
+    void on_written(const std::string& /*summary*/, std::span<const std::string> side_files) override {
+        std::vector<std::string> names;
+        for (const fs::path file : side_files) names.push_back(file.filename().string());
+        if (!names.empty()) on_note(fmt::format("Also wrote {}", fmt::join(names, ", ")));
     }
-    return {{fmt::format("Also wrote {}", fmt::join(others, ", "))}, std::move(warnings)};
-}
 
-exports::Remarks export_frames(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                               const host::Progress& progress) {
-    const bool draws = plan.product == Product::animation;
-    const host::Inputs inputs;
-    const scene::Scene scene = open_to_export(source, draws);
-    const formats::VdbOptions options{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
-                                      .staggered = plan.staggered};
-    const std::unique_ptr<exports::Output> output =
-        draws ? exports::open_pictures(plan.output, scene, inputs)
-              : exports::open_volumes(plan.output, scene, {.gas = plan.gas, .vdb = options}, inputs);
-    host::Device device({.choice = choice});
-    brasa_context_def context = device.context_def();
-    if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
-    host::Runner runner(device, scene, context);
-    output->write(runner, progress);
-    exports::Remarks remarks = output->remarks();
-    std::ranges::copy(runner.warnings(), std::back_inserter(remarks.warnings));
-    return remarks;
-}
+    [[nodiscard]] std::string text() const { return warnings_ + notes_; }
 
-exports::Remarks export_flipbook(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                                 const host::Progress& progress) {
-    const host::Inputs inputs;
-    const scene::Scene scene = open_to_export(source, /*draws=*/true);
-    flipbook::Options options = plan.flipbook;
-    options.format = flipbook::format_of(plan.output);
-    flipbook::check_options(scene, options);
-    exports::SideFiles output(plan.output, inputs);
-    flipbook::reserve_files(plan.output, options, output);
-    host::Device device({.choice = choice});
-    const flipbook::Flipbook book = flipbook::make_flipbook(device, scene, options, progress);
-    flipbook::write_files(plan.output, book, output);
-    std::vector<std::string> warnings = output.take_warnings();
-    warnings.insert(warnings.end(), book.warnings.begin(), book.warnings.end());
-    return remarks_on(plan, output.take_written(), warnings);
-}
-
-sprite::Sheet draw_script(sheet::Script& script, const std::string& device, const host::Progress& progress) {
-    if (script.is_empty())
-        fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
-    std::optional<host::Device> opened;
-    if (script.needs_device()) opened.emplace(host::DeviceOptions{.choice = device});
-    const double simulated = opened ? 0.8 : 0;
-    const std::vector<sprite::Action> actions =
-        script.actions(opened ? &*opened : nullptr, [&](double share) { progress(simulated * share); });
-    return sprite::draw_sheet(actions, script.style(), [&](double share) { progress(std::lerp(simulated, 1, share)); });
-}
-
-exports::Remarks export_sprite(const ExportPlan& plan, const scene::SceneSource& source, const std::string& choice,
-                               const host::Progress& progress) {
-    const host::Inputs inputs(host::Inputs::Textures::read);
-    const scene::Scene scene = sheet::read_sprite_scene(source, {});
-    sheet::Script script(scene);
-    host::note_as_input(scene);
-    sheet::SpriteOutput output(plan.output, {.gif = plan.gif, .godot = plan.godot}, inputs);
-    auto [files, warnings] = output.write(draw_script(script, choice, progress));
-    for (const std::string& warning : script.warnings()) warnings.push_back(warning);
-    return remarks_on(plan, files, warnings);
-}
+private:
+    host::Progress progress_;
+    std::string warnings_, notes_;
+};
 
 }  // namespace
 
@@ -144,19 +103,22 @@ bool overwrites(const ExportPlan& plan) {
 
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
                        const host::Progress& progress) {
-    auto* write = plan.product == Product::sprite ? export_sprite : export_frames;
-    if (plan.product == Product::flipbook) write = export_flipbook;
-    const exports::Remarks remarks = write(plan, source, device, progress);
-    std::string lines;
-    for (const std::string& warning : remarks.warnings) lines += warning_mark + warning;
-    for (const std::string& note : remarks.notes) lines += '\n' + note;
-    return lines;
+    NoticeListener listener(progress);
+    try {
+        job_for(plan, source, device).run(listener);
+    } catch (const host::EmptyScene&) {
+        refuse_empty_scene(plan.product);
+    }
+    return listener.text();
 }
 
 sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const host::Progress& progress) {
-    const scene::Scene scene = sheet::read_sprite_scene(source, {});
-    sheet::Script script(scene);
-    return draw_script(script, device, progress);
+    NoticeListener listener(progress);
+    try {
+        return exports::preview_sprites({.source = source, .device = device}, listener);
+    } catch (const host::EmptyScene&) {
+        refuse_empty_scene(Product::sprite);
+    }
 }
 
 }  // namespace brasa::studio

@@ -1,4 +1,4 @@
-// What the studio writes, by the calls that the command line makes.
+// The export dialog's choices, as an export job and as the command that does the same.
 #pragma once
 
 #include "export/flipbook/flipbook.hpp"

@@ -1,14 +1,11 @@
 #include "model/recovery.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
+#include <random>
 
 #include "model/node_edits.hpp"
 #include "os/atomic_file.hpp"
+#include "os/environment.hpp"
 #include "os/read_file.hpp"
 
 namespace brasa::studio {
@@ -37,11 +34,11 @@ std::string take_line(std::string& text, std::string_view start) {
 }
 
 bool has_living_owner(const fs::path& copy) {
-    const int lock = open(with_extension(copy, ".lock").c_str(), O_RDONLY | O_CLOEXEC);
-    if (lock < 0) return false;
-    const bool is_held = flock(lock, LOCK_SH | LOCK_NB) != 0;
-    close(lock);
-    return is_held;
+    try {
+        return os::LockedFile(with_extension(copy, ".lock"), os::LockedFile::IfMissing::fail).is_claimed_by_another();
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 }  // namespace
@@ -72,32 +69,25 @@ void LostWork::discard() const {
 }
 
 fs::path Recovery::usual_folder() {
-    const char* state = std::getenv("XDG_STATE_HOME");
-    const char* home = std::getenv("HOME");
-    if (state != nullptr && *state == '/') return fs::path(state) / "brasa/recovery";
-    return (home != nullptr && *home != 0 ? fs::path(home) : fs::current_path()) / ".local/state/brasa/recovery";
+    const fs::path state = os::state_folder();
+    return (state.empty() ? fs::absolute(".local/state/brasa") : state) / "recovery";
 }
 
 Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {}
 
-Recovery::~Recovery() {
-    if (lock_ >= 0) close(lock_);
-}
-
 void Recovery::claim_name() {
-    constexpr std::string_view extension = ".lock";
-    std::string name = (folder_ / "XXXXXX").string() + std::string(extension);
+    std::random_device random;
+    const fs::path name = folder_ / fmt::format("{:08x}{:08x}.lock", random(), random());
     os::check_writable(name);
-    lock_ = mkostemps(name.data(), extension.size(), O_CLOEXEC);
-    if (lock_ < 0) os::fail_to_write(name, std::generic_category().message(errno));
-    flock(lock_, LOCK_EX);
-    lock_path_ = name;
+    lock_.emplace(name, os::LockedFile::IfMissing::create);
+    std::ignore = lock_->try_claim(/*shared=*/false);  // nobody else knows the name yet
+    lock_->unlock();
 }
 
 void Recovery::release() {
-    if (lock_ < 0) return;
-    LostWork{.copy = with_extension(lock_path_, ".toml")}.discard();
-    close(std::exchange(lock_, -1));
+    if (!lock_) return;
+    LostWork{.copy = with_extension(lock_->path(), ".toml")}.discard();
+    lock_.reset();
     kept_.clear();
 }
 
@@ -106,8 +96,8 @@ void Recovery::keep(const Document* document) {
     const std::string copy = fmt::format("{}{}\n{}{}\n{}", title_line, on_one_line(document->title()), path_line,
                                          on_one_line(document->path().string()), document->text());
     if (std::exchange(kept_, copy) == copy) return;
-    if (lock_ < 0) claim_name();
-    os::write_file(with_extension(lock_path_, ".toml"), copy);
+    if (!lock_) claim_name();
+    os::write_file(with_extension(lock_->path(), ".toml"), copy);
 }
 
 std::vector<LostWork> Recovery::lost_work() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/document.hpp"
+#include "os/locked_file.hpp"
 
 namespace brasa::studio {
 
@@ -22,13 +23,8 @@ public:
     /// brasa/recovery in the user's folder for state.
     static std::filesystem::path usual_folder();
 
-    /// Touches nothing until there is something to keep.
+    /// Touches nothing until there is something to keep. The copy outlives it, since an error may end the program.
     explicit Recovery(std::filesystem::path folder);
-
-    /// Leaves the copy, since an error may be what ends the program.
-    ~Recovery();
-    Recovery(const Recovery&) = delete;
-    Recovery& operator=(const Recovery&) = delete;
 
     /// Writes the copy if the document has changed since; removes it if nothing is unsaved, or there is no document.
     void keep(const Document* document);
@@ -41,8 +37,8 @@ private:
     void release();
 
     std::filesystem::path folder_;
-    std::filesystem::path lock_path_;
-    int lock_ = -1;  ///< held while this program lives, which tells others that the copy is not lost
+    std::optional<os::LockedFile>
+        lock_;  ///< claimed while this program lives, which tells others that the copy is not lost
     std::string kept_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "host/file_loader.hpp"
 #include "model/document.hpp"
-#include "model/job.hpp"
+#include "model/task.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -58,10 +58,10 @@ public:
 
     /// Returns whether a load has ended.
     bool collect() {
-        if (!job_ || !job_->has_ended()) return false;
-        Asset& asset = kept_[job_key_] = std::move(*job_result_);
-        asset.fault = job_->fault();
-        job_.reset();
+        if (!task_ || !task_->has_ended()) return false;
+        Asset& asset = kept_[task_key_] = std::move(*task_result_);
+        asset.fault = task_->fault();
+        task_.reset();
         return true;
     }
 
@@ -84,25 +84,25 @@ private:
             if (!found->second.fault.empty()) fail(BRASA_ERROR_ARGUMENT, "{}", found->second.fault);
             return found->second;
         }
-        if (!job_) {
-            job_key_ = key;
-            job_result_ = std::make_shared<Asset>(Asset{.path = path, .stamp = FileStamp::of(path)});
-            const auto work = [result = job_result_, load = std::move(load)](const Job::Progress& /*progress*/) {
+        if (!task_) {
+            task_key_ = key;
+            task_result_ = std::make_shared<Asset>(Asset{.path = path, .stamp = FileStamp::of(path)});
+            const auto work = [result = task_result_, load = std::move(load)](const Task::Progress& /*progress*/) {
                 Asset loaded = load();
                 loaded.path = result->path;
                 loaded.stamp = result->stamp;
                 *result = std::move(loaded);
             };
-            job_ = std::make_unique<Job>(work, on_loaded_);
+            task_ = std::make_unique<Task>(work, on_loaded_);
         }
         throw StillLoading{path.filename().string()};
     }
 
     std::function<void()> on_loaded_;
     std::map<std::string, Asset> kept_;
-    std::string job_key_;
-    std::shared_ptr<Asset> job_result_;
-    std::unique_ptr<Job> job_;
+    std::string task_key_;
+    std::shared_ptr<Asset> task_result_;
+    std::unique_ptr<Task> task_;
 };
 
 SceneCache::SceneCache(std::function<void()> on_loaded) : assets_(std::make_unique<Assets>(std::move(on_loaded))) {}

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/lens.hpp"
+#include "api/for_tools.hpp"
 #include "scene/evaluate.hpp"
 
 namespace brasa::studio {

@@ -1,8 +1,8 @@
-// A scene that runs on a device, and takes changes while it does. Every call waits for the device.
+// The studio's running scene: applies edits to it, draws it and times it. Every call waits for the device.
 #pragma once
 
 #include "host/pass_timer.hpp"
-#include "host/step_monitor.hpp"
+#include "host/runner.hpp"
 #include "preview/draft.hpp"
 #include "preview/slice.hpp"
 #include "stage/stage.hpp"
@@ -13,16 +13,16 @@ class LiveScene {
 public:
     explicit LiveScene(host::Device& device);
 
-    /// Keeps the gas and the time, unless the grids or the frames' times differ: then it returns true, and is at the
-    /// start. If the device refuses the scene it throws, and is at the start of the one before.
+    /// Applies an edit, and keeps the gas and the time. If the grids or the frames' times have changed, it restarts and
+    /// returns true. If the device refuses the scene, it restarts the previous one and throws.
     bool take(std::shared_ptr<const scene::Scene> scene, Quality quality);
 
     void clear();
     void rewind();
 
-    [[nodiscard]] bool has_scene() const { return player_.has_value(); }
+    [[nodiscard]] bool has_scene() const { return runner_.has_scene(); }
     [[nodiscard]] const scene::Scene& scene() const { return played_; }
-    [[nodiscard]] double time() const { return player_->time(); }
+    [[nodiscard]] double time() const { return runner_.position().time(); }
 
     /// Takes one of the steps that lead to a frame, the same that `brasa render` takes. False if none is left.
     bool step_toward(int frame);
@@ -37,34 +37,25 @@ public:
     [[nodiscard]] double step_ms() const { return step_ms_; }
     [[nodiscard]] double draw_ms() const { return draw_ms_; }
 
-    [[nodiscard]] uint64_t bytes() const { return brasa_device_bytes(context_.get()); }
+    [[nodiscard]] uint64_t bytes() const { return brasa_device_bytes(runner_.context()); }
     [[nodiscard]] uint64_t voxels() const;
 
-    /// Of a limit that the steps have met.
+    /// Names a limit that the steps have met, or is empty.
     [[nodiscard]] std::string warning() const;
 
 private:
     void start(const scene::Scene& scene, Quality quality);
     double milliseconds_of(const std::function<void()>& submit);
-    [[nodiscard]] brasa_gas_status status(size_t node) const;
-
-    host::Device& device_;
-    std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
-    host::StepMonitor monitor_;
-    Context context_;
-    stage::Stage stage_;
 
     std::shared_ptr<const scene::Scene> source_;
     Quality quality_ = Quality::full;
     double extent_ = 1;  ///< kept from the start, or a move of the camera would change a draft's grid
     scene::Scene played_;
-    std::optional<scene::Player> player_;
 
-    int frame_ = -1;  ///< that `steps_` lead to
-    scene::Steps steps_;
-    int64_t steps_done_ = 0;
+    std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
+    host::Runner runner_;
+    stage::Stage stage_;
 
-    std::optional<std::string> fault_;  ///< the first that would stop a bake
     std::string sliced_node_;
     scene::Bounds slice_reach_;
     double step_ms_ = 0, draw_ms_ = 0;

@@ -3,6 +3,7 @@
 
 #include "export/flipbook/plan.hpp"
 #include "model/exports.hpp"
+#include "os/environment.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -129,8 +130,8 @@ private:
         std::string typed = plan.output.string();
         const float width = form_row("File", "#### stands for the frame's number. Missing folders are made.");
         if (text_field("Output", typed, width - button_width("Browse…") - px(6)) && !typed.empty()) {
-            const char* home = std::getenv("HOME");
-            if (typed.starts_with("~/") && home != nullptr) typed.replace(0, 1, home);
+            const std::string home = os::home_folder().string();
+            if (typed.starts_with("~/") && !home.empty()) typed.replace(0, 1, home);
             plan.output = usual_folder(*studio.document) / typed;
         }
         ImGui::SameLine();

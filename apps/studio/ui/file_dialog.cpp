@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "os/environment.hpp"
 #include "scene/text.hpp"
 #include "ui/panels.hpp"
 
@@ -12,8 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path home_folder() {
-    const char* home = std::getenv("HOME");
-    return home != nullptr ? home : "/";
+    const fs::path home = os::home_folder();
+    return home.empty() ? "/" : home;
 }
 
 bool is_folder(const fs::path& path) {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/black_body.hpp"
+#include "api/for_tools.hpp"
 #include "scene/colour.hpp"
 #include "ui/panels.hpp"
 

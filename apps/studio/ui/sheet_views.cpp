@@ -20,7 +20,7 @@ ImVec2 to_imgui(glm::ivec2 size) {
 template <typename Result>
 class Remade {
 public:
-    using Make = std::function<Result(const Job::Progress&)>;
+    using Make = std::function<Result(const Task::Progress&)>;
 
     /// `variant` tells apart what `make` does with one scene.
     void update(Studio& studio, const std::string& variant, const std::function<Make()>& make) {
@@ -31,29 +31,29 @@ public:
             variant_ = variant;
             changed_at_ = ImGui::GetTime();
             is_stale_ = true;
-            if (job_) job_->cancel();
+            if (task_) task_->cancel();
         }
-        if (job_ && job_->has_ended()) {
-            if (!job_->is_cancelled()) {
-                fault_ = job_->fault();
+        if (task_ && task_->has_ended()) {
+            if (!task_->is_cancelled()) {
+                fault_ = task_->fault();
                 result_ = fault_.empty() ? made_ : nullptr;
             }
-            job_.reset();
+            task_.reset();
         }
         const bool can_start = is_stale_ && scene_ && studio.fault().empty() && studio.loading().empty();
-        if (can_start && !job_ && ImGui::GetTime() - changed_at_ > pause && !ImGui::IsAnyMouseDown()) {
+        if (can_start && !task_ && ImGui::GetTime() - changed_at_ > pause && !ImGui::IsAnyMouseDown()) {
             is_stale_ = false;
             made_ = std::make_shared<Result>();
-            job_ = std::make_unique<Job>(
-                [made = made_, work = make()](const Job::Progress& progress) { *made = work(progress); }, studio.wake);
+            task_ = std::make_unique<Task>(
+                [made = made_, work = make()](const Task::Progress& progress) { *made = work(progress); }, studio.wake);
         }
-        if (can_start || job_) studio.redraw_in(0.25);
+        if (can_start || task_) studio.redraw_in(0.25);
     }
 
     /// Work that nobody is waiting for would slow the other views.
     void rest() {
-        if (!job_ || job_->has_ended()) return;
-        job_->cancel();
+        if (!task_ || task_->has_ended()) return;
+        task_->cancel();
         is_stale_ = true;
     }
 
@@ -61,8 +61,8 @@ public:
 
     /// Progress, or why there is nothing.
     void put_state(const Box& room, const std::string& noun) const {
-        const bool is_busy = job_ || is_stale_;
-        const double share = job_ && !job_->is_cancelled() ? job_->share() : 0;
+        const bool is_busy = task_ || is_stale_;
+        const double share = task_ && !task_->is_cancelled() ? task_->share() : 0;
         map_fact(noun, is_busy ? "busy" : result_ ? "shown" : fault_);
         if (!result_ && is_busy) put_placeholder(room, "Making the " + noun + "…", share);
         if (!result_ && !is_busy)
@@ -78,7 +78,7 @@ private:
     double changed_at_ = 0;
     bool is_stale_ = false;
     std::shared_ptr<Result> result_, made_;
-    std::unique_ptr<Job> job_;
+    std::unique_ptr<Task> task_;
 };
 
 /// The frame, with its fraction, of what plays while the timeline does.
@@ -134,7 +134,7 @@ public:
         ImGui::SameLine();
         if (button("Export…", false, "Export sprite")) show_export(studio, Product::sprite);
         sheet_.update(studio, "", [&] {
-            return [source = studio.source(), device = studio.device](const Job::Progress& progress) {
+            return [source = studio.source(), device = studio.device](const Task::Progress& progress) {
                 return make_sheet(source, device, progress);
             };
         });
@@ -227,7 +227,7 @@ public:
             plan.flipbook.supersample = 1;
         }
         book_.update(studio, command_line(plan, std::to_string(static_cast<int>(quality)), ""), [&] {
-            return [scene = studio.scene(), device = studio.device, plan, quality](const Job::Progress& progress) {
+            return [scene = studio.scene(), device = studio.device, plan, quality](const Task::Progress& progress) {
                 if (scene->gases().empty() && scene->volumes().empty())
                     fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
                 const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));

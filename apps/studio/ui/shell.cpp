@@ -150,17 +150,17 @@ void status_bar(Studio& studio, const Box& bar) {
     ImGui::SetCursorScreenPos({bar.low.x + px(10), bar.centre().y - ImGui::GetFrameHeight() / 2});
     for (RunningExport& running : studio.exports) {
         ImGui::PushID(&running);
-        const char* doing = running.job->is_cancelled() ? "Cancelling " : "Exporting ";
+        const char* doing = running.task->is_cancelled() ? "Cancelling " : "Exporting ";
         caption(doing + running.output.filename().string(), colour::text, Face::small);
         ImGui::SameLine();
         ImGui::Dummy({px(120), ImGui::GetFrameHeight()});
         const Box place = Box::of_item();
         put_progress({{place.low.x, place.centre().y - px(3)}, {place.high.x, place.centre().y + px(3)}},
-                     running.job->share());
+                     running.task->share());
         ImGui::SameLine();
-        caption(fmt::format("{:.0f}%", std::floor(100 * running.job->share())), colour::soft, Face::small);
+        caption(fmt::format("{:.0f}%", std::floor(100 * running.task->share())), colour::soft, Face::small);
         ImGui::SameLine();
-        if (icon_button("Cancel export", icon::close, "Cancel this export")) running.job->cancel();
+        if (icon_button("Cancel export", icon::close, "Cancel this export")) running.task->cancel();
         ImGui::SameLine(0, px(16));
         ImGui::PopID();
     }

@@ -64,13 +64,13 @@ void Studio::notify(std::string text, bool is_fault) {
 
 bool Studio::collect_exports() {
     return exports.remove_if([&](const RunningExport& running) {
-        const Job& job = *running.job;
-        if (!job.has_ended()) return false;
+        const Task& task = *running.task;
+        if (!task.has_ended()) return false;
         const std::string name = running.output.filename().string();
-        if (job.fault().empty()) {
+        if (task.fault().empty()) {
             notify("Exported " + name + *running.remarks, running.remarks->starts_with(warning_mark));
         } else {
-            notify(job.is_cancelled() ? "Cancelled " + name : job.fault(), !job.is_cancelled());
+            notify(task.is_cancelled() ? "Cancelled " + name : task.fault(), !task.is_cancelled());
         }
         return true;
     }) > 0;
@@ -278,10 +278,10 @@ void Studio::remove_key(const KeyPlace& place) {
 
 void Studio::start_export() {
     const auto remarks = std::make_shared<std::string>();
-    const auto work = [remarks, own = *plan, scene = source(), choice = device](const Job::Progress& progress) {
+    const auto work = [remarks, own = *plan, scene = source(), choice = device](const Task::Progress& progress) {
         *remarks = run_export(own, scene, choice, progress);
     };
-    exports.push_back({plan->output, remarks, std::make_unique<Job>(work, wake)});
+    exports.push_back({plan->output, remarks, std::make_unique<Task>(work, wake)});
 }
 
 }  // namespace brasa::studio

@@ -5,10 +5,10 @@
 #include <list>
 
 #include "model/handles.hpp"
-#include "model/job.hpp"
 #include "model/node_edits.hpp"
 #include "model/recovery.hpp"
 #include "model/scene_cache.hpp"
+#include "model/task.hpp"
 #include "preview/preview.hpp"
 
 namespace brasa::studio {
@@ -42,7 +42,7 @@ struct KeyPlace {
 struct RunningExport {
     std::filesystem::path output;
     std::shared_ptr<std::string> remarks;
-    std::unique_ptr<Job> job;
+    std::unique_ptr<Task> task;
 };
 
 class Studio {

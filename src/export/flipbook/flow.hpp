@@ -1,4 +1,4 @@
-// Motion between pictures.
+// Optical flow between pictures.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace brasa::flipbook {
 
-/// A colour layer as a screen shows it, at every scale from its own size down.
+/// A colour layer as a screen shows it, at full size and at each halving of it.
 using Pyramid = std::vector<Plane>;
 
 Pyramid pyramid_of(const Plane& colour);
@@ -17,8 +17,8 @@ struct FramePair {
     const Pyramid* later;
 };
 
-/// The one motion, in pixels right and down, under which the frames of each pair best meet half way. It is smooth, and
-/// covers the whole picture.
+/// The smooth field of motion, in pixels right and down, that best aligns the two frames of every pair at the moment
+/// half way between them.
 ///
 /// `velocity` is a motion layer, or empty. It is only where the search starts, since what is seen does not move as the
 /// gas does: a flame's foot stands still while gas rushes through it.

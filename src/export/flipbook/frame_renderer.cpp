@@ -4,14 +4,13 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
+#include "api/for_tools.hpp"
 #include "base/error.hpp"
 #include "export/flipbook/capture_data.h"
 #include "export/flipbook/lighting.hpp"
 #include "export/flipbook/parallel.hpp"
 #include "flipbook_kernels.hpp"
-#include "gpu/commands.hpp"
 #include "host/buffer.hpp"
-#include "render/lens.hpp"
 #include "stage/picture.hpp"
 
 namespace brasa::flipbook {

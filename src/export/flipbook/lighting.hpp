@@ -1,4 +1,4 @@
-// The ways in which a frame is lit for its layers. All go through the C API, so each is what `brasa render` would draw.
+// Sets up the lights for each layer of a frame. It uses the C API, so a layer matches what `brasa render` would draw.
 #pragma once
 
 #include "host/runner.hpp"
@@ -11,16 +11,16 @@ public:
     /// The scene's own lights must be out of the context.
     explicit Lighting(host::Runner& runner) : runner_(runner) {}
 
-    /// As the scene has it. Gases and volumes get their own looks back.
+    /// The scene's own lights, with every gas and volume in its own colour.
     void as_given(const scene::View& view);
 
-    /// By its own fire alone.
+    /// No light but that of the fire.
     void by_fire(const scene::View& view);
 
-    /// Flames shine and smoke is black, which costs the least.
+    /// No lighting: flames glow and smoke is black. This is the cheapest.
     void not_at_all(const scene::View& view);
 
-    /// No fire, grey smoke, and a red, a green and a blue light that come from these sides. So one picture holds three.
+    /// Grey smoke with no fire, under a red, a green and a blue light. Each channel then holds one direction of light.
     void from_three_sides(const scene::View& view, const std::array<glm::dvec3, 3>& sides);
 
 private:
@@ -32,7 +32,8 @@ private:
     bool is_grey_ = false;
 };
 
-/// What that grey took from the first gas, liquid or volume: its colour, over the mean of red, green and blue.
+/// The tint that restores the effect's colour to a map rendered in grey. It is the colour of the first gas, liquid or
+/// volume, divided by the mean of its channels.
 glm::vec3 tint_of(const scene::Scene& scene);
 
 /// Whether that tint suits every gas, liquid and volume, in every frame.

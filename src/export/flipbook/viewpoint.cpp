@@ -1,6 +1,6 @@
 #include "export/flipbook/viewpoint.hpp"
 
-#include "render/lens.hpp"
+#include "api/for_tools.hpp"
 
 namespace brasa::flipbook {
 namespace {

@@ -9,25 +9,25 @@
 namespace brasa::studio {
 
 /// Work on a thread of its own. The destructor cancels it, and waits until it has noticed.
-class Job {
+class Task {
 public:
-    /// Takes the share that is done, and throws once the job is cancelled.
+    /// Takes the share that is done, and throws once the task is cancelled.
     using Progress = std::function<void(double)>;
 
-    /// `on_end` is called on the job's thread.
-    Job(std::function<void(const Progress&)> work, std::function<void()> on_end)
+    /// `on_end` is called on the task's thread.
+    Task(std::function<void(const Progress&)> work, std::function<void()> on_end)
         : thread_([this, work = std::move(work), on_end = std::move(on_end)] {
               run(work);
               if (on_end) on_end();
           }) {}
 
-    ~Job() {
+    ~Task() {
         cancel();
         thread_.join();
     }
 
-    Job(const Job&) = delete;
-    Job& operator=(const Job&) = delete;
+    Task(const Task&) = delete;
+    Task& operator=(const Task&) = delete;
 
     void cancel() { is_cancelled_ = true; }
 

@@ -5,12 +5,16 @@ add_library(brasa_export STATIC
     frame_files.cpp
     manifest.cpp
     side_files.cpp
+    unlisted_files.cpp
     animation/pictures.cpp
     vdb/checkpoint_keeper.cpp
     vdb/gas_fade.cpp
     vdb/volume_sequence.cpp
     vdb/volumes.cpp)
 target_link_libraries(brasa_export PUBLIC brasa_stage PRIVATE TBB::tbb Threads::Threads)
+
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(brasa_export PRIVATE nlohmann_json::nlohmann_json)
 
 add_subdirectory(flipbook)
 add_subdirectory(sheet)

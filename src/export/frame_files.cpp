@@ -1,13 +1,32 @@
 #include "export/frame_files.hpp"
 
+#include <algorithm>
+
 #include "formats/checksum.hpp"
 #include "formats/frame_name.hpp"
+#include "host/job_facts.hpp"
 #include "os/atomic_file.hpp"
 
 namespace brasa::exports {
+namespace {
 
 namespace fs = std::filesystem;
 using formats::frame_path;
+
+/// The name of the earlier sequence, while it is kept.
+fs::path kept_pattern(const fs::path& pattern) {
+    constexpr size_t longest_part = 240;  // a name may have 255 bytes
+    const fs::path name = pattern.filename();
+    return pattern.parent_path() / (name.string().substr(0, longest_part) + ".previous") / name;
+}
+
+}  // namespace
+
+std::vector<std::string> describe_kept_frames(const fs::path& pattern) {
+    if (formats::frames_present(kept_pattern(pattern)).empty()) return {};
+    return {fmt::format("the earlier frames are kept in {} until a run finishes this sequence",
+                        kept_pattern(pattern).parent_path().string())};
+}
 
 FrameFiles::FrameFiles(fs::path pattern, const Plan& plan, const host::Inputs& inputs)
     : pattern_(std::move(pattern)), plan_(plan) {
@@ -20,14 +39,34 @@ FrameFiles::FrameFiles(fs::path pattern, const Plan& plan, const host::Inputs& i
     const std::vector<int> present = formats::frames_present(pattern_);
     manifest_->reload();  // other ranges list a frame before it appears
     for (const int frame : present) inputs.protect(frame_path(pattern_, frame));
+    const fs::path kept = kept_pattern(pattern_);
+    for (const int frame : formats::frames_present(kept)) {
+        inputs.protect(frame_path(kept, frame));
+        first_kept_ = std::min(first_kept_, frame);
+    }
+    // Frames of this job stay, unless the range that it writes anew holds others too.
+    const bool replaces_range =
+        !plan.resumes && std::ranges::any_of(present, [&](int frame) { return is_in_range(frame) && !is_ours(frame); });
     for (const int frame : present) {
         const fs::path file = frame_path(pattern_, frame);
         if (is_in_range(frame)) os::check_writable(file);
-        const std::optional<Manifest::Entry> entry = manifest_->latest(file);
-        if (entry && entry->job == plan.job && frame <= plan.count) continue;
+        if (is_ours(frame) && !(replaces_range && is_in_range(frame))) continue;
         if (!is_in_range(frame)) check_other_frame(frame);
-        if (entry) old_frames_.push_back(frame);
+        if (!is_in_range(frame) && !is_listed(file)) continue;
+        if (frame >= first_kept_ && !manifest_->verify(file)) {
+            os::fail_to_write(pattern_, fmt::format("{} has no place to be kept, since {} holds earlier frames; move "
+                                                    "or remove one of the two",
+                                                    file.string(), kept.parent_path().string()));
+        }
+        old_frames_.push_back(frame);
     }
+}
+
+bool FrameFiles::is_ours(int frame) const {
+    const std::optional<Manifest::Entry> entry = manifest_->latest(frame_path(pattern_, frame));
+    if (!entry || frame > plan_.count) return false;
+    const bool builds_on_it = plan_.resumes || !is_in_range(frame);
+    return builds_on_it ? host::is_same_but_for_limit(entry->job, plan_.job) : entry->job == plan_.job;
 }
 
 void FrameFiles::check_other_frame(int frame) const {
@@ -51,25 +90,52 @@ void FrameFiles::set_device(const host::Device& device) {
 void FrameFiles::write(const std::function<void()>& writer) {
     if (!manifest_) return writer();
     const os::CommitWatch watch([&](const fs::path& file, int descriptor) {
-        remove_old_frames();
+        move_old_frames();
         manifest_->add(file, descriptor, device_);
     });
     writer();
 }
 
-void FrameFiles::remove_old_frames() {
+void FrameFiles::move_old_frames() {
     const std::scoped_lock lock(mutex_);
-    // From the end, so that a kill leaves no gap.
+    // From the end, so that a kill leaves no gap, and the next run moves the rest.
     for (; !old_frames_.empty(); old_frames_.pop_back()) {
         const int frame = old_frames_.back();
-        const fs::path file = frame_path(pattern_, frame);
-        std::error_code error;
-        const bool is_written_through = is_in_range(frame) && fs::is_symlink(file, error);
-        if (is_written_through || !manifest_->verify(file)) continue;
-        fs::remove(file, error);
-        if (error) os::fail_to_write(pattern_, fmt::format("cannot remove {}: {}", file.string(), error.message()));
-        if (!is_in_range(frame)) removed_.push_back(frame);
+        const fs::path file = frame_path(pattern_, frame), kept = frame_path(kept_pattern(pattern_), frame);
+        const bool is_adopted = plan_.resumes && is_ours(frame);
+        try {
+            if (is_adopted || !fs::is_regular_file(file)) continue;
+            // The last good sequence outranks what an unfinished run wrote after it.
+            if (frame < first_kept_) {
+                fs::create_directory(kept.parent_path());
+                fs::is_symlink(file) ? static_cast<void>(fs::copy_file(file, kept)) : fs::rename(file, kept);
+            }
+            // A link in the range stays, to be written through.
+            fs::remove(is_in_range(frame) ? fs::weakly_canonical(file) : file);
+        } catch (const fs::filesystem_error& error) {
+            os::fail_to_write(pattern_, fmt::format("cannot move {} to {}: {}", file.string(), kept.string(),
+                                                    error.code().message()));
+        }
     }
+}
+
+void FrameFiles::remove_kept_frames(Remarks& remarks) const {
+    const auto name = [&](int frame) { return frame_path(pattern_, frame).string(); };
+    const fs::path kept = kept_pattern(pattern_);
+    const std::vector<int> frames = formats::frames_present(kept);
+    const auto past_end = std::ranges::upper_bound(frames, plan_.count);
+    std::error_code ignored;
+    // Other ranges may still have to replace some.
+    if (!std::all_of(frames.begin(), past_end, [&](int frame) { return fs::exists(name(frame), ignored); })) {
+        remarks.warnings = describe_kept_frames(pattern_);
+        return;
+    }
+    if (past_end != frames.end()) {
+        remarks.notes.push_back(fmt::format("Removed {}{}, left from a longer sequence", name(*past_end),
+                                            *past_end != frames.back() ? " to " + name(frames.back()) : ""));
+    }
+    for (const int frame : frames) fs::remove(frame_path(kept, frame), ignored);
+    if (fs::is_directory(kept.parent_path(), ignored)) fs::remove(kept.parent_path(), ignored);
 }
 
 bool FrameFiles::is_listed(const fs::path& file) const {
@@ -78,7 +144,7 @@ bool FrameFiles::is_listed(const fs::path& file) const {
 
 bool FrameFiles::is_intact(const fs::path& file) const {
     const std::optional<Manifest::Entry> entry = manifest_ ? manifest_->verify(file) : std::nullopt;
-    return entry && entry->job == plan_.job;
+    return entry && host::is_same_but_for_limit(entry->job, plan_.job);
 }
 
 void FrameFiles::adopt(const fs::path& file) {
@@ -88,17 +154,16 @@ void FrameFiles::adopt(const fs::path& file) {
 Remarks FrameFiles::remarks() {
     Remarks remarks;
     const auto name = [&](int frame) { return frame_path(pattern_, frame).string(); };
-    if (!removed_.empty()) {
-        remarks.notes.push_back(fmt::format("Removed {}{}, left from a longer sequence", name(removed_.back()),
-                                            removed_.size() > 1 ? " to " + name(removed_.front()) : ""));
-    }
+    if (manifest_) remove_kept_frames(remarks);
     if (!plan_.is_part) return remarks;
     manifest_->reload();
     for (const int frame : formats::frames_present(pattern_)) {
         const std::optional<Manifest::Entry> entry = manifest_->latest(name(frame));
-        if (is_in_range(frame) || (entry && entry->device == device_)) continue;
+        if (is_in_range(frame) || (entry && entry->device == device_ && entry->job == plan_.job)) continue;
         remarks.warnings.push_back(
-            name(frame) + " was baked on another device, driver or release, so the detail may jump between ranges");
+            name(frame) +
+            " was baked on another device, driver or release, or with another scene.max_substeps, so the "
+            "detail may jump between ranges");
         break;
     }
     return remarks;

@@ -23,7 +23,7 @@ public:
     /// Call it before the first frame.
     void set_device(const host::Device& device);
 
-    /// Runs `writer`, on any thread. Another job's frames are removed just before the first new one appears.
+    /// Runs `writer`, on any thread. Just before the first new frame appears, old ones move to PATTERN.previous/.
     void write(const std::function<void()>& writer);
 
     [[nodiscard]] bool is_listed(const std::filesystem::path& file) const;
@@ -32,13 +32,15 @@ public:
     [[nodiscard]] bool is_intact(const std::filesystem::path& file) const;
     void adopt(const std::filesystem::path& file);
 
-    /// Call it after the last frame.
+    /// Call it only when the run has succeeded: it removes the old frames.
     [[nodiscard]] Remarks remarks();
 
 private:
     [[nodiscard]] bool is_in_range(int frame) const { return frame >= plan_.range.first && frame <= plan_.range.last; }
+    [[nodiscard]] bool is_ours(int frame) const;
     void check_other_frame(int frame) const;
-    void remove_old_frames();
+    void move_old_frames();
+    void remove_kept_frames(Remarks& remarks) const;
 
     std::filesystem::path pattern_;
     Plan plan_;
@@ -46,8 +48,11 @@ private:
     uint32_t device_ = 0;
 
     std::mutex mutex_;
-    std::vector<int> old_frames_;  ///< another job's, still to be removed
-    std::vector<int> removed_;     ///< old frames that lay past the end of the sequence
+    std::vector<int> old_frames_;                       ///< still to be moved
+    int first_kept_ = std::numeric_limits<int>::max();  ///< of those that an earlier, unfinished run moved
 };
+
+/// For a run that has failed: a warning that says where the earlier frames are, if they were moved.
+std::vector<std::string> describe_kept_frames(const std::filesystem::path& pattern);
 
 }  // namespace brasa::exports

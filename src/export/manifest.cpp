@@ -137,6 +137,18 @@ std::optional<Entry> Manifest::latest(const fs::path& file) const {
     return found != entries_.end() ? std::optional(found->second.back()) : std::nullopt;
 }
 
+bool Manifest::is_same(const fs::path& file, int descriptor) {
+    const std::optional<Entry> entry = measure(descriptor);
+    return entry && latest_match(file, {*entry});
+}
+
+std::vector<fs::path> Manifest::files() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<fs::path> files;
+    for (const std::string& name : std::views::keys(entries_)) files.push_back(folder_ / name);
+    return files;
+}
+
 std::optional<Entry> Manifest::verify(const fs::path& file) const {
     const std::scoped_lock lock(mutex_);
     const auto found = entries_.find(name_of(file));

@@ -35,8 +35,17 @@ public:
     /// What was last written under that name, whatever has become of the file.
     [[nodiscard]] std::optional<Entry> latest(const std::filesystem::path& file) const;
 
+    /// Every file that is listed.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
+    /// For the files that are added from now on.
+    void set_job(uint32_t job) { job_ = job; }
+
     /// The entry that the file's contents match. It reads the file.
     [[nodiscard]] std::optional<Entry> verify(const std::filesystem::path& file) const;
+
+    /// Whether the two have one size and checksum.
+    [[nodiscard]] static bool is_same(const std::filesystem::path& file, int descriptor);
 
     /// For a CommitWatch: a file is listed before it appears, so a kill leaves none unlisted. Any thread may call it.
     void add(const std::filesystem::path& file, int descriptor, uint32_t device = 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/checksum.hpp"
+#include "formats/words.hpp"
 #include "host/file_loader.hpp"
 #include "os/read_file.hpp"
 #include "scene/links.hpp"
@@ -16,6 +17,10 @@ using scene::Value;
 
 constexpr std::string_view file_prefix = "the file ";
 constexpr std::string_view list_of_nodes = "the list of nodes";
+
+/// A bake that stops at this limit is told to raise it. It has a checksum's low bits to itself.
+constexpr std::string_view limit_key = "scene.max_substeps";
+constexpr uint32_t limit_bits = 0xff;
 
 std::string text_of(const Value& value) {
     if (value.type == Value::Type::number) return fmt::format("{}", value.number);
@@ -48,6 +53,13 @@ std::string describe_change(const std::string& name, const JobFacts& before, con
     return fmt::format("{} was {}, and is now {}", name, value_in(before), value_in(now));
 }
 
+/// 0 if it is not given.
+int frames_of(const JobFacts& facts) {
+    const auto found = facts.find("scene.frames");
+    int frames = 0;
+    return found != facts.end() && formats::parse_number(found->second, frames) ? frames : 0;
+}
+
 }  // namespace
 
 JobFacts facts_of(const scene::Scene& scene) {
@@ -65,14 +77,25 @@ JobFacts facts_of(const scene::Scene& scene) {
 }
 
 uint32_t checksum_of(const JobFacts& facts) {
-    std::string text;
-    for (const auto& [name, value] : facts) text += name + '\0' + value + '\0';
-    return formats::checksum(std::as_bytes(std::span(text)));
+    std::string limit, rest;
+    for (const auto& [name, value] : facts) (name == limit_key ? limit : rest) += name + '\0' + value + '\0';
+    const auto sum = [](const std::string& text) { return formats::checksum(std::as_bytes(std::span(text))); };
+    return (sum(rest) & ~limit_bits) | (limit.empty() ? 0 : sum(limit) % limit_bits + 1);
+}
+
+bool is_same_but_for_limit(uint32_t first, uint32_t second) {
+    return (first | limit_bits) == (second | limit_bits);
 }
 
 std::optional<std::string> find_difference(const JobFacts& before, const JobFacts& now) {
     JobFacts changed;
     std::ranges::set_symmetric_difference(before, now, std::inserter(changed, changed.end()));
+    const bool is_longer = !now.contains("--loop") && frames_of(before) > 0 && frames_of(now) > frames_of(before);
+    std::erase_if(changed, [&](const auto& fact) {
+        const std::string& name = fact.first;
+        return name == limit_key || name.starts_with("render.") || name.starts_with("sprite.") ||
+               (is_longer && name == "scene.frames");
+    });
     if (changed.empty()) return std::nullopt;
     return describe_change(changed.begin()->first, before, now);
 }

@@ -17,7 +17,10 @@ JobFacts facts_of(const scene::Scene& scene);
 
 uint32_t checksum_of(const JobFacts& facts);
 
-/// Describes the first difference, if there is one.
+/// Whether the jobs with these checksums differ in nothing but scene.max_substeps.
+bool is_same_but_for_limit(uint32_t first, uint32_t second);
+
+/// Describes the first difference that keeps a bake from going on where the one `before` stopped.
 std::optional<std::string> find_difference(const JobFacts& before, const JobFacts& now);
 
 }  // namespace brasa::host

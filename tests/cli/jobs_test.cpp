@@ -165,6 +165,11 @@ TEST_F(Jobs, ACheckpointOfAnotherBakeOrADamagedOneIsRefusedAndKept) {
 
     // These get as far as looking for a device.
     EXPECT_THAT(refusal_with("s.toml", "# A remark.\r\n" + scene), HasSubstr("Vulkan"));
+    for (const char* key : {"scene.max_substeps=99", "scene.frames=2001", "render.width=9", "sprite.size=16"}) {
+        EXPECT_THAT(refuse_early(resume + Words{"--set", key}),
+                    testing::AllOf(HasSubstr("Vulkan"), testing::Not(HasSubstr("anew"))));
+    }
+    EXPECT_THAT(refuse_early(resume + Words{"--set", "scene.frames=1999"}), HasSubstr("scene.frames was"));
     fs::remove(folder() / "out/0001.vdb");
     EXPECT_THAT(refuse_early(resume), HasSubstr("warning: out/0001.vdb is missing or damaged"));
     EXPECT_TRUE(read_file(folder() / name) == saved);

@@ -45,6 +45,23 @@ protected:
         return found;
     }
 
+    [[nodiscard]] Words contents_of(const std::string& name) const {
+        Words found;
+        for (const char* frame : {"/1.vdb", "/2.vdb", "/3.vdb", "/4.vdb"}) {
+            if (fs::exists(folder() / (name + frame))) found.push_back(read_file(folder() / (name + frame)));
+        }
+        return found;
+    }
+
+    /// Bakes four frames. With a limit of one substep, a gust in the third is too fast.
+    Words gusty_bake(int max_substeps) const {
+        folder().write("gust.toml", R"(format = 1
+scene = { fps = 60, frames = 4 }
+gas.air = { size = [1, 1, 1], voxel_size = 0.125, wind = { keys = [[0.04, [0, 0, 0]], [0.041, [200, 0, 0]]] } }
+emitter.puff = { radius = 0.3, smoke = 1 })");
+        return {"bake", "gust.toml", "-o", "v/#.vdb", "--set", "scene.max_substeps=" + std::to_string(max_substeps)};
+    }
+
     /// Leaves a checkpoint that counts at least two frames as written, and returns the command.
     Words start_and_stop() const {
         const Words bake{"bake", "tiny.toml", "-o", "v/#.vdb", "--set", "scene.frames=100000"};
@@ -123,6 +140,92 @@ emitter.drop = { radius = 0.1, once = true })");
     }
     write_tiny_scene("volume.old = { source = 'vdb/2.vdb' }");
     expect_refusal({"bake", "tiny.toml", "-o", "vdb/#.vdb", "--set", "scene.frames=1"}, "an input of this run");
+}
+
+TEST_F(Safety, ARebakeThatFailsKeepsTheLastGoodSequenceApart) {
+    for (const bool is_listed : {true, false}) {
+        succeed(gusty_bake(64));
+        EXPECT_FALSE(fs::exists(folder() / "v/#.vdb.previous"));
+        if (!is_listed) fs::remove(folder() / "v/.#.vdb.brasa");
+        const Words good = contents_of("v");
+        ASSERT_EQ(good.size(), 4U);
+        for (const char* change : {"puff.smoke=1", "puff.smoke=2"}) {
+            const Outcome failed = run(gusty_bake(1) + Words{"--set", change});
+            EXPECT_EQ(failed.status, 1);
+            EXPECT_THAT(failed.err, HasSubstr("too fast"));
+            EXPECT_EQ(contents_of("v").size(), 2U);
+            EXPECT_TRUE(contents_of("v/#.vdb.previous") == good);
+        }
+    }
+    folder().write("v/4.vdb", "mine");
+    expect_refusal(gusty_bake(64), "v/4.vdb has no place to be kept");
+    fs::remove(folder() / "v/4.vdb");
+
+    const Words range = gusty_bake(64) + Words{"--range"};
+    EXPECT_THAT(run(range + Words{"1-3"}).err, HasSubstr("kept in v/#.vdb.previous"));
+    succeed(range + Words{"4"});
+    EXPECT_FALSE(fs::exists(folder() / "v/#.vdb.previous"));
+}
+
+TEST_F(Safety, ABakeThatStopsAtItsLimitResumesWithAHigherOne) {
+    succeed(gusty_bake(64) + Words{"--set", "puff.smoke=2"});
+    EXPECT_THAT(run(gusty_bake(1) + Words{"--checkpoint-every", "0"}).err, HasSubstr("Raise scene.max_substeps"));
+    const Words before = contents_of("v");
+    ASSERT_EQ(before.size(), 2U);
+    EXPECT_THAT(succeed(gusty_bake(64) + Words{"--resume"}), HasSubstr("Resuming at frame 2"));
+    EXPECT_THAT(frames_in("v"), ElementsAre("1.vdb", "2.vdb", "3.vdb", "4.vdb"));
+    EXPECT_TRUE(contents_of("v")[0] == before[0]);
+}
+
+TEST_F(Safety, ASheetWithNoManifestIsKnownByItsContents) {
+    const Words sprite{"sprite", "--volume", "puff", "--gif", "--godot", "-o", "a.png"};
+    const Words flipbook{"flipbook", "tiny.toml", "--tile", "16", "--grid", "2x1", "--normals", "-o", "b.png"};
+    const Words varied = flipbook + Words{"--seeds", "2", "--preview", "p.gif"};
+    const auto forget = [&] {
+        for (const char* name : {".a.brasa", ".b.brasa"}) fs::remove(folder() / name);
+    };
+    for (const Words& command : {sprite, flipbook, varied}) {
+        succeed(command);
+        forget();
+        succeed(command);
+    }
+    forget();
+    succeed(flipbook + Words{"--set", "burner.radius=0.3"});
+    const std::string edited = read_file(folder() / "a.tres") + "; mine\n";
+    folder().write("a.tres", edited);
+    const Outcome smaller = run(sprite + Words{"--size", "16"});
+    EXPECT_EQ(smaller.status, 0) << smaller.err;
+    EXPECT_EQ(read_file(folder() / "a.tres"), edited);
+
+    forget();
+    folder().write("b_depth.png", "mine");
+    expect_refusal(flipbook + Words{"--depth"}, "b_depth.png: Brasa has no record");
+    const Outcome plain = run({"flipbook", "tiny.toml", "--tile", "16", "--grid", "2x1", "-o", "b.png"});
+    EXPECT_THAT(plain.err, HasSubstr("kept b_normals.png"));
+    folder().write("a.gif", "mine");
+    const auto before = contents();
+    EXPECT_THAT(run(sprite).err, HasSubstr("a.gif: Brasa has no record"));
+    EXPECT_TRUE(contents() == before);
+    folder().write("a.json", R"({"meta": {"app": "https://www.aseprite.org/", "image": "a.png"}})");
+    expect_refusal(sprite, "a.json: Brasa has no record");
+}
+
+TEST_F(Safety, ASideFileBelongsToOneSheetAndGoesWithIt) {
+    const Words flipbook{"flipbook", "tiny.toml", "--tile", "16", "--grid", "2x1", "-o"};
+    succeed({"sprite", "--volume", "puff", "-o", "b.png"});
+    expect_refusal(flipbook + Words{"b.exr"}, "b.json: it belongs to b.png");
+    fs::remove(folder() / ".b.brasa");
+    expect_refusal(flipbook + Words{"b.exr"}, "b.json: Brasa has no record");
+
+    succeed(flipbook + Words{"c.png", "--normals", "--depth"});
+    succeed(flipbook + Words{"c.png", "--seeds", "2"});  // these are sheets of their own
+    folder().write("c_depth.png", "mine");
+    const Outcome plain = run(flipbook + Words{"c.png"});
+    EXPECT_EQ(plain.status, 0);
+    EXPECT_THAT(plain.err, HasSubstr("removed c_normals.png"));
+    EXPECT_FALSE(fs::exists(folder() / "c_normals.png"));
+    for (const char* name : {"c_depth.png", "c_01.png", "c_01.json", "c_contact.png"})
+        EXPECT_TRUE(fs::exists(folder() / name)) << name;
 }
 
 TEST_F(Safety, ASideFileIsReplacedOnlyIfItIsOursAndUnchanged) {

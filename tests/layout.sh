@@ -12,6 +12,7 @@ function row_of(path,    row) {
     return 0
 }
 function exists(path,    line, found) {
+    if (path !~ /\./) return 0  # <new> and the like, which could be taken for folders
     found = (getline line < path) >= 0
     close(path)
     return found

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstdio>
-#include <cstdlib>
 #include <string_view>
 
 #include "base/error.hpp"
 #include "host/instance.hpp"
 #include "host/pipeline_cache.hpp"
 #include "os/environment.hpp"
+#include "scene/text.hpp"
 
 namespace brasa::host {
 namespace {
@@ -35,11 +33,6 @@ constexpr std::array<DeviceType, 5> device_types{{{VK_PHYSICAL_DEVICE_TYPE_DISCR
                                                   {VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, "virtual"},
                                                   {VK_PHYSICAL_DEVICE_TYPE_CPU, "cpu"},
                                                   {VK_PHYSICAL_DEVICE_TYPE_OTHER, "other"}}};
-
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
 
 bool has_extension(VkPhysicalDevice device, std::string_view name) {
     uint32_t count = 0;
@@ -140,7 +133,7 @@ Candidate choose(const std::vector<Candidate>& candidates, const std::string& ch
         }
         const bool is_index = !choice.empty() && choice.size() <= 2 &&
                               std::ranges::all_of(choice, [](char letter) { return letter >= '0' && letter <= '9'; });
-        if (!is_index && lower_case(candidate.info.name).find(lower_case(choice)) != std::string::npos) {
+        if (!is_index && scene::lower_case(candidate.info.name).find(scene::lower_case(choice)) != std::string::npos) {
             matches.push_back(candidate);
         }
     }
@@ -156,13 +149,6 @@ Candidate choose(const std::vector<Candidate>& candidates, const std::string& ch
         fail(BRASA_ERROR_DEVICE, "cannot run on the Vulkan device {}: {}", best.info.name, best.info.unusable_because);
     }
     return best;
-}
-
-Instance::MessageHandler message_handler(const DeviceOptions& options) {
-    const std::string asked = os::variable("BRASA_VALIDATE");
-    if (!options.validate && (asked.empty() || asked == "0")) return {};
-    if (options.on_validation_message) return options.on_validation_message;
-    return [](const std::string& message) { fmt::print(stderr, "Vulkan validation: {}\n", message); };
 }
 
 }  // namespace
@@ -198,7 +184,8 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 struct Device::State {
-    explicit State(const DeviceOptions& options) : instance(message_handler(options)) {}
+    explicit State(const DeviceOptions& options)
+        : instance(validation_handler(options.validate, options.on_validation_message)) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 

@@ -70,6 +70,13 @@ Function extension_function(VkInstance instance, const char* name) {
 
 }  // namespace
 
+Instance::MessageHandler validation_handler(bool forced, Instance::MessageHandler handler) {
+    const std::string asked = os::variable("BRASA_VALIDATE");
+    if (!forced && (asked.empty() || asked == "0")) return {};
+    if (handler) return handler;
+    return [](const std::string& message) { fmt::print(stderr, "Vulkan validation: {}\n", message); };
+}
+
 void fail_without_driver() {
     fail(BRASA_ERROR_DEVICE,
          "no Vulkan driver was found; install your GPU's driver, or mesa-vulkan-drivers (Debian, Ubuntu), whose "

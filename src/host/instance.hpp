@@ -27,6 +27,9 @@ private:
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
 };
 
+/// Empty unless `forced` or BRASA_VALIDATE asks for validation. Then it is `handler`, or one that prints to stderr.
+Instance::MessageHandler validation_handler(bool forced = false, Instance::MessageHandler handler = {});
+
 [[noreturn]] void fail_without_driver();
 
 }  // namespace brasa::host

@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-TEST(os::AtomicFile, MakesFoldersAndShowsNothingUntilItIsWhole) {
+TEST(AtomicFile, MakesFoldersAndShowsNothingUntilItIsWhole) {
     const test::TempDir folder;
     const fs::path path = folder / "a/불 b/c.txt";
     os::AtomicFile file(path);
@@ -26,7 +26,7 @@ TEST(os::AtomicFile, MakesFoldersAndShowsNothingUntilItIsWhole) {
     EXPECT_THAT(folder.files(), ElementsAre("a/불 b/c.txt"));
 }
 
-TEST(os::AtomicFile, LeavesTheOlderFileWhenAbandonedOrWhenTheDiskFills) {
+TEST(AtomicFile, LeavesTheOlderFileWhenAbandonedOrWhenTheDiskFills) {
     const test::TempDir folder;
     const fs::path path = folder.write("a.txt", "old");
     os::AtomicFile(path).write("new");
@@ -39,7 +39,7 @@ TEST(os::AtomicFile, LeavesTheOlderFileWhenAbandonedOrWhenTheDiskFills) {
     EXPECT_THAT(folder.files(), ElementsAre("a.txt"));
 }
 
-TEST(os::AtomicFile, WritesThroughALinkAndKeepsPermissions) {
+TEST(AtomicFile, WritesThroughALinkAndKeepsPermissions) {
     const test::TempDir folder;
     const fs::path real = folder.write("real/a.txt", "old");
     const fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
@@ -51,7 +51,7 @@ TEST(os::AtomicFile, WritesThroughALinkAndKeepsPermissions) {
     EXPECT_EQ(fs::status(real).permissions(), private_file);
 }
 
-TEST(os::AtomicFile, TakesTheLongestName) {
+TEST(AtomicFile, TakesTheLongestName) {
     const test::TempDir folder;
     os::write_file(folder / std::string(255, 'n'), "text");
     EXPECT_EQ(test::read_file(folder / std::string(255, 'n')), "text");

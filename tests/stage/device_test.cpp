@@ -122,13 +122,13 @@ TEST(Validation, SeesHazardsBetweenSubmits) {
     EXPECT_NONFATAL_FAILURE(test::report_validation_messages(), "SYNC-HAZARD-WRITE-AFTER-WRITE");
 }
 
-TEST(host::Device, WithoutADriverSaysWhatToInstall) {
+TEST(Device, WithoutADriverSaysWhatToInstall) {
     const Outcome outcome = run_probe("Clean", "VK_DRIVER_FILES=/nonexistent VK_ICD_FILENAMES=/nonexistent");
     EXPECT_FALSE(outcome.passed);
     EXPECT_THAT(outcome.output, AllOf(HasSubstr("no Vulkan driver"), HasSubstr("mesa-vulkan-drivers")));
 }
 
-TEST(host::Device, FindsAPortabilityDriver) {
+TEST(Device, FindsAPortabilityDriver) {
     if (!test::device().info().name.starts_with("llvmpipe")) GTEST_SKIP() << "it takes lavapipe for MoltenVK";
     const test::TempDir folder;
     const std::string manifest = folder.write("driver.json", R"({"file_format_version": "1.0.1", "ICD":
@@ -137,7 +137,7 @@ TEST(host::Device, FindsAPortabilityDriver) {
     EXPECT_TRUE(outcome.passed) << outcome.output;
 }
 
-TEST(host::Device, EnablesThePortabilitySubsetWhereItIsOffered) {
+TEST(Device, EnablesThePortabilitySubsetWhereItIsOffered) {
     VkPhysicalDevice card = test::device().physical_device();
     const auto real = std::exchange(vkEnumerateDeviceExtensionProperties,
                                     [](VkPhysicalDevice, const char*, uint32_t* count, VkExtensionProperties* offered) {
@@ -171,7 +171,7 @@ PFN_vkVoidFunction VKAPI_CALL loader_with(VkInstance instance, const char* name)
     return replaced ? reinterpret_cast<PFN_vkVoidFunction>(changed) : vkGetInstanceProcAddr(instance, name);
 }
 
-TEST(host::Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
+TEST(Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
     brasa_context_def def = test::device().context_def();
     if ((def.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) == 0) GTEST_SKIP() << "the device has no such samplers";
     def.get_instance_proc_addr = loader_with<VK_TRUE>;
@@ -181,7 +181,7 @@ TEST(host::Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
     EXPECT_EQ(gpu::check_physical_device(def), 0);
 }
 
-TEST(host::Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
+TEST(Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
     const host::DeviceInfo& info = test::device().info();
     std::string part = info.name.substr(1, 7);
     for (char& letter : part) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
@@ -191,7 +191,7 @@ TEST(host::Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
     fill_then_copy(true);  // the shared device outlives other instances
 }
 
-TEST(host::Device, AnUnknownChoiceListsTheDevices) {
+TEST(Device, AnUnknownChoiceListsTheDevices) {
     const std::string& name = test::device().info().name;
     EXPECT_THAT(error_of([] { const host::Device device({.choice = "abacus"}); }),
                 AllOf(HasSubstr("\"abacus\""), HasSubstr(name), Not(HasSubstr("BRASA_DEVICE"))));
@@ -199,12 +199,12 @@ TEST(host::Device, AnUnknownChoiceListsTheDevices) {
     EXPECT_THAT(run_probe("Clean", "BRASA_DEVICE=abacus").output, HasSubstr("(from BRASA_DEVICE)"));
 }
 
-TEST(host::Device, RunsAgainAfterARecordingThrows) {
+TEST(Device, RunsAgainAfterARecordingThrows) {
     EXPECT_THROW(test::device().run([](VkCommandBuffer) { throw std::runtime_error("stop"); }), std::runtime_error);
     fill_then_copy(true);
 }
 
-TEST(host::Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
+TEST(Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
     const host::HostBuffer buffer(test::device(), 4);
     test::device().run([&](VkCommandBuffer commands) {
         vkCmdFillBuffer(commands, buffer.handle(), 0, 4, 0x07070707);
@@ -236,7 +236,7 @@ std::vector<host::StepTime> time_steps(host::PassTimer& timer, int steps, int pa
     return timer.collect();
 }
 
-TEST(host::PassTimer, SumsPassesByNameInEachOfManySteps) {
+TEST(PassTimer, SumsPassesByNameInEachOfManySteps) {
     host::PassTimer timer(test::device());
     for (const auto& [steps, passes] : {std::pair{7, 400}, std::pair{1, 2500}}) {
         const std::vector<host::StepTime> times = time_steps(timer, steps, passes);
@@ -251,7 +251,7 @@ TEST(host::PassTimer, SumsPassesByNameInEachOfManySteps) {
     }
 }
 
-TEST(host::PassTimer, CanTimeWholeStepsAlone) {
+TEST(PassTimer, CanTimeWholeStepsAlone) {
     host::PassTimer timer(test::device());
     timer.time_passes(false);
     const std::vector<host::StepTime> times = time_steps(timer, 3, 50);

@@ -134,7 +134,7 @@ TEST(CacheFolder, FollowsTheXdgRules) {
     EXPECT_EQ(os::cache_folder(), "");
 }
 
-TEST(host::Device, LeavesItsPipelineCacheForTheNext) {
+TEST(Device, LeavesItsPipelineCacheForTheNext) {
     test::device();  // so that the driver's own cache is not in the temporary folder
     const test::TempDir folder;
     const Variable caches("XDG_CACHE_HOME", folder.path().c_str());

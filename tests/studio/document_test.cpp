@@ -205,6 +205,15 @@ TEST(StudioExports, AnEmptySceneIsRefusedInTheStudiosOwnTerms) {
     EXPECT_THAT(folder.files(), IsEmpty());
 }
 
+TEST(StudioExports, GiveTheWarningsOfTheCommandLine) {
+    const TempDir folder;
+    const scene::SceneSource source{.label = "s", .text = "format = 1\nvolume.v = { source = 'puff', thickness = 10 }"};
+    const std::string notice =
+        run_export({.product = Product::sprite, .output = folder / "a.png"}, source, "", [](double) {});
+    EXPECT_THAT(notice, testing::StartsWith(std::string(warning_mark) + "every frame is empty"));
+    EXPECT_THAT(notice, testing::EndsWith("\nAlso wrote a.json"));
+}
+
 TEST(StudioExports, KeepInputsAndTheUsersSideFiles) {
     const TempDir folder;
     const scene::SceneSource source{.label = "s.toml", .text = "format = 1\ngas.fire = {}\n", .folder = folder.path()};

@@ -182,6 +182,16 @@ TEST(StudioLive, AChangeKeepsTheGasUnlessTheGridChanges) {
     EXPECT_EQ(live.slice({"fire", Field::smoke}).values, first_run);
 }
 
+TEST(StudioLive, ALimitThatWouldStopABakeIsAWarningUntilTheSceneChanges) {
+    LiveScene live(test::device());
+    live.take(read(tiny, {"scene.max_substeps=1", "fire.wind=500,0,0"}), Quality::full);
+    run_to(live, 1);
+    EXPECT_EQ(live.time(), 0.05);
+    EXPECT_THAT(live.warning(), HasSubstr("Raise scene.max_substeps"));
+    live.take(read(tiny), Quality::full);
+    EXPECT_THAT(live.warning(), testing::Not(HasSubstr("Raise scene.max_substeps")));
+}
+
 TEST(StudioLive, AChangedShaderOrMeshActsInTheNextStep) {
     const test::TempDir folder;
     const auto with_files = [&](const char* smoke, const char* x) {

@@ -3,7 +3,6 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/error.hpp"
 #include "host/device.hpp"
@@ -13,12 +12,6 @@ namespace brasa::studio {
 namespace {
 
 using host::check_vulkan;
-
-host::Instance::MessageHandler validation_handler() {
-    const char* asked = std::getenv("BRASA_VALIDATE");
-    if (asked == nullptr || *asked == 0 || asked == std::string_view("0")) return {};
-    return [](const std::string& message) { fmt::print(stderr, "Vulkan validation: {}\n", message); };
-}
 
 std::vector<const char*> window_extensions() {
     uint32_t count = 0;
@@ -81,7 +74,7 @@ struct Screen::State {
         return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance.handle(), name));
     }
 
-    host::Instance instance{validation_handler(), window_extensions()};
+    host::Instance instance{host::validation_handler(), window_extensions()};
     PFN_vkDestroySurfaceKHR destroy_surface = function<PFN_vkDestroySurfaceKHR>("vkDestroySurfaceKHR");
     PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_capabilities =
         function<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>("vkGetPhysicalDeviceSurfaceCapabilitiesKHR");

@@ -7,15 +7,16 @@
 #include <numeric>
 
 #include "bench/poisson.hpp"
+#include "brasa/brasa_vulkan.h"
 
 namespace brasa::bench {
 namespace {
 
-using formats::tile_voxels;
+using voxels::tile_voxels;
 
-/// The snapshot's voxels, numbered as a PoissonGrid's cells. Those in no block are zeros.
-struct Voxels {
-    std::vector<host::Texel> velocity;
+/// The frame's voxels, numbered as a PoissonGrid's cells. Those in no block are zeros.
+struct CellData {
+    std::vector<voxels::Texel> velocity;
     std::vector<uint8_t> cells;
 
     [[nodiscard]] double lower_face(size_t cell, size_t axis) const {
@@ -25,32 +26,33 @@ struct Voxels {
     [[nodiscard]] bool is_open(size_t cell, size_t face) const { return (cells[cell] >> face & 1) != 0; }
 };
 
-Voxels gather_voxels(const std::vector<formats::VoxelTile>& tiles, size_t cell_count) {
-    Voxels voxels{std::vector<host::Texel>(cell_count), std::vector<uint8_t>(cell_count)};
+CellData gather_cells(const std::vector<voxels::Tile>& tiles, size_t cell_count) {
+    CellData data{std::vector<voxels::Texel>(cell_count), std::vector<uint8_t>(cell_count)};
     tbb::parallel_for(size_t{0}, tiles.size(), [&](size_t tile) {
-        formats::for_each_simulated(tiles[tile],
-                                    [&](const formats::GasBlockView& block, size_t index, const glm::ivec3& voxel) {
-                                        const size_t cell = tile * tile_voxels + formats::voxel_index(voxel);
-                                        voxels.velocity[cell] = block.velocity[index];
-                                        voxels.cells[cell] = block.cells[index];
-                                    });
+        const glm::ivec3 first = tiles[tile].first;
+        voxels::for_each_held(tiles[tile], {first, first + voxels::tile_side}, 1,
+                              [&](const voxels::Block& block, size_t index, const glm::ivec3& voxel) {
+                                  const size_t cell = tile * tile_voxels + voxels::index_in_tile(voxel);
+                                  data.velocity[cell] = block.velocity[index];
+                                  data.cells[cell] = block.cells[index];
+                              });
     });
-    return voxels;
+    return data;
 }
 
 /// Fills in a fluid cell's stencil and divergence. Returns its share of the open faces' squared velocities.
-double describe_cell(const Voxels& voxels, size_t cell, PoissonGrid& grid, double& divergence) {
+double describe_cell(const CellData& data, size_t cell, PoissonGrid& grid, double& divergence) {
     Stencil& stencil = grid.stencils[cell];
     double energy = 0;
     for (size_t face = 0; face < 6; ++face) {
         const size_t other = grid.neighbour(cell, face);
-        const double outflow = face % 2 != 0 ? voxels.lower_face(other, face / 2) : -voxels.lower_face(cell, face / 2);
+        const double outflow = face % 2 != 0 ? data.lower_face(other, face / 2) : -data.lower_face(cell, face / 2);
         divergence += outflow;
-        if (!voxels.is_open(cell, face)) continue;
-        if (!voxels.is_fluid(other)) {
+        if (!data.is_open(cell, face)) continue;
+        if (!data.is_fluid(other)) {
             stencil.air += 1;
             energy += outflow * outflow;
-        } else if (voxels.is_open(other, face ^ 1U)) {
+        } else if (data.is_open(other, face ^ 1U)) {
             stencil.faces[face] = 1;
             energy += outflow * outflow / 2;  // the other cell counts the rest
         }
@@ -60,9 +62,8 @@ double describe_cell(const Voxels& voxels, size_t cell, PoissonGrid& grid, doubl
 
 }  // namespace
 
-double measure_leak(const host::GasSnapshot& gas) {
-    const formats::GasView view = formats::view_gas(gas);
-    const std::vector<formats::VoxelTile> tiles = formats::find_tiles(view.blocks);
+double measure_leak(const voxels::VoxelFrame& gas) {
+    const std::vector<voxels::Tile> tiles = voxels::find_tiles(gas.blocks);
     std::vector<glm::ivec3> firsts(tiles.size());
     for (size_t tile = 0; tile < tiles.size(); ++tile) firsts[tile] = tiles[tile].first;
     PoissonGrid grid(std::move(firsts));
@@ -70,10 +71,10 @@ double measure_leak(const host::GasSnapshot& gas) {
     std::vector<double> divergence(grid.stencils.size());
     std::vector<double> energies(tiles.size());
     {
-        const Voxels voxels = gather_voxels(tiles, divergence.size());
+        const CellData data = gather_cells(tiles, divergence.size());
         tbb::parallel_for(size_t{0}, tiles.size(), [&](size_t tile) {
             for (size_t cell = tile * tile_voxels; cell < (tile + 1) * tile_voxels; ++cell) {
-                if (voxels.is_fluid(cell)) energies[tile] += describe_cell(voxels, cell, grid, divergence[cell]);
+                if (data.is_fluid(cell)) energies[tile] += describe_cell(data, cell, grid, divergence[cell]);
             }
         });
     }

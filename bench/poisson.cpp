@@ -13,8 +13,8 @@
 namespace brasa::bench {
 namespace {
 
-using formats::tile_side;
-using formats::tile_voxels;
+using voxels::tile_side;
+using voxels::tile_voxels;
 using Field = std::vector<double>;
 
 /// The energy's own error is about this share of it.
@@ -128,7 +128,7 @@ struct Level {
     template <typename Visit>
     void for_each_with_parent(const Visit& visit) const {
         for_each_cell(grid, [&](size_t cell) {
-            visit(cell, parents[cell / tile_voxels] + formats::voxel_index(voxel_in_tile(cell) / 2));
+            visit(cell, parents[cell / tile_voxels] + voxels::index_in_tile(voxel_in_tile(cell) / 2));
         });
     }
 
@@ -143,13 +143,13 @@ Level coarsen(Level& fine, int depth) {
     const auto parent_tile = [](const glm::ivec3& first) { return (first >> 4) * tile_side; };
     std::vector<glm::ivec3> tiles(fine.grid.tiles().size());
     std::ranges::transform(fine.grid.tiles(), tiles.begin(), parent_tile);
-    std::ranges::sort(tiles, formats::comes_before);
+    std::ranges::sort(tiles, voxels::comes_before);
     tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
     Level coarse{PoissonGrid(std::move(tiles))};
     coarse.b.resize(coarse.x.size());
     for (const glm::ivec3& first : fine.grid.tiles()) {
         const glm::ivec3 parent = parent_tile(first);
-        fine.parents.push_back(coarse.grid.find_tile(parent) * tile_voxels + formats::voxel_index(first / 2 - parent));
+        fine.parents.push_back(coarse.grid.find_tile(parent) * tile_voxels + voxels::index_in_tile(first / 2 - parent));
     }
 
     // Open air stays half a finest cell beyond the face.
@@ -212,7 +212,7 @@ PoissonGrid::PoissonGrid(std::vector<glm::ivec3> tiles)
 }
 
 size_t PoissonGrid::find_tile(const glm::ivec3& first) const {
-    const auto found = std::ranges::lower_bound(tiles_, first, formats::comes_before);
+    const auto found = std::ranges::lower_bound(tiles_, first, voxels::comes_before);
     return found != tiles_.end() && *found == first ? static_cast<size_t>(found - tiles_.begin()) : tiles_.size();
 }
 

@@ -5,7 +5,7 @@
 #include <glm/glm.hpp>
 #include <vector>
 
-#include "formats/vdb/voxel_tiles.hpp"
+#include "voxels/tiles.hpp"
 
 namespace brasa::bench {
 
@@ -22,7 +22,7 @@ struct Stencil {
 /// Cells are numbered tile by tile, x fastest within a tile.
 class PoissonGrid {
 public:
-    /// Each tile is named by its lowest voxel; they come in the order of formats::comes_before().
+    /// Each tile is named by its lowest voxel; they come in the order of voxels::comes_before().
     explicit PoissonGrid(std::vector<glm::ivec3> tiles);
 
     [[nodiscard]] const std::vector<glm::ivec3>& tiles() const { return tiles_; }
@@ -32,13 +32,13 @@ public:
 
     /// The cell beyond a face; a cell of the empty tile if there is none.
     [[nodiscard]] size_t neighbour(size_t cell, size_t face) const {
-        constexpr size_t side = formats::tile_side;
+        constexpr size_t side = voxels::tile_side;
         const size_t stride = size_t{1} << (3 * (face / 2));
         const size_t place = cell / stride % side;
         const bool up = face % 2 != 0;
         if (place != (up ? side - 1 : 0)) return up ? cell + stride : cell - stride;
         const size_t same =
-            next_tiles_[cell / formats::tile_voxels][face] * formats::tile_voxels + cell % formats::tile_voxels;
+            next_tiles_[cell / voxels::tile_voxels][face] * voxels::tile_voxels + cell % voxels::tile_voxels;
         return up ? same - (side - 1) * stride : same + (side - 1) * stride;
     }
 

@@ -6,6 +6,7 @@
 
 #include "base/param.hpp"
 #include "bench/leak.hpp"
+#include "host/read_back.hpp"
 #include "scene/view.hpp"
 #include "stage/picture.hpp"
 
@@ -127,13 +128,13 @@ void wake_device(host::Device& device, const scene::Scene& scene, const brasa_co
     }
 }
 
-host::GasSnapshot read_gas(host::Runner& runner, size_t node) {
+voxels::VoxelFrame read_gas(host::Runner& runner, size_t node) {
     return host::read_gas(runner.device(), runner.context(), runner.player().gas(node));
 }
 
 /// A texel's heat and smoke. Half floats from 0 up sort as their bits do, and the rest sort below them. Converting a
 /// billion voxels would take longer than timing them.
-glm::i16vec2 heat_and_smoke_bits(host::Texel texel) {
+glm::i16vec2 heat_and_smoke_bits(voxels::Texel texel) {
     return {static_cast<int16_t>(texel), static_cast<int16_t>(texel >> 32U)};
 }
 
@@ -145,15 +146,15 @@ int16_t hundredth_of(int16_t peak) {
 }
 
 // The voxels with heat or smoke above 1% of its peak.
-uint64_t count_occupied(const host::GasSnapshot& gas) {
+uint64_t count_occupied(const voxels::VoxelFrame& gas) {
     glm::i16vec2 peak(0);
-    for (const host::GasBlock& block : gas.blocks) {
-        for (const host::Texel texel : block.scalars) peak = glm::max(peak, heat_and_smoke_bits(texel));
+    for (const voxels::Block& block : gas.blocks) {
+        for (const voxels::Texel texel : block.scalars) peak = glm::max(peak, heat_and_smoke_bits(texel));
     }
     const glm::i16vec2 faint(hundredth_of(peak.x), hundredth_of(peak.y));
     uint64_t count = 0;
-    for (const host::GasBlock& block : gas.blocks) {
-        count += static_cast<uint64_t>(std::ranges::count_if(block.scalars, [&](host::Texel texel) {
+    for (const voxels::Block& block : gas.blocks) {
+        count += static_cast<uint64_t>(std::ranges::count_if(block.scalars, [&](voxels::Texel texel) {
             const glm::i16vec2 bits = heat_and_smoke_bits(texel);
             return bits.x > faint.x || bits.y > faint.y;
         }));
@@ -164,12 +165,12 @@ uint64_t count_occupied(const host::GasSnapshot& gas) {
 void measure_contents(host::Runner& runner, Result& result) {
     uint64_t occupied = 0;
     for (const size_t node : runner.scene().gases()) {
-        const host::GasSnapshot gas = read_gas(runner, node);
+        const voxels::VoxelFrame gas = read_gas(runner, node);
         const brasa_gas_status status = runner.status(node);
         result.substeps = std::max(result.substeps, status.substeps);
         result.dropped_bricks = result.dropped_bricks || status.dropped_bricks > 0;
         occupied += count_occupied(gas);
-        for (const host::GasBlock& block : gas.blocks) result.voxels += block.scalars.size();
+        for (const voxels::Block& block : gas.blocks) result.voxels += block.scalars.size();
     }
     result.occupancy = result.voxels == 0 ? 0 : static_cast<double>(occupied) / static_cast<double>(result.voxels);
     result.bytes = brasa_device_bytes(runner.context());

@@ -16,8 +16,8 @@
 #include "export/sheet/assets.hpp"
 #include "export/sheet/flags.hpp"
 #include "formats/vdb/vdb.hpp"
-#include "formats/vdb/voxel_tiles.hpp"
 #include "sprite/survey.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::bench {
 namespace {
@@ -64,7 +64,7 @@ void write_sequence(const fs::path& folder) {
         const float angle = glm::radians(18.F * static_cast<float>(frame));
         const glm::vec3 centre(48 + 14 * std::cos(angle), 48 + 14 * std::sin(angle), 48);
         std::vector<uint64_t> scalars;
-        formats::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
+        voxels::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
             const float depth = std::max(0.F, 1 - glm::distance(glm::vec3(voxel), centre) / 32);
             scalars.push_back(glm::packHalf4x16({2 * depth, 0, depth, depth * depth}));
         });

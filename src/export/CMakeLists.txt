@@ -8,7 +8,6 @@ add_library(brasa_export STATIC
     unlisted_files.cpp
     animation/pictures.cpp
     vdb/checkpoint_keeper.cpp
-    vdb/gas_fade.cpp
     vdb/volume_sequence.cpp
     vdb/volumes.cpp)
 target_link_libraries(brasa_export PUBLIC brasa_stage PRIVATE TBB::tbb Threads::Threads)

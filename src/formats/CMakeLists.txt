@@ -46,9 +46,8 @@ add_library(brasa_formats STATIC
     vdb/vdb_survey.cpp
     vdb/vdb_tree.cpp
     vdb/vdb_volume.cpp
-    vdb/voxel_filter.cpp
-    vdb/voxel_tiles.cpp)
+    vdb/voxel_filter.cpp)
 target_link_libraries(brasa_formats
-    PUBLIC brasa_os
+    PUBLIC brasa_os brasa_voxels
     PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
 target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_VDB_CODECS Threads::Threads)

@@ -31,12 +31,12 @@ add_library(brasa_host STATIC
     device.cpp
     embedded.cpp
     file_loader.cpp
-    gas_snapshot.cpp
     inputs.cpp
     instance.cpp
     job_facts.cpp
     pass_timer.cpp
     pipeline_cache.cpp
+    read_back.cpp
     runner.cpp
     shader_compiler.cpp
     step_monitor.cpp

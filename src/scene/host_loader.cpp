@@ -138,16 +138,11 @@ public:
 
     [[nodiscard]] const VolumeFacts& facts() const override { return facts_; }
 
-    [[nodiscard]] std::shared_ptr<const Voxels> frame(int index) const override {
+    void view_tiles(int index, const TileViewer& viewer) const override {
         const brasa_voxels given = ask_for(index);
-        const auto field = [&](const float* values) {
-            return copy_of(values, values == nullptr ? 0 : given.tile_count * Voxels::tile_voxels, "a field", path_);
-        };
-        const std::vector<int32_t> tiles = copy_of(given.tiles, size_t{3} * given.tile_count, "tiles", path_);
-        auto voxels = std::make_shared<Voxels>(
-            Voxels{.smoke = field(given.smoke), .heat = field(given.heat), .flame = field(given.flame)});
-        for (size_t i = 0; i < tiles.size(); i += 3) voxels->tiles.emplace_back(tiles[i], tiles[i + 1], tiles[i + 2]);
-        return voxels;
+        if (given.tile_count > 0 && given.tiles == nullptr)
+            fail(BRASA_ERROR_ARGUMENT, "{}: the callback left tiles null", path_);
+        viewer(given);
     }
 
 private:

@@ -292,20 +292,14 @@ void Player::update_volumes() {
 }
 
 void Player::send_voxels(size_t node, int frame) {
-    static_assert(Voxels::tile_voxels == BRASA_TILE_VOXELS && sizeof(glm::ivec3) == 3 * sizeof(int32_t));
     const Volume& volume = *scene_.nodes[node].volume.voxels;
-    const std::shared_ptr<const Voxels> own = volume.frame(frame);
-    const auto field = [](const std::vector<float>& values) { return values.empty() ? nullptr : values.data(); };
-    brasa_voxels voxels{.struct_size = sizeof(brasa_voxels),
-                        .tile_count = static_cast<uint32_t>(own->tiles.size()),
-                        .tiles = own->tiles.empty() ? nullptr : &own->tiles.front().x,
-                        .smoke = field(own->smoke),
-                        .heat = field(own->heat),
-                        .flame = field(own->flame)};
     const glm::dmat4 voxel_to_node = own_to_node(scene_.nodes[node]) * volume.facts().voxel_to_own;
-    for (int axis = 0; axis < 3; ++axis) store_vector(voxel_to_node[axis], voxels.axes[axis]);
-    store_vector(voxel_to_node[3], voxels.origin);
-    check(brasa_set_volume_voxels(context_, objects_[node].volume, &voxels));
+    volume.view_tiles(frame, [&](brasa_voxels voxels) {
+        voxels.struct_size = sizeof voxels;
+        for (int axis = 0; axis < 3; ++axis) store_vector(voxel_to_node[axis], voxels.axes[axis]);
+        store_vector(voxel_to_node[3], voxels.origin);
+        check(brasa_set_volume_voxels(context_, objects_[node].volume, &voxels));
+    });
     objects_[node].volume_frame = frame;
 }
 

@@ -1,8 +1,9 @@
-// Voxels from a file or a built-in shape, as a Loader supplies them. Plain data: using it links nothing.
+// A volume from a file or a built-in shape, as a Loader supplies it. Using this header links nothing.
 #pragma once
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <glm/glm.hpp>
 #include <limits>
 #include <memory>
@@ -11,6 +12,8 @@
 #include <vector>
 
 #include "brasa/brasa.h"
+
+struct brasa_voxels;
 
 namespace brasa::scene {
 
@@ -46,31 +49,6 @@ struct Bounds {
     }
 };
 
-/// One frame, laid out as brasa_voxels is. A field is empty, which means zeros, or holds every tile.
-struct Voxels {
-    static constexpr int tile_side = 16;
-    static constexpr size_t tile_voxels = 4096;
-
-    std::vector<glm::ivec3> tiles;  ///< counted in tiles
-    std::vector<float> smoke;       ///< about 1 at its thickest in the whole sequence; a solid's surface is at 0.5
-    std::vector<float> heat;        ///< likewise; 1 is the look's `temperature`
-    std::vector<float> flame;       ///< likewise
-    std::array<std::vector<float>, 3> velocity;  ///< along X, Y and Z of the volume's own space, per second
-
-    /// One field as a whole box of VolumeFacts::size voxels, x fastest.
-    [[nodiscard]] std::vector<float> dense(const std::vector<float>& field, const glm::ivec3& size) const {
-        const glm::vec<3, size_t> sides(size);
-        std::vector<float> box(sides.x * sides.y * sides.z);
-        for (size_t i = 0; i < field.size(); ++i) {
-            if (field[i] == 0) continue;
-            const glm::vec<3, size_t> at(tiles[i / tile_voxels] * tile_side +
-                                         glm::ivec3(i % 16, i / 16 % 16, i / 256 % 16));
-            box[(at.z * sides.y + at.y) * sides.x + at.x] = field[i];
-        }
-        return box;
-    }
-};
-
 enum class Up : int32_t { automatic, y, z };
 
 /// What a grid stands for.
@@ -101,7 +79,7 @@ struct VolumeFacts {
     Bounds box;                         ///< around all frames
     Bounds visible;                     ///< the same without faint traces
     bool stands = false;                ///< it has no place of its own, and stands on the origin at any size
-    double density_unit = 1;            ///< the file's density where Voxels::smoke is 1
+    double density_unit = 1;            ///< the file's density where the frames' smoke is 1
     brasa_volume_def look{};            ///< shows it well at its own size
     std::vector<std::string> notes;     ///< the grids and the up axis that were chosen
     std::vector<std::string> warnings;  ///< missing frames and the like
@@ -116,8 +94,11 @@ public:
 
     [[nodiscard]] virtual const VolumeFacts& facts() const = 0;
 
-    /// From 0. It may read a file, and may be called from any thread.
-    [[nodiscard]] virtual std::shared_ptr<const Voxels> frame(int index) const = 0;
+    using TileViewer = std::function<void(const brasa_voxels&)>;
+
+    /// Lends `viewer` the tiles and fields of a frame, counted from 0. It may read a file. Each field is about 1 at its
+    /// highest in the whole sequence, and a solid's surface is where smoke is 0.5.
+    virtual void view_tiles(int index, const TileViewer& viewer) const = 0;
 };
 
 }  // namespace brasa::scene

@@ -23,7 +23,7 @@ glm::dmat4 node_to_world(const NodeState& state);
 /// The scene's frame 1 shows the volume's frame 0.
 int volume_frame(const Scene& scene, const Node& node, double time);
 
-/// With `extinction` for Voxels::smoke, which need not be the file's density.
+/// With `extinction` for the frames' smoke, which need not be the file's density.
 brasa_volume_def volume_def(const Node& node, const VolumeSettings& settings);
 
 }  // namespace brasa::scene

@@ -6,13 +6,14 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(brasa_sprite STATIC
     anti_flicker.cpp
-    cast.cpp
     clusters.cpp
+    dense_grid.cpp
     dissolve.cpp
     framing.cpp
     layer.cpp
     layout.cpp
     march.cpp
+    materials.cpp
     mesh.cpp
     oklab.cpp
     ramp.cpp

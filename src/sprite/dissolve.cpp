@@ -28,7 +28,7 @@ float distance_to_puff(const glm::vec3& point) {
     return nearest;
 }
 
-void carve(Voxels& voxels, float cell, float radius) {
+void carve(DenseGrid& voxels, float cell, float radius) {
     const auto place = [&](const glm::ivec3& voxel) { return voxels.axes * (glm::vec3(voxel) + 0.5F); };
     // The puffs travel with the smoke.
     glm::dvec4 moments(0);
@@ -53,7 +53,7 @@ void carve(Voxels& voxels, float cell, float radius) {
 Volume dissolving(Volume volume) {
     volume.load = [load = volume.load, frames = volume.frames, cell = volume.longest_side / puffs_along](int frame,
                                                                                                          int count) {
-        Voxels voxels = load(frame, count);
+        DenseGrid voxels = load(frame, count);
         const float age = (static_cast<float>(frame) + 0.5F) / static_cast<float>(frames);
         const float radius = std::min(std::lerp(0.95F, 0.5F, age), std::lerp(1.6F, 0.28F, age));
         if (!voxels.smoke.empty()) carve(voxels, cell, radius);

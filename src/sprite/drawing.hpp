@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "sprite/dense_grid.hpp"
 #include "sprite/mesh.hpp"
-#include "sprite/voxels.hpp"
 
 namespace brasa::sprite {
 
@@ -16,7 +16,7 @@ struct Volume {
     int frames = 1;
     bool seamless = false;  ///< its last frame leads into its first
     /// A frame with at most about that many voxels along the longest side of the whole sequence.
-    std::function<Voxels(int frame, int voxels)> load;
+    std::function<DenseGrid(int frame, int voxels)> load;
     float longest_side = 1;  ///< in its own space
     int voxels = 0;          ///< 0 to suit the pixels
     bool solid = false;      ///< smoke is 0.5 on a surface

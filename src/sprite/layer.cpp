@@ -43,7 +43,7 @@ Plane<float> smoothed(Plane<float> values, const Plane<LayerPixel>& pixels, int 
 
 class LayerMaker {
 public:
-    LayerMaker(const Voxels& voxels, const Field& field, const PlacedVolume& placed, const View& view)
+    LayerMaker(const DenseGrid& voxels, const Field& field, const PlacedVolume& placed, const View& view)
         : voxels_(voxels),
           field_(field),
           look_(placed.look),
@@ -172,7 +172,7 @@ private:
         return light;
     }
 
-    const Voxels& voxels_;
+    const DenseGrid& voxels_;
     const Field& field_;
     const VolumeLook& look_;
     glm::mat3 own_to_pixels_;
@@ -216,7 +216,7 @@ bool is_rim_of_fire(const Plane<LayerPixel>& pixels, glm::ivec2 place, const Vol
 
 }  // namespace
 
-Layer march_layer(const Voxels& voxels, const Field& field, const Levels& levels, const PlacedVolume& placed,
+Layer march_layer(const DenseGrid& voxels, const Field& field, const Levels& levels, const PlacedVolume& placed,
                   const View& view, const Style& style) {
     constexpr float just_over_half = 0.513F;  // people put things on half pixels, where rounding errors would decide
     const glm::vec3 origin = view.to_pixels(placed.position);

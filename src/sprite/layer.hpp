@@ -25,7 +25,7 @@ struct Layer {
     float span = 0;  ///< the volume's longest side, or the frame's if that is less
 };
 
-Layer march_layer(const Voxels& voxels, const Field& field, const Levels& levels, const PlacedVolume& placed,
+Layer march_layer(const DenseGrid& voxels, const Field& field, const Levels& levels, const PlacedVolume& placed,
                   const View& view, const Style& style);
 
 struct VolumeRamps {

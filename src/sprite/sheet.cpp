@@ -7,9 +7,9 @@
 #include <set>
 
 #include "sprite/anti_flicker.hpp"
-#include "sprite/cast.hpp"
 #include "sprite/framing.hpp"
 #include "sprite/layout.hpp"
+#include "sprite/materials.hpp"
 #include "sprite/rasteriser.hpp"
 #include "sprite/touch_up.hpp"
 
@@ -19,11 +19,11 @@ namespace {
 constexpr float voxels_a_pixel = 1.5F;
 constexpr int most_chosen_voxels = 256;
 
-std::vector<View> frame_actions(std::span<const Action> actions, const Cast& cast, const Style& style) {
+std::vector<View> frame_actions(std::span<const Action> actions, const Materials& materials, const Style& style) {
     std::map<const Volume*, std::vector<glm::vec3>> extents;
     const auto points_of = [&](const PlacedVolume& placed) {
         const auto [extent, fresh] = extents.try_emplace(placed.volume);
-        if (fresh) extent->second = survey_extent(*placed.volume, cast.volume(placed.volume).levels);
+        if (fresh) extent->second = survey_extent(*placed.volume, materials.volume(placed.volume).levels);
         std::vector<glm::vec3> points = extent->second;
         for (glm::vec3& point : points) point = placed.position + placed.axes * point;
         return points;
@@ -56,14 +56,14 @@ bool is_steadied(const PlacedVolume& placed) {
 }
 
 /// A moment with its volumes marched.
-struct Take {
+struct MarchedFrame {
     Moment moment;
     std::vector<std::vector<ShapedLayer>> volumes;  ///< by direction, then as in the moment
     bool has_shapes = false;
 };
 
-/// Whether a volume runs on through three takes without a jump.
-bool can_steady(const Take* before, const Take& now, const Take* after, size_t volume) {
+/// Whether a volume runs on through three frames without a jump.
+bool can_steady(const MarchedFrame* before, const MarchedFrame& now, const MarchedFrame* after, size_t volume) {
     const PlacedVolume& placed = now.moment.volumes[volume];
     if (before == nullptr || after == nullptr || !is_steadied(placed)) return false;
     return placed.volume->seamless || (before->moment.volumes[volume].frame <= placed.frame &&
@@ -73,9 +73,10 @@ bool can_steady(const Take* before, const Take& now, const Take* after, size_t v
 /// Draws an action frame by frame. It holds one frame of each volume's voxels, and the layers of five at most.
 class ActionPainter {
 public:
-    ActionPainter(const Action& action, const Cast& cast, std::span<const View> views, const Style& style, Sheet& sheet)
+    ActionPainter(const Action& action, const Materials& materials, std::span<const View> views, const Style& style,
+                  Sheet& sheet)
         : action_(action),
-          cast_(cast),
+          materials_(materials),
           views_(views),
           style_(style),
           sheet_(sheet),
@@ -83,12 +84,12 @@ public:
 
     /// Frames are painted in order.
     void paint(int frame, size_t first_row) {
-        const Take* before = steadies_ ? shaped(frame - 1) : nullptr;
-        Take& now = *shaped(frame);
-        const Take* after = steadies_ ? shaped(frame + 1) : nullptr;
+        const MarchedFrame* before = steadies_ ? shaped(frame - 1) : nullptr;
+        MarchedFrame& now = *shaped(frame);
+        const MarchedFrame* after = steadies_ ? shaped(frame + 1) : nullptr;
         std::vector<PosedMesh> meshes;
         for (const PlacedMesh& placed : now.moment.meshes) {
-            if (placed.visible) meshes.emplace_back(placed, cast_.first_ramp(placed.mesh));
+            if (placed.visible) meshes.emplace_back(placed, materials_.first_ramp(placed.mesh));
         }
         tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
             for (size_t i = 0; i < now.moment.volumes.size(); ++i) {
@@ -98,13 +99,13 @@ public:
             }
             copy_to_sheet(draw(meshes, now, direction), sheet_.cell_of(sheet_.rows[first_row + direction], frame));
         });
-        takes_.erase(takes_.begin(), takes_.find(frame));
+        marched_frames_.erase(marched_frames_.begin(), marched_frames_.find(frame));
     }
 
 private:
     struct Loaded {
         int frame = -1;
-        Voxels voxels;  ///< of its fields, only the velocity
+        DenseGrid voxels;  ///< of its fields, only the velocity
         Field field;
     };
 
@@ -112,12 +113,12 @@ private:
         Loaded& loaded = loaded_[placed.volume];
         if (loaded.frame == placed.frame) return loaded;
         const Volume& volume = *placed.volume;
-        const CastVolume& member = cast_.volume(&volume);
-        const float pixels = volume.longest_side * member.largest_scale * sheet_.pixels_per_metre;
+        const VolumeMaterial& material = materials_.volume(&volume);
+        const float pixels = volume.longest_side * material.largest_scale * sheet_.pixels_per_metre;
         const float suited = std::clamp<float>(std::ceil(voxels_a_pixel * pixels - 0.01F), 12, most_chosen_voxels);
         loaded = {};
-        Voxels voxels = volume.load(placed.frame, volume.voxels > 0 ? volume.voxels : static_cast<int>(suited));
-        loaded.field = make_field(voxels, member.levels);
+        DenseGrid voxels = volume.load(placed.frame, volume.voxels > 0 ? volume.voxels : static_cast<int>(suited));
+        loaded.field = make_field(voxels, material.levels);
         loaded.voxels = {.size = voxels.size,
                          .axes = voxels.axes,
                          .origin = voxels.origin,
@@ -128,30 +129,30 @@ private:
     }
 
     /// Beyond the ends of an action that does not loop, there is none.
-    Take* marched(int frame) {
+    MarchedFrame* marched(int frame) {
         if (!action_.loops && (frame < 0 || frame >= action_.frames)) return nullptr;
-        const auto [entry, fresh] = takes_.try_emplace(frame);
-        Take& take = entry->second;
-        if (!fresh) return &take;
-        take.moment = action_.moment((frame + action_.frames) % action_.frames);
-        take.volumes.resize(views_.size());
-        for (const PlacedVolume& placed : take.moment.volumes) {
+        const auto [entry, fresh] = marched_frames_.try_emplace(frame);
+        MarchedFrame& result = entry->second;
+        if (!fresh) return &result;
+        result.moment = action_.moment((frame + action_.frames) % action_.frames);
+        result.volumes.resize(views_.size());
+        for (const PlacedVolume& placed : result.moment.volumes) {
             const Loaded& loaded = load(placed);
-            const Levels& levels = cast_.volume(placed.volume).levels;
+            const Levels& levels = materials_.volume(placed.volume).levels;
             tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
-                take.volumes[direction].push_back(
+                result.volumes[direction].push_back(
                     {march_layer(loaded.voxels, loaded.field, levels, placed, views_[direction], style_)});
             });
         }
-        return &take;
+        return &result;
     }
 
-    Take* shaped(int frame) {
-        if (takes_.contains(frame) && takes_[frame].has_shapes) return &takes_[frame];
-        const Take* before = steadies_ ? marched(frame - 1) : nullptr;
-        Take* now = marched(frame);
+    MarchedFrame* shaped(int frame) {
+        if (marched_frames_.contains(frame) && marched_frames_[frame].has_shapes) return &marched_frames_[frame];
+        const MarchedFrame* before = steadies_ ? marched(frame - 1) : nullptr;
+        MarchedFrame* now = marched(frame);
         if (now == nullptr) return nullptr;
-        const Take* after = steadies_ ? marched(frame + 1) : nullptr;
+        const MarchedFrame* after = steadies_ ? marched(frame + 1) : nullptr;
         tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
             for (size_t i = 0; i < now->moment.volumes.size(); ++i) {
                 const PlacedVolume& placed = now->moment.volumes[i];
@@ -167,8 +168,8 @@ private:
     }
 
     [[nodiscard]] Canvas shape_of(const Layer& layer, const PlacedVolume& placed, uint32_t part) const {
-        const CastVolume& member = cast_.volume(placed.volume);
-        Canvas shape = shade_layer(layer, member.levels, placed.look, member.ramps, style_.bands, part);
+        const VolumeMaterial& material = materials_.volume(placed.volume);
+        Canvas shape = shade_layer(layer, material.levels, placed.look, material.ramps, style_.bands, part);
         if (!style_.clean_up) return shape;
         tidy_silhouette(shape);
         // In a small flame, one pixel is the whole core.
@@ -177,15 +178,15 @@ private:
         return shape;
     }
 
-    [[nodiscard]] Canvas draw(std::span<const PosedMesh> meshes, const Take& take, size_t direction) const {
+    [[nodiscard]] Canvas draw(std::span<const PosedMesh> meshes, const MarchedFrame& frame, size_t direction) const {
         Canvas canvas = draw_meshes(meshes, views_[direction], style_);
         if (style_.clean_up) {
             tidy_silhouette(canvas);
             remove_stray_shades(canvas, style_.size.y < 48 ? 1 : 2, /*across_ramps=*/false);
         }
-        for (size_t i = 0; i < take.moment.volumes.size(); ++i) {
-            const PlacedVolume& placed = take.moment.volumes[i];
-            const auto& [layer, shape] = take.volumes[direction][i];
+        for (size_t i = 0; i < frame.moment.volumes.size(); ++i) {
+            const PlacedVolume& placed = frame.moment.volumes[i];
+            const auto& [layer, shape] = frame.volumes[direction][i];
             if (placed.visible) lay_over(canvas, shape, placed.look.soft_edge, layer.anchor);
         }
         const float least_gap = 1.5F + static_cast<float>(style_.size.y) / 48;
@@ -199,19 +200,19 @@ private:
             if (!canvas.at(place).drawn()) return;
             const glm::vec<2, size_t> pixel(slot * style_.size + place);
             uint8_t* rgba = &sheet_.image.rgba[4 * (pixel.y * sheet_.image.width + pixel.x)];
-            std::ranges::copy(cast_.colour_of(canvas.at(place)), rgba);
+            std::ranges::copy(materials_.colour_of(canvas.at(place)), rgba);
             rgba[3] = UINT8_MAX;
         });
     }
 
     const Action& action_;
-    const Cast& cast_;
+    const Materials& materials_;
     std::span<const View> views_;
     const Style& style_;
     Sheet& sheet_;
     bool steadies_;
     std::map<const Volume*, Loaded> loaded_;
-    std::map<int, Take> takes_;  ///< by frame, counted on past the ends of a loop
+    std::map<int, MarchedFrame> marched_frames_;  ///< by frame, counted on past the ends of a loop
 };
 
 std::vector<Row> name_rows(std::span<const Action> actions, int directions, const Layout& layout) {
@@ -247,22 +248,22 @@ Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std:
         all_frames += action.frames;
     }
     const Layout layout = lay_out(frames, style);
-    const Cast cast(actions, style);
-    const std::vector<View> views = frame_actions(actions, cast, style);
+    const Materials materials(actions, style);
+    const std::vector<View> views = frame_actions(actions, materials, style);
 
     Sheet sheet{.frame_size = style.size,
                 .pivot = glm::round(glm::clamp(views[0].pivot_pixel, -1e9F, 1e9F)),
                 .pixels_per_metre = glm::length(views[0].axes[0]),
                 .directions = style.directions,
                 .rows = name_rows(actions, style.directions, layout),
-                .palette = distinct_colours(cast.ramps())};
+                .palette = distinct_colours(materials.ramps())};
     sheet.image.width = static_cast<uint32_t>(layout.grid.x * style.size.x);
     sheet.image.height = static_cast<uint32_t>(layout.grid.y * style.size.y);
     sheet.image.rgba.resize(size_t{4} * sheet.image.width * sheet.image.height);
 
     double done = 0;
     for (size_t i = 0; i < actions.size(); ++i) {
-        ActionPainter painter(actions[i], cast, views, style, sheet);
+        ActionPainter painter(actions[i], materials, views, style, sheet);
         for (int frame = 0; frame < actions[i].frames; ++frame) {
             painter.paint(frame, i * views.size());
             if (progress) progress(++done / all_frames);

@@ -10,7 +10,7 @@ namespace {
 constexpr int frames_for_levels = 8;
 constexpr float faintest_shown = 0.16F;
 
-float voxel_side(const Voxels& voxels) {
+float voxel_side(const DenseGrid& voxels) {
     return std::cbrt(std::abs(glm::determinant(voxels.axes)));
 }
 
@@ -28,7 +28,7 @@ float level_of(std::vector<float> values, float share) {
 /// What the rays along each of the grid's axes pass through.
 class Columns {
 public:
-    Columns(const Voxels& voxels, const std::vector<float>& field) : size_(voxels.size) {
+    Columns(const DenseGrid& voxels, const std::vector<float>& field) : size_(voxels.size) {
         if (field.empty()) return;
         for (int axis = 0; axis < 3; ++axis) sums_[axis].resize(voxels.count() / static_cast<size_t>(size_[axis]));
         const glm::vec3 sides(glm::length(voxels.axes[0]), glm::length(voxels.axes[1]), glm::length(voxels.axes[2]));
@@ -59,12 +59,12 @@ private:
 };
 
 /// Hot air is unseen, unless it is all that a volume holds.
-const std::vector<float>& flame_of(const Voxels& voxels) {
+const std::vector<float>& flame_of(const DenseGrid& voxels) {
     return voxels.flame.empty() && voxels.smoke.empty() ? voxels.heat : voxels.flame;
 }
 
 /// In full rays a metre.
-std::vector<float> matter_of(const Voxels& voxels, const Levels& levels) {
+std::vector<float> matter_of(const DenseGrid& voxels, const Levels& levels) {
     std::vector<float> matter(voxels.count());
     for (size_t i = 0; i < voxels.smoke.size() && levels.full_smoke > 0; ++i) {
         const float smoke =
@@ -85,7 +85,7 @@ std::vector<float> matter_of(const Voxels& voxels, const Levels& levels) {
     return matter;
 }
 
-float heat_at(const Voxels& voxels, const Levels& levels, size_t index) {
+float heat_at(const DenseGrid& voxels, const Levels& levels, size_t index) {
     const float flame =
         levels.top_flame > 0 && !flame_of(voxels).empty() ? flame_of(voxels)[index] / levels.top_flame : 0;
     if (levels.top_heat <= 0 || voxels.heat.empty()) return flame;
@@ -93,11 +93,11 @@ float heat_at(const Voxels& voxels, const Levels& levels, size_t index) {
 }
 
 /// Fire is judged frame by frame, since most frames of a blast are past their best.
-void survey_fields(std::span<const Voxels> frames, const Volume& volume, Levels& levels) {
+void survey_fields(std::span<const DenseGrid> frames, const Volume& volume, Levels& levels) {
     std::vector<float> smoke;
     std::vector<float> full_flames;
     float across = 0;
-    for (const Voxels& frame : frames) {
+    for (const DenseGrid& frame : frames) {
         const Columns columns(frame, frame.smoke);
         columns.append_to(smoke);
         across = std::max(across, columns.thinnest_way());
@@ -113,23 +113,23 @@ void survey_fields(std::span<const Voxels> frames, const Volume& volume, Levels&
     if (levels.full_smoke > 0) levels.full_smoke = std::max(levels.full_smoke, volume.least_full_smoke);
     // A solid shows however thin it is.
     if (volume.solid) {
-        const auto filled = std::ranges::find_if(frames, [](const Voxels& frame) { return frame.count() > 0; });
+        const auto filled = std::ranges::find_if(frames, [](const DenseGrid& frame) { return frame.count() > 0; });
         levels.full_smoke = 4 * voxel_side(filled != frames.end() ? *filled : frames.front());
     }
 }
 
 /// A coarse simulation makes little foam, so it is judged against its own most. A mere trace stays unseen.
-float top_foam_of(std::span<const Voxels> frames) {
+float top_foam_of(std::span<const DenseGrid> frames) {
     constexpr float least = 0.1F;
     float top = 0;
-    for (const Voxels& frame : frames) {
+    for (const DenseGrid& frame : frames) {
         if (!frame.foam.empty()) top = std::max({top, least, level_of(frame.foam, 0.8F)});
     }
     return top;
 }
 
 /// A ray along Z through each column.
-Rays rays_from_front(const Voxels& voxels) {
+Rays rays_from_front(const DenseGrid& voxels) {
     const glm::vec3 along = glm::inverse(voxels.axes) * glm::vec3(0, 0, -1);
     const glm::vec3 strength = glm::abs(along);
     const int axis = strength.z >= std::max(strength.x, strength.y) ? 2 : strength.y >= strength.x ? 1 : 0;
@@ -143,10 +143,10 @@ Rays rays_from_front(const Voxels& voxels) {
     return rays;
 }
 
-void survey_heat(std::span<const Voxels> frames, Levels& levels) {
+void survey_heat(std::span<const DenseGrid> frames, Levels& levels) {
     std::vector<float> peaks;
     std::vector<float> glows;
-    for (const Voxels& frame : frames) {
+    for (const DenseGrid& frame : frames) {
         if (frame.count() == 0) continue;
         const RayResults seen = march(make_field(frame, levels), rays_from_front(frame));
         for (size_t i = 0; i < seen.amount.size(); ++i) {
@@ -173,7 +173,7 @@ std::vector<glm::vec3> directions_all_around() {
 }
 
 /// The ends of each row of voxels that could be drawn from all three sides.
-std::vector<glm::vec3> shown_row_ends(const Voxels& voxels, const Levels& levels) {
+std::vector<glm::vec3> shown_row_ends(const DenseGrid& voxels, const Levels& levels) {
     if (voxels.count() == 0) return {};
     const std::vector<float> matter = matter_of(voxels, levels);
     const Columns columns(voxels, matter);
@@ -196,7 +196,7 @@ std::vector<glm::vec3> shown_row_ends(const Voxels& voxels, const Levels& levels
 }  // namespace
 
 Levels survey_levels(const Volume& volume) {
-    std::vector<Voxels> frames;
+    std::vector<DenseGrid> frames;
     const int count = std::min(volume.frames, frames_for_levels);
     for (int i = 0; i < count; ++i) {
         frames.push_back(
@@ -214,7 +214,7 @@ std::vector<glm::vec3> survey_extent(const Volume& volume, const Levels& levels)
     const std::vector<glm::vec3> directions = directions_all_around();
     std::vector<glm::vec3> outermost;
     for (int frame = 0; frame < volume.frames; ++frame) {
-        const Voxels voxels = volume.load(frame, survey_voxels);
+        const DenseGrid voxels = volume.load(frame, survey_voxels);
         const std::vector<glm::vec3> ends = shown_row_ends(voxels, levels);
         if (ends.empty()) continue;
         outermost.resize(directions.size(), ends.front());
@@ -227,12 +227,12 @@ std::vector<glm::vec3> survey_extent(const Volume& volume, const Levels& levels)
     return outermost;
 }
 
-Field make_field(const Voxels& voxels, const Levels& levels) {
+Field make_field(const DenseGrid& voxels, const Levels& levels) {
     const std::vector<float> matter = matter_of(voxels, levels);
     const float most = matter.empty() ? 0 : std::ranges::max(matter);
     if (!std::isnormal(most)) return {};
     Field field{.size = voxels.size + 2, .burns = levels.is_hot(), .matter_unit = most / UINT16_MAX};
-    const Voxels padded{.size = field.size};
+    const DenseGrid padded{.size = field.size};
     field.voxels.resize(padded.count());
     const auto stored = [](float share) { return static_cast<uint16_t>(glm::clamp(share, 0.F, 1.F) * UINT16_MAX); };
     voxels.for_each([&](const glm::ivec3& voxel, size_t index) {

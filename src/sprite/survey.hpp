@@ -36,6 +36,6 @@ Levels survey_levels(const Volume& volume);
 std::vector<glm::vec3> survey_extent(const Volume& volume, const Levels& levels);
 
 /// Voxel (i, j, k) is the field's sample (i + 1, j + 1, k + 1).
-Field make_field(const Voxels& voxels, const Levels& levels);
+Field make_field(const DenseGrid& voxels, const Levels& levels);
 
 }  // namespace brasa::sprite

@@ -5,7 +5,7 @@
 
 #include "host/buffer.hpp"
 #include "host/device.hpp"
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 
 namespace brasa::stage {
 

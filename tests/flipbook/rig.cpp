@@ -5,11 +5,12 @@
 #include "host/catalogue.hpp"
 #include "host/file_loader.hpp"
 #include "support/device.hpp"
+#include "voxels/sequence.hpp"
 
 namespace brasa::test {
 namespace {
 
-class FieldVolume final : public scene::Volume {
+class FieldVolume final : public voxels::Sequence {
 public:
     FieldVolume(int frames, Field smoke) : smoke_(std::move(smoke)) {
         facts_ = {.frames = frames,
@@ -22,19 +23,17 @@ public:
 
     [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
 
-    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override {
-        auto voxels = std::make_shared<scene::Voxels>();
-        for (int tile = 0; tile < 8; ++tile) {
-            const glm::ivec3 place = voxels->tiles.emplace_back(tile % 2, tile / 2 % 2, tile / 4);
-            for (int i = 0; i < 4096; ++i) {
-                const vec3 voxel(16 * place + glm::ivec3(i % 16, i / 16 % 16, i / 256));
-                const float smoke = smoke_((voxel + 0.5F) / 16.F - 1.F, index);
-                voxels->smoke.push_back(std::max(smoke, 0.F));
-                voxels->flame.push_back(std::max(-smoke, 0.F));
-            }
-        }
-        voxels->heat = voxels->flame;
-        return voxels;
+    [[nodiscard]] std::shared_ptr<const voxels::VoxelFrame> frame(int index) const override {
+        auto frame = std::make_shared<voxels::VoxelFrame>();
+        voxels::for_each_voxel({}, glm::ivec3(2), [&](const glm::ivec3& tile) {
+            voxels::Block& block = frame->blocks.emplace_back(voxels::Block{16 * tile, glm::ivec3(16)});
+            voxels::for_each_voxel(block.first, block.first + block.size, [&](const glm::ivec3& voxel) {
+                const float value = smoke_((vec3(voxel) + 0.5F) / 16.F - 1.F, index);
+                const float flame = std::max(-value, 0.F);
+                block.scalars.push_back(glm::packHalf4x16({flame, 0, std::max(value, 0.F), flame}));
+            });
+        });
+        return frame;
     }
 
 private:

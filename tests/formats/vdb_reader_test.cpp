@@ -232,10 +232,10 @@ int survive_damage(const std::string& whole, int copies) {
             inspect_vdb(path);
             const auto volume =
                 open_vdb_volume({.path = path, .voxels = copy % 8 == 0 ? 0 : 24, .with_velocity = true});
-            const auto voxels = volume->frame(0);
-            for (const auto* field : {&voxels->smoke, &voxels->heat, &voxels->flame}) {
-                EXPECT_TRUE(std::ranges::all_of(*field, [](float v) { return v >= 0 && std::isfinite(v); })) << copy;
-            }
+            voxels::for_each_filled(*volume->frame(0), [&](const glm::ivec3& /*voxel*/, voxels::Texel texel) {
+                const glm::vec4 values = voxels::unpack(texel);
+                for (int i = 0; i < 4; ++i) EXPECT_TRUE(values[i] >= 0 && std::isfinite(values[i])) << copy;
+            });
         });
         refused += error.starts_with("cannot read") ? 1 : 0;
     }
@@ -366,7 +366,7 @@ TEST_F(VdbCorpus, EverySequenceMatchesItsTruth) {
         const auto volume = open_vdb_volume({.path = folder / name});
         std::vector<int64_t> empty;
         for (int frame = 0; frame < volume->facts().frames; ++frame) {
-            if (volume->frame(frame)->tiles.empty()) empty.push_back(sequence.numbers.at(frame));
+            if (volume->frame(frame)->blocks.empty()) empty.push_back(sequence.numbers.at(frame));
         }
         EXPECT_EQ(json(empty), wanted.at("empty"));
     }

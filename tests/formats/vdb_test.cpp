@@ -4,19 +4,19 @@
 
 #include <functional>
 
-#include "formats/vdb/voxel_tiles.hpp"
-#include "host/gas_snapshot.hpp"
+#include "brasa/brasa.h"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
 #include "support/vdb_reader.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::formats {
 namespace {
 
 using glm::dvec3;
 using glm::ivec3;
-using host::GasSnapshot;
 using testing::HasSubstr;
+using voxels::for_each_voxel;
 
 constexpr dvec3 origin(-1, 0.5, 2);
 constexpr double voxel_size = 0.25;
@@ -35,8 +35,8 @@ dvec3 face_centre(dvec3 voxel_centre, int axis) {
     return voxel_centre;
 }
 
-host::GasBlock make_block(const ivec3& first, const ivec3& end, int detail, uint8_t cell = 127) {
-    host::GasBlock block{.first = first, .size = end - first};
+voxels::Block make_block(const ivec3& first, const ivec3& end, int detail, uint8_t cell = 127) {
+    voxels::Block block{.first = first, .size = end - first};
     for_each_voxel(first, end, [&](const ivec3& voxel) {
         glm::vec4 velocity(0);
         for (int axis = 0; axis < 3; ++axis) {
@@ -54,7 +54,7 @@ host::GasBlock make_block(const ivec3& first, const ivec3& end, int detail, uint
 }
 
 /// Three blocks that straddle zero and fit no leaf, together from (-3, -2, -5) to (10, 9, 4).
-GasSnapshot make_gas(int detail) {
+voxels::VoxelFrame make_gas(int detail) {
     return {origin,
             voxel_size,
             detail,
@@ -63,9 +63,9 @@ GasSnapshot make_gas(int detail) {
 }
 constexpr size_t gas_voxels = size_t{13} * 11 * 9;
 
-test::VdbFile bake(const GasSnapshot& gas, const VdbOptions& options = {}) {
+test::VdbFile bake(const voxels::VoxelFrame& gas, const VdbOptions& options = {}) {
     const test::TempDir folder;
-    write_vdb(folder / "a.vdb", view_gas(gas), options);
+    write_vdb(folder / "a.vdb", gas, options);
     return test::read_vdb(folder / "a.vdb");
 }
 
@@ -132,8 +132,8 @@ TEST_P(VdbAxes, CentredVelocityIsTheFlowAtTheCentre) {
 }
 
 TEST_P(VdbAxes, StaggeredVelocityIsTheFlowOnTheFilesLowerFaces) {
-    GasSnapshot gas = make_gas(1);
-    for (host::GasBlock& block : gas.blocks) block.scalars.assign(block.scalars.size(), 0);
+    voxels::VoxelFrame gas = make_gas(1);
+    for (voxels::Block& block : gas.blocks) block.scalars.assign(block.scalars.size(), 0);
     const test::VdbGrid grid = bake(gas, {.up = GetParam(), .staggered = true}).grid("velocity");
     ASSERT_EQ(grid.voxels.size(), gas_voxels);
     int checked = 0;
@@ -149,7 +149,7 @@ TEST_P(VdbAxes, StaggeredVelocityIsTheFlowOnTheFilesLowerFaces) {
 }
 
 TEST(Vdb, TheLastFaceIsStillAtAWallAndCarriesOnInOpenAir) {
-    GasSnapshot gas{origin, voxel_size, 1, {make_block({0, 0, 0}, {1, 1, 1}, 1, 127 - BRASA_WALL_POS_Y)}};
+    voxels::VoxelFrame gas{origin, voxel_size, 1, {make_block({0, 0, 0}, {1, 1, 1}, 1, 127 - BRASA_WALL_POS_Y)}};
     gas.blocks[0].velocity[0] = glm::packHalf4x16({2, 4, 6, 0});
     EXPECT_EQ(bake(gas).grid("velocity").at({0, 0, 0}), glm::vec3(2, 2, 6));
     gas.blocks[0].cells[0] = 127 - BRASA_WALL_POS_Z;
@@ -157,10 +157,10 @@ TEST(Vdb, TheLastFaceIsStillAtAWallAndCarriesOnInOpenAir) {
 }
 
 TEST(Vdb, EmptyAirIsInactiveAndVelocityReachesTwoVoxelsPastTheGas) {
-    GasSnapshot gas{origin, voxel_size, 2, {make_block({-8, -8, -8}, {8, 8, 8}, 2)}};
-    std::vector<host::Texel>& scalars = gas.blocks[0].scalars;
+    voxels::VoxelFrame gas{origin, voxel_size, 2, {make_block({-8, -8, -8}, {8, 8, 8}, 2)}};
+    std::vector<voxels::Texel>& scalars = gas.blocks[0].scalars;
     scalars.assign(scalars.size(), glm::packHalf4x16(glm::vec4(1e-5F)));
-    scalars[voxel_index(ivec3(-1, 2, 15) + 16, ivec3(32))] = glm::packHalf4x16({0, 0, 0, 2});
+    scalars[voxels::voxel_index(ivec3(-1, 2, 15) + 16, ivec3(32))] = glm::packHalf4x16({0, 0, 0, 2});
     const test::VdbFile file = bake(gas);
     EXPECT_TRUE(file.grid("density").voxels.empty());
     EXPECT_EQ(file.grid("flame").voxels.size(), 1);
@@ -173,14 +173,14 @@ TEST(Vdb, EmptyAirIsInactiveAndVelocityReachesTwoVoxelsPastTheGas) {
 TEST(Vdb, AFailureKeepsTheOlderFile) {
     const test::TempDir folder;
     const std::filesystem::path path = folder.write("a.vdb", "old");
-    GasSnapshot gas = make_gas(1);
+    voxels::VoxelFrame gas = make_gas(1);
     EXPECT_THAT(test::error_of([&] {
                     const test::SizeLimit limit(2000);
-                    write_vdb(path, view_gas(gas));
+                    write_vdb(path, gas);
                 }),
                 HasSubstr("a.vdb: File too large"));
     gas.blocks[1].scalars[5] = glm::packHalf4x16({0, NAN, 0, 0});
-    EXPECT_THAT(test::error_of([&] { write_vdb(path, view_gas(gas)); }), HasSubstr("not finite"));
+    EXPECT_THAT(test::error_of([&] { write_vdb(path, gas); }), HasSubstr("not finite"));
     EXPECT_EQ(test::read_file(path), "old");
     EXPECT_EQ(folder.files().size(), 1);
 }

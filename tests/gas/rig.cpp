@@ -12,8 +12,7 @@ namespace brasa::test {
 namespace {
 
 using glm::ivec3;
-using host::GasBlock;
-using Texels = std::vector<host::Texel> GasBlock::*;
+using Texels = std::vector<voxels::Texel> voxels::Block::*;
 
 constexpr float test_brick_budget = 96;
 
@@ -29,23 +28,23 @@ ivec3 place_of(size_t index, ivec3 size) {
     return {i % size.x, i / size.x % size.y, i / (size.x * size.y)};
 }
 
-void each_texel(const host::GasSnapshot& gas, Texels field, int scale, const std::function<void(vec3, vec4)>& visit) {
+void each_texel(const voxels::VoxelFrame& gas, Texels field, int scale, const std::function<void(vec3, vec4)>& visit) {
     const double spacing = static_cast<double>(gas.voxel_size) / scale;
-    for (const GasBlock& block : gas.blocks) {
+    for (const voxels::Block& block : gas.blocks) {
         for (size_t i = 0; i < (block.*field).size(); ++i) {
             const glm::dvec3 voxel(block.first * scale + place_of(i, block.size * scale));
-            visit(vec3(gas.origin + (voxel + 0.5) * spacing), host::unpack((block.*field)[i]));
+            visit(vec3(gas.origin + (voxel + 0.5) * spacing), voxels::unpack((block.*field)[i]));
         }
     }
 }
 
-vec4 texel_at(const host::GasSnapshot& gas, Texels field, int scale, vec3 point) {
+vec4 texel_at(const voxels::VoxelFrame& gas, Texels field, int scale, vec3 point) {
     const ivec3 voxel(glm::floor((glm::dvec3(point) - gas.origin) * (scale / static_cast<double>(gas.voxel_size))));
-    for (const GasBlock& block : gas.blocks) {
+    for (const voxels::Block& block : gas.blocks) {
         const glm::u64vec3 local(glm::i64vec3(voxel - block.first * scale));
         const glm::u64vec3 size(block.size * scale);
         if (glm::all(glm::lessThan(local, size)))
-            return host::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
+            return voxels::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
     }
     return vec4(0);
 }
@@ -103,19 +102,19 @@ brasa_gas_def InEachStorage::air(ivec3 voxels, float voxel_size, int32_t walls) 
 }
 
 void Fields::each_scalar(const std::function<void(vec3, vec4)>& visit) const {
-    each_texel(snapshot, &GasBlock::scalars, snapshot.detail, visit);
+    each_texel(snapshot, &voxels::Block::scalars, snapshot.detail, visit);
 }
 
 void Fields::each_velocity(const std::function<void(vec3, vec3)>& visit) const {
-    each_texel(snapshot, &GasBlock::velocity, 1, [&](vec3 centre, vec4 faces) { visit(centre, faces); });
+    each_texel(snapshot, &voxels::Block::velocity, 1, [&](vec3 centre, vec4 faces) { visit(centre, faces); });
 }
 
 vec4 Fields::scalars_at(vec3 point) const {
-    return texel_at(snapshot, &GasBlock::scalars, snapshot.detail, point);
+    return texel_at(snapshot, &voxels::Block::scalars, snapshot.detail, point);
 }
 
 vec3 Fields::velocity_at(vec3 point) const {
-    return texel_at(snapshot, &GasBlock::velocity, 1, point);
+    return texel_at(snapshot, &voxels::Block::velocity, 1, point);
 }
 
 double Fields::amount(Channel channel, const std::function<bool(vec3)>& where) const {
@@ -166,7 +165,7 @@ double Fields::leak() const {
 
 bool same_voxels(const Fields& one, const Fields& other) {
     return std::ranges::is_permutation(
-        one.snapshot.blocks, other.snapshot.blocks, [](const GasBlock& a, const GasBlock& b) {
+        one.snapshot.blocks, other.snapshot.blocks, [](const voxels::Block& a, const voxels::Block& b) {
             return a.first == b.first && a.velocity == b.velocity && a.scalars == b.scalars;
         });
 }
@@ -282,13 +281,13 @@ void Rig::write(bool is_velocity, const std::function<vec4(vec3, float)>& value)
     const int scale = is_velocity ? 1 : fields.detail;
     const float spacing = fields.voxel_size / static_cast<float>(scale);
     const glm::uvec3 size(glm::make_vec3(fields.box_end) * scale);
-    std::vector<host::Texel> texels(size_t{size.x} * size.y * size.z);
+    std::vector<voxels::Texel> texels(size_t{size.x} * size.y * size.z);
     for (size_t i = 0; i < texels.size(); ++i) {
         const vec3 centre = vec3(glm::make_vec3(fields.origin)) + (vec3(place_of(i, size)) + 0.5F) * spacing;
         texels[i] = glm::packHalf4x16(value(centre, spacing));
     }
-    const host::HostBuffer staging(device(), sizeof(host::Texel) * texels.size());
-    std::memcpy(staging.bytes().data(), texels.data(), sizeof(host::Texel) * texels.size());
+    const host::HostBuffer staging(device(), sizeof(voxels::Texel) * texels.size());
+    std::memcpy(staging.bytes().data(), texels.data(), sizeof(voxels::Texel) * texels.size());
     device().run([&](VkCommandBuffer commands) {
         const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                       .imageExtent = {size.x, size.y, size.z}};

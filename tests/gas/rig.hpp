@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "brasa/brasa.hpp"
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 #include "support/vectors.hpp"
 
 namespace brasa::test {
@@ -36,7 +36,7 @@ brasa_emitter_def smoke_block(vec3 position, vec3 size);
 /// A gas's voxels at one moment, in world space.
 class Fields {
 public:
-    explicit Fields(host::GasSnapshot taken) : snapshot(std::move(taken)) {}
+    explicit Fields(voxels::VoxelFrame taken) : snapshot(std::move(taken)) {}
 
     void each_scalar(const std::function<void(vec3 centre, vec4 scalars)>& visit) const;
 
@@ -58,7 +58,7 @@ public:
     [[nodiscard]] double kinetic_energy() const;
     [[nodiscard]] double leak() const;
 
-    host::GasSnapshot snapshot;
+    voxels::VoxelFrame snapshot;
 };
 
 class Rig {

@@ -11,7 +11,7 @@ Context simulating_context() {
     return make_context(def);
 }
 
-size_t index_of(const host::GasBlock& block, ivec3 voxel) {
+size_t index_of(const voxels::Block& block, ivec3 voxel) {
     voxel = glm::clamp(voxel, ivec3(0), block.size - 1);
     const int index = voxel.x + block.size.x * (voxel.y + block.size.y * voxel.z);
     return static_cast<size_t>(index);
@@ -39,14 +39,14 @@ brasa_emitter_def block_between(vec3 low, vec3 high) {
 }
 
 float Surface::at(vec3 point) const {
-    const host::GasBlock& block = snapshot.blocks.front();
+    const voxels::Block& block = snapshot.blocks.front();
     const vec3 place = (point - vec3(snapshot.origin)) / snapshot.voxel_size - 0.5F;
     float total = 0;
     for (int i = 0; i < 8; ++i) {
         const ivec3 corner(i & 1, i >> 1 & 1, i >> 2);
         const vec3 shares = glm::mix(1.0F - glm::fract(place), glm::fract(place), vec3(corner));
         total += shares.x * shares.y * shares.z *
-                 host::unpack(block.scalars[index_of(block, ivec3(glm::floor(place)) + corner)]).z;
+                 voxels::unpack(block.scalars[index_of(block, ivec3(glm::floor(place)) + corner)]).z;
     }
     return total;
 }
@@ -54,11 +54,11 @@ float Surface::at(vec3 point) const {
 double Surface::volume(const std::function<bool(vec3)>& where) const {
     // Points in an even spread, which no flat surface lines up with.
     constexpr int points_per_voxel = 6;
-    const host::GasBlock& block = snapshot.blocks.front();
+    const voxels::Block& block = snapshot.blocks.front();
     int inside = 0;
     double count = 0;
     for (int i = 0; i < static_cast<int>(block.scalars.size()); ++i) {
-        if (host::unpack(block.scalars[static_cast<size_t>(i)]).z < 0.02F) continue;
+        if (voxels::unpack(block.scalars[static_cast<size_t>(i)]).z < 0.02F) continue;
         const vec3 voxel(i % block.size.x, i / block.size.x % block.size.y, i / block.size.x / block.size.y);
         for (int k = 0; k < points_per_voxel; ++k) {
             const vec3 offset = glm::fract(++count * glm::dvec3(0.8191725134, 0.6710436067, 0.5497004779));
@@ -79,12 +79,12 @@ float Surface::reach(vec3 from, vec3 way) const {
 }
 
 float Surface::top_speed() const {
-    const host::GasBlock& block = snapshot.blocks.front();
+    const voxels::Block& block = snapshot.blocks.front();
     float top = 0;
     for (size_t i = 0; i < block.scalars.size(); ++i) {
-        const float speed = glm::length(vec3(host::unpack(block.velocity[i])));
+        const float speed = glm::length(vec3(voxels::unpack(block.velocity[i])));
         if (std::isnan(speed)) return INFINITY;
-        if (host::unpack(block.scalars[i]).z > 0.5F) top = std::max(top, speed);
+        if (voxels::unpack(block.scalars[i]).z > 0.5F) top = std::max(top, speed);
     }
     return top;
 }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "brasa/brasa.hpp"
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 #include "support/vectors.hpp"
 
 namespace brasa::test {
@@ -21,7 +21,7 @@ brasa_emitter_def block_between(vec3 low, vec3 high);
 /// The surface that is drawn and baked, at one moment.
 class Surface {
 public:
-    explicit Surface(host::GasSnapshot taken) : snapshot(std::move(taken)) {}
+    explicit Surface(voxels::VoxelFrame taken) : snapshot(std::move(taken)) {}
 
     /// Over 0.5 inside; blended from the voxels around the point.
     [[nodiscard]] float at(vec3 point) const;
@@ -35,7 +35,7 @@ public:
     /// On the faces of the voxels inside.
     [[nodiscard]] float top_speed() const;
 
-    host::GasSnapshot snapshot;
+    voxels::VoxelFrame snapshot;
 };
 
 class Tank {

@@ -1,6 +1,7 @@
 #include "scene/fixtures.hpp"
 
 #include "base/param.hpp"
+#include "brasa/brasa_render.h"
 #include "support/files.hpp"
 
 namespace brasa::test {
@@ -34,10 +35,11 @@ public:
 
     [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
 
-    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override {
+    void view_tiles(int index, const TileViewer& viewer) const override {
         frames_read_->push_back(index);
-        const std::vector<float> smoke(scene::Voxels::tile_voxels, static_cast<float>(index + 1) / 5);
-        return std::make_shared<scene::Voxels>(scene::Voxels{.tiles = {glm::ivec3(0)}, .smoke = smoke});
+        const std::array<int32_t, 3> tile{};
+        const std::vector<float> smoke(BRASA_TILE_VOXELS, static_cast<float>(index + 1) / 5);
+        viewer({.tile_count = 1, .tiles = tile.data(), .smoke = smoke.data()});
     }
 
 private:

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "brasa/brasa_scene.h"
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 #include "scene/fixtures.hpp"
 #include "scene/player.hpp"
 #include "support/device.hpp"
@@ -128,15 +128,15 @@ protected:
         });
     }
 
-    host::GasSnapshot voxels(const Instance& instance, const char* gas = "fire") {
+    voxels::VoxelFrame voxels(const Instance& instance, const char* gas = "fire") {
         return host::read_gas(device(), context(), find(instance, gas).gas);
     }
 
-    host::GasSnapshot voxels_in_the_tools(std::string_view body, int ticks) {
+    voxels::VoxelFrame voxels_in_the_tools(std::string_view body, int ticks) {
         const scene::Scene scene = read(body);
         scene::Player player(scene, context());
         device().run([&](VkCommandBuffer commands) { player.record_steps_to(commands, ticks * tick); });
-        host::GasSnapshot played = host::read_gas(device(), context(), player.gas(index_of(scene, "fire")));
+        voxels::VoxelFrame played = host::read_gas(device(), context(), player.gas(index_of(scene, "fire")));
         const brasa_world_def world = brasa_default_world_def();
         check(brasa_set_world(context(), &world));
         return played;
@@ -148,10 +148,10 @@ private:
     Context context_ = make_context(device().context_def());
 };
 
-float smoke_in(const host::GasSnapshot& gas) {
+float smoke_in(const voxels::VoxelFrame& gas) {
     float sum = 0;
-    for (const host::GasBlock& block : gas.blocks) {
-        for (const host::Texel texel : block.scalars) sum += host::unpack(texel).z;
+    for (const voxels::Block& block : gas.blocks) {
+        for (const voxels::Texel texel : block.scalars) sum += voxels::unpack(texel).z;
     }
     return sum;
 }
@@ -168,7 +168,7 @@ collider.ball = { radius = 0.1, position = [0, 0.25, 0] }
 force.draught = { strength = { keys = [[0, 0], [1, 50]] } })";
 
 TEST_F(InstanceTest, GivesTheVoxelsThatTheToolsDo) {
-    const host::GasSnapshot expected = voxels_in_the_tools(lively, 4);
+    const voxels::VoxelFrame expected = voxels_in_the_tools(lively, 4);
     ASSERT_GT(smoke_in(expected), 0);
     {
         const Instance instance = make(load(lively), BRASA_SCENE_SET_WORLD);
@@ -193,7 +193,7 @@ TEST_F(InstanceTest, GivesTheVoxelsThatTheToolsDo) {
 
 TEST_F(InstanceTest, KeepsItsOwnGasesAndItsOwnTime) {
     const std::string burning = std::string(box) + "emitter.burner = { fuel = { keys = [[0, 0], [0.05, 1]] } }\n";
-    const host::GasSnapshot expected = voxels_in_the_tools(burning, 3);
+    const voxels::VoxelFrame expected = voxels_in_the_tools(burning, 3);
     const Instance first = make(load(burning));
     const Instance empty = make(load(box));
     const Instance pair =
@@ -208,7 +208,7 @@ TEST_F(InstanceTest, KeepsItsOwnGasesAndItsOwnTime) {
     EXPECT_GT(smoke_in(voxels(pair)), 0);
     EXPECT_GT(smoke_in(voxels(pair, "other")), 0);
 
-    const host::GasSnapshot bystander = voxels(pair);
+    const voxels::VoxelFrame bystander = voxels(pair);
     ok(brasa_scene_reset(first.get()));
     device().run([&](VkCommandBuffer commands) { ok(brasa_scene_cmd_warm_up(first.get(), commands, 3 * tick)); });
     EXPECT_TRUE(voxels(first) == expected);

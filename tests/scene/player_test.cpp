@@ -1,7 +1,7 @@
 // The player on a device, against the C API driven by hand and against where things must end up.
 #include "scene/player.hpp"
 
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 #include "scene/fixtures.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
@@ -16,7 +16,7 @@ using scene::Steps;
 // Compiling the kernels is slow on a CPU, so a test plays all its scenes in one context.
 class PlayerTest : public testing::Test {
 protected:
-    host::GasSnapshot play(const Scene& scene, int frames) {
+    voxels::VoxelFrame play(const Scene& scene, int frames) {
         Player player(scene, context());
         device().run([&](VkCommandBuffer commands) {
             for (int frame = 1; frame <= frames; ++frame) player.record_steps_to(commands, scene.frame_time(frame));
@@ -30,13 +30,13 @@ private:
     Context context_ = make_context(device().context_def());
 };
 
-float smoke_at(const host::GasSnapshot& gas, const glm::dvec3& point) {
+float smoke_at(const voxels::VoxelFrame& gas, const glm::dvec3& point) {
     const glm::ivec3 voxel = glm::floor((point - gas.origin) / double{gas.voxel_size});
-    for (const host::GasBlock& block : gas.blocks) {
+    for (const voxels::Block& block : gas.blocks) {
         const glm::ivec3 at = voxel - block.first;
         if (glm::any(glm::lessThan(at, glm::ivec3(0))) || glm::any(glm::greaterThanEqual(at, block.size))) continue;
         const int index = at.x + block.size.x * (at.y + block.size.y * at.z);
-        return host::unpack(block.scalars.at(static_cast<size_t>(index))).z;
+        return voxels::unpack(block.scalars.at(static_cast<size_t>(index))).z;
     }
     return -1;
 }
@@ -95,7 +95,7 @@ emitter.burner = { radius = 0.25 })");
             check(brasa_cmd_step(by_hand.get(), commands, 1.0F / 24));
         }
     });
-    const host::GasSnapshot expected = host::read_gas(device(), by_hand.get(), gas);
+    const voxels::VoxelFrame expected = host::read_gas(device(), by_hand.get(), gas);
     EXPECT_GT(smoke_at(expected, {0, 0, 0}), 0);
     EXPECT_TRUE(host::read_gas(device(), played.get(), player.gas(index_of(scene, "fire"))) == expected);
 }
@@ -103,7 +103,7 @@ emitter.burner = { radius = 0.25 })");
 TEST_F(PlayerTest, KeysActWithinAFrameAndFromTimeZero) {
     // Out and back within one frame. Created anywhere but at its first key, it would also mark the origin.
     const std::string path = "position = { keys = [[0, [0.3, 0, 0]], [0.05, [0.8, 0, 0]], [0.1, [0.3, 0, 0]]] }";
-    const host::GasSnapshot gas = play(read(std::string(still_air) + path, {"scene.fps=10"}), 1);
+    const voxels::VoxelFrame gas = play(read(std::string(still_air) + path, {"scene.fps=10"}), 1);
     EXPECT_GT(smoke_at(gas, {0.8, 0, 0}), 0.5);
     EXPECT_EQ(smoke_at(gas, {-0.01, 0, 0}), 0);
 }
@@ -114,7 +114,7 @@ TEST_F(PlayerTest, AKeyThatLeapsLeavesNoTrail) {
           "keys = [[0, [0.7, 0, 0]], [0.02, [0.7, 0, 0]], [0.0201, [0.7, 2, 0]], [0.03, [-0.7, 2, 0]], "
           "[0.0301, [-0.7, 0, 0]], [0.06, [-0.7, 0, 0]]], loop = true"}) {
         const std::string path = fmt::format("position = {{ {} }}", keys);
-        const host::GasSnapshot gas = play(read(std::string(still_air) + path, {"scene.max_step=0.005"}), 2);
+        const voxels::VoxelFrame gas = play(read(std::string(still_air) + path, {"scene.max_step=0.005"}), 2);
         EXPECT_GT(smoke_at(gas, {-0.7, 0, 0}), 0.5) << keys;
         EXPECT_GT(smoke_at(gas, {0.7, 0, 0}), 0.5) << keys;
         EXPECT_EQ(smoke_at(gas, {0, 0, 0}), 0) << keys;
@@ -123,7 +123,7 @@ TEST_F(PlayerTest, AKeyThatLeapsLeavesNoTrail) {
 
 TEST_F(PlayerTest, ABoxFollowsItsEmitter) {
     const std::string path = "position = { keys = [[0, [0, 0, 0]], [0.2, [3, 0, 0]]] }";
-    const host::GasSnapshot gas = play(read(std::string(still_air) + path, {"air.attach=pen"}), 6);
+    const voxels::VoxelFrame gas = play(read(std::string(still_air) + path, {"air.attach=pen"}), 6);
     EXPECT_GT(smoke_at(gas, {3, 0, 0}), 0.5);
     EXPECT_GT(smoke_at(gas, {2.2, 0, 0}), 0.5);
     EXPECT_EQ(smoke_at(gas, {3.9, 0, 0}), 0);
@@ -140,7 +140,7 @@ clip = "walk"
 speed = 15
 scale = 0.5
 position = [-0.5, -0.2, -0.2])";
-    const host::GasSnapshot gas = play(read(std::string(still_air) + mesh), 3);
+    const voxels::VoxelFrame gas = play(read(std::string(still_air) + mesh), 3);
     EXPECT_GT(smoke_at(gas, {0.22, -0.05, -0.05}), 0.2);
     EXPECT_EQ(smoke_at(gas, {0.6, -0.05, -0.05}), 0);
     EXPECT_EQ(smoke_at(gas, {0.22, 0.45, -0.05}), 0);

@@ -47,7 +47,7 @@ TEST(Ramps, TakeTheirOwnColoursFromAPaletteThatHasThem) {
 }
 
 Field field_of(glm::ivec3 size, const std::function<glm::vec2(glm::ivec3)>& matter_and_heat) {
-    Voxels voxels{.size = size};
+    DenseGrid voxels{.size = size};
     voxels.for_each([&](const glm::ivec3& voxel, size_t) {
         const glm::vec2 values = matter_and_heat(voxel);
         voxels.smoke.push_back(values.x);
@@ -183,7 +183,7 @@ TEST(AntiFlicker, HoldsAPixelThatWaversAndFollowsTheFlowInAnyUnit) {
 
 TEST(Dissolve, LeavesTheStartAloneAndNearlyNothingAtTheEnd) {
     const auto block = [](int, int) {
-        return Voxels{.size = glm::ivec3(24), .smoke = std::vector<float>(24 * 24 * 24, 1)};
+        return DenseGrid{.size = glm::ivec3(24), .smoke = std::vector<float>(24 * 24 * 24, 1)};
     };
     const Volume volume = dissolving({.frames = 20, .load = block, .longest_side = 24});
     std::vector<double> shares;

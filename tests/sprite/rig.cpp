@@ -5,8 +5,8 @@
 #include "export/sheet/assets.hpp"
 #include "export/sheet/script.hpp"
 #include "formats/vdb/vdb.hpp"
-#include "formats/vdb/voxel_tiles.hpp"
 #include "support/device.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::test {
 
@@ -117,7 +117,7 @@ std::string SheetTest::sequence(const std::string& stem, int count, const std::f
     for (int i = 0; i < count; ++i) {
         std::vector<uint64_t> scalars;
         const glm::vec4 shape = ball(i);
-        formats::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
+        voxels::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
             const float depth = shape.w - glm::distance(glm::vec3(voxel - size / 2) + 0.5F, glm::vec3(shape));
             scalars.push_back(glm::packHalf4x16({0, 0, glm::clamp(depth + 0.5F, 0.F, 1.F), 0}));
         });

@@ -133,7 +133,7 @@ TEST(FineVolumes, AreAskedForOneOrTwoVoxelsAPixel) {
     int asked = 0;
     sprite::Volume volume{.load = [&](int, int voxels) {
         asked = voxels;
-        return sprite::Voxels{.size = glm::ivec3(8), .axes = glm::mat3(0.125), .smoke = std::vector<float>(512, 1)};
+        return sprite::DenseGrid{.size = glm::ivec3(8), .axes = glm::mat3(0.125), .smoke = std::vector<float>(512, 1)};
     }};
     const sprite::Action action{.moment = [&](int) { return sprite::Moment{.volumes = {{&volume}}}; }};
     for (const int size : {32, 64}) {
@@ -150,7 +150,7 @@ TEST_F(Volumes, AFileIsFilteredDownAndKeepsItsAmount) {
     const scene::Scene loaded = sheet::read_sprite_scene(sheet::source_for({ball}), {});
     const sprite::Volume source = sheet::volume_of(loaded.nodes[loaded.volumes().at(0)]);
     for (const int count : {5, 48}) {
-        const sprite::Voxels voxels = source.load(0, count);
+        const sprite::DenseGrid voxels = source.load(0, count);
         EXPECT_LE(std::max({voxels.size.x, voxels.size.y, voxels.size.z}), std::min(count + 2, 24));
         const double amount =
             std::accumulate(voxels.smoke.begin(), voxels.smoke.end(), 0.0) * glm::determinant(voxels.axes);
@@ -160,7 +160,7 @@ TEST_F(Volumes, AFileIsFilteredDownAndKeepsItsAmount) {
 
 TEST(FlatVolumes, ShowFromAbove) {
     const sprite::Volume fog{.load = [](int, int) {
-        return sprite::Voxels{
+        return sprite::DenseGrid{
             .size = {48, 1, 48}, .axes = glm::mat3(1.F / 48), .smoke = std::vector<float>(48 * 48, 0.01F)};
     }};
     const sprite::Action action{.moment = [&](int) { return sprite::Moment{.volumes = {{&fog}}}; }};
@@ -240,9 +240,10 @@ std::pair<int, int> seam_and_step(const Sheet& sheet) {
 
 TEST_F(Sequences, AFadeMakesTheSeamAnOrdinaryStep) {
     const std::string first = sequence("drift", 14, [](int i) { return glm::vec4(0.7 * i - 4.5, 0, 0, 6); });
-    const auto [cut, step] = seam_and_step(draw({.volumes = {first}}));
+    const std::vector<std::string> one_scale{"sprite.pixels_per_metre=20"};
+    const auto [cut, step] = seam_and_step(draw({.volumes = {first}}, one_scale));
     EXPECT_GT(cut, 2 * step);
-    EXPECT_LE(seam_and_step(draw({.volumes = {first + ":::14,1,6"}})).first, step);
+    EXPECT_LE(seam_and_step(draw({.volumes = {first + ":::14,1,6"}}, one_scale)).first, step);
 }
 
 TEST_F(Sequences, PlayOnTheFramesOfAClip) {
@@ -405,6 +406,22 @@ TEST_F(Models, DoNotHideASmallVolumeInsideALimb) {
     };
     EXPECT_TRUE(flame_shown("flame:0.2:0,0,-0.15@rig:hand.r"));
     EXPECT_FALSE(flame_shown("flame:0.2:0.5,0,-0.15"));
+}
+
+TEST_F(Volumes, AGasThinsTowardOpenFacesByItsEdgeFade) {
+    const std::string full_box = scene(R"(scene = { fps = 4, frames = 1, max_step = 0.25 }
+gas.fog = { size = [1, 1, 1], position = [0, 0, 0], voxel_size = 0.0625, buoyancy = 0, turbulence = 0, smoke_decay = 0 }
+emitter.all = { shape = "box", size = [2, 2, 2], position = [0, 0, 0], fuel = 0, smoke = 1, noise = 0, once = true }
+sprite = { outline = false, coarsen = false })");
+    const auto box_with = [&](const std::vector<std::string>& overrides) {
+        return Frame(draw({.subject = full_box, .frames = 1}, overrides)).box();
+    };
+    const glm::ivec4 whole = box_with({"fog.edge_fade=0", "fog.walls=[\"-y\"]"});
+    const glm::ivec4 faded = box_with({"fog.walls=[\"-y\"]"});
+    EXPECT_NEAR(whole.z - whole.x, 16, 1);
+    EXPECT_GT(faded.x, whole.x);
+    EXPECT_GT(faded.y, whole.y);
+    EXPECT_EQ(faded.w, whole.w);
 }
 
 TEST_F(Models, CarryALoopingEffectOnABone) {

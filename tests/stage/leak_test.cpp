@@ -5,13 +5,14 @@
 #include <cmath>
 #include <functional>
 
-#include "formats/vdb/voxel_tiles.hpp"
+#include "brasa/brasa_vulkan.h"
+#include "voxels/frame.hpp"
 
 namespace brasa::stage {
 namespace {
 
-using formats::for_each_voxel;
 using glm::ivec3;
+using voxels::for_each_voxel;
 
 ivec3 unit(int axis) {
     return {axis == 0, axis == 1, axis == 2};
@@ -74,8 +75,8 @@ struct Flow {
     /// Open upper faces need one more layer of voxels to hold them.
     [[nodiscard]] ivec3 end() const { return first + size + (open_sides ? 1 : 0); }
 
-    [[nodiscard]] host::GasBlock block(const ivec3& from, const ivec3& to) const {
-        host::GasBlock block{.first = from, .size = to - from};
+    [[nodiscard]] voxels::Block block(const ivec3& from, const ivec3& to) const {
+        voxels::Block block{.first = from, .size = to - from};
         for_each_voxel(from, to, [&](const ivec3& voxel) {
             glm::vec4 velocity(0);
             uint32_t cell = is_fluid(voxel) ? BRASA_CELL_FLUID : 0;
@@ -90,7 +91,7 @@ struct Flow {
         return block;
     }
 
-    [[nodiscard]] host::GasSnapshot snapshot() const { return {.voxel_size = 0.1F, .blocks = {block(first, end())}}; }
+    [[nodiscard]] voxels::VoxelFrame frame() const { return {.voxel_size = 0.1F, .blocks = {block(first, end())}}; }
 
     /// The sums of squares of the gradient and of the curl.
     [[nodiscard]] glm::dvec2 energies() const {
@@ -118,8 +119,8 @@ bool maze(ivec3 voxel, int axis) {
 
 TEST(Leak, IsOneForAGradientAndZeroForACurl) {
     for (const bool open_sides : {true, false}) {
-        EXPECT_NEAR(bench::measure_leak(Flow{.open_sides = open_sides, .curl = 0}.snapshot()), 1, 1e-8);
-        EXPECT_NEAR(bench::measure_leak(Flow{.open_sides = open_sides, .gradient = 0}.snapshot()), 0, 1e-8);
+        EXPECT_NEAR(bench::measure_leak(Flow{.open_sides = open_sides, .curl = 0}.frame()), 1, 1e-8);
+        EXPECT_NEAR(bench::measure_leak(Flow{.open_sides = open_sides, .gradient = 0}.frame()), 0, 1e-8);
     }
 }
 
@@ -127,9 +128,9 @@ TEST(Leak, IsTheGradientsShareOfAMix) {
     for (const bool open_sides : {true, false}) {
         for (const float gradient : {1.0F, 1.0F / 32}) {
             Flow flow{.open_sides = open_sides, .gradient = gradient};
-            EXPECT_NEAR(bench::measure_leak(flow.snapshot()), leak_of(flow.energies()), 1e-8);
+            EXPECT_NEAR(bench::measure_leak(flow.frame()), leak_of(flow.energies()), 1e-8);
             flow.has_wall = maze;
-            EXPECT_NEAR(bench::measure_leak(flow.snapshot()), leak_of(flow.energies()), 1e-8);
+            EXPECT_NEAR(bench::measure_leak(flow.frame()), leak_of(flow.energies()), 1e-8);
         }
     }
 }
@@ -138,7 +139,7 @@ TEST(Leak, JoinsBlocksThatTouchAndSpansThoseFarApart) {
     const Flow near;
     const Flow far{.first = {1048570, -900001, 7}, .open_sides = false, .gradient = 0.25F};
     const ivec3 end = near.end();
-    const host::GasSnapshot gas{
+    const voxels::VoxelFrame gas{
         .voxel_size = 0.1F,
         .blocks = {near.block(near.first, {4, end.y, end.z}), near.block({4, near.first.y, near.first.z}, end),
                    far.block(far.first, far.end())}};
@@ -146,9 +147,9 @@ TEST(Leak, JoinsBlocksThatTouchAndSpansThoseFarApart) {
 }
 
 /// Four cells along x with closed sides. A piston closes the first face; `speeds` are those of the five faces.
-host::GasSnapshot pipe(const std::array<float, 5>& speeds, bool open_end) {
+voxels::VoxelFrame pipe(const std::array<float, 5>& speeds, bool open_end) {
     const auto cell = [](uint32_t faces) { return static_cast<uint8_t>(BRASA_CELL_FLUID | faces); };
-    host::GasBlock block{.size = {5, 1, 1}, .cells = {cell(2), cell(3), cell(3), cell(open_end ? 3 : 1), 0}};
+    voxels::Block block{.size = {5, 1, 1}, .cells = {cell(2), cell(3), cell(3), cell(open_end ? 3 : 1), 0}};
     for (const float speed : speeds) block.velocity.push_back(glm::packHalf4x16({speed, 0, 0, 0}));
     return {.voxel_size = 1, .blocks = {block}};
 }
@@ -165,15 +166,15 @@ TEST(Leak, ForgivesASealedRegionItsMeanDivergence) {
 
 TEST(Leak, IsZeroForStillGasAndNanForBrokenGas) {
     EXPECT_EQ(bench::measure_leak({}), 0);
-    EXPECT_EQ(bench::measure_leak(Flow{.gradient = 0, .curl = 0}.snapshot()), 0);
+    EXPECT_EQ(bench::measure_leak(Flow{.gradient = 0, .curl = 0}.frame()), 0);
     EXPECT_TRUE(std::isnan(bench::measure_leak(pipe({0, 1, INFINITY, 1, 1}, true))));
 }
 
 TEST(LongLeak, ConvergesOnLargeGridsWithAndWithoutThinWalls) {
     Flow flow{.size = ivec3(128), .open_sides = false};
-    EXPECT_NEAR(bench::measure_leak(flow.snapshot()), leak_of(flow.energies()), 1e-8);
+    EXPECT_NEAR(bench::measure_leak(flow.frame()), leak_of(flow.energies()), 1e-8);
     flow.has_wall = maze;
-    EXPECT_NEAR(bench::measure_leak(flow.snapshot()), leak_of(flow.energies()), 1e-8);
+    EXPECT_NEAR(bench::measure_leak(flow.frame()), leak_of(flow.energies()), 1e-8);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include "export/sheet/recording.hpp"
 #include "host/catalogue.hpp"
-#include "host/gas_snapshot.hpp"
 #include "model/handles.hpp"
 #include "model/node_edits.hpp"
 #include "model/wireframes.hpp"
@@ -99,7 +98,7 @@ TEST(StudioView, ScalingChangesWhatTheShapeHas) {
 }
 
 TEST(StudioView, ASliceIsUprightAndInRealUnits) {
-    host::GasBlock block{.size = {2, 2, 2}};
+    voxels::Block block{.size = {2, 2, 2}};
     for (int i = 0; i < 8; ++i) block.scalars.push_back(glm::packHalf4x16({0.5, 0, i, 0}));  // smoke is x + 2y + 4z
     const auto cut = [&](Field field, int axis, double place) {
         scene::Bounds reach;

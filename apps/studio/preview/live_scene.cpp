@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "export/sheet/recording.hpp"
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 #include "scene/view.hpp"
 #include "scene/volume_node.hpp"
 

@@ -1,10 +1,10 @@
 #include "preview/slice.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "formats/vdb/voxel_tiles.hpp"
-#include "host/gas_snapshot.hpp"
+#include "voxels/sequence.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -55,10 +55,10 @@ public:
     void cut(ivec3 first, ivec3 size, Read value_at) {
         const ivec3 from = glm::max(first, low_), to = glm::min(first + size, end_);
         const int axis = slice_.choice.axis;
-        formats::for_each_voxel(from, to, [&](const ivec3& voxel) {
+        voxels::for_each_voxel(from, to, [&](const ivec3& voxel) {
             const int x = axis == 0 ? end_.z - 1 - voxel.z : voxel.x - low_.x;
             const int y = axis == 1 ? voxel.z - low_.z : end_.y - 1 - voxel.y;
-            slice_.values[formats::voxel_index({x, y, 0}, {slice_.size, 1})] = value_at(voxel - first);
+            slice_.values[voxels::voxel_index({x, y, 0}, {slice_.size, 1})] = value_at(voxel - first);
         });
     }
 
@@ -81,12 +81,12 @@ private:
     Slice slice_;
 };
 
-float value_in(const host::GasBlock& block, Field field, int detail, const ivec3& voxel) {
-    const size_t index = formats::voxel_index(voxel, block.size * detail);
-    if (field <= Field::flame) return host::unpack(block.scalars[index])[static_cast<int>(field)];
+float value_in(const voxels::Block& block, Field field, int detail, const ivec3& voxel) {
+    const size_t index = voxels::voxel_index(voxel, block.size * detail);
+    if (field <= Field::flame) return voxels::unpack(block.scalars[index])[static_cast<int>(field)];
     if (field == Field::solids)
         return static_cast<float>(6 - std::popcount(block.cells[index] & unsigned{BRASA_WALL_ALL}));
-    const glm::vec3 velocity = host::unpack(block.velocity[index]);
+    const glm::vec3 velocity = voxels::unpack(block.velocity[index]);
     if (field == Field::speed) return glm::length(velocity);
     return velocity[static_cast<int>(field) - static_cast<int>(Field::velocity_x)];
 }
@@ -99,13 +99,13 @@ std::span<const FieldName> fields_of_kind(std::string_view kind) {
     return gas_fields;
 }
 
-Slice slice_of(const host::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach) {
-    for (const host::GasBlock& block : gas.blocks) reach.add({block.first, block.first + block.size});
+Slice slice_of(const voxels::VoxelFrame& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach) {
+    for (const voxels::Block& block : gas.blocks) reach.add({block.first, block.first + block.size});
     if (reach.empty()) return {.choice = choice};
     const int detail = choice.field <= Field::flame ? gas.detail : 1;
     const bool is_heat = choice.field == Field::heat;
     Cutter cutter(choice, ivec3(reach.low) * detail, ivec3(reach.high) * detail, std::nanf(""));
-    for (const host::GasBlock& block : gas.blocks) {
+    for (const voxels::Block& block : gas.blocks) {
         cutter.cut(block.first * detail, block.size * detail, [&](const ivec3& voxel) {
             const float value = value_in(block, choice.field, detail, voxel);
             return is_heat ? ambient + 1000 * value : value;
@@ -115,17 +115,13 @@ Slice slice_of(const host::GasSnapshot& gas, const SliceChoice& choice, float am
 }
 
 Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice) {
-    const ivec3 size = volume.volume.voxels->facts().size;
-    const std::shared_ptr<const scene::Voxels> voxels = volume.volume.voxels->frame(frame);
-    const std::vector<float>& field = choice.field == Field::heat    ? voxels->heat
-                                      : choice.field == Field::flame ? voxels->flame
-                                                                     : voxels->smoke;
-    const ivec3 tile(scene::Voxels::tile_side);
+    const auto& sequence = dynamic_cast<const voxels::Sequence&>(*volume.volume.voxels);
+    const ivec3 size = sequence.facts().size;
+    const std::shared_ptr<const voxels::VoxelFrame> shown = sequence.frame(frame);
+    const Field field = choice.field == Field::heat || choice.field == Field::flame ? choice.field : Field::smoke;
     Cutter cutter(choice, ivec3(0), size, 0);
-    for (size_t i = 0; i < voxels->tiles.size() && !field.empty(); ++i) {
-        cutter.cut(voxels->tiles[i] * tile, tile, [&](const ivec3& voxel) {
-            return field[i * scene::Voxels::tile_voxels + formats::voxel_index(voxel, tile)];
-        });
+    for (const voxels::Block& block : shown->blocks) {
+        cutter.cut(block.first, block.size, [&](const ivec3& voxel) { return value_in(block, field, 1, voxel); });
     }
     const auto& settings = std::get<scene::VolumeSettings>(volume.record);
     const double side = settings.size[static_cast<size_t>(choice.axis)] * settings.volume.scale;

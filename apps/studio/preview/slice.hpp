@@ -6,10 +6,7 @@
 
 #include "formats/image/image.hpp"
 #include "scene/scene.hpp"
-
-namespace brasa::host {
-struct GasSnapshot;
-}
+#include "voxels/frame.hpp"
 
 namespace brasa::studio {
 
@@ -46,7 +43,7 @@ struct Slice {
 };
 
 /// `reach` is the velocity voxels to cover. It grows to hold the gas, so a sparse one does not jump about.
-Slice slice_of(const host::GasSnapshot& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach);
+Slice slice_of(const voxels::VoxelFrame& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach);
 
 /// In the volume's own voxels. `metres` counts from its centre.
 Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice);

@@ -16,7 +16,7 @@ int longest_of(const glm::ivec3& size) {
 }
 
 /// A volume that can be opened again at the resolution which the pixels turn out to need.
-class ResizableVolume final : public scene::Volume {
+class ResizableVolume final : public voxels::Sequence {
 public:
     explicit ResizableVolume(scene::VolumeRequest request)
         : request_(std::move(request)), is_fixed_(request_.voxels > 0) {
@@ -26,10 +26,12 @@ public:
     }
 
     [[nodiscard]] const scene::VolumeFacts& facts() const override { return first_->facts(); }
-    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override { return first_->frame(index); }
+    [[nodiscard]] std::shared_ptr<const voxels::VoxelFrame> frame(int index) const override {
+        return first_->frame(index);
+    }
 
     /// Not for several threads at once.
-    [[nodiscard]] const scene::Volume& with_voxels(int voxels) const {
+    [[nodiscard]] const voxels::Sequence& with_voxels(int voxels) const {
         const int own = longest_of(facts().size);
         const bool is_whole = own < sprite::survey_voxels && request_.built_in.empty();
         if (is_fixed_ || voxels == sprite::survey_voxels || (is_whole && voxels >= own)) return *first_;
@@ -44,8 +46,8 @@ public:
 private:
     scene::VolumeRequest request_;
     bool is_fixed_;
-    std::shared_ptr<const scene::Volume> first_;
-    mutable std::shared_ptr<const scene::Volume> second_;
+    std::shared_ptr<const voxels::Sequence> first_;
+    mutable std::shared_ptr<const voxels::Sequence> second_;
     mutable int second_voxels_ = 0;
 };
 
@@ -58,31 +60,22 @@ public:
     }
 };
 
-sprite::Voxels dense_frame(const scene::Volume& volume, int index, const glm::dvec3& centre) {
+/// Centred on `centre`, in the volume's own space.
+sprite::DenseGrid dense_frame(const voxels::Sequence& volume, int index, const glm::dvec3& centre, bool is_liquid) {
     const scene::VolumeFacts& facts = volume.facts();
-    sprite::Voxels dense{.size = facts.size,
-                         .axes = glm::dmat3(facts.voxel_to_own),
-                         .origin = glm::dvec3(facts.voxel_to_own[3]) - centre};
-    if (dense.count() > sprite::most_voxels) {
+    if (voxels::voxel_count(facts.size) > sprite::most_voxels) {
         fail(BRASA_ERROR_LIMIT, "a volume of {} x {} x {} voxels is too fine for a sprite; lower its `voxels`",
              facts.size.x, facts.size.y, facts.size.z);
     }
-    const std::shared_ptr<const scene::Voxels> sparse = volume.frame(index);
-    const auto whole = [&](const std::vector<float>& field) {
-        return field.empty() ? field : sparse->dense(field, facts.size);
-    };
-    dense.smoke = whole(sparse->smoke);
-    dense.flame = whole(sparse->flame);
-    if (facts.look.temperature > dullest_glow) dense.heat = whole(sparse->heat);
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::vector<float> speeds = whole(sparse->velocity[static_cast<size_t>(axis)]);
-        if (!speeds.empty()) dense.velocity.resize(speeds.size());
-        for (size_t i = 0; i < speeds.size(); ++i) dense.velocity[i][axis] = speeds[i];
-    }
-    return dense;
+    const bool glows = !is_liquid && facts.look.temperature > dullest_glow;
+    sprite::DenseGrid grid =
+        sprite::resample(*volume.frame(index), {.box = {{}, facts.size}, .with_heat = glows, .is_liquid = is_liquid});
+    grid.axes = glm::dmat3(facts.voxel_to_own);
+    grid.origin = glm::dvec3(facts.voxel_to_own[3]) - centre;
+    return grid;
 }
 
-/// Each key that the node does not give itself.
+/// Copies the look in [sprite] to the node, but for the keys that the node gives itself.
 void inherit_look(scene::Node& node, const scene::Node& sprite) {
     for (const brasa_param& key : scene::with_sprite_look(0, {})) {
         const scene::Value* value = sprite.written.find(key.name);
@@ -109,16 +102,12 @@ sprite::Volume volume_of(const scene::Node& node) {
     const auto& settings = std::get<scene::VolumeSettings>(node.record);
     const glm::dvec3 box = source->facts().box.size();
     const bool is_liquid = settings.volume.liquid != 0;
+    const auto load = [source, is_liquid](int frame, int voxels) {
+        return dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre(), is_liquid);
+    };
     sprite::Volume volume{.frames = source->facts().frames,
                           .seamless = settings.fade > 0,
-                          .load =
-                              [source, is_liquid](int frame, int voxels) {
-                                  sprite::Voxels dense =
-                                      dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre());
-                                  if (is_liquid) dense.foam = std::exchange(dense.flame, {});
-                                  if (is_liquid) dense.heat = {};
-                                  return dense;
-                              },
+                          .load = load,
                           .longest_side = static_cast<float>(std::max({box.x, box.y, box.z})),
                           .voxels = settings.voxels,
                           .solid = settings.volume.solid != 0 || is_liquid};

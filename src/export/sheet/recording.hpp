@@ -6,7 +6,7 @@
 
 namespace brasa::sheet {
 
-struct Shoot {
+struct RecordingOptions {
     int frames = 1;
     double seconds = 1;     ///< that those frames span; frame i, from 0, is (i + 1) / frames of the way
     int fade = 0;           ///< more frames, which fade into the first ones
@@ -17,8 +17,10 @@ struct Shoot {
 /// The longer side of what the scene's own camera shows, in metres.
 double picture_size(const scene::Scene& scene);
 
-/// A volume for each gas, in the scene's space, and in colours that come from the gas's look.
-std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Shoot& shoot, host::Device& device,
-                                         const host::Progress& progress);
+/// A volume for each gas, in the scene's space, and in colours that come from the gas's look. The simulation's
+/// warnings are appended to `warnings`.
+std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const RecordingOptions& options,
+                                         host::Device& device, const host::Progress& progress,
+                                         std::vector<std::string>& warnings);
 
 }  // namespace brasa::sheet

@@ -77,13 +77,14 @@ Script::Script(const scene::Scene& scene)
     for (const auto& [node, effect] : effects_) {
         if (scene.nodes[node].in_scene) add_effect(node, clips.empty() ? "" : clips.front());
     }
-    std::vector<int> frames(takes_.size());
-    std::ranges::transform(takes_, frames.begin(), &Take::frames);
+    std::vector<int> frames(plans_.size());
+    std::ranges::transform(plans_, frames.begin(), &ActionPlan::frames);
     sprite::lay_out(frames, style_);  // so that a sheet which cannot fit is refused before any simulation
 }
 
 std::vector<std::string> Script::chosen_clips() const {
     std::vector<std::string> all;
+    for (const std::string& warning : simulation_warnings_) add_once(all, warning);
     std::vector<std::string> chosen;
     for (const Node& node : scene_.nodes) {
         if (!is_shown_model(node)) continue;
@@ -97,12 +98,12 @@ std::vector<std::string> Script::chosen_clips() const {
     return chosen.empty() ? all : chosen;
 }
 
-Script::Take Script::take_with(const std::string& clip, std::optional<size_t> effect) const {
-    Take take{.name = clip, .scene = scene_, .effect = effect};
+Script::ActionPlan Script::plan_with(const std::string& clip, std::optional<size_t> effect) const {
+    ActionPlan plan{.name = clip, .scene = scene_, .effect = effect};
     for (size_t i = 0; i < scene_.nodes.size(); ++i) {
-        Node& node = take.scene.nodes[i];
+        Node& node = plan.scene.nodes[i];
         const bool can_show = (is_prop(node) && !is_backdrop(scene_, node)) || node.is<scene::VolumeSettings>();
-        if (can_show && node.in_scene && is_shown_with(scene_, i, effect)) take.shown.push_back(i);
+        if (can_show && node.in_scene && is_shown_with(scene_, i, effect)) plan.shown.push_back(i);
         if (!node.is<scene::ModelSettings>()) continue;
         const std::vector<scene::Clip> clips = node.geometry.model->clips();
         const auto found = std::ranges::find(clips, clip, &scene::Clip::name);
@@ -111,9 +112,9 @@ Script::Take Script::take_with(const std::string& clip, std::optional<size_t> ef
         node.geometry.clip_duration = found->duration;
         if (!effect && !scene_.gases().empty()) continue;  // a simulation keeps the timing that `render` has
         std::get<scene::ModelSettings>(node.record).loop = clip_loops(node, scene_.sprite_node()) ? 1 : 0;
-        take.clip_starts[i] = trim_clip(node);
+        plan.clip_starts[i] = trim_clip(node);
     }
-    return take;
+    return plan;
 }
 
 int Script::frames_for(double seconds) const {
@@ -123,34 +124,34 @@ int Script::frames_for(double seconds) const {
 }
 
 void Script::add_clip(const std::string& clip) {
-    Take take = take_with(clip, {});
-    const Node& lead = *std::ranges::find_if(take.scene.nodes, [&](const Node& node) {
+    ActionPlan plan = plan_with(clip, {});
+    const Node& lead = *std::ranges::find_if(plan.scene.nodes, [&](const Node& node) {
         return is_shown_model(node) && node.geometry.clip &&
                node.geometry.model->clips()[*node.geometry.clip].name == clip;
     });
     const auto& model = std::get<scene::ModelSettings>(lead.record);
     const double seconds = std::abs(model.speed) > 1e-6F ? lead.geometry.clip_duration / std::abs(model.speed) : 0;
-    take.loops = model.loop != 0;
-    take.frames = seconds > 0 ? frames_for(seconds) : 1;
-    if (!take.loops && seconds > 0 && settings_.frames == 0) take.frames = std::max(take.frames, 2);
-    if (!take.loops && model.speed < 0) take.first_time = -seconds;  // which is the clip's end
+    plan.loops = model.loop != 0;
+    plan.frames = seconds > 0 ? frames_for(seconds) : 1;
+    if (!plan.loops && seconds > 0 && settings_.frames == 0) plan.frames = std::max(plan.frames, 2);
+    if (!plan.loops && model.speed < 0) plan.first_time = -seconds;  // which is the clip's end
     // A loop's last pose is its first again.
-    take.frame_seconds = seconds > 0 ? seconds / std::max(take.frames - (take.loops ? 0 : 1), 1) : 1 / settings_.fps;
-    takes_.push_back(std::move(take));
+    plan.frame_seconds = seconds > 0 ? seconds / std::max(plan.frames - (plan.loops ? 0 : 1), 1) : 1 / settings_.fps;
+    plans_.push_back(std::move(plan));
 }
 
 void Script::add_scene(const std::string& clip) {
-    Take take = take_with(clip, {});
+    ActionPlan plan = plan_with(clip, {});
     const std::vector<size_t> gases = scene_.gases();
-    if (take.shown.empty() && gases.empty()) return;
+    if (plan.shown.empty() && gases.empty()) return;
     bool has_volume = false, has_sequence = false;
-    for (const size_t index : take.shown) {
+    for (const size_t index : plan.shown) {
         const Node& node = scene_.nodes[index];
         if (!node.volume.voxels) continue;
         has_volume = true;
         if (node.volume.voxels->facts().frames == 1) continue;
         has_sequence = true;
-        take.loops = take.loops && std::get<scene::VolumeSettings>(node.record).loop != 0;
+        plan.loops = plan.loops && std::get<scene::VolumeSettings>(node.record).loop != 0;
     }
     const bool moves = std::ranges::any_of(scene_.nodes, [](const Node& node) {
         return !node.channels.empty() && !node.is<scene::EffectSettings>() && !node.is<brasa_camera_def>();
@@ -158,40 +159,41 @@ void Script::add_scene(const std::string& clip) {
     const scene::SceneSettings& clock = scene_.settings();
     const double seconds = clock.frames / static_cast<double>(clock.fps);
     if (has_sequence && gases.empty()) {
-        take.frames = clock.frames;
+        plan.frames = clock.frames;
     } else if (moves || !gases.empty()) {
-        take.frames = frames_for(seconds);
+        plan.frames = frames_for(seconds);
     }
-    take.frame_seconds = take.frames == 1 && gases.empty() ? 1.0 / clock.fps : seconds / take.frames;
-    take.first_time = clock.warm_up + take.frame_seconds;
-    take.on_scene_clock = true;
-    take.loops = take.loops && gases.empty();
-    if (clip.empty()) take.name = !gases.empty() ? scene_.nodes[gases.front()].name : has_volume ? "volume" : "model";
-    takes_.push_back(std::move(take));
+    plan.frame_seconds = plan.frames == 1 && gases.empty() ? 1.0 / clock.fps : seconds / plan.frames;
+    plan.first_time = clock.warm_up + plan.frame_seconds;
+    plan.on_scene_clock = true;
+    plan.loops = plan.loops && gases.empty();
+    if (clip.empty()) plan.name = !gases.empty() ? scene_.nodes[gases.front()].name : has_volume ? "volume" : "model";
+    plans_.push_back(std::move(plan));
 }
 
 void Script::add_effect(size_t node, const std::string& clip) {
     const auto& settings = std::get<scene::EffectSettings>(scene_.nodes[node].record);
     const double seconds = effects_.at(node).seconds();
-    Take take = take_with(clip, node);
-    take.name = scene_.nodes[node].name;
-    take.frames = settings.frames > 0 ? settings.frames : frames_for(seconds);
-    take.first_time = take.frame_seconds = seconds / take.frames;
-    take.loops = settings.fade > 0;
-    if (settings.fade > take.frames) {
+    ActionPlan plan = plan_with(clip, node);
+    plan.name = scene_.nodes[node].name;
+    plan.frames = settings.frames > 0 ? settings.frames : frames_for(seconds);
+    plan.first_time = plan.frame_seconds = seconds / plan.frames;
+    plan.loops = settings.fade > 0;
+    if (settings.fade > plan.frames) {
         scene::refuse(scene_.nodes[node].written.find("fade")->place, "fade is {}, more than the {} frames",
-                      settings.fade, take.frames);
+                      settings.fade, plan.frames);
     }
-    takes_.push_back(std::move(take));
+    plans_.push_back(std::move(plan));
 }
 
 bool Script::needs_device() const {
     return !scene_.gases().empty() ||
-           std::ranges::any_of(takes_, [](const Take& take) { return take.effect.has_value(); });
+           std::ranges::any_of(plans_, [](const ActionPlan& plan) { return plan.effect.has_value(); });
 }
 
 std::vector<std::string> Script::warnings() const {
     std::vector<std::string> all;
+    for (const std::string& warning : simulation_warnings_) add_once(all, warning);
     for (const auto& [node, prop] : props_) {
         for (const std::string& warning : prop.model().appearance.warnings) add_once(all, warning);
     }
@@ -205,37 +207,38 @@ std::vector<std::string> Script::warnings() const {
     return all;
 }
 
-void Script::simulate(Take& take, host::Device& device, const host::Progress& progress) const {
-    Shoot shoot{.frames = take.frames,
-                .seconds = take.frames * take.frame_seconds,
-                .pixels = settings_.coarsen != 0 ? std::max(style_.size.x, style_.size.y) : 0};
-    if (!take.effect) {
-        if (!scene_.gases().empty()) take.gases = record_gases(take.scene, shoot, device, progress);
-        for (sprite::Volume& gas : take.gases) apply_written_colours(scene_.sprite_node(), settings_.look, gas);
+void Script::simulate(ActionPlan& plan, host::Device& device, const host::Progress& progress) {
+    RecordingOptions options{.frames = plan.frames,
+                             .seconds = plan.frames * plan.frame_seconds,
+                             .pixels = settings_.coarsen != 0 ? std::max(style_.size.x, style_.size.y) : 0};
+    if (!plan.effect) {
+        if (!scene_.gases().empty())
+            plan.gases = record_gases(plan.scene, options, device, progress, simulation_warnings_);
+        for (sprite::Volume& gas : plan.gases) apply_written_colours(scene_.sprite_node(), settings_.look, gas);
         return;
     }
-    const Node& node = scene_.nodes[*take.effect];
+    const Node& node = scene_.nodes[*plan.effect];
     const auto& settings = std::get<scene::EffectSettings>(node.record);
-    const Effect& effect = effects_.at(*take.effect);
-    shoot.fade = settings.fade;
-    shoot.voxel_size = effect.voxel_size();
-    const double until = (shoot.frames + shoot.fade) * take.frame_seconds;
-    take.gases = record_gases(effect.moved_by(take.scene, until), shoot, device, progress);
-    take.gas_origin = effect.origin_in(take.scene);
-    take.gas_scale = effect.scale();
-    for (sprite::Volume& gas : take.gases) {
+    const Effect& effect = effects_.at(*plan.effect);
+    options.fade = settings.fade;
+    options.voxel_size = effect.voxel_size();
+    const double until = (options.frames + options.fade) * plan.frame_seconds;
+    plan.gases = record_gases(effect.moved_by(plan.scene, until), options, device, progress, simulation_warnings_);
+    plan.gas_origin = effect.origin_in(plan.scene);
+    plan.gas_scale = effect.scale();
+    for (sprite::Volume& gas : plan.gases) {
         apply_written_colours(node, settings.look, gas);
-        if (settings.dissolve != 0 && !take.loops && effect.is_burst()) gas = sprite::dissolving(gas);
+        if (settings.dissolve != 0 && !plan.loops && effect.is_burst()) gas = sprite::dissolving(gas);
     }
 }
 
-sprite::Moment Script::moment_of(const Take& take, int frame) const {
-    const double time = take.first_time + frame * take.frame_seconds;
-    std::vector<scene::NodeState> states = scene::evaluate(take.scene, time);
-    for (const auto& [node, start] : take.clip_starts) states[node].pose.time += start;
+sprite::Moment Script::moment_of(const ActionPlan& plan, int frame) const {
+    const double time = plan.first_time + frame * plan.frame_seconds;
+    std::vector<scene::NodeState> states = scene::evaluate(plan.scene, time);
+    for (const auto& [node, start] : plan.clip_starts) states[node].pose.time += start;
     sprite::Moment moment;
-    for (const size_t index : take.shown) {
-        const Node& node = take.scene.nodes[index];
+    for (const size_t index : plan.shown) {
+        const Node& node = plan.scene.nodes[index];
         const size_t original = node.copy_of.value_or(index);
         const auto* settings = std::get_if<scene::VolumeSettings>(&states[index].record);
         if (settings == nullptr) {
@@ -245,32 +248,32 @@ sprite::Moment Script::moment_of(const Take& take, int frame) const {
         const sprite::Volume& volume = volumes_.at(original);
         const glm::dmat4 own_to_world = scene::node_to_world(states[index]) * scene::own_to_node(node);
         moment.volumes.push_back({.volume = &volume,
-                                  .frame = take.on_scene_clock ? scene::volume_frame(take.scene, node, time)
-                                                               : fitted_frame(frame, take.frames, volume.frames,
-                                                                              settings->loop != 0 && take.loops),
+                                  .frame = plan.on_scene_clock ? scene::volume_frame(plan.scene, node, time)
+                                                               : fitted_frame(frame, plan.frames, volume.frames,
+                                                                              settings->loop != 0 && plan.loops),
                                   .position = states[index].transform.position,
                                   .axes = glm::dmat3(own_to_world),
                                   .look = look_of(node, settings->look, style_),
                                   .visible = settings->volume.enabled != 0,
                                   .is_held = node.bone.has_value()});
     }
-    const size_t owner = take.effect.value_or(scene_.sprite_index);
-    const scene::SpriteLook& look = take.effect ? std::get<scene::EffectSettings>(states[owner].record).look
+    const size_t owner = plan.effect.value_or(scene_.sprite_index);
+    const scene::SpriteLook& look = plan.effect ? std::get<scene::EffectSettings>(states[owner].record).look
                                                 : std::get<scene::SpriteSettings>(states[owner].record).look;
     const sprite::VolumeLook gas_look = look_of(scene_.nodes[owner], look, style_);
-    for (const sprite::Volume& gas : take.gases) {
+    for (const sprite::Volume& gas : plan.gases) {
         moment.volumes.push_back(
-            {&gas, frame, take.gas_origin, glm::mat3(static_cast<float>(take.gas_scale)), gas_look});
+            {&gas, frame, plan.gas_origin, glm::mat3(static_cast<float>(plan.gas_scale)), gas_look});
     }
     return moment;
 }
 
 std::vector<sprite::Action> Script::actions(host::Device* device, const host::Progress& progress) {
     std::vector<sprite::Action> actions;
-    for (Take& take : takes_) {
-        if (needs_device()) simulate(take, *device, progress);
-        actions.push_back({take.name, take.frames, take.frame_seconds, take.loops,
-                           [this, &take](int frame) { return moment_of(take, frame); }});
+    for (ActionPlan& plan : plans_) {
+        if (needs_device()) simulate(plan, *device, progress);
+        actions.push_back({plan.name, plan.frames, plan.frame_seconds, plan.loops,
+                           [this, &plan](int frame) { return moment_of(plan, frame); }});
     }
     return actions;
 }

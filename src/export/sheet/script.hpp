@@ -16,18 +16,18 @@ public:
     explicit Script(const scene::Scene& scene);
 
     [[nodiscard]] const sprite::Style& style() const { return style_; }
-    [[nodiscard]] bool is_empty() const { return takes_.empty(); }
+    [[nodiscard]] bool is_empty() const { return plans_.empty(); }
     [[nodiscard]] bool needs_device() const;
 
-    /// Of textures and materials that are missing, and of keys that nothing uses.
+    /// Of missing textures and materials, of keys that nothing uses, and of the limits that actions() met.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Runs the simulations, if there are any. The script must outlive the actions.
     std::vector<sprite::Action> actions(host::Device* device, const host::Progress& progress);
 
 private:
-    /// One action.
-    struct Take {
+    /// What one action of the sheet shows, and when.
+    struct ActionPlan {
         std::string name;
         scene::Scene scene;  ///< with the models' clips chosen
         int frames = 1;
@@ -45,13 +45,13 @@ private:
     };
 
     [[nodiscard]] std::vector<std::string> chosen_clips() const;
-    [[nodiscard]] Take take_with(const std::string& clip, std::optional<size_t> effect) const;
+    [[nodiscard]] ActionPlan plan_with(const std::string& clip, std::optional<size_t> effect) const;
     [[nodiscard]] int frames_for(double seconds) const;
     void add_clip(const std::string& clip);
     void add_scene(const std::string& clip);
     void add_effect(size_t node, const std::string& clip);
-    void simulate(Take& take, host::Device& device, const host::Progress& progress) const;
-    [[nodiscard]] sprite::Moment moment_of(const Take& take, int frame) const;
+    void simulate(ActionPlan& plan, host::Device& device, const host::Progress& progress);
+    [[nodiscard]] sprite::Moment moment_of(const ActionPlan& plan, int frame) const;
 
     const scene::Scene& scene_;
     const scene::SpriteSettings& settings_;
@@ -59,7 +59,8 @@ private:
     std::map<size_t, Prop> props_;  ///< by node; a row's copies use their original's
     std::map<size_t, sprite::Volume> volumes_;
     std::map<size_t, Effect> effects_;
-    std::vector<Take> takes_;
+    std::vector<ActionPlan> plans_;
+    std::vector<std::string> simulation_warnings_;
 };
 
 }  // namespace brasa::sheet

@@ -1,6 +1,5 @@
 #include "export/vdb/volume_sequence.hpp"
 
-#include "export/vdb/gas_fade.hpp"
 #include "formats/checkpoint_file.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/vdb/level_set.hpp"
@@ -8,6 +7,7 @@
 #include "os/atomic_file.hpp"
 #include "os/read_file.hpp"
 #include "scene/text.hpp"
+#include "voxels/fade.hpp"
 
 namespace brasa::exports {
 namespace {
@@ -34,7 +34,7 @@ FrameRange checked_range(const fs::path& pattern, int frames, const VolumeJob& j
     return range;
 }
 
-/// Calls `visit(section, values)` for what says where a frame's blocks are.
+/// Calls `visit(section, values)` for the frame's origin and voxel size, and each block's place.
 void for_each_fact(auto& gas, const auto& visit) {
     visit("origin", std::span(&gas.origin, 1));
     visit("voxel size", std::span(&gas.voxel_size, 1));
@@ -47,16 +47,15 @@ void for_each_fact(auto& gas, const auto& visit) {
 
 /// Calls `visit(section, vector, its length)` for each field of each block.
 void for_each_field(auto& gas, const auto& visit) {
-    const auto volume = [](glm::u64vec3 size) { return size.x * size.y * size.z; };
     for (size_t i = 0; i < gas.blocks.size(); ++i) {
         auto& block = gas.blocks[i];
-        visit(fmt::format("{}/velocity", i), block.velocity, volume(block.size));
-        visit(fmt::format("{}/cells", i), block.cells, volume(block.size));
-        visit(fmt::format("{}/scalars", i), block.scalars, volume(block.size * gas.detail));
+        visit(fmt::format("{}/velocity", i), block.velocity, voxels::voxel_count(block.size));
+        visit(fmt::format("{}/cells", i), block.cells, voxels::voxel_count(block.size));
+        visit(fmt::format("{}/scalars", i), block.scalars, voxels::voxel_count(block.size * gas.detail));
     }
 }
 
-void write_held_frame(const fs::path& path, const host::GasSnapshot& gas) {
+void write_held_frame(const fs::path& path, const voxels::VoxelFrame& gas) {
     formats::Sections sections;
     for_each_fact(gas, [&](const std::string& name, auto values) { sections[name] = std::as_bytes(values); });
     for_each_field(gas, [&](const std::string& name, const auto& field, size_t /*length*/) {
@@ -65,9 +64,9 @@ void write_held_frame(const fs::path& path, const host::GasSnapshot& gas) {
     formats::write_checkpoint_file(path, sections);
 }
 
-host::GasSnapshot read_held_frame(const fs::path& path) {
+voxels::VoxelFrame read_held_frame(const fs::path& path) {
     const formats::CheckpointFile file(path);
-    host::GasSnapshot gas;
+    voxels::VoxelFrame gas;
     while (file.has(fmt::format("{}/first", gas.blocks.size()))) gas.blocks.emplace_back();
     for_each_fact(gas,
                   [&](const std::string& name, auto values) { file.unpack(name, std::as_writable_bytes(values)); });
@@ -137,18 +136,18 @@ fs::path VolumeSequence::path_of(int frame) const {
     return formats::frame_path(pattern_, frame > file_count_ ? frame - file_count_ : frame);
 }
 
-void VolumeSequence::write(int frame, const host::GasSnapshot& gas) {
+void VolumeSequence::write(int frame, const voxels::VoxelFrame& gas) {
     const fs::path path = path_of(frame);
     if (is_held(frame)) {
         write_held_frame(path, gas);
     } else if (frame > file_count_) {
         const int file = frame - file_count_;
-        const host::GasSnapshot faded = fade_gas(gas, read_held_frame(path_of(file)), file / (fade_ + 1.0));
-        files_.write([&] { formats::write_vdb(path, formats::view_gas(faded), options_); });
+        const voxels::VoxelFrame faded = voxels::fade_loop(gas, read_held_frame(path_of(file)), file - 1, fade_);
+        files_.write([&] { formats::write_vdb(path, faded, options_); });
     } else if (is_mesh_file(path)) {
-        files_.write([&] { formats::write_surface_mesh(path, formats::view_gas(gas), options_); });
+        files_.write([&] { formats::write_surface_mesh(path, gas, options_); });
     } else {
-        files_.write([&] { formats::write_vdb(path, formats::view_gas(gas), options_); });
+        files_.write([&] { formats::write_vdb(path, gas, options_); });
     }
 }
 

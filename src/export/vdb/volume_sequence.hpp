@@ -3,7 +3,7 @@
 
 #include "export/frame_files.hpp"
 #include "host/checkpoint.hpp"
-#include "host/gas_snapshot.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::exports {
 
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] bool starts_fade(int frame) const { return frame == file_count_ + range_.first; }
 
     /// Any thread may call it.
-    void write(int frame, const host::GasSnapshot& gas);
+    void write(int frame, const voxels::VoxelFrame& gas);
 
     /// The first file that is missing, damaged or another job's, of those that the checkpoint counts as written.
     [[nodiscard]] std::optional<std::filesystem::path> find_loss(const host::Checkpoint& checkpoint);

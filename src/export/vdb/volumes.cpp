@@ -3,6 +3,7 @@
 #include "export/vdb/checkpoint_keeper.hpp"
 #include "export/vdb/volume_sequence.hpp"
 #include "formats/vdb/vdb_look.hpp"
+#include "host/read_back.hpp"
 #include "os/atomic_file.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
@@ -74,8 +75,8 @@ public:
         return copy;
     }
 
-    host::GasSnapshot unpack_and_keep(std::unique_ptr<host::GasCopy> copy) {
-        host::GasSnapshot gas = copy->unpack();
+    voxels::VoxelFrame unpack_and_keep(std::unique_ptr<host::GasCopy> copy) {
+        voxels::VoxelFrame gas = copy->unpack();
         const std::scoped_lock lock(mutex_);
         idle_.push_back(std::move(copy));
         return gas;

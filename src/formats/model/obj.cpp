@@ -1,4 +1,5 @@
-// Not tinyobjloader, which reads a bad number as 0, drops a bad face, and cuts many concave faces wrongly.
+// Reads OBJ files. Hand-written, because tinyobjloader reads a bad number as 0, drops a bad face, and triangulates
+// many concave faces wrongly.
 #include <fmt/format.h>
 
 #include <algorithm>

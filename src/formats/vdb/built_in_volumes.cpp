@@ -159,7 +159,7 @@ constexpr auto shapes = std::to_array<Shape>({{"puff", puff, {1, 1, 1}, 14, 0, 0
                                               {"mist", mist, {3, 0.5, 3}, 2, 0, 0.9F}});
 static_assert(shapes.size() == scene::built_in_volumes.size());
 
-class BuiltInVolume final : public scene::Volume {
+class BuiltInVolume final : public voxels::Sequence {
 public:
     BuiltInVolume(const Shape& shape, const scene::VolumeRequest& request) {
         const glm::dvec3 size = request.proportions == glm::dvec3(0) ? shape.size : request.proportions;
@@ -182,34 +182,28 @@ public:
     }
 
     [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
-    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int /*index*/) const override { return voxels_; }
+    [[nodiscard]] std::shared_ptr<const voxels::VoxelFrame> frame(int /*index*/) const override { return frame_; }
 
 private:
     void fill(const Shape& shape) {
         const glm::ivec3 size = facts_.size;
         VoxelCanvas canvas(size);
-        for (int z = 0; z < size.z; ++z) {
-            for (int y = 0; y < size.y; ++y) {
-                for (int x = 0; x < size.x; ++x) {
-                    const glm::ivec3 voxel(x, y, z);
-                    const Sample sample = shape.sample((2.0F * glm::vec3(voxel) + 1.0F) / glm::vec3(size) - 1.0F);
-                    canvas.add(canvas.voxels.smoke, voxel, sample.smoke);
-                    canvas.add(canvas.voxels.heat, voxel, sample.heat);
-                    canvas.add(canvas.voxels.flame, voxel, sample.flame);
-                }
-            }
-        }
-        canvas.complete();
-        voxels_ = std::make_shared<scene::Voxels>(std::move(canvas.voxels));
+        voxels::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
+            const Sample sample = shape.sample((2.0F * glm::vec3(voxel) + 1.0F) / glm::vec3(size) - 1.0F);
+            canvas.add(voxels::smoke, voxel, sample.smoke);
+            canvas.add(voxels::heat, voxel, sample.heat);
+            canvas.add(voxels::flame, voxel, sample.flame);
+        });
+        frame_ = std::make_shared<voxels::VoxelFrame>(canvas.finish());
     }
 
     scene::VolumeFacts facts_;
-    std::shared_ptr<const scene::Voxels> voxels_;
+    std::shared_ptr<const voxels::VoxelFrame> frame_;
 };
 
 }  // namespace
 
-std::shared_ptr<const scene::Volume> make_built_in_volume(const scene::VolumeRequest& request) {
+std::shared_ptr<const voxels::Sequence> make_built_in_volume(const scene::VolumeRequest& request) {
     const auto* shape = std::ranges::find(shapes, request.built_in, &Shape::name);
     if (shape == shapes.end()) fail(BRASA_ERROR_ARGUMENT, "there is no built-in volume \"{}\"", request.built_in);
     return std::make_shared<BuiltInVolume>(*shape, request);

@@ -1,18 +1,18 @@
 #include "formats/vdb/level_set.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <glm/glm.hpp>
-#include <glm/gtc/packing.hpp>
 
 #include "base/error.hpp"
-#include "formats/vdb/voxel_tiles.hpp"
 #include "os/atomic_file.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::formats {
 namespace {
 
 using glm::ivec3, glm::vec3;
+using voxels::for_each_voxel, voxels::voxel_index;
 
 ivec3 unit(int axis) {
     return {axis == 0, axis == 1, axis == 2};
@@ -26,15 +26,15 @@ vec3 slope_at(const LevelSet& field, ivec3 voxel) {
 }
 
 /// Negative inside, and roughly in voxels near the surface.
-LevelSet rough_levels(const GasBlockView& box) {
+LevelSet rough_levels(const voxels::Block& box) {
     constexpr float voxels_per_fullness = 2.5F;
     LevelSet rough{box.size + 2 * LevelSet::band, {}};
-    rough.values.resize(rough.index({0, 0, rough.size.z}));
+    rough.values.resize(voxels::voxel_count(rough.size));
     for_each_voxel(ivec3(0), rough.size, [&](const ivec3& padded) {
         const ivec3 voxel = padded - LevelSet::band;
         const size_t nearest = voxel_index(glm::clamp(voxel, ivec3(0), box.size - 1), box.size);
         const vec3 beyond = glm::max(-0.5F - vec3(voxel), vec3(voxel - box.size) + 0.5F);
-        const float level = (0.5F - glm::unpackHalf4x16(box.scalars[nearest]).z) * voxels_per_fullness;
+        const float level = (0.5F - voxels::unpack(box.scalars[nearest])[voxels::smoke]) * voxels_per_fullness;
         const float solid = box.cells[nearest] == 0 ? 0.5F : -INFINITY;
         rough.values[rough.index(padded)] = std::max({level, solid, beyond.x, beyond.y, beyond.z});
     });
@@ -162,7 +162,7 @@ float LevelSet::at(ivec3 voxel) const {
     return values[index(glm::clamp(voxel, ivec3(0), size - 1))];
 }
 
-LevelSet find_level_set(const GasView& liquid) {
+LevelSet find_level_set(const voxels::VoxelFrame& liquid) {
     const LevelSet rough = rough_levels(liquid.blocks.at(0));
     LevelSet field = rough;
     for_each_voxel(ivec3(0), field.size,
@@ -181,7 +181,8 @@ LevelSet find_level_set(const GasView& liquid) {
     return field;
 }
 
-void write_surface_mesh(const std::filesystem::path& path, const GasView& liquid, const VdbOptions& options) {
+void write_surface_mesh(const std::filesystem::path& path, const voxels::VoxelFrame& liquid,
+                        const VdbOptions& options) {
     QuadMesh mesh = mesh_of(find_level_set(liquid));
     const auto turned = [&](vec3 v) { return options.up == UpAxis::z ? vec3(v.x, -v.z, v.y) : v; };
     for (vec3& at : mesh.positions)

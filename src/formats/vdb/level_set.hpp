@@ -19,9 +19,9 @@ struct LevelSet {
 };
 
 /// Closed along the box's faces, and along solids thick enough to hold a voxel.
-LevelSet find_level_set(const GasView& liquid);
+LevelSet find_level_set(const voxels::VoxelFrame& liquid);
 
 /// Binary PLY, or OBJ, by the path's ending: closed quads that face outward, with normals.
-void write_surface_mesh(const std::filesystem::path& path, const GasView& liquid, const VdbOptions& options);
+void write_surface_mesh(const std::filesystem::path& path, const voxels::VoxelFrame& liquid, const VdbOptions& options);
 
 }  // namespace brasa::formats

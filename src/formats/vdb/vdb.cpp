@@ -10,11 +10,13 @@
 
 #include "base/error.hpp"
 #include "formats/vdb/level_set.hpp"
-#include "formats/vdb/voxel_tiles.hpp"
 #include "os/atomic_file.hpp"
+#include "voxels/tiles.hpp"
 
 namespace brasa::formats {
 namespace {
+
+using voxels::for_each_voxel, voxels::index_in_tile, voxels::tile_side, voxels::tile_voxels;
 
 using ScalarLeaf = openvdb::FloatTree::LeafNodeType;
 using VectorLeaf = openvdb::Vec3STree::LeafNodeType;
@@ -32,8 +34,11 @@ struct ScalarGrid {
     const char* name;
     unsigned channel;
 };
-constexpr std::array<ScalarGrid, 5> scalar_grids{
-    {{"density", 2}, {"flame", 3}, {"fuel", 1}, {"temperature", 0}, {"foam", 3}}};
+constexpr std::array<ScalarGrid, 5> scalar_grids{{{"density", voxels::smoke},
+                                                  {"flame", voxels::flame},
+                                                  {"fuel", voxels::fuel},
+                                                  {"temperature", voxels::heat},
+                                                  {"foam", voxels::flame}}};
 
 float channel_of(uint64_t texel, unsigned channel) {
     openvdb::math::half value;
@@ -64,8 +69,8 @@ struct TileData {
 
 class GridBuilder {
 public:
-    GridBuilder(const GasView& gas, const VdbOptions& options)
-        : gas_(gas), options_(options), tiles_(find_tiles(gas.blocks)), data_(tiles_.size()) {
+    GridBuilder(const voxels::VoxelFrame& gas, const VdbOptions& options)
+        : gas_(gas), options_(options), tiles_(voxels::find_tiles(gas.blocks)), data_(tiles_.size()) {
         if (options_.grids.empty()) {
             for (const std::string& name : baked_grids(options.liquid)) options_.grids.insert(name);
             options_.grids.erase("foam");
@@ -158,20 +163,21 @@ private:
     }
 
     const TileData* data_at(const glm::ivec3& first) const {
-        const int tile = find_tile(tiles_, first);
+        const int tile = voxels::find_tile(tiles_, first);
         return tile < 0 ? nullptr : &data_[static_cast<size_t>(tile)];
     }
 
-    static void gather_velocity(const VoxelTile& tile, TileData& data) {
-        for_each_simulated(tile, [&](const GasBlockView& block, size_t index, const glm::ivec3& voxel) {
-            data.velocity[voxel_index(voxel)] = block.velocity[index];
-            data.cells[voxel_index(voxel)] = block.cells[index];
-            set_bit(data.simulated, voxel);
-        });
+    static void gather_velocity(const voxels::Tile& tile, TileData& data) {
+        voxels::for_each_held(tile, {tile.first, tile.first + tile_side}, 1,
+                              [&](const voxels::Block& block, size_t index, const glm::ivec3& voxel) {
+                                  data.velocity[index_in_tile(voxel)] = block.velocity[index];
+                                  data.cells[index_in_tile(voxel)] = block.cells[index];
+                                  set_bit(data.simulated, voxel);
+                              });
     }
 
     /// A tile holds detail^3 leaves of each scalar, and `part` picks one.
-    void fill_scalar_leaves(const VoxelTile& tile, const glm::ivec3& part, TileData& data) {
+    void fill_scalar_leaves(const voxels::Tile& tile, const glm::ivec3& part, TileData& data) {
         const int detail = gas_.detail;
         const glm::ivec3 corner = tile.first * detail;
         const glm::ivec3 first = corner + part * tile_side;
@@ -190,12 +196,12 @@ private:
             }
             if (any) set_bit(data.gas, (voxel - corner) / detail);
         };
-        for (const GasBlockView* block : tile.blocks) {
+        for (const voxels::Block* block : tile.blocks) {
             const glm::ivec3 start = block->first * detail;
             const glm::ivec3 size = block->size * detail;
             for_each_voxel(glm::max(first, start), glm::min(first + tile_side, start + size),
                            [&](const glm::ivec3& voxel) {
-                               const uint64_t texel = block->scalars[voxel_index(voxel - start, size)];
+                               const uint64_t texel = block->scalars[voxels::voxel_index(voxel - start, size)];
                                if (texel != 0) store(voxel, texel);
                            });
         }
@@ -205,7 +211,7 @@ private:
     }
 
     /// The voxels of a tile that are within the margin of any gas, its neighbours' too.
-    [[nodiscard]] TileMask near_gas(const VoxelTile& tile) const {
+    [[nodiscard]] TileMask near_gas(const voxels::Tile& tile) const {
         TileMask near{};
         for_each_voxel(glm::ivec3(-1), glm::ivec3(2), [&](const glm::ivec3& step) {
             const TileData* other = data_at(tile.first + step * tile_side);
@@ -233,13 +239,13 @@ private:
         next[axis] = (voxel[axis] + 1) % tile_side;
         const TileData* owner = next[axis] == 0 ? next_tile : &data;
         if (owner != nullptr && has_bit(owner->simulated, next)) {
-            return channel_of(owner->velocity[voxel_index(next)], channel);
+            return channel_of(owner->velocity[index_in_tile(next)], channel);
         }
-        const bool open = (data.cells[voxel_index(voxel)] & (2U << (2 * channel))) != 0;
-        return open ? channel_of(data.velocity[voxel_index(voxel)], channel) : 0;
+        const bool open = (data.cells[index_in_tile(voxel)] & (2U << (2 * channel))) != 0;
+        return open ? channel_of(data.velocity[index_in_tile(voxel)], channel) : 0;
     }
 
-    void fill_velocity_leaf(const VoxelTile& tile, TileData& data) {
+    void fill_velocity_leaf(const voxels::Tile& tile, TileData& data) {
         const TileMask wanted = options_.staggered ? data.simulated : near_gas(tile);
         if (wanted == TileMask{}) return;
         const std::array next_tiles{data_at(tile.first + glm::ivec3(tile_side, 0, 0)),
@@ -248,7 +254,7 @@ private:
         auto leaf = std::make_unique<VectorLeaf>(to_file(tile.first), openvdb::Vec3s(0));
         for_each_voxel(glm::ivec3(0), glm::ivec3(tile_side), [&](const glm::ivec3& voxel) {
             if (!has_bit(wanted, voxel) || !has_bit(data.simulated, voxel)) return;
-            const uint64_t texel = data.velocity[voxel_index(voxel)];
+            const uint64_t texel = data.velocity[index_in_tile(voxel)];
             glm::vec3 value(channel_of(texel, 0), channel_of(texel, 1), channel_of(texel, 2));
             if (!options_.staggered) {
                 for (int axis = 0; axis < 3; ++axis) {
@@ -267,9 +273,9 @@ private:
         if (!leaf->isEmpty()) data.velocity_leaf = std::move(leaf);
     }
 
-    const GasView& gas_;
+    const voxels::VoxelFrame& gas_;
     VdbOptions options_;
-    std::vector<VoxelTile> tiles_;
+    std::vector<voxels::Tile> tiles_;
     std::vector<TileData> data_;
     std::array<bool, scalar_grids.size()> wants_scalar_{};
     std::atomic<bool> all_finite_ = true, speeds_fit_ = true;
@@ -293,11 +299,12 @@ std::vector<std::string> baked_grids(bool liquid) {
     return {"density", "flame", "fuel", "temperature", "velocity"};
 }
 
-void write_vdb(const std::filesystem::path& path, const GasView& gas, const VdbOptions& options) {
-    for (const GasBlockView& block : gas.blocks) {
-        const glm::ivec3 size = block.size * gas.detail;
-        if (block.scalars.size() != voxel_index({0, 0, size.z}, size)) {
-            fail(BRASA_ERROR_INTERNAL, "cannot write {}: a block's scalars do not fit its size", path.string());
+void write_vdb(const std::filesystem::path& path, const voxels::VoxelFrame& gas, const VdbOptions& options) {
+    for (const voxels::Block& block : gas.blocks) {
+        const size_t count = voxels::voxel_count(block.size);
+        if (block.velocity.size() != count || block.cells.size() != count ||
+            block.scalars.size() != voxels::voxel_count(block.size * gas.detail)) {
+            fail(BRASA_ERROR_INTERNAL, "cannot write {}: a block's voxels do not fit its size", path.string());
         }
     }
     openvdb::initialize();

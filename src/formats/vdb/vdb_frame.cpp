@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "formats/vdb/vdb_layout.hpp"
 #include "formats/vdb/voxel_filter.hpp"
@@ -18,20 +17,18 @@ public:
     FrameReader(const std::filesystem::path& path, const FramePlan& plan)
         : path_(path), plan_(plan), reader_(path), choice_(choose_grids(reader_, plan.request)) {}
 
-    scene::Voxels run(double slope) {
-        scene::Voxels& voxels = canvas_.voxels;
+    voxels::VoxelFrame run(double slope) {
         if (choice_.solid) {
             add_solid(choice_.of(Role::density).front(), slope);
         } else {
-            add_scalars(Role::density, voxels.smoke);
+            add_scalars(Role::density, voxels::smoke);
         }
-        add_scalars(Role::heat, voxels.heat);
-        add_scalars(Role::flame, voxels.flame);
+        add_scalars(Role::heat, voxels::heat);
+        add_scalars(Role::flame, voxels::flame);
         canvas_.grows = false;
         if (plan_.request.with_velocity) add_velocity();
-        canvas_.complete();
-        plan_.look.derive_fields(voxels);
-        return std::move(voxels);
+        plan_.look.derive_fields(canvas_);
+        return canvas_.finish();
     }
 
 private:
@@ -57,7 +54,7 @@ private:
                 }};
     }
 
-    void add_scalars(Role role, std::vector<float>& field) {
+    void add_scalars(Role role, voxels::Channel channel) {
         const ValueScale scale = plan_.look.scales[static_cast<size_t>(role)];
         const auto convert = [scale](float value, bool active) {
             const bool present = active && value > scale.floor;  // which NaN is not
@@ -65,7 +62,7 @@ private:
             return std::isinf(value) ? 1 : std::min((value - scale.floor) * scale.gain, scale.ceiling);
         };
         for (const size_t grid : choice_.of(role)) {
-            VoxelFilter filter(canvas_, field, index_to_voxel(grid));
+            VoxelFilter filter(canvas_, channel, index_to_voxel(grid));
             filter.softens = role == Role::flame && plan_.look.glow_in_shell > 0;
             read_to_draw(reader_, path_, grid, visitor_for(filter, 0, convert));
         }
@@ -82,7 +79,7 @@ private:
             if (!active || reach == 0 || std::isnan(distance)) return distance < 0 ? 1.0F : 0.0F;
             return static_cast<float>(std::clamp(0.5 - distance / (2 * reach), 0.0, 1.0));
         };
-        VoxelFilter filter(canvas_, canvas_.voxels.smoke, transform);
+        VoxelFilter filter(canvas_, voxels::smoke, transform);
         read_to_draw(reader_, path_, grid, visitor_for(filter, 0, convert));
     }
 
@@ -105,7 +102,7 @@ private:
             const auto convert = [unit](float value, bool active) {
                 return active && std::abs(value * unit) < 1e30 ? static_cast<float>(value * unit) : 0.0F;
             };
-            VoxelFilter& filter = filters.emplace_back(canvas_, canvas_.voxels.velocity[own_axis], transform);
+            VoxelFilter& filter = filters.emplace_back(canvas_, VoxelCanvas::velocity_x + own_axis, transform);
             parts.push_back(visitor_for(filter, grids.size() == 3 ? 0 : axis, convert));
             if (grids.size() == 3) read_to_draw(reader_, path_, grid, parts.back());
         }
@@ -126,45 +123,14 @@ private:
     VoxelCanvas canvas_{plan_.size};
 };
 
-template <typename Voxels>
-auto fields_of(Voxels& voxels) {
-    auto& [x, y, z] = voxels.velocity;
-    return std::array{&voxels.smoke, &voxels.heat, &voxels.flame, &x, &y, &z};
-}
-
 }  // namespace
 
-scene::Voxels read_vdb_frame(const std::filesystem::path& path, const FramePlan& plan, double slope) {
+voxels::VoxelFrame read_vdb_frame(const std::filesystem::path& path, const FramePlan& plan, double slope) {
     try {
         return FrameReader(path, plan).run(slope);
     } catch (const std::length_error&) {
         os::fail_to_read(path, "its voxels are too many and too scattered to hold; set a lower `voxels`");
     }
-}
-
-scene::Voxels mix_voxels(const scene::Voxels& from, const scene::Voxels& to, float share) {
-    constexpr size_t run = scene::Voxels::tile_voxels;
-    scene::Voxels mixed;
-    std::map<std::array<int, 3>, size_t> slots;
-    const auto slot_of = [&](const glm::ivec3& tile) {
-        const auto [slot, fresh] = slots.try_emplace({tile.x, tile.y, tile.z}, slots.size());
-        if (fresh) mixed.tiles.push_back(tile);
-        return slot->second;
-    };
-    for (const scene::Voxels* part : {&from, &to}) std::ranges::for_each(part->tiles, slot_of);
-    for (const auto& [part, weight] : {std::pair(&from, 1 - share), std::pair(&to, share)}) {
-        const auto sources = fields_of(*part);
-        for (size_t field = 0; field < sources.size(); ++field) {
-            if (sources[field]->empty()) continue;
-            std::vector<float>& sum = *fields_of(mixed)[field];
-            sum.resize(mixed.tiles.size() * run);
-            for (size_t tile = 0; tile < part->tiles.size(); ++tile) {
-                float* into = &sum[slot_of(part->tiles[tile]) * run];
-                for (size_t i = 0; i < run; ++i) into[i] += weight * (*sources[field])[tile * run + i];
-            }
-        }
-    }
-    return mixed;
 }
 
 }  // namespace brasa::formats

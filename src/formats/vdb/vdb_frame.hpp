@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/vdb/vdb_look.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::formats {
 
@@ -15,9 +16,6 @@ struct FramePlan {
 };
 
 /// `slope` is a level set's, from its GridSurvey.
-scene::Voxels read_vdb_frame(const std::filesystem::path& path, const FramePlan& plan, double slope);
-
-/// (1 - share) * from + share * to.
-scene::Voxels mix_voxels(const scene::Voxels& from, const scene::Voxels& to, float share);
+voxels::VoxelFrame read_vdb_frame(const std::filesystem::path& path, const FramePlan& plan, double slope);
 
 }  // namespace brasa::formats

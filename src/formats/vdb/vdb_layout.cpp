@@ -106,7 +106,7 @@ void lay_out_voxels(std::span<const FileSurvey> files, const scene::VolumeReques
     fine = {glm::floor(fine.low + slack), glm::ceil(fine.high - slack)};
 
     const Demand demand = demand_of(files);
-    const double fine_tiles = demand.volume / volume_of(fine_to_own) / scene::Voxels::tile_voxels;
+    const double fine_tiles = demand.volume / volume_of(fine_to_own) / VoxelCanvas::tile_voxels;
     glm::dvec3 factor(1);  // fine voxels in one of ours
     if (request.voxels > 0) {
         const glm::dvec3 sides(glm::length(fine_to_own[0]), glm::length(fine_to_own[1]), glm::length(fine_to_own[2]));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/param.hpp"
+#include "formats/vdb/voxel_filter.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -175,18 +176,21 @@ void choose_fire(const Extent& smoke, const Extent& heat, const Extent& flame, V
 
 }  // namespace
 
-void VdbLook::derive_fields(scene::Voxels& voxels) const {
-    if (derived == Derived::flame_from_heat) {
-        voxels.flame.resize(voxels.heat.size());
-        std::ranges::transform(voxels.heat, voxels.flame.begin(), flame_of_heat);
-    } else if (derived != Derived::nothing && !voxels.flame.empty()) {
+void VdbLook::derive_fields(VoxelCanvas& canvas) const {
+    const bool from_heat = derived == Derived::flame_from_heat;
+    if (derived == Derived::nothing || !canvas.has(from_heat ? voxels::heat : voxels::flame)) return;
+    for (size_t tile = 0; tile < canvas.tile_count(); ++tile) {
+        const std::span<float> heat = canvas.values(tile, voxels::heat), flame = canvas.values(tile, voxels::flame);
+        if (from_heat) {
+            std::ranges::transform(heat, flame.begin(), flame_of_heat);
+            continue;
+        }
         // Flames must glow, however cool the heat grid is where they are.
         const float share = derived == Derived::heat_from_flame ? 1 : 0.8F;
-        voxels.heat.resize(voxels.flame.size());
-        for (size_t i = 0; i < voxels.heat.size(); ++i) {
-            const float flame = voxels.flame[i];
-            voxels.flame[i] += glow_in_shell * flame_of_heat(voxels.heat[i]);
-            voxels.heat[i] = std::max(voxels.heat[i], share * heat_of_flame(flame) * std::min(20 * flame, 1.0F));
+        for (size_t i = 0; i < heat.size(); ++i) {
+            const float own = flame[i];
+            flame[i] += glow_in_shell * flame_of_heat(heat[i]);
+            heat[i] = std::max(heat[i], share * heat_of_flame(own) * std::min(20 * own, 1.0F));
         }
     }
 }

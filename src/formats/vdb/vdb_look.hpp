@@ -7,6 +7,8 @@
 
 namespace brasa::formats {
 
+class VoxelCanvas;
+
 /// From a grid's value to a field's.
 struct ValueScale {
     float floor = 0;
@@ -26,7 +28,7 @@ struct VdbLook {
     double density_unit = 1;
 
     /// Fills in the part of a fire that its file lacks.
-    void derive_fields(scene::Voxels& voxels) const;
+    void derive_fields(VoxelCanvas& canvas) const;
 };
 
 VdbLook choose_look(std::span<const FileSurvey> files);

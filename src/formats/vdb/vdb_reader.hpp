@@ -1,5 +1,5 @@
 // Reads VDB files without trusting them. Voxels are streamed, so memory does not grow with a grid's values.
-// docs/formats.md says why this is not OpenVDB.
+// Hand-written, because OpenVDB takes most cut-off files for whole ones, and can crash or hang on damaged ones.
 #pragma once
 
 #include <array>

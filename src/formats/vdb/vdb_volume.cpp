@@ -1,4 +1,4 @@
-// A VDB sequence as a scene::Volume.
+// A sequence of VDB files, read one frame at a time.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,11 +14,13 @@
 #include "formats/vdb/vdb_sequence.hpp"
 #include "formats/vdb/volume.hpp"
 #include "os/read_file.hpp"
+#include "voxels/fade.hpp"
 
 namespace brasa::formats {
 namespace {
 
 using scene::Up;
+using voxels::VoxelFrame;
 
 constexpr size_t most_kept = 3;
 
@@ -68,7 +70,7 @@ std::pair<Up, std::string> guess_up(std::span<const FileSurvey> files) {
     return {Up::y, "guessed, as nothing shows its writer"};
 }
 
-class VdbVolume final : public scene::Volume {
+class VdbVolume final : public voxels::Sequence {
 public:
     explicit VdbVolume(const scene::VolumeRequest& request) : plan_{.request = request} {
         take_sequence(find_vdb_sequence(request.path, request.files, request.every));
@@ -96,11 +98,11 @@ public:
 
     [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
 
-    [[nodiscard]] std::shared_ptr<const scene::Voxels> frame(int index) const override {
+    [[nodiscard]] std::shared_ptr<const VoxelFrame> frame(int index) const override {
         const auto own = static_cast<size_t>(std::clamp(index, 0, facts_.frames - 1));
         if (own >= fade_) return file(own);
-        const float share = static_cast<float>(own + 1) / static_cast<float>(fade_ + 1);
-        return std::make_shared<scene::Voxels>(mix_voxels(*file(paths_.size() - fade_ + own), *file(own), share));
+        return std::make_shared<VoxelFrame>(voxels::fade_loop(*file(paths_.size() - fade_ + own), *file(own),
+                                                              static_cast<int>(own), static_cast<int>(fade_)));
     }
 
 private:
@@ -174,7 +176,7 @@ private:
         }
     }
 
-    std::shared_ptr<const scene::Voxels> file(size_t index) const {
+    std::shared_ptr<const VoxelFrame> file(size_t index) const {
         std::unique_lock lock(mutex_);
         const auto found = std::ranges::find(kept_, index, &Kept::index);
         if (found != kept_.end()) {
@@ -185,7 +187,7 @@ private:
         // The first thread to wait for it reads it, and other files are read meanwhile.
         const auto voxels =
             std::async(std::launch::deferred, [this, index] {
-                return std::make_shared<const scene::Voxels>(read_vdb_frame(paths_[index], plan_, slopes_[index]));
+                return std::make_shared<const VoxelFrame>(read_vdb_frame(paths_[index], plan_, slopes_[index]));
             }).share();
         if (kept_.size() == most_kept) kept_.pop_front();
         kept_.push_back({index, voxels});
@@ -195,7 +197,7 @@ private:
 
     struct Kept {
         size_t index;
-        std::shared_future<std::shared_ptr<const scene::Voxels>> voxels;
+        std::shared_future<std::shared_ptr<const VoxelFrame>> voxels;
     };
 
     std::vector<std::filesystem::path> paths_;
@@ -209,7 +211,7 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const scene::Volume> open_vdb_volume(const scene::VolumeRequest& request) {
+std::shared_ptr<const voxels::Sequence> open_vdb_volume(const scene::VolumeRequest& request) {
     return std::make_shared<VdbVolume>(request);
 }
 

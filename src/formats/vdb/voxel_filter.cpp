@@ -32,11 +32,32 @@ bool is_inside(const glm::dvec3& point, const glm::ivec3& size) {
     return glm::all(glm::greaterThanEqual(point, glm::dvec3(0))) && glm::all(glm::lessThan(point, glm::dvec3(size)));
 }
 
+/// Packs up to four channels of a tile into texels, and frees them.
+std::vector<voxels::Texel> take_texels(std::span<std::vector<float>> channels) {
+    constexpr float largest_half = 65504;
+    std::vector<voxels::Texel> texels(VoxelCanvas::tile_voxels);
+    for (size_t channel = 0; channel < channels.size(); ++channel) {
+        const std::vector<float> values = std::move(channels[channel]);
+        for (size_t i = 0; i < values.size(); ++i) {
+            if (values[i] == 0) continue;
+            const voxels::Texel half = glm::packHalf1x16(std::clamp(values[i], -largest_half, largest_half));
+            texels[i] |= half << 16 * channel;
+        }
+    }
+    return texels;
+}
+
 }  // namespace
 
-void VoxelCanvas::find(std::vector<float>& field, const glm::ivec3& tile) {
+std::span<float> VoxelCanvas::values(size_t tile, int channel) {
+    written_[channel] = true;
+    tiles_[tile].channels[channel].resize(tile_voxels);
+    return tiles_[tile].channels[channel];
+}
+
+void VoxelCanvas::find(int channel, const glm::ivec3& tile) {
     last_tile_ = tile;
-    last_field_ = &field;
+    last_channel_ = channel;
     last_values_ = nullptr;
     const glm::vec<3, uint64_t> wide(tile);
     const uint64_t key = wide.x | wide.y << 20U | wide.z << 40U;
@@ -44,28 +65,27 @@ void VoxelCanvas::find(std::vector<float>& field, const glm::ivec3& tile) {
     if (slot == slots_.end()) {
         if (!grows) return;
         if (slots_.size() == most_tiles) throw std::length_error("too many tiles");
-        slot = slots_.emplace(key, voxels.tiles.size()).first;
-        voxels.tiles.push_back(tile);
+        slot = slots_.emplace(key, tiles_.size()).first;
+        tiles_.push_back({tile});
     }
-    const size_t start = slot->second * scene::Voxels::tile_voxels;
-    if (field.size() <= start) field.resize(start + scene::Voxels::tile_voxels);
-    last_values_ = &field[start];
+    last_values_ = values(slot->second, channel).data();
 }
 
-void VoxelCanvas::complete() {
-    last_field_ = nullptr;
-    auto& [x, y, z] = voxels.velocity;
-    const size_t count = voxels.tiles.size() * scene::Voxels::tile_voxels;
-    for (std::vector<float>* field : {&voxels.smoke, &voxels.heat, &voxels.flame}) {
-        if (!field->empty()) field->resize(count);
+voxels::VoxelFrame VoxelCanvas::finish() {
+    voxels::VoxelFrame frame{.channels = {has(0), has(1), has(2), has(3)}};
+    const bool moves = has(velocity_x) || has(velocity_x + 1) || has(velocity_x + 2);
+    for (Tile& tile : tiles_) {
+        const std::span channels(tile.channels);
+        frame.blocks.push_back(
+            {.first = tile.place * 16, .size = glm::ivec3(16), .scalars = take_texels(channels.first(velocity_x))});
+        if (moves) frame.blocks.back().velocity = take_texels(channels.subspan(velocity_x));
     }
-    if (x.empty() && y.empty() && z.empty()) return;
-    for (std::vector<float>& field : voxels.velocity) field.resize(count);
+    return frame;
 }
 
-VoxelFilter::VoxelFilter(VoxelCanvas& canvas, std::vector<float>& field, const glm::dmat4& index_to_canvas)
+VoxelFilter::VoxelFilter(VoxelCanvas& canvas, int channel, const glm::dmat4& index_to_canvas)
     : canvas_(canvas),
-      field_(field),
+      channel_(channel),
       to_canvas_(index_to_canvas),
       to_index_(glm::inverse(index_to_canvas)),
       voxel_volume_(std::abs(glm::determinant(glm::dmat3(index_to_canvas)))) {
@@ -113,7 +133,7 @@ void VoxelFilter::spend(double voxels) {
     // A coarse or slanted grid can sweep a huge canvas and leave nothing in it.
     constexpr double free_for_each = 16 * VdbLeaf::voxels, free_in_all = 1U << 28U, sweeps = 32;
     spent_ += std::max(0.0, voxels - free_for_each);
-    const auto held = static_cast<double>(canvas_.voxels.tiles.size() * scene::Voxels::tile_voxels);
+    const auto held = static_cast<double>(canvas_.tile_count() * VoxelCanvas::tile_voxels);
     if (spent_ > free_in_all + sweeps * held) throw std::length_error("too much work");
 }
 
@@ -140,7 +160,7 @@ void VoxelFilter::add_aligned_leaf(const glm::ivec3& origin, const Values& value
             for (const Weights& x : weights_[0]) {
                 float sum = 0;
                 for (int i = x.first; i < x.end; ++i) sum += x.of[i] * row[i];
-                canvas_.add(field_, {x.voxel, y.voxel, z.voxel}, sum);
+                canvas_.add(channel_, {x.voxel, y.voxel, z.voxel}, sum);
             }
         }
     }
@@ -148,7 +168,7 @@ void VoxelFilter::add_aligned_leaf(const glm::ivec3& origin, const Values& value
 
 void VoxelFilter::splat(const glm::dvec3& index, float amount) {
     for_each_corner(glm::dvec3(to_canvas_ * glm::dvec4(index, 1)) - 0.5, [&](const glm::dvec3& voxel, float weight) {
-        if (is_inside(voxel, canvas_.size())) canvas_.add(field_, voxel, weight * amount);
+        if (is_inside(voxel, canvas_.size())) canvas_.add(channel_, voxel, weight * amount);
     });
 }
 
@@ -164,7 +184,7 @@ void VoxelFilter::gather(const glm::ivec3& origin, int cube_side, const Sample& 
         for (int y = first.y; y < end.y; ++y) {
             for (int x = first.x; x < end.x; ++x) {
                 const glm::dvec3 index(to_index_ * glm::dvec4(x + 0.5, y + 0.5, z + 0.5, 1));
-                canvas_.add(field_, {x, y, z}, sample(index - corner));
+                canvas_.add(channel_, {x, y, z}, sample(index - corner));
             }
         }
     }
@@ -196,7 +216,7 @@ void VoxelFilter::add_tile(const glm::ivec3& origin, int tile_side, float value)
         for (const Weights& z : weights_[2]) {
             for (const Weights& y : weights_[1]) {
                 const float row = value * z.of[0] * y.of[0];
-                for (const Weights& x : weights_[0]) canvas_.add(field_, {x.voxel, y.voxel, z.voxel}, row * x.of[0]);
+                for (const Weights& x : weights_[0]) canvas_.add(channel_, {x.voxel, y.voxel, z.voxel}, row * x.of[0]);
             }
         }
         return;

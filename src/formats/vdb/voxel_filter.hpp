@@ -1,44 +1,59 @@
-// Adds a grid's leaves and tiles, one at a time, to sparse voxels of another size or heading.
+// Resamples a VDB grid, one leaf or tile at a time, into sparse voxels of another size or rotation.
 #pragma once
 
+#include <span>
 #include <unordered_map>
 
 #include "formats/vdb/vdb_reader.hpp"
 #include "scene/volume.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::formats {
 
-/// Voxels from (0, 0, 0) up to a size, whose tiles come into being as they are written.
+/// Sums values into the voxels from (0, 0, 0) up to a size, at full precision. A tile is made when it is first written.
 class VoxelCanvas {
 public:
     static constexpr size_t most_tiles = 32767;
+    static constexpr size_t tile_voxels = 4096;
+
+    /// Channels are those of voxels::Channel, and then the three of velocity.
+    static constexpr int velocity_x = 4;
 
     explicit VoxelCanvas(const glm::ivec3& size) : size_(size) {}
 
-    scene::Voxels voxels;
     bool grows = true;  ///< if not, values outside the present tiles are dropped
 
     [[nodiscard]] const glm::ivec3& size() const { return size_; }
+    [[nodiscard]] size_t tile_count() const { return tiles_.size(); }
+    [[nodiscard]] bool has(int channel) const { return written_[channel]; }
+    [[nodiscard]] std::span<float> values(size_t tile, int channel);
 
-    /// `field` is one of those in `voxels`. Throws std::length_error past `most_tiles`.
-    void add(std::vector<float>& field, const glm::ivec3& voxel, float value) {
+    /// Throws std::length_error past `most_tiles`.
+    void add(int channel, const glm::ivec3& voxel, float value) {
         if (value == 0) return;
         const glm::ivec3 tile = voxel >> 4;
-        if (tile != last_tile_ || &field != last_field_) find(field, tile);
+        if (tile != last_tile_ || channel != last_channel_) find(channel, tile);
         const glm::ivec3 in = voxel & 15;
         if (last_values_ != nullptr) last_values_[in.x + 16 * in.y + 256 * in.z] += value;
     }
 
-    /// Gives every field that was written all the tiles.
-    void complete();
+    /// One block for each tile. It uses up the canvas.
+    voxels::VoxelFrame finish();
 
 private:
-    void find(std::vector<float>& field, const glm::ivec3& tile);
+    struct Tile {
+        glm::ivec3 place;
+        std::array<std::vector<float>, velocity_x + 3> channels;  ///< each is empty until it is written
+    };
+
+    void find(int channel, const glm::ivec3& tile);
 
     glm::ivec3 size_;
+    std::vector<Tile> tiles_;
     std::unordered_map<uint64_t, size_t> slots_;
+    std::array<bool, velocity_x + 3> written_{};
     glm::ivec3 last_tile_{0};
-    const std::vector<float>* last_field_ = nullptr;
+    int last_channel_ = -1;
     float* last_values_ = nullptr;
 };
 
@@ -49,7 +64,7 @@ public:
     using Values = std::array<float, VdbLeaf::voxels>;
 
     /// `index_to_canvas` takes an index to the centre of its voxel.
-    VoxelFilter(VoxelCanvas& canvas, std::vector<float>& field, const glm::dmat4& index_to_canvas);
+    VoxelFilter(VoxelCanvas& canvas, int channel, const glm::dmat4& index_to_canvas);
 
     bool softens = false;  ///< spreads each value over the canvas voxels beside it, unless the grid is turned
 
@@ -66,7 +81,7 @@ private:
 
     /// For `count` runs of `run` source voxels each.
     void weigh(int axis, const glm::ivec3& origin, int count, int run);
-    /// Before visiting that many canvas voxels. Throws std::length_error once a grid has cost far more than it gave.
+    /// Counts the canvas voxels about to be visited. Throws std::length_error once they far outnumber those filled.
     void spend(double voxels);
     void spend_on_weights();
     void add_aligned_leaf(const glm::ivec3& origin, const Values& values);
@@ -75,7 +90,7 @@ private:
     void gather(const glm::ivec3& origin, int side, const Sample& sample);
 
     VoxelCanvas& canvas_;
-    std::vector<float>& field_;
+    int channel_;
     glm::dmat4 to_canvas_;
     glm::dmat4 to_index_;
     double voxel_volume_;  ///< in canvas voxels

@@ -1,4 +1,4 @@
-#include "sprite/cast.hpp"
+#include "sprite/materials.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ Rgb suitable_colour(const Volume& volume, const Levels& levels) {
 
 }  // namespace
 
-Cast::Cast(std::span<const Action> actions, const Style& style) : style_(style) {
+Materials::Materials(std::span<const Action> actions, const Style& style) : style_(style) {
     for (const Action& action : actions) {
         const Moment moment = action.moment(0);
         for (const PlacedMesh& placed : moment.meshes) add(*placed.mesh);
@@ -23,44 +23,44 @@ Cast::Cast(std::span<const Action> actions, const Style& style) : style_(style) 
     }
 }
 
-uint16_t Cast::add(const Ramp& ramp) {
+uint16_t Materials::add(const Ramp& ramp) {
     if (ramps_.size() + 1 >= Cell::no_ramp) fail(BRASA_ERROR_LIMIT, "the sheet needs too many colour ramps");
     ramps_.push_back(style_.palette.empty() ? ramp : fit_to_palette(ramp, style_.palette));
     return static_cast<uint16_t>(ramps_.size() - 1);
 }
 
-void Cast::add(const Mesh& mesh) {
+void Materials::add(const Mesh& mesh) {
     if (!meshes_.emplace(&mesh, static_cast<uint16_t>(ramps_.size())).second) return;
     for (const Paint& paint : mesh.paints()) add(lit_ramp(paint.colour, style_.bands, paint.glossy));
 }
 
-void Cast::add(const PlacedVolume& placed) {
+void Materials::add(const PlacedVolume& placed) {
     const Volume& volume = *placed.volume;
     const auto [entry, fresh] = volumes_.try_emplace(&volume);
-    CastVolume& member = entry->second;
+    VolumeMaterial& material = entry->second;
     for (int axis = 0; axis < 3; ++axis) {
-        member.largest_scale = std::max(member.largest_scale, glm::length(placed.axes[axis]));
+        material.largest_scale = std::max(material.largest_scale, glm::length(placed.axes[axis]));
     }
     if (!fresh) return;
-    member.levels = survey_levels(volume);
-    const Rgb colour = volume.colour.value_or(suitable_colour(volume, member.levels));
+    material.levels = survey_levels(volume);
+    const Rgb colour = volume.colour.value_or(suitable_colour(volume, material.levels));
     Ramp lit = lit_ramp(colour, style_.bands, /*highlight=*/false);
-    if (member.levels.is_hot() && volume.hot_colour != colour) {
+    if (material.levels.is_hot() && volume.hot_colour != colour) {
         const Ramp hot = glowing_ramp(volume.hot_colour, style_.bands);
-        member.ramps.hot = add(hot);
+        material.ramps.hot = add(hot);
         // With no smoke, what does not glow is the flame's own dull rim.
-        if (!volume.colour && member.levels.full_smoke <= 0) {
+        if (!volume.colour && material.levels.full_smoke <= 0) {
             std::ranges::fill(lit, hot[1]);
             lit[line_shade] = hot[line_shade];
         }
     }
-    member.ramps.lit = add(lit);
-    if (member.levels.top_foam <= 0) return;
+    material.ramps.lit = add(lit);
+    if (material.levels.top_foam <= 0) return;
     constexpr float whiteness = 0.8F;
     Ramp foam =
         lit_ramp(from_oklab(glm::mix(to_oklab(colour), {1, 0, 0}, whiteness)), style_.bands, /*highlight=*/false);
     foam[line_shade] = lit[line_shade];
-    member.ramps.foam = add(foam);
+    material.ramps.foam = add(foam);
 }
 
 }  // namespace brasa::sprite

@@ -1,4 +1,4 @@
-#include "host/gas_snapshot.hpp"
+#include "host/read_back.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -13,13 +13,10 @@ namespace brasa::host {
 namespace {
 
 using glm::ivec3;
+using voxels::Block, voxels::voxel_count, voxels::VoxelFrame;
 
 constexpr int side = BRASA_BRICK_SIDE;
 constexpr size_t cell_bytes = size_t{side} * side * side;
-
-size_t volume(ivec3 size) {
-    return static_cast<size_t>(size.x) * static_cast<size_t>(size.y) * static_cast<size_t>(size.z);
-}
 
 struct OwnedBrick {
     ivec3 first;
@@ -49,11 +46,11 @@ std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_fields& fiel
 }
 
 /// The blocks, still empty and without the lattice's offset.
-std::vector<GasBlock> outline_blocks(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks) {
+std::vector<Block> outline_blocks(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks) {
     const ivec3 box_min = glm::make_vec3(fields.box_min);
     const ivec3 box_end = glm::make_vec3(fields.box_end);
     if (fields.storage == BRASA_STORAGE_DENSE) return {{.first = box_min, .size = box_end - box_min}};
-    std::vector<GasBlock> blocks;
+    std::vector<Block> blocks;
     for (const OwnedBrick& brick : bricks) {
         const ivec3 first = glm::max(brick.first, box_min);
         blocks.push_back({.first = first, .size = glm::min(brick.first + side, box_end) - first});
@@ -61,9 +58,9 @@ std::vector<GasBlock> outline_blocks(const brasa_gas_fields& fields, std::span<c
     return blocks;
 }
 
-/// One for each block, from `bytes` on, which grows by what they take.
+/// One copy for each block. They start at `bytes` in the buffer, and advance it.
 std::vector<VkBufferImageCopy> plan_copies(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks,
-                                           std::span<const GasBlock> blocks, int scale, size_t& bytes) {
+                                           std::span<const Block> blocks, int scale, size_t& bytes) {
     std::vector<VkBufferImageCopy> copies;
     for (size_t i = 0; i < blocks.size(); ++i) {
         ivec3 texel(0);
@@ -78,7 +75,7 @@ std::vector<VkBufferImageCopy> plan_copies(const brasa_gas_fields& fields, std::
                           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                           .imageOffset = {texel.x, texel.y, texel.z},
                           .imageExtent = {size.x, size.y, size.z}});
-        bytes += sizeof(Texel) * volume(size);
+        bytes += sizeof(voxels::Texel) * voxel_count(size);
     }
     return copies;
 }
@@ -91,26 +88,20 @@ void record_copies(VkCommandBuffer commands, VkImage image, VkBuffer target,
     change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
 }
 
-std::vector<Texel> texels_of(const VkBufferImageCopy& copy, std::span<const std::byte> bytes) {
-    const auto* first = reinterpret_cast<const Texel*>(&bytes[copy.bufferOffset]);
-    return {first, first + volume(ivec3(copy.imageExtent.width, copy.imageExtent.height, copy.imageExtent.depth))};
+std::vector<voxels::Texel> texels_of(const VkBufferImageCopy& copy, std::span<const std::byte> bytes) {
+    const auto* first = reinterpret_cast<const voxels::Texel*>(&bytes[copy.bufferOffset]);
+    return {first, first + voxel_count(ivec3(copy.imageExtent.width, copy.imageExtent.height, copy.imageExtent.depth))};
 }
 
-void place_cells(std::span<const std::byte> cells, ivec3 brick_first, GasBlock& block) {
-    block.cells.resize(volume(block.size));
+void place_cells(std::span<const std::byte> cells, ivec3 brick_first, Block& block) {
+    block.cells.resize(voxel_count(block.size));
     const ivec3 low = glm::max(brick_first, block.first);
     const ivec3 end = glm::min(brick_first + side, block.first + block.size);
-    for (int z = low.z; z < end.z; ++z) {
-        for (int y = low.y; y < end.y; ++y) {
-            for (int x = low.x; x < end.x; ++x) {
-                const glm::u64vec3 in_brick(ivec3(x, y, z) - brick_first);
-                const glm::u64vec3 in_block(ivec3(x, y, z) - block.first);
-                const glm::u64vec3 size(block.size);
-                block.cells[in_block.x + size.x * (in_block.y + size.y * in_block.z)] =
-                    static_cast<uint8_t>(cells[in_brick.z + side * (in_brick.x + side * in_brick.y)]);
-            }
-        }
-    }
+    voxels::for_each_voxel(low, end, [&](const ivec3& voxel) {
+        const ivec3 in_brick = voxel - brick_first;
+        block.cells[voxels::voxel_index(voxel - block.first, block.size)] =
+            static_cast<uint8_t>(cells[voxels::voxel_index({in_brick.z, in_brick.x, in_brick.y}, ivec3(side))]);
+    });
 }
 
 }  // namespace
@@ -134,7 +125,7 @@ struct GasCopy::State {
     std::optional<HostBuffer> brick_buffer, voxel_buffer;
     brasa_gas_fields fields{};
     std::vector<OwnedBrick> bricks;  ///< whose cells come first in the buffer
-    std::vector<GasBlock> outlines;
+    std::vector<Block> outlines;
     std::vector<VkBufferImageCopy> velocity, scalars;
     size_t bytes = 0;
 };
@@ -172,29 +163,32 @@ size_t GasCopy::bytes() const {
     return state_->bytes;
 }
 
-GasSnapshot GasCopy::unpack() const {
+VoxelFrame GasCopy::unpack() const {
     const State& own = *state_;
     const brasa_gas_fields& fields = own.fields;
-    GasSnapshot snapshot{
-        .origin = glm::make_vec3(fields.origin), .voxel_size = fields.voxel_size, .detail = fields.detail};
-    if (own.bricks.empty()) return snapshot;
+    const ivec3 offset = glm::make_vec3(fields.offset);
+    VoxelFrame frame{.origin = glm::make_vec3(fields.origin),
+                     .voxel_size = fields.voxel_size,
+                     .detail = fields.detail,
+                     .domain = {glm::make_vec3(fields.box_min) + offset, glm::make_vec3(fields.box_end) + offset}};
+    if (own.bricks.empty()) return frame;
 
     const std::span<const std::byte> copied = own.voxel_buffer->bytes();
-    snapshot.blocks = own.outlines;
+    frame.blocks = own.outlines;
     for (size_t i = 0; i < own.bricks.size(); ++i) {
         place_cells(copied.subspan(cell_bytes * i), own.bricks[i].first,
-                    snapshot.blocks[fields.storage == BRASA_STORAGE_DENSE ? 0 : i]);
+                    frame.blocks[fields.storage == BRASA_STORAGE_DENSE ? 0 : i]);
     }
-    for (size_t i = 0; i < snapshot.blocks.size(); ++i) {
-        GasBlock& block = snapshot.blocks[i];
+    for (size_t i = 0; i < frame.blocks.size(); ++i) {
+        Block& block = frame.blocks[i];
         block.velocity = texels_of(own.velocity[i], copied);
         block.scalars = texels_of(own.scalars[i], copied);
-        block.first += glm::make_vec3(fields.offset);
+        block.first += offset;
     }
-    return snapshot;
+    return frame;
 }
 
-GasSnapshot read_gas(Device& device, brasa_context* context, brasa_gas gas) {
+VoxelFrame read_gas(Device& device, brasa_context* context, brasa_gas gas) {
     GasCopy copy(device);
     copy.fetch(context, gas);
     return copy.unpack();

@@ -1,4 +1,4 @@
-// The meshes and volumes that a sheet's actions use, each with its ramps.
+// The colour ramps of every mesh and volume in a sheet, and each volume's levels.
 #pragma once
 
 #include <map>
@@ -8,18 +8,18 @@
 
 namespace brasa::sprite {
 
-struct CastVolume {
+struct VolumeMaterial {
     Levels levels;
     VolumeRamps ramps;
-    float largest_scale = 0;  ///< of all its placings
+    float largest_scale = 0;  ///< at which it is placed
 };
 
-class Cast {
+class Materials {
 public:
-    Cast(std::span<const Action> actions, const Style& style);
+    Materials(std::span<const Action> actions, const Style& style);
 
     [[nodiscard]] uint16_t first_ramp(const Mesh* mesh) const { return meshes_.at(mesh); }
-    [[nodiscard]] const CastVolume& volume(const Volume* volume) const { return volumes_.at(volume); }
+    [[nodiscard]] const VolumeMaterial& volume(const Volume* volume) const { return volumes_.at(volume); }
     [[nodiscard]] Rgb colour_of(const Cell& cell) const { return ramps_[cell.ramp][cell.shade]; }
     [[nodiscard]] std::span<const Ramp> ramps() const { return ramps_; }
 
@@ -31,7 +31,7 @@ private:
     const Style& style_;
     std::vector<Ramp> ramps_;
     std::map<const Mesh*, uint16_t> meshes_;
-    std::map<const Volume*, CastVolume> volumes_;
+    std::map<const Volume*, VolumeMaterial> volumes_;
 };
 
 }  // namespace brasa::sprite

@@ -1,0 +1,43 @@
+// A gas's voxels, read back to the host.
+#pragma once
+
+#include <memory>
+
+#include "brasa/brasa_vulkan.h"
+#include "voxels/frame.hpp"
+
+namespace brasa::host {
+
+class Device;
+
+using GasSnapshot = voxels::VoxelFrame;
+using GasBlock = voxels::Block;
+using voxels::Texel, voxels::unpack;
+
+/// Records an image layout transition, with a full barrier.
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
+
+/// Read-back in two steps, so that the simulation waits for fetch() but not for unpack(). It reuses its buffers.
+class GasCopy {
+public:
+    explicit GasCopy(Device& device);
+    ~GasCopy();
+    GasCopy(const GasCopy&) = delete;
+    GasCopy& operator=(const GasCopy&) = delete;
+
+    /// Has the device copy the voxels to the host. It needs at least one step to have been run.
+    void fetch(brasa_context* context, brasa_gas gas);
+    [[nodiscard]] size_t bytes() const;
+
+    /// Any thread may call it.
+    [[nodiscard]] voxels::VoxelFrame unpack() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Both steps at once.
+voxels::VoxelFrame read_gas(Device& device, brasa_context* context, brasa_gas gas);
+
+}  // namespace brasa::host

@@ -1,0 +1,6 @@
+add_library(brasa_voxels STATIC
+    coarsen.cpp
+    fade.cpp
+    sequence.cpp
+    tiles.cpp)
+target_link_libraries(brasa_voxels PUBLIC brasa_scene)

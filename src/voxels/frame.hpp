@@ -1,0 +1,94 @@
+// One frame of sparse voxels on the host: a gas or a liquid that was read back, a VDB file, or a built-in shape.
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+#include <glm/gtc/packing.hpp>
+#include <limits>
+#include <vector>
+
+namespace brasa::voxels {
+
+/// Four half floats, as the device stores them.
+using Texel = uint64_t;
+
+inline glm::vec4 unpack(Texel texel) {
+    return glm::unpackHalf4x16(texel);
+}
+
+/// The components of a scalar texel. In a liquid, smoke is over 0.5 inside the surface, and flame is foam.
+enum Channel : uint8_t { heat, fuel, smoke, flame };
+
+/// x changes fastest, and z slowest.
+inline size_t voxel_index(const glm::ivec3& voxel, const glm::ivec3& size) {
+    return (static_cast<size_t>(voxel.z) * static_cast<size_t>(size.y) + static_cast<size_t>(voxel.y)) *
+               static_cast<size_t>(size.x) +
+           static_cast<size_t>(voxel.x);
+}
+
+inline size_t voxel_count(const glm::ivec3& size) {
+    return voxel_index({0, 0, size.z}, size);
+}
+
+/// Calls `visit` with each voxel from `first` up to, and without, `end`, in the order of voxel_index().
+template <typename Visit>
+void for_each_voxel(const glm::ivec3& first, const glm::ivec3& end, const Visit& visit) {
+    for (int z = first.z; z < end.z; ++z) {
+        for (int y = first.y; y < end.y; ++y) {
+            for (int x = first.x; x < end.x; ++x) visit(glm::ivec3(x, y, z));
+        }
+    }
+}
+
+/// The voxels from `first` up to, and without, `end`.
+struct Box {
+    glm::ivec3 first{std::numeric_limits<int>::max()};
+    glm::ivec3 end{std::numeric_limits<int>::min()};
+
+    [[nodiscard]] bool empty() const { return first.x >= end.x; }
+    [[nodiscard]] glm::ivec3 size() const { return empty() ? glm::ivec3(0) : end - first; }
+    void add(const Box& other) { *this = {glm::min(first, other.first), glm::max(end, other.end)}; }
+
+    bool operator==(const Box&) const = default;
+};
+
+/// A box of voxels: a whole dense grid, or the used part of one brick.
+struct Block {
+    glm::ivec3 first{};  ///< in velocity voxels, from the frame's origin
+    glm::ivec3 size{};   ///< in velocity voxels
+    /// In m/s. A simulation's is on each voxel's -x, -y and -z faces. A file's is at the centre, or is left empty.
+    std::vector<Texel> velocity;
+    std::vector<uint8_t> cells;  ///< of a simulation: each voxel's open faces, as in brasa_wall, and BRASA_CELL_FLUID
+    std::vector<Texel> scalars;  ///< for size * detail voxels
+
+    bool operator==(const Block&) const = default;
+};
+
+struct VoxelFrame {
+    glm::dvec3 origin{};        ///< the low corner of voxel (0, 0, 0); the same in every frame
+    float voxel_size = 1;       ///< of a velocity voxel
+    int detail = 1;             ///< scalar voxels along each side of a velocity voxel
+    std::vector<Block> blocks;  ///< none overlap; a simulation's are sorted by z, y and x
+    Box domain;                 ///< a simulation's box, in velocity voxels; very wide where it has none
+    glm::bvec4 channels{true};  ///< by Channel: those that the source has. The others hold zeros
+
+    [[nodiscard]] double scalar_voxel_size() const { return voxel_size / static_cast<float>(detail); }
+    [[nodiscard]] bool has_velocity() const { return !blocks.empty() && !blocks.front().velocity.empty(); }
+
+    bool operator==(const VoxelFrame&) const = default;
+};
+
+/// Calls `visit(scalar voxel, texel)` for the texels that are not all zeros.
+template <typename Frame, typename Visit>
+void for_each_filled(Frame& frame, const Visit& visit) {
+    for (auto& block : frame.blocks) {
+        auto texel = block.scalars.begin();
+        for_each_voxel(block.first * frame.detail, (block.first + block.size) * frame.detail,
+                       [&](const glm::ivec3& voxel) {
+                           if (*texel != 0) visit(voxel, *texel);
+                           ++texel;
+                       });
+    }
+}
+
+}  // namespace brasa::voxels

@@ -1,0 +1,35 @@
+#include "voxels/sequence.hpp"
+
+#include "brasa/brasa_render.h"
+
+namespace brasa::voxels {
+
+void Sequence::view_tiles(int index, const TileViewer& viewer) const {
+    const std::shared_ptr<const VoxelFrame> own = frame(index);
+    std::vector<int32_t> tiles;
+    for (const Block& block : own->blocks) {
+        const glm::ivec3 tile = block.first / BRASA_TILE_SIDE;
+        tiles.insert(tiles.end(), {tile.x, tile.y, tile.z});
+    }
+    std::array<std::vector<float>, 4> fields;
+    const auto field = [&](Channel channel) {
+        if (!own->channels[channel] || own->blocks.empty()) return static_cast<float*>(nullptr);
+        fields[channel].resize(own->blocks.size() * BRASA_TILE_VOXELS);
+        float* value = fields[channel].data();
+        for (const Block& block : own->blocks) {
+            for (const Texel texel : block.scalars) {
+                const auto bits = static_cast<uint16_t>(texel >> 16U * channel);
+                *value++ = bits == 0 ? 0 : glm::unpackHalf1x16(bits);
+            }
+        }
+        return fields[channel].data();
+    };
+    viewer({.struct_size = sizeof(brasa_voxels),
+            .tile_count = static_cast<uint32_t>(own->blocks.size()),
+            .tiles = tiles.data(),
+            .smoke = field(smoke),
+            .heat = field(heat),
+            .flame = field(flame)});
+}
+
+}  // namespace brasa::voxels

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "export/frame_files.hpp"
 #include "export/job_run.hpp"
 #include "host/catalogue.hpp"
 
@@ -10,7 +11,13 @@ void write_frames(JobRun& run, const scene::Scene& scene, Output& output, bool d
     brasa_context_def context = run.device().context_def();
     if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
     host::Runner runner(run.device(), scene, context);
-    const int frames = output.write(runner, run.begin(draws ? "Rendering" : "Baking"));
+    int frames = 0;
+    try {
+        frames = output.write(runner, run.begin(draws ? "Rendering" : "Baking"));
+    } catch (...) {
+        run.warn(describe_kept_frames(run.job().output));
+        throw;
+    }
     const Remarks remarks = output.remarks();
     run.warn(runner.warnings());
     run.warn(remarks.warnings);

@@ -76,10 +76,16 @@ TEST_F(Cli, ALiquidFillsMoreOfItsBoxThanItsBudget) {
 
 TEST_F(Cli, ALiquidTooThickForItsSubstepsIsWarnedOf) {
     folder().write("tank.toml", tank_scene);
-    const Outcome outcome =
-        run({"bake", "tank.toml", "-o", "a.obj", "--set", "water.viscosity=10", "--set", "scene.max_substeps=2"});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::HasSubstr("the liquid \"water\" needs 17 substeps for its viscosity"));
+    const auto warnings_of = [&](const char* command, const char* output) {
+        const Outcome outcome =
+            run({command, "tank.toml", "-o", output, "--set", "water.viscosity=10", "--set", "scene.max_substeps=2"});
+        EXPECT_EQ(outcome.status, 0);
+        return outcome.err;
+    };
+    EXPECT_THAT(warnings_of("bake", "a.obj"),
+                testing::HasSubstr("the liquid \"water\" needs 17 substeps for its viscosity"));
+    // A sprite has voxels of its own, and so another count.
+    EXPECT_THAT(warnings_of("sprite", "a.png"), testing::ContainsRegex("\"water\" needs [0-9]+ substeps"));
 }
 
 using LongCli = Cli;

@@ -152,7 +152,7 @@ TEST_F(Safety, ARebakeThatFailsKeepsTheLastGoodSequenceApart) {
         for (const char* change : {"puff.smoke=1", "puff.smoke=2"}) {
             const Outcome failed = run(gusty_bake(1) + Words{"--set", change});
             EXPECT_EQ(failed.status, 1);
-            EXPECT_THAT(failed.err, HasSubstr("too fast"));
+            EXPECT_THAT(failed.err, AllOf(HasSubstr("too fast"), HasSubstr("kept in v/#.vdb.previous")));
             EXPECT_EQ(contents_of("v").size(), 2U);
             EXPECT_TRUE(contents_of("v/#.vdb.previous") == good);
         }

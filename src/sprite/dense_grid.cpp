@@ -1,10 +1,39 @@
 #include "sprite/dense_grid.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace brasa::sprite {
+namespace {
 
 using glm::ivec3;
+
+ivec3 divided(const ivec3& voxel, int by) {
+    return by == 1 ? voxel : voxel / by;
+}
+
+/// Adds a block's share to the grid, whose voxel (0, 0, 0) starts at the scalar voxel `corner`.
+void add_block(const voxels::Block& block, int detail, const Resampling& how, const ivec3& corner, DenseGrid& grid) {
+    const auto weight = static_cast<float>(std::pow(how.factor, -3));
+    const ivec3 first = block.first * detail, size = block.size * detail;
+    const bool skips_empty = how.masks_velocity || grid.velocity.empty();
+    const auto add = [&](const ivec3& voxel) {
+        const voxels::Texel texel = block.scalars[voxels::voxel_index(voxel - first, size)];
+        if (texel == 0 && skips_empty) return;
+        const size_t index = grid.index_of(divided(voxel - corner, how.factor));
+        const voxels::Texel velocity =
+            grid.velocity.empty() ? 0 : block.velocity[voxels::voxel_index(divided(voxel - first, detail), block.size)];
+        if (velocity != 0) grid.velocity[index] += weight * glm::vec3(voxels::unpack(velocity));
+        if (texel == 0) return;
+        const glm::vec4 values = weight * voxels::unpack(texel);
+        if (!grid.smoke.empty()) grid.smoke[index] += values[voxels::smoke];
+        if (!grid.heat.empty()) grid.heat[index] += values[voxels::heat];
+        if (!grid.flame.empty()) grid.flame[index] += values[voxels::flame];
+    };
+    voxels::for_each_voxel(glm::max(first, how.box.first), glm::min(first + size, how.box.end), add);
+}
+
+}  // namespace
 
 DenseGrid resample(const voxels::VoxelFrame& frame, const Resampling& how) {
     if (how.box.empty()) return {};
@@ -17,28 +46,7 @@ DenseGrid resample(const voxels::VoxelFrame& frame, const Resampling& how) {
     if (frame.channels[voxels::flame]) grid.flame.resize(grid.count());
     if (frame.channels[voxels::heat] && how.with_heat) grid.heat.resize(grid.count());
     if (frame.has_velocity()) grid.velocity.resize(grid.count());
-
-    const auto weight = static_cast<float>(1 / (factor * factor * factor));
-    const auto divided = [](const ivec3& voxel, int by) { return by == 1 ? voxel : voxel / by; };
-    for (const voxels::Block& block : frame.blocks) {
-        const ivec3 first = block.first * frame.detail, size = block.size * frame.detail;
-        const auto add = [&](const ivec3& voxel) {
-            const voxels::Texel texel = block.scalars[voxels::voxel_index(voxel - first, size)];
-            if (texel == 0 && (how.masks_velocity || grid.velocity.empty())) return;
-            const size_t index = grid.index_of(divided(voxel - low * how.factor, how.factor));
-            if (!grid.velocity.empty()) {
-                const size_t source = voxels::voxel_index(divided(voxel - first, frame.detail), block.size);
-                if (const voxels::Texel velocity = block.velocity[source]; velocity != 0)
-                    grid.velocity[index] += weight * glm::vec3(voxels::unpack(velocity));
-            }
-            if (texel == 0) return;
-            const glm::vec4 values = weight * voxels::unpack(texel);
-            if (!grid.smoke.empty()) grid.smoke[index] += values[voxels::smoke];
-            if (!grid.heat.empty()) grid.heat[index] += values[voxels::heat];
-            if (!grid.flame.empty()) grid.flame[index] += values[voxels::flame];
-        };
-        voxels::for_each_voxel(glm::max(first, how.box.first), glm::min(first + size, how.box.end), add);
-    }
+    for (const voxels::Block& block : frame.blocks) add_block(block, frame.detail, how, low * how.factor, grid);
     if (how.is_liquid) std::swap(grid.foam, grid.flame);
     return grid;
 }

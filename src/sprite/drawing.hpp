@@ -20,7 +20,7 @@ struct Volume {
     float longest_side = 1;  ///< in its own space
     int voxels = 0;          ///< 0 to suit the pixels
     bool solid = false;      ///< smoke is 0.5 on a surface
-    /// Faint smoke is drawn as if it were dense, but a ray through less than this never counts as a full one.
+    /// Smoke is scaled so that its thickest rays look opaque, but rays through less than this amount never do.
     float least_full_smoke = 0;
 
     std::optional<Rgb> colour;  ///< without it, one that suits what the volume holds

@@ -1,4 +1,4 @@
-// What is learnt of a volume before it is drawn, so that one set of settings suits every file.
+// Measures a volume's range of values and its extent before it is drawn, so that one set of settings suits every file.
 #pragma once
 
 #include "sprite/drawing.hpp"
@@ -9,7 +9,7 @@ namespace brasa::sprite {
 /// The resolution at which a volume is surveyed.
 constexpr int survey_voxels = 48;
 
-/// They hold for a whole sequence, so a fire that dies down is seen to.
+/// They hold for a whole sequence, so a fire that dies down also looks weaker.
 struct Levels {
     bool solid = false;
     float full_smoke = 0;  ///< what one of the fullest rays passes through; 0 if there is none
@@ -29,7 +29,7 @@ struct Levels {
     }
 };
 
-/// Looks at a few frames.
+/// From a few frames, spread over the sequence.
 Levels survey_levels(const Volume& volume);
 
 /// The outermost points of all that shows in any frame, in the volume's own space. Looks do not change them.

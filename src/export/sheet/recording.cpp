@@ -14,8 +14,8 @@ namespace {
 
 using voxels::VoxelFrame;
 
-/// Beside fire, smoke counts as full only at this optical depth, so that a clean flame stays clean. Alone, even fog
-/// shows.
+/// In a gas that burns, smoke looks opaque only from this optical depth, so that a clean flame stays clean. Without
+/// fire, even thin fog is scaled up until it shows.
 constexpr float opaque_depth = 3;
 
 /// Leaves a gas's visible voxels, with flame as a share of each voxel.

@@ -1,4 +1,4 @@
-// The second reading of a file: its chosen grids, filtered into the voxels of its sequence.
+// Reads a surveyed file's chosen grids, and resamples them into the voxels that its whole sequence shares.
 #pragma once
 
 #include "formats/vdb/vdb_look.hpp"

@@ -1,4 +1,4 @@
-// How a VDB sequence looks when nobody says, whatever its scale and the range of its values.
+// The default look of a VDB sequence, chosen to suit its size and the range of its values.
 #pragma once
 
 #include <span>

@@ -460,7 +460,8 @@ BRASA_API brasa_result brasa_create_liquid(brasa_context* context, const brasa_l
 BRASA_API brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liquid, const brasa_liquid_def* def);
 
 /* An effect is a gas with the emitters and forces whose target it is. They keep its time: they pause, start again and
- * warm up (brasa_cmd_warm_up) with it. None of these calls allocates, or disturbs another gas.
+ * warm up (brasa_cmd_warm_up) with it. None of these calls allocates, or disturbs another gas unless
+ * their pool is full.
  *
  * A paused gas keeps its voxels and bricks, is still drawn and probed, and takes no part in brasa_cmd_step(). */
 BRASA_API brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused);

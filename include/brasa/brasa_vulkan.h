@@ -155,9 +155,10 @@ BRASA_API void brasa_destroy_context(brasa_context* context);
 BRASA_API brasa_result brasa_begin_frame(brasa_context* context);
 
 /* Says that what has been recorded into `commands` will never be submitted. Call it before recording anything else.
- * What those commands uploaded is sent again, and effects whose first step they held start again; other effects only
- * lose that time. Untold, the library does the same once it sees that a later frame has finished without them, but the
- * commands in between may use images that were never readied. */
+ * What those commands uploaded is sent again, and effects whose first step they held start again. Other effects lose
+ * those steps, with whatever fired once in them, and a dense box that moved in them takes its gas along. Untold, the
+ * library does the same once that frame should have finished, but commands in between may use images that were never
+ * readied. */
 BRASA_API brasa_result brasa_discard_commands(brasa_context* context, VkCommandBuffer commands);
 
 /* Advances every gas that is not paused by `interval` seconds, from 0 to 60, in equal steps no longer than the world's

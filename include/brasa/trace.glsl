@@ -89,7 +89,7 @@ vec4 brasa_trace(vec3 origin, vec3 direction, float furthest, float jitter) {
 
 // The share of light that the smoke on such a ray lets through. Far cheaper than brasa_trace(), and softer.
 float brasa_transmittance(vec3 origin, vec3 direction, float furthest, float jitter) {
-    return exp(-brasa_optical_depth(origin, direction, furthest, BrasaGait(4, 1.02, 8), jitter));
+    return exp(-brasa_optical_depth(origin, direction, furthest, BrasaShadowSteps(4, 1.02, 8), jitter));
 }
 
 // The first body of liquid on a ray, taken as if it did not bend the ray. Only where `liquid_count` is not 0 is there any.

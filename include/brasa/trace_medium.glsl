@@ -171,18 +171,18 @@ vec4 brasa_medium_at(uint medium, vec3 point) {
 }
 
 // How a shadow ray steps, in voxels. Far smoke casts a soft shadow, so steps grow.
-struct BrasaGait {
+struct BrasaShadowSteps {
     float first, growth, longest;
 };
 
 const float BRASA_DARK = 16;  // an optical depth past which a shadow ray stops
 
-float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthest, BrasaGait gait, float jitter) {
+float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthest, BrasaShadowSteps stepping, float jitter) {
     BrasaRay ray = brasa_ray_in(medium, origin, direction);
     vec2 span = brasa_span(medium, ray, furthest);
     float voxel_metres = inversesqrt(dot(ray.direction, ray.direction));
     float per_metre = 1 / BRASA_MEDIUM(medium).voxel_size, depth = 0;
-    for (float gone = span.x, voxels = gait.first; gone < span.y && depth < BRASA_DARK; voxels = min(voxels * gait.growth, gait.longest)) {
+    for (float gone = span.x, voxels = stepping.first; gone < span.y && depth < BRASA_DARK; voxels = min(voxels * stepping.growth, stepping.longest)) {
         float metres = min(max(voxels * voxel_metres, 1e-6 * gone), span.y - gone);
         vec3 voxel = ray.origin + (gone + jitter * metres) * ray.direction;
         ivec3 tile = brasa_tile_of(voxel);
@@ -200,10 +200,10 @@ float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthes
     return depth;
 }
 
-float brasa_optical_depth(vec3 origin, vec3 direction, float furthest, BrasaGait gait, float jitter) {
+float brasa_optical_depth(vec3 origin, vec3 direction, float furthest, BrasaShadowSteps stepping, float jitter) {
     float depth = 0;
     uint count = BRASA_SETTINGS.shadows != 0 ? BRASA_SETTINGS.medium_count : 0;
-    for (uint medium = 0; medium < count; ++medium) depth += brasa_medium_depth(medium, origin, direction, furthest, gait, jitter);
+    for (uint medium = 0; medium < count; ++medium) depth += brasa_medium_depth(medium, origin, direction, furthest, stepping, jitter);
     return depth;
 }
 

@@ -1,8 +1,10 @@
 #version 450
-// Adds to a field what one mesh or shader emitter asked for. VARIANT picks the scalars. A user's shader reaches the
+// Adds to a field what one mesh or shader emitter asked for. A user's shader reaches the
 // simulation only through here, where whatever is not a sane number is dropped.
 #include "gas/emitters.glsl"
 #include "gas/empty_blocks.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool ON_SCALARS = false;
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 2) in;
 
@@ -17,10 +19,10 @@ bvec4 is_finite(vec4 value) { return notEqual(floatBitsToUint(value) & 0x7f80000
 
 void main() {
     Brick brick = touched_brick();
-    int scale = VARIANT ? FINE : COARSE;
+    int scale = ON_SCALARS ? FINE : COARSE;
     ivec3 corner = block_corner(scale);
     // The changes lie where the next prediction goes.
-    if (VARIANT && gl_LocalInvocationIndex == 0) note_filled(brick);
+    if (ON_SCALARS && gl_LocalInvocationIndex == 0) note_filled(brick);
     if (!touches(emitters[args.chosen].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale)) return;
     gather_neighbours(brick);
     if (BRICKS) barrier();
@@ -33,11 +35,11 @@ void main() {
         change = mix(vec4(0), change, is_finite(change));
         if (change == vec4(0)) continue;
         vec4 value = imageLoad(field, first_texel(brick, scale) + voxel) + change;
-        value = VARIANT ? clamp(value, LEAST_SCALARS, MOST_SCALARS) : clamp(value, -FASTEST, FASTEST);
-        if (VARIANT) value.w = value.y * ignited(brick.region, value);
+        value = ON_SCALARS ? clamp(value, LEAST_SCALARS, MOST_SCALARS) : clamp(value, -FASTEST, FASTEST);
+        if (ON_SCALARS) value.w = value.y * ignited(brick.region, value);
         value = dithered_half(value, voxel_random(brick, scale, voxel, 4 + args.stream));
         most = max(most, abs(value));
-        STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
+        STORE_VOXEL(field, brick, scale, voxel, value, ON_SCALARS ? vec4(0) : value);
     }
-    if (BRICKS && VARIANT) note_peak(brick, corner, peak_of(brick.region, most));
+    if (BRICKS && ON_SCALARS) note_peak(brick, corner, peak_of(brick.region, most));
 }

@@ -1,10 +1,12 @@
 #version 450
 // Finishes the velocity's advection, and adds all that accelerates the gas. Leaves in w the divergence that burning
-// asks for. Without VARIANT there are no forces.
+// asks for.
 #include "gas/forces.glsl"
 #include "gas/scalar_steps.glsl"
 #include "gas/speed_meter.glsl"
 #include "gas/velocity_tile.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool HAS_FORCES = false;
 
 SAMPLED(0) sampler3D velocity_minimum;
 SAMPLED(1) sampler3D velocity_maximum;
@@ -54,7 +56,7 @@ void main() {
     if (block_is_idle(brick, COARSE, tile_corner())) return;
     gather_neighbours(brick);
     if (BRICKS && SCALARS_RIDE && gl_LocalInvocationIndex < 2) block_peaks[gl_LocalInvocationIndex] = 0;
-    if (VARIANT) {
+    if (HAS_FORCES) {
         CLEAR_SET(near_forces);
         barrier();
         FILL_SET(near_forces, args.force_count, touches(forces[index].shape, brick, tile_corner(), tile_corner() + TILE));
@@ -103,7 +105,7 @@ void main() {
                 flow += turbulence * churning_noise(lattice * gases[region].turbulence_frequency, gases[region].turbulence_drift).xyz;
             }
         }
-        if (VARIANT) {
+        if (HAS_FORCES) {
             FOR_EACH_IN_SET(near_forces, args.force_count, force) {
                 flow = apply_force(force, world_position(brick, point), regions[region].voxel_size, stirred, flow);
             }

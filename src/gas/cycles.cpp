@@ -9,7 +9,7 @@ namespace {
 
 // A step makes the more divergence, the more of an emitter's width its gas crosses in it. One cycle leaves about this
 // many percent for each width that buoyancy gives, and for each that a jet gives. Each further cycle leaves a third.
-constexpr float leak_of_rise = 9, leak_of_jet = 2.5F, cycle_gain = 3;
+constexpr float leak_of_rise = 10.5F, leak_of_jet = 2.5F, cycle_gain = 3;
 constexpr uint32_t most_for_emitters = 4;
 
 // What burning adds, in kelvin, before cooling keeps pace with it.

@@ -1,7 +1,9 @@
 #version 450
-// Applies the primitive emitters to a field, in place. VARIANT picks the scalars. A workgroup takes 8^3 voxels.
+// Applies the primitive emitters to a field, in place. A workgroup takes 8^3 voxels.
 #include "gas/emitters.glsl"
 #include "gas/empty_blocks.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool ON_SCALARS = false;
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
 
@@ -10,7 +12,7 @@ layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
 shared uint near_emitters[32];
 
 void main() {
-    int scale = VARIANT ? FINE : COARSE;
+    int scale = ON_SCALARS ? FINE : COARSE;
     if (!may_touch_block(scale)) return;
     Brick brick = touched_brick();
     ivec3 corner = block_corner(scale);
@@ -34,14 +36,14 @@ void main() {
         FOR_EACH_IN_SET(near_emitters, args.emitter_count, index) {
             Cover cover = primitive_cover(index, world, voxel_size / scale);
             vec3 motion = displacement(emitters[index].shape, world) / grid.dt;
-            value = VARIANT ? emit_scalars(index, cover, world, motion, value) : emit_flow(index, cover, world, motion, voxel_size, value);
+            value = ON_SCALARS ? emit_scalars(index, cover, world, motion, value) : emit_flow(index, cover, world, motion, voxel_size, value);
         }
         if (value == old) continue;
-        if (VARIANT) value.w = value.y * ignited(brick.region, value);
+        if (ON_SCALARS) value.w = value.y * ignited(brick.region, value);
         value = dithered_half(value, voxel_random(brick, scale, voxel, 3));
-        if (VARIANT) note_filled(brick);
+        if (ON_SCALARS) note_filled(brick);
         most = max(most, abs(value));
-        STORE_VOXEL(field, brick, scale, voxel, value, VARIANT ? vec4(0) : value);
+        STORE_VOXEL(field, brick, scale, voxel, value, ON_SCALARS ? vec4(0) : value);
     }
-    if (BRICKS && VARIANT) note_peak(brick, corner, peak_of(brick.region, most));
+    if (BRICKS && ON_SCALARS) note_peak(brick, corner, peak_of(brick.region, most));
 }

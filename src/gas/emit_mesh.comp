@@ -1,8 +1,10 @@
 #version 450
-// Emits from a thin shell around one mesh's triangles, as changes for apply_changes.comp. VARIANT picks the scalars.
+// Emits from a thin shell around one mesh's triangles, as changes for apply_changes.comp.
 // A workgroup takes 8^3 voxels, two a thread, and shares the search for the triangles near them.
 #include "gas/emitters.glsl"
 #include "grid/triangles.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool ON_SCALARS = false;
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
 
@@ -47,7 +49,7 @@ void search_run(uint run, float time, vec3 low, vec3 high) {
 void main() {
     Brick brick = touched_brick();
     Shape shape = emitters[args.chosen].shape;
-    int scale = VARIANT ? FINE : COARSE;
+    int scale = ON_SCALARS ? FINE : COARSE;
     ivec3 corner = block_corner(scale);
     if (!touches(shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale)) return;
 
@@ -77,7 +79,7 @@ void main() {
     [[unroll]] for (int i = 0; i < 2; ++i, voxel.z += 4) {
         if (!in_box(brick, scale, voxel)) continue;
         vec4 old = load_voxel(field, brick, scale, voxel);
-        vec4 value = VARIANT ? emit_scalars(args.chosen, covers[i], points[i], moved[i] / grid.dt, old)
+        vec4 value = ON_SCALARS ? emit_scalars(args.chosen, covers[i], points[i], moved[i] / grid.dt, old)
                              : emit_flow(args.chosen, covers[i], points[i], moved[i] / grid.dt, voxel_size, old);
         imageStore(changes, first_texel(brick, scale) + voxel, nearest_half(value - old));
     }

@@ -37,6 +37,23 @@ void seed_walled_box(Gas& gas, const Region& region) {
     }
 }
 
+/// Missing bricks hold the wind, so a room that colliders make cannot keep it out of a gas with no box.
+void warn_of_wind_indoors(Gas& gas, const Shape& emitter, std::span<const Shape> colliders) {
+    if (gas.warned_of_open_air || has_box(gas.def) || gas.wind == vec3(0)) return;
+    gas.warned_of_open_air = std::ranges::any_of(colliders, [&](const Shape& solid) {
+        const float air = seed_margin * gas.def.voxel_size;
+        return solid.kind == SHAPE_MESH && (solid.region == NOBODY || solid.region == gas.region) &&
+               glm::all(glm::lessThan(solid.low, emitter.low)) &&
+               glm::all(glm::lessThan(emitter.high + air, solid.high));
+    });
+    if (!gas.warned_of_open_air) return;
+    gpu::warn(
+        gas.solver->grid().device(),
+        "the gas in slot {} has wind and no size, and starts within a mesh, which cannot keep that wind out; if the "
+        "mesh is a room, give the gas a dense box around it",
+        gas.region);
+}
+
 }  // namespace
 
 void Simulation::seed_bricks(Gas& gas) const {
@@ -55,6 +72,7 @@ void Simulation::seed_bricks(Gas& gas) const {
     for (const Emitter& emitter : sources_.emitters()) {
         const Shape& shape = emitter.shape;
         if (shape.region != NOBODY && shape.region != gas.region) continue;
+        warn_of_wind_indoors(gas, shape, sources_.collider_shapes());
         const float seen = visibility(std::abs(emitter.amounts.x) * look.glows, emitter.amounts.z * look.smoke_depth);
         // In stretches, because one box around a long diagonal path would crowd other gas out of the pool.
         const glm::dvec3 path = in_voxels(shape.position) - in_voxels(shape.old_position);

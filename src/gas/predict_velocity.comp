@@ -1,9 +1,11 @@
 #version 450
 // Carries velocity along itself, semi-Lagrangian. Also writes the velocity at voxel centres, with the strength of its
-// curl in w, and either carries the scalars too or leaves their paths. Without VARIANT, every gas goes on to MacCormack.
+// curl in w, and either carries the scalars too or leaves their paths. Unless HAS_SEMI_LAGRANGIAN, every gas goes on to MacCormack.
 #include "gas/scalar_steps.glsl"
 #include "gas/velocity_tile.glsl"
 #include "gas/velocity_walls.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool HAS_SEMI_LAGRANGIAN = false;
 
 SAMPLED(0) sampler3D velocity;
 SAMPLED(1) sampler3D scalars;
@@ -45,7 +47,7 @@ void main() {
 
             vec3 flow = 0.5 * (centre + below);
             flow[axis] = own[axis];
-            if (VARIANT && !maccormack) flow = midpoint_velocity(brick, axis, voxel + 0.5, flow);
+            if (HAS_SEMI_LAGRANGIAN && !maccormack) flow = midpoint_velocity(brick, axis, voxel + 0.5, flow);
             paths[axis] = travel(brick, flow);
             carried[axis] = sample_component(velocity, brick, axis, voxel + 0.5 - paths[axis]);
         }

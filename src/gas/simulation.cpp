@@ -130,6 +130,7 @@ void Simulation::reset(Gas& gas) {
 void Simulation::recover_from(uint64_t recording) {
     for (Gas& gas : objects_.gases.all()) {
         if (gas.started_in >= recording) reset(gas);
+        gas.rest = AWAKE;  // so that one that rests has its scalars copied again
     }
     for_each_placed(objects_, [&](auto& placed) {
         if (placed.started_in < recording) return;
@@ -196,6 +197,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         projection.region_count = gas.region + 1 - projection.first_region;
         planned.finest_voxel = std::min(planned.finest_voxel, gas.def.voxel_size);
         planned.inner_substeps = gas.pace.inner;
+        planned.age = gas.age;
         planned.box_moved = planned.box_moved || gas.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || gas.rest != AWAKE;
         planned.any_starts_resting = planned.any_starts_resting || gas.rest == STARTS_RESTING;
@@ -380,6 +382,8 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
         regions_[gas.region] = gas.region_at(gas.solver->step_count(), objects_.world.seed);
         gas.started_in = state.restoring()->serial();
     }
+    for_each_placed(objects_,
+                    [&](auto& placed) { placed.started_in = placed.age > 0 ? state.restoring()->serial() : 0; });
     state.restoring()->upload_items(region_buffer_, regions_);
     sources_.forget_colliders();
     ++revision_;

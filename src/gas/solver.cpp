@@ -83,19 +83,20 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
 
 Solver::Provision Solver::prepare(const Needs& needs) const {
     const auto pair = [&](gpu::Spirv code) {
-        return KernelPair{grid_.kernel(code), grid_.kernel(code, grid::variant)};
+        return KernelPair{grid_.kernel(code), grid_.kernel(code, grid::switched_on)};
     };
     Provision provision{.needs = needs, .kernels = kernels_};
     if (needs.solids && !grid_.allows_solids()) provision.solids = grid_.make_solids();
     const unsigned solids = needs.solids || grid_.allows_solids() ? grid::with_solids : grid::plain;
     Kernels& made = provision.kernels;
     made.ready_bricks = grid_.kernel(spirv::ready_bricks);
-    const unsigned midpoint = needs.semi_lagrangian ? grid::variant : grid::plain;
+    const unsigned midpoint = needs.semi_lagrangian ? grid::switched_on : grid::plain;
     if (carrier_) {
         carrier_->prepare(solids);
     } else {
         made.predict[0] = grid_.kernel(spirv::predict_velocity, solids | midpoint);
-        made.correct[0] = grid_.kernel(spirv::correct_velocity, solids | (needs.forces ? grid::variant : grid::plain));
+        made.correct[0] =
+            grid_.kernel(spirv::correct_velocity, solids | (needs.forces ? grid::switched_on : grid::plain));
         if (grid_.shape().detail > 1 || solids == grid::with_solids) {
             made.predict[1] = grid_.kernel(spirv::predict_scalars, solids);
             made.correct[1] = grid_.kernel(spirv::correct_scalars, solids);

@@ -32,6 +32,7 @@ struct GridStep {
     vec3 gravity{};
     float finest_voxel = FLT_MAX;
     int inner_substeps = 1;  ///< of a liquid
+    double age = 0;          ///< of a liquid, at the step's end
     const SpeedMeter* speed_meter = nullptr;
 };
 

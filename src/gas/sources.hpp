@@ -36,6 +36,7 @@ public:
 
     [[nodiscard]] std::span<const Emitter> emitters() const { return emitters_; }
     [[nodiscard]] std::span<const SpecialEmitter> specials() const { return specials_; }
+    [[nodiscard]] std::span<const Shape> collider_shapes() const { return colliders_; }
     [[nodiscard]] SourceArgs args() const;
     [[nodiscard]] uint32_t collider_count() const { return static_cast<uint32_t>(colliders_.size()); }
 

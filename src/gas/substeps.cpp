@@ -71,7 +71,10 @@ Demand demand_of(const brasa_emitter_def& def, float motion, const Gas& gas, flo
     if (def.drain != 0) return {.object_speed = motion};
     // Each substep refills what has left the shape. That is area times speed while most of the liquid has stayed
     // inside.
-    const vec3 rates = jet / glm::max(0.25F * thickness, gas.def.voxel_size);
+    // A round shape thins out toward its rim, down to the half voxel between particles.
+    const bool is_flat = def.shape == BRASA_SHAPE_BOX || def.shape == BRASA_SHAPE_PLANE;
+    const vec3 rates = jet / (is_flat ? glm::max(thickness / 4.0F, gas.def.voxel_size)
+                                      : glm::max(thickness - 2 * gas.def.voxel_size, 2.5F * gas.def.voxel_size) / 5.0F);
     return {.driven_speed = jet_speed + def.inherit_velocity * motion,
             .object_speed = motion,
             .jet_rate = def.once != 0 ? 0 : std::max({rates.x, rates.y, rates.z})};
@@ -90,9 +93,9 @@ Demand demand_of(const brasa_force_def& def, float /*motion*/, const Gas& /*gas*
 template <typename Def>
 void add_demand(Objects& objects, Placed<Def>& placed, const Substep& step, Demands& demands) {
     if (!is_active(objects, placed.def)) return;
-    if constexpr (requires { placed.def.start; }) {
-        if (time_on(objects, placed, step) == 0) return;
-    }
+    float on = step.dt;
+    if constexpr (requires { placed.def.start; }) on = time_on(objects, placed, step);
+    if (on == 0) return;
     Shape shape = sweep_of(objects, placed, step, 0);
     if (!std::is_same_v<Def, brasa_force_def> && shape.travel > leap_speed * step.dt) {
         teleport(objects, placed);
@@ -107,6 +110,7 @@ void add_demand(Objects& objects, Placed<Def>& placed, const Substep& step, Dema
         Demand& all = demands[gas.region];
         all.driven_speed = std::max(all.driven_speed, own.driven_speed);
         all.object_speed = std::max(all.object_speed, own.object_speed);
+        all.switches = all.switches || (own.jet_rate > 0 && on < (1 - step_slack) * step.dt);
         all.jet_rate = std::max(all.jet_rate, own.jet_rate);
     };
     if (const Gas* target = objects.gases.find(placed.def.target)) return add(*target);

@@ -10,6 +10,7 @@ struct Demand {
     float driven_speed = 0;    ///< that emitters, colliders, forces and wind give
     float measured_speed = 0;  ///< of the fastest voxel
     float object_speed = 0;    ///< of the emitters and colliders themselves
+    bool switches = false;     ///< whether a liquid's emitter starts or stops part of the way through the step
     float jet_rate = 0;        ///< substeps in a second, for emitters that are thin beside their speed
 };
 

@@ -10,8 +10,6 @@ layout(constant_id = CONSTANT_BRICKS) const bool BRICKS = false;
 layout(constant_id = CONSTANT_DETAIL) const int DETAIL = 1;
 layout(constant_id = CONSTANT_SOLIDS) const bool SOLIDS = false;
 layout(constant_id = CONSTANT_LIQUID) const bool LIQUID = false;
-// Each kernel that uses this says what it means there.
-layout(constant_id = CONSTANT_VARIANT) const bool VARIANT = false;
 
 layout(push_constant) uniform Push {
     GridArgs grid;

@@ -85,7 +85,7 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
     if ((options & fitted_group) != 0)
         constants[CONSTANT_WIDE_GROUP] = std::clamp(std::bit_ceil(shape_.capacity) / 2, 32U, device_.widest_group());
-    constants[CONSTANT_VARIANT] = (options & variant) != 0 ? 1 : 0;
+    constants[CONSTANT_SWITCH] = (options & switched_on) != 0 ? 1 : 0;
     constants[CONSTANT_LIQUID] = shape_.liquid ? 1 : 0;
     if ((options & split_bricks) != 0) constants[CONSTANT_LAYERS] = shape_.layers_per_group();
     return device_.kernel(code, constants);
@@ -133,7 +133,7 @@ void Grid::take_field(const gpu::Commands& commands, const Grid& smaller, const 
                       const gpu::Image& ours, bool is_fine) const {
     commands.bind({gpu::sampled(0, theirs), gpu::storage(0, ours)});
     commands.push(smaller.shape_.tiles, PASS_ARGS_OFFSET);
-    commands.dispatch(kernel(spirv::move_tiles, is_fine ? variant : plain), {smaller.shape_.capacity, 1, 1});
+    commands.dispatch(kernel(spirv::move_tiles, is_fine ? switched_on : plain), {smaller.shape_.capacity, 1, 1});
 }
 
 void Grid::lay_out_box(const gpu::Commands& commands) const {

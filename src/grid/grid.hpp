@@ -39,8 +39,8 @@ struct GridShape {
 };
 
 /// The specializations that a kernel may need beyond those of its grid. A fitted group has a thread for each two
-/// bricks.
-enum Option : uint8_t { plain = 0, with_solids = 1, variant = 2, fitted_group = 4, split_bricks = 8 };
+/// bricks. `switched_on` sets the one switch that a kernel may declare for itself, such as ON_SCALARS.
+enum Option : uint8_t { plain = 0, with_solids = 1, switched_on = 2, fitted_group = 4, split_bricks = 8 };
 
 class Grid {
 public:

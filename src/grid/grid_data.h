@@ -20,7 +20,7 @@
 #define CONSTANT_MINMAX 2
 #define CONSTANT_SOLIDS 3
 #define CONSTANT_WIDE_GROUP 4
-#define CONSTANT_VARIANT 5
+#define CONSTANT_SWITCH 5  // a kernel's own, which it names
 #define CONSTANT_LIQUID 6
 #define CONSTANT_LAYERS 7
 

@@ -46,8 +46,8 @@ PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cyc
     made.residual = grid_.kernel(spirv::pressure_residual, solids | split_bricks);
     made.balance = grid_.kernel(spirv::pressure_balance);
     made.coarsest = grid_.kernel(spirv::pressure_coarsest,
-                                 fitted_group | (grid_.shape().capacity > SHARED_SLOTS ? variant : plain));
-    made.sum_residual = grid_.kernel(spirv::pressure_residual, solids | variant);
+                                 fitted_group | (grid_.shape().capacity > SHARED_SLOTS ? switched_on : plain));
+    made.sum_residual = grid_.kernel(spirv::pressure_residual, solids | switched_on);
     made.descend = grid_.kernel(spirv::pressure_descend);
     made.ascend = grid_.kernel(spirv::pressure_ascend);
     made.smooth = grid_.kernel(spirv::pressure_smooth);
@@ -57,7 +57,7 @@ PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cyc
             provision.proposal = gpu::Buffer(grid_.device(), gpu::scratch("pressure proposal"), pressure_.size());
             provision.directions = gpu::Buffer(grid_.device(), gpu::scratch("search directions"), 2 * pressure_.size());
         }
-        made.propose = grid_.kernel(spirv::pressure_smooth, variant);
+        made.propose = grid_.kernel(spirv::pressure_smooth, switched_on);
         made.products = grid_.kernel(spirv::pressure_products);
         made.choose_step = grid_.kernel(spirv::pressure_choose_step);
         made.take_step = grid_.kernel(spirv::pressure_take_step);

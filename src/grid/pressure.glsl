@@ -16,7 +16,7 @@ vec2 surface_at(ivec3 voxel) { return LIQUID ? texelFetch(free_surface, clamp(vo
 float surface_diagonal(ivec2 place, int z) { return surface_at(live[gl_WorkGroupID.y].xyz + ivec3(place, z)).y; }
 
 // Added to the diagonal when solving for a correction, so that a sealed pocket is not singular.
-const float GIVE = 1e-6;
+const float REGULARIZER = 1e-6;
 
 // Doubling the spacing scales the right-hand side by 4, and that is the mean of 8.
 const float RESTRICTION = 0.5;
@@ -87,7 +87,7 @@ vec3 unpack_conductances(uint bytes) { return unpackUnorm4x8(bytes).xyz * (255 *
 float coarse_diagonal(uint level, uvec2 bytes) {
     // Summed as integers, since conversions are slow.
     uint halves = (bytes.x & 0xff00ff) + (bytes.y & 0xff00ff) + (bytes.x >> 8 & 0xff) + (bytes.y >> 8 & 0xff);
-    return float((halves & 0xffff) + (halves >> 16)) * CONDUCTANCE_UNIT + GIVE * float(1 << 2 * level);
+    return float((halves & 0xffff) + (halves >> 16)) * CONDUCTANCE_UNIT + REGULARIZER * float(1 << 2 * level);
 }
 
 // The value that satisfies a coarse cell's own equation.

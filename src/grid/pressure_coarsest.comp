@@ -1,7 +1,9 @@
 #version 450
 // Solves the level of one cell a brick, across all bricks, by red-black over-relaxation in one workgroup.
-// With VARIANT, the grid has more slots than shared memory holds, and the values stay in their buffer.
+// With VALUES_IN_BUFFER, the grid has more slots than shared memory holds, and the values stay in their buffer.
 #include "grid/pressure.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool VALUES_IN_BUFFER = false;
 
 layout(local_size_x_id = CONSTANT_WIDE_GROUP) in;
 
@@ -13,10 +15,10 @@ shared float near_values[SHARED_SLOTS];
 
 uint index_of(uint slot) { return coarse_index(4, slot, ivec3(0)); }
 
-float value_of(uint slot) { return VARIANT ? corrections[index_of(slot)] : near_values[slot]; }
+float value_of(uint slot) { return VALUES_IN_BUFFER ? corrections[index_of(slot)] : near_values[slot]; }
 
 void set_value(uint slot, float value) {
-    if (VARIANT) corrections[index_of(slot)] = value; else near_values[slot] = value;
+    if (VALUES_IN_BUFFER) corrections[index_of(slot)] = value; else near_values[slot] = value;
 }
 
 // All that a cell's equation needs, packed so that a thread can hold several. Each word has a low and a high face.
@@ -68,11 +70,11 @@ void main() {
     }
     for (uint i = thread; i < count; i += threads) set_value(live[i].w & 0xffff, 0);
     for (uint half_sweep = 0; half_sweep < 2 * args.sweeps; ++half_sweep) {
-        if (VARIANT) memoryBarrierBuffer();
+        if (VALUES_IN_BUFFER) memoryBarrierBuffer();
         barrier();
         [[unroll]] for (uint i = 0; i < HELD; ++i) relax(held[i], half_sweep & 1);
         for (uint i = thread + HELD * threads; i < count; i += threads) relax(load_equation(i), half_sweep & 1);
     }
     barrier();
-    for (uint i = thread; i < (VARIANT ? 0 : count); i += threads) corrections[index_of(live[i].w & 0xffff)] = near_values[live[i].w & 0xffff];
+    for (uint i = thread; i < (VALUES_IN_BUFFER ? 0 : count); i += threads) corrections[index_of(live[i].w & 0xffff)] = near_values[live[i].w & 0xffff];
 }

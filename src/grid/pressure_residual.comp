@@ -1,15 +1,17 @@
 #version 450
 // The divergence that the first guess would leave. The velocity's w is the divergence that is wanted.
-// With VARIANT it only sums that for each brick, and counts its fluid cells, for pressure_balance.comp.
+// With SUMS_ONLY it only sums that for each brick, and counts its fluid cells, for pressure_balance.comp.
 #include "grid/pressure.glsl"
 #include "grid/voxels.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool SUMS_ONLY = false;
 
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
 #include "grid/group_sum.glsl"
 
 layout(constant_id = CONSTANT_LAYERS) const int SPLIT_LAYERS = BRICK_SIDE;
-const int LAYERS = VARIANT ? BRICK_SIDE : SPLIT_LAYERS;
+const int LAYERS = SUMS_ONLY ? BRICK_SIDE : SPLIT_LAYERS;
 #include "grid/pressure_restrict.glsl"
 
 BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
@@ -47,12 +49,12 @@ void main() {
         if (LIQUID) residual -= keep * surface_diagonal(place, z) * pressure[column.own + z * LAYER];
         if ((cell & FLUID) == 0) residual = 0;
         total += vec2(residual, (cell & FLUID) != 0);
-        if (VARIANT) continue;
+        if (SUMS_ONLY) continue;
         residuals[column.own + z * LAYER] = residual;
         if (i % 2 == 1) layer_pairs[i / 2 * LAYER + gl_LocalInvocationIndex] = pair + residual;
         pair = residual;
     }
-    if (VARIANT) {
+    if (SUMS_ONLY) {
         vec4 brick_total = group_sum(vec4(total, 0, 0));
         if (gl_LocalInvocationIndex == 0) totals[MAX_REGIONS + gl_WorkGroupID.y] = brick_total;
     } else {

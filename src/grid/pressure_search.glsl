@@ -12,7 +12,7 @@ BUFFER(7) restrict buffer Directions { vec2 directions[]; };
 
 float response_to_proposal(Column column, int z, uint cell) {
     if ((cell & FLUID) == 0) return 0;
-    return APPLY_OPERATOR(proposal, column, z, cell) + (GIVE + surface_diagonal(ivec2(gl_LocalInvocationID.xy), z)) * proposal[column.own + z * LAYER];
+    return APPLY_OPERATOR(proposal, column, z, cell) + (REGULARIZER + surface_diagonal(ivec2(gl_LocalInvocationID.xy), z)) * proposal[column.own + z * LAYER];
 }
 
 vec2 old_direction(int index) { return args.cycle > 0 ? directions[index] : vec2(0); }

@@ -1,10 +1,12 @@
 #version 450
 // The finest level in one pass: starts each voxel at its parent's correction, and sweeps the brick in registers and
-// shared memory. Adds the result to the pressure; with VARIANT, just writes it, for conjugate residuals.
+// shared memory. Adds the result to the pressure; with PROPOSES, just writes it, for conjugate residuals.
 //
 // The sweeps take in one layer of the neighbours' voxels. Without that overlap, two bricks would swap their errors
 // across a face instead of removing them, and the warm start would make those grow.
 #include "grid/pressure.glsl"
+
+layout(constant_id = CONSTANT_SWITCH) const bool PROPOSES = false;
 
 const int SIDE = BRICK_SIDE + 2, AREA = SIDE * SIDE, PAIRS = SIDE / 2;
 
@@ -38,11 +40,11 @@ void sweep(inout Colour own, Colour other, int colour, bool upper) {
         float above = !upper ? other.value[k] : k < PAIRS - 1 ? other.value[min(k + 1, PAIRS - 1)] : 0;
         vec3 low = vec3(values[plane + beside[0]], values[plane + beside[2]], below);
         vec3 high = vec3(values[plane + beside[1]], values[plane + beside[3]], above);
-        float solution = (own.residual[k] + sum(low + high)) * (1 / (6 + GIVE));
+        float solution = (own.residual[k] + sum(low + high)) * (1 / (6 + REGULARIZER));
         [[dont_flatten]] if (!regular) {
             uint cell = own.cells[k / 4] >> k % 4 * 8;
             float around = sum(mix(vec3(0), low, low_faces(cell)) + mix(vec3(0), high, high_faces(cell)));
-            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) / (bitCount(cell & ALL_FACES) + (LIQUID ? own.diagonal[k] : GIVE)) : 0;
+            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) / (bitCount(cell & ALL_FACES) + (LIQUID ? own.diagonal[k] : REGULARIZER)) : 0;
         }
         own.value[k] = mix(own.value[k], solution, args.relaxation);
     }
@@ -82,8 +84,8 @@ void main() {
             // A voxel beyond the tile has the same parent as the one before it, and stays at that value.
             uint outer_faces = rim_faces | (z < 0 ? face_bit(2, false) : z == BRICK_SIDE ? face_bit(2, true) : 0);
             residual[i] = residuals[fine_index(homes[home], voxel)] + bitCount(cell[i] & outer_faces) * value[i];
-            diagonal[i] = GIVE + surface_diagonal(place, z);
-            regular = regular && cell[i] == (FLUID | ALL_FACES) && (!LIQUID || diagonal[i] == GIVE);
+            diagonal[i] = REGULARIZER + surface_diagonal(place, z);
+            regular = regular && cell[i] == (FLUID | ALL_FACES) && (!LIQUID || diagonal[i] == REGULARIZER);
         }
         if (red_is_upper) {
             value = value.yx;
@@ -111,7 +113,7 @@ void main() {
     if (any(on_rim)) return;
     uint first = fine_index(slot, ivec3(place, 0));
     float old[BRICK_SIDE], keep = kept_share(live[gl_WorkGroupID.y].w >> 16);
-    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) old[z] = VARIANT ? 0 : result[first + z * LAYER];
+    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) old[z] = PROPOSES ? 0 : result[first + z * LAYER];
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         float correction = red_is_upper == (z % 2 == 0) ? red.value[(z + 1) / 2] : black.value[(z + 1) / 2];
         result[first + z * LAYER] = keep * old[z] + correction;

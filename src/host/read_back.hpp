@@ -10,10 +10,6 @@ namespace brasa::host {
 
 class Device;
 
-using GasSnapshot = voxels::VoxelFrame;
-using GasBlock = voxels::Block;
-using voxels::Texel, voxels::unpack;
-
 /// Records an image layout transition, with a full barrier.
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 

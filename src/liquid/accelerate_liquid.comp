@@ -2,6 +2,8 @@
 // Adds gravity, forces and surface tension, and tells the pressure solve of the surface and of the density to restore.
 #include "liquid/liquid.glsl"
 
+layout(constant_id = CONSTANT_SWITCH) const bool HAS_TENSION = false;
+
 #include "gas/forces.glsl"
 #include "grid/free_surface.glsl"
 
@@ -55,7 +57,7 @@ void main() {
         // Tension is a pressure on the air's side of the surface. A voxel that only let go of a wall has no surface.
         if (face % 2 == 0 && (own.x > 0.5) != (other.x > 0.5)) pulled[face / 2] = (own.x > 0.5 ? 1 : -1) / share;
     }
-    for (int axis = 0; VARIANT && axis < 3; ++axis) {
+    for (int axis = 0; HAS_TENSION && axis < 3; ++axis) {
         if (pulled[axis] != 0) flow[axis] += args.tension * pulled[axis] * curvature(vec3(voxel) + 0.5 - 0.5 * vec3(unit(axis)));
     }
     // Near the surface a low density is just the surface.

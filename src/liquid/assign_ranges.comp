@@ -35,6 +35,7 @@ void main() {
     ranges[voxel_index(voxel)] = uvec2(first, own);
     if (arrived > 0) arrivals[voxel_index(voxel)] = uvec2(0);
     for (uint next = first + arrived; sites != 0; sites &= sites - 1, ++next) {
-        sorted[next] = Particle(site_in(voxel, findLSB(sites)), 0, fetch(poured, voxel).xyz, 0);
+        vec3 velocity = fetch(poured, voxel).xyz;
+        sorted[next] = Particle(site_in(voxel, findLSB(sites), velocity), 0, velocity, 0);
     }
 }

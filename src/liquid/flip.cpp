@@ -81,7 +81,7 @@ void Flip::prepare(unsigned solids) {
           spirv::move_particles, spirv::shape_surface}) {
         static_cast<void>(grid_.kernel(code, solids));
     }
-    static_cast<void>(grid_.kernel(spirv::accelerate_liquid, solids | grid::variant));
+    static_cast<void>(grid_.kernel(spirv::accelerate_liquid, solids | grid::switched_on));
 }
 
 brasa_liquid_status Flip::status() const {
@@ -115,10 +115,14 @@ gas::SubstepCounts Flip::count_substeps(const gas::Demand& demand, float dt, con
     const int least = std::max({for_objects, gas::whole_substeps(demand.jet_rate * dt),
                                 for_speed(std::max(demand.driven_speed, demand.measured_speed), longest_travel)});
     const int wanted = std::max({least, for_material, for_speed(std::max(fall, demand.driven_speed), usual_travel)});
-    const int outer = std::min(for_objects, most);
-    return {.outer = outer,
-            .inner = std::min((wanted + outer - 1) / outer, most / outer),
-            .is_capped = least > most || demand.driven_speed > FASTEST_PARTICLE};
+    // Objects stand still, and emitters stay on, through a step's inner substeps.
+    int outer = std::min(demand.switches ? wanted : for_objects, most);
+    int inner = (wanted + outer - 1) / outer;
+    if (outer * inner > most) {
+        outer = outer > 1 ? std::min(wanted, most) : 1;
+        inner = outer > 1 ? 1 : most;
+    }
+    return {.outer = outer, .inner = inner, .is_capped = least > most || demand.driven_speed > FASTEST_PARTICLE};
 }
 
 void Flip::grow(const gpu::Commands& commands, uint64_t particles) {
@@ -182,7 +186,8 @@ LiquidArgs Flip::describe(const gas::GridStep& step, const gas::Sources& sources
             .is_first = 1,
             .force_count = sources.args().force_count,
             .collider_count = sources.collider_count(),
-            .has_spray = static_cast<uint>(def.spray)};
+            .has_spray = static_cast<uint>(def.spray),
+            .clock = static_cast<float>(std::fmod(step.age - step.dt, 60))};
 }
 
 void Flip::clear(const gpu::Commands& commands, const gpu::Image& marks, const gpu::Image& poured) const {
@@ -249,7 +254,7 @@ void Flip::find_velocity(const Substep& substep, const grid::Projection& project
     const auto& spare = substep.fields.spare;
     commands.pass("accelerate");
     commands.bind({sampled(0, gathered_), sampled(2, contents_), storage(0, *spare[0]), storage(1, free_surface_)});
-    for_each_voxel(substep, spirv::accelerate_liquid, substep.args.tension > 0 ? grid::variant : grid::plain);
+    for_each_voxel(substep, spirv::accelerate_liquid, substep.args.tension > 0 ? grid::switched_on : grid::plain);
 
     commands.pass("classify");
     commands.bind({sampled(1, free_surface_)});
@@ -286,6 +291,7 @@ void Flip::step(const gpu::Commands& commands, const gas::GridStep& step, const 
         find_velocity(substep, projection);
         move(substep, sources);
         if (is_new) substep.args.is_first = 0;
+        substep.args.clock += dt;
         sort_and_gather(substep);
         substep.args.is_first = substep.args.force_count = 0;
     }

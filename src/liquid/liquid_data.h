@@ -40,8 +40,9 @@ struct LiquidArgs {
     uint force_count;
     uint collider_count;
     uint has_spray;
+    float clock;  // seconds at the end of the substep, within a minute
 };
-SHARED_SIZE(LiquidArgs, 56)
+SHARED_SIZE(LiquidArgs, 60)
 
 SHARED_END
 #endif

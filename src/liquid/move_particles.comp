@@ -69,7 +69,16 @@ void escape_solids(inout Particle particle) {
             vec3 local = to_local(shape, regions[args.region].origin + particle.place * voxel_size);
             float away = shape_distance(shape, local, 0) / voxel_size;
             if (shape.kind == SHAPE_MESH || (shape.region != NOBODY && shape.region != args.region) || away > 0.9) continue;
-            particle.place += (0.9 - away) * rotate(shape.rotation, shape_normal(shape, local, 0.05 * voxel_size));
+            vec3 normal = shape_normal(shape, local, 0.05 * voxel_size);
+            // The nearest way out of a thin solid may lead through it. The voxel's centre knows the side that it was on.
+            vec3 centre = regions[args.region].origin + (vec3(voxel) + 0.5) * voxel_size, was = to_old_local(shape, centre);
+            vec3 old_normal = shape_normal(shape, was, 0.05 * voxel_size);
+            if (shape_distance(shape, was, 0) > 0 && dot(normal, old_normal) < 0) {
+                vec3 now = to_local(shape, centre);
+                normal = old_normal;
+                away = (shape_distance(shape, now, 0) + dot(local - now, normal)) / voxel_size;
+            }
+            particle.place += (0.9 - away) * rotate(shape.rotation, normal);
         }
     } else if (sweep != 0 && largest(abs(behind)) < 100) {
         particle.place -= behind * step(0.7 * largest(abs(behind)), abs(behind));

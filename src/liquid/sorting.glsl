@@ -17,9 +17,11 @@ SAMPLED(5) sampler3D poured;
 vec3 middle_of(ivec3 voxel, uint eighth) { return vec3(voxel) + 0.25 + 0.5 * vec3(unflatten(eighth, 2)); }
 
 // In four planes along each axis, not two: a flow that stretched a plain lattice would show its rows as ripples.
-vec3 site_in(ivec3 voxel, uint eighth) {
-    vec3 side = 2 * vec3(unflatten(eighth, 2)) - 1;
-    return middle_of(voxel, eighth) + side.yzx * side.zxy / 8;
+// The lattice moves with the pour, so that new particles follow the last ones at the right distance, whatever the substep.
+vec3 site_in(ivec3 voxel, uint eighth, vec3 velocity) {
+    vec3 side = 2 * vec3(unflatten(eighth, 2)) - 1, moved = velocity * args.clock / regions[args.region].voxel_size;
+    vec3 within_eighth = clamp(fract(0.5 + side.yzx * side.zxy / 4 + 2 * moved), 0.01, 0.99);
+    return middle_of(voxel, eighth) + 0.5 * within_eighth - 0.25;
 }
 
 // A bit for each eighth of a voxel that an emitter would put a particle in.

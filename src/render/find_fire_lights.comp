@@ -97,7 +97,7 @@ float escape(uint medium, uint cluster, uint ray) {
     float y = 1 - (2 * ray + 1.0) / RAYS, around = 2.39996323 * ray;
     vec3 direction = vec3(sqrt(1 - y * y) * vec2(cos(around), sin(around)), y).xzy;
     float reach = BRASA_SETTINGS.shadows != 0 ? 1.3 * radius_of(cluster) : 0;
-    float depth = brasa_medium_depth(medium, clusters[cluster].centre, direction, reach, BrasaGait(4, 1.3, 32), 0.5);
+    float depth = brasa_medium_depth(medium, clusters[cluster].centre, direction, reach, BrasaShadowSteps(4, 1.3, 32), 0.5);
     return depth > 1e-3 ? (1 - exp(-depth)) / depth : 1;
 }
 

@@ -6,7 +6,7 @@ layout(local_size_x = TILE_CELLS) in;
 
 BUFFER(1) restrict buffer Glows { uvec2 glows[]; };
 
-const BrasaGait GAIT = BrasaGait(4, 1.45, 32);
+const BrasaShadowSteps STEPPING = BrasaShadowSteps(4, 1.45, 32);
 
 // Overhead, and three ways low over the horizon; with their weights.
 const vec4 SKY[4] = {{0, 1, 0, 0.46}, {0, 0.34, 0.94, 0.18}, {0.814, 0.34, -0.47, 0.18}, {-0.814, 0.34, -0.47, 0.18}};
@@ -33,7 +33,7 @@ void main() {
     light += SKY_FLOOR * brasa_ambient_light();
     for (uint i = 0; i <= (brasa_ambient_light() == vec3(0) ? 0 : 4); ++i) {
         if (i > 0) ray = vec4(SKY[i - 1].xyz, 1e30);
-        vec2 passed = transmitted(tile.medium, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, GAIT, 0.5));
+        vec2 passed = transmitted(tile.medium, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, STEPPING, 0.5));
         light += (i == 0 ? fire : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
     }
     glows[index] = pack_halves(vec4(light, 1));

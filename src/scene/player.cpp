@@ -56,10 +56,9 @@ std::vector<std::optional<size_t>> predecessors(const Scene& before, const Scene
     return found;
 }
 
-/// Whether a keyframe makes the node, or one that it rides, leap between two times. A turn that loops from 0 to 360
-/// degrees does not.
-bool leaps(const Scene& scene, const Node& node, double after, double until) {
-    const bool own = std::ranges::any_of(node.channels, [&](const Channel& keyed) {
+/// Whether a keyframe makes the node leap between two times. A turn that loops from 0 to 360 degrees does not.
+bool keys_leap(const Node& node, double after, double until) {
+    return std::ranges::any_of(node.channels, [&](const Channel& keyed) {
         const std::string_view key = keyed.param.name;
         if (!keyed.track.jumps(after, until)) return false;
         if (key == "rotation" && keyed.track.ease != Ease::step) {
@@ -70,7 +69,29 @@ bool leaps(const Scene& scene, const Node& node, double after, double until) {
         }
         return std::ranges::count(std::array{"position", "rotation", "scale", "radius", "height", "size"}, key) > 0;
     });
-    return own || (node.parent && leaps(scene, scene.nodes[*node.parent], after, until));
+}
+
+// A cycle's last key is often a frame short of its first. So ends this share of the model's size apart still meet.
+constexpr float cycle_slack = 0.1F;
+
+bool mesh_leaps(const Geometry& geometry) {
+    const std::vector<float> first = geometry.model->positions({.clip = geometry.clip});
+    const std::vector<float> last = geometry.model->positions({.clip = geometry.clip, .time = geometry.clip_duration});
+    Bounds bounds;
+    double furthest = 0;
+    for (size_t i = 0; i + 2 < first.size(); i += 3) {
+        bounds.add(load_vector(&first[i]));
+        furthest = std::max(furthest, glm::distance(load_vector(&first[i]), load_vector(&last[i])));
+    }
+    return furthest > cycle_slack * glm::distance(bounds.low, bounds.high);
+}
+
+bool bone_leaps(const Geometry& geometry, size_t bone) {
+    const glm::mat4 first = geometry.model->bone_transform(bone, {.clip = geometry.clip});
+    const glm::mat4 last =
+        geometry.model->bone_transform(bone, {.clip = geometry.clip, .time = geometry.clip_duration});
+    const auto turn = glm::distance(glm::normalize(glm::vec3(first[1])), glm::normalize(glm::vec3(last[1])));
+    return turn > 4 * cycle_slack || glm::distance(first[3], last[3]) > cycle_slack * glm::length(glm::vec3(first[3]));
 }
 
 /// The library counts these from an object's creation, and a scene from its own start.
@@ -171,6 +192,16 @@ void Player::send_all() {
     }
 }
 
+bool Player::leaps(size_t node, double after) const {
+    const Node& own = scene_.nodes[node];
+    if (keys_leap(own, after, time_)) return true;
+    if (own.mesh_node && objects_[*own.mesh_node].clip_wrapped && objects_[*own.mesh_node].mesh_leaps) return true;
+    if (!own.parent) return false;
+    if (own.bone && objects_[*own.parent].clip_wrapped && bone_leaps(scene_.nodes[*own.parent].geometry, *own.bone))
+        return true;
+    return leaps(*own.parent, after);
+}
+
 void Player::teleport(size_t node) {
     for (const NodeObjects::Source& source : objects_[node].sources) {
         if (exists(source.emitter)) check(brasa_teleport_emitter(context_, source.emitter));
@@ -265,7 +296,12 @@ void Player::move_to(double time, const Transform& placement) {
         throw;
     }
     for (size_t node = 0; node < objects_.size(); ++node) {
-        if (leaps(scene_, scene_.nodes[node], time_before, time)) teleport(node);
+        NodeObjects& own = objects_[node];
+        const double played = states_[node].pose.time - std::exchange(own.clip_time, states_[node].pose.time);
+        own.clip_wrapped = std::abs(played) > scene_.nodes[node].geometry.clip_duration / 2;
+    }
+    for (size_t node = 0; node < objects_.size(); ++node) {
+        if (leaps(node, time_before)) teleport(node);
     }
 }
 
@@ -315,6 +351,8 @@ void Player::create_assets(size_t node) {
                                 static_cast<uint32_t>(indices.size() / 3), &mesh));
         destroy_at_end(mesh, brasa_destroy_mesh);
     }
+    if (owner && scene_.nodes[*owner].geometry.clip)
+        objects_[*owner].mesh_leaps = mesh_leaps(scene_.nodes[*owner].geometry);
     const std::vector<uint32_t>& spirv = scene_.nodes[node].spirv;
     if (!spirv.empty() && !exists(objects_[node].shader)) {
         brasa_shader& shader = objects_[node].shader;

@@ -58,6 +58,9 @@ struct NodeObjects {
     int volume_frame = -1;  ///< whose voxels it has
     brasa_mesh mesh{};
     std::vector<float> vertices;  ///< kept for its room
+    bool mesh_leaps = false;      ///< whether its clip ends in another pose than it starts in
+    double clip_time = 0;
+    bool clip_wrapped = false;  ///< in the latest move
     brasa_shader shader{};
     double born = 0;  ///< the player's time when they were made
 };
@@ -128,6 +131,7 @@ private:
     void send_all();
     void create_assets(size_t node);
     void send_pose(size_t node);
+    [[nodiscard]] bool leaps(size_t node, double after) const;
     void teleport(size_t node);
     void send_changes(double time, const Transform& placement);
     void send(size_t node, size_t source);

@@ -1,4 +1,6 @@
 // A pool that is full: what a game keeps, and how a tool's pool grows.
+#include <gmock/gmock.h>
+
 #include "gas/rig.hpp"
 
 namespace brasa::test {
@@ -73,12 +75,37 @@ TEST(Budget, PriorityOutweighsBrightness) {
     EXPECT_EQ(rig.status(fire).live_bricks, 2U);
 }
 
+TEST(Budget, WallsThatCannotHoldTheAirAreWarnedOf) {
+    static std::vector<std::string> messages;
+    Rig rig = Rig::with([](brasa_context_def& def) {
+        def.on_message = [](void*, brasa_severity, const char* message) { messages.emplace_back(message); };
+    });
+    hold_bricks(rig, 20);
+    brasa_gas_def hall = box_gas({160, 160, 160}, voxel);
+    hall.storage = BRASA_STORAGE_BRICKS;
+    hall.walls = BRASA_WALL_ALL;
+    rig.add(hall);
+    brasa_gas_def windy = unbounded_gas(voxel);
+    windy.wind[0] = 1;
+    rig.add(windy);
+    brasa_collider_def room = brasa_default_collider_def();
+    room.shape = BRASA_SHAPE_MESH;
+    room.mesh =
+        rig.add_mesh({vec3(-9), {20, -9, -9}, {-9, 20, -9}, {-9, -9, 20}}, {0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2});
+    rig.add(room);
+    rig.add(thick_smoke());
+    rig.step(2);
+    EXPECT_THAT(messages,
+                testing::ElementsAre(testing::HasSubstr("walled box of 1000 bricks"), testing::HasSubstr("wind")));
+}
+
 TEST(Budget, APoolGrowsWhereTheHostWaitsAndLosesNothing) {
     const auto blow = [](int bricks) {
         Rig rig = Rig::that_waits();
         hold_bricks(rig, bricks);
         brasa_gas_def def = inert(unbounded_gas(voxel));
         def.detail = 2;
+        def.pressure_cycles = 8;  // since a cycle depends a little on the pool's size
         put(def.wind, {30, 0, 0});
         const brasa_gas paused = rig.add(def);
         const brasa_gas blown = rig.add(def);

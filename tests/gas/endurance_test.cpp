@@ -97,14 +97,14 @@ size_t count_bricks_used_in_a_lap(Torch& torch) {
     for (int done = 0; done < steps_in_a_lap; done += steps_in_a_batch) {
         torch.run_batch();
         const Fields fields = torch.read();
-        for (const host::GasBlock& brick : fields.snapshot.blocks) {
+        for (const voxels::Block& brick : fields.snapshot.blocks) {
             used.insert({brick.first.x, brick.first.y, brick.first.z});
         }
     }
     return used.size();
 }
 
-TEST(LongEndurance, AHundredThousandStepsStayFiniteAndSteadyInMemory) {
+TEST(LongEndurance, ACirclingTorchStaysFiniteAndSteadyInMemory) {
     // Not the shared device: its validation layer would take most of the time, and has a heap of its own.
     host::Device device;
     const bool on_cpu = device.info().type == "cpu";

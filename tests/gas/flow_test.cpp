@@ -244,7 +244,7 @@ TEST_P(Flow, RunsRepeatAndSeedsDiffer) {
         rig.step(20);
         return rig.read().snapshot;
     };
-    const host::GasSnapshot first = run(1);
+    const voxels::VoxelFrame first = run(1);
     EXPECT_TRUE(first == run(1));
     EXPECT_FALSE(first == run(2));
 }

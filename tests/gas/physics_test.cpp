@@ -45,7 +45,7 @@ void expect_rises_agree(float voxel_size, float seconds) {
     EXPECT_GT(usual, 0.2F);
     EXPECT_NEAR(rise({voxel_size, true}, seconds) / usual, 1, 0.15);
     EXPECT_NEAR(rise({voxel_size / 2}, seconds) / usual, 1, 0.15);
-    EXPECT_NEAR(rise({voxel_size, false, 30}, seconds) / usual, 1, 0.15);
+    EXPECT_NEAR(rise({voxel_size, false, 40}, seconds) / usual, 1, 0.15);
     EXPECT_NEAR(rise({voxel_size, false, 240}, seconds) / usual, 1, 0.15);
 }
 

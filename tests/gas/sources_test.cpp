@@ -122,7 +122,7 @@ TEST_P(Sources, AFastEmitterLeavesAnEvenTrailAndPassesOnItsVelocity) {
         rig.add(air({64, 16, 16}, voxel));
         brasa_emitter_def def = smoker({-1.2, 0.32, 0}, 0.08F);
         def.inherit_velocity = inherited;
-        def.rate = 8;
+        if (inherited == 0) def.rate = 8;  // so that the trail is not saturated
         const brasa_emitter emitter = rig.add(def);
         // Three of its own widths in each step.
         rig.step(5, step_seconds, [&](float time) {

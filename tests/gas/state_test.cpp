@@ -85,8 +85,8 @@ public:
         rig.step(1, step % 2 == 0 ? step_seconds : 0.7F * step_seconds);
     }
 
-    [[nodiscard]] std::vector<host::GasSnapshot> voxels() const {
-        std::vector<host::GasSnapshot> all;
+    [[nodiscard]] std::vector<voxels::VoxelFrame> voxels() const {
+        std::vector<voxels::VoxelFrame> all;
         all.reserve(gases_.size());
         for (const brasa_gas gas : gases_) all.push_back(rig.read(gas).snapshot);
         return all;
@@ -137,7 +137,7 @@ class SavedState : public testing::TestWithParam<Kind> {};
 TEST_P(SavedState, ARunGoesOnBitForBitFromEveryStep) {
     Show unbroken(GetParam());
     std::vector<Bytes> states{save(unbroken.rig)};
-    std::vector<std::vector<host::GasSnapshot>> expected(1);
+    std::vector<std::vector<voxels::VoxelFrame>> expected(1);
     for (int step = 1; step <= Show::steps; ++step) {
         unbroken.take_step(step);
         states.push_back(save(unbroken.rig));
@@ -181,7 +181,7 @@ TEST_P(ClearAir, IsSkippedWithoutChangingABit) {
         puff.mesh = rig.add_mesh({{0, 0, 0}, {0.1F, 0, 0}, {0, 0, 0.1F}}, {0, 1, 2});
         put(puff.position, {0.6F, 0.6F, 0});
         rig.add(puff);
-        std::vector<host::GasSnapshot> seen;
+        std::vector<voxels::VoxelFrame> seen;
         for (int step = 1; step <= 18; ++step) {
             if (restores) {
                 EXPECT_EQ(restore(rig, save(rig)), "");

@@ -169,7 +169,7 @@ TEST(Effect, ASharedEmitterFeedsAWarmUpAndKeepsItsPendingMove) {
     EXPECT_GT(rig.read().scalars_at({1.05, 0.05, 0.05})[smoke], 0);
 }
 
-TEST(Effect, AWarmUpTakesNoBricksFromOthersWhenThePoolIsFull) {
+TEST(Effect, AWarmUpTakesNoBricksFromThickerGasWhenThePoolIsFull) {
     Rig rig;
     rig.change_world([](brasa_world_def& world) { world.brick_budget = 8; });
     brasa_emitter_def wisp = smoke_block({0, 0, 0}, vec3(0.4F));
@@ -180,6 +180,7 @@ TEST(Effect, AWarmUpTakesNoBricksFromOthersWhenThePoolIsFull) {
     const Fields before = rig.read();
 
     brasa_emitter_def flood = smoker({0, 0, 0}, 3);
+    flood.smoke = 0.006F;
     flood.target = rig.add(inert(unbounded_gas(0.1F)));
     rig.add(flood);
     rig.warm_up(flood.target, 2 * step_seconds);

@@ -168,12 +168,16 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_pause_gas, context, gas, 1);
     SPOIL(brasa_reset_gas, context, gas);
     SPOIL(brasa_begin_frame, context);
+    SPOIL(brasa_teleport_emitter, context, emitter);
+    SPOIL(brasa_teleport_collider, context, collider);
+    SPOIL(brasa_teleport_force, context, force);
     brasa_camera_def camera = brasa_default_camera_def();
     device().run([&](VkCommandBuffer commands) {
         check(brasa_cmd_step(context, commands, step_seconds));
         SPOIL(brasa_cmd_step, context, commands, step_seconds);
         SPOIL(brasa_cmd_warm_up, context, commands, gas, step_seconds);
         SPOIL(brasa_cmd_probe, context, commands);
+        SPOIL(brasa_discard_commands, context, commands);
         brasa_sample_resources shared{.struct_size = sizeof shared};
         SPOIL(brasa_cmd_share_gas, context, commands, gas, &shared);
         SPOIL(brasa_cmd_light, context, commands, &camera);

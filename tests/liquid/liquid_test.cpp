@@ -193,11 +193,11 @@ TEST(LongLiquid, SurfaceTensionRoundsADropOnRayleighsTimeScale) {
     int steps = 0;
     for (; length > 0 && steps < 60; ++steps) {
         tank.step();
-        const std::vector<host::Texel> scalars = tank.read().snapshot.blocks.front().scalars;
+        const std::vector<voxels::Texel> scalars = tank.read().snapshot.blocks.front().scalars;
         length = 0;
         for (int i = 0; i < 32 * 32 * 32; ++i) {
             const vec3 offset = vec3(i % 32, i / 32 % 32, i / 1024) - 15.5F;
-            length += host::unpack(scalars[static_cast<size_t>(i)]).y * (offset.y * offset.y - offset.x * offset.x);
+            length += voxels::unpack(scalars[static_cast<size_t>(i)]).y * (offset.y * offset.y - offset.x * offset.x);
         }
     }
     const double radius_cubed = radius * radius * (radius + 0.75 * straight);
@@ -236,9 +236,29 @@ TEST(Liquid, AFastHosePoursItsAreaTimesItsSpeedInOneStream) {
         tank.add(hose);
         tank.step(3);
         const double length = thickness + speed * 3 / 60;
-        EXPECT_NEAR(tank.status().particles * std::pow(voxel, 3) / 8 / (side * side * length), 1, 0.08) << thickness;
+        EXPECT_NEAR(tank.status().particles * std::pow(voxel, 3) / 8 / (side * side * length), 1, 0.05) << thickness;
         const Surface surface = tank.read();
         for (int i = 4; i < 25; ++i) EXPECT_GT(surface.at({voxel * static_cast<float>(i), 0.08, 0.08}), 0.5F) << i;
+    }
+}
+
+TEST(Liquid, ARoundTapPoursItsAreaTimesItsSpeedForAsLongAsItIsOn) {
+    constexpr float voxel = 0.02F, speed = 10;
+    for (const float radius : {2 * voxel, 3 * voxel, 5 * voxel}) {
+        const Tank tank(closed_box({44, 12, 12}, voxel), vec3(0));
+        brasa_emitter_def tap = brasa_default_emitter_def();
+        put(tap.position, vec3(0.12F));
+        tap.radius = radius;
+        tap.velocity[0] = speed;
+        tap.start = 0.01F;
+        tap.stop = 0.055F;
+        tank.add(tap);
+        tank.step(4);
+        const double length = speed * (tap.stop - tap.start) + 4.0 / 3 * radius;
+        const double share =
+            tank.status().particles * std::pow(voxel, 3) / 8 / (glm::pi<double>() * radius * radius * length);
+        std::cout << "radius " << radius << " m: " << share << " of the flow\n";
+        EXPECT_NEAR(share, 1, 0.08) << radius;
     }
 }
 
@@ -248,12 +268,12 @@ TEST(Liquid, AThrownBlockHasItsVelocityWhereItNowIs) {
     block.velocity[0] = 10;
     tank.add(block);
     tank.step(3);
-    const host::GasBlock voxels = tank.read().snapshot.blocks.front();
+    const voxels::Block voxels = tank.read().snapshot.blocks.front();
     int inside = 0;
     for (size_t i = 0; i < voxels.scalars.size(); ++i) {
-        if (host::unpack(voxels.scalars[i]).z <= 0.5F) continue;
+        if (voxels::unpack(voxels.scalars[i]).z <= 0.5F) continue;
         ++inside;
-        EXPECT_NEAR(host::unpack(voxels.velocity[i]).x, 10, 0.1);
+        EXPECT_NEAR(voxels::unpack(voxels.velocity[i]).x, 10, 0.1);
         EXPECT_NEAR((static_cast<double>(i % 40) + 0.5) * 0.02, 0.08 + 0.5, 0.05);
     }
     EXPECT_GT(inside, 20);
@@ -331,6 +351,8 @@ TEST(LongLiquid, AThinWallHoldsWaterAndPushesItWhenItMoves) {
         tank.step();
     }
     EXPECT_EQ(beyond(), 0);
+    // A film too thin for a surface counts too.
+    EXPECT_LT(tank.probe({0.68, 0.32, 0.08}, {0.56, 0.64, 0.16}).total_fuel / (0.48 * 0.2 * 0.16), 1e-3);
     EXPECT_NEAR(tank.read().volume() / (0.48 * 0.2 * 0.16), 1, 0.06);
 }
 
@@ -346,7 +368,7 @@ TEST(Liquid, TwoRunsAndARunAfterAResetGiveTheSameBits) {
         return tank;
     };
     const Tank first = make();
-    const host::GasSnapshot splashed = first.read().snapshot;
+    const voxels::VoxelFrame splashed = first.read().snapshot;
     EXPECT_TRUE(splashed == make().read().snapshot);
     check(brasa_reset_gas(first.context(), first.liquid()));
     EXPECT_EQ(first.status().particles, 0);

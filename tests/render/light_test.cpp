@@ -287,5 +287,39 @@ TEST_F(Light, LightIsKeptUntilSomethingChanges) {
     EXPECT_EQ(draw().largest_difference(first), 0);
 }
 
+using Trail = Studio;
+
+TEST_F(Trail, ASmallTorchThatIsCarriedFastKeepsItsLight) {
+    const auto light_at_speed = [&](float speed) {
+        brasa_gas_def air = brasa_default_gas_def();
+        air.voxel_size = 0.015F;
+        air.smoke_decay = 20;
+        air.faintest = 0.05F;
+        brasa_world_def world = brasa_default_world_def();
+        world.brick_budget = 48;
+        check(brasa_set_world(context(), &world));
+        brasa_emitter_def torch = brasa_default_emitter_def();
+        check(brasa_create_gas(context(), &air, &torch.target));
+        constexpr int steps = 20;
+        torch.radius = 0.03F;
+        torch.position[0] = 0.9F - speed * steps / 60;
+        brasa_emitter emitter{};
+        check(brasa_create_emitter(context(), &torch, &emitter));
+        for (int step = 0; step < steps; ++step) {
+            torch.position[0] += speed / 60;
+            check(brasa_set_emitter(context(), emitter, &torch));
+            device().run([&](VkCommandBuffer commands) { check(brasa_cmd_step(context(), commands, 1.0F / 60)); });
+        }
+        const float red = draw(128).mean().r;
+        check(brasa_destroy_gas(context(), torch.target));
+        return red;
+    };
+    // Its flame is as bright as at rest, and longer.
+    const float share = light_at_speed(10) / light_at_speed(0);
+    std::cout << "the carried torch gives " << share << " times the light\n";
+    EXPECT_GT(share, 0.8F);
+    EXPECT_LT(share, 6);
+}
+
 }  // namespace
 }  // namespace brasa::test

@@ -121,6 +121,25 @@ TEST_F(PlayerTest, AKeyThatLeapsLeavesNoTrail) {
     }
 }
 
+TEST_F(PlayerTest, AClipThatStartsOverElsewhereGivesNoPush) {
+    // The model walks at 1 m/s for 0.1 s, and is then 0.1 m back within one step.
+    const std::string walker = R"(
+gas.air = { size = [1, 1, 1], voxel_size = 0.0625, turbulence = 0, vorticity = 0, buoyancy = 0, expansion = 0 }
+model.hero = { source = "rig.glb", clip = "walk", scale = 0.05, speed = 20 }
+)";
+    for (const char* rider : {R"(emitter.e = { attach = "hero", bone = "hand.r", rate = 10000 })",
+                              R"(emitter.e = { shape = "mesh", model = "hero", rate = 10000 })"}) {
+        const stage::GasSnapshot gas = play(read(walker + rider, {"scene.fps=60"}), 7);
+        float backward = 0, forward = 0;
+        for (const stage::Texel texel : gas.blocks.front().velocity) {
+            backward = std::max(backward, -stage::unpack(texel).x);
+            forward = std::max(forward, stage::unpack(texel).x);
+        }
+        EXPECT_GT(forward, 0.2F) << rider;
+        EXPECT_LT(backward, forward) << rider;
+    }
+}
+
 TEST_F(PlayerTest, ABoxFollowsItsEmitter) {
     const std::string path = "position = { keys = [[0, [0, 0, 0]], [0.2, [3, 0, 0]]] }";
     const voxels::VoxelFrame gas = play(read(std::string(still_air) + path, {"air.attach=pen"}), 6);

@@ -43,14 +43,19 @@ layout(push_constant) uniform BrasaPush {
     float ambient_temperature;
     uint on_scalars;
     layout(offset = 64) vec4 parameters[4];
-} brasa_push;
+}
+brasa_push;
 
-layout(std430, binding = 0) restrict readonly buffer BrasaJobs { BrasaJob brasa_jobs[]; };
+layout(std430, binding = 0) restrict readonly buffer BrasaJobs {
+    BrasaJob brasa_jobs[];
+};
 layout(binding = 20) uniform sampler3D brasa_velocity;
 layout(binding = 21) uniform sampler3D brasa_scalars;
 layout(binding = 28, rgba16f) uniform restrict writeonly image3D brasa_changes;
 
-float brasa_parameter(int index) { return brasa_push.parameters[(index >> 2) & 3][index & 3]; }
+float brasa_parameter(int index) {
+    return brasa_push.parameters[(index >> 2) & 3][index & 3];
+}
 
 vec4 brasa_sample(sampler3D field, ivec3 first_texel, vec3 point) {
     return textureLod(field, (vec3(first_texel) + point) / vec3(textureSize(field, 0)), 0);
@@ -76,7 +81,8 @@ void brasa_run(BrasaJob job, vec3 point, out vec3 velocity_change, out vec3 scal
     Voxel after = before;
     emit(after, brasa_push.position_time.w, brasa_push.half_size_dt.w);
     velocity_change = after.velocity - before.velocity;
-    scalar_change = vec3((after.temperature - before.temperature) / 1000, after.fuel - before.fuel, after.smoke - before.smoke);
+    scalar_change =
+        vec3((after.temperature - before.temperature) / 1000, after.fuel - before.fuel, after.smoke - before.smoke);
 }
 
 // Rounds to the nearest half float, since some devices' stores truncate. What is not finite becomes 0.
@@ -91,14 +97,16 @@ void main() {
     if (job.velocity_texel.w == 0) return;
     bool on_scalars = brasa_push.on_scalars != 0;
     int scale = on_scalars ? job.scalar_texel.w : 1, blocks = 2 * scale, block = int(gl_WorkGroupID.x);
-    ivec3 voxel = 8 * ivec3(block % blocks, block / blocks % blocks, block / (blocks * blocks)) + ivec3(gl_LocalInvocationID);
+    ivec3 voxel =
+        8 * ivec3(block % blocks, block / blocks % blocks, block / (blocks * blocks)) + ivec3(gl_LocalInvocationID);
     for (int i = 0; i < 4; ++i, voxel.z += 2) {
         if (any(lessThan(voxel, job.low.xyz * scale)) || any(greaterThanEqual(voxel, job.end.xyz * scale))) continue;
         vec3 change = vec3(0);
         for (int face = 0; face < (on_scalars ? 1 : 3); ++face) {
             bvec3 along = equal(ivec3(face), ivec3(0, 1, 2));
             vec3 velocity_change, scalar_change;
-            brasa_run(job, on_scalars ? (voxel + 0.5) / scale : voxel + 0.5 - 0.5 * vec3(along), velocity_change, scalar_change);
+            brasa_run(job, on_scalars ? (voxel + 0.5) / scale : voxel + 0.5 - 0.5 * vec3(along), velocity_change,
+                      scalar_change);
             change = on_scalars ? scalar_change : mix(change, velocity_change, along);
         }
         imageStore(brasa_changes, (on_scalars ? job.scalar_texel : job.velocity_texel).xyz + voxel, brasa_half(change));

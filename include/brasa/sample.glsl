@@ -77,7 +77,8 @@ layout(std430, set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_BINDING) restrict 
     BrasaMappedGas gases[256];
     // Open addressing. Each is a brick's first voxel, and tile | gas << 16; or -1 there if the entry is free.
     ivec4 table[];
-} brasa_map;
+}
+brasa_map;
 
 layout(set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_SCALARS_BINDING) uniform sampler3D brasa_map_scalars;
 layout(set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_VELOCITY_BINDING) uniform sampler3D brasa_map_velocity;
@@ -90,7 +91,9 @@ struct BrasaMapSite {
     vec3 point;  // in voxels from `first`
 };
 
-bool brasa_map_holds(uint gas) { return gas < brasa_map.gas_count && brasa_map.gases[gas & 255u].voxel_size > 0; }
+bool brasa_map_holds(uint gas) {
+    return gas < brasa_map.gas_count && brasa_map.gases[gas & 255u].voxel_size > 0;
+}
 
 uint brasa_map_hash(uint gas, ivec3 first) {
     uvec3 brick = uvec3(first >> 4);
@@ -128,7 +131,8 @@ BrasaMapSite brasa_map_site(uint gas, vec3 position) {
 // Of a field with `scale` texels along a voxel.
 ivec3 brasa_map_first_texel(int tile, int scale) {
     int rows = tile >> findLSB(brasa_map.atlas.x);
-    ivec3 place = ivec3(tile & (brasa_map.atlas.x - 1), rows & (brasa_map.atlas.y - 1), rows >> findLSB(brasa_map.atlas.y));
+    ivec3 place =
+        ivec3(tile & (brasa_map.atlas.x - 1), rows & (brasa_map.atlas.y - 1), rows >> findLSB(brasa_map.atlas.y));
     return brasa_map.in_bricks != 0u ? place * (16 * scale + 2) + 2 : ivec3(0);
 }
 
@@ -167,7 +171,9 @@ vec3 brasa_velocity_at(uint gas, vec3 position) {
     return brasa_map_holds(gas) ? brasa_map.gases[gas].wind.xyz : vec3(0);
 }
 
-bool brasa_is_simulated(uint gas, vec3 position) { return brasa_map_site(gas, position).tile >= 0; }
+bool brasa_is_simulated(uint gas, vec3 position) {
+    return brasa_map_site(gas, position).tile >= 0;
+}
 
 bool brasa_gas_bounds(uint gas, out vec3 low, out vec3 high) {
     low = high = vec3(0);
@@ -184,6 +190,8 @@ float brasa_gas_voxel_size(uint gas) {
     return brasa_map_holds(gas) ? brasa_map.gases[gas].voxel_size / brasa_map.detail : 0.0;
 }
 
-uint brasa_gas_count() { return brasa_map.gas_count; }
+uint brasa_gas_count() {
+    return brasa_map.gas_count;
+}
 
 #endif

@@ -1,12 +1,13 @@
 // Brasa's fire and smoke for a host's own shaders, in any stage: reflections, shadows, firelight and heat haze.
-// Record brasa_cmd_light() first, and bind brasa_trace_resources: two storage buffers, then three combined image samplers.
+// Record brasa_cmd_light() first, and bind brasa_trace_resources: two storage buffers, then three combined image
+// samplers.
 //
 //     #define BRASA_TRACE_SET 1      // 0 if not defined
 //     #define BRASA_TRACE_BINDING 4  // the first of five; 0 if not defined
 //     #include <brasa/trace.glsl>
 //
-// Places are in the world, in metres. Directions have length 1. `jitter`, from 0 to 1, should differ between neighbouring
-// pixels. Only the functions of this file are kept from release to release, and not those of its parts.
+// Places are in the world, in metres. Directions have length 1. `jitter`, from 0 to 1, should differ between
+// neighbouring pixels. Only the functions of this file are kept from release to release, and not those of its parts.
 #ifndef BRASA_TRACE_GLSL
 #define BRASA_TRACE_GLSL
 
@@ -42,7 +43,8 @@ BrasaStretch brasa_stretch(vec3 origin, vec3 direction, float from, float furthe
             stretch.end = min(stretch.end, max(leaves, from + nudge));
             present = (entry & (BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE)) != 0;
         }
-        if (present) stretch = BrasaStretch(stretch.end, stretch.count + 1, medium, stretch.classes | 1u << (medium & 31u));
+        if (present)
+            stretch = BrasaStretch(stretch.end, stretch.count + 1, medium, stretch.classes | 1u << (medium & 31u));
     }
     return stretch;
 }
@@ -51,9 +53,11 @@ BrasaStretch brasa_stretch(vec3 origin, vec3 direction, float from, float furthe
 void brasa_march_mixed(vec3 origin, vec3 direction, vec2 span, uint classes, float jitter, inout vec4 seen) {
     float finest = 1e30;
     for (uint rest = classes; rest != 0; rest &= rest - 1) {
-        for (uint i = findLSB(rest); i < BRASA_SETTINGS.medium_count; i += 32) finest = min(finest, BRASA_MEDIUM(i).voxel_size);
+        for (uint i = findLSB(rest); i < BRASA_SETTINGS.medium_count; i += 32)
+            finest = min(finest, BRASA_MEDIUM(i).voxel_size);
     }
-    float steps = clamp(ceil((span.y - span.x) / (finest * BRASA_SETTINGS.ray_step)), 1, 1024), metres = (span.y - span.x) / steps;
+    float steps = clamp(ceil((span.y - span.x) / (finest * BRASA_SETTINGS.ray_step)), 1, 1024),
+          metres = (span.y - span.x) / steps;
     for (float k = 0; k < steps; ++k) {
         vec3 point = origin + (span.x + (k + jitter) * metres) * direction;
         vec4 met = vec4(0);
@@ -74,7 +78,8 @@ vec4 brasa_trace(vec3 origin, vec3 direction, float furthest, float jitter) {
             BrasaStretch stretch = brasa_stretch(origin, direction, from, furthest, false);
             if (stretch.count > 1) stretch = brasa_stretch(origin, direction, from, furthest, true);
             vec2 span = vec2(from, stretch.end);
-            if (stretch.count == 1) brasa_march(stretch.last, brasa_ray_in(stretch.last, origin, direction), span, jitter, seen);
+            if (stretch.count == 1)
+                brasa_march(stretch.last, brasa_ray_in(stretch.last, origin, direction), span, jitter, seen);
             if (stretch.count > 1) brasa_march_mixed(origin, direction, span, stretch.classes, jitter, seen);
             // The two scans may round a box's face differently, and the ray must still move on.
             from = max(stretch.end, 1.0000002 * from + 1e-9);
@@ -92,7 +97,8 @@ float brasa_transmittance(vec3 origin, vec3 direction, float furthest, float jit
     return exp(-brasa_optical_depth(origin, direction, furthest, BrasaShadowSteps(4, 1.02, 8), jitter));
 }
 
-// The first body of liquid on a ray, taken as if it did not bend the ray. Only where `liquid_count` is not 0 is there any.
+// The first body of liquid on a ray, taken as if it did not bend the ray. Only where `liquid_count` is not 0 is there
+// any.
 struct BrasaLiquid {
     float entry, exit;  // metres along the ray; `furthest` if there is none
     vec3 passed;        // the share of light that it lets through
@@ -103,7 +109,8 @@ BrasaLiquid brasa_liquid_along(vec3 origin, vec3 direction, float furthest) {
     BrasaLiquid liquid;
     liquid.entry = brasa_find_liquid(origin, direction, furthest, liquid.medium);
     BrasaRay ray = brasa_ray_in(liquid.medium, origin, direction);
-    vec2 span = vec2(liquid.entry + 0.3 * BRASA_MEDIUM(liquid.medium).voxel_size, brasa_span(liquid.medium, ray, furthest).y);
+    vec2 span =
+        vec2(liquid.entry + 0.3 * BRASA_MEDIUM(liquid.medium).voxel_size, brasa_span(liquid.medium, ray, furthest).y);
     liquid.exit = max(brasa_cross_surface(liquid.medium, ray, span, true), liquid.entry);
     liquid.passed = exp(-BRASA_MEDIUM(liquid.medium).absorption * (liquid.exit - liquid.entry));
     return liquid;
@@ -116,7 +123,8 @@ vec3 brasa_liquid_shadow(vec3 point, vec3 toward, float reach) {
     return 0.92 * liquid.passed * brasa_focusing(liquid.medium, point + liquid.exit * toward, liquid.exit);
 }
 
-// For a march of the host's own: the light that a metre at this point gives off and scatters in rgb, and its optical depth.
+// For a march of the host's own: the light that a metre at this point gives off and scatters in rgb, and its optical
+// depth.
 vec4 brasa_trace_point(vec3 point) {
     vec4 met = vec4(0);
     for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) met += brasa_medium_at(medium, point);
@@ -160,8 +168,12 @@ struct BrasaIncoming {
 };
 
 // The context's own lights. The ambient ones are summed, and the others are lamps.
-vec3 brasa_ambient_light() { return BRASA_SETTINGS.ambient_light; }
-uint brasa_lamp_count() { return BRASA_SETTINGS.lamp_count; }
+vec3 brasa_ambient_light() {
+    return BRASA_SETTINGS.ambient_light;
+}
+uint brasa_lamp_count() {
+    return BRASA_SETTINGS.lamp_count;
+}
 
 BrasaIncoming brasa_lamp_at(uint index, vec3 point) {
     BrasaLamp lamp = brasa_scene.lamps[index];
@@ -173,7 +185,9 @@ BrasaIncoming brasa_lamp_at(uint index, vec3 point) {
 }
 
 // Every fire, as a few balls of light. Some may be dark.
-uint brasa_fire_light_count() { return brasa_scene.fire_light_count; }
+uint brasa_fire_light_count() {
+    return brasa_scene.fire_light_count;
+}
 
 BrasaIncoming brasa_fire_light_at(uint index, vec3 point) {
     BrasaFireLight ball = brasa_scene.fire_lights[index];
@@ -206,12 +220,14 @@ vec3 brasa_firelight(vec3 point, vec3 normal, float jitter) {
 vec4 brasa_heat_haze(vec3 origin, vec3 direction, float furthest) {
     // Three times air's refractivity, which falls as 1 / T.
     const float REFRACTIVITY = 3 * 2.8e-4, STEP = 2;
-    vec3 side = normalize(cross(direction, abs(direction.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0))), up = cross(side, direction);
+    vec3 side = normalize(cross(direction, abs(direction.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0))),
+         up = cross(side, direction);
     vec2 turn = vec2(0), centre = vec2(0);
     for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
         BrasaRay ray = brasa_ray_in(medium, origin, direction);
         vec2 span = brasa_span(medium, ray, BRASA_MEDIUM(medium).haze > 0 ? furthest : 0);
-        float metres = max(STEP * BRASA_MEDIUM(medium).voxel_size, 1e-6 * span.y), half_voxel = 0.5 * BRASA_MEDIUM(medium).voxel_size;
+        float metres = max(STEP * BRASA_MEDIUM(medium).voxel_size, 1e-6 * span.y),
+              half_voxel = 0.5 * BRASA_MEDIUM(medium).voxel_size;
         vec3 across = brasa_to_voxels(medium, vec4(side * half_voxel, 0)) * BRASA_SETTINGS.field_texel;
         vec3 along = brasa_to_voxels(medium, vec4(up * half_voxel, 0)) * BRASA_SETTINGS.field_texel;
         float strength = REFRACTIVITY * BRASA_MEDIUM(medium).haze * metres / (2 * half_voxel);
@@ -220,13 +236,16 @@ vec4 brasa_heat_haze(vec3 origin, vec3 direction, float furthest) {
             ivec3 tile = brasa_tile_of(voxel);
             uint entry = brasa_find_tile(medium, tile);
             if ((entry & BRASA_HOLDS_HEAT) == 0) {
-                gone += metres * max(floor((brasa_cube_exit(ray, voxel, brasa_even_side(medium, tile, entry)) - gone) / metres), 0);
+                gone +=
+                    metres *
+                    max(floor((brasa_cube_exit(ray, voxel, brasa_even_side(medium, tile, entry)) - gone) / metres), 0);
                 continue;
             }
             vec3 place = brasa_field_place(entry, voxel - vec3(16 * tile));
             vec2 right = textureLod(brasa_fields, place + across, 0).xy;
-            vec4 heat = vec4(right.x, textureLod(brasa_fields, place + along, 0).x, textureLod(brasa_fields, place - across, 0).x,
-                             textureLod(brasa_fields, place - along, 0).x);
+            vec4 heat =
+                vec4(right.x, textureLod(brasa_fields, place + along, 0).x,
+                     textureLod(brasa_fields, place - across, 0).x, textureLod(brasa_fields, place - along, 0).x);
             vec4 density = BRASA_SETTINGS.ambient_temperature / max(BRASA_GLOW_KELVIN_STEP * heat, 50);
             vec2 bend = (density.xy - density.zw) * (strength * right.y);
             turn += bend;

@@ -47,7 +47,7 @@ struct BrasaMedium {
     vec3 albedo;
     float threshold;  // smoke under it is clear; over 0 in a solid
     float flame_brightness;
-    float flame_scale;  // 1 / its edge, or 0
+    float flame_scale;       // 1 / its edge, or 0
     float smoke_brightness;  // for each unit of optical depth
     float kelvin_per_heat;
     uint glow_table;  // its first entry

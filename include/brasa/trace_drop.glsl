@@ -3,7 +3,9 @@
 #define BRASA_TRACE_DROP_GLSL
 
 // `place` has four bits for each axis of its voxel.
-float brasa_pack_drop(uint place, uint particles) { return unpackHalf2x16(min(particles, 6u) << 12 | place).x; }
+float brasa_pack_drop(uint place, uint particles) {
+    return unpackHalf2x16(min(particles, 6u) << 12 | place).x;
+}
 
 // Its centre, from its voxel's corner, and its radius. It lies wholly within the voxel.
 vec4 brasa_unpack_drop(float packed_drop) {

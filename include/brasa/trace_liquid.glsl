@@ -5,7 +5,9 @@
 #include "trace_drop.glsl"
 #include "trace_medium.glsl"
 
-float brasa_fresnel(float cosine) { return 0.02 + 0.98 * pow(1 - clamp(cosine, 0, 1), 5); }
+float brasa_fresnel(float cosine) {
+    return 0.02 + 0.98 * pow(1 - clamp(cosine, 0, 1), 5);
+}
 
 vec4 brasa_liquid_fields(uint medium, vec3 voxel, bool smoothly) {
     voxel = clamp(voxel, vec3(BRASA_MEDIUM(medium).low) + 1e-3, vec3(BRASA_MEDIUM(medium).end) - 1e-3);
@@ -13,13 +15,17 @@ vec4 brasa_liquid_fields(uint medium, vec3 voxel, bool smoothly) {
     uint entry = brasa_find_tile(medium, tile);
     vec3 place = voxel - vec3(16 * tile);
     if (entry == 0) return vec4(0);
-    return smoothly ? brasa_cubic_fields(medium, tile, entry, place) : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
+    return smoothly ? brasa_cubic_fields(medium, tile, entry, place)
+                    : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
 }
 
 // Over 0.5 inside.
-float brasa_fullness(uint medium, vec3 voxel, bool smoothly) { return brasa_liquid_fields(medium, voxel, smoothly).w; }
+float brasa_fullness(uint medium, vec3 voxel, bool smoothly) {
+    return brasa_liquid_fields(medium, voxel, smoothly).w;
+}
 
-// The first place within `span` where a ray is not on the side of the surface that it was said to be; else the span's end.
+// The first place within `span` where a ray is not on the side of the surface that it was said to be; else the span's
+// end.
 float brasa_cross_surface(uint medium, BrasaRay ray, vec2 span, bool inside) {
     float stride = max(0.5 * BRASA_MEDIUM(medium).voxel_size, 1e-6 * span.y), near = span.x, far = span.x;
     bool crossed = false;
@@ -70,7 +76,8 @@ float brasa_find_liquid(vec3 origin, vec3 direction, float furthest, out uint fo
 // How much the surface at a point gathers light, at `behind` metres past it. A bulge is a lens.
 float brasa_focusing(uint medium, vec3 point, float behind) {
     const float SPACING = 2, REFRACTING = 0.25, SLOPE = 0.35;
-    vec3 voxel = brasa_to_voxels(medium, vec4(point, 1)), normal = normalize(brasa_to_voxels(medium, vec4(brasa_liquid_normal(medium, point), 0)));
+    vec3 voxel = brasa_to_voxels(medium, vec4(point, 1)),
+         normal = normalize(brasa_to_voxels(medium, vec4(brasa_liquid_normal(medium, point), 0)));
     vec3 u = normalize(cross(normal, abs(normal.x) < 0.9 ? vec3(1, 0, 0) : vec3(0, 0, 1))), v = cross(normal, u);
     // The second derivatives along u, along v and across, from a ring of six samples around a seventh.
     vec3 bends = vec3(0);

@@ -10,7 +10,8 @@
 
 const float BRASA_OPAQUE = 0.002;
 
-// What a ray needs of a medium at each step. It is little, since the atlas holds the rest ready, and registers are scarce.
+// What a ray needs of a medium at each step. It is little, since the atlas holds the rest ready, and registers are
+// scarce.
 struct BrasaLook {
     float flame_brightness, smoke_brightness;
     bool has_skin;
@@ -18,8 +19,8 @@ struct BrasaLook {
 };
 
 BrasaLook brasa_look_of(uint medium) {
-    return BrasaLook(BRASA_MEDIUM(medium).flame_brightness, BRASA_MEDIUM(medium).smoke_brightness, BRASA_MEDIUM(medium).flame_scale > 0,
-                     BRASA_MEDIUM(medium).glow_table);
+    return BrasaLook(BRASA_MEDIUM(medium).flame_brightness, BRASA_MEDIUM(medium).smoke_brightness,
+                     BRASA_MEDIUM(medium).flame_scale > 0, BRASA_MEDIUM(medium).glow_table);
 }
 
 // Every table is black up to here.
@@ -36,7 +37,8 @@ vec3 brasa_glow(BrasaLook look, float place) {
 // by a smoothstep to 60 at the edge, and falls by another to 10 within. This is that curve's integral.
 vec4 brasa_skin_integral(vec4 depth) {
     vec4 rise = (depth - 0.3) / 0.7, fall = (depth - 1) / 1.6, r = clamp(rise, 0, 1), f = clamp(fall, 0, 1);
-    return 60 * 0.7 * (r * r * r * (1 - 0.5 * r) + max(rise - 1, 0)) - 50 * 1.6 * (f * f * f * (1 - 0.5 * f) + max(fall - 1, 0));
+    return 60 * 0.7 * (r * r * r * (1 - 0.5 * r) + max(rise - 1, 0)) -
+           50 * 1.6 * (f * f * f * (1 - 0.5 * f) + max(fall - 1, 0));
 }
 
 // The glowing soot from each of four flames along a ray to the next. Averaged, so that no step can miss a skin.
@@ -54,15 +56,18 @@ vec3 brasa_soot(BrasaLook look, vec4 depth) {
 // The light given off, and the optical depth, over one voxel's length.
 vec4 brasa_emission(BrasaLook look, vec4 gas) {
     float soot = look.has_skin ? 60 * smoothstep(0.3, 1, gas.w) - 50 * smoothstep(1, 2.6, gas.w) : 30 * gas.w;
-    return vec4((look.flame_brightness * soot * gas.y + look.smoke_brightness * gas.z) * brasa_glow(look, gas.x), max(gas.z, 0));
+    return vec4((look.flame_brightness * soot * gas.y + look.smoke_brightness * gas.z) * brasa_glow(look, gas.x),
+                max(gas.z, 0));
 }
 
-// The light given off along three steps, of which `shown` voxels each reach the eye. They share one look at the table, and
-// differ from it as T^4 does.
+// The light given off along three steps, of which `shown` voxels each reach the eye. They share one look at the table,
+// and differ from it as T^4 does.
 vec3 brasa_emission(BrasaLook look, vec4 gas[3], float previous_flame, vec3 shown) {
     vec3 places = vec3(gas[0].x, gas[1].x, gas[2].x), squares = places * places;
-    vec3 flames = brasa_soot(look, vec4(previous_flame, gas[0].w, gas[1].w, gas[2].w)) * vec3(gas[0].y, gas[1].y, gas[2].y);
-    vec3 weights = (look.flame_brightness * flames + look.smoke_brightness * vec3(gas[0].z, gas[1].z, gas[2].z)) * shown * squares * squares;
+    vec3 flames =
+        brasa_soot(look, vec4(previous_flame, gas[0].w, gas[1].w, gas[2].w)) * vec3(gas[0].y, gas[1].y, gas[2].y);
+    vec3 weights = (look.flame_brightness * flames + look.smoke_brightness * vec3(gas[0].z, gas[1].z, gas[2].z)) *
+                   shown * squares * squares;
     float total = weights.x + weights.y + weights.z;
     if (total <= 1e-9) return vec3(0);
     float place = dot(weights, places) / total;
@@ -115,7 +120,8 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
         vec3 voxel = first + i * stride;
         ivec3 tile = brasa_tile_of(voxel);
         uint entry = brasa_find_tile(medium, tile);
-        float leaves = brasa_cube_exit(BrasaRay(voxel, stride, 1 / stride), voxel, brasa_even_side(medium, tile, entry));
+        float leaves =
+            brasa_cube_exit(BrasaRay(voxel, stride, 1 / stride), voxel, brasa_even_side(medium, tile, entry));
         float count = clamp(floor(leaves) + 1, 1, steps - i);
         i += count;
         if ((entry & (BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE)) == 0) {
@@ -123,23 +129,27 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
             continue;
         }
         vec3 place = voxel - vec3(16 * tile), texel = vec3(brasa_atlas_tile(entry) * 18 + 1) + place;
-        // Fetches are what a march costs. Light is smoother than smoke, so three steps share one, and in thin smoke nine.
+        // Fetches are what a march costs. Light is smoother than smoke, so three steps share one, and in thin smoke
+        // nine.
         vec3 lit = vec3(0);
         float lit_until = -1;
         for (float k = 0; k < count; k += 3) {
             vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = voxels * step(k + vec3(0, 1, 2), taken), depth;
             vec4 gas[3];
             for (int j = 0; j < 3; ++j) {
-                gas[j] = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place + taken[j] * stride)
-                                           : textureLod(brasa_fields, (texel + taken[j] * stride) * BRASA_SETTINGS.field_texel, 0);
+                gas[j] = BRASA_TRACE_CUBIC
+                             ? brasa_cubic_fields(medium, tile, entry, place + taken[j] * stride)
+                             : textureLod(brasa_fields, (texel + taken[j] * stride) * BRASA_SETTINGS.field_texel, 0);
                 depth[j] = max(gas[j].z, 0) * path[j];
             }
-            vec3 after = exp(-vec3(depth.x, depth.x + depth.y, depth.x + depth.y + depth.z)), before = vec3(1, after.xy);
+            vec3 after = exp(-vec3(depth.x, depth.x + depth.y, depth.x + depth.y + depth.z)),
+                 before = vec3(1, after.xy);
             vec3 stopped = before - after, light = vec3(0);
             if ((entry & BRASA_HOLDS_SMOKE) != 0 && after.z < 1 - 1e-6) {
                 bool thick = after.z < 0.98;
                 if (thick || k > lit_until) {
-                    float middle = thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));
+                    float middle =
+                        thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));
                     lit = textureLod(brasa_light, brasa_light_place(entry, place + middle * stride), 0).rgb;
                     lit_until = thick ? k : k + 7;
                 }
@@ -158,15 +168,18 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
 // The light that a metre of one medium gives off and scatters at a point in the world, and its optical depth.
 vec4 brasa_medium_at(uint medium, vec3 point) {
     vec3 voxel = brasa_to_voxels(medium, vec4(point, 1));
-    if (any(lessThan(voxel, vec3(BRASA_MEDIUM(medium).low))) || any(greaterThan(voxel, vec3(BRASA_MEDIUM(medium).end)))) return vec4(0);
+    if (any(lessThan(voxel, vec3(BRASA_MEDIUM(medium).low))) || any(greaterThan(voxel, vec3(BRASA_MEDIUM(medium).end))))
+        return vec4(0);
     ivec3 tile = brasa_tile_of(voxel);
     uint entry = brasa_find_tile(medium, tile);
     if (entry == 0) return vec4(0);
     BrasaLook look = brasa_look_of(medium);
     vec3 place = voxel - vec3(16 * tile);
-    vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place) : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
+    vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place)
+                                 : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
     vec4 met = brasa_emission(look, gas);
-    if ((entry & BRASA_HOLDS_SMOKE) != 0) met.rgb += met.a * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
+    if ((entry & BRASA_HOLDS_SMOKE) != 0)
+        met.rgb += met.a * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
     return met / BRASA_MEDIUM(medium).voxel_size;
 }
 
@@ -177,12 +190,14 @@ struct BrasaShadowSteps {
 
 const float BRASA_DARK = 16;  // an optical depth past which a shadow ray stops
 
-float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthest, BrasaShadowSteps stepping, float jitter) {
+float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthest, BrasaShadowSteps stepping,
+                         float jitter) {
     BrasaRay ray = brasa_ray_in(medium, origin, direction);
     vec2 span = brasa_span(medium, ray, furthest);
     float voxel_metres = inversesqrt(dot(ray.direction, ray.direction));
     float per_metre = 1 / BRASA_MEDIUM(medium).voxel_size, depth = 0;
-    for (float gone = span.x, voxels = stepping.first; gone < span.y && depth < BRASA_DARK; voxels = min(voxels * stepping.growth, stepping.longest)) {
+    for (float gone = span.x, voxels = stepping.first; gone < span.y && depth < BRASA_DARK;
+         voxels = min(voxels * stepping.growth, stepping.longest)) {
         float metres = min(max(voxels * voxel_metres, 1e-6 * gone), span.y - gone);
         vec3 voxel = ray.origin + (gone + jitter * metres) * ray.direction;
         ivec3 tile = brasa_tile_of(voxel);
@@ -203,7 +218,8 @@ float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthes
 float brasa_optical_depth(vec3 origin, vec3 direction, float furthest, BrasaShadowSteps stepping, float jitter) {
     float depth = 0;
     uint count = BRASA_SETTINGS.shadows != 0 ? BRASA_SETTINGS.medium_count : 0;
-    for (uint medium = 0; medium < count; ++medium) depth += brasa_medium_depth(medium, origin, direction, furthest, stepping, jitter);
+    for (uint medium = 0; medium < count; ++medium)
+        depth += brasa_medium_depth(medium, origin, direction, furthest, stepping, jitter);
     return depth;
 }
 

@@ -17,17 +17,19 @@
 #define BRASA_TRACE_ACCESS readonly
 #endif
 
-layout(std430, set = BRASA_TRACE_SET, binding = BRASA_TRACE_BINDING) restrict BRASA_TRACE_ACCESS buffer BrasaSceneBuffer {
+layout(std430, set = BRASA_TRACE_SET,
+       binding = BRASA_TRACE_BINDING) restrict BRASA_TRACE_ACCESS buffer BrasaSceneBuffer {
     BrasaScene brasa_scene;
     uvec4 brasa_glow_tables[];  // as halves: a colour, and the change to the next
 };
-layout(std430, set = BRASA_TRACE_SET, binding = BRASA_TRACE_BINDING + 1) restrict BRASA_TRACE_ACCESS buffer BrasaTileBuffer {
+layout(std430, set = BRASA_TRACE_SET,
+       binding = BRASA_TRACE_BINDING + 1) restrict BRASA_TRACE_ACCESS buffer BrasaTileBuffer {
     uint brasa_cubes[BRASA_CUBE_WORDS];
     ivec4 brasa_tiles[];  // open addressing: a tile's place, and its entry
 };
-// 16^3 voxels a tile, and a border. Each holds its place in the glow table, its fade toward open faces, its optical depth
-// (under 0 outside a solid), and its flame, in edges if it has a skin. A liquid holds its foam, a drop, the optical depth
-// of its bubbles, cloud and mist, and how full the voxel is.
+// 16^3 voxels a tile, and a border. Each holds its place in the glow table, its fade toward open faces, its optical
+// depth (under 0 outside a solid), and its flame, in edges if it has a skin. A liquid holds its foam, a drop, the
+// optical depth of its bubbles, cloud and mist, and how full the voxel is.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING) uniform sampler3D brasa_fields;
 // The light that smoke scatters, its colour included, at the corners of light_side^3 cells.
 layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 1) uniform sampler3D brasa_light;
@@ -39,11 +41,14 @@ layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 2) uniform s
 
 // The top bits are the good ones.
 uint brasa_tile_hash(uint medium, ivec3 tile) {
-    uint h = uint(tile.x) * 0xd1b54a33u + uint(tile.y) * 0xabc98389u + uint(tile.z) * 0x8cb92ba7u + medium * 0x9e3779b9u;
+    uint h =
+        uint(tile.x) * 0xd1b54a33u + uint(tile.y) * 0xabc98389u + uint(tile.z) * 0x8cb92ba7u + medium * 0x9e3779b9u;
     return (h ^ (h >> 15)) * 0x85ebca6bu;
 }
 
-uint brasa_cube_bit(uint medium, ivec3 tile) { return brasa_tile_hash(medium, tile >> 3) >> 16; }
+uint brasa_cube_bit(uint medium, ivec3 tile) {
+    return brasa_tile_hash(medium, tile >> 3) >> 16;
+}
 
 // A tile's entry, or 0 where there is nothing.
 uint brasa_find_tile(uint medium, ivec3 tile) {
@@ -62,7 +67,9 @@ float brasa_even_side(uint medium, ivec3 tile, uint entry) {
     return (brasa_cubes[bit >> 5] >> (bit & 31u) & 1u) != 0 ? 16 : 128;
 }
 
-ivec3 brasa_tile_of(vec3 voxel) { return ivec3(floor(voxel)) >> 4; }
+ivec3 brasa_tile_of(vec3 voxel) {
+    return ivec3(floor(voxel)) >> 4;
+}
 
 ivec3 brasa_atlas_tile(uint entry) {
     uint slot = entry >> 12, bits = BRASA_SETTINGS.atlas_bits, mask = (1u << bits) - 1;
@@ -96,7 +103,8 @@ struct BrasaRay {
 
 BrasaRay brasa_ray_in(uint medium, vec3 origin, vec3 direction) {
     vec3 own = brasa_to_voxels(medium, vec4(direction, 0));
-    return BrasaRay(brasa_to_voxels(medium, vec4(origin, 1)), own, 1 / mix(own, vec3(1e-12), lessThan(abs(own), vec3(1e-12))));
+    return BrasaRay(brasa_to_voxels(medium, vec4(origin, 1)), own,
+                    1 / mix(own, vec3(1e-12), lessThan(abs(own), vec3(1e-12))));
 }
 
 // Where a ray enters and leaves a medium's box, within 0 to `furthest`. x is not under y if it misses.

@@ -10,11 +10,14 @@ layout(location = 2) in vec4 colour;
 layout(location = 3) in vec3 emitted;
 layout(location = 0) out vec4 shown;
 
-float hash(vec2 cell) { return fract(43758.5 * sin(dot(cell, vec2(12.99, 78.23)))); }
+float hash(vec2 cell) {
+    return fract(43758.5 * sin(dot(cell, vec2(12.99, 78.23))));
+}
 
 float mottle(vec2 place) {
     vec2 cell = floor(place), blend = smoothstep(0, 1, place - cell);
-    return mix(mix(hash(cell), hash(cell + vec2(1, 0)), blend.x), mix(hash(cell + vec2(0, 1)), hash(cell + 1), blend.x), blend.y);
+    return mix(mix(hash(cell), hash(cell + vec2(1, 0)), blend.x), mix(hash(cell + vec2(0, 1)), hash(cell + 1), blend.x),
+               blend.y);
 }
 
 vec3 albedo(vec3 facing) {

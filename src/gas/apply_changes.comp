@@ -15,7 +15,9 @@ const vec4 LEAST_SCALARS = vec4(-1, 0, 0, 0), MOST_SCALARS = vec4(20, 100, 100, 
 const float FASTEST = 1000;
 
 // By its bits, because a compiler may assume that no float is NaN.
-bvec4 is_finite(vec4 value) { return notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u)); }
+bvec4 is_finite(vec4 value) {
+    return notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u));
+}
 
 void main() {
     Brick brick = touched_brick();

@@ -12,7 +12,8 @@ shared uint block_peak;
 
 Paths paths_of(Brick brick, ivec3 voxel) {
     vec4 trail = coarse_at(trails, brick, voxel);
-    vec3 straight = coarse_at(centred, brick, voxel).xyz * gases[brick.region].voxels_per_speed, stray = trail.w * eddy_at(brick, voxel + 0.5);
+    vec3 straight = coarse_at(centred, brick, voxel).xyz * gases[brick.region].voxels_per_speed,
+         stray = trail.w * eddy_at(brick, voxel + 0.5);
     vec3 behind = TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + stray;
     return Paths(behind, 2 * (straight + stray) - behind);
 }

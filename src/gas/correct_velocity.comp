@@ -21,8 +21,8 @@ FIELD_OUT(1) burnt;
 shared uint near_forces[8];
 shared uint block_peaks[2];
 
-// Selle et al. 2008, clamped to the faces that were sampled so that no new extreme appears. The three components came by
-// nearly the same path, so one look at the range serves them all.
+// Selle et al. 2008, clamped to the faces that were sampled so that no new extreme appears. The three components came
+// by nearly the same path, so one look at the range serves them all.
 vec3 maccormack(Brick brick, int index, vec3 point, vec3 old, vec3 prediction, bvec3 blocked) {
     Site behind = locate(brick, COARSE, point - travel(brick, old));
     Range range = source_range(velocity_minimum, velocity_maximum, behind);
@@ -44,7 +44,8 @@ float confinement(int index, int axis) {
     float push = 0, steepness = along.w * along.w;
     [[unroll]] for (int turn = 1; turn < 3; ++turn) {
         int other = (axis + turn) % 3, stride = TILE_STRIDE[other];
-        vec4 across = 0.25 * (tile_at(index + stride) + tile_at(lower + stride) - tile_at(index - stride) - tile_at(lower - stride));
+        vec4 across = 0.25 * (tile_at(index + stride) + tile_at(lower + stride) - tile_at(index - stride) -
+                              tile_at(lower - stride));
         push += across.w * (along[other] - across[axis]);
         steepness += across.w * across.w;
     }
@@ -59,7 +60,8 @@ void main() {
     if (HAS_FORCES) {
         CLEAR_SET(near_forces);
         barrier();
-        FILL_SET(near_forces, args.force_count, touches(forces[index].shape, brick, tile_corner(), tile_corner() + TILE));
+        FILL_SET(near_forces, args.force_count,
+                 touches(forces[index].shape, brick, tile_corner(), tile_corner() + TILE));
     }
     load_tile(centred, brick, false);
     barrier();
@@ -73,25 +75,29 @@ void main() {
         vec4 prediction = load_own(predicted, brick, COARSE, voxel);
         uint wall_bits = SOLIDS ? uint(prediction.w) : 0;
         vec3 point = voxel + 0.5, flow = prediction.xyz, old = load_own(velocity_minimum, brick, COARSE, voxel).xyz;
-        vec4 gas = FINE == 1 ? load_own(predicted_scalars, brick, FINE, voxel) : sample_own(predicted_scalars, brick, FINE, point * FINE);
+        vec4 gas = FINE == 1 ? load_own(predicted_scalars, brick, FINE, voxel)
+                             : sample_own(predicted_scalars, brick, FINE, point * FINE);
         gas.w = 0;
         if (SCALARS_RIDE) {
             vec4 scalars = gas;
             if (needs_correction(brick, gas)) {
                 Paths paths = paths_through(brick, tile_at(index).xyz, flow - old);
-                scalars = correct_scalars(scalars_minimum, scalars_maximum, predicted_scalars, brick, voxel, paths, gas);
+                scalars =
+                    correct_scalars(scalars_minimum, scalars_maximum, predicted_scalars, brick, voxel, paths, gas);
             }
             scalars = finish_scalars(brick, voxel, scalars);
             most = max(most, abs(scalars));
             STORE_VOXEL(burnt, brick, FINE, voxel, scalars, vec4(0));
         }
-        if (gases[region].maccormack != 0) flow = maccormack(brick, index, point, old, flow, axes_in(wall_bits, PATH_BLOCKED));
+        if (gases[region].maccormack != 0)
+            flow = maccormack(brick, index, point, old, flow, axes_in(wall_bits, PATH_BLOCKED));
 
         vec3 lift = gases[region].lift, sink = gases[region].sink;
         [[unroll]] for (int axis = 0; axis < 3; ++axis) {
             if (lift[axis] == 0 && sink[axis] == 0) continue;
             // Burnt again here, since reading the burnt scalars too would double what this pass takes from memory.
-            vec4 at_face = burn(region, sample_own(predicted_scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE));
+            vec4 at_face =
+                burn(region, sample_own(predicted_scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE));
             flow[axis] += lift[axis] * at_face.x + sink[axis] * at_face.z;
         }
         // Only gas is stirred: eddies fed in clear air would grow without bound and fill the box.
@@ -102,7 +108,9 @@ void main() {
             float turbulence = gases[region].turbulence * clamp(gas.x, 0, 1);
             if (turbulence > 0) {
                 vec3 lattice = vec3(brick.first + regions[region].offset) + point;
-                flow += turbulence * churning_noise(lattice * gases[region].turbulence_frequency, gases[region].turbulence_drift).xyz;
+                flow +=
+                    turbulence *
+                    churning_noise(lattice * gases[region].turbulence_frequency, gases[region].turbulence_drift).xyz;
             }
         }
         if (HAS_FORCES) {

@@ -19,7 +19,8 @@ void main() {
     CLEAR_SET(near_emitters);
     gather_neighbours(brick);
     barrier();
-    FILL_SET(near_emitters, args.emitter_count, touches(emitters[index].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale));
+    FILL_SET(near_emitters, args.emitter_count,
+             touches(emitters[index].shape, brick, vec3(corner) / scale, vec3(corner + 8) / scale));
     barrier();
 
     uint any_near = 0;
@@ -36,7 +37,8 @@ void main() {
         FOR_EACH_IN_SET(near_emitters, args.emitter_count, index) {
             Cover cover = primitive_cover(index, world, voxel_size / scale);
             vec3 motion = displacement(emitters[index].shape, world) / grid.dt;
-            value = ON_SCALARS ? emit_scalars(index, cover, world, motion, value) : emit_flow(index, cover, world, motion, voxel_size, value);
+            value = ON_SCALARS ? emit_scalars(index, cover, world, motion, value)
+                               : emit_flow(index, cover, world, motion, voxel_size, value);
         }
         if (value == old) continue;
         if (ON_SCALARS) value.w = value.y * ignited(brick.region, value);

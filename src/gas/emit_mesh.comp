@@ -80,7 +80,7 @@ void main() {
         if (!in_box(brick, scale, voxel)) continue;
         vec4 old = load_voxel(field, brick, scale, voxel);
         vec4 value = ON_SCALARS ? emit_scalars(args.chosen, covers[i], points[i], moved[i] / grid.dt, old)
-                             : emit_flow(args.chosen, covers[i], points[i], moved[i] / grid.dt, voxel_size, old);
+                                : emit_flow(args.chosen, covers[i], points[i], moved[i] / grid.dt, voxel_size, old);
         imageStore(changes, first_texel(brick, scale) + voxel, nearest_half(value - old));
     }
 }

@@ -4,7 +4,9 @@
 
 #include "gas/gas.glsl"
 
-BUFFER(SLOT_EMITTERS) restrict readonly buffer Emitters { Emitter emitters[]; };
+BUFFER(SLOT_EMITTERS) restrict readonly buffer Emitters {
+    Emitter emitters[];
+};
 
 // The live bricks that some emitter touches, in no order. Above an index's 16 bits, each axis has a bit for each of the
 // brick's four slices that is touched.
@@ -15,8 +17,12 @@ BUFFER(SLOT_TOUCHED) restrict buffer Touched {
 
 const int SLICE = BRICK_SIDE / 4;
 
-Brick touched_brick(uint index) { return live_brick(touched[index] & 0xffffu); }
-Brick touched_brick() { return touched_brick(gl_WorkGroupID.y); }
+Brick touched_brick(uint index) {
+    return live_brick(touched[index] & 0xffffu);
+}
+Brick touched_brick() {
+    return touched_brick(gl_WorkGroupID.y);
+}
 
 // False only if no emitter touches the workgroup's block. It is known after one load.
 bool may_touch_block(int scale) {
@@ -30,7 +36,9 @@ struct Cover {
     float peak, mean;
 };
 
-float edge_cover(float away, float edge) { return 1 - smoothstep(-0.5 * edge, 0.5 * edge, away); }
+float edge_cover(float away, float edge) {
+    return 1 - smoothstep(-0.5 * edge, 0.5 * edge, away);
+}
 
 const int MOST_MOMENTS = 64;
 
@@ -54,7 +62,9 @@ Cover primitive_cover(uint index, vec3 world, float spacing) {
     return cover;
 }
 
-float pull(uint index, Cover cover) { return 1 - exp(-emitters[index].dose * cover.mean); }
+float pull(uint index, Cover cover) {
+    return 1 - exp(-emitters[index].dose * cover.mean);
+}
 
 // Gas that a moving emitter overtakes gets as much heat and smoke as gas that rises through a still one, or its trail
 // would be faint and too cold to ignite. Fuel is only spread along the way, or a torch would become a bonfire.

@@ -1,13 +1,18 @@
 // Much of a grid is clear air, and stores cost more than fetches. So each block of 8^3 scalars keeps the last step in
-// which it held anything, and zeros are not stored over zeros. Not at detail 1, where the velocity's passes may store them.
+// which it held anything, and zeros are not stored over zeros. Not at detail 1, where the velocity's passes may store
+// them.
 #ifndef BRASA_GAS_EMPTY_BLOCKS_GLSL
 #define BRASA_GAS_EMPTY_BLOCKS_GLSL
 
 #include "gas/gas.glsl"
 
-BUFFER(SLOT_FILLED) restrict buffer Filled { uint filled_at[]; };
+BUFFER(SLOT_FILLED) restrict buffer Filled {
+    uint filled_at[];
+};
 
-uint block_index(Brick brick) { return brick.slot * 8 * FINE * FINE * FINE + gl_WorkGroupID.x; }
+uint block_index(Brick brick) {
+    return brick.slot * 8 * FINE * FINE * FINE + gl_WorkGroupID.x;
+}
 
 // For whatever writes anything but zeros to the workgroup's block, in any of the scalars' images.
 void note_filled(Brick brick) {

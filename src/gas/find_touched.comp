@@ -23,7 +23,8 @@ void main() {
         Brick brick = live_brick(i);
         uint slices = 0;
         for (uint index = 0; index < args.emitter_count + args.special_count; ++index) {
-            if (touches(emitters[index].shape, brick, vec3(-1), vec3(BRICK_SIDE + 1))) slices |= touched_slices(emitters[index].shape, brick);
+            if (touches(emitters[index].shape, brick, vec3(-1), vec3(BRICK_SIDE + 1)))
+                slices |= touched_slices(emitters[index].shape, brick);
         }
         if (slices != 0) touched[atomicAdd(count, 1)] = i | slices << 16;
     }

@@ -10,12 +10,18 @@
 #include "grid/shapes.glsl"
 #include "grid/voxels.glsl"
 
-BUFFER(SLOT_GASES) restrict readonly buffer Gases { GasStep gases[]; };
+BUFFER(SLOT_GASES) restrict readonly buffer Gases {
+    GasStep gases[];
+};
 
-vec3 within_reach(vec3 path) { return BRICKS || SOLIDS ? path * min(1, REACH / max(largest(abs(path)), 1e-9)) : path; }
+vec3 within_reach(vec3 path) {
+    return BRICKS || SOLIDS ? path * min(1, REACH / max(largest(abs(path)), 1e-9)) : path;
+}
 
 // How far gas moves in the step, in velocity voxels.
-vec3 travel(Brick brick, vec3 velocity) { return within_reach(velocity * gases[brick.region].voxels_per_speed); }
+vec3 travel(Brick brick, vec3 velocity) {
+    return within_reach(velocity * gases[brick.region].voxels_per_speed);
+}
 
 // The heat over which fuel goes from not burning to burning fully.
 const float IGNITION_WIDTH = 0.1;
@@ -33,10 +39,14 @@ float burnt_fuel(uint region, vec4 scalars) {
 }
 
 // How much there is to see or to simulate. Cold fuel is unseen, so only enough for a flame counts.
-float presence(vec4 scalars) { return max(max(abs(scalars.x), 0.05 * scalars.y), max(scalars.z, scalars.w)); }
+float presence(vec4 scalars) {
+    return max(max(abs(scalars.x), 0.05 * scalars.y), max(scalars.z, scalars.w));
+}
 
 // The corner of the workgroup's block, when blocks of 8^3 voxels tile a brick.
-ivec3 block_corner(int scale) { return 8 * unflatten(gl_WorkGroupID.x, 2 * scale); }
+ivec3 block_corner(int scale) {
+    return 8 * unflatten(gl_WorkGroupID.x, 2 * scale);
+}
 
 // Dense boxes have bricks that stick out of them.
 bool block_is_idle(Brick brick, int scale, ivec3 corner) {
@@ -45,7 +55,8 @@ bool block_is_idle(Brick brick, int scale, ivec3 corner) {
 
 // `low` and `high` are in velocity voxels from the brick's corner.
 bool touches(Shape shape, Brick brick, vec3 low, vec3 high) {
-    return touches(shape, brick.region, world_position(brick, low), world_position(brick, high), regions[brick.region].voxel_size);
+    return touches(shape, brick.region, world_position(brick, low), world_position(brick, high),
+                   regions[brick.region].voxel_size);
 }
 
 // What BrickState::peaks holds for voxels whose largest scalars, without their signs, are `most`.

@@ -11,14 +11,16 @@ struct Job {
     ivec4 low, end;
 };
 
-BUFFER(0) restrict writeonly buffer Jobs { Job jobs[]; };
+BUFFER(0) restrict writeonly buffer Jobs {
+    Job jobs[];
+};
 
 void main() {
     if (gl_GlobalInvocationID.x >= touched_groups[0].y) return;
     Brick brick = touched_brick(gl_GlobalInvocationID.x);
     bool wanted = touches(emitters[args.chosen].shape, brick, vec3(-1), vec3(BRICK_SIDE + 1));
     jobs[gl_GlobalInvocationID.x] =
-        Job(ivec4(first_texel(brick, COARSE), wanted),
-            ivec4(first_texel(brick, FINE), FINE), vec4(world_position(brick, vec3(0)), regions[brick.region].voxel_size), ivec4(brick.low, 0),
+        Job(ivec4(first_texel(brick, COARSE), wanted), ivec4(first_texel(brick, FINE), FINE),
+            vec4(world_position(brick, vec3(0)), regions[brick.region].voxel_size), ivec4(brick.low, 0),
             ivec4(brick.end, 0));
 }

@@ -6,7 +6,9 @@
 
 layout(local_size_x = 256) in;
 
-BUFFER(1) restrict readonly buffer Censuses { Census census[]; };
+BUFFER(1) restrict readonly buffer Censuses {
+    Census census[];
+};
 
 void main() {
     uint index = gl_GlobalInvocationID.x;

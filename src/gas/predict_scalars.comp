@@ -28,11 +28,15 @@ void main() {
     // Like fetches come together, so that they overlap.
     vec3 behind[RUN];
     vec4 carried[RUN];
-    [[unroll]] for (int i = 0; i < RUN; ++i) behind[i] = path_behind(brick, run_voxel(i), coarse_at(trails, brick, run_voxel(i)));
+    [[unroll]] for (int i = 0; i < RUN; ++i)
+        behind[i] = path_behind(brick, run_voxel(i), coarse_at(trails, brick, run_voxel(i)));
     if (BRICKS) barrier();
-    [[unroll]] for (int i = 0; i < RUN; ++i) carried[i] = predict_scalars(scalars, brick, run_voxel(i), behind[i]);
-    [[unroll]] for (int i = 0; i < RUN; ++i) filled = filled || carried[i] != vec4(0);
+    [[unroll]] for (int i = 0; i < RUN; ++i)
+        carried[i] = predict_scalars(scalars, brick, run_voxel(i), behind[i]);
+    [[unroll]] for (int i = 0; i < RUN; ++i)
+        filled = filled || carried[i] != vec4(0);
     if (is_clear && !filled) return;
-    [[unroll]] for (int i = 0; i < RUN; ++i) STORE_VOXEL(predicted, brick, FINE, run_voxel(i), carried[i], vec4(0));
+    [[unroll]] for (int i = 0; i < RUN; ++i)
+        STORE_VOXEL(predicted, brick, FINE, run_voxel(i), carried[i], vec4(0));
     if (filled) note_filled(brick);
 }

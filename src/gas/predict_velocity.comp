@@ -1,6 +1,7 @@
 #version 450
 // Carries velocity along itself, semi-Lagrangian. Also writes the velocity at voxel centres, with the strength of its
-// curl in w, and either carries the scalars too or leaves their paths. Unless HAS_SEMI_LAGRANGIAN, every gas goes on to MacCormack.
+// curl in w, and either carries the scalars too or leaves their paths. Unless HAS_SEMI_LAGRANGIAN, every gas goes on to
+// MacCormack.
 #include "gas/scalar_steps.glsl"
 #include "gas/velocity_tile.glsl"
 #include "gas/velocity_walls.glsl"
@@ -14,7 +15,8 @@ FIELD_OUT(1) centred;
 FIELD_OUT(2) for_scalars;
 
 vec3 centre_velocity(int index) {
-    vec3 high = vec3(tile_at(index + TILE_STRIDE.x).x, tile_at(index + TILE_STRIDE.y).y, tile_at(index + TILE_STRIDE.z).z);
+    vec3 high =
+        vec3(tile_at(index + TILE_STRIDE.x).x, tile_at(index + TILE_STRIDE.y).y, tile_at(index + TILE_STRIDE.z).z);
     return 0.5 * (tile_at(index).xyz + high);
 }
 
@@ -56,7 +58,8 @@ void main() {
             uint thin = thin_walls(brick, voxel);
             [[dont_unroll]] for (int axis = 0; axis < 3; ++axis) {
                 float mended = carried[axis];
-                if (carry_face_among_walls(velocity, brick, voxel, axis, paths[axis], mended)) wall_bits |= PATH_BLOCKED << axis;
+                if (carry_face_among_walls(velocity, brick, voxel, axis, paths[axis], mended))
+                    wall_bits |= PATH_BLOCKED << axis;
                 carried[axis] = mended;
                 if ((thin | thin_walls(brick, voxel - unit(axis))) != 0) wall_bits |= BESIDE_THIN_WALL << axis;
                 // The flows on a wall's two sides are no eddy.
@@ -66,7 +69,8 @@ void main() {
         float curl = length(vec3(slope[1].z - slope[2].y, slope[2].x - slope[0].z, slope[0].y - slope[1].x));
         vec3 change = carried - own;
         if (!SCALARS_RIDE) {
-            // The midpoint rule is worth its fetch here: it is shared by finer voxels, or the far end may be inside a solid.
+            // The midpoint rule is worth its fetch here: it is shared by finer voxels, or the far end may be inside a
+            // solid.
             Site middle = locate(brick, COARSE, voxel + 0.5 - 0.5 * travel(brick, centre));
             change = 2 * (sample_at(velocity, middle).xyz - own) * middle.inside;
         }

@@ -4,9 +4,15 @@
 #include "grid/bricks.glsl"
 #include "gas/mapped.glsl"
 
-BUFFER(1) restrict readonly buffer Shapes { ProbeShape shapes[]; };
-BUFFER(2) restrict buffer Shares { ProbeSum shares[]; };
+BUFFER(1) restrict readonly buffer Shapes {
+    ProbeShape shapes[];
+};
+BUFFER(2) restrict buffer Shares {
+    ProbeSum shares[];
+};
 
 const ProbeSum NO_SUM = ProbeSum(vec4(0), vec4(0), vec4(0));
 
-ProbeSum join(ProbeSum a, ProbeSum b) { return ProbeSum(a.scalars + b.scalars, a.flow + b.flow, max(a.peaks, b.peaks)); }
+ProbeSum join(ProbeSum a, ProbeSum b) {
+    return ProbeSum(a.scalars + b.scalars, a.flow + b.flow, max(a.peaks, b.peaks));
+}

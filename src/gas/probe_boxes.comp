@@ -11,8 +11,12 @@ shared uint peak_bits[4];
 
 ProbeSum own = NO_SUM;
 
-ivec3 place_in(ivec3 size, int index) { return ivec3(index % size.x, index / size.x % size.y, index / (size.x * size.y)); }
-float volume(vec3 sides) { return sides.x * sides.y * sides.z; }
+ivec3 place_in(ivec3 size, int index) {
+    return ivec3(index % size.x, index / size.x % size.y, index / (size.x * size.y));
+}
+float volume(vec3 sides) {
+    return sides.x * sides.y * sides.z;
+}
 
 // `low` and `high` are in voxels from the site's first.
 void add_scalars(BrasaMapSite site, vec3 low, vec3 high) {
@@ -58,7 +62,8 @@ void main() {
         if (site.gas < shape.first_region || site.gas >= shape.end_region || !brasa_map_holds(site.gas)) continue;
         BrasaMappedGas gas = brasa_map.gases[site.gas];
         // The sides are added last, or rounding would swallow a small box that is far away.
-        vec3 centre = (shape.centre - gas.origin) / gas.voxel_size - site.first, reach = shape.half_size / gas.voxel_size;
+        vec3 centre = (shape.centre - gas.origin) / gas.voxel_size - site.first,
+             reach = shape.half_size / gas.voxel_size;
         vec3 low = max(centre - reach, max(gas.box_min - site.first, 0));
         vec3 high = min(centre + reach, min(gas.box_end.xyz - site.first, BRICK_SIDE));
         if (any(greaterThanEqual(low, high))) continue;

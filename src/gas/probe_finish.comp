@@ -4,7 +4,9 @@
 
 layout(local_size_x = 64) in;
 
-BUFFER(3) restrict writeonly buffer Results { ProbeSum results[]; };
+BUFFER(3) restrict writeonly buffer Results {
+    ProbeSum results[];
+};
 
 void main() {
     uint probe = gl_GlobalInvocationID.x;

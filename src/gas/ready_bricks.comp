@@ -9,9 +9,9 @@ layout(local_size_x = 256) in;
 FIELD_OUT(0) velocity;
 FIELD_OUT(1) scalars;
 
-#define FILL_BRICK(image, scale, value)                                                      \
-    for (uint side = BRICK_SIDE * scale + 2 * border, i = thread; i < side * side * side; i += 256) { \
-        ivec3 voxel = unflatten(i, side) - border;                                           \
+#define FILL_BRICK(image, scale, value)                                                                         \
+    for (uint side = BRICK_SIDE * scale + 2 * border, i = thread; i < side * side * side; i += 256) {           \
+        ivec3 voxel = unflatten(i, side) - border;                                                              \
         if (BRICKS || in_box(brick, scale, voxel)) imageStore(image, first_texel(brick, scale) + voxel, value); \
     }
 

@@ -10,7 +10,9 @@ const int RUN = 4;
 // From predict_velocity.comp: how far each voxel's gas came, and in w how far detail noise may move it.
 SAMPLED(4) sampler3D trails;
 
-ivec3 run_voxel(int i) { return block_corner(FINE) + ivec3(gl_LocalInvocationID) + ivec3(0, 0, 2 * i); }
+ivec3 run_voxel(int i) {
+    return block_corner(FINE) + ivec3(gl_LocalInvocationID) + ivec3(0, 0, 2 * i);
+}
 
 vec4 coarse_at(sampler3D field, Brick brick, ivec3 voxel) {
     return FINE == 1 ? load_voxel(field, brick, COARSE, voxel) : sample_own(field, brick, COARSE, (voxel + 0.5) / FINE);

@@ -9,9 +9,11 @@ struct Paths {
     vec3 behind, ahead;
 };
 
-// By the trapezoid rule: `change` is how the velocity where the gas came from differs from that here. Under Euler's rule,
-// the limiter would keep MacCormack from undoing the drift toward an eddy's centre.
-Paths paths_through(Brick brick, vec3 flow, vec3 change) { return Paths(travel(brick, flow + 0.5 * change), travel(brick, flow - 0.5 * change)); }
+// By the trapezoid rule: `change` is how the velocity where the gas came from differs from that here. Under Euler's
+// rule, the limiter would keep MacCormack from undoing the drift toward an eddy's centre.
+Paths paths_through(Brick brick, vec3 flow, vec3 change) {
+    return Paths(travel(brick, flow + 0.5 * change), travel(brick, flow - 0.5 * change));
+}
 
 // The width of the eddies that detail noise adds, in fine voxels.
 const float EDDY_VOXELS = 5;
@@ -32,17 +34,21 @@ vec4 predict_scalars(sampler3D scalars, Brick brick, ivec3 voxel, vec3 behind) {
     return vec4(nearest_half_in_range(sample_at(scalars, site).xyz * site.inside), 0);
 }
 
-// Selle et al. 2008, clamped to the sampled voxels so that no new extreme appears. Where a trace meets open air the error
-// cannot be estimated, and the prediction stands.
-vec4 correct_scalars(sampler3D minimum, sampler3D maximum, sampler3D predicted, Brick brick, ivec3 voxel, Paths paths, vec4 prediction) {
-    Site ahead = locate(brick, FINE, voxel + 0.5 + FINE * paths.ahead), behind = locate(brick, FINE, voxel + 0.5 - FINE * paths.behind);
+// Selle et al. 2008, clamped to the sampled voxels so that no new extreme appears. Where a trace meets open air the
+// error cannot be estimated, and the prediction stands.
+vec4 correct_scalars(sampler3D minimum, sampler3D maximum, sampler3D predicted, Brick brick, ivec3 voxel, Paths paths,
+                     vec4 prediction) {
+    Site ahead = locate(brick, FINE, voxel + 0.5 + FINE * paths.ahead),
+         behind = locate(brick, FINE, voxel + 0.5 - FINE * paths.behind);
     vec4 corrected = prediction + 0.5 * (load_own(minimum, brick, FINE, voxel) - sample_at(predicted, ahead));
     Range range = source_range(minimum, maximum, behind);
     return min(ahead.inside, behind.inside) < 1 ? prediction : clamp(corrected, range.low, range.high);
 }
 
 // The limiter keeps empty air empty, so most voxels need no correction.
-bool needs_correction(Brick brick, vec4 prediction) { return gases[brick.region].maccormack != 0 && prediction.xyz != vec3(0); }
+bool needs_correction(Brick brick, vec4 prediction) {
+    return gases[brick.region].maccormack != 0 && prediction.xyz != vec3(0);
+}
 
 const float THIN_FUEL = 0.4;
 

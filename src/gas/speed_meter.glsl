@@ -2,8 +2,12 @@
 #include "gas/gas.glsl"
 
 // The host's memory is slow to reach, so only a speed that beats the substep's record on the device is sent there.
-BUFFER(5) buffer SpeedRecords { GasStep records[]; };  // the same buffer as `gases`
-BUFFER(6) restrict buffer SpeedReadings { uint speed_readings[]; };
+BUFFER(5) buffer SpeedRecords {
+    GasStep records[];
+};  // the same buffer as `gases`
+BUFFER(6) restrict buffer SpeedReadings {
+    uint speed_readings[];
+};
 
 // `speed` is along any one axis.
 void note_speed(uint region, float speed) {

@@ -9,14 +9,18 @@ const int RUN = 4;
 
 shared uvec2 tile[TILE_TEXELS];
 
-ivec3 tile_corner() { return TILE * ivec3(0, gl_WorkGroupID.x & 1, gl_WorkGroupID.x >> 1); }
+ivec3 tile_corner() {
+    return TILE * ivec3(0, gl_WorkGroupID.x & 1, gl_WorkGroupID.x >> 1);
+}
 
 ivec3 run_start() {
     ivec3 thread = ivec3(gl_LocalInvocationID);
     return ivec3(thread.x + 8 * (thread.z & 1), thread.y, RUN * (thread.z >> 1));
 }
 
-int tile_index(ivec3 place) { return place.x + 1 + (place.y + 1) * TILE_STRIDE.y + (place.z + 1) * TILE_STRIDE.z; }
+int tile_index(ivec3 place) {
+    return place.x + 1 + (place.y + 1) * TILE_STRIDE.y + (place.z + 1) * TILE_STRIDE.z;
+}
 
 // A staggered field does not store the faces of its high walls, so they are made 0 here.
 void load_tile(sampler3D field, Brick brick, bool staggered) {
@@ -38,16 +42,21 @@ vec4 tile_at(int index) {
 }
 
 // Each component has a lattice of its own, half a voxel lower along its axis. `point` is on that lattice.
-Site locate_component(Brick brick, int axis, vec3 point) { return locate(brick, COARSE, point, bvec3(unit(axis))); }
+Site locate_component(Brick brick, int axis, vec3 point) {
+    return locate(brick, COARSE, point, bvec3(unit(axis)));
+}
 
 float sample_component(sampler3D field, Brick brick, int axis, vec3 point) {
     Site site = locate_component(brick, axis, point);
     // Toward a high wall, the field fades to that wall's 0 and not to the wind.
     bool meets_wall = high_walls(brick)[axis] && point[axis] > brick.end[axis] - 0.5;
-    return mix(meets_wall ? 0 : regions[brick.region].ambient_velocity[axis], sample_at(field, site)[axis], site.inside);
+    return mix(meets_wall ? 0 : regions[brick.region].ambient_velocity[axis], sample_at(field, site)[axis],
+               site.inside);
 }
 
 // Among solids, the predicted velocity's w has two bits for each of a voxel's low faces. These are those of x.
 const uint PATH_BLOCKED = 1, BESIDE_THIN_WALL = 8;
 
-bvec3 axes_in(uint bits, uint of_x) { return notEqual(uvec3(bits) & of_x * uvec3(1, 2, 4), uvec3(0)); }
+bvec3 axes_in(uint bits, uint of_x) {
+    return notEqual(uvec3(bits) & of_x * uvec3(1, 2, 4), uvec3(0));
+}

@@ -7,7 +7,8 @@ ivec3 column_offset(vec3 point, int axis, uint column) {
     return way * (int(column & 1) * unit((axis + 1) % 3) + int(column >> 1) * unit((axis + 2) % 3));
 }
 
-// A bit for each of those four: whether open faces join it to the first, or it is solid and so has the solid's velocity.
+// A bit for each of those four: whether open faces join it to the first, or it is solid and so has the solid's
+// velocity.
 uint usable_columns(Brick brick, vec3 point, int axis) {
     ivec3 voxel = ivec3(floor(point)), way = column_offset(point, axis, 3);
     int u = (axis + 1) % 3, v = (axis + 2) % 3;

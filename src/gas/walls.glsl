@@ -43,7 +43,9 @@ bool walk(Brick brick, inout vec3 point, vec3 path) {
 }
 
 // A sample blends the fine voxel that holds its point with seven more, which lie this way from it.
-ivec3 blend_direction(vec3 point) { return 2 * ivec3(greaterThanEqual(fract(point * FINE), vec3(0.5))) - 1; }
+ivec3 blend_direction(vec3 point) {
+    return 2 * ivec3(greaterThanEqual(fract(point * FINE), vec3(0.5))) - 1;
+}
 
 // A bit for each of those eight: whether open faces join it to the first.
 uint joined_corners(Brick brick, vec3 point) {
@@ -79,7 +81,9 @@ vec4 sample_joined(sampler3D field, Brick brick, vec3 point, uint joined) {
     return total / weights;
 }
 
-uint sweep_over(Brick brick, vec3 point) { return solid_word(brick, ivec3(point), SWEPT); }
+uint sweep_over(Brick brick, vec3 point) {
+    return solid_word(brick, ivec3(point), SWEPT);
+}
 
 // What the gas at `point` was, one `path` back.
 vec4 carry_among_walls(sampler3D field, Brick brick, vec3 point, vec3 path) {

@@ -12,12 +12,17 @@ bool comes_before(uint need_a, ivec4 a, uint need_b, ivec4 b) {
     return a.z != b.z ? a.z < b.z : a.y != b.y ? a.y < b.y : a.x < b.x;
 }
 
-ivec4 newcomer_owner(uint index) { return ivec4(newcomers[index].first, newcomers[index].region); }
-uint newcomer_need(uint index) { return claims[2 * newcomers[index].claim + 1]; }
+ivec4 newcomer_owner(uint index) {
+    return ivec4(newcomers[index].first, newcomers[index].region);
+}
+uint newcomer_need(uint index) {
+    return claims[2 * newcomers[index].claim + 1];
+}
 
 uint newcomers_before(uint need, ivec4 owner) {
     uint count = 0;
-    for (uint i = 0; i < newcomer_count; ++i) count += uint(comes_before(newcomer_need(i), newcomer_owner(i), need, owner));
+    for (uint i = 0; i < newcomer_count; ++i)
+        count += uint(comes_before(newcomer_need(i), newcomer_owner(i), need, owner));
     return count;
 }
 

@@ -5,19 +5,25 @@
 
 layout(local_size_x = 256) in;
 
-BUFFER(1) restrict readonly buffer Seeds { Seed seeds[]; };
+BUFFER(1) restrict readonly buffer Seeds {
+    Seed seeds[];
+};
 
 Seed seed_of(uint request) {
     uint number = request - 27 * grid.capacity, low = 0, end = args.seed_count;
     while (end - low > 1) {
         uint middle = (low + end) / 2;
-        if (seeds[middle].first_request <= number) low = middle; else end = middle;
+        if (seeds[middle].first_request <= number)
+            low = middle;
+        else
+            end = middle;
     }
     return seeds[low];
 }
 
 ivec4 requested_owner(uint request) {
-    if (request < 27 * grid.capacity) return owners[request / 27] + ivec4(BRICK_SIDE * (unflatten(request % 27, 3) - 1), 0);
+    if (request < 27 * grid.capacity)
+        return owners[request / 27] + ivec4(BRICK_SIDE * (unflatten(request % 27, 3) - 1), 0);
     Seed seed = seed_of(request);
     int i = int(request - 27 * grid.capacity - seed.first_request);
     ivec3 place = ivec3(i % seed.size.x, i / seed.size.x % seed.size.y, i / (seed.size.x * seed.size.y));
@@ -25,7 +31,8 @@ ivec4 requested_owner(uint request) {
 }
 
 bool is_current(int slot) {
-    return slot >= 0 && regions[owners[slot].w].pool == DETAIL && states[slot].born_at >= regions[owners[slot].w].born_at;
+    return slot >= 0 && regions[owners[slot].w].pool == DETAIL &&
+           states[slot].born_at >= regions[owners[slot].w].born_at;
 }
 
 uint need_toward(uint slot, ivec3 direction) {
@@ -34,7 +41,8 @@ uint need_toward(uint slot, ivec3 direction) {
     float peak = 0;
     for (uint octant = 0; octant < 8; ++octant) {
         bool faces = all(greaterThanEqual((2 * unflatten(octant, 2) - 1) * direction, ivec3(0)));
-        if (faces || (states[slot].flags & BRICK_FAST) != 0) peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
+        if (faces || (states[slot].flags & BRICK_FAST) != 0)
+            peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
     }
     // When memory is short, air around bright gas outranks gas that is much fainter.
     float visibility = peak - regions[region].faintest;
@@ -47,7 +55,8 @@ void claim(uint request, ivec4 owner, uint need) {
     for (uint probe = owner_hash(owner);; ++probe) {
         uint entry = probe & args.claim_mask;
         uint holder = atomicCompSwap(claims[2 * entry], 0, request + 1);
-        if (holder == 0) newcomers[atomicAdd(newcomer_count, 1)] = Newcomer(owner.xyz, owner.w, entry, uint[3](0, 0, 0));
+        if (holder == 0)
+            newcomers[atomicAdd(newcomer_count, 1)] = Newcomer(owner.xyz, owner.w, entry, uint[3](0, 0, 0));
         if (holder == 0 || requested_owner(holder - 1) == owner) {
             atomicMax(claims[2 * entry + 1], need);
             return;

@@ -24,19 +24,29 @@ layout(push_constant) uniform Push {
 #define LAYOUT_ACCESS restrict readonly
 #endif
 
-BUFFER(SLOT_REGIONS) restrict readonly buffer Regions { Region regions[]; };
+BUFFER(SLOT_REGIONS) restrict readonly buffer Regions {
+    Region regions[];
+};
 // In slot order. Each is a first voxel, and slot | region << 16.
 BUFFER(SLOT_LIVE) LAYOUT_ACCESS buffer Live {
     LiveHeader live_header;
     ivec4 live[];
 };
 // By slot: the first voxel, and the region or NOBODY.
-BUFFER(SLOT_OWNERS) LAYOUT_ACCESS buffer Owners { ivec4 owners[]; };
+BUFFER(SLOT_OWNERS) LAYOUT_ACCESS buffer Owners {
+    ivec4 owners[];
+};
 // 27 slots for each slot; -1 where there is none.
-BUFFER(SLOT_NEIGHBOURS) LAYOUT_ACCESS buffer Neighbours { int neighbours[]; };
+BUFFER(SLOT_NEIGHBOURS) LAYOUT_ACCESS buffer Neighbours {
+    int neighbours[];
+};
 // Open addressing from an owner to slot + 1.
-BUFFER(SLOT_TABLE) LAYOUT_ACCESS buffer Table { uint table[]; };
-BUFFER(SLOT_STATES) restrict buffer States { BrickState states[]; };
+BUFFER(SLOT_TABLE) LAYOUT_ACCESS buffer Table {
+    uint table[];
+};
+BUFFER(SLOT_STATES) restrict buffer States {
+    BrickState states[];
+};
 
 struct Brick {
     ivec3 first;
@@ -60,11 +70,17 @@ Brick live_brick(uint index) {
 }
 
 // Workgroups are dispatched as (part of a brick, live brick).
-Brick group_brick() { return live_brick(gl_WorkGroupID.y); }
+Brick group_brick() {
+    return live_brick(gl_WorkGroupID.y);
+}
 
-int neighbour(uint slot, ivec3 direction) { return neighbours[slot * 27 + flatten(direction + 1, 3)]; }
+int neighbour(uint slot, ivec3 direction) {
+    return neighbours[slot * 27 + flatten(direction + 1, 3)];
+}
 
-uint owner_hash(ivec4 owner) { return hash(owner.xyz >> 4, uint(owner.w)); }
+uint owner_hash(ivec4 owner) {
+    return hash(owner.xyz >> 4, uint(owner.w));
+}
 
 // The slot of the brick that holds a voxel, or -1.
 int find_brick(uint region, ivec3 voxel) {
@@ -87,14 +103,20 @@ ivec3 atlas_tile(uint slot) {
     return ivec3(slot & (grid.tiles.x - 1), rows & (grid.tiles.y - 1), rows >> findLSB(grid.tiles.y));
 }
 
-bvec3 low_walls(Brick brick) { return notEqual(uvec3(brick.walls) & uvec3(1, 4, 16), uvec3(0)); }
-bvec3 high_walls(Brick brick) { return notEqual(uvec3(brick.walls) & uvec3(2, 8, 32), uvec3(0)); }
+bvec3 low_walls(Brick brick) {
+    return notEqual(uvec3(brick.walls) & uvec3(1, 4, 16), uvec3(0));
+}
+bvec3 high_walls(Brick brick) {
+    return notEqual(uvec3(brick.walls) & uvec3(2, 8, 32), uvec3(0));
+}
 
 // `point` is in velocity voxels from the brick's corner.
 vec3 world_position(Brick brick, vec3 point) {
     return regions[brick.region].origin + (vec3(brick.first) + point) * regions[brick.region].voxel_size;
 }
 
-bool is_new(Brick brick) { return states[brick.slot].born_at == grid.step; }
+bool is_new(Brick brick) {
+    return states[brick.slot].born_at == grid.step;
+}
 
 #endif

@@ -5,7 +5,7 @@
 #include "grid/bricks.glsl"
 
 const uint ALL_FACES = 63;
-const uint FLUID = 64;     // pressure is solved here
+const uint FLUID = 64;      // pressure is solved here
 const uint UNSORTED = 128;  // outside the box, or in a new brick: shut, yet no solid
 
 #ifdef WRITES_CELLS
@@ -15,22 +15,35 @@ const uint UNSORTED = 128;  // outside the box, or in a new brick: shut, yet no 
 #endif
 
 // A column of 16 bytes along z for each x and y of a brick.
-BUFFER(SLOT_CELLS) CELL_ACCESS buffer Cells { uvec4 columns[]; };
+BUFFER(SLOT_CELLS) CELL_ACCESS buffer Cells {
+    uvec4 columns[];
+};
 
 // Four words a voxel, valid in bricks whose `solid_at` is this step. The first three are its low faces: 0 if open,
-// else CLOSED and the solid's speed through the face as a half float. The last is 0 unless a solid swept over the voxel.
+// else CLOSED and the solid's speed through the face as a half float. The last is 0 unless a solid swept over the
+// voxel.
 #ifdef WRITES_SOLIDS
-BUFFER(SLOT_SOLIDS) restrict coherent buffer Solids { uint solids[]; };
+BUFFER(SLOT_SOLIDS) restrict coherent buffer Solids {
+    uint solids[];
+};
 #else
-BUFFER(SLOT_SOLIDS) restrict readonly buffer Solids { uint solids[]; };
+BUFFER(SLOT_SOLIDS) restrict readonly buffer Solids {
+    uint solids[];
+};
 #endif
 const uint CLOSED = 0x10000;
 const int SWEPT = 3;
 
-uint face_bit(int axis, bool high) { return 1u << (2 * axis + int(high)); }
-bool is_open(uint cell, int axis, bool high) { return (cell & face_bit(axis, high)) != 0; }
+uint face_bit(int axis, bool high) {
+    return 1u << (2 * axis + int(high));
+}
+bool is_open(uint cell, int axis, bool high) {
+    return (cell & face_bit(axis, high)) != 0;
+}
 
-uvec4 column_at(uint slot, ivec2 place) { return columns[slot * 256 + place.y * BRICK_SIDE + place.x]; }
+uvec4 column_at(uint slot, ivec2 place) {
+    return columns[slot * 256 + place.y * BRICK_SIDE + place.x];
+}
 
 uint cell_in(uvec4 column, int z) {
     uvec2 half_column = z < 8 ? column.xy : column.zw;
@@ -41,7 +54,9 @@ uint cell_at(uint slot, ivec3 voxel) {
     return bitfieldExtract(columns[slot * 256 + voxel.y * BRICK_SIDE + voxel.x][voxel.z >> 2], (voxel.z & 3) * 8, 8);
 }
 
-uint solid_index(uint slot, ivec3 voxel, int word) { return (slot * 4 + word) * BRICK_VOXELS + flatten(voxel, BRICK_SIDE); }
+uint solid_index(uint slot, ivec3 voxel, int word) {
+    return (slot * 4 + word) * BRICK_VOXELS + flatten(voxel, BRICK_SIDE);
+}
 
 // `voxel` may lie in a neighbour.
 uint solid_word(Brick brick, ivec3 voxel, int word) {
@@ -74,6 +89,8 @@ uint pack_sweep(ivec3 offset, float time) {
     return uint(clamp(time, 0, 1) * 255) << 24 | bytes.z << 16 | bytes.y << 8 | bytes.x;
 }
 
-ivec3 sweep_offset(uint sweep) { return ivec3(uvec3(sweep) >> uvec3(0, 8, 16) & 255u) - 128; }
+ivec3 sweep_offset(uint sweep) {
+    return ivec3(uvec3(sweep) >> uvec3(0, 8, 16) & 255u) - 128;
+}
 
 #endif

@@ -9,7 +9,9 @@
 
 layout(local_size_x = TRIANGLE_RUN) in;
 
-BUFFER(0) restrict readonly buffer Colliders { Shape colliders[]; };
+BUFFER(0) restrict readonly buffer Colliders {
+    Shape colliders[];
+};
 
 shared uint touching[32];
 shared bool found_solid;
@@ -69,7 +71,9 @@ void add_primitive(Shape shape, ivec3 voxel) {
     mark_swept(voxel, voxel + 0.5 + (from_old_local(shape, clear) - world) / voxel_size, 1 - ago);
 }
 
-float cross2(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
+float cross2(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
 
 // Meets the triangle with the lines through voxel centres along one axis.
 void cut_lines(mat3 triangle, mat3 moved, int axis) {
@@ -119,7 +123,9 @@ void sweep_triangle(mat3 before, mat3 after, vec3 low, vec3 high) {
     }
 }
 
-mat3 in_voxels(mat3 triangle, vec3 corner) { return (triangle - mat3(corner, corner, corner)) / voxel_size; }
+mat3 in_voxels(mat3 triangle, vec3 corner) {
+    return (triangle - mat3(corner, corner, corner)) / voxel_size;
+}
 
 void add_mesh(Shape shape, vec3 brick_low, vec3 brick_high) {
     vec3 corner = world_position(brick, vec3(0));

@@ -7,6 +7,8 @@
 const float NEAREST_SURFACE = 0.002;
 
 // Of the way between two voxels with these levels, the share that is in the liquid; 1 if no surface is between them.
-float wet_share(float a, float b) { return (a < 0) == (b < 0) ? 1 : max(-min(a, b) / abs(a - b), NEAREST_SURFACE); }
+float wet_share(float a, float b) {
+    return (a < 0) == (b < 0) ? 1 : max(-min(a, b) / abs(a - b), NEAREST_SURFACE);
+}
 
 #endif

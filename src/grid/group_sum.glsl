@@ -7,7 +7,8 @@ vec4 group_sum(vec4 own) {
     for (uint stride = 64; stride > 0; stride /= 4) {
         barrier();
         if (thread >= stride) continue;
-        partial_sums[thread] += partial_sums[thread + stride] + partial_sums[thread + 2 * stride] + partial_sums[thread + 3 * stride];
+        partial_sums[thread] +=
+            partial_sums[thread + stride] + partial_sums[thread + 2 * stride] + partial_sums[thread + 3 * stride];
     }
     barrier();
     vec4 total = partial_sums[0];

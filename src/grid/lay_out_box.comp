@@ -6,13 +6,15 @@
 
 layout(local_size_x = 64) in;
 
-BUFFER(0) restrict writeonly buffer Censuses { Census census[]; };
+BUFFER(0) restrict writeonly buffer Censuses {
+    Census census[];
+};
 
 void main() {
     uint slot = gl_GlobalInvocationID.x, region = args;
     if (slot >= grid.capacity) return;
-    ivec3 first = BRICK_SIDE * ivec3(slot % grid.tiles.x, slot / grid.tiles.x % grid.tiles.y,
-                                     slot / (grid.tiles.x * grid.tiles.y));
+    ivec3 first = BRICK_SIDE *
+                  ivec3(slot % grid.tiles.x, slot / grid.tiles.x % grid.tiles.y, slot / (grid.tiles.x * grid.tiles.y));
     live[slot] = ivec4(first, slot | region << 16);
     owners[slot] = ivec4(first, region);
     states[slot].born_at = grid.step;

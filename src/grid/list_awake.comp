@@ -11,7 +11,9 @@ BUFFER(0) restrict writeonly buffer Awake {
     ivec4 awake[];
 };
 
-bool is_awake(uint index) { return regions[live[index].w >> 16].rest == AWAKE; }
+bool is_awake(uint index) {
+    return regions[live[index].w >> 16].rest == AWAKE;
+}
 
 void main() {
     uint thread = gl_LocalInvocationIndex, share = (live_header.count + gl_WorkGroupSize.x - 1) / gl_WorkGroupSize.x;

@@ -6,14 +6,22 @@
 
 layout(local_size_x = TRIANGLE_RUN) in;
 
-layout(push_constant) uniform Push { PlaceMeshArgs args; };
-BUFFER(0) restrict readonly buffer Shapes { Shape shapes[]; };
+layout(push_constant) uniform Push {
+    PlaceMeshArgs args;
+};
+BUFFER(0) restrict readonly buffer Shapes {
+    Shape shapes[];
+};
 // Two sets of positions, from before and after the caller's interval; then the indices.
-BUFFER(2) restrict readonly buffer Mesh { uint words[]; };
+BUFFER(2) restrict readonly buffer Mesh {
+    uint words[];
+};
 
 shared vec3 lows[TRIANGLE_RUN], highs[TRIANGLE_RUN];
 
-vec3 vertex(uint index) { return uintBitsToFloat(uvec3(words[3 * index], words[3 * index + 1], words[3 * index + 2])); }
+vec3 vertex(uint index) {
+    return uintBitsToFloat(uvec3(words[3 * index], words[3 * index + 1], words[3 * index + 2]));
+}
 
 void main() {
     Shape shape = shapes[args.shape];

@@ -10,10 +10,15 @@
 // Of a liquid: each voxel's level, negative inside, and what the surface adds to the operator's diagonal there.
 SAMPLED(1) sampler3D free_surface;
 
-vec2 surface_at(ivec3 voxel) { return LIQUID ? texelFetch(free_surface, clamp(voxel, ivec3(0), textureSize(free_surface, 0) - 1), 0).xy : vec2(-1, 0); }
+vec2 surface_at(ivec3 voxel) {
+    return LIQUID ? texelFetch(free_surface, clamp(voxel, ivec3(0), textureSize(free_surface, 0) - 1), 0).xy
+                  : vec2(-1, 0);
+}
 
 // For a voxel of the workgroup's brick.
-float surface_diagonal(ivec2 place, int z) { return surface_at(live[gl_WorkGroupID.y].xyz + ivec3(place, z)).y; }
+float surface_diagonal(ivec2 place, int z) {
+    return surface_at(live[gl_WorkGroupID.y].xyz + ivec3(place, z)).y;
+}
 
 // Added to the diagonal when solving for a correction, so that a sealed pocket is not singular.
 const float REGULARIZER = 1e-6;
@@ -22,9 +27,13 @@ const float REGULARIZER = 1e-6;
 const float RESTRICTION = 0.5;
 
 // What multiplies the stored pressure. Only the first cycle meets the last step's.
-float kept_share(uint region) { return args.cycle > 0 ? 1 : args.keep * regions[region].pressure_scale; }
+float kept_share(uint region) {
+    return args.cycle > 0 ? 1 : args.keep * regions[region].pressure_scale;
+}
 
-uint fine_index(uint slot, ivec3 voxel) { return slot * BRICK_VOXELS + flatten(voxel, BRICK_SIDE); }
+uint fine_index(uint slot, ivec3 voxel) {
+    return slot * BRICK_VOXELS + flatten(voxel, BRICK_SIDE);
+}
 
 // Where a voxel of this brick or of a neighbour is kept; -1 if nowhere.
 int near_fine_index(uint slot, ivec3 voxel) {
@@ -51,21 +60,23 @@ const int LAYER = BRICK_SIDE * BRICK_SIDE;
 
 // Reads from a buffer of fine values. These are macros because a buffer cannot be an argument.
 #define VALUE_OR_ZERO(values, start, offset) ((start) < 0 ? 0.0 : values[max(start, 0) + (offset)])
-#define LOW_NEIGHBOURS(values, column, layer)                                                               \
-    vec3(VALUE_OR_ZERO(values, column.sides[0], (layer) * LAYER),                                           \
-         VALUE_OR_ZERO(values, column.sides[2], (layer) * LAYER),                                           \
-         (layer) > 0 ? values[column.own + ((layer) - 1) * LAYER] : VALUE_OR_ZERO(values, column.ends[0], 0))
-#define HIGH_NEIGHBOURS(values, column, layer)                                                              \
-    vec3(VALUE_OR_ZERO(values, column.sides[1], (layer) * LAYER),                                           \
-         VALUE_OR_ZERO(values, column.sides[3], (layer) * LAYER),                                           \
-         (layer) < BRICK_SIDE - 1 ? values[column.own + ((layer) + 1) * LAYER]                              \
+#define LOW_NEIGHBOURS(values, column, layer)                                                                          \
+    vec3(VALUE_OR_ZERO(values, column.sides[0], (layer)*LAYER), VALUE_OR_ZERO(values, column.sides[2], (layer)*LAYER), \
+         (layer) > 0 ? values[column.own + ((layer)-1) * LAYER] : VALUE_OR_ZERO(values, column.ends[0], 0))
+#define HIGH_NEIGHBOURS(values, column, layer)                                                                         \
+    vec3(VALUE_OR_ZERO(values, column.sides[1], (layer)*LAYER), VALUE_OR_ZERO(values, column.sides[3], (layer)*LAYER), \
+         (layer) < BRICK_SIDE - 1 ? values[column.own + ((layer) + 1) * LAYER]                                         \
                                   : VALUE_OR_ZERO(values, column.ends[1], 0))
-#define APPLY_OPERATOR(values, column, layer, cell)                                                         \
-    apply_operator(cell, values[column.own + (layer) * LAYER], LOW_NEIGHBOURS(values, column, layer),       \
+#define APPLY_OPERATOR(values, column, layer, cell)                                                 \
+    apply_operator(cell, values[column.own + (layer)*LAYER], LOW_NEIGHBOURS(values, column, layer), \
                    HIGH_NEIGHBOURS(values, column, layer))
 
-bvec3 low_faces(uint cell) { return notEqual(uvec3(cell) & uvec3(1, 4, 16), uvec3(0)); }
-bvec3 high_faces(uint cell) { return low_faces(cell >> 1); }
+bvec3 low_faces(uint cell) {
+    return notEqual(uvec3(cell) & uvec3(1, 4, 16), uvec3(0));
+}
+bvec3 high_faces(uint cell) {
+    return low_faces(cell >> 1);
+}
 
 float apply_operator(uint cell, float own, vec3 low, vec3 high) {
     return sum(mix(vec3(0), own - low, low_faces(cell)) + mix(vec3(0), own - high, high_faces(cell)));
@@ -78,11 +89,15 @@ uint coarse_index(uint level, uint slot, ivec3 cell) {
     return grid.capacity * earlier + slot * side * side * side + flatten(cell, side);
 }
 
-uint finished_index(uint slot, ivec3 cell) { return grid.capacity * COARSE_CELLS + slot * FINISHED_CELLS + flatten(cell, 8); }
+uint finished_index(uint slot, ivec3 cell) {
+    return grid.capacity * COARSE_CELLS + slot * FINISHED_CELLS + flatten(cell, 8);
+}
 
 // A coarse cell's conductance through its three low faces, then its three high ones, a byte each. An open face is 1.
 const float CONDUCTANCE_UNIT = 1.0 / 32;
-vec3 unpack_conductances(uint bytes) { return unpackUnorm4x8(bytes).xyz * (255 * CONDUCTANCE_UNIT); }
+vec3 unpack_conductances(uint bytes) {
+    return unpackUnorm4x8(bytes).xyz * (255 * CONDUCTANCE_UNIT);
+}
 
 float coarse_diagonal(uint level, uvec2 bytes) {
     // Summed as integers, since conversions are slow.

@@ -4,7 +4,8 @@
 
 const int HALF_SWEEPS = 4;
 
-// By level: the rim, the side of the tile, and where it starts in `values`. Cells on a rim read past their tile, with no weight.
+// By level: the rim, the side of the tile, and where it starts in `values`. Cells on a rim read past their tile, with
+// no weight.
 const int RIMS[5] = {0, 1, 2, 2, 1}, SIDES[5] = {0, 10, 8, 6, 3}, STARTS[5] = {0, 100, 1100, 1612, 1828};
 shared float values[8 * THREADS];
 
@@ -20,9 +21,15 @@ struct Rule {
     int at;
 };
 
-int pair_count(int level) { return SIDES[level] * SIDES[level] * SIDES[level] / 2; }
-ivec3 cell_of(int level, uint pair, int colour) { return coloured_cell(pair, SIDES[level], RIMS[level], colour); }
-int index_of(int level, ivec3 cell) { return STARTS[level] + flatten(cell + RIMS[level], SIDES[level]); }
+int pair_count(int level) {
+    return SIDES[level] * SIDES[level] * SIDES[level] / 2;
+}
+ivec3 cell_of(int level, uint pair, int colour) {
+    return coloured_cell(pair, SIDES[level], RIMS[level], colour);
+}
+int index_of(int level, ivec3 cell) {
+    return STARTS[level] + flatten(cell + RIMS[level], SIDES[level]);
+}
 
 Cell load_cell(int level, uint pair, int colour) {
     if (pair >= pair_count(level)) return Cell(Equation(uvec2(0), 0, 0), 0);
@@ -36,16 +43,19 @@ Rule inherit(int level, uint pair, int colour, Cell own) {
     float value = share == 0 ? 0 : own.value + values[index_of(level + 1, cell >> 1)];
     vec3 low = unpack_conductances(own.equation.bytes.x), high = unpack_conductances(own.equation.bytes.y);
     bvec3 low_rim = equal(cell, ivec3(-RIMS[level])), high_rim = equal(cell, ivec3(SIDES[level] - RIMS[level] - 1));
-    // Fluid beyond the tile is taken to stay at the value that the cell before it starts with. Only air conducts more than 1.
-    float beyond = sum(mix(vec3(0), low * step(low, vec3(1.01)), low_rim) + mix(vec3(0), high * step(high, vec3(1.01)), high_rim));
+    // Fluid beyond the tile is taken to stay at the value that the cell before it starts with. Only air conducts more
+    // than 1.
+    float beyond =
+        sum(mix(vec3(0), low * step(low, vec3(1.01)), low_rim) + mix(vec3(0), high * step(high, vec3(1.01)), high_rim));
     values[index_of(level, cell)] = value;
-    return Rule(mix(share * low, vec3(0), low_rim), mix(share * high, vec3(0), high_rim), share * (own.equation.residual + beyond * value), value,
-                index_of(level, cell));
+    return Rule(mix(share * low, vec3(0), low_rim), mix(share * high, vec3(0), high_rim),
+                share * (own.equation.residual + beyond * value), value, index_of(level, cell));
 }
 
 void relax(int side, inout Rule own) {
     int at = own.at, layer = side * side;
-    own.value = (1 - args.relaxation) * own.value + own.given + dot(own.low, vec3(values[at - 1], values[at - side], values[at - layer])) +
+    own.value = (1 - args.relaxation) * own.value + own.given +
+                dot(own.low, vec3(values[at - 1], values[at - side], values[at - layer])) +
                 dot(own.high, vec3(values[at + 1], values[at + side], values[at + layer]));
     values[at] = own.value;
 }
@@ -57,7 +67,8 @@ void ascend(const int level, Cell cells[4]) {
     Rule rules[4];
     barrier();
     [[unroll]] for (int i = 0; i < count; ++i) {
-        if (thread + i / 2 * THREADS < pair_count(level)) rules[i] = inherit(level, thread + i / 2 * THREADS, i % 2, cells[i]);
+        if (thread + i / 2 * THREADS < pair_count(level))
+            rules[i] = inherit(level, thread + i / 2 * THREADS, i % 2, cells[i]);
     }
     [[unroll]] for (int turn = 0; turn < HALF_SWEEPS; ++turn) {
         barrier();
@@ -69,7 +80,8 @@ void ascend(const int level, Cell cells[4]) {
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
-    [[unroll]] for (uint i = 0; i < 8; ++i) values[i * THREADS + thread] = 0;
+    [[unroll]] for (uint i = 0; i < 8; ++i)
+        values[i * THREADS + thread] = 0;
     uint slot = find_homes();
     // All the loads come first, so that they overlap.
     Cell first[4], second[4], third[4];
@@ -78,7 +90,8 @@ void main() {
         if (i < 2) second[i] = load_cell(2, thread, i);
         if (i < 2) third[i] = load_cell(3, thread, i);
     }
-    if (thread < 27 && homes[thread] >= 0) values[STARTS[4] + thread] = corrections[coarse_index(4, homes[thread], ivec3(0))];
+    if (thread < 27 && homes[thread] >= 0)
+        values[STARTS[4] + thread] = corrections[coarse_index(4, homes[thread], ivec3(0))];
     ascend(3, third);
     ascend(2, second);
     ascend(1, first);

@@ -6,8 +6,12 @@
 
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
-BUFFER(0) restrict writeonly buffer Pressure { float pressure[]; };
-BUFFER(4) restrict writeonly buffer Conductances { uvec2 conductances[]; };
+BUFFER(0) restrict writeonly buffer Pressure {
+    float pressure[];
+};
+BUFFER(4) restrict writeonly buffer Conductances {
+    uvec2 conductances[];
+};
 
 shared uint present;  // a bit for each neighbour
 shared uvec4 own_columns[LAYER];
@@ -16,11 +20,14 @@ shared float links[COARSE_CELLS * 6];
 
 Brick brick;
 
-bool has_brick(ivec3 voxel) { return (present >> flatten((voxel >> 4) + 1, 3) & 1) != 0; }
+bool has_brick(ivec3 voxel) {
+    return (present >> flatten((voxel >> 4) + 1, 3) & 1) != 0;
+}
 
 // A voxel keeps only its low faces. One whose high face is open and kept nowhere is held at ambient pressure.
 bool is_air(ivec3 voxel) {
-    if (!within(voxel, brick.low, brick.end) || !has_brick(voxel) || surface_at(brick.first + voxel).x >= 0) return true;
+    if (!within(voxel, brick.low, brick.end) || !has_brick(voxel) || surface_at(brick.first + voxel).x >= 0)
+        return true;
     for (int axis = 0; axis < 3; ++axis) {
         bool last = voxel[axis] == brick.end[axis] - 1;
         if (last ? !high_walls(brick)[axis] : !has_brick(voxel + unit(axis))) return true;
@@ -34,9 +41,13 @@ uint classify(ivec3 voxel, bool solids_near) {
     return cell != 0 && !is_air(voxel) ? cell | FLUID : cell;
 }
 
-int level_start(int level) { return level == 1 ? 0 : level == 2 ? 512 : level == 3 ? 576 : 584; }
+int level_start(int level) {
+    return level == 1 ? 0 : level == 2 ? 512 : level == 3 ? 576 : 584;
+}
 
-uint own_cell(ivec3 voxel) { return cell_in(own_columns[voxel.y * BRICK_SIDE + voxel.x], voxel.z); }
+uint own_cell(ivec3 voxel) {
+    return cell_in(own_columns[voxel.y * BRICK_SIDE + voxel.x], voxel.z);
+}
 
 float link(int level, ivec3 cell, int face) {
     if (level > 0) return links[(level_start(level) + flatten(cell, BRICK_SIDE >> level)) * 6 + face];
@@ -82,7 +93,8 @@ void coarsen(int level) {
 void main() {
     brick = group_brick();
     bool solids_near = brick.near_solids, fresh = is_new(brick);
-    bool stale = LIQUID || fresh || states[brick.slot].relinked_at == grid.step || regions[brick.region].moved_at == grid.step;
+    bool stale =
+        LIQUID || fresh || states[brick.slot].relinked_at == grid.step || regions[brick.region].moved_at == grid.step;
     if (!stale && !(solids_near && args.colliders_changed != 0)) return;
 
     uint own = gl_LocalInvocationIndex;

@@ -1,13 +1,19 @@
-// What the coarse levels' kernels share. A workgroup takes one brick and a rim of its neighbours' cells, and works the rim
-// out again for itself, which costs less than waiting for the neighbours between sweeps.
+// What the coarse levels' kernels share. A workgroup takes one brick and a rim of its neighbours' cells, and works the
+// rim out again for itself, which costs less than waiting for the neighbours between sweeps.
 #include "grid/pressure.glsl"
 
 const int THREADS = 256;
 layout(local_size_x = THREADS) in;
 
-BUFFER(2) restrict buffer CoarseResiduals { float coarse_residuals[]; };
-BUFFER(3) restrict buffer Corrections { float corrections[]; };
-BUFFER(4) restrict readonly buffer Conductances { uvec2 conductances[]; };
+BUFFER(2) restrict buffer CoarseResiduals {
+    float coarse_residuals[];
+};
+BUFFER(3) restrict buffer Corrections {
+    float corrections[];
+};
+BUFFER(4) restrict readonly buffer Conductances {
+    uvec2 conductances[];
+};
 
 shared int homes[27];
 

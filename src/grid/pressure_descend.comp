@@ -1,5 +1,6 @@
 #version 450
-// One level of the way down: a red-black sweep from zero, and what that leaves of the residual summed into the next level.
+// One level of the way down: a red-black sweep from zero, and what that leaves of the residual summed into the next
+// level.
 #include "grid/pressure_coarse.glsl"
 
 // A black cell needs its red neighbours, and a red cell's residual needs its black ones.
@@ -9,19 +10,22 @@ shared float left_over[THREADS];
 
 float solve(int level, Equation own, int at, int side) {
     ivec3 stride = ivec3(1, side, side * side);
-    return coarse_solution(level, own.bytes, own.residual, vec3(values[at - stride.x], values[at - stride.y], values[at - stride.z]),
+    return coarse_solution(level, own.bytes, own.residual,
+                           vec3(values[at - stride.x], values[at - stride.y], values[at - stride.z]),
                            vec3(values[at + stride.x], values[at + stride.y], values[at + stride.z]));
 }
 
 void descend(const int level, uint slot) {
     const int own_side = BRICK_SIDE >> level, side = own_side + 2 * RIM, inner = side - 2;
-    const int reds = side * side * side / 2, blacks = inner * inner * inner / 2, pairs = own_side * own_side * own_side / 2;
+    const int reds = side * side * side / 2, blacks = inner * inner * inner / 2,
+              pairs = own_side * own_side * own_side / 2;
     uint thread = gl_LocalInvocationIndex;
 
     // All the loads come first, so that they overlap.
     Equation black[2];
     [[unroll]] for (int i = 0; i * THREADS < blacks; ++i) {
-        if (i * THREADS + thread < blacks) black[i] = equation_at(level, coloured_cell(i * THREADS + thread, inner, 1, 1));
+        if (i * THREADS + thread < blacks)
+            black[i] = equation_at(level, coloured_cell(i * THREADS + thread, inner, 1, 1));
     }
     [[unroll]] for (int i = 0; i * THREADS < reds; ++i) {
         ivec3 cell = coloured_cell(min(i * THREADS + thread, reds - 1), side, RIM, 0);
@@ -47,7 +51,8 @@ void descend(const int level, uint slot) {
             int at = flatten(cell + RIM, side);
             corrections[own.index] = values[at];
             // A black cell's neighbours have not changed since it was solved.
-            total += ((colour == 0 ? solve(level, own, at, side) : values[at] / args.relaxation) - values[at]) * coarse_diagonal(level, own.bytes);
+            total += ((colour == 0 ? solve(level, own, at, side) : values[at] / args.relaxation) - values[at]) *
+                     coarse_diagonal(level, own.bytes);
         }
         left_over[thread] = total;
     }

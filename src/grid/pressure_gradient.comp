@@ -5,7 +5,9 @@
 
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
-BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
+BUFFER(0) restrict readonly buffer Pressure {
+    float pressure[];
+};
 SAMPLED(0) sampler3D velocity;
 FIELD_OUT(0) projected;
 

@@ -14,9 +14,15 @@ layout(constant_id = CONSTANT_LAYERS) const int SPLIT_LAYERS = BRICK_SIDE;
 const int LAYERS = SUMS_ONLY ? BRICK_SIDE : SPLIT_LAYERS;
 #include "grid/pressure_restrict.glsl"
 
-BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
-BUFFER(1) restrict writeonly buffer Residuals { float residuals[]; };
-BUFFER(5) restrict buffer Totals { vec4 totals[]; };
+BUFFER(0) restrict readonly buffer Pressure {
+    float pressure[];
+};
+BUFFER(1) restrict writeonly buffer Residuals {
+    float residuals[];
+};
+BUFFER(5) restrict buffer Totals {
+    vec4 totals[];
+};
 SAMPLED(0) sampler3D velocity;
 
 void main() {
@@ -42,7 +48,8 @@ void main() {
         float outflow = sum(mix(vec3(0), beyond, high_faces(cell)) - mix(vec3(0), own.xyz, low_faces(cell)));
         if (SOLIDS && cell != (FLUID | ALL_FACES) && (cell & FLUID) != 0) {
             for (int axis = 0; axis < 3; ++axis) {
-                outflow += closed_face_velocity(brick, voxel + unit(axis), axis) - closed_face_velocity(brick, voxel, axis);
+                outflow +=
+                    closed_face_velocity(brick, voxel + unit(axis), axis) - closed_face_velocity(brick, voxel, axis);
             }
         }
         float residual = own.w - excess - outflow - keep * APPLY_OPERATOR(pressure, column, z, cell);

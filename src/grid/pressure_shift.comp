@@ -4,8 +4,12 @@
 
 layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 
-BUFFER(0) restrict readonly buffer Pressure { float pressure[]; };
-BUFFER(1) restrict writeonly buffer Shifted { float shifted[]; };
+BUFFER(0) restrict readonly buffer Pressure {
+    float pressure[];
+};
+BUFFER(1) restrict writeonly buffer Shifted {
+    float shifted[];
+};
 
 void main() {
     Brick brick = group_brick();

@@ -13,9 +13,15 @@ const int SIDE = BRICK_SIDE + 2, AREA = SIDE * SIDE, PAIRS = SIDE / 2;
 // One thread for each column. A column is 9 pairs of voxels, and a pair has one of each colour.
 layout(local_size_x = AREA) in;
 
-BUFFER(0) restrict buffer Result { float result[]; };
-BUFFER(1) restrict readonly buffer Residuals { float residuals[]; };
-BUFFER(3) restrict readonly buffer Corrections { float corrections[]; };
+BUFFER(0) restrict buffer Result {
+    float result[];
+};
+BUFFER(1) restrict readonly buffer Residuals {
+    float residuals[];
+};
+BUFFER(3) restrict readonly buffer Corrections {
+    float corrections[];
+};
 
 // By colour, pair and column. The extra column is 0, and stands for all that lie beyond the tile.
 const int PLANE = AREA + 1;
@@ -25,7 +31,7 @@ struct Colour {
     float value[PAIRS];
     float residual[PAIRS];
     float diagonal[PAIRS];  // beyond what its open faces give
-    uvec3 cells;  // a byte each
+    uvec3 cells;            // a byte each
 };
 
 ivec4 beside;  // the columns at -x, +x, -y and +y
@@ -44,11 +50,14 @@ void sweep(inout Colour own, Colour other, int colour, bool upper) {
         [[dont_flatten]] if (!regular) {
             uint cell = own.cells[k / 4] >> k % 4 * 8;
             float around = sum(mix(vec3(0), low, low_faces(cell)) + mix(vec3(0), high, high_faces(cell)));
-            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) / (bitCount(cell & ALL_FACES) + (LIQUID ? own.diagonal[k] : REGULARIZER)) : 0;
+            solution = (cell & FLUID) != 0 ? (own.residual[k] + around) /
+                                                 (bitCount(cell & ALL_FACES) + (LIQUID ? own.diagonal[k] : REGULARIZER))
+                                           : 0;
         }
         own.value[k] = mix(own.value[k], solution, args.relaxation);
     }
-    [[unroll]] for (int k = 0; k < PAIRS; ++k) values[(colour * PAIRS + k) * PLANE + gl_LocalInvocationIndex] = own.value[k];
+    [[unroll]] for (int k = 0; k < PAIRS; ++k)
+        values[(colour * PAIRS + k) * PLANE + gl_LocalInvocationIndex] = own.value[k];
 }
 
 void main() {
@@ -113,7 +122,8 @@ void main() {
     if (any(on_rim)) return;
     uint first = fine_index(slot, ivec3(place, 0));
     float old[BRICK_SIDE], keep = kept_share(live[gl_WorkGroupID.y].w >> 16);
-    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) old[z] = PROPOSES ? 0 : result[first + z * LAYER];
+    [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z)
+        old[z] = PROPOSES ? 0 : result[first + z * LAYER];
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         float correction = red_is_upper == (z % 2 == 0) ? red.value[(z + 1) / 2] : black.value[(z + 1) / 2];
         result[first + z * LAYER] = keep * old[z] + correction;

@@ -5,7 +5,9 @@
 const int LAYERS = BRICK_SIDE;
 #include "grid/pressure_restrict.glsl"
 
-BUFFER(0) restrict buffer Pressure { float pressure[]; };
+BUFFER(0) restrict buffer Pressure {
+    float pressure[];
+};
 
 void main() {
     Brick brick = group_brick();
@@ -14,7 +16,8 @@ void main() {
     float step = totals[brick.region].x, share = totals[brick.region].y, keep = kept_share(brick.region), pair = 0;
     [[unroll]] for (int z = 0; z < BRICK_SIDE; ++z) {
         int index = column.own + z * LAYER;
-        vec2 direction = vec2(proposal[index], response_to_proposal(column, z, cell_in(cells, z))) + share * old_direction(index);
+        vec2 direction =
+            vec2(proposal[index], response_to_proposal(column, z, cell_in(cells, z))) + share * old_direction(index);
         float residual = residuals[index] - step * direction.y;
         directions[index] = direction;
         residuals[index] = residual;

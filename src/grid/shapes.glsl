@@ -5,10 +5,16 @@
 #include "gpu/prelude.glsl"
 #include "grid/grid_data.h"
 
-vec3 rotate(vec4 q, vec3 v) { return v + 2 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
-vec3 unrotate(vec4 q, vec3 v) { return rotate(vec4(-q.xyz, q.w), v); }
+vec3 rotate(vec4 q, vec3 v) {
+    return v + 2 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+vec3 unrotate(vec4 q, vec3 v) {
+    return rotate(vec4(-q.xyz, q.w), v);
+}
 
-vec3 to_local(Shape shape, vec3 world) { return unrotate(shape.rotation, world - shape.position); }
+vec3 to_local(Shape shape, vec3 world) {
+    return unrotate(shape.rotation, world - shape.position);
+}
 
 // Between the world at the start of the step, and the shape at its present size.
 vec3 to_old_local(Shape shape, vec3 world) {
@@ -67,15 +73,15 @@ bool touches(Shape shape, uint region, vec3 low, vec3 high, float voxel_size) {
     if (gl_LocalInvocationIndex < set.length()) set[gl_LocalInvocationIndex] = 0;
 
 // Needs a barrier before and after. `test` is an expression of `index`.
-#define FILL_SET(set, count, test)                                                       \
-    for (uint index = gl_LocalInvocationIndex; index < (count);                          \
-         index += gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z) {        \
-        if (test) atomicOr(set[index >> 5], 1u << (index & 31));                         \
+#define FILL_SET(set, count, test)                                                \
+    for (uint index = gl_LocalInvocationIndex; index < (count);                   \
+         index += gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z) { \
+        if (test) atomicOr(set[index >> 5], 1u << (index & 31));                  \
     }
 
-#define FOR_EACH_IN_SET(set, count, index)                                               \
-    for (uint word = 0; word * 32 < (count); ++word)                                     \
-        for (uint rest = set[word], index = word * 32 + findLSB(rest); rest != 0;        \
+#define FOR_EACH_IN_SET(set, count, index)                                        \
+    for (uint word = 0; word * 32 < (count); ++word)                              \
+        for (uint rest = set[word], index = word * 32 + findLSB(rest); rest != 0; \
              rest &= rest - 1, index = word * 32 + findLSB(rest))
 
 #endif

@@ -14,9 +14,13 @@ struct TriangleRun {
 };
 
 #ifdef WRITES_TRIANGLES
-BUFFER(1) restrict writeonly buffer Triangles { TriangleRun runs[]; };
+BUFFER(1) restrict writeonly buffer Triangles {
+    TriangleRun runs[];
+};
 #else
-BUFFER(1) restrict readonly buffer Triangles { TriangleRun runs[]; };
+BUFFER(1) restrict readonly buffer Triangles {
+    TriangleRun runs[];
+};
 
 // Its columns are the corners. `time` is 0 or 1.
 mat3 load_triangle(uint run, uint index, int time) {
@@ -28,10 +32,18 @@ mat3 load_triangle(uint run, uint index, int time) {
 }
 #endif
 
-mat3 blend(mat3 before, mat3 after, float time) { return before + (after - before) * time; }
-vec3 low_corner(mat3 triangle) { return min(triangle[0], min(triangle[1], triangle[2])); }
-vec3 high_corner(mat3 triangle) { return max(triangle[0], max(triangle[1], triangle[2])); }
-vec3 area_normal(mat3 triangle) { return cross(triangle[1] - triangle[0], triangle[2] - triangle[0]); }
+mat3 blend(mat3 before, mat3 after, float time) {
+    return before + (after - before) * time;
+}
+vec3 low_corner(mat3 triangle) {
+    return min(triangle[0], min(triangle[1], triangle[2]));
+}
+vec3 high_corner(mat3 triangle) {
+    return max(triangle[0], max(triangle[1], triangle[2]));
+}
+vec3 area_normal(mat3 triangle) {
+    return cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+}
 
 // The barycentric weights of the point of the triangle's plane that is nearest to `point`.
 vec3 projected_weights(mat3 triangle, vec3 point) {

@@ -13,13 +13,17 @@ const int COARSE = 1;  // velocity's lattice
 // A brick knows its 26 neighbours, which bounds how far a sample may lie, in velocity voxels.
 const float REACH = BRICK_SIDE - 1.5;
 
-vec3 texel_size(int scale) { return scale == COARSE ? grid.velocity_texel : grid.scalar_texel; }
+vec3 texel_size(int scale) {
+    return scale == COARSE ? grid.velocity_texel : grid.scalar_texel;
+}
 
 ivec3 first_texel(Brick brick, int scale) {
     return BRICKS ? atlas_tile(brick.slot) * (BRICK_SIDE * scale + 2) + ATLAS_INSET : brick.first * scale;
 }
 
-bool in_box(Brick brick, int scale, ivec3 voxel) { return within(voxel, brick.low * scale, brick.end * scale); }
+bool in_box(Brick brick, int scale, ivec3 voxel) {
+    return within(voxel, brick.low * scale, brick.end * scale);
+}
 
 // A voxel of the brick or of its border. One outside the box reads as the nearest inside.
 vec4 load_voxel(sampler3D field, Brick brick, int scale, ivec3 voxel) {
@@ -68,14 +72,17 @@ struct Site {
 };
 
 // Which of the 27 bricks holds a point. Comparing is several times cheaper than floor().
-int neighbour_holding(int scale, vec3 point) { return int(dot(step(0, point) + step(BRICK_SIDE * scale, point), vec3(1, 3, 9))); }
+int neighbour_holding(int scale, vec3 point) {
+    return int(dot(step(0, point) + step(BRICK_SIDE * scale, point), vec3(1, 3, 9)));
+}
 
 // `fades_high` names the high faces that end the field even if they are walls.
 Site locate(Brick brick, int scale, vec3 point, bvec3 fades_high) {
     // The open faces, as a box of their own that reaches far behind each wall. A thread works that out once.
     const int FAR = 8192;
     vec3 low = vec3(mix(max(brick.low * scale, -FAR), ivec3(-FAR), low_walls(brick)));
-    vec3 end = vec3(mix(min(brick.end * scale, FAR), ivec3(FAR), greaterThan(uvec3(high_walls(brick)), uvec3(fades_high))));
+    vec3 end =
+        vec3(mix(min(brick.end * scale, FAR), ivec3(FAR), greaterThan(uvec3(high_walls(brick)), uvec3(fades_high))));
     float inside = clamp(smallest(0.5 * (end - low + 1) - abs(point - 0.5 * (low + end))), 0, 1);
     if (!BRICKS) return Site((vec3(brick.first * scale) + point) * texel_size(scale), inside);
 
@@ -84,9 +91,13 @@ Site locate(Brick brick, int scale, vec3 point, bvec3 fades_high) {
     return Site((origin.xyz + inner) * texel_size(scale), inside * origin.w);
 }
 
-Site locate(Brick brick, int scale, vec3 point) { return locate(brick, scale, point, bvec3(false)); }
+Site locate(Brick brick, int scale, vec3 point) {
+    return locate(brick, scale, point, bvec3(false));
+}
 
-vec4 sample_at(sampler3D field, Site site) { return textureLod(field, site.uvw, 0); }
+vec4 sample_at(sampler3D field, Site site) {
+    return textureLod(field, site.uvw, 0);
+}
 
 struct Range {
     vec4 low, high;
@@ -107,31 +118,33 @@ Range source_range(sampler3D minimum, sampler3D maximum, Site site) {
 
 // For each axis along which a voxel lies on its brick's surface, the step through the 27 neighbours that leads out.
 ivec3 steps_out(int scale, ivec3 voxel) {
-    return BRICKS ? ivec3(1, 3, 9) * (ivec3(equal(voxel, ivec3(BRICK_SIDE * scale - 1))) - ivec3(equal(voxel, ivec3(0)))) : ivec3(0);
+    return BRICKS
+               ? ivec3(1, 3, 9) * (ivec3(equal(voxel, ivec3(BRICK_SIDE * scale - 1))) - ivec3(equal(voxel, ivec3(0))))
+               : ivec3(0);
 }
 
 // Writes a voxel of the brick and the borders that repeat it; `beyond` goes where no neighbour is. Needs
 // gather_neighbours(). Macros, because an image cannot keep its format as a function's argument.
-#define STORE_BORDER(image, scale, voxel, value, beyond, step)                        \
-    {                                                                                 \
-        ivec4 border = border_origins[int(scale > 1)][13 + (step)];                   \
-        imageStore(image, border.xyz + (voxel), border.w != 0 ? (value) : (beyond));  \
+#define STORE_BORDER(image, scale, voxel, value, beyond, step)                       \
+    {                                                                                \
+        ivec4 border = border_origins[int(scale > 1)][13 + (step)];                  \
+        imageStore(image, border.xyz + (voxel), border.w != 0 ? (value) : (beyond)); \
     }
-#define STORE_SIDES(image, scale, voxel, value, beyond, steps, z)                                                   \
-    if (steps.x != 0) STORE_BORDER(image, scale, voxel, value, beyond, steps.x + z)                                 \
-    if (steps.y != 0) {                                                                                             \
-        STORE_BORDER(image, scale, voxel, value, beyond, steps.y + z)                                               \
-        if (steps.x != 0) STORE_BORDER(image, scale, voxel, value, beyond, steps.x + steps.y + z)                   \
+#define STORE_SIDES(image, scale, voxel, value, beyond, steps, z)                                 \
+    if (steps.x != 0) STORE_BORDER(image, scale, voxel, value, beyond, steps.x + z)               \
+    if (steps.y != 0) {                                                                           \
+        STORE_BORDER(image, scale, voxel, value, beyond, steps.y + z)                             \
+        if (steps.x != 0) STORE_BORDER(image, scale, voxel, value, beyond, steps.x + steps.y + z) \
     }
-#define STORE_VOXEL(image, brick, scale, voxel, value, beyond)                                                      \
-    {                                                                                                               \
-        if (BRICKS || in_box(brick, scale, voxel)) imageStore(image, first_texel(brick, scale) + (voxel), value);   \
-        ivec3 steps = steps_out(scale, voxel);                                                                      \
-        STORE_SIDES(image, scale, voxel, value, beyond, steps, 0)                                                   \
-        [[dont_flatten]] if (steps.z != 0) {                                                                        \
-            STORE_BORDER(image, scale, voxel, value, beyond, steps.z)                                               \
-            STORE_SIDES(image, scale, voxel, value, beyond, steps, steps.z)                                         \
-        }                                                                                                           \
+#define STORE_VOXEL(image, brick, scale, voxel, value, beyond)                                                    \
+    {                                                                                                             \
+        if (BRICKS || in_box(brick, scale, voxel)) imageStore(image, first_texel(brick, scale) + (voxel), value); \
+        ivec3 steps = steps_out(scale, voxel);                                                                    \
+        STORE_SIDES(image, scale, voxel, value, beyond, steps, 0)                                                 \
+        [[dont_flatten]] if (steps.z != 0) {                                                                      \
+            STORE_BORDER(image, scale, voxel, value, beyond, steps.z)                                             \
+            STORE_SIDES(image, scale, voxel, value, beyond, steps, steps.z)                                       \
+        }                                                                                                         \
     }
 
 uint voxel_random(Brick brick, int scale, ivec3 voxel, uint stream) {

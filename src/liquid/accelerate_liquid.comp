@@ -30,7 +30,8 @@ vec3 outward_normal(vec3 place) {
 // In one over a voxel; positive on a drop.
 float curvature(vec3 place) {
     float total = 0;
-    for (int face = 0; face < 6; ++face) total += 0.5 * dot(outward_normal(place + vec3(face_direction(face))), vec3(face_direction(face)));
+    for (int face = 0; face < 6; ++face)
+        total += 0.5 * dot(outward_normal(place + vec3(face_direction(face))), vec3(face_direction(face)));
     return clamp(total, -1, 1);
 }
 
@@ -58,7 +59,8 @@ void main() {
         if (face % 2 == 0 && (own.x > 0.5) != (other.x > 0.5)) pulled[face / 2] = (own.x > 0.5 ? 1 : -1) / share;
     }
     for (int axis = 0; HAS_TENSION && axis < 3; ++axis) {
-        if (pulled[axis] != 0) flow[axis] += args.tension * pulled[axis] * curvature(vec3(voxel) + 0.5 - 0.5 * vec3(unit(axis)));
+        if (pulled[axis] != 0)
+            flow[axis] += args.tension * pulled[axis] * curvature(vec3(voxel) + 0.5 - 0.5 * vec3(unit(axis)));
     }
     // Near the surface a low density is just the surface.
     float excess = clamp(own.x - 1, surrounded ? -0.3 : 0, 0.6);

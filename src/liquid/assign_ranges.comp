@@ -10,14 +10,16 @@ shared uint total, base;
 
 bool layer_fits(int y) {
     uint wanted = counts.wanted;
-    for (int above = y + 1; above < box_size().y && wanted > args.particle_capacity; ++above) wanted -= added_in_layer[above];
+    for (int above = y + 1; above < box_size().y && wanted > args.particle_capacity; ++above)
+        wanted -= added_in_layer[above];
     return wanted <= args.particle_capacity;
 }
 
 void main() {
     Brick brick = group_brick();
     ivec3 voxel = thread_voxel(brick);
-    bool fits = counts.wanted <= args.particle_capacity, inside = in_liquid_box(voxel), leads = gl_LocalInvocationIndex == 0;
+    bool fits = counts.wanted <= args.particle_capacity, inside = in_liquid_box(voxel),
+         leads = gl_LocalInvocationIndex == 0;
     if (leads) total = 0;
     if (leads && voxel == ivec3(0) && !fits) ++counts.starved_substeps;
     barrier();

@@ -14,7 +14,8 @@ void main() {
     if (gl_LocalInvocationIndex == 0) total = 0;
     if (gl_LocalInvocationIndex < 8) added_in_row[gl_LocalInvocationIndex] = 0;
     barrier();
-    uint added = bitCount(sites_to_fill(brick, voxel)), own = in_liquid_box(voxel) ? arrivals[voxel_index(voxel)].x + added : 0;
+    uint added = bitCount(sites_to_fill(brick, voxel)),
+         own = in_liquid_box(voxel) ? arrivals[voxel_index(voxel)].x + added : 0;
     if (added > 0) atomicAdd(added_in_row[voxel.y & 7], added);
     if (own > 0) atomicAdd(total, own);
     barrier();

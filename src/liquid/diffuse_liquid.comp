@@ -26,7 +26,9 @@ void main() {
         }
         vec3 reached = vec3(reached_faces(fetch(gathered, other)));
         weight += reached;
-        pull += reached * mix(vec3(0), fetch(guess, other).xyz, notEqual(uvec3(cell_of(other)) & uvec3(1, 4, 16), uvec3(0)));
+        pull += reached *
+                mix(vec3(0), fetch(guess, other).xyz, notEqual(uvec3(cell_of(other)) & uvec3(1, 4, 16), uvec3(0)));
     }
-    imageStore(result, voxel, rounded(vec4((flow.xyz + args.diffusion * pull) / (1 + args.diffusion * weight), flow.w), voxel, 2));
+    imageStore(result, voxel,
+               rounded(vec4((flow.xyz + args.diffusion * pull) / (1 + args.diffusion * weight), flow.w), voxel, 2));
 }

@@ -12,12 +12,15 @@ SAMPLED(3) sampler3D projected;
 FIELD_OUT(0) velocity;
 FIELD_OUT(1) change;
 
-bool is_wet(ivec3 voxel) { return in_liquid_box(voxel) && fetch(free_surface, voxel).x < 0; }
+bool is_wet(ivec3 voxel) {
+    return in_liquid_box(voxel) && fetch(free_surface, voxel).x < 0;
+}
 
 // Whether the pressure solve has settled each low face.
 bvec3 settled(ivec3 voxel) {
     if (is_wet(voxel)) return bvec3(true);
-    return in_liquid_box(voxel) ? bvec3(is_wet(voxel - unit(0)), is_wet(voxel - unit(1)), is_wet(voxel - unit(2))) : bvec3(false);
+    return in_liquid_box(voxel) ? bvec3(is_wet(voxel - unit(0)), is_wet(voxel - unit(1)), is_wet(voxel - unit(2)))
+                                : bvec3(false);
 }
 
 void main() {
@@ -25,14 +28,16 @@ void main() {
     if (!in_liquid_box(voxel)) return;
     vec4 before = fetch(gathered, voxel);
     bvec3 own = settled(voxel);
-    vec3 flow = mix(mix(vec3(0), fetch(accelerated, voxel).xyz, reached_faces(before)), fetch(projected, voxel).xyz, own);
+    vec3 flow =
+        mix(mix(vec3(0), fetch(accelerated, voxel).xyz, reached_faces(before)), fetch(projected, voxel).xyz, own);
     vec3 gained = flow - before.xyz, flows = vec3(0), gains = vec3(0), weights = vec3(0);
     bool extends = before.w > 0 && !all(own);
     uint thin = extends ? thin_walls(voxel) : 0;
     for (uint i = 0; i < (extends ? 27 : 0); ++i) {
         ivec3 way = unflatten(i, 3) - 1;
         if (SOLIDS && !within(way, ivec3(on_side(thin, false)) - 1, 2 - ivec3(on_side(thin, true)))) continue;
-        vec3 weight = vec3(settled(voxel + way)) * exp2(-3 * dot(vec3(way), vec3(way))), other = fetch(projected, voxel + way).xyz;
+        vec3 weight = vec3(settled(voxel + way)) * exp2(-3 * dot(vec3(way), vec3(way))),
+             other = fetch(projected, voxel + way).xyz;
         flows += weight * other;
         gains += weight * (other - fetch(gathered, voxel + way).xyz);
         weights += weight;

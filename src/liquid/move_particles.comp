@@ -1,12 +1,15 @@
 #version 450
-// From the grid to the particles (FLIP; Zhu and Bridson 2005), and on through the substep. Counts each into its new voxel.
+// From the grid to the particles (FLIP; Zhu and Bridson 2005), and on through the substep. Counts each into its new
+// voxel.
 #include "liquid/sorting.glsl"
 
 #include "grid/shapes.glsl"
 
 layout(local_size_x = PARTICLE_GROUP) in;
 
-BUFFER(5) restrict readonly buffer Colliders { Shape colliders[]; };
+BUFFER(5) restrict readonly buffer Colliders {
+    Shape colliders[];
+};
 SAMPLED(0) sampler3D velocity;
 SAMPLED(1) sampler3D change;
 SAMPLED(2) sampler3D contents;
@@ -50,10 +53,13 @@ vec3 toward_company(vec3 place) {
 // The box keeps no high faces. This is how much of a sample comes from the faces that it does keep.
 vec3 clear_of_high_walls(vec3 place) {
     bool held = (cell_of(ivec3(place)) & FLUID) != 0;
-    return mix(vec3(1), clamp(vec3(box_size()) - place, 0, 1), bvec3(uvec3(high_walls(brick_at(ivec3(0), 0, args.region))) * uint(held)));
+    return mix(vec3(1), clamp(vec3(box_size()) - place, 0, 1),
+               bvec3(uvec3(high_walls(brick_at(ivec3(0), 0, args.region))) * uint(held)));
 }
 
-Brick brick_holding(ivec3 voxel) { return brick_at(voxel & ~(BRICK_SIDE - 1), find_brick(args.region, voxel), args.region); }
+Brick brick_holding(ivec3 voxel) {
+    return brick_at(voxel & ~(BRICK_SIDE - 1), find_brick(args.region, voxel), args.region);
+}
 
 // A solid that has moved over a particle takes it along, to the side that it was on.
 void escape_solids(inout Particle particle) {
@@ -68,10 +74,13 @@ void escape_solids(inout Particle particle) {
             Shape shape = colliders[i];
             vec3 local = to_local(shape, regions[args.region].origin + particle.place * voxel_size);
             float away = shape_distance(shape, local, 0) / voxel_size;
-            if (shape.kind == SHAPE_MESH || (shape.region != NOBODY && shape.region != args.region) || away > 0.9) continue;
+            if (shape.kind == SHAPE_MESH || (shape.region != NOBODY && shape.region != args.region) || away > 0.9)
+                continue;
             vec3 normal = shape_normal(shape, local, 0.05 * voxel_size);
-            // The nearest way out of a thin solid may lead through it. The voxel's centre knows the side that it was on.
-            vec3 centre = regions[args.region].origin + (vec3(voxel) + 0.5) * voxel_size, was = to_old_local(shape, centre);
+            // The nearest way out of a thin solid may lead through it. The voxel's centre knows the side that it was
+            // on.
+            vec3 centre = regions[args.region].origin + (vec3(voxel) + 0.5) * voxel_size,
+                 was = to_old_local(shape, centre);
             vec3 old_normal = shape_normal(shape, was, 0.05 * voxel_size);
             if (shape_distance(shape, was, 0) > 0 && dot(normal, old_normal) < 0) {
                 vec3 now = to_local(shape, centre);
@@ -99,7 +108,8 @@ void walk(inout Particle particle, vec3 path) {
         if (!open) {
             Brick brick = brick_holding(clamp(voxel, ivec3(0), box_size() - 1));
             float solid = closed_face_velocity(brick, voxel - brick.first + max(way, 0) * unit(axis), axis);
-            particle.velocity = mix(particle.velocity, vec3(way) * min(vec3(way) * particle.velocity, vec3(way) * solid), along);
+            particle.velocity =
+                mix(particle.velocity, vec3(way) * min(vec3(way) * particle.velocity, vec3(way) * solid), along);
             end = mix(end, vec3(voxel) + 0.5 + vec3(way) * (0.5 - GAP), along);
         }
         voxel += int(open) * way * unit(axis);
@@ -124,14 +134,19 @@ void main() {
     uint bits = hash(floatBitsToInt(particle.place), regions[args.region].random);
     vec3 luck = vec3(uvec3(bits) >> uvec3(0, 10, 20) & 1023u) / 511.5 - 1;
     float sunk = smoothstep(0.65, 0.9, density);
-    particle.foam = min(particle.foam * exp(-grid.dt / mix(FOAM_LIFE, BUBBLE_LIFE, sunk)) + args.foaming * (1 + luck.x) * max(churn, 0) * (1 - sunk), 1);
+    particle.foam = min(particle.foam * exp(-grid.dt / mix(FOAM_LIFE, BUBBLE_LIFE, sunk)) +
+                            args.foaming * (1 + luck.x) * max(churn, 0) * (1 - sunk),
+                        1);
 
     // By the midpoint rule, unless that point is out in the air, where the grid knows nothing.
     float voxels_per_speed = grid.dt / regions[args.region].voxel_size;
     vec3 middle = particle.place + 0.5 * voxels_per_speed * flow;
-    if (in_liquid_box(ivec3(floor(middle))) && filtered(contents, middle).x > 0.5) flow = clear_of_high_walls(middle) * staggered(velocity, middle);
-    vec3 path = voxels_per_speed * flow + SCATTER * (1 - args.share_calmed) * sqrt(clamp(density - CROWDED, 0, 1)) * luck;
-    if (density < LOOSE) path += (args.has_spray != 0 ? 0.3 : 1) * (1 - density / LOOSE) * toward_company(particle.place);
+    if (in_liquid_box(ivec3(floor(middle))) && filtered(contents, middle).x > 0.5)
+        flow = clear_of_high_walls(middle) * staggered(velocity, middle);
+    vec3 path =
+        voxels_per_speed * flow + SCATTER * (1 - args.share_calmed) * sqrt(clamp(density - CROWDED, 0, 1)) * luck;
+    if (density < LOOSE)
+        path += (args.has_spray != 0 ? 0.3 : 1) * (1 - density / LOOSE) * toward_company(particle.place);
     walk(particle, largest(abs(path)) < 1e9 ? path * min(1, LONGEST_MOVE / max(largest(abs(path)), 1e-9)) : vec3(0));
 
     ivec3 voxel = ivec3(floor(particle.place));

@@ -1,6 +1,7 @@
 #version 450
 // The liquid as others see it: 0, how full each voxel is, the same smoothed, whose surface is at 0.5, and whitewater.
-// The velocity is brought to where the particles now are, and its w gets one drop for each voxel that has particles and no surface.
+// The velocity is brought to where the particles now are, and its w gets one drop for each voxel that has particles and
+// no surface.
 #include "liquid/sorting.glsl"
 
 #include "brasa/trace_drop.glsl"
@@ -54,7 +55,9 @@ void main() {
     for (uint i = 0; i < 27; ++i) {
         ivec3 way = unflatten(i, 3) - 1;
         vec3 place = vec3(voxel) + 0.5 + spread * vec3(way);
-        float weight = SOLIDS && cell_of(clamp(ivec3(floor(place)), ivec3(0), box_size() - 1)) == 0 ? 1e-4 : exp2(-dot(vec3(way), vec3(way)));
+        float weight = SOLIDS && cell_of(clamp(ivec3(floor(place)), ivec3(0), box_size() - 1)) == 0
+                           ? 1e-4
+                           : exp2(-dot(vec3(way), vec3(way)));
         vec4 other = filtered(contents, place);
         highest = max(highest, other.x);
         smoothed += weight * other.x;
@@ -70,7 +73,9 @@ void main() {
     // A lone bead's surface is a speck at best, so it stays a drop for longer.
     float densest_drop = smoothed < 0.15 ? 0.7 : 0.45;
     smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.52, smoothed));
-    imageStore(scalars, voxel, nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
+    imageStore(
+        scalars, voxel,
+        nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
 
     vec4 particles = fetch(gathered, voxel);
     bool has_drop = airborne > 0 && density > 0 && smoothed < densest_drop;

@@ -1,11 +1,12 @@
 #version 450
-// Puts the background behind the gas in the target, as hot air bends it. Inside the march, this would cost it registers.
+// Puts the background behind the gas in the target, as hot air bends it. Inside the march, this would cost it
+// registers.
 #include "render/pixels.glsl"
 
 SAMPLED(1) sampler2D background;
 
-// Filtered by hand, since the image may be larger than the picture, or of a format that cannot be filtered. Whatever stands
-// before `nearest` is not behind the hot air, and is left out.
+// Filtered by hand, since the image may be larger than the picture, or of a format that cannot be filtered. Whatever
+// stands before `nearest` is not behind the hot air, and is left out.
 vec4 background_at(vec2 place, Ray ray, float nearest, vec4 otherwise) {
     vec4 total = 1e-4 * otherwise;
     float weights = 1e-4;

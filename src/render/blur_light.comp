@@ -5,7 +5,9 @@
 layout(local_size_x = 256) in;
 
 // Never 0, so that a node in a missing tile still gets its neighbour's light.
-layout(push_constant) uniform Push { float side_weight; };
+layout(push_constant) uniform Push {
+    float side_weight;
+};
 SAMPLED(0) sampler3D raw_light;
 FIELD_OUT(0) light_atlas;
 
@@ -17,8 +19,12 @@ vec4 weighted(int index) {
     return vec4(node.rgb * node.a, node.a);
 }
 
-vec4 row(int index) { return weighted(index) + side_weight * (weighted(index - 1) + weighted(index + 1)); }
-vec4 sheet(int index) { return row(index) + side_weight * (row(index - LOADED) + row(index + LOADED)); }
+vec4 row(int index) {
+    return weighted(index) + side_weight * (weighted(index - 1) + weighted(index + 1));
+}
+vec4 sheet(int index) {
+    return row(index) + side_weight * (row(index - LOADED) + row(index + LOADED));
+}
 
 void main() {
     Tile tile = group_tile();
@@ -47,6 +53,7 @@ void main() {
         ivec3 place = block_corner() + node;
         // A block's last nodes are the next block's first.
         if (any(notEqual(place, mix(place, ivec3(LIGHT_SIDE), equal(node, ivec3(BLOCK)))))) continue;
-        imageStore(light_atlas, (LIGHT_SIDE + 1) * brasa_atlas_tile(tile.entry) + place, nearest_half(vec4(total.rgb / total.a, 1)));
+        imageStore(light_atlas, (LIGHT_SIDE + 1) * brasa_atlas_tile(tile.entry) + place,
+                   nearest_half(vec4(total.rgb / total.a, 1)));
     }
 }

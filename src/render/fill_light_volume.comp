@@ -4,7 +4,9 @@
 
 layout(local_size_x = 4, local_size_y = 4, local_size_z = 4) in;
 
-layout(push_constant) uniform Push { LightVolumeArgs args; };
+layout(push_constant) uniform Push {
+    LightVolumeArgs args;
+};
 FIELD_OUT(0) volume;
 
 void main() {

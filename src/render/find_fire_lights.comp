@@ -1,13 +1,17 @@
 #version 450
-// Stands a few balls of light in for a medium's glowing tiles: the widest, brightest cluster is cut in two until there are
-// enough. One workgroup for each medium. Sums run in a fixed order, so pictures repeat.
+// Stands a few balls of light in for a medium's glowing tiles: the widest, brightest cluster is cut in two until there
+// are enough. One workgroup for each medium. Sums run in a fixed order, so pictures repeat.
 #define BRASA_TRACE_ACCESS
 #include "render/traced.glsl"
 
 layout(local_size_x = 256) in;
 
-BUFFER(SLOT_TILE_SURVEYS) restrict buffer Surveys { TileSurvey surveys[]; };
-BUFFER(1) restrict readonly buffer Glowing { uint glowing_medium[]; };
+BUFFER(SLOT_TILE_SURVEYS) restrict buffer Surveys {
+    TileSurvey surveys[];
+};
+BUFFER(1) restrict readonly buffer Glowing {
+    uint glowing_medium[];
+};
 
 const uint RAYS = 32;
 
@@ -25,7 +29,8 @@ shared vec4 sums[256 * SUMS];
 void add_up(bool takes_part, uint first, uint stride) {
     if (takes_part) {
         vec4 total = sums[first];
-        [[unroll]] for (uint i = 1; i < 16; ++i) total += sums[first + i * stride];
+        [[unroll]] for (uint i = 1; i < 16; ++i)
+            total += sums[first + i * stride];
         sums[first] = total;
     }
     barrier();
@@ -34,7 +39,8 @@ void add_up(bool takes_part, uint first, uint stride) {
 // Each thread chains together the glowing tiles of every 256th slot.
 uint chain_tiles(uint medium) {
     uint head = NOBODY;
-    for (uint slot = BRASA_MEDIUM(medium).first_slot + gl_LocalInvocationIndex; slot < BRASA_MEDIUM(medium).end_slot; slot += 256) {
+    for (uint slot = BRASA_MEDIUM(medium).first_slot + gl_LocalInvocationIndex; slot < BRASA_MEDIUM(medium).end_slot;
+         slot += 256) {
         if (glowing_medium[slot] != medium + 1) continue;
         surveys[slot].next = head;
         surveys[slot].cluster = 0;
@@ -43,11 +49,12 @@ uint chain_tiles(uint medium) {
     return head;
 }
 
-// Moves a cluster's tiles that lie beyond `about`, along `axis`, to the cluster `other`, and measures both. Moments are taken
-// about that point, or a far fire's would drown in rounding.
+// Moves a cluster's tiles that lie beyond `about`, along `axis`, to the cluster `other`, and measures both. Moments are
+// taken about that point, or a far fire's would drown in rounding.
 void cut(uint head, uint cluster, uint other, vec3 about, vec3 axis) {
     vec4 own[SUMS];
-    [[unroll]] for (uint i = 0; i < SUMS; ++i) own[i] = vec4(0);
+    [[unroll]] for (uint i = 0; i < SUMS; ++i)
+        own[i] = vec4(0);
     for (uint slot = head; slot != NOBODY;) {
         TileSurvey tile = surveys[slot];
         vec3 offset = tile.centre - about;
@@ -62,7 +69,8 @@ void cut(uint head, uint cluster, uint other, vec3 about, vec3 axis) {
         slot = tile.next;
     }
     uint thread = gl_LocalInvocationIndex;
-    [[unroll]] for (uint i = 0; i < SUMS; ++i) sums[256 * i + thread] = own[i];
+    [[unroll]] for (uint i = 0; i < SUMS; ++i)
+        sums[256 * i + thread] = own[i];
     barrier();
     add_up(thread < 16 * SUMS, thread / 16 * 256 + thread % 16, 16);
     add_up(thread < SUMS, 256 * thread, 1);
@@ -70,7 +78,8 @@ void cut(uint head, uint cluster, uint other, vec3 about, vec3 axis) {
         vec4 power = sums[768 * thread];
         float weight = max(sum(power.rgb), 1e-30);
         vec3 mean = sums[768 * thread + 256].xyz / weight, squares = sums[768 * thread + 512].xyz / weight;
-        clusters[thread == 0 ? cluster : other] = Cluster(power.rgb, about + mean, max(squares - mean * mean, 0), power.a / weight);
+        clusters[thread == 0 ? cluster : other] =
+            Cluster(power.rgb, about + mean, max(squares - mean * mean, 0), power.a / weight);
     }
     barrier();
 }
@@ -90,14 +99,17 @@ bool cut_widest(uint head, uint count) {
     return most > 0;
 }
 
-float radius_of(uint cluster) { return sqrt(sum(clusters[cluster].variance) + clusters[cluster].spread); }
+float radius_of(uint cluster) {
+    return sqrt(sum(clusters[cluster].variance) + clusters[cluster].spread);
+}
 
 // The share of light, given off evenly along one ray from the middle, that gets out of the ball.
 float escape(uint medium, uint cluster, uint ray) {
     float y = 1 - (2 * ray + 1.0) / RAYS, around = 2.39996323 * ray;
     vec3 direction = vec3(sqrt(1 - y * y) * vec2(cos(around), sin(around)), y).xzy;
     float reach = BRASA_SETTINGS.shadows != 0 ? 1.3 * radius_of(cluster) : 0;
-    float depth = brasa_medium_depth(medium, clusters[cluster].centre, direction, reach, BrasaShadowSteps(4, 1.3, 32), 0.5);
+    float depth =
+        brasa_medium_depth(medium, clusters[cluster].centre, direction, reach, BrasaShadowSteps(4, 1.3, 32), 0.5);
     return depth > 1e-3 ? (1 - exp(-depth)) / depth : 1;
 }
 
@@ -119,6 +131,8 @@ void main() {
         float share = 0;
         for (uint i = 0; i < RAYS; ++i) share += sums[thread + i].x / RAYS;
         brasa_scene.fire_lights[BRASA_MEDIUM(medium).first_light + cluster] =
-            shines ? BrasaFireLight(clusters[cluster].centre, radius_of(cluster), share * BRASA_MEDIUM(medium).firelight * clusters[cluster].power, 0) : BrasaFireLight(vec3(0), 1, vec3(0), 0);
+            shines ? BrasaFireLight(clusters[cluster].centre, radius_of(cluster),
+                                    share * BRASA_MEDIUM(medium).firelight * clusters[cluster].power, 0)
+                   : BrasaFireLight(vec3(0), 1, vec3(0), 0);
     }
 }

@@ -1,13 +1,20 @@
 // Copies one tile into the renderer's atlas, surveys it, and lists it if it holds anything. One workgroup.
-// The kernel defines HAS_LIQUID; source_voxel(), for -1 to 16 on each axis, and source_mean(), of the 2^3 voxels around a corner.
+// The kernel defines HAS_LIQUID; source_voxel(), for -1 to 16 on each axis, and source_mean(), of the 2^3 voxels around
+// a corner.
 
 BUFFER(SLOT_TILE_LIST) restrict buffer TileList {
     TileListHeader header;
     ivec4 listed[];
 };
-BUFFER(SLOT_TILE_SURVEYS) restrict writeonly buffer Surveys { TileSurvey surveys[]; };
-BUFFER(0) restrict writeonly buffer Cells { uvec2 cells[]; };
-BUFFER(1) restrict writeonly buffer Glowing { uint glowing_medium[]; };  // by slot: 1 + its medium, if it glows
+BUFFER(SLOT_TILE_SURVEYS) restrict writeonly buffer Surveys {
+    TileSurvey surveys[];
+};
+BUFFER(0) restrict writeonly buffer Cells {
+    uvec2 cells[];
+};
+BUFFER(1) restrict writeonly buffer Glowing {
+    uint glowing_medium[];
+};  // by slot: 1 + its medium, if it glows
 FIELD_OUT(0) atlas;
 
 vec4 source_voxel(ivec3 voxel);
@@ -25,15 +32,20 @@ shared vec4 parts[256];
 // Of whitewater, the share that is drawn as mist beside the drops, and as bubbles under the foam.
 const float MIST = 0.08, BUBBLES = 0.3;
 
-// From heat, fade, smoke and flame to what brasa_fields holds. A liquid gives a drop, anything, fullness and whitewater.
+// From heat, fade, smoke and flame to what brasa_fields holds. A liquid gives a drop, anything, fullness and
+// whitewater.
 vec4 to_atlas(uint medium, vec4 gas) {
     float scale = BRASA_MEDIUM(medium).flame_scale, cloud = BRASA_MEDIUM(medium).cloud;
     if (HAS_LIQUID) {
-        float thickness = gas.w * mix(MIST, BUBBLES, smoothstep(0.5, 0.9, gas.z)) + cloud * smoothstep(0.35, 0.6, gas.z);
+        float thickness =
+            gas.w * mix(MIST, BUBBLES, smoothstep(0.5, 0.9, gas.z)) + cloud * smoothstep(0.35, 0.6, gas.z);
         return vec4(gas.w, gas.x, thickness * BRASA_MEDIUM(medium).extinction, gas.z);
     }
-    return min(vec4((BRASA_SETTINGS.ambient_temperature + gas.x * BRASA_MEDIUM(medium).kelvin_per_heat) / BRASA_GLOW_KELVIN_STEP, gas.y,
-                    (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y, gas.w * (scale > 0 ? scale : 1)), 6e4);
+    return min(vec4((BRASA_SETTINGS.ambient_temperature + gas.x * BRASA_MEDIUM(medium).kelvin_per_heat) /
+                        BRASA_GLOW_KELVIN_STEP,
+                    gas.y, (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y,
+                    gas.w * (scale > 0 ? scale : 1)),
+               6e4);
 }
 
 uint contents_of(uint medium, BrasaLook look, vec4 peak) {
@@ -42,8 +54,10 @@ uint contents_of(uint medium, BrasaLook look, vec4 peak) {
     look.glow_table = 0;
     float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
     float warmth = peak.x * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature;
-    return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) | (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
-           (HAS_LIQUID && (peak.w > 0.25 || peak.y > 0) ? BRASA_HOLDS_LIQUID : 0) | (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
+    return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) |
+           (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
+           (HAS_LIQUID && (peak.w > 0.25 || peak.y > 0) ? BRASA_HOLDS_LIQUID : 0) |
+           (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
 }
 
 void list_tile(uint medium, ivec3 tile, uint entry, ivec3 low, ivec3 end) {
@@ -88,7 +102,8 @@ void survey_light(uint medium, ivec3 tile, uint slot) {
     if (sum(power) < 1e-20) return;
     moments /= sum(power);
     float size = BRASA_MEDIUM(medium).voxel_size;
-    float volume = abs(determinant(mat3(BRASA_MEDIUM(medium).to_world[0].xyz, BRASA_MEDIUM(medium).to_world[1].xyz, BRASA_MEDIUM(medium).to_world[2].xyz)));
+    float volume = abs(determinant(mat3(BRASA_MEDIUM(medium).to_world[0].xyz, BRASA_MEDIUM(medium).to_world[1].xyz,
+                                        BRASA_MEDIUM(medium).to_world[2].xyz)));
     surveys[slot].power = power * (64 * volume / size);
     // A cell's own variance is 4 square voxels.
     surveys[slot].spread = (max(moments.w - dot(moments.xyz, moments.xyz), 0) + 4) * size * size;
@@ -100,7 +115,8 @@ void survey_light(uint medium, ivec3 tile, uint slot) {
 void copy_column(uint medium, ivec3 first, uint column, int from, inout vec4 peak) {
     ivec3 texel = ivec3(column / 4 % 9 * 2 + column % 2, column / 36 * 2 + column / 2 % 2, from);
     vec4 gas[6];
-    [[unroll]] for (int z = 0; z < 6; ++z) gas[z] = source_voxel(texel + z * unit(2) - 1);
+    [[unroll]] for (int z = 0; z < 6; ++z)
+        gas[z] = source_voxel(texel + z * unit(2) - 1);
     [[unroll]] for (int z = 0; z < 6; ++z) {
         gas[z] = to_atlas(medium, gas[z]);
         imageStore(atlas, first + texel + z * unit(2), gas[z]);
@@ -111,23 +127,27 @@ void copy_column(uint medium, ivec3 first, uint column, int from, inout vec4 pea
 // Of the tile's voxels, those from `low` to `end` are in the medium.
 void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     uint thread = gl_LocalInvocationIndex;
-    if (thread == 0) tile_contents = args.keeps_empty != 0 ? BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE | BRASA_HOLDS_HEAT : 0;
+    if (thread == 0)
+        tile_contents = args.keeps_empty != 0 ? BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE | BRASA_HOLDS_HEAT : 0;
     barrier();
     ivec3 first = 18 * brasa_atlas_tile(slot << 12);
     vec4 peak = vec4(0);
     // Each thread copies one of the 18^2 columns, and the 68 that are left go in thirds.
-    [[dont_unroll]] for (int z = 0; z < 18; z += 6) copy_column(medium, first, thread, z, peak);
+    [[dont_unroll]] for (int z = 0; z < 18; z += 6)
+        copy_column(medium, first, thread, z, peak);
     if (thread < 3 * 68) copy_column(medium, first, 256 + thread % 68, int(thread / 68) * 6, peak);
     // A filtered sample may blend the heat of one thread's voxel with the flame of another's.
     parts[thread] = peak;
     barrier();
     if (thread < 16) {
-        [[dont_unroll]] for (uint i = 16; i < 256; i += 16) peak = max(peak, parts[thread + i]);
+        [[dont_unroll]] for (uint i = 16; i < 256; i += 16)
+            peak = max(peak, parts[thread + i]);
         parts[thread] = peak;
     }
     barrier();
     if (thread == 0) {
-        [[dont_unroll]] for (uint i = 1; i < 16; ++i) peak = max(peak, parts[i]);
+        [[dont_unroll]] for (uint i = 1; i < 16; ++i)
+            peak = max(peak, parts[i]);
         tile_contents |= contents_of(medium, brasa_look_of(medium), peak);
     }
     barrier();

@@ -11,7 +11,9 @@ layout(local_size_x = 256) in;
 #define HAS_LIQUID LIQUID
 #include "render/gather.glsl"
 
-BUFFER(2) restrict readonly buffer MediaOfRegions { uint medium_of_region[]; };
+BUFFER(2) restrict readonly buffer MediaOfRegions {
+    uint medium_of_region[];
+};
 SAMPLED(0) sampler3D scalars;
 SAMPLED(1) sampler3D velocity;  // whose w holds a liquid's drops
 
@@ -19,10 +21,12 @@ SAMPLED(1) sampler3D velocity;  // whose w holds a liquid's drops
 const float FADE_SHARE = 0.06, FADE_NARROWEST = 5, FADE_WIDEST = 32;
 
 Brick brick;
-ivec3 first;  // of the tile, in the brick's scalar voxels
+ivec3 first;            // of the tile, in the brick's scalar voxels
 shared vec3 fades[18];  // along each axis, from the border
 
-float fade_at(ivec3 voxel) { return min(min(fades[voxel.x + 1].x, fades[voxel.y + 1].y), fades[voxel.z + 1].z); }
+float fade_at(ivec3 voxel) {
+    return min(min(fades[voxel.x + 1].x, fades[voxel.y + 1].y), fades[voxel.z + 1].z);
+}
 
 vec4 source_voxel(ivec3 voxel) {
     vec4 gas = load_voxel(scalars, brick, FINE, first + voxel);
@@ -39,14 +43,17 @@ vec3 fade_along_axes(vec3 place, float scale) {
     if (scale == 0) return vec3(1);
     vec3 below = mix(place - vec3(brick.low * FINE), vec3(1e9), low_walls(brick));
     vec3 above = mix(vec3(brick.end * FINE) - place, vec3(1e9), high_walls(brick));
-    return smoothstep(0, scale * FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST), min(below, above));
+    return smoothstep(
+        0, scale * FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST),
+        min(below, above));
 }
 
 shared bool has_any_gas;
 
 // A brick's peaks leave out the tile's border. Eight voxels to a fetch, a look at all costs far less than copying them.
 bool is_clear() {
-    if (!BRICKS || args.keeps_empty != 0 || FINE == 1 || states[brick.slot].peaks[flatten(first / (8 * FINE), 2)] != 0) return false;
+    if (!BRICKS || args.keeps_empty != 0 || FINE == 1 || states[brick.slot].peaks[flatten(first / (8 * FINE), 2)] != 0)
+        return false;
     if (gl_LocalInvocationIndex == 0) has_any_gas = false;
     barrier();
     [[unroll]] for (uint i = 0; i < 3; ++i) {
@@ -62,11 +69,15 @@ void main() {
     first = TILE_SIDE * unflatten(gl_WorkGroupID.x, FINE);
     uint medium = medium_of_region[brick.region];
     ivec3 low = max(brick.low * FINE - first, 0), end = min(brick.end * FINE - first, TILE_SIDE);
-    if (medium == NOBODY || states[brick.slot].born_at < regions[brick.region].born_at || any(greaterThanEqual(low, end))) return;
+    if (medium == NOBODY || states[brick.slot].born_at < regions[brick.region].born_at ||
+        any(greaterThanEqual(low, end)))
+        return;
     if (is_clear()) return;
 
     // gather() passes a barrier first.
-    if (gl_LocalInvocationIndex < 18) fades[gl_LocalInvocationIndex] = fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5, BRASA_MEDIUM(medium).edge_fade);
+    if (gl_LocalInvocationIndex < 18)
+        fades[gl_LocalInvocationIndex] =
+            fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5, BRASA_MEDIUM(medium).edge_fade);
     uint slot = args.first_slot + brick.slot * FINE * FINE * FINE + gl_WorkGroupID.x;
     gather(medium, (brick.first * FINE + first) >> 4, slot, low, end);
 }

@@ -4,7 +4,9 @@
 #include "render/traced.glsl"
 
 layout(local_size_x = 256) in;
-layout(push_constant) uniform Push { GatherArgs args; };
+layout(push_constant) uniform Push {
+    GatherArgs args;
+};
 
 #define HAS_LIQUID (BRASA_MEDIUM(args.medium).cloud >= 0)
 #include "render/gather.glsl"
@@ -13,7 +15,9 @@ struct VolumeTile {
     ivec4 place;
     uvec2 texels[TILE_TEXELS];
 };
-BUFFER(2) restrict readonly buffer Batch { VolumeTile tiles[]; };
+BUFFER(2) restrict readonly buffer Batch {
+    VolumeTile tiles[];
+};
 
 vec4 source_voxel(ivec3 voxel) {
     uvec2 bits = tiles[gl_WorkGroupID.x].texels[flatten(voxel + 1, 18)];
@@ -25,10 +29,12 @@ vec4 source_voxel(ivec3 voxel) {
 
 vec4 source_mean(ivec3 corner) {
     vec4 total = vec4(0);
-    [[unroll]] for (uint i = 0; i < 8; ++i) total += source_voxel(corner - unflatten(i, 2));
+    [[unroll]] for (uint i = 0; i < 8; ++i)
+        total += source_voxel(corner - unflatten(i, 2));
     return total / 8;
 }
 
 void main() {
-    gather(args.medium, tiles[gl_WorkGroupID.x].place.xyz, args.first_slot + gl_WorkGroupID.x, ivec3(0), ivec3(TILE_SIDE));
+    gather(args.medium, tiles[gl_WorkGroupID.x].place.xyz, args.first_slot + gl_WorkGroupID.x, ivec3(0),
+           ivec3(TILE_SIDE));
 }

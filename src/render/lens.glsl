@@ -20,7 +20,8 @@ Ray pixel_ray(Lens lens, vec2 place) {
 vec2 pixel_place(Lens lens, vec3 point) {
     vec3 offset = point - lens.origin;
     if (lens.orthographic == 0) offset /= max(dot(offset, lens.forward), 1e-9);
-    vec2 centred = vec2(dot(offset, lens.right) / dot(lens.right, lens.right), -dot(offset, lens.up) / dot(lens.up, lens.up));
+    vec2 centred =
+        vec2(dot(offset, lens.right) / dot(lens.right, lens.right), -dot(offset, lens.up) / dot(lens.up, lens.up));
     return (centred + 1) / 2 * vec2(lens.width, lens.height);
 }
 
@@ -30,7 +31,9 @@ vec2 box_span(vec3 origin, vec3 inverse_direction, vec3 low, vec3 high) {
     return vec2(largest(min(a, b)), smallest(max(a, b)));
 }
 
-vec3 safe_inverse(vec3 direction) { return 1 / mix(direction, vec3(1e-12), lessThan(abs(direction), vec3(1e-12))); }
+vec3 safe_inverse(vec3 direction) {
+    return 1 / mix(direction, vec3(1e-12), lessThan(abs(direction), vec3(1e-12)));
+}
 
 // From 0 to 1, and far apart in neighbouring pixels and frames: Roberts's R2 sequence.
 float pixel_jitter(uvec2 pixel, uint frame) {

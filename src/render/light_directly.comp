@@ -4,7 +4,9 @@
 
 layout(local_size_x = 128) in;
 
-BUFFER(1) restrict readonly buffer Glows { uvec2 glows[]; };
+BUFFER(1) restrict readonly buffer Glows {
+    uvec2 glows[];
+};
 FIELD_OUT(0) raw_light;  // in w, whether it counts
 
 shared vec4 soft_nodes[5 * 5 * 5];
@@ -50,7 +52,8 @@ vec4 light_node(Tile tile, ivec3 node) {
             lamp.light *= max(dot(normal.xyz, lamp.toward), 0);
         }
         float reach = lamp.light == vec3(0) ? 0 : lamp.reach;
-        float depth = brasa_optical_depth(point, lamp.toward, reach, BrasaShadowSteps(min(0.6 + 0.5 * SPACING, 2), 1.35, 12), jitter);
+        float depth = brasa_optical_depth(point, lamp.toward, reach,
+                                          BrasaShadowSteps(min(0.6 + 0.5 * SPACING, 2), 1.35, 12), jitter);
         vec2 toward_eye = phase(BRASA_MEDIUM(tile.medium).anisotropy * vec2(1, 0.4), dot(view, lamp.toward));
         light += lamp.light * (solid ? exp(-depth) : dot(transmitted(tile.medium, depth), toward_eye));
     }

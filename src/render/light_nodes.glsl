@@ -4,4 +4,6 @@
 layout(constant_id = CONSTANT_LIGHT_SIDE) const int LIGHT_SIDE = 8;
 const int BLOCK = LIGHT_SIDE < 8 ? LIGHT_SIDE : 8;
 
-ivec3 block_corner() { return BLOCK * unflatten(gl_WorkGroupID.z, 2); }
+ivec3 block_corner() {
+    return BLOCK * unflatten(gl_WorkGroupID.z, 2);
+}

@@ -1,10 +1,13 @@
 #version 450
-// Adds to the glow, at 4^3 nodes of each tile of smoke, the other light that varies slowly: the sky's, and distant fire's.
+// Adds to the glow, at 4^3 nodes of each tile of smoke, the other light that varies slowly: the sky's, and distant
+// fire's.
 #include "render/tile_list.glsl"
 
 layout(local_size_x = TILE_CELLS) in;
 
-BUFFER(1) restrict buffer Glows { uvec2 glows[]; };
+BUFFER(1) restrict buffer Glows {
+    uvec2 glows[];
+};
 
 const BrasaShadowSteps STEPPING = BrasaShadowSteps(4, 1.45, 32);
 

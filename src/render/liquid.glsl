@@ -1,5 +1,5 @@
-// A pixel that shows a liquid: what its surface reflects, and what is seen through it. The ray bends for real, and then finds
-// what it ends on in the host's own picture.
+// A pixel that shows a liquid: what its surface reflects, and what is seen through it. The ray bends for real, and then
+// finds what it ends on in the host's own picture.
 #include "render/liquid_light.glsl"
 
 SAMPLED(1) sampler2D background;
@@ -7,7 +7,9 @@ SAMPLED(1) sampler2D background;
 // The straight stretches of a ray after the first surface.
 const int MOST_LEGS = 5;
 
-ivec2 pixel_showing(vec3 point) { return clamp(ivec2(pixel_place(args.lens, point) - vec2(args.offset_x, args.offset_y)), ivec2(0), last_pixel()); }
+ivec2 pixel_showing(vec3 point) {
+    return clamp(ivec2(pixel_place(args.lens, point) - vec2(args.offset_x, args.offset_y)), ivec2(0), last_pixel());
+}
 
 // How far behind a point the host's scene is, as the camera sees them; under 0 where it hides the point.
 float room_behind(vec3 point) {
@@ -60,9 +62,11 @@ void end_path(Path path, float landing, ivec2 pixel, Ray view, float nearest, in
     vec4 seen = drawn_at(path.ray.origin + (landing < FAR ? landing : 40 * voxel) * path.ray.direction, pixel, nearest);
     if (landing >= FAR) {
         // The picture is a fair guess only for rays that go nearly straight on, or down.
-        float skyward = (1 - smoothstep(0.85, 0.98, dot(path.ray.direction, view.direction))) * smoothstep(-0.15, 0, path.ray.direction.y);
+        float skyward = (1 - smoothstep(0.85, 0.98, dot(path.ray.direction, view.direction))) *
+                        smoothstep(-0.15, 0, path.ray.direction.y);
         seen = mix(seen, vec4(sky_toward(path.ray.direction), 1), skyward);
-        light += min(path.passed * lamps_toward(path.ray.origin, path.ray.direction), mix(2, 12, skyward)) * mix(0.1, 1, skyward);
+        light += min(path.passed * lamps_toward(path.ray.origin, path.ray.direction), mix(2, 12, skyward)) *
+                 mix(0.1, 1, skyward);
     }
     light += path.passed * seen.rgb;
     clear += path.passed * (1 - seen.a);
@@ -108,7 +112,8 @@ vec4 shade_liquid(ivec2 pixel, Ray view, uint medium, float gone, float jitter) 
             path.ray.origin += clearance * path.ray.direction;
             if (path.inside) {
                 BrasaRay inner = brasa_ray_in(path.medium, path.ray.origin, path.ray.direction);
-                to_surface = brasa_cross_surface(path.medium, inner, vec2(0, max(brasa_span(path.medium, inner, FAR).y, 0)), true);
+                to_surface = brasa_cross_surface(path.medium, inner,
+                                                 vec2(0, max(brasa_span(path.medium, inner, FAR).y, 0)), true);
             } else if (leg < MOST_LEGS) {
                 to_surface = brasa_find_liquid(path.ray.origin, path.ray.direction, FAR, medium);
                 if (to_surface < FAR) path.medium = medium;
@@ -135,9 +140,14 @@ vec4 shade_liquid(ivec2 pixel, Ray view, uint medium, float gone, float jitter) 
         } else {
             path.ray.origin += span * path.ray.direction;
             Path off = cross_surface(path, light);
-            if (leg == 0) mirror = off; else light += off.passed * sky_toward(off.ray.direction);
+            if (leg == 0)
+                mirror = off;
+            else
+                light += off.passed * sky_toward(off.ray.direction);
         }
     }
     // One opacity cannot tint what will be put behind, so the colours that pass best are lit from there instead.
-    return vec4(light + (clear - smallest(clear)) * 0.5 * froth_light(view.origin + gone * view.direction, vec3(0, 1, 0)), 1 - smallest(clear));
+    return vec4(
+        light + (clear - smallest(clear)) * 0.5 * froth_light(view.origin + gone * view.direction, vec3(0, 1, 0)),
+        1 - smallest(clear));
 }

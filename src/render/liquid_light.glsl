@@ -6,7 +6,9 @@ const float WATER_INDEX = 1.333;
 const float GLINT = 700, AUREOLE = 12;
 
 // The sky is the ambient light, paler toward the horizon.
-vec3 sky_toward(vec3 way) { return brasa_ambient_light() * (way.y > 0 ? mix(2.4, 0.9, sqrt(way.y)) : mix(0.5, 2.4, exp(12 * way.y))); }
+vec3 sky_toward(vec3 way) {
+    return brasa_ambient_light() * (way.y > 0 ? mix(2.4, 0.9, sqrt(way.y)) : mix(0.5, 2.4, exp(12 * way.y)));
+}
 
 vec3 lamps_toward(vec3 point, vec3 way) {
     vec3 light = vec3(0);
@@ -72,7 +74,8 @@ vec4 trace_drops(Ray ray, float furthest, vec2 width) {
             vec3 voxel = own.origin + gone * own.direction;
             uint entry = brasa_find_tile(medium, brasa_tile_of(voxel));
             bool wet = (entry & BRASA_HOLDS_LIQUID) != 0;
-            float drop = wet ? texelFetch(brasa_fields, 18 * brasa_atlas_tile(entry) + 1 + (ivec3(floor(voxel)) & 15), 0).y : 0;
+            float drop =
+                wet ? texelFetch(brasa_fields, 18 * brasa_atlas_tile(entry) + 1 + (ivec3(floor(voxel)) & 15), 0).y : 0;
             gone = max(gone, brasa_cube_exit(own, voxel, wet ? 1 : 16)) + max(1e-3 * size, 1e-6 * gone);
             if (drop == 0) continue;
             vec4 ball = brasa_unpack_drop(drop);
@@ -80,8 +83,11 @@ vec4 trace_drops(Ray ray, float furthest, vec2 width) {
             float along = dot(centre - ray.origin, ray.direction), radius = ball.w * size;
             float blur = 0.35 * (width.x + width.y * along), shown = max(radius, blur);
             vec3 across = ray.origin + along * ray.direction - centre;
-            float cover = 0.85 * clamp((shown - length(across)) / (2 * blur) + 0.5, 0, 1) * radius * radius / (shown * shown);
-            if (cover > 0 && along < span.y) seen += (1 - seen.a) * cover * vec4(drop_light(centre, ray.direction, across / (shown + 0.5 * blur)), 1);
+            float cover =
+                0.85 * clamp((shown - length(across)) / (2 * blur) + 0.5, 0, 1) * radius * radius / (shown * shown);
+            if (cover > 0 && along < span.y)
+                seen +=
+                    (1 - seen.a) * cover * vec4(drop_light(centre, ray.direction, across / (shown + 0.5 * blur)), 1);
         }
     }
     return seen;

@@ -44,7 +44,8 @@ void main() {
     float furthest = distance_at(pixel, ray);
     vec4 gas;
     uint medium;
-    float to_liquid = LIQUIDS && args.pixel_size == 1 ? brasa_find_liquid(ray.origin, ray.direction, furthest, medium) : furthest;
+    float to_liquid =
+        LIQUIDS && args.pixel_size == 1 ? brasa_find_liquid(ray.origin, ray.direction, furthest, medium) : furthest;
     bool wet = LIQUIDS && to_liquid < furthest;
     if (wet) {
         gas = shade_liquid(pixel, ray, medium, to_liquid, pixel_jitter(uvec2(own), args.lens.frame));

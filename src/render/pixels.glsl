@@ -4,13 +4,17 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(push_constant) uniform Push { MarchArgs args; };
+layout(push_constant) uniform Push {
+    MarchArgs args;
+};
 SAMPLED(0) sampler2D scene_depth;
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image2D target;
 
 const float FAR = 1e20;
 
-ivec2 last_pixel() { return ivec2(args.lens.width, args.lens.height) - 1; }
+ivec2 last_pixel() {
+    return ivec2(args.lens.width, args.lens.height) - 1;
+}
 
 // The thread's texel of the image that is written. False if it lies outside the rows to draw.
 bool find_texel(out ivec2 texel) {
@@ -18,7 +22,9 @@ bool find_texel(out ivec2 texel) {
     return texel.x * args.pixel_size < args.lens.width && texel.y < args.end_row;
 }
 
-float eye_to_near_plane(Ray ray) { return args.near_plane / dot(ray.direction, args.lens.forward); }
+float eye_to_near_plane(Ray ray) {
+    return args.near_plane / dot(ray.direction, args.lens.forward);
+}
 
 // It starts on the near plane, and all distances along it are measured from there.
 Ray ray_through(vec2 place) {

@@ -1,12 +1,16 @@
 #version 450
-// Writes a tile's cells to the shadow atlas, and blurs emission and smoke together at two widths: the glow that the fire
-// nearby spreads through the smoke, at 4^3 nodes.
+// Writes a tile's cells to the shadow atlas, and blurs emission and smoke together at two widths: the glow that the
+// fire nearby spreads through the smoke, at 4^3 nodes.
 #include "render/tile_list.glsl"
 
 layout(local_size_x = 256) in;
 
-BUFFER(0) restrict readonly buffer Cells { uvec2 cells[]; };
-BUFFER(1) restrict writeonly buffer Glows { uvec2 glows[]; };
+BUFFER(0) restrict readonly buffer Cells {
+    uvec2 cells[];
+};
+BUFFER(1) restrict writeonly buffer Glows {
+    uvec2 glows[];
+};
 FIELD_OUT(0) shadow_atlas;
 
 // Over the 8 cells around a node. Each blur stands for a shell around it, this many voxels thick.
@@ -21,7 +25,9 @@ const float DIFFUSION = 0.3;
 shared uvec2 near[11 * 11 * 11];
 shared uvec4 rows[4 * 11 * 11], sheets[4 * 4 * 11];
 
-uvec4 pack_both(vec4 a, vec4 b) { return uvec4(packHalf2x16(a.xy), packHalf2x16(a.zw), packHalf2x16(b.xy), packHalf2x16(b.zw)); }
+uvec4 pack_both(vec4 a, vec4 b) {
+    return uvec4(packHalf2x16(a.xy), packHalf2x16(a.zw), packHalf2x16(b.xy), packHalf2x16(b.zw));
+}
 
 uvec2 cell_at(ivec3 cell) {
     uint index = index_around(cell, 4);
@@ -35,10 +41,12 @@ void main() {
     uint thread = gl_LocalInvocationIndex;
 
     // Beyond the medium's box a cell repeats the last inside, so that smoke at a wall keeps its full shadow.
-    ivec3 low = (BRASA_MEDIUM(tile.medium).low >> 2) - 4 * tile.place, last = ((BRASA_MEDIUM(tile.medium).end - 1) >> 2) - 4 * tile.place;
+    ivec3 low = (BRASA_MEDIUM(tile.medium).low >> 2) - 4 * tile.place,
+          last = ((BRASA_MEDIUM(tile.medium).end - 1) >> 2) - 4 * tile.place;
     if (thread < 6 * 6 * 6) {
         ivec3 texel = unflatten(thread, 6);
-        imageStore(shadow_atlas, 6 * brasa_atlas_tile(tile.entry) + texel, unpack_halves(cell_at(clamp(texel - 1, low, last))));
+        imageStore(shadow_atlas, 6 * brasa_atlas_tile(tile.entry) + texel,
+                   unpack_halves(cell_at(clamp(texel - 1, low, last))));
     }
 
     uint around = 0;
@@ -77,5 +85,6 @@ void main() {
     }
     brasa_add_step(seen, narrow * dimming * NARROW_VOXELS);
     brasa_add_step(seen, wide * dimming * WIDE_VOXELS);
-    glows[tile.slot * TILE_CELLS + thread] = pack_halves(vec4(seen.rgb * BRASA_MEDIUM(tile.medium).multiple_scattering, 1));
+    glows[tile.slot * TILE_CELLS + thread] =
+        pack_halves(vec4(seen.rgb * BRASA_MEDIUM(tile.medium).multiple_scattering, 1));
 }

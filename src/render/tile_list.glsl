@@ -35,15 +35,15 @@ uint index_around(ivec3 item, int side) {
     return entry == 0 ? NOBODY : (entry >> 12) * side * side * side + flatten(item & (side - 1), side);
 }
 
-// A tile's last nodes are the next tile's first. Where that tile is missing, the nodes before them stand in, so they move
-// half way there: left where they are, they could lie in the shadow of smoke that ends in between.
+// A tile's last nodes are the next tile's first. Where that tile is missing, the nodes before them stand in, so they
+// move half way there: left where they are, they could lie in the shadow of smoke that ends in between.
 vec3 node_place(ivec3 node, int side) {
     bvec3 missing = equal(uvec3(entries_around[14], entries_around[16], entries_around[22]), uvec3(0));
     return (vec3(node) + 0.5 * vec3(missing) * vec3(equal(node, ivec3(side - 1)))) * (TILE_SIDE / side);
 }
 
-// The light of every ball of fire, on a surface or, with no normal, on smoke. They share one shadow ray, toward where most of
-// it comes from, whose length is in w.
+// The light of every ball of fire, on a surface or, with no normal, on smoke. They share one shadow ray, toward where
+// most of it comes from, whose length is in w.
 vec3 distant_fire(vec3 point, vec3 normal, out vec4 ray) {
     vec3 light = vec3(0);
     ray = vec4(0);
@@ -52,16 +52,19 @@ vec3 distant_fire(vec3 point, vec3 normal, out vec4 ray) {
         if (normal != vec3(0)) incoming.light *= brasa_facing(incoming, normal);
         light += incoming.light;
         // Even smoke inside a ball has some smoke between it and the flames.
-        ray += sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[i].radius));
+        ray +=
+            sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[i].radius));
     }
     ray = length(ray.xyz) > 1e-6 ? vec4(normalize(ray.xyz), ray.w / sum(light)) : vec4(0, 1, 0, 0);
     return light;
 }
 
-vec3 tile_to_world(Tile tile, vec3 place) { return medium_to_world(tile.medium, vec4(vec3(TILE_SIDE * tile.place) + place, 1)); }
+vec3 tile_to_world(Tile tile, vec3 place) {
+    return medium_to_world(tile.medium, vec4(vec3(TILE_SIDE * tile.place) + place, 1));
+}
 
-// Light that has scattered a few times gets further than the beam does, the more so in pale smoke (after Wrenninge et al.
-// 2013). x is the beam, and y that light.
+// Light that has scattered a few times gets further than the beam does, the more so in pale smoke (after Wrenninge et
+// al. 2013). x is the beam, and y that light.
 vec2 transmitted(uint medium, float depth) {
     float albedo = BRASA_MEDIUM(medium).threshold > 0 ? 0 : sum(BRASA_MEDIUM(medium).albedo) / 3;
     float share = 0.1 + 0.5 * albedo;

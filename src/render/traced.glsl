@@ -14,7 +14,9 @@ uvec2 pack_halves(vec4 value) {
     return uvec2(packHalf2x16(value.xy), packHalf2x16(value.zw));
 }
 
-vec4 unpack_halves(uvec2 bits) { return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y)); }
+vec4 unpack_halves(uvec2 bits) {
+    return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+}
 
 vec3 medium_to_world(uint medium, vec4 voxel) {
     return vec3(dot(BRASA_MEDIUM(medium).to_world[0], voxel), dot(BRASA_MEDIUM(medium).to_world[1], voxel),

@@ -1,6 +1,6 @@
 #version 450
-// Adds the reflections to the surfaces. On a rough one each pixel has sent its ray another way, so neighbours on the same
-// surface pool theirs.
+// Adds the reflections to the surfaces. On a rough one each pixel has sent its ray another way, so neighbours on the
+// same surface pool theirs.
 #include "stage/setting.glsl"
 
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image2D surfaces;
@@ -21,7 +21,8 @@ void main() {
         vec4 light = imageLoad(reflections, other), beside = imageLoad(guide, other);
         vec3 turn = beside.xyz - mirror.xyz;
         float deeper = (imageLoad(depth, other).x - gone) / max(gone, 1e-9);
-        float unlike = 0.5 * dot(step, step) / max(square(mirror.w), 1e-6) + 60 * dot(turn, turn) + 400 * square(deeper);
+        float unlike =
+            0.5 * dot(step, step) / max(square(mirror.w), 1e-6) + 60 * dot(turn, turn) + 400 * square(deeper);
         total += light.a > 0 ? exp(-unlike) * vec4(light.rgb, 1) : vec4(0);
     }
     imageStore(surfaces, pixel, nearest_half(imageLoad(surfaces, pixel) + vec4(own.a * total.rgb / total.a, 0)));

@@ -4,7 +4,9 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(push_constant) uniform Push { float kept; };
+layout(push_constant) uniform Push {
+    float kept;
+};
 SAMPLED(0) sampler2D source;
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image2D level;
 

@@ -8,9 +8,13 @@ uint chip_count(Shape shape, Finish finish) {
 }
 
 // A stubbier capsule is a stone.
-bool is_log(Shape shape) { return shape.kind == SHAPE_CAPSULE && shape.height > 2.5 * shape.radius; }
+bool is_log(Shape shape) {
+    return shape.kind == SHAPE_CAPSULE && shape.height > 2.5 * shape.radius;
+}
 
-float thickness_of(Shape shape) { return shape.kind == SHAPE_BOX ? smallest(shape.half_size) : shape.radius; }
+float thickness_of(Shape shape) {
+    return shape.kind == SHAPE_BOX ? smallest(shape.half_size) : shape.radius;
+}
 
 // Its outward normal, and its distance from the shape's origin.
 vec4 chip(Shape shape, Finish finish, uint index) {
@@ -24,7 +28,8 @@ vec4 chip(Shape shape, Finish finish, uint index) {
         normal = normalize(saws ? normal * vec3(0.5, 1, 0.5) : vec3(normalize(normal.xz), lean).xzy);
         depth = saws ? 0.8 : 0.6 * depth;
     }
-    float outermost = shape.kind == SHAPE_BOX ? dot(abs(normal), shape.half_size) : shape.radius + abs(normal.y) * half_trunk(shape);
+    float outermost =
+        shape.kind == SHAPE_BOX ? dot(abs(normal), shape.half_size) : shape.radius + abs(normal.y) * half_trunk(shape);
     return vec4(normal, outermost - finish.grain * depth * thickness_of(shape) * (shape.kind == SHAPE_BOX ? 1.5 : 1));
 }
 
@@ -41,7 +46,8 @@ float hit_chipped(Shape shape, Finish finish, Ray ray, vec2 span) {
 
 // Both come in as the whole shape's normal. `worn` goes smoothly over the edges.
 void chipped_normals(Shape shape, Finish finish, vec3 point, inout vec3 face, inout vec3 worn) {
-    float edge = max(0.05 * finish.grain * thickness_of(shape), 1e-12), outermost = min(shape_distance(shape, point, 0), 0);
+    float edge = max(0.05 * finish.grain * thickness_of(shape), 1e-12),
+          outermost = min(shape_distance(shape, point, 0), 0);
     worn *= exp(max(outermost / edge, -20));
     for (uint i = 0, count = chip_count(shape, finish); i < count; ++i) {
         vec4 plane = chip(shape, finish, i);

@@ -2,8 +2,12 @@
 // Adds the bloom and the background, and tone maps. Writes the picture both linear and for display.
 #include "stage/setting.glsl"
 
-BUFFER(1) restrict writeonly buffer Display { uint display[]; };
-BUFFER(2) restrict writeonly buffer Linear { uvec2 linear[]; };
+BUFFER(1) restrict writeonly buffer Display {
+    uint display[];
+};
+BUFFER(2) restrict writeonly buffer Linear {
+    uvec2 linear[];
+};
 SAMPLED(0) sampler2D picture;
 SAMPLED(1) sampler2D bloom;
 
@@ -31,7 +35,8 @@ void main() {
 
     // The background skips the curve, so that it comes out as the colour that was asked for.
     vec3 shown = encode_srgb(mix(behind.rgb, vec3(1), tone_map(max(scene.rgb, 0))));
-    // Flame gives light without hiding anything, which straight alpha cannot say: it gets the least alpha that shows it.
+    // Flame gives light without hiding anything, which straight alpha cannot say: it gets the least alpha that shows
+    // it.
     float alpha = max(whole.a, largest(shown));
     // Dither of under half a step hides bands. It dies away where only the background shows.
     float differs = 255 * largest(abs(shown - encode_srgb(setting.background_alpha * setting.background)));

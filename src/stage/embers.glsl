@@ -5,7 +5,8 @@ float heat_near(vec3 point, vec3 normal, bool wanted) {
     float hottest = 0;
     for (uint i = 0; i < (wanted ? 2 * BRASA_SETTINGS.medium_count : 0); ++i) {
         uint medium = i / 2;
-        vec3 voxel = brasa_to_voxels(medium, vec4(point + (1.5 + 2 * (i % 2)) * BRASA_MEDIUM(medium).voxel_size * normal, 1));
+        vec3 voxel =
+            brasa_to_voxels(medium, vec4(point + (1.5 + 2 * (i % 2)) * BRASA_MEDIUM(medium).voxel_size * normal, 1));
         ivec3 tile = brasa_tile_of(voxel);
         uint entry = brasa_find_tile(medium, tile);
         float place = textureLod(brasa_fields, brasa_field_place(entry, voxel - vec3(16 * tile)), 0).x;
@@ -36,7 +37,8 @@ struct Scorch {
 // `cracks` is from 0 to 1.
 Scorch scorch(vec3 point, vec3 normal, float embers, float cracks, Mottle spots) {
     const vec3 CHARCOAL = vec3(0.012, 0.011, 0.011), ASH = vec3(0.11, 0.105, 0.1);
-    float lit = firelight_near(point, normal, embers > 0), hot = smoothstep(450, 1700, heat_near(point, normal, embers > 0));
+    float lit = firelight_near(point, normal, embers > 0),
+          hot = smoothstep(450, 1700, heat_near(point, normal, embers > 0));
     // Firelight is the steadier of the two, so it leads.
     float warmth = 0.8 * lit / (lit + 0.38) + 0.25 * hot;
     float charred = smoothstep(0.14, 0.34, warmth * (1 + 0.4 * spots.coarse + 0.3 * spots.fine)) * min(4 * embers, 1);

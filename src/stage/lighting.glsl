@@ -1,12 +1,12 @@
 // How a surface answers lamps, fires and ambient light: Lambert's law under a GGX coat with Schlick's Fresnel term.
 
 struct Coat {
-    vec3 matt;        // the albedo of what is scattered evenly
-    vec3 head_on;     // the coat's reflectance, seen straight on
-    float gloss;      // 0 if there is no coat
-    float spread;     // GGX's alpha
-    float blur;       // more of it, for highlights alone
-    vec3 reflected;   // the share that the coat sends to the viewer
+    vec3 matt;       // the albedo of what is scattered evenly
+    vec3 head_on;    // the coat's reflectance, seen straight on
+    float gloss;     // 0 if there is no coat
+    float spread;    // GGX's alpha
+    float blur;      // more of it, for highlights alone
+    vec3 reflected;  // the share that the coat sends to the viewer
 };
 
 vec3 fresnel(vec3 head_on, vec3 grazing, float cosine) {
@@ -81,16 +81,19 @@ vec3 shade(Surface surface, Coat coat, vec3 view, float traced, vec3 surround, f
         due -= 1;
         // A fire's `reach` ends outside its ball, so the logs within do not put it out.
         vec3 own = fract(random + i * vec3(0.8191725, 0.6710436, 0.5497005));
-        float visible = unshadowed(Ray(surface.point, source.toward), min(source.reach, FAR), source.width, surface.prop, own.xy);
+        float visible =
+            unshadowed(Ray(surface.point, source.toward), min(source.reach, FAR), source.width, surface.prop, own.xy);
         visible *= brasa_transmittance(surface.point, source.toward, visible > 0.002 ? source.reach : 0, own.z);
         tried += light / chance;
-        if (LIQUIDS && i < brasa_lamp_count() && visible > 0.002) light *= brasa_liquid_shadow(surface.point, source.toward, min(source.reach, FAR));
+        if (LIQUIDS && i < brasa_lamp_count() && visible > 0.002)
+            light *= brasa_liquid_shadow(surface.point, source.toward, min(source.reach, FAR));
         arrived += visible * light / chance;
     }
 
     // Half of the floor around a prop is taken to be in its shadow.
     float floor_seen = setting.has_floor != 0 && surface.prop != FLOOR ? 0.25 * (1 - surface.normal.y) : 0;
-    vec3 ambient = brasa_ambient_light() * (0.7 + 0.3 * surface.normal.y) + floor_seen * setting.floor.colour * on_floor;
+    vec3 ambient =
+        brasa_ambient_light() * (0.7 + 0.3 * surface.normal.y) + floor_seen * setting.floor.colour * on_floor;
     ambient *= openness(surface.point, surface.face, surface.prop);
     vec3 mirrored = mix(surround, ambient, smoothstep(0, 0.5, coat.spread));
     return direct * (arrived / tried) + coat.matt * ambient + (1 - traced) * coat.reflected * mirrored + surface.glow;

@@ -1,17 +1,27 @@
 // Rays and points against a mesh's tree of triangles, in the mesh's own space.
 
-BUFFER(SLOT_MESH_TREES) restrict readonly buffer MeshTrees { TreeNode mesh_nodes[]; };
-BUFFER(SLOT_MESH_TRIANGLES) restrict readonly buffer MeshTriangles { MeshTriangle triangles[]; };
+BUFFER(SLOT_MESH_TREES) restrict readonly buffer MeshTrees {
+    TreeNode mesh_nodes[];
+};
+BUFFER(SLOT_MESH_TRIANGLES) restrict readonly buffer MeshTriangles {
+    MeshTriangle triangles[];
+};
 
-uint first_item(TreeNode node) { return node.items >> LEAF_COUNT_BITS; }
-uint item_count(TreeNode node) { return node.items & ((1u << LEAF_COUNT_BITS) - 1); }
+uint first_item(TreeNode node) {
+    return node.items >> LEAF_COUNT_BITS;
+}
+uint item_count(TreeNode node) {
+    return node.items & ((1u << LEAF_COUNT_BITS) - 1);
+}
 
 bool crosses_box(vec3 origin, vec3 inverse_direction, vec3 low, vec3 high, float furthest) {
     vec2 span = box_span(origin, inverse_direction, low, high);
     return max(span.x, 0) <= min(1.000001 * span.y, furthest);
 }
 
-float distance_to_box(vec3 point, vec3 low, vec3 high) { return distance(point, clamp(point, low, high)); }
+float distance_to_box(vec3 point, vec3 low, vec3 high) {
+    return distance(point, clamp(point, low, high));
+}
 
 mat3 corners_of(uint triangle) {
     return mat3(triangles[triangle].corners[0].position, triangles[triangle].corners[1].position,

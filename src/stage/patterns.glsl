@@ -1,7 +1,9 @@
 // Procedural patterns. Each is told how wide a sample is, and fades whatever is finer to its mean.
 
 // 1 for a detail that samples of `width`, in its own units, can show.
-float resolved(float width) { return 1 - smoothstep(0.35, 0.85, width); }
+float resolved(float width) {
+    return 1 - smoothstep(0.35, 0.85, width);
+}
 
 // Value noise from -1 to 1 in w, and its slope.
 vec4 value_noise(vec3 place, uint seed) {
@@ -32,7 +34,8 @@ Mottle mottle(vec3 place, float width, int octaves, uint seed) {
     for (int i = 0; i < octaves && resolved(width * frequency) > 0; ++i, frequency *= FINER, turned = TURN * turned) {
         vec4 noise = resolved(width * frequency) * value_noise(frequency * (turned * place), seed + i);
         float fineness = (i + 0.5) / octaves;
-        total = Mottle(total.coarse + (1 - fineness) * noise.w, total.fine + fineness * noise.w, total.slope + noise.xyz * turned);
+        total = Mottle(total.coarse + (1 - fineness) * noise.w, total.fine + fineness * noise.w,
+                       total.slope + noise.xyz * turned);
     }
     return total;
 }
@@ -89,6 +92,7 @@ Flagstone flagstone(vec2 place, vec2 width) {
     vec3 own = (2 * split_random(bits) - 1) * resolved(max(width.x, width.y));
     vec2 joints = lines(place, JOINT, width), centred = fract(place) - 0.5;
     joints.x = mix(JOINT, joints.x, resolved(width.y));
-    vec2 bevel = smoothstep(0.5 - BEVEL, 0.5, abs(centred)) * vec2(resolved(width.x / BEVEL), resolved(width.y / BEVEL));
+    vec2 bevel =
+        smoothstep(0.5 - BEVEL, 0.5, abs(centred)) * vec2(resolved(width.x / BEVEL), resolved(width.y / BEVEL));
     return Flagstone(1 - (1 - joints.x) * (1 - joints.y), own.z, TILT * own.xy - 0.35 * sign(centred) * bevel, bits);
 }

@@ -8,7 +8,9 @@ vec2 both(vec2 a, vec2 b) {
     return span.x <= span.y ? span : NO_SPAN;
 }
 
-vec2 either(vec2 a, vec2 b) { return vec2(min(a.x, b.x), max(a.y, b.y)); }
+vec2 either(vec2 a, vec2 b) {
+    return vec2(min(a.x, b.x), max(a.y, b.y));
+}
 
 vec2 slab_span(Ray ray, float low, float high) {
     vec2 span = (vec2(low, high) - ray.origin.y) * safe_inverse(ray.direction).y;
@@ -25,9 +27,11 @@ vec2 ball_span(vec3 origin, vec3 direction, float radius) {
 
 vec2 capsule_span(Ray ray, float radius, float half_height) {
     const vec3 ACROSS = vec3(1, 0, 1);
-    vec2 trunk = both(ball_span(ACROSS * ray.origin, ACROSS * ray.direction, radius), slab_span(ray, -half_height, half_height));
+    vec2 trunk =
+        both(ball_span(ACROSS * ray.origin, ACROSS * ray.direction, radius), slab_span(ray, -half_height, half_height));
     vec3 end = vec3(0, half_height, 0);
-    return either(trunk, either(ball_span(ray.origin - end, ray.direction, radius), ball_span(ray.origin + end, ray.direction, radius)));
+    return either(trunk, either(ball_span(ray.origin - end, ray.direction, radius),
+                                ball_span(ray.origin + end, ray.direction, radius)));
 }
 
 // Its tip is at the origin, and it opens upward.
@@ -45,10 +49,16 @@ vec2 cone_span(Ray ray, float radius, float height) {
 }
 
 // A sphere is a capsule of no height.
-bool is_round(uint kind) { return kind == SHAPE_SPHERE || kind == SHAPE_CAPSULE; }
-float half_trunk(Shape shape) { return shape.kind == SHAPE_CAPSULE ? 0.5 * shape.height : 0; }
+bool is_round(uint kind) {
+    return kind == SHAPE_SPHERE || kind == SHAPE_CAPSULE;
+}
+float half_trunk(Shape shape) {
+    return shape.kind == SHAPE_CAPSULE ? 0.5 * shape.height : 0;
+}
 
-float first_crossing(vec2 span) { return span.x > span.y || span.y <= 0 ? FAR : (span.x > 0 ? span.x : span.y); }
+float first_crossing(vec2 span) {
+    return span.x > span.y || span.y <= 0 ? FAR : (span.x > 0 ? span.x : span.y);
+}
 
 vec2 angular_span(Shape shape, Ray ray) {
     vec2 box = box_span(ray.origin, safe_inverse(ray.direction), -shape.half_size, shape.half_size);
@@ -70,8 +80,8 @@ vec3 primitive_normal(Shape shape, vec3 point) {
     return (2 * step(0, point) - 1) * vec3(unit(beyond.y == largest(beyond) ? 1 : (beyond.x > beyond.z ? 0 : 2)));
 }
 
-// The share of a source that a sphere or a capsule hides, with no noise. Where the ray passes closest, the source's cone
-// is a disc, and the body a rectangle before it.
+// The share of a source that a sphere or a capsule hides, with no noise. Where the ray passes closest, the source's
+// cone is a disc, and the body a rectangle before it.
 float round_shadow(Shape shape, Ray ray, float reach, float width) {
     float trunk = half_trunk(shape), rise = ray.direction.y, across = max(1 - rise * rise, 1e-9);
     float y = clamp((ray.origin.y - rise * dot(ray.origin, ray.direction)) / across, -trunk, trunk);

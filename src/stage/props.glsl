@@ -4,8 +4,12 @@
 
 #include "stage/chips.glsl"
 
-BUFFER(SLOT_PROPS) restrict readonly buffer Props { StageProp props[]; };
-BUFFER(SLOT_PROP_TREE) restrict readonly buffer PropTree { TreeNode prop_nodes[]; };
+BUFFER(SLOT_PROPS) restrict readonly buffer Props {
+    StageProp props[];
+};
+BUFFER(SLOT_PROP_TREE) restrict readonly buffer PropTree {
+    TreeNode prop_nodes[];
+};
 
 const uint FLOOR = NOBODY;
 
@@ -15,12 +19,18 @@ struct Hit {
     uint triangle;
 };
 
-uint prop_node_count() { return PROPS && setting.prop_count > 0 ? 2 * setting.prop_count - 1 : 0; }
+uint prop_node_count() {
+    return PROPS && setting.prop_count > 0 ? 2 * setting.prop_count - 1 : 0;
+}
 
-Ray local_ray(Shape shape, Ray ray) { return Ray(to_local(shape, ray.origin), unrotate(shape.rotation, ray.direction)); }
+Ray local_ray(Shape shape, Ray ray) {
+    return Ray(to_local(shape, ray.origin), unrotate(shape.rotation, ray.direction));
+}
 
 // Distances along it stay in metres.
-Ray mesh_ray(uint prop, Ray local) { return Ray(local.origin / props[prop].scale, local.direction / props[prop].scale); }
+Ray mesh_ray(uint prop, Ray local) {
+    return Ray(local.origin / props[prop].scale, local.direction / props[prop].scale);
+}
 
 // Walks on to the next leaf that a cone crosses, and returns its prop, or NOBODY at the end.
 uint next_prop(inout uint at, Ray ray, float reach, float width) {
@@ -42,10 +52,12 @@ void hit_props(Ray ray, inout Hit hit) {
         if (prop == NOBODY) break;
         Shape shape = props[prop].shape;
         Ray local = local_ray(shape, ray);
-        float nearest = min(hit.gone, shape.kind == SHAPE_MESH ? FAR : hit_chipped(shape, props[prop].finish, local, primitive_span(shape, local)));
+        float nearest = min(hit.gone, shape.kind == SHAPE_MESH ? FAR
+                                                               : hit_chipped(shape, props[prop].finish, local,
+                                                                             primitive_span(shape, local)));
         if (MESHES) {
-            hit_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle, mesh_ray(prop, local), false,
-                     nearest, hit.triangle);
+            hit_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle, mesh_ray(prop, local),
+                     false, nearest, hit.triangle);
         }
         if (nearest < hit.gone) hit = Hit(nearest, prop, hit.triangle);
     }
@@ -74,11 +86,13 @@ float unshadowed(Ray ray, float reach, float width, uint own, vec2 random) {
             continue;
         }
         local.direction = unrotate(shape.rotation, strayed);
-        float nearest = shape.kind == SHAPE_MESH ? reach : hit_chipped(shape, props[prop].finish, local, angular_span(shape, local));
+        float nearest = shape.kind == SHAPE_MESH
+                            ? reach
+                            : hit_chipped(shape, props[prop].finish, local, angular_span(shape, local));
         uint triangle = 0;
         if (MESHES) {
-            hit_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle, mesh_ray(prop, local), true,
-                     nearest, triangle);
+            hit_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle, mesh_ray(prop, local),
+                     true, nearest, triangle);
         }
         if (nearest < reach) visible = 0;
     }
@@ -101,8 +115,9 @@ float openness(vec3 point, vec3 normal, uint own) {
         for (int i = 0; i < 3; ++i, height /= 2) {
             float away = shape_distance(shape, local.origin + height * local.direction, 0), scale = props[prop].scale;
             if (MESHES && shape.kind == SHAPE_MESH) {
-                away = scale * clearance_in_mesh(props[prop].first_node, props[prop].node_count, props[prop].first_triangle,
-                                                 Ray(local.origin / scale, local.direction), height / scale);
+                away = scale * clearance_in_mesh(props[prop].first_node, props[prop].node_count,
+                                                 props[prop].first_triangle, Ray(local.origin / scale, local.direction),
+                                                 height / scale);
             }
             shut += clamp(1 - away / height, 0, 1);
         }

@@ -21,12 +21,14 @@ layout(constant_id = STAGE_LIQUIDS) const bool LIQUIDS = false;
 
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict writeonly image2D surfaces;
 layout(binding = SLOT_IMAGE + 1, r32f) uniform restrict writeonly image2D depth;
-layout(binding = SLOT_IMAGE + 2, rgba16f) uniform writeonly image2D reflections;  // light, and the share of it that shows
-layout(binding = SLOT_IMAGE + 3, rgba16f) uniform writeonly image2D guide;        // a normal, and how many pixels to blur
+layout(binding = SLOT_IMAGE + 2,
+       rgba16f) uniform writeonly image2D reflections;                      // light, and the share of it that shows
+layout(binding = SLOT_IMAGE + 3, rgba16f) uniform writeonly image2D guide;  // a normal, and how many pixels to blur
 
 // Three numbers, each spread evenly over neighbouring pixels and over a pixel's samples.
 vec3 random_for(uvec2 pixel, uint bounce) {
-    uvec3 bits = pixel.x * uvec3(3242174889u, 1779033704u, 2882110345u) + pixel.y * uvec3(2447445413u, 3144134278u, 1013904243u);
+    uvec3 bits =
+        pixel.x * uvec3(3242174889u, 1779033704u, 2882110345u) + pixel.y * uvec3(2447445413u, 3144134278u, 1013904243u);
     bits += args.index * uvec3(1779033704u, 2654435769u, 3144134278u) + scramble(bounce);
     return vec3(bits >> 8) / 16777216.0;
 }
@@ -47,7 +49,8 @@ void main() {
     Ray ray = pixel_ray(setting.lens, pixel + vec2(args.subpixel_x, args.subpixel_y));
     bool parallel = setting.lens.orthographic != 0;
     // The beam's width, and how much that grows in a metre.
-    vec2 beam = vec2(parallel, !parallel) * max(setting.sample_spacing, 0.5) * 2 * length(setting.lens.up) / setting.lens.height;
+    vec2 beam = vec2(parallel, !parallel) * max(setting.sample_spacing, 0.5) * 2 * length(setting.lens.up) /
+                setting.lens.height;
 
     vec4 own = vec4(0), mirrored = vec4(0), mirror = vec4(0);
     vec3 through = vec3(1);
@@ -65,9 +68,12 @@ void main() {
             if (LIQUIDS) mirror_liquid(ray, hit.gone, mirrored.rgb, through);
         }
 
-        float cover = hit.gone >= FAR ? 0 : (hit.prop == FLOOR ? floor_cover((ray.origin + hit.gone * ray.direction).xz) : 1);
+        float cover =
+            hit.gone >= FAR ? 0 : (hit.prop == FLOOR ? floor_cover((ray.origin + hit.gone * ray.direction).xz) : 1);
         // A plain background is added after tone mapping, so that it stays exact.
-        vec4 seen = first && setting.sky == 0 ? vec4(0) : (1 - cover) * vec4(backdrop(first ? rise_seen(ray) : ray.direction.y), 1);
+        vec4 seen = first && setting.sky == 0
+                        ? vec4(0)
+                        : (1 - cover) * vec4(backdrop(first ? rise_seen(ray) : ray.direction.y), 1);
         vec3 onward = vec3(0);
         if (cover > 0) {
             beam.x += beam.y * abs(hit.gone);
@@ -81,7 +87,9 @@ void main() {
             if (REFLECTS) {
                 onward = cover * traced * coat.reflected;
                 ray = Ray(surface.point, bounce_off(surface, coat, view, random.xy));
-                if (first) mirror = vec4(surface.normal, min(0.15 * coat.spread * setting.lens.height, 2) * sqrt(setting.sample_spacing));
+                if (first)
+                    mirror = vec4(surface.normal,
+                                  min(0.15 * coat.spread * setting.lens.height, 2) * sqrt(setting.sample_spacing));
                 beam.y += 2 * surface.curvature * beam.x + 0.5 * coat.spread;
                 scattered += coat.spread;
             }

@@ -4,10 +4,10 @@
 #include "stage/embers.glsl"
 
 struct Surface {
-    vec3 point;        // lifted clear, for rays to start from
-    vec3 face;         // the true normal, toward the viewer
-    vec3 normal;       // smoothed and bumped
-    float curvature;   // 1 / metres
+    vec3 point;       // lifted clear, for rays to start from
+    vec3 face;        // the true normal, toward the viewer
+    vec3 normal;      // smoothed and bumped
+    float curvature;  // 1 / metres
     uint prop;
     Finish finish;
     vec3 glow;
@@ -40,7 +40,8 @@ void on_triangle(Hit hit, Ray local, inout Surface surface, inout Anchor anchor)
     if (!PATTERNS) return;
     mat3 rest = mat3(triangles[hit.triangle].corners[0].rest, triangles[hit.triangle].corners[1].rest,
                      triangles[hit.triangle].corners[2].rest);
-    mat3 from_posed = mat3(rest[1] - rest[0], rest[2] - rest[0], vec3(0)) * inverse(mat3(corners[1] - corners[0], corners[2] - corners[0], face));
+    mat3 from_posed = mat3(rest[1] - rest[0], rest[2] - rest[0], vec3(0)) *
+                      inverse(mat3(corners[1] - corners[0], corners[2] - corners[0], face));
     anchor = Anchor(scale * (rest * weights), from_posed * anchor.per_metre);
 }
 
@@ -87,7 +88,8 @@ void add_patterns(inout Surface surface, Anchor anchor, Ray ray, float width) {
     if (PROPS && burns) {
         // Charring wood checks across its grain too.
         cells = bark ? vec3(2.6, 1.2, 2.6) : cells;
-        float cracks = crack(plates(place * cells + wander, seed, burns), clamp(0.08 + 0.05 * spots.fine, 0.02, 0.2), width * cells.x);
+        float cracks = crack(plates(place * cells + wander, seed, burns), clamp(0.08 + 0.05 * spots.fine, 0.02, 0.2),
+                             width * cells.x);
         Scorch burnt = scorch(surface.point, surface.face, surface.finish.embers, cracks, spots);
         surface.finish.colour = mix(surface.finish.colour, burnt.colour, burnt.charred);
         surface.glow = burnt.glow;
@@ -105,17 +107,19 @@ Surface surface_at(Hit hit, Ray ray, float width) {
     if (PROPS && hit.prop != FLOOR) {
         Shape shape = props[hit.prop].shape;
         vec4 turn = shape.rotation;
-        anchor = Anchor(to_local(shape, point), mat3(unrotate(turn, up.yxz), unrotate(turn, up), unrotate(turn, up.xzy)));
+        anchor =
+            Anchor(to_local(shape, point), mat3(unrotate(turn, up.yxz), unrotate(turn, up), unrotate(turn, up.xzy)));
         vec3 face = normalize(primitive_normal(shape, anchor.place)), normal = face;
         if (PATTERNS) chipped_normals(shape, props[hit.prop].finish, anchor.place, face, normal);
         float side = dot(rotate(turn, face), ray.direction) < 0 ? 1 : -1;
         bool flat_faced = shape.kind == SHAPE_BOX || shape.kind == SHAPE_PLANE;
-        surface = Surface(point, side * rotate(turn, face), side * rotate(turn, normal), flat_faced ? 0 : 1 / props[hit.prop].size,
-                          hit.prop, props[hit.prop].finish, vec3(0));
+        surface = Surface(point, side * rotate(turn, face), side * rotate(turn, normal),
+                          flat_faced ? 0 : 1 / props[hit.prop].size, hit.prop, props[hit.prop].finish, vec3(0));
         if (MESHES && shape.kind == SHAPE_MESH) on_triangle(hit, local_ray(shape, ray), surface, anchor);
     }
     // Clear of its own surface by the rounding of its place along the normal, and of the ray's length.
-    surface.point += surface.face * (1e-6 * (dot(abs(surface.face), abs(point)) + abs(hit.gone)) + 2e-5 * min(largest(abs(point)) + abs(hit.gone), 10));
+    surface.point += surface.face * (1e-6 * (dot(abs(surface.face), abs(point)) + abs(hit.gone)) +
+                                     2e-5 * min(largest(abs(point)) + abs(hit.gone), 10));
     if (PATTERNS) add_patterns(surface, anchor, ray, width);
     return surface;
 }

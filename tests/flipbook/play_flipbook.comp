@@ -24,5 +24,6 @@ layout(push_constant) uniform Push {
 
 void main() {
     vec2 uv = (gl_GlobalInvocationID.xy + 0.5) / imageSize(picture);
-    imageStore(picture, ivec2(gl_GlobalInvocationID.xy), nearest_half(flipbook_play(uv, shown_frame, toward_sun, vec3(1), vec3(0.25))));
+    imageStore(picture, ivec2(gl_GlobalInvocationID.xy),
+               nearest_half(flipbook_play(uv, shown_frame, toward_sun, vec3(1), vec3(0.25))));
 }

@@ -9,4 +9,5 @@ layout(push_constant) uniform Slice {
     vec3 across;  // from one pixel to the next
     uint shown;
     vec3 down;
-} slice;
+}
+slice;

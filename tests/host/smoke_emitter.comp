@@ -1,4 +1,6 @@
 #version 450
 #include <brasa/emitter.glsl>
 
-void emit(inout Voxel voxel, float time, float dt) { voxel.smoke += dt; }
+void emit(inout Voxel voxel, float time, float dt) {
+    voxel.smoke += dt;
+}

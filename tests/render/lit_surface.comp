@@ -4,7 +4,11 @@
 
 layout(local_size_x = 1) in;
 
-layout(push_constant) uniform Push { vec4 point, normal; };
+layout(push_constant) uniform Push {
+    vec4 point, normal;
+};
 FIELD_OUT(0) shown;
 
-void main() { imageStore(shown, ivec3(0), vec4(brasa_firelight(point.xyz, normal.xyz, 0.5), 1)); }
+void main() {
+    imageStore(shown, ivec3(0), vec4(brasa_firelight(point.xyz, normal.xyz, 0.5), 1));
+}

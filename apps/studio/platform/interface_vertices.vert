@@ -1,6 +1,8 @@
 #version 450
 
-layout(push_constant) uniform Args { vec2 screen_size; };
+layout(push_constant) uniform Args {
+    vec2 screen_size;
+};
 
 layout(location = 0) in vec2 pixel;
 layout(location = 1) in vec2 in_place;

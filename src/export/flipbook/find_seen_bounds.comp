@@ -9,7 +9,9 @@
 
 layout(local_size_x = 1) in;
 
-BUFFER(SLOT_NUMBERS) restrict writeonly buffer Bounds { SeenBounds bounds; };
+BUFFER(SLOT_NUMBERS) restrict writeonly buffer Bounds {
+    SeenBounds bounds;
+};
 
 void main() {
     vec3 low, high;

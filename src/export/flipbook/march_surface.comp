@@ -1,6 +1,6 @@
 #version 450
-// The mean normal and depth of what a pixel shows, times how much it shows. It also picks one distance along the ray, each
-// with the chance of its share, at which add_velocity.comp looks.
+// The mean normal and depth of what a pixel shows, times how much it shows. It also picks one distance along the ray,
+// each with the chance of its share, at which add_velocity.comp looks.
 #include "export/flipbook/capture.glsl"
 
 #include "brasa/trace.glsl"
@@ -16,7 +16,8 @@ float presence_at(vec3 point) {
 }
 
 vec3 to_view(vec3 direction) {
-    return vec3(dot(direction, normalize(args.lens.right)), dot(direction, normalize(args.lens.up)), -dot(direction, args.lens.forward));
+    return vec3(dot(direction, normalize(args.lens.right)), dot(direction, normalize(args.lens.up)),
+                -dot(direction, args.lens.forward));
 }
 
 // Shorter where the gas is even, so that such places face the eye. A solid's density stops dead at its surface, which
@@ -30,7 +31,8 @@ vec3 normal_at(vec3 point, float reach, float presence, bool is_solid) {
             slope -= way * presence_at(centre + reach * way);
         }
         // A thin sheet has no further in.
-        if (look == 0 || dot(slope, normal) > 0.8 * length(slope)) normal = slope / (length(slope) + 0.05 * presence + 1e-20);
+        if (look == 0 || dot(slope, normal) > 0.8 * length(slope))
+            normal = slope / (length(slope) + 0.05 * presence + 1e-20);
     }
     return normal;
 }
@@ -54,7 +56,8 @@ void main() {
     chance = unit_random(hash(ivec3(own_pixel(), 0), 0));
     vec3 low, high, wet_normal;
     vec2 span = vec2(0);
-    if (brasa_trace_bounds(low, high, voxel_size)) span = max(box_span(ray.origin, safe_inverse(ray.direction), low, high), 0);
+    if (brasa_trace_bounds(low, high, voxel_size))
+        span = max(box_span(ray.origin, safe_inverse(ray.direction), low, high), 0);
     float to_liquid = LIQUIDS ? brasa_trace_liquid(ray.origin, ray.direction, FAR, wet_normal) : FAR;
     span.y = min(span.y, to_liquid);
 
@@ -68,7 +71,9 @@ void main() {
         float presence = presence_at(point), weight = passed * (1 - exp(-presence * metres));
         bool is_solid = presence * voxel_size > 7;
         passed -= weight;
-        if (weight > 1e-6) add(ray, gone, NORMALS ? normal_at(point, is_solid ? 1.5 * voxel_size : reach, presence, is_solid) : vec3(0), weight);
+        if (weight > 1e-6)
+            add(ray, gone,
+                NORMALS ? normal_at(point, is_solid ? 1.5 * voxel_size : reach, presence, is_solid) : vec3(0), weight);
     }
     if (to_liquid < FAR) add(ray, to_liquid, wet_normal, passed);
     store_layer(total);

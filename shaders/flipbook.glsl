@@ -1,6 +1,5 @@
 // Plays a flipbook from `brasa flipbook`, with motion blending and six-way light. `brasa flipbook --preview` runs this
-// very file, compiled as C++, so it keeps to what GLSL, Godot and glm all accept: no swizzles, and floats that end in
-// f.
+// very file, compiled as C++, so it keeps to what GLSL, Godot and glm all accept: no swizzles, and floats that end in f.
 //
 // Declare these before it, as uniforms or constants. The numbers are in the flipbook's JSON.
 //
@@ -38,11 +37,9 @@ vec4 flipbook_texel(vec2 place, vec3 toward_light, vec3 light_colour, vec3 ambie
     vec4 a = texture(sixway_a_map, place);
     vec4 b = texture(sixway_b_map, place);
     vec4 fire = texture(emission_map, place);
-    vec3 sides =
-        vec3(toward_light.x > 0.0f ? a.r : b.r, toward_light.y > 0.0f ? a.g : b.g, toward_light.z > 0.0f ? b.b : a.b);
+    vec3 sides = vec3(toward_light.x > 0.0f ? a.r : b.r, toward_light.y > 0.0f ? a.g : b.g, toward_light.z > 0.0f ? b.b : a.b);
     // The squares of a unit vector add up to 1.
-    vec3 lit =
-        light_colour * dot(sides, toward_light * toward_light) + ambient * ((a.r + a.g + a.b + b.r + b.g + b.b) / 6.0f);
+    vec3 lit = light_colour * dot(sides, toward_light * toward_light) + ambient * ((a.r + a.g + a.b + b.r + b.g + b.b) / 6.0f);
     return vec4(vec3(fire.r, fire.g, fire.b) + lit * sixway_colour * a.a, a.a);
 }
 
@@ -54,6 +51,5 @@ vec4 flipbook_play(vec2 uv, float frame, vec3 toward_light, vec3 light_colour, v
     float share = now - first;
     vec2 onward = flipbook_place(uv - flipbook_motion(uv, first) * share, first);
     vec2 back = flipbook_place(uv + flipbook_motion(uv, second) * (1.0f - share), second);
-    return mix(flipbook_texel(onward, toward_light, light_colour, ambient),
-               flipbook_texel(back, toward_light, light_colour, ambient), share);
+    return mix(flipbook_texel(onward, toward_light, light_colour, ambient), flipbook_texel(back, toward_light, light_colour, ambient), share);
 }

@@ -45,6 +45,10 @@ const int MOST_MOMENTS = 64;
 // Averaging over the step gives a fast emitter an even trail: where two steps' trails meet, each adds its share.
 Cover primitive_cover(uint index, vec3 world, float spacing) {
     Shape shape = emitters[index].shape;
+    // A liquid reads its shape back from these voxels, and their blur shrinks a ball by its variance over the radius.
+    if (LIQUID) {
+        shape.radius += (shape.kind == SHAPE_SPHERE ? 0.22 : 0.11) * spacing * spacing / max(shape.radius, spacing);
+    }
     float edge = max(emitters[index].softness, spacing), thinnest = 0.5 * spacing;
     vec3 now = to_local(shape, world);
     vec3 path = shape.travel > 0 ? to_old_local(shape, world) - now : vec3(0);

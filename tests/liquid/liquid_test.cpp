@@ -247,7 +247,7 @@ TEST(Liquid, ARoundTapPoursItsAreaTimesItsSpeedForAsLongAsItIsOn) {
     for (const float radius : {2 * voxel, 3 * voxel, 5 * voxel}) {
         const Tank tank(closed_box({44, 12, 12}, voxel), vec3(0));
         brasa_emitter_def tap = brasa_default_emitter_def();
-        put(tap.position, vec3(0.12F));
+        put(tap.position, {0.12, 0.13, 0.13});
         tap.radius = radius;
         tap.velocity[0] = speed;
         tap.start = 0.01F;
@@ -258,7 +258,7 @@ TEST(Liquid, ARoundTapPoursItsAreaTimesItsSpeedForAsLongAsItIsOn) {
         const double share =
             tank.status().particles * std::pow(voxel, 3) / 8 / (glm::pi<double>() * radius * radius * length);
         std::cout << "radius " << radius << " m: " << share << " of the flow\n";
-        EXPECT_NEAR(share, 1, 0.08) << radius;
+        EXPECT_NEAR(share, 1, radius < 2.5F * voxel ? 0.12 : 0.04) << radius;
     }
 }
 

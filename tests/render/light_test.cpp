@@ -300,9 +300,9 @@ TEST_F(Trail, ASmallTorchThatIsCarriedFastKeepsItsLight) {
         check(brasa_set_world(context(), &world));
         brasa_emitter_def torch = brasa_default_emitter_def();
         check(brasa_create_gas(context(), &air, &torch.target));
-        constexpr int steps = 20;
+        const int steps = speed > 0 ? 20 : 40;  // until the flame has its full length
         torch.radius = 0.03F;
-        torch.position[0] = 0.9F - speed * steps / 60;
+        torch.position[0] = 0.9F - speed * static_cast<float>(steps) / 60;
         brasa_emitter emitter{};
         check(brasa_create_emitter(context(), &torch, &emitter));
         for (int step = 0; step < steps; ++step) {

@@ -129,11 +129,11 @@ model.hero = { source = "rig.glb", clip = "walk", scale = 0.05, speed = 20 }
 )";
     for (const char* rider : {R"(emitter.e = { attach = "hero", bone = "hand.r", rate = 10000 })",
                               R"(emitter.e = { shape = "mesh", model = "hero", rate = 10000 })"}) {
-        const stage::GasSnapshot gas = play(read(walker + rider, {"scene.fps=60"}), 7);
+        const voxels::VoxelFrame gas = play(read(walker + rider, {"scene.fps=60"}), 7);
         float backward = 0, forward = 0;
-        for (const stage::Texel texel : gas.blocks.front().velocity) {
-            backward = std::max(backward, -stage::unpack(texel).x);
-            forward = std::max(forward, stage::unpack(texel).x);
+        for (const voxels::Texel texel : gas.blocks.front().velocity) {
+            backward = std::max(backward, -voxels::unpack(texel).x);
+            forward = std::max(forward, voxels::unpack(texel).x);
         }
         EXPECT_GT(forward, 0.2F) << rider;
         EXPECT_LT(backward, forward) << rider;

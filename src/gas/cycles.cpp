@@ -24,7 +24,7 @@ uint32_t cycles_for(const brasa_emitter_def& emitter, float width, const Gas& ga
         std::abs(def.buoyancy) * heat / world.ambient_temperature + std::abs(def.smoke_weight) * emitter.smoke;
     const float lift =
         std::max(weight * glm::length(glm::make_vec3(world.gravity)), def.turbulence * std::min(heat / 1000, 1.0F));
-    const float jet = glm::length(glm::make_vec3(emitter.velocity)) + std::abs(emitter.outward_speed);
+    const float jet = jet_speed_of(emitter);
     width = std::max(width, 2 * def.voxel_size);
     dt /= static_cast<float>(gas.pace.substeps);
     float percent = dt * std::max(leak_of_rise * std::sqrt(lift / width), leak_of_jet * jet / width);
@@ -34,10 +34,6 @@ uint32_t cycles_for(const brasa_emitter_def& emitter, float width, const Gas& ga
 }
 
 }  // namespace
-
-bool meets(const Objects& objects, const Gas& gas, const brasa_collider_def& collider) {
-    return is_none(collider.target) || objects.gases.find(collider.target) == &gas;
-}
 
 void choose_cycles(Objects& objects, const Substep& step) {
     for (Gas& gas : objects.gases.all()) gas.cycles_for_emitters = 1;

@@ -5,9 +5,6 @@
 
 namespace brasa::gas {
 
-/// Whether a collider acts on a gas.
-bool meets(const Objects& objects, const Gas& gas, const brasa_collider_def& collider);
-
 /// Sets each gas's `cycles_for_emitters`, once its substeps are chosen.
 void choose_cycles(Objects& objects, const Substep& step);
 

@@ -5,6 +5,7 @@
 
 #include "gas/cycles.hpp"
 #include "gas/sizing.hpp"
+#include "gas/timing.hpp"
 #include "library_kernels.hpp"
 
 namespace brasa::gas {

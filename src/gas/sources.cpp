@@ -134,8 +134,7 @@ void Sources::add_emitter(const Objects& objects, const Placed<brasa_emitter_def
          .inherit_velocity = def.inherit_velocity,
          .expansion = def.expansion * expanding / substep.dt,
          .liquid_marks = def.drain != 0 ? vec3(1, 0, 0) : vec3(0, !once, fills),
-         .passing_speed =
-             std::max(glm::length(glm::make_vec3(def.velocity)) + std::abs(def.outward_speed), usual_passing_speed)});
+         .passing_speed = std::max(jet_speed_of(def), usual_passing_speed)});
     if (!is_special(def)) return;
 
     SpecialEmitter& special = specials_.emplace_back();

@@ -43,7 +43,7 @@ bool may_touch(const Objects& objects, const Gas& gas, const Shape& shape, const
     }
     const float near = 4 * BRICK_SIDE * gas.def.voxel_size;
     return std::ranges::any_of(objects.emitters.all(), [&](const auto& emitter) {
-        if (!is_none(emitter.def.target) && objects.gases.find(emitter.def.target) != &gas) return false;
+        if (!meets(objects, gas, emitter.def)) return false;
         const Shape source = sweep_of(objects, emitter, step, near);
         return overlap({source.low, source.high}, shape);
     });
@@ -60,7 +60,7 @@ Demand demand_of(const brasa_emitter_def& def, float motion, const Gas& gas, flo
     const float depth = thinnest / (def.shape == BRASA_SHAPE_SPHERE ? 6.0F : 2.0F);
     const float blast = std::abs(def.expansion) * (def.once != 0 ? once_seconds / dt : 1) * depth;
     const vec3 jet = glm::abs(glm::make_vec3(def.velocity)) + std::abs(def.outward_speed);
-    const float jet_speed = glm::length(glm::make_vec3(def.velocity)) + std::abs(def.outward_speed);
+    const float jet_speed = jet_speed_of(def);
     if (gas.solver->carrier() == nullptr) {
         // A jet that would outrun its own head in one step takes short ones.
         const float head = std::min(thinnest, 0.5F * std::max({thickness.x, thickness.y, thickness.z}));
@@ -70,8 +70,7 @@ Demand demand_of(const brasa_emitter_def& def, float motion, const Gas& gas, flo
     }
     if (def.drain != 0) return {.object_speed = motion};
     // Each substep refills what has left the shape. That is area times speed while most of the liquid has stayed
-    // inside.
-    // A round shape thins out toward its rim, down to the half voxel between particles.
+    // inside. A round shape thins out toward its rim, down to the half voxel between particles.
     const bool is_flat = def.shape == BRASA_SHAPE_BOX || def.shape == BRASA_SHAPE_PLANE;
     const vec3 rates = jet / (is_flat ? glm::max(thickness / 4.0F, gas.def.voxel_size)
                                       : glm::max(thickness - 2 * gas.def.voxel_size, 2.5F * gas.def.voxel_size) / 5.0F);

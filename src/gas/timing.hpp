@@ -1,4 +1,4 @@
-// When emitters and forces are on, and where objects are during a step.
+// What objects do in a step: which gases they meet, when they are on, and where and how fast they go.
 #pragma once
 
 #include "gas/objects.hpp"
@@ -19,6 +19,17 @@ bool keeps_time(const Objects& objects, const Def& def, const Substep& substep) 
 template <typename Def>
 bool is_active(const Objects& objects, const Def& def) {
     return def.enabled != 0 && (is_none(def.target) || objects.gases.find(def.target) != nullptr);
+}
+
+/// Whether an emitter, collider or force acts on a gas.
+template <typename Def>
+bool meets(const Objects& objects, const Gas& gas, const Def& def) {
+    return is_none(def.target) || objects.gases.find(def.target) == &gas;
+}
+
+/// The most that an emitter's own velocity and outward speed add up to.
+inline float jet_speed_of(const brasa_emitter_def& def) {
+    return glm::length(glm::make_vec3(def.velocity)) + std::abs(def.outward_speed);
 }
 
 /// The seconds for which it is on, between two times that count from the step's start.

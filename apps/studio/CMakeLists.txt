@@ -1,8 +1,23 @@
 # The editor is a program of its own, so that `brasa` needs no window system.
 find_package(glfw3 REQUIRED)
+find_package(OpenGL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(BRASA_STUDIO REQUIRED IMPORTED_TARGET imgui freetype2 fontconfig)
+
+# Debian ships the sources of ImGui's back ends as documentation, which slim systems do not unpack.
+find_path(BRASA_IMGUI_BACKENDS imgui_impl_opengl3.cpp
+    HINTS /usr/share/doc/libimgui-dev/examples ${BRASA_STUDIO_INCLUDE_DIRS} PATH_SUFFIXES backends)
+if(NOT BRASA_IMGUI_BACKENDS)
+    message(FATAL_ERROR "The studio needs the sources of Dear ImGui's back ends. On Debian and Ubuntu, `./dev build` "
+                        "installs them. Elsewhere, name their folder with -DBRASA_IMGUI_BACKENDS=FOLDER, or leave the "
+                        "studio out with -DBRASA_BUILD_STUDIO=OFF.")
+endif()
+add_library(brasa_imgui STATIC
+    ${BRASA_IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${BRASA_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
+list(TRANSFORM BRASA_STUDIO_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backend_headers)
+target_include_directories(brasa_imgui SYSTEM PRIVATE ${backend_headers})
+target_link_libraries(brasa_imgui PUBLIC PkgConfig::BRASA_STUDIO glfw OpenGL::GL ${CMAKE_DL_LIBS})
 
 # All that needs no window.
 add_library(brasa_studio_core STATIC
@@ -41,8 +56,7 @@ add_custom_command(
 
 add_executable(brasa_studio
     main.cpp
-    platform/painter.cpp
-    platform/screen.cpp
+    platform/textures.cpp
     platform/window.cpp
     ui/dialogs.cpp
     ui/export_dialog.cpp
@@ -66,7 +80,6 @@ add_executable(brasa_studio
     ${picture_table})
 set_target_properties(brasa_studio PROPERTIES OUTPUT_NAME brasa-studio)
 target_include_directories(brasa_studio SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(brasa_studio PRIVATE brasa_studio_core glfw PkgConfig::BRASA_STUDIO)
-brasa_add_kernels(brasa_studio studio platform/interface_pixels.frag platform/interface_vertices.vert)
+target_link_libraries(brasa_studio PRIVATE brasa_studio_core brasa_imgui)
 
 install(TARGETS brasa_studio)

@@ -2,7 +2,6 @@
 #include <atomic>
 
 #include "os/signals.hpp"
-#include "platform/painter.hpp"
 #include "platform/window.hpp"
 #include "ui/panels.hpp"
 
@@ -39,7 +38,7 @@ std::optional<Arguments> parse(std::span<char*> words) {
 class Loop {
 public:
     explicit Loop(const Arguments& arguments)
-        : painter_(window_.handle()), studio_(painter_, arguments.device, [this] {
+        : studio_(arguments.device, [this] {
               has_news_ = true;
               Window::wake();
           }) {
@@ -68,9 +67,8 @@ public:
 private:
     void draw() {
         frames_owed_ = std::max(frames_owed_ - 1, 0);
-        apply_theme(painter_, window_.density() * studio_.zoom);
-        window_.start_frame();
-        ImGui::NewFrame();
+        apply_theme(Window::ui_scale() * studio_.zoom);
+        window_.begin_frame();
         studio_.begin_frame();
         for (const std::filesystem::path& path : without_later_frames(window_.take_dropped_files()))
             studio_.take_file(path);
@@ -82,12 +80,11 @@ private:
             frames_owed_ = 3;
         }
         studio_.end_frame(ImGui::IsAnyMouseDown());
-        ImGui::Render();
-        painter_.paint(*ImGui::GetDrawData(), ImGui::ColorConvertU32ToFloat4(colour::panel));
 
         const std::optional<Document>& document = studio_.document;
         const std::string name = document ? document->title() + (document->has_unsaved_changes() ? "*" : "") : "";
-        window_.set_title(name.empty() ? "Brasa Studio" : name + " - Brasa Studio");
+        window_.end_frame(ImGui::ColorConvertU32ToFloat4(colour::panel),
+                          name.empty() ? "Brasa Studio" : name + " - Brasa Studio");
         map_fact("title", name);
         if (!write_map() || lacks_letters()) frames_owed_ = std::max(frames_owed_, 1);
         const Clock::time_point now = Clock::now();
@@ -100,10 +97,8 @@ private:
         }
     }
 
-    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_{ImGui::CreateContext(), ImGui::DestroyContext};
     std::atomic<bool> has_news_{true};
     Window window_;
-    Painter painter_;
     Studio studio_;
     std::unique_ptr<Panel> shell_ = make_shell();
     int frames_owed_ = 2;

@@ -6,6 +6,6 @@ brasa_add_tests(studio_tests
 add_dependencies(studio_tests brasa_cli brasa_studio)
 
 add_library(brasa_reset_layer MODULE reset_layer.cpp)
-target_link_libraries(brasa_reset_layer PRIVATE brasa_common)
+target_link_libraries(brasa_reset_layer PRIVATE brasa_common ${CMAKE_DL_LIBS})
 set_target_properties(brasa_reset_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_dependencies(studio_tests brasa_reset_layer)

@@ -95,6 +95,10 @@ unsigned long Desktop::window() {
     return std::stoul(pointed_at.substr(pointed_at.rfind(':') + 1));
 }
 
+unsigned long Desktop::colour_at(glm::ivec2 point) {
+    return read_pixel(display_, point.x, point.y);
+}
+
 void Desktop::drop(const std::filesystem::path& file) {
     drop_file(display_, window(), file);
 }

@@ -33,13 +33,18 @@ protected:
     void close_window();
     void resize_window(glm::ivec2 size);
 
+    /// The X window under the mouse.
+    unsigned long window();
+
+    /// The screen's sRGB colour at a point, as 0xRRGGBB.
+    unsigned long colour_at(glm::ivec2 point);
+
     /// Into the field that has the focus, and then Return.
     void type(const std::string& field, const std::string& text);
     void fill(const std::string& field, const std::string& text);
 
 private:
     std::string xdotool(std::vector<std::string> arguments);
-    unsigned long window();
     [[nodiscard]] std::map<std::string, std::string> read_map() const;
 
     TempDir own_;

@@ -1,5 +1,7 @@
 // A Vulkan layer that resets the card whenever the file named by BRASA_TEST_RESETS grows: every device that is open
-// then is lost for good.
+// then is lost for good. When it is also preloaded, so is the window's OpenGL context.
+#include <GL/gl.h>
+#include <dlfcn.h>
 #include <vulkan/vk_layer.h>
 
 #include <cstdlib>
@@ -83,7 +85,21 @@ PFN_vkVoidFunction find_for_instance(VkInstance instance, const char* name) {
     return next_of_instance(instance, name);
 }
 
+uintmax_t resets_before_context = 0;
+
+GLenum reset_status() {
+    return resets() == resets_before_context ? GL_NO_ERROR : GL_UNKNOWN_CONTEXT_RESET;
+}
+
 }  // namespace
+
+/// The studio looks this function up once for each new context.
+extern "C" void* glfwGetProcAddress(const char* name) {  // NOLINT(readability-identifier-naming): GLFW's name
+    if (name != std::string_view("glGetGraphicsResetStatusARB"))
+        return reinterpret_cast<decltype(&glfwGetProcAddress)>(dlsym(RTLD_NEXT, "glfwGetProcAddress"))(name);
+    resets_before_context = resets();
+    return reinterpret_cast<void*>(reset_status);
+}
 
 // NOLINTNEXTLINE(readability-identifier-naming): the loader's header names the parameter
 VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* pVersionStruct) {

@@ -126,14 +126,19 @@ TEST_F(StudioWindow, OutlivesAResetOfTheCard) {
                        library.string() + "\"}}");
     write_tiny_scene();
     launch({"tiny.toml"}, {"XDG_DATA_HOME=" + (folder() / "share").string(), "VK_INSTANCE_LAYERS=VK_LAYER_BRASA_reset",
-                           "BRASA_TEST_RESETS=" + folder().write("resets", "").string(), "BRASA_VALIDATE=0"});
+                           "BRASA_TEST_RESETS=" + folder().write("resets", "").string(), "BRASA_VALIDATE=0",
+                           "LD_PRELOAD=" + library.string()});
     await("preview", Ne("none"));
     fill("key cooling", "9");
     await("title", "tiny.toml*");
+    const unsigned long old_window = window();
     std::ofstream(folder() / "resets", std::ios::app) << '1';
     await("fault", HasSubstr("the device was lost"));
     await("fault", "");
     for (const char* frame : {"2", "3", "1"}) await("frame", frame);
+    EXPECT_NE(window(), old_window);
+    const glm::ivec2 button_edge = place_of("bar Export") + glm::ivec2(0, 9);
+    await_that("its accent colour again", [&] { return colour_at(button_edge) == 0xff8f40; });
     EXPECT_THAT(saved(), HasSubstr("cooling = 9"));
 }
 

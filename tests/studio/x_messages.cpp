@@ -1,6 +1,7 @@
 #include "studio/x_messages.hpp"
 
 #include <X11/Xlib.h>
+#include <X11/Xutil.h>
 
 #include <algorithm>
 #include <array>
@@ -75,6 +76,14 @@ void drop_file(const std::string& display, unsigned long window, const std::file
     XSendEvent(client.display(), asked.requestor, False, NoEventMask, &answer);
     while (client.next(ClientMessage).xclient.message_type != client.atom("XdndFinished")) {
     }
+}
+
+unsigned long read_pixel(const std::string& display, int x, int y) {
+    const Client client(display);
+    XImage* image = XGetImage(client.display(), XDefaultRootWindow(client.display()), x, y, 1, 1, AllPlanes, ZPixmap);
+    const unsigned long pixel = XGetPixel(image, 0, 0);
+    XDestroyImage(image);
+    return pixel;
 }
 
 }  // namespace brasa::test

@@ -1,40 +1,19 @@
 #include "platform/window.hpp"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-#include <imgui.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <thread>
 
 #include "base/error.hpp"
+#include "os/environment.hpp"
+#include "platform/textures.hpp"
 
 namespace brasa::studio {
 namespace {
-
-constexpr auto editing_keys = std::to_array<std::pair<ImGuiKey, int>>({{ImGuiKey_Tab, GLFW_KEY_TAB},
-                                                                       {ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
-                                                                       {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
-                                                                       {ImGuiKey_UpArrow, GLFW_KEY_UP},
-                                                                       {ImGuiKey_DownArrow, GLFW_KEY_DOWN},
-                                                                       {ImGuiKey_PageUp, GLFW_KEY_PAGE_UP},
-                                                                       {ImGuiKey_PageDown, GLFW_KEY_PAGE_DOWN},
-                                                                       {ImGuiKey_Home, GLFW_KEY_HOME},
-                                                                       {ImGuiKey_End, GLFW_KEY_END},
-                                                                       {ImGuiKey_Insert, GLFW_KEY_INSERT},
-                                                                       {ImGuiKey_Delete, GLFW_KEY_DELETE},
-                                                                       {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
-                                                                       {ImGuiKey_Space, GLFW_KEY_SPACE},
-                                                                       {ImGuiKey_Enter, GLFW_KEY_ENTER},
-                                                                       {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
-                                                                       {ImGuiKey_KeyPadEnter, GLFW_KEY_KP_ENTER},
-                                                                       {ImGuiKey_A, GLFW_KEY_A},
-                                                                       {ImGuiKey_C, GLFW_KEY_C},
-                                                                       {ImGuiKey_V, GLFW_KEY_V},
-                                                                       {ImGuiKey_X, GLFW_KEY_X},
-                                                                       {ImGuiKey_Y, GLFW_KEY_Y},
-                                                                       {ImGuiKey_Z, GLFW_KEY_Z}});
 
 Window& owner_of(GLFWwindow* window) {
     return *static_cast<Window*>(glfwGetWindowUserPointer(window));
@@ -42,7 +21,7 @@ Window& owner_of(GLFWwindow* window) {
 
 /// GLFW names keys by their place on an American keyboard. A shortcut means the letter that is printed on the key.
 int as_printed(int key, int scancode) {
-    const char* name = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
+    const char* name = glfwGetKeyName(key, scancode);
     if (name == nullptr || name[0] == 0 || name[1] != 0) return key;
     if (name[0] >= 'a' && name[0] <= 'z') return name[0] - 'a' + 'A';
     return name[0] == '+' ? '=' : name[0] == '-' ? '-' : key;
@@ -54,95 +33,116 @@ std::string last_glfw_error() {
     return cause != nullptr ? cause : "no cause was given";
 }
 
-/// Many X desktops report no scale, so the size of the screen's dots counts too.
-float density_of(GLFWmonitor* monitor) {
-    if (monitor == nullptr) return 1;
-    float scale = 1;
-    int millimetres = 0;
-    glfwGetMonitorContentScale(monitor, &scale, nullptr);
-    glfwGetMonitorPhysicalSize(monitor, &millimetres, nullptr);
-    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
-    if (scale > 1 || mode == nullptr || millimetres < 100 || mode->height < 1400) return std::max(scale, 1.F);
-    const double dots_per_inch = 25.4 * mode->width / millimetres;
-    return dots_per_inch > 190 ? 2 : dots_per_inch > 135 ? 1.5F : 1;
+int scaled(int length, int limit) {
+    return std::min(limit, static_cast<int>(static_cast<float>(length) * Window::ui_scale()));
 }
 
 }  // namespace
 
 Window::Window() {
-    glfwInitHint(GLFW_JOYSTICK_HAT_BUTTONS, GLFW_FALSE);
     if (glfwInit() != GLFW_TRUE) {
         fail(BRASA_ERROR_DEVICE,
              "the studio needs a display, and found none ({}); `brasa render`, `bake`, `flipbook` and `sprite` work "
              "without one",
              last_glfw_error());
     }
-    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
-    const float scale = density();
-    int width = 1440, height = 900;
-    if (monitor != nullptr) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
-    width = std::min(width, static_cast<int>(1600 * scale));
-    height = std::min(height, static_cast<int>(960 * scale));
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().ConfigInputTextCursorBlink = false;  // an idle studio draws no frames
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
+    for (const int hint : {GLFW_DEPTH_BITS, GLFW_STENCIL_BITS}) glfwWindowHint(hint, 0);
     for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME}) glfwWindowHintString(hint, "brasa-studio");
-    window_ = glfwCreateWindow(width, height, "Brasa Studio", nullptr, nullptr);
-    if (window_ == nullptr) {
-        const std::string cause = last_glfw_error();
-        glfwTerminate();
-        fail(BRASA_ERROR_DEVICE, "cannot open a window: {}", cause);
-    }
-    glfwSetWindowSizeLimits(window_, std::min(width, static_cast<int>(900 * scale)),
-                            std::min(height, static_cast<int>(560 * scale)), GLFW_DONT_CARE, GLFW_DONT_CARE);
-    listen();
-
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.ConfigInputTextCursorBlink = false;  // nothing is drawn while nothing happens
-    io.BackendFlags |= ImGuiBackendFlags_HasMouseCursors;
-    for (const auto& [theirs, ours] : editing_keys) io.KeyMap[theirs] = ours;
-    io.SetClipboardTextFn = [](void* /*user*/, const char* text) { glfwSetClipboardString(nullptr, text); };
-    io.GetClipboardTextFn = [](void* /*user*/) { return glfwGetClipboardString(nullptr); };
-    for (const int shape : {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_CROSSHAIR_CURSOR, GLFW_VRESIZE_CURSOR,
-                            GLFW_HRESIZE_CURSOR, GLFW_ARROW_CURSOR, GLFW_ARROW_CURSOR, GLFW_HAND_CURSOR})
-        cursors_.push_back(glfwCreateStandardCursor(shape));  // in the order of ImGuiMouseCursor
+    int width = 1440, height = 900;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    if (!open(scaled(1600, width), scaled(960, height)))
+        fail(BRASA_ERROR_DEVICE, "cannot open a window with OpenGL 3: {}", last_glfw_error());
 }
 
 Window::~Window() {
+    close();
+    ImGui::DestroyContext();
     glfwTerminate();
 }
 
-void Window::listen() {
-    using Type = Event::Type;
+bool Window::open(int width, int height) {
+    window_ = glfwCreateWindow(width, height, title_.c_str(), nullptr, nullptr);
+    if (window_ == nullptr) return false;
+    glfwSetWindowSizeLimits(window_, scaled(900, width), scaled(560, height), GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwMakeContextCurrent(window_);
+    glfwSwapInterval(1);
+    if (glfwExtensionSupported("GL_ARB_robustness") == GLFW_TRUE)
+        reset_status_ = reinterpret_cast<unsigned (*)()>(glfwGetProcAddress("glGetGraphicsResetStatusARB"));
+    ImGui_ImplGlfw_InitForOpenGL(window_, /*install_callbacks=*/false);
+    ImGui_ImplOpenGL3_Init();
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    install_callbacks();
+    return true;
+}
+
+void Window::close() {
+    if (window_ == nullptr) return;
+    forget_textures();
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    glfwDestroyWindow(std::exchange(window_, nullptr));
+}
+
+/// GLFW cannot give a window a new context. After a reset, a card may take seconds to come back.
+void Window::reopen() {
+    int x = 0, y = 0, width = 0, height = 0;
+    glfwGetWindowPos(window_, &x, &y);
+    glfwGetWindowSize(window_, &width, &height);
+    close();
+    for (int tries = 1; !open(width, height); ++tries) {
+        if (tries == 30) fail(BRASA_ERROR_DEVICE, "the display's device was lost: {}", last_glfw_error());
+        std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    }
+    glfwSetWindowPos(window_, x, y);
+    queue(window_, Input::button, [](ImGuiIO& io) {  // the old window's releases will never arrive
+        io.ClearInputKeys();
+        std::ranges::fill(io.MouseDown, false);
+    });
+}
+
+void Window::queue(GLFWwindow* window, Input type, std::function<void(ImGuiIO&)> apply) {
+    owner_of(window).events_.push_back({type, std::move(apply)});
+}
+
+void Window::install_callbacks() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
-        owner_of(window).events_.push_back({.type = Type::move, .x = x, .y = y});
+        queue(window, Input::motion, [=](ImGuiIO& io) {
+            io.MousePos = {static_cast<float>(x) * io.DisplayFramebufferScale.x,
+                           static_cast<float>(y) * io.DisplayFramebufferScale.y};
+        });
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*mods*/) {
         if (button < ImGuiMouseButton_COUNT)
-            owner_of(window).events_.push_back({Type::button, button, action == GLFW_PRESS});
+            queue(window, Input::button, [=](ImGuiIO& io) { io.MouseDown[button] = action == GLFW_PRESS; });
     });
     glfwSetScrollCallback(window_, [](GLFWwindow* window, double x, double y) {
-        owner_of(window).events_.push_back({.type = Type::wheel, .x = x, .y = y});
+        queue(window, Input::motion, [=](ImGuiIO&) { ImGui_ImplGlfw_ScrollCallback(nullptr, x, y); });
     });
-    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int /*mods*/) {
-        if (key >= 0 && action != GLFW_REPEAT)
-            owner_of(window).events_.push_back({Type::key, as_printed(key, scancode), action == GLFW_PRESS});
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int mods) {
+        if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
+        queue(window, action == GLFW_PRESS ? Input::key_press : Input::key_release,
+              [=](ImGuiIO&) { ImGui_ImplGlfw_KeyCallback(nullptr, as_printed(key, scancode), 0, action, mods); });
     });
-    glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned letter) {
-        owner_of(window).events_.push_back({Type::letter, static_cast<int>(letter)});
+    glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
+        queue(window, Input::character, [=](ImGuiIO& io) { io.AddInputCharacter(character); });
     });
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-        Window& self = owner_of(window);
-        self.dropped_.insert(self.dropped_.end(), paths, paths + count);
-        self.events_.emplace_back();
+        std::copy_n(paths, count, std::back_inserter(owner_of(window).dropped_));
+        queue(window, Input::redraw);
     });
     glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) {
         owner_of(window).wants_close_ = true;
-        owner_of(window).events_.emplace_back();
+        queue(window, Input::redraw);
     });
-    glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { owner_of(window).events_.emplace_back(); });
-    glfwSetFramebufferSizeCallback(
-        window_, [](GLFWwindow* window, int /*width*/, int /*height*/) { owner_of(window).events_.emplace_back(); });
+    glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { queue(window, Input::redraw); });
+    glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int, int) { queue(window, Input::redraw); });
 }
 
 void Window::wake() {
@@ -153,64 +153,43 @@ void Window::wait(double seconds) {
     seconds > 0 && events_.empty() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
 }
 
-void Window::feed_events(float pixels_per_unit) {
-    using Type = Event::Type;
-    ImGuiIO& io = ImGui::GetIO();
+/// ImGui sees only the state at each frame, so each press gets a frame of its own.
+void Window::feed_events() {
     bool has_pressed_key = false, has_changed = false;
     for (; !events_.empty(); events_.pop_front()) {
-        const Event& event = events_.front();
-        const bool is_press = event.type == Type::button || (event.type == Type::key && event.is_down);
-        if ((is_press && has_changed) || (has_pressed_key && event.type != Type::letter)) return;
-        if (event.type == Type::move)
-            io.MousePos = {static_cast<float>(event.x) * pixels_per_unit,
-                           static_cast<float>(event.y) * pixels_per_unit};
-        if (event.type == Type::wheel) {
-            io.MouseWheelH += static_cast<float>(event.x);
-            io.MouseWheel += static_cast<float>(event.y);
-        }
-        if (event.type == Type::letter) io.AddInputCharacter(static_cast<unsigned>(event.code));
-        if (event.type == Type::key) io.KeysDown[event.code] = event.is_down;
-        if (event.type == Type::button) {
-            io.MouseDown[event.code] = event.is_down;
-            return events_.pop_front();
-        }
+        const auto& [type, apply] = events_.front();
+        const bool is_press = type == Input::button || type == Input::key_press;
+        if ((is_press && has_changed) || (has_pressed_key && type != Input::character)) return;
+        if (apply) apply(ImGui::GetIO());
+        if (type == Input::button) return events_.pop_front();
         has_pressed_key = has_pressed_key || is_press;
-        has_changed = has_changed || event.type != Type::other;
+        has_changed = has_changed || type != Input::redraw;
     }
 }
 
-void Window::show_cursor() {
-    const int wanted = ImGui::GetMouseCursor();
-    if (std::exchange(cursor_, wanted) == wanted) return;
-    const bool is_known = wanted >= 0 && wanted < std::ssize(cursors_);
-    glfwSetCursor(window_, is_known ? static_cast<GLFWcursor*>(cursors_[static_cast<size_t>(wanted)]) : nullptr);
-}
-
-void Window::start_frame() {
-    show_cursor();
+void Window::begin_frame() {
     ImGuiIO& io = ImGui::GetIO();
-    int units = 0, width = 0, height = 0;
-    glfwGetWindowSize(window_, &units, nullptr);
-    glfwGetFramebufferSize(window_, &width, &height);
-    io.DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
-    const double now = glfwGetTime();
-    io.DeltaTime = static_cast<float>(std::max(now - std::exchange(frame_time_, now), 1e-4));
-    feed_events(units > 0 ? io.DisplaySize.x / static_cast<float>(units) : 1);
-    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-    io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-    io.KeyAlt = io.KeysDown[GLFW_KEY_LEFT_ALT];
+    const ImVec2 mouse = io.MousePos;
+    const std::array buttons = std::to_array(io.MouseDown);
+    ImGui_ImplGlfw_NewFrame();
+    // The back end has polled the mouse, which may be ahead of the queue.
+    io.MousePos = mouse;
+    std::ranges::copy(buttons, io.MouseDown);
+    feed_events();
+    // The interface is laid out in pixels, so that text is sharp on a dense screen.
+    const ImVec2 scale = std::exchange(io.DisplayFramebufferScale, {1, 1});
+    io.DisplaySize = {std::round(io.DisplaySize.x * scale.x), std::round(io.DisplaySize.y * scale.y)};
+    ImGui::NewFrame();
 }
 
-bool Window::take_close_request() {
-    return std::exchange(wants_close_, false);
-}
-
-std::vector<std::filesystem::path> Window::take_dropped_files() {
-    return std::exchange(dropped_, {});
-}
-
-void Window::set_title(const std::string& title) {
+void Window::end_frame(const ImVec4& background, const std::string& title) {
+    ImGui::Render();
+    glClearColor(background.x, background.y, background.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    glfwSwapBuffers(window_);
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+    if (reset_status_ != nullptr && reset_status_() != GL_NO_ERROR) reopen();
 }
 
 void Window::hide() {
@@ -218,10 +197,19 @@ void Window::hide() {
     glfwPollEvents();
 }
 
-float Window::density() const {
-    const char* given = std::getenv("BRASA_UI_SCALE");
-    const float scale = given != nullptr ? std::strtof(given, nullptr) : 0;
-    return scale > 0 ? std::clamp(scale, 0.5F, 4.F) : density_of(glfwGetPrimaryMonitor());
+float Window::ui_scale() {
+    const float given = std::strtof(os::variable("BRASA_UI_SCALE").c_str(), nullptr);
+    if (given > 0) return std::clamp(given, 0.5F, 4.F);
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    if (monitor == nullptr) return 1;
+    float scale = 1;
+    int millimetres = 0;
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    glfwGetMonitorPhysicalSize(monitor, &millimetres, nullptr);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (scale > 1 || mode == nullptr || millimetres < 100 || mode->height < 1400) return std::max(scale, 1.F);
+    const double dots_per_inch = 25.4 * mode->width / millimetres;  // many X desktops report no scale
+    return dots_per_inch > 190 ? 2 : dots_per_inch > 135 ? 1.5F : 1;
 }
 
 }  // namespace brasa::studio

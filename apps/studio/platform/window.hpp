@@ -1,9 +1,14 @@
-// The window, and its input as Dear ImGui takes it.
+// The window, on Dear ImGui's GLFW and OpenGL 3 back ends.
+// The input queue is written here because ImGui 1.86 has none, and would lose clicks and keys during a slow frame.
 #pragma once
+
+#include <imgui.h>
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 struct GLFWwindow;
@@ -12,7 +17,7 @@ namespace brasa::studio {
 
 class Window {
 public:
-    /// Needs an ImGui context. Throws if there is no display.
+    /// Also makes the ImGui context. Throws if there is no display.
     Window();
     ~Window();
     Window(const Window&) = delete;
@@ -21,47 +26,44 @@ public:
     /// Ends a wait(). Any thread may call it while the window exists.
     static void wake();
 
+    /// The interface's scale, where 1 suits a screen of 96 dots an inch.
+    static float ui_scale();
+
     /// Returns at the first event, or after that long.
     void wait(double seconds);
-
-    /// Whether anything has happened that start_frame() has not yet passed on.
     [[nodiscard]] bool has_input() const { return !events_.empty(); }
 
-    /// ImGui only sees the state at each frame, so presses are fed to it one at a time, and none is lost in a slow one.
-    void start_frame();
+    void begin_frame();
 
-    bool take_close_request();
-    std::vector<std::filesystem::path> take_dropped_files();
+    /// If the driver has reset the card, this replaces the window. It throws only if no new one opens for 15 s.
+    void end_frame(const ImVec4& background, const std::string& title);
 
-    void set_title(const std::string& title);
+    bool take_close_request() { return std::exchange(wants_close_, false); }
+    std::vector<std::filesystem::path> take_dropped_files() { return std::exchange(dropped_, {}); }
+
     void hide();
 
-    /// How much larger than on a screen of 96 dots an inch things should be drawn.
-    [[nodiscard]] float density() const;
-
-    [[nodiscard]] GLFWwindow* handle() const { return window_; }
-
 private:
+    enum class Input : uint8_t { redraw, motion, character, key_press, key_release, button };
+
     struct Event {
-        enum class Type : uint8_t { move, button, wheel, key, letter, other };
-        Type type = Type::other;
-        int code = 0;
-        bool is_down = false;
-        double x = 0, y = 0;
+        Input type;
+        std::function<void(ImGuiIO&)> apply;
     };
 
-    void listen();
-    void feed_events(float pixels_per_unit);
-    void show_cursor();
+    static void queue(GLFWwindow* window, Input type, std::function<void(ImGuiIO&)> apply = {});
+    bool open(int width, int height);
+    void close();
+    void reopen();
+    void install_callbacks();
+    void feed_events();
 
     GLFWwindow* window_ = nullptr;
     std::deque<Event> events_;
     std::vector<std::filesystem::path> dropped_;
     bool wants_close_ = false;
-    std::string title_;
-    int cursor_ = -1;
-    std::vector<void*> cursors_;
-    double frame_time_ = 0;
+    std::string title_ = "Brasa Studio";
+    unsigned (*reset_status_)() = nullptr;  ///< glGetGraphicsResetStatusARB, if the driver has it
 };
 
 }  // namespace brasa::studio

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "model/exports.hpp"
-#include "platform/painter.hpp"
+#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -36,8 +36,8 @@ public:
             // The scene view's last picture is wider or narrower, until the next arrives.
             const float share = box.size().x / box.size().y * size_of(shot->image).y / size_of(shot->image).x;
             const float margin = std::abs(share - 1) < 0.03F ? 0 : (1 - share) / 2;
-            ImGui::GetWindowDrawList()->AddImage(studio.painter.texture("picture", {shot, &shot->image}), box.low,
-                                                 box.high, {margin, 0}, {1 - margin, 1});
+            ImGui::GetWindowDrawList()->AddImage(texture("picture", {shot, &shot->image}), box.low, box.high,
+                                                 {margin, 0}, {1 - margin, 1});
         }
         ImGui::GetWindowDrawList()->AddRect(box.low - ImVec2(1, 1), box.high + ImVec2(1, 1), colour::field);
         put_preview_state(studio, room);
@@ -64,8 +64,8 @@ public:
         if (shot && shot->slice && !shot->slice->values.empty()) {
             const Box box =
                 Box{room.low, room.high - ImVec2(px(96), px(20))}.inset(px(16)).fitted(size_of(shot->image));
-            ImGui::GetWindowDrawList()->AddImage(studio.painter.texture("slice", {shot, &shot->image}, Filter::pixels),
-                                                 box.low, box.high);
+            ImGui::GetWindowDrawList()->AddImage(texture("slice", {shot, &shot->image}, Filter::nearest), box.low,
+                                                 box.high);
             ImGui::GetWindowDrawList()->AddRect(box.low - ImVec2(1, 1), box.high + ImVec2(1, 1), colour::hover);
             legend(*shot->slice, {{box.high.x + px(18), box.low.y}, {box.high.x + px(32), box.high.y}}, field->unit);
             readout(*shot->slice, box, field->unit);

@@ -5,7 +5,7 @@
 
 #include "model/sections.hpp"
 #include "model/wires.hpp"
-#include "platform/painter.hpp"
+#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -92,8 +92,7 @@ private:
         if (!shot || shot->slice) return;
         const Box box = Box{corner - size, corner}.fitted(
             {static_cast<float>(shot->image.width), static_cast<float>(shot->image.height)});
-        ImGui::GetWindowDrawList()->AddImage(studio.painter.texture("picture", {shot, &shot->image}), box.low,
-                                             box.high);
+        ImGui::GetWindowDrawList()->AddImage(texture("picture", {shot, &shot->image}), box.low, box.high);
         ImGui::GetWindowDrawList()->AddRect(box.low, box.high, colour::hover);
     }
 

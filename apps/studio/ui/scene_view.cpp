@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "model/wireframes.hpp"
-#include "platform/painter.hpp"
+#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -66,7 +66,7 @@ public:
             ink.AddRectFilled(box.low, box.high, colour::well);
         if (has_picture) {
             const float margin = std::abs(width / box.size().x - 1) < 0.02F ? 0 : (box.size().x - width) / 2;
-            ink.AddImage(studio.painter.texture("picture", {shot, &shot->image}), box.low + ImVec2(margin, 0),
+            ink.AddImage(texture("picture", {shot, &shot->image}), box.low + ImVec2(margin, 0),
                          box.high - ImVec2(margin, 0));
         }
         if (studio.scene()) {

@@ -6,7 +6,7 @@
 #include "host/catalogue.hpp"
 #include "model/exports.hpp"
 #include "model/sections.hpp"
-#include "platform/painter.hpp"
+#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -173,17 +173,17 @@ private:
             is_wide ? ImVec2(room.low.x, room.high.y - split.y) : ImVec2(room.high.x - split.x, room.low.y);
         const Box slot{rest, room.high};
         const Box all = place_sheet(slot, to_imgui(size), to_imgui(cell * sheet->frame_size + sheet->frame_size / 2));
-        ImTextureID texture = studio.painter.texture("sprite", {sheet, &sheet->image}, Filter::pixels);
+        ImTextureID id = texture("sprite", {sheet, &sheet->image}, Filter::nearest);
         const auto place = [&](glm::ivec2 at) {
             return ImVec2(to_imgui(at).x / to_imgui(grid).x, to_imgui(at).y / to_imgui(grid).y);
         };
         put_checkers(large);
 
-        ImGui::GetWindowDrawList()->AddImage(texture, large.low, large.high, place(cell), place(cell + 1));
+        ImGui::GetWindowDrawList()->AddImage(id, large.low, large.high, place(cell), place(cell + 1));
         ImGui::PushClipRect(slot.low, slot.high, true);
         put_checkers({{std::max(all.low.x, slot.low.x), std::max(all.low.y, slot.low.y)},
                       {std::min(all.high.x, slot.high.x), std::min(all.high.y, slot.high.y)}});
-        ImGui::GetWindowDrawList()->AddImage(texture, all.low, all.high);
+        ImGui::GetWindowDrawList()->AddImage(id, all.low, all.high);
         const std::optional<glm::ivec2> clicked = sheet_cells(all, grid, cell);
         ImGui::PopClipRect();
         if (!ImGui::IsWindowHovered() || !slot.holds(ImGui::GetMousePos())) return;
@@ -274,8 +274,8 @@ private:
         const auto played = std::make_shared<const formats::Image8>(
             flipbook::play(*book, playback, glm::min(2 * book->options.tile, 384)));
         ImDrawList& ink = *ImGui::GetWindowDrawList();
-        ink.AddImage(studio.painter.texture("flipbook tile", played), tile.low, tile.high);
-        ink.AddImage(studio.painter.texture("flipbook", sheet_), all.low, all.high);
+        ink.AddImage(texture("flipbook tile", played), tile.low, tile.high);
+        ink.AddImage(texture("flipbook", sheet_), all.low, all.high);
         const int frame = static_cast<int>(playback.frame);
         if (const auto clicked = sheet_cells(all, book->grid, {frame % book->grid.x, frame / book->grid.x}))
             clock_.show(clicked->y * book->grid.x + clicked->x);

@@ -4,7 +4,7 @@
 #include "formats/image/jpeg.hpp"
 #include "host/catalogue.hpp"
 #include "model/sections.hpp"
-#include "platform/painter.hpp"
+#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
@@ -86,8 +86,8 @@ private:
         ink.AddRectFilled({box.low.x, picture.high.y}, box.high, is_lit ? colour::field : colour::raised, px(8),
                           ImDrawFlags_RoundCornersBottom);
         if (card.picture) {
-            ink.AddImageRounded(studio.painter.texture("preset " + name, card.picture), picture.low, picture.high,
-                                {0, 0}, {1, 1}, IM_COL32_WHITE, px(8), ImDrawFlags_RoundCornersTop);
+            ink.AddImageRounded(texture("preset " + name, card.picture), picture.low, picture.high, {0, 0}, {1, 1},
+                                IM_COL32_WHITE, px(8), ImDrawFlags_RoundCornersTop);
         } else {
             ink.AddRectFilled(picture.low, picture.high, colour::well, px(8), ImDrawFlags_RoundCornersTop);
             put_centred(picture.centre(), icon::fire, colour::hover, Face::title);

@@ -32,9 +32,8 @@ Document document_for(const std::string& name) {
 
 }  // namespace
 
-Studio::Studio(Painter& window_painter, std::string device_choice, std::function<void()> on_news)
-    : painter(window_painter),
-      device(std::move(device_choice)),
+Studio::Studio(std::string device_choice, std::function<void()> on_news)
+    : device(std::move(device_choice)),
       wake(std::move(on_news)),
       preview(device, wake),
       plan(std::make_unique<ExportPlan>()),

@@ -13,7 +13,6 @@
 
 namespace brasa::studio {
 
-class Painter;
 struct ExportPlan;
 enum class Product : uint8_t;
 
@@ -48,7 +47,7 @@ struct RunningExport {
 class Studio {
 public:
     /// `on_news` is called from other threads, when there is something new to show.
-    Studio(Painter& window_painter, std::string device_choice, std::function<void()> on_news);
+    Studio(std::string device_choice, std::function<void()> on_news);
     ~Studio();
     Studio(const Studio&) = delete;
     Studio& operator=(const Studio&) = delete;
@@ -111,7 +110,6 @@ public:
 
     void start_export();
 
-    Painter& painter;
     const std::string device;
     const std::function<void()> wake;
 

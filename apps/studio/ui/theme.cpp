@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "os/read_file.hpp"
-#include "platform/painter.hpp"
+#include "platform/textures.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -128,7 +128,7 @@ void add_letters(const char* wanted, float size, std::set<ImWchar> letters, ImFo
     FcPatternDestroy(pattern);
 }
 
-void build_fonts(Painter& painter) {
+void build_fonts() {
     std::map<ImWchar, ImWchar> icons;
     for (const auto& [symbol, stand_in] : stand_ins) icons[first_letter(symbol)] = static_cast<unsigned char>(stand_in);
     for (const Kind& kind : kinds) icons[first_letter(kind.look.icon)] = '*';
@@ -149,17 +149,12 @@ void build_fonts(Painter& painter) {
         if (font == nullptr) font = atlas.AddFontDefault(&built_in);
         add_letters("FontAwesome", std::round(0.82F * size), symbols, font, /*only_best=*/true);
     }
-    unsigned char* texels = nullptr;
-    int width = 0, height = 0;
-    atlas.GetTexDataAsRGBA32(&texels, &width, &height);
+    upload_fonts();
     for (ImFont* font : theme().fonts) {
         for (const auto& [symbol, stand_in] : icons) {
             if (font->FindGlyphNoFallback(symbol) == nullptr) font->AddRemapChar(symbol, stand_in);
         }
     }
-    formats::Image8 image{
-        static_cast<uint32_t>(width), static_cast<uint32_t>(height), {texels, texels + 4 * width * height}};
-    atlas.SetTexID(painter.texture("letters", std::make_shared<const formats::Image8>(std::move(image))));
 }
 
 void build_style() {
@@ -219,12 +214,12 @@ bool lacks_letters() {
     return theme().lacks_letters;
 }
 
-void apply_theme(Painter& painter, float scale) {
+void apply_theme(float scale) {
     const bool is_rescaled = std::exchange(theme().scale, scale) != scale;
     if (is_rescaled) build_style();
     for (ImWchar letter = ' '; is_rescaled && letter <= '~'; ++letter) theme().letters.insert(letter);
     if (is_rescaled) need_letters("…×·°²•\ufffd");
-    if (std::exchange(theme().lacks_letters, false) || is_rescaled) build_fonts(painter);
+    if (std::exchange(theme().lacks_letters, false) || is_rescaled) build_fonts();
 }
 
 }  // namespace brasa::studio

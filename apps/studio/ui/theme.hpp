@@ -7,8 +7,6 @@
 
 namespace brasa::studio {
 
-class Painter;
-
 namespace colour {
 
 constexpr ImU32 rgb(unsigned hex, unsigned alpha = 255) {
@@ -62,6 +60,6 @@ void need_letters(std::string_view text);
 [[nodiscard]] bool lacks_letters();
 
 /// Call it between frames. It builds the style and the fonts again if it must.
-void apply_theme(Painter& painter, float scale);
+void apply_theme(float scale);
 
 }  // namespace brasa::studio

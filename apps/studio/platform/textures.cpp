@@ -1,0 +1,61 @@
+#include "platform/textures.hpp"
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace brasa::studio {
+namespace {
+
+constexpr GLint clamp_to_edge = 0x812F;  // Windows's header stops at OpenGL 1.1
+
+struct Texture {
+    GLuint id = 0;
+    SharedImage image;
+};
+
+std::map<std::string, Texture> textures;
+
+/// A sprite sheet can be larger than a card's textures, so a large image is shown with fewer pixels.
+void upload(const formats::Image8& image) {
+    constexpr size_t longest_side = 4096;
+    const size_t width = std::min<size_t>(image.width, longest_side);
+    const size_t height = std::min<size_t>(image.height, longest_side);
+    std::vector<uint8_t> smaller;
+    for (size_t i = 0; 4 * width * height < image.rgba.size() && i < width * height; ++i) {
+        const size_t x = i % width * image.width / width, y = i / width * image.height / height;
+        std::copy_n(&image.rgba[4 * (y * image.width + x)], 4, std::back_inserter(smaller));
+    }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(width), static_cast<GLsizei>(height), 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, (smaller.empty() ? image.rgba : smaller).data());
+}
+
+}  // namespace
+
+ImTextureID texture(const std::string& name, const SharedImage& image, Filter filter) {
+    Texture& cached = textures[name];
+    if (cached.id == 0) glGenTextures(1, &cached.id);
+    if (std::exchange(cached.image, image) != image) {
+        glBindTexture(GL_TEXTURE_2D, cached.id);
+        for (const GLenum key : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+            glTexParameteri(GL_TEXTURE_2D, key, filter == Filter::linear ? GL_LINEAR : GL_NEAREST);
+        for (const GLenum key : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            glTexParameteri(GL_TEXTURE_2D, key, clamp_to_edge);
+        upload(*image);
+    }
+    return reinterpret_cast<ImTextureID>(uintptr_t{cached.id});  // NOLINT(performance-no-int-to-ptr): ImGui's API
+}
+
+void upload_fonts() {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+void forget_textures() {
+    textures.clear();
+}
+
+}  // namespace brasa::studio

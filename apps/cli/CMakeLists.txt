@@ -11,8 +11,7 @@ add_executable(brasa_cli
     param_reference.cpp
     project_command.cpp
     studio_command.cpp
-    terminal.cpp
-    volume_report.cpp)
+    terminal.cpp)
 set_target_properties(brasa_cli PROPERTIES OUTPUT_NAME brasa)
 target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_job CLI11::CLI11 nlohmann_json::nlohmann_json)
 

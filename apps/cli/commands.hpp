@@ -43,4 +43,7 @@ void presets(const Arguments& arguments);
 void params(const Arguments& arguments);
 void devices(const Arguments& arguments);
 
+/// Indented lines about a volume: its size, grids, up axis and look.
+std::string describe_volume(const scene::Node& node);
+
 }  // namespace brasa::cli

@@ -1,14 +1,57 @@
 // The commands that run an export job: render, bake, flipbook and sprite.
+#include <algorithm>
+
 #include "commands.hpp"
 #include "host/catalogue.hpp"
 #include "os/signals.hpp"
+#include "scene/names.hpp"
 #include "terminal.hpp"
-#include "volume_report.hpp"
 
 namespace brasa::cli {
 namespace {
 
 using SceneReport = void (*)(const scene::Scene&);
+
+/// As one word of a shell's command line.
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter >= 0x80 ||
+               std::string_view("_-.=").find(letter) != std::string::npos;
+    };
+    if (std::ranges::all_of(text, is_plain)) return text;
+    std::string word = "'";
+    for (const char letter : text) {
+        word += letter == '\'' ? R"('\'')" : std::string(1, static_cast<unsigned char>(letter) < ' ' ? '?' : letter);
+    }
+    return word + '\'';
+}
+
+/// Whether grids or an up axis were chosen for it. A row's copies would only say the same again.
+bool has_choices(const scene::Node& node) {
+    return node.volume.voxels && !node.copy_of && !node.volume.voxels->facts().notes.empty();
+}
+
+void report_volumes(const scene::Scene& scene) {
+    const scene::Node* example = nullptr;
+    for (const scene::Node& node : scene.nodes) {
+        if (!has_choices(node)) continue;
+        print(fmt::format("Volume {}:\n{}", scene::quote(node.name), describe_volume(node)));
+        example = &node;
+    }
+    if (example == nullptr) return;
+    print(
+        fmt::format("  To choose: --set {} or z; likewise density_grid, heat_grid, flame_grid, velocity_grid, "
+                    "extinction, brightness and temperature\n",
+                    shell_word(example->name + ".up=y")));
+}
+
+void report_grid_choices(const scene::Scene& scene) {
+    for (const scene::Node& node : scene.nodes) {
+        if (!has_choices(node)) continue;
+        print(fmt::format("Volume {}: {}\n", scene::quote(node.name),
+                          fmt::join(node.volume.voxels->facts().notes, "; ")));
+    }
+}
 
 void throw_if_interrupted() {
     if (os::is_interrupted()) throw std::runtime_error("interrupted");
@@ -20,7 +63,7 @@ public:
 
     void on_scene(const scene::Scene& scene) override {
         if (report_scene_ != nullptr) report_scene_(scene);
-        os::defer_interrupts();  // until now, there was nothing to lose
+        os::defer_interrupts();  // from here on, an interrupt must let the job tidy its files
     }
 
     void on_device(const host::DeviceInfo& device) override { on_note("Device: " + device.name); }

@@ -2,13 +2,13 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "formats/frame_name.hpp"
 #include "formats/vdb/vdb_choice.hpp"
 #include "host/catalogue.hpp"
 #include "json.hpp"
 #include "scene/names.hpp"
-#include "scene/text.hpp"
+#include "scene/volume_node.hpp"
 #include "terminal.hpp"
-#include "volume_report.hpp"
 
 namespace brasa::cli {
 namespace {
@@ -26,10 +26,10 @@ std::string value_text(const glm::dvec3& value, size_t components) {
 std::string grid_text(const formats::VdbGridFacts& grid) {
     const formats::VdbGridInfo& info = grid.info;
     const auto plain = [](const std::string& word) {
-        const std::string quoted = formats::quote_name(word);
+        const std::string quoted = scene::quote(word);
         return quoted.substr(1, quoted.size() - 2);
     };
-    std::string text = fmt::format("{}: {}{}, class {}\n", formats::quote_name(info.name), plain(info.type),
+    std::string text = fmt::format("{}: {}{}, class {}\n", scene::quote(info.name), plain(info.type),
                                    info.encoding.half ? " stored as half" : "", plain(info.grid_class));
     const bool cubic = info.voxel_size == glm::dvec3(info.voxel_size.x);
     text += fmt::format("  voxel size {}\n", value_text(info.voxel_size, cubic ? 1 : 3));
@@ -58,8 +58,8 @@ std::string vdb_text(const std::filesystem::path& path, const formats::VdbFacts&
         std::string part = formats::describe_choice(grids, choice, static_cast<scene::Role>(role));
         if (!part.empty()) parts.push_back(std::move(part));
     }
-    text += choice.lack.empty() ? fmt::format("\nBy default: {}\n", fmt::join(parts, "; "))
-                                : "\nIt has no density, heat or surface to draw.\n";
+    text += choice.why_empty.empty() ? fmt::format("\nBy default: {}\n", fmt::join(parts, "; "))
+                                     : "\nIt has no density, heat or surface to draw.\n";
     const formats::VdbWriter writer = formats::find_writer(facts.metadata, grids);
     if (writer.up == scene::Up::automatic) return text;
     return text + fmt::format("Up is {}, {}\n", writer.up == scene::Up::z ? 'z' : 'y', writer.reason);
@@ -97,10 +97,25 @@ std::string scene_text(const scene::Scene& scene) {
 
 }  // namespace
 
+std::string describe_volume(const scene::Node& node) {
+    const auto& settings = std::get<scene::VolumeSettings>(node.record);
+    const scene::VolumeFacts& facts = node.volume.voxels->facts();
+    const brasa_volume_def def = scene::volume_def(node, settings);
+    std::string text = fmt::format("  {} frame{} of {} x {} x {} voxels; {:.4g} m, centred at ({:.4g})\n", facts.frames,
+                                   facts.frames == 1 ? "" : "s", facts.size.x, facts.size.y, facts.size.z,
+                                   fmt::join(settings.size, " x "), fmt::join(def.position, ", "));
+    if (!facts.notes.empty()) text += fmt::format("  {}\n", fmt::join(facts.notes, "; "));
+    if (def.liquid != 0)
+        return text + fmt::format("  a liquid of clarity {:.3g} m; liquid=false makes it a solid\n", def.clarity);
+    if (def.solid != 0) return text + "  a solid; liquid=true makes it a liquid\n";
+    return text + fmt::format("  extinction {:.3g}, brightness {:.3g}, temperature {:.0f}\n",
+                              def.extinction / facts.density_unit, def.brightness, def.temperature);
+}
+
 void inspect(const Arguments& arguments) {
     const bool json = arguments.style == Style::json;
-    const std::string type = scene::lower_case(std::filesystem::path(arguments.scene).extension().string());
-    const bool is_model = type == ".glb" || type == ".gltf" || type == ".obj";
+    const std::string type = formats::extension_of(arguments.scene);
+    const bool is_model = formats::is_model_file(arguments.scene);
     if ((type == ".vdb" || is_model) && !arguments.overrides.empty()) {
         fail(BRASA_ERROR_ARGUMENT, "--set changes a scene, and {} is inspected as it is", arguments.scene);
     }

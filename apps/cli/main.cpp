@@ -26,7 +26,7 @@ std::optional<std::pair<int, int>> parse_pair(std::string_view text, std::string
     return is_read && pair.first >= 0 && pair.second >= 0 ? std::optional(pair) : std::nullopt;
 }
 
-/// CLI11 would read 010, as a script pads it, as octal.
+/// A decimal number. CLI11 would read a padded 010 as octal.
 CLI::Option* add_count(CLI::App& command, const char* name, auto& value, const char* help) {
     const auto without_padding = [](std::string text) {
         int count = 0;
@@ -53,13 +53,21 @@ void add_bits(CLI::App& command, int fewer, const char* help, const std::functio
         ->type_name(fmt::format("{}|{}", fewer, 2 * fewer));
 }
 
+void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
+                  const char* help) {
+    command.add_option(name, values, help + std::string("; may be repeated"))->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Option* add_operand(CLI::App& command, const char* name, auto& value, const char* help) {
+    return command.add_option(name, value, help)->type_name("");
+}
+
 class CommandLine {
 public:
     CommandLine() {
-        app_.set_version_flag("--version",
-                              "brasa " + std::to_string(BRASA_VERSION_MAJOR) + '.' +
-                                  std::to_string(BRASA_VERSION_MINOR) + '.' + std::to_string(BRASA_VERSION_PATCH),
-                              "Print the version and exit");
+        app_.set_version_flag(
+            "--version", fmt::format("brasa {}.{}.{}", BRASA_VERSION_MAJOR, BRASA_VERSION_MINOR, BRASA_VERSION_PATCH),
+            "Print the version and exit");
         app_.require_subcommand(1);
         add_render();
         add_bake();
@@ -108,19 +116,15 @@ private:
     }
 
     void add_scene_flags(CLI::App& command) {
-        command.add_option("--set", arguments_.overrides, "Change a key, such as fire.cooling=3; may be repeated")
-            ->type_name("NODE.KEY=VALUE")
-            ->allow_extra_args(false);
+        add_repeated(command, "--set", arguments_.overrides, "NODE.KEY=VALUE", "Change a key, such as fire.cooling=3");
         command.add_option("--device", arguments_.device, "An index or part of a name from `brasa devices`")
             ->type_name("DEVICE");
     }
 
     void add_scene_and_output(CLI::App& command, const char* output_help) {
-        command
-            .add_option("SCENE", arguments_.scene,
-                        "A scene file, a VDB file to draw, or the name of a preset or a bench case")
-            ->required()
-            ->type_name("");
+        add_operand(command, "SCENE", arguments_.scene,
+                    "A scene file, a VDB file to draw, or the name of a preset or a bench case")
+            ->required();
         command.add_option("-o,--output", arguments_.output, output_help)->required()->type_name("FILE");
         add_scene_flags(command);
     }
@@ -202,11 +206,8 @@ private:
             flags.motion = flags.six_way = flags.emission = flags.normals = flags.depth = true;
         };
         command.add_flag_callback("--all-maps", all_maps, "All five of those");
-        command
-            .add_option("--pack", flags.packs,
-                        "Also write a_NAME.png, such as mask=alpha,emission,depth; may be repeated")
-            ->type_name("NAME=R,G,B[,A]")
-            ->allow_extra_args(false);
+        add_repeated(command, "--pack", flags.packs, "NAME=R,G,B[,A]",
+                     "Also write a_NAME.png, such as mask=alpha,emission,depth");
         add_choice(command, "--engine", {flipbook::engine_names.begin(), flipbook::engine_names.end()},
                    "Whose conventions to follow; unity by default",
                    [&flags](size_t engine) { flags.engine = static_cast<flipbook::Engine>(engine); });
@@ -230,17 +231,15 @@ private:
             ->needs(preview);
         add_count(command, "--seeds", arguments_.seeds, "Bake the seeds from 1 to N, and a contact sheet")
             ->check(CLI::Range(1, 99).description(""));
-        command
-            .add_option("--vary", arguments_.flipbook.varied, "Bake each value, and a contact sheet; may be repeated")
-            ->type_name("NODE.KEY=A,B,C")
-            ->allow_extra_args(false);
+        add_repeated(command, "--vary", arguments_.flipbook.varied, "NODE.KEY=A,B,C",
+                     "Bake each value, and a contact sheet");
     }
 
     void add_sprite() {
         CLI::App& command =
             add_command("sprite", "Draw a model, volumes and effects as a pixel-art sheet", make_sprites);
         sheet::SheetFlags& flags = arguments_.sheet;
-        command.add_option("SCENE", flags.subject, "A scene file, a preset, a model or a VDB file")->type_name("");
+        add_operand(command, "SCENE", flags.subject, "A scene file, a preset, a model or a VDB file");
         command.add_option("-o,--output", arguments_.output, "a.png; a.json is written beside it")
             ->required()
             ->type_name("FILE");
@@ -248,17 +247,11 @@ private:
         add_count(command, "--directions", flags.directions, "Views around the scene, the first from +Z");
         add_count(command, "--frames", flags.frames, "For each clip or effect; by default 12 a second");
         command.add_option("--palette", flags.palette, "A .gpl, .hex, .pal or .png palette")->type_name("FILE");
-        const auto add_repeated = [&](const char* name, std::vector<std::string>& values, const char* type,
-                                      const char* help) {
-            command.add_option(name, values, help + std::string("; may be repeated"))
-                ->type_name(type)
-                ->allow_extra_args(false);
-        };
-        add_repeated("--clip", flags.clips, "NAME", "Draw this clip, and not all");
-        add_repeated("--hide", flags.hidden, "PART", "Leave out a part of the model; * stands for any text");
-        add_repeated("--volume", flags.volumes, "SPEC",
+        add_repeated(command, "--clip", flags.clips, "NAME", "Draw this clip, and not all");
+        add_repeated(command, "--hide", flags.hidden, "PART", "Leave out a part of the model; * stands for any text");
+        add_repeated(command, "--volume", flags.volumes, "SPEC",
                      "SOURCE[:SIZE[:POSITION[:FRAMES[,EVERY[,FADE]]]]][@BONE|@effect:N]");
-        add_repeated("--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
+        add_repeated(command, "--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
         command.add_flag("--gif", arguments_.sprite.gif, "Also write a.gif, an enlarged preview");
         command.add_flag("--godot", arguments_.sprite.godot, "Also write a.tres, SpriteFrames for Godot 4");
         add_scene_flags(command);
@@ -266,7 +259,7 @@ private:
 
     void add_studio() {
         CLI::App& command = add_command("studio", "Tune a scene in a window while it runs", studio);
-        command.add_option("SCENE", arguments_.scene, "A scene file, a preset, a VDB file or a model")->type_name("");
+        add_operand(command, "SCENE", arguments_.scene, "A scene file, a preset, a VDB file or a model");
         add_scene_flags(command);
     }
 
@@ -274,19 +267,18 @@ private:
         CLI::App& project = add_command("project", "Start a scene file, or change one in place", nullptr);
         project.require_subcommand(1);
         CLI::App& fresh = add_command("new", "Start a scene file from a preset", new_project, &project);
-        fresh.add_option("FILE", arguments_.scene, "The file to make")->required()->type_name("");
+        add_operand(fresh, "FILE", arguments_.scene, "The file to make")->required();
         fresh.add_option("--from", arguments_.name, "A name from `brasa presets`")->required()->type_name("PRESET");
         add_scene_flags(fresh);
         CLI::App& edit = add_command("scene", "Write each --set into a scene file; with none, list its nodes",
                                      edit_project, &project);
-        edit.add_option("FILE", arguments_.scene, "A scene file")->required()->type_name("");
+        add_operand(edit, "FILE", arguments_.scene, "A scene file")->required();
         add_scene_flags(edit);
     }
 
     void add_bench() {
         CLI::App& command = add_command("bench", "Time the solver and the renderer", bench);
-        command.add_option("CASE", arguments_.cases, "Bench cases, presets or scene files; by default, every case")
-            ->type_name("");
+        add_operand(command, "CASE", arguments_.cases, "Bench cases, presets or scene files; by default, every case");
         add_scene_flags(command);
         command.add_option("--time", arguments_.timed, "What to time; by default, what the case is for")
             ->check(CLI::IsMember({"step", "picture", "both"}));
@@ -298,20 +290,19 @@ private:
 
     void add_inspect() {
         CLI::App& command = add_command("inspect", "List what a VDB file, a model or a scene holds", inspect);
-        command.add_option("FILE", arguments_.scene, "A .vdb, .glb, .gltf, .obj or scene file, or a preset's name")
-            ->required()
-            ->type_name("");
+        add_operand(command, "FILE", arguments_.scene, "A .vdb, .glb, .gltf, .obj or scene file, or a preset's name")
+            ->required();
         add_scene_flags(command);
         add_json_flag(command);
     }
 
     void add_lists() {
         CLI::App& scenes = add_command("presets", "List the built-in scenes, or print one", presets);
-        scenes.add_option("NAME", arguments_.name, "The one to print as a scene file")->type_name("");
+        add_operand(scenes, "NAME", arguments_.name, "The one to print as a scene file");
         add_json_flag(scenes);
 
         CLI::App& keys = add_command("params", "List the keys of scene files", params);
-        keys.add_option("KIND", arguments_.name, "One table, such as gas, liquid, emitter or render")->type_name("");
+        add_operand(keys, "KIND", arguments_.name, "One table, such as gas, liquid, emitter or render");
         keys.add_flag_callback(
                 "--markdown", [this] { arguments_.style = Style::markdown; }, "Print the reference page")
             ->excludes(add_json_flag(keys));
@@ -341,7 +332,7 @@ int run_and_report(int argc, char** argv) {
     } catch (const std::bad_alloc&) {
         report("out of memory");
     } catch (const std::exception& error) {
-        // Ctrl-C also ends ffmpeg, and the error that follows is not news.
+        // Ctrl-C also ends ffmpeg, so any error after it is only reported as the interruption.
         report(os::is_interrupted() ? "interrupted" : error.what());
         os::end_if_interrupted();
     }

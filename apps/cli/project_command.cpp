@@ -1,7 +1,7 @@
 // `brasa project`: starts scene files, and changes them in place.
 #include "commands.hpp"
 #include "export/sheet/assets.hpp"
-#include "export/sheet/script.hpp"
+#include "export/sheet/builder.hpp"
 #include "host/catalogue.hpp"
 #include "os/atomic_file.hpp"
 #include "os/locked_file.hpp"
@@ -15,7 +15,7 @@ namespace {
 /// Throws what any command would, short of running the scene.
 void check(const scene::SceneSource& source, std::span<const std::string> overrides) {
     const scene::Scene scene = sheet::read_sprite_scene(source, overrides);
-    const sheet::Script script(scene);
+    const sheet::Builder builder(scene);
 }
 
 std::string edited(scene::SceneSource source, std::span<const std::string> overrides) {

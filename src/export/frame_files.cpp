@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using formats::frame_path;
 
-/// The name of the earlier sequence, while it is kept.
+/// Where the earlier sequence waits until the new one is finished.
 fs::path kept_pattern(const fs::path& pattern) {
     constexpr size_t longest_part = 240;  // a name may have 255 bytes
     const fs::path name = pattern.filename();
@@ -22,15 +22,10 @@ fs::path kept_pattern(const fs::path& pattern) {
 
 }  // namespace
 
-std::vector<std::string> describe_kept_frames(const fs::path& pattern) {
-    if (formats::frames_present(kept_pattern(pattern)).empty()) return {};
-    return {fmt::format("the earlier frames are kept in {} until a run finishes this sequence",
-                        kept_pattern(pattern).parent_path().string())};
-}
-
-FrameFiles::FrameFiles(fs::path pattern, const Plan& plan, const host::Inputs& inputs)
-    : pattern_(std::move(pattern)), plan_(plan) {
-    // Frames that do not exist yet share the folder of these two, and are no longer than the last.
+FrameFiles::FrameFiles(JobRun& run, const Plan& plan) : run_(run), pattern_(run.job().output), plan_(plan) {
+    const host::Inputs& inputs = run.inputs();
+    // Checks the first and last frames, and below any that exist. The rest share their folder, and have no longer
+    // names.
     inputs.check_output(frame_path(pattern_, plan.range.first));
     inputs.check_output(frame_path(pattern_, plan.range.last));
     if (!formats::has_frame_number(pattern_)) return;
@@ -44,7 +39,7 @@ FrameFiles::FrameFiles(fs::path pattern, const Plan& plan, const host::Inputs& i
         inputs.protect(frame_path(kept, frame));
         first_kept_ = std::min(first_kept_, frame);
     }
-    // Frames of this job stay, unless the range that it writes anew holds others too.
+    // This job's own frames stay. But if it starts anew on a range that holds another job's too, the whole range moves.
     const bool replaces_range =
         !plan.resumes && std::ranges::any_of(present, [&](int frame) { return is_in_range(frame) && !is_ours(frame); });
     for (const int frame : present) {
@@ -81,10 +76,25 @@ void FrameFiles::check_other_frame(int frame) const {
                                   file.string(), is_known ? origin : "is not on record as Brasa's"));
 }
 
-void FrameFiles::set_device(const host::Device& device) {
+void FrameFiles::run(const scene::Scene& scene, bool draws, const Simulate& simulate) {
+    host::Device& device = run_.device();
     const std::string name = fmt::format("{} {} {}.{}.{}", device.info().name, device.info().driver,
                                          BRASA_VERSION_MAJOR, BRASA_VERSION_MINOR, BRASA_VERSION_PATCH);
     device_ = formats::checksum(std::as_bytes(std::span(name)));
+    brasa_context_def context = device.context_def();
+    if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
+    host::Runner runner(device, scene, context);
+    int frames = 0;
+    try {
+        frames = simulate(runner, run_.begin(draws ? "Rendering" : "Baking"));
+    } catch (...) {
+        warn_of_kept_frames();
+        throw;
+    }
+    if (manifest_) remove_kept_frames();
+    run_.warn(runner.warnings());
+    if (plan_.is_part) warn_of_other_devices();
+    run_.wrote(pattern_, ": " + count_of(static_cast<size_t>(frames), "frame"));
 }
 
 void FrameFiles::write(const std::function<void()>& writer) {
@@ -98,14 +108,15 @@ void FrameFiles::write(const std::function<void()>& writer) {
 
 void FrameFiles::move_old_frames() {
     const std::scoped_lock lock(mutex_);
-    // From the end, so that a kill leaves no gap, and the next run moves the rest.
+    // Last frame first, so that a kill leaves no gap. The next run moves the rest.
     for (; !old_frames_.empty(); old_frames_.pop_back()) {
         const int frame = old_frames_.back();
         const fs::path file = frame_path(pattern_, frame), kept = frame_path(kept_pattern(pattern_), frame);
         const bool is_adopted = plan_.resumes && is_ours(frame);
         try {
             if (is_adopted || !fs::is_regular_file(file)) continue;
-            // The last good sequence outranks what an unfinished run wrote after it.
+            // The folder may hold the last finished sequence already. Then the frames of the unfinished run are
+            // dropped.
             if (frame < first_kept_) {
                 fs::create_directory(kept.parent_path());
                 fs::is_symlink(file) ? static_cast<void>(fs::copy_file(file, kept)) : fs::rename(file, kept);
@@ -119,23 +130,26 @@ void FrameFiles::move_old_frames() {
     }
 }
 
-void FrameFiles::remove_kept_frames(Remarks& remarks) const {
+void FrameFiles::warn_of_kept_frames() const {
+    if (formats::frames_present(kept_pattern(pattern_)).empty()) return;
+    run_.warn(fmt::format("the earlier frames are kept in {} until a run finishes this sequence",
+                          kept_pattern(pattern_).parent_path().string()));
+}
+
+void FrameFiles::remove_kept_frames() const {
     const auto name = [&](int frame) { return frame_path(pattern_, frame).string(); };
     const fs::path kept = kept_pattern(pattern_);
     const std::vector<int> frames = formats::frames_present(kept);
     const auto past_end = std::ranges::upper_bound(frames, plan_.count);
     std::error_code ignored;
     // Other ranges may still have to replace some.
-    if (!std::all_of(frames.begin(), past_end, [&](int frame) { return fs::exists(name(frame), ignored); })) {
-        remarks.warnings = describe_kept_frames(pattern_);
-        return;
-    }
-    if (past_end != frames.end()) {
-        remarks.notes.push_back(fmt::format("Removed {}{}, left from a longer sequence", name(*past_end),
-                                            *past_end != frames.back() ? " to " + name(frames.back()) : ""));
-    }
+    if (!std::all_of(frames.begin(), past_end, [&](int frame) { return fs::exists(name(frame), ignored); }))
+        return warn_of_kept_frames();
     for (const int frame : frames) fs::remove(frame_path(kept, frame), ignored);
     if (fs::is_directory(kept.parent_path(), ignored)) fs::remove(kept.parent_path(), ignored);
+    if (past_end == frames.end()) return;
+    run_.note(fmt::format("Removed {}{}, left from a longer sequence", name(*past_end),
+                          *past_end != frames.back() ? " to " + name(frames.back()) : ""));
 }
 
 bool FrameFiles::is_listed(const fs::path& file) const {
@@ -151,22 +165,16 @@ void FrameFiles::adopt(const fs::path& file) {
     if (manifest_) manifest_->adopt(file);
 }
 
-Remarks FrameFiles::remarks() {
-    Remarks remarks;
-    const auto name = [&](int frame) { return frame_path(pattern_, frame).string(); };
-    if (manifest_) remove_kept_frames(remarks);
-    if (!plan_.is_part) return remarks;
+void FrameFiles::warn_of_other_devices() {
     manifest_->reload();
     for (const int frame : formats::frames_present(pattern_)) {
-        const std::optional<Manifest::Entry> entry = manifest_->latest(name(frame));
+        const fs::path file = frame_path(pattern_, frame);
+        const std::optional<Manifest::Entry> entry = manifest_->latest(file);
         if (is_in_range(frame) || (entry && entry->device == device_ && entry->job == plan_.job)) continue;
-        remarks.warnings.push_back(
-            name(frame) +
-            " was baked on another device, driver or release, or with another scene.max_substeps, so the "
-            "detail may jump between ranges");
-        break;
+        return run_.warn(file.string() +
+                         " was baked on another device, driver or release, or with another scene.max_substeps, so the "
+                         "detail may jump between ranges");
     }
-    return remarks;
 }
 
 }  // namespace brasa::exports

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "export/flipbook/flipbook.hpp"
-#include "export/output.hpp"
+#include "formats/vdb/vdb.hpp"
 
 namespace brasa::sprite {
 struct Sheet;
@@ -37,8 +37,28 @@ public:
     virtual void on_written(const std::string& /*summary*/, std::span<const std::string> /*side_files*/) {}
 };
 
-/// The output's name chooses the format.
+/// The output is a.gif, a.mp4, a_####.png or a_####.exr; or a.png or a.exr for the last frame.
 struct AnimationOptions {};
+
+struct FrameRange {
+    int first, last;
+};
+
+/// The checkpoint lies beside the output, and is removed when the bake is finished. Cancelling saves one.
+struct CheckpointOptions {
+    bool enabled = false;
+    bool resume = false;
+    double seconds = 30;  ///< of wall time between checkpoints
+};
+
+/// The output is a_####.vdb, or a.vdb for the last frame; for a liquid also .ply or .obj.
+struct VolumeJob {
+    std::string gas;  ///< may be empty if the scene has only one
+    formats::VdbOptions vdb;
+    std::optional<FrameRange> range;  ///< of the files
+    int loop = 0;                     ///< the last frames, which fade into the first
+    CheckpointOptions checkpoints;
+};
 
 struct FlipbookOptions {
     flipbook::Options textures;     ///< an output named .exr overrides their format

@@ -2,17 +2,22 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 
 #include "export/job.hpp"
+#include "host/inputs.hpp"
 
 namespace brasa::exports {
 
 class JobRun {
 public:
-    JobRun(const Job& job, Listener& listener) : job_(job), listener_(listener) {}
+    JobRun(const Job& job, Listener& listener);
 
     [[nodiscard]] const Job& job() const { return job_; }
     [[nodiscard]] Listener& listener() const { return listener_; }
+
+    /// The files that have been read since the run began.
+    [[nodiscard]] const host::Inputs& inputs() const { return inputs_; }
 
     /// Reports a scene that has been read, and the warnings about its volumes.
     void announce(const scene::Scene& scene);
@@ -22,6 +27,8 @@ public:
 
     /// Begins an activity that takes the job from one share of its work to another.
     host::Progress begin(const std::string& activity, double from = 0, double until = 1);
+
+    void note(const std::string& note) const { listener_.on_note(note); }
 
     /// Leaves out warnings that were given before.
     void warn(const std::string& warning);
@@ -36,6 +43,7 @@ public:
 private:
     const Job& job_;
     Listener& listener_;
+    host::Inputs inputs_;
     std::optional<host::Device> device_;
     std::set<std::string> warnings_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -44,6 +52,8 @@ private:
 /// "1 frame", or "2 frames".
 std::string count_of(size_t count, std::string_view noun);
 
+void run_animation_job(JobRun& run);
+void run_bake_job(JobRun& run, VolumeJob job);
 void run_flipbook_job(JobRun& run, const FlipbookOptions& options);
 void run_sprite_job(JobRun& run, const SpriteOptions& options);
 

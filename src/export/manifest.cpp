@@ -18,7 +18,7 @@ using Entry = Manifest::Entry;
 
 constexpr std::string_view heading = "# Brasa manifest 1: job, device, size, CRC-32 and name of each file written here";
 
-/// In place of a file's name, for the job whose runs share the output now.
+/// The entry of this name is no file. It holds the job whose ranges are writing the output now.
 constexpr const char* running_job = ".";
 
 fs::path path_beside(const fs::path& output) {

@@ -1,10 +1,10 @@
 #include "export/side_files.hpp"
 
-#include "export/unlisted_files.hpp"
+#include "export/metadata.hpp"
 #include "formats/checksum.hpp"
+#include "formats/frame_name.hpp"
 #include "os/atomic_file.hpp"
 #include "os/read_file.hpp"
-#include "scene/text.hpp"
 
 namespace brasa::exports {
 namespace {
@@ -15,22 +15,21 @@ fs::path spare_name(const fs::path& path) {
     return path.string() + ".new";
 }
 
-/// In the manifest, a side file's job is its sheet's id.
+/// The manifest notes a side file's owner by this id, in the field for the job.
 uint32_t id_of(const fs::path& path) {
     const std::string name = path.filename().string();
     return formats::checksum(std::as_bytes(std::span(name)));
 }
 
 bool is_picture(const fs::path& path) {
-    const std::string type = scene::lower_case(path.extension().string());
+    const std::string type = formats::extension_of(path);
     return type == ".png" || type == ".exr";
 }
 
 }  // namespace
 
-SideFiles::SideFiles(fs::path output, const host::Inputs& inputs)
-    : output_(std::move(output)), sheet_(output_), inputs_(inputs) {
-    inputs_.check_output(output_);
+SideFiles::SideFiles(JobRun& run) : run_(run), output_(run.job().output), sheet_(output_) {
+    run.inputs().check_output(output_);
     manifest_.emplace(fs::path(output_).replace_extension());  // a.png and a.exr both want a.json
     claim(output_);
 }
@@ -59,7 +58,7 @@ void SideFiles::refuse_users(const fs::path& path) const {
 
 void SideFiles::check(const fs::path& path) const {
     const std::optional<Manifest::Entry> entry = manifest_->latest(path);
-    // A preview beside an unlisted sheet may equal the new one, which only shows when that is made.
+    // A preview that is in no manifest counts as Brasa's if it equals the new one, so write() checks it later.
     const bool may_be_equal = !entry && !recognised_.empty() && !is_picture(path) && path.extension() != ".json";
     if (!may_be_equal) refuse_users(path);
     if (!entry || claimed_.contains(entry->job) || !fs::exists(path)) return;
@@ -71,7 +70,7 @@ void SideFiles::check(const fs::path& path) const {
 }
 
 void SideFiles::reserve(const fs::path& path) {
-    inputs_.check_output(path);
+    run_.inputs().check_output(path);
     claim(path);
     check(path);
 }
@@ -98,20 +97,20 @@ void SideFiles::remove_stale_files() {
     for (const auto& [file, sheet] : recognised_) {
         // With no checksum, there is no telling whether it was edited.
         if (sheet != sheet_ || !claimed_.insert(id_of(file)).second || !fs::exists(file)) continue;
-        warnings_.push_back(fmt::format("kept {}, which was made for the earlier {}", file.string(), sheet.string()));
+        run_.warn(fmt::format("kept {}, which was made for the earlier {}", file.string(), sheet.string()));
     }
     for (const fs::path& file : manifest_->files()) {
         if (claimed_.contains(id_of(file))) continue;
         const std::optional<Manifest::Entry> entry = manifest_->verify(file);
         if (!entry || entry->job != id_of(sheet_)) continue;
         try {
-            inputs_.protect(file);
+            run_.inputs().protect(file);
         } catch (const Error&) {
             continue;
         }
         std::error_code ignored;
         if (!fs::remove(file, ignored)) continue;
-        warnings_.push_back(
+        run_.warn(
             fmt::format("removed {}, which was made for the earlier {}", file.filename().string(), sheet_.string()));
     }
 }
@@ -122,7 +121,7 @@ void SideFiles::write_editable(const fs::path& path, std::string_view bytes) {
     claim(target);
     write({&target, 1}, [&] { os::write_file(target, bytes); });
     if (target == path) return;
-    warnings_.push_back(
+    run_.warn(
         fmt::format("kept {}, which is your own or has your edits; the new one is {}", path.string(), target.string()));
 }
 

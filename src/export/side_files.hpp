@@ -1,19 +1,16 @@
 // Side files are those that come with an output under names that the user never gave, such as a.json beside a.png.
 #pragma once
 
-#include <set>
-#include <span>
-
+#include "export/job_run.hpp"
 #include "export/manifest.hpp"
-#include "host/inputs.hpp"
 
 namespace brasa::exports {
 
 /// A side file is replaced only if Brasa wrote it for this output, and nobody has changed it since.
 class SideFiles {
 public:
-    /// Throws if `output` is an input, cannot be written, or is being written by another run.
-    SideFiles(std::filesystem::path output, const host::Inputs& inputs);
+    /// Throws if the job's output is an input, cannot be written, or is being written by another run.
+    explicit SideFiles(JobRun& run);
 
     /// Checks a name before the long work. Throws if a file of the user's, or of another output, has that name.
     /// A sheet is reserved before its side files.
@@ -23,16 +20,15 @@ public:
     void reserve_editable(const std::filesystem::path& path);
 
     /// Runs `writer`, whose files must be the output or reserved. It first repeats the checks of reserve().
-    /// They belong to the sheet that leads `paths`, or else to the latest sheet, which at first is the output. Side
-    /// files that the sheet had before, and that are not reserved now, are removed.
+    /// If the first path is a picture, that sheet owns the files. Otherwise the previous owner does, or the output.
+    /// The owner's older side files are then removed, unless they are reserved.
     void write(std::span<const std::filesystem::path> paths, const std::function<void()>& writer);
 
     /// If a file of the user's has that name, it stays, and the bytes go to PATH.new.
     void write_editable(const std::filesystem::path& path, std::string_view bytes);
 
-    /// The files that were written, and warnings about those kept or removed. Each call empties its list.
+    /// The files that were written since the last call.
     std::vector<std::string> take_written() { return std::exchange(written_, {}); }
-    std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
 private:
     [[nodiscard]] bool is_users(const std::filesystem::path& path) const;
@@ -41,14 +37,14 @@ private:
     void claim(const std::filesystem::path& path);
     void remove_stale_files();
 
+    JobRun& run_;
     std::filesystem::path output_;
     std::filesystem::path sheet_;  ///< that owns the files being written
     std::set<uint32_t> claimed_;   ///< the ids of this run's files
-    std::map<std::filesystem::path, std::filesystem::path>
-        recognised_;  ///< unlisted files of Brasa's, and their sheets
-    const host::Inputs& inputs_;
+    /// Files that are in no manifest but are Brasa's by their contents, and the sheet of each.
+    std::map<std::filesystem::path, std::filesystem::path> recognised_;
     std::optional<Manifest> manifest_;
-    std::vector<std::string> written_, warnings_;
+    std::vector<std::string> written_;
 };
 
 }  // namespace brasa::exports

@@ -1,7 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(BRASA_GIF REQUIRED IMPORTED_TARGET cgif imagequant)
 pkg_check_modules(BRASA_VDB_CODECS REQUIRED IMPORTED_TARGET blosc zlib)
-find_package(Threads REQUIRED)
 pkg_check_modules(BRASA_JPEG REQUIRED IMPORTED_TARGET libturbojpeg)
 find_package(PNG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
@@ -19,6 +18,7 @@ add_library(brasa_formats STATIC
     checkpoint_file.cpp
     checksum.cpp
     frame_name.cpp
+    parallel.cpp
     image/dither.cpp
     image/exr.cpp
     image/gif.cpp
@@ -31,7 +31,6 @@ add_library(brasa_formats STATIC
     model/gltf_file.cpp
     model/model.cpp
     model/obj.cpp
-    model/obj_appearance.cpp
     model/polygon.cpp
     model/pose.cpp
     vdb/built_in_volumes.cpp
@@ -50,4 +49,4 @@ add_library(brasa_formats STATIC
 target_link_libraries(brasa_formats
     PUBLIC brasa_os brasa_voxels
     PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
-target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_VDB_CODECS Threads::Threads)
+target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_VDB_CODECS)

@@ -1,8 +1,8 @@
 #include "formats/checkpoint_file.hpp"
 
 #include <blosc.h>
-#include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "formats/checksum.hpp"
+#include "formats/parallel.hpp"
 #include "os/atomic_file.hpp"
 #include "os/read_file.hpp"
 
@@ -68,7 +69,7 @@ void write_checkpoint_file(const std::filesystem::path& path, const Sections& se
             pieces.emplace_back();
         }
     }
-    tbb::parallel_for(size_t{0}, chunks.size(), [&](size_t i) { pieces[chunks[i].first] = packed(chunks[i].second); });
+    in_parallel(chunks.size(), [&](size_t i) { pieces[chunks[i].first] = packed(chunks[i].second); });
 
     Head head{.format = checkpoint_format};
     std::ranges::copy(signature, head.start.begin());
@@ -164,7 +165,7 @@ void CheckpointFile::unpack(const std::string& name, std::span<std::byte> target
         os::fail_to_read(path_,
                          fmt::format("its section \"{}\" has {} bytes, not {}", name, stored.bytes, target.size()));
     }
-    tbb::parallel_for(size_t{0}, stored.chunks.size(), [&](size_t i) {
+    in_parallel(stored.chunks.size(), [&](size_t i) {
         const size_t bytes = std::min(chunk_bytes, target.size() - i * chunk_bytes);
         const int made = blosc_decompress_ctx(&body_[stored.chunks[i].offset], &target[i * chunk_bytes], bytes, 1);
         if (made != static_cast<int>(bytes))

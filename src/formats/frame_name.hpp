@@ -1,10 +1,18 @@
-// Numbered files. The last run of # in a file's name stands for the frame; a # in a folder's name is only text.
+// The names of files. The last run of # in a name stands for the frame; a # in a folder's name is only text.
 #pragma once
 
 #include <filesystem>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace brasa::formats {
+
+/// With its dot, and in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+/// The names of a folder's entries; none if it cannot be read. An empty path is the working folder.
+std::set<std::string> names_in(const std::filesystem::path& folder);
 
 bool has_frame_number(const std::filesystem::path& pattern);
 

@@ -8,7 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "scene/text.hpp"
+
 namespace brasa::formats {
+
+using scene::lower_case;
 
 /// Removes the first line from `text`, whichever system ended it.
 inline std::string_view take_line(std::string_view& text) {
@@ -41,13 +45,14 @@ inline std::string_view whole_of(std::span<const std::string_view> words) {
     return {words.front().data(), words.back().data() + words.back().size()};
 }
 
-/// Changes ASCII letters only.
-inline std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+/// The parts between the marks, trimmed. There is always at least one.
+inline std::vector<std::string_view> split(std::string_view text, char mark) {
+    std::vector<std::string_view> parts;
+    for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(std::min(end + 1, text.size()))) {
+        end = text.find(mark);
+        parts.push_back(scene::trim(text.substr(0, end)));
     }
-    return lower;
+    return parts;
 }
 
 template <typename Number>

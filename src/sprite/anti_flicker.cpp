@@ -8,7 +8,7 @@ namespace {
 
 using Pixels = Plane<LayerPixel>;
 
-/// The root of the amount, since edges lie at small ones; and heat and light.
+/// The values that are filtered. It takes the square root of the amount, since edges lie at small amounts.
 glm::vec3 values_of(const LayerPixel& pixel) {
     return {std::sqrt(pixel.amount), pixel.heat, pixel.light};
 }
@@ -25,8 +25,8 @@ glm::vec3 sample(const Pixels& pixels, glm::vec2 point) {
 }
 
 /// Pixels a frame for each unit of flow. Files state neither their velocity's unit nor their frame rate, so this takes
-/// the pace that best carries the frames into each other.
-float find_pace(const Pixels& before, const Pixels& now, const Pixels& after) {
+/// the scale at which the flow best aligns the frames.
+float find_flow_scale(const Pixels& before, const Pixels& now, const Pixels& after) {
     std::vector<glm::ivec2> moving;
     double squares = 0;
     now.for_each_place([&](glm::ivec2 place) {
@@ -59,14 +59,14 @@ float find_pace(const Pixels& before, const Pixels& now, const Pixels& after) {
 Layer steadied(const Layer& before, const Layer& now, const Layer& after) {
     constexpr glm::vec3 most_blended{0.15F, 0.15F, 0.3F};  // more would be a ghost of another frame
     constexpr glm::vec3 most_held{0.2F, 0.2F, 0.4F};
-    const float pace = find_pace(before.pixels, now.pixels, after.pixels);
+    const float flow_scale = find_flow_scale(before.pixels, now.pixels, after.pixels);
     Layer result = now;
     now.pixels.for_each_place([&](glm::ivec2 place) {
         LayerPixel& pixel = result.pixels[place];
         if (pixel.amount <= 0) return;
         const glm::vec3 own = values_of(pixel);
         const auto pull = [&](const Layer& other, float frames) {
-            const glm::vec3 there = sample(other.pixels, glm::vec2(place) + pixel.flow * (pace * frames));
+            const glm::vec3 there = sample(other.pixels, glm::vec2(place) + pixel.flow * (flow_scale * frames));
             return glm::clamp(there - own, -most_blended, most_blended);
         };
         glm::vec3 values = own + 0.25F * (pull(before, -1) + pull(after, 1));

@@ -14,8 +14,8 @@ struct ShapedLayer {
     Canvas shape;
 };
 
-/// Bands and clean-up turn small changes into whole pixels, so this holds those too. What passes boldly through a pixel
-/// in one frame, such as a spark, is left alone.
+/// Bands and clean-up turn small changes into whole pixels, so this holds those too. A large change that lasts one
+/// frame, such as a spark, is left alone.
 void hold_flips(const ShapedLayer& before, ShapedLayer& now, const ShapedLayer& after);
 
 }  // namespace brasa::sprite

@@ -58,10 +58,10 @@ struct Cell {
     float depth = std::numeric_limits<float>::max();  ///< in pixels, away from the eye
     uint16_t ramp = no_ramp;
     uint8_t shade = 0;
-    uint32_t part = 0;    ///< tells things apart
-    float relief = 0;     ///< the depth that lines follow within one part
-    bool glows = false;   ///< no shadow falls on it, and it has no lines within itself
-    bool frayed = false;  ///< part of a shape with a dithered edge, which has no lines
+    uint32_t part = 0;           ///< the mesh node or volume that it belongs to
+    float relief = 0;            ///< the depth that lines follow within one part
+    bool glows = false;          ///< no shadow falls on it, and it has no lines within itself
+    bool dithered_edge = false;  ///< such a shape gets no lines
     bool outlined = true;
 
     [[nodiscard]] bool drawn() const { return ramp != no_ramp; }

@@ -18,7 +18,7 @@ float difference(const glm::vec3& a, const glm::vec3& b) {
 }
 
 // Lloyd's algorithm.
-void settle(std::vector<WeightedColour>& clusters, std::span<const WeightedColour> colours) {
+void refine(std::vector<WeightedColour>& clusters, std::span<const WeightedColour> colours) {
     for (int round = 0; round < 4; ++round) {
         std::vector<glm::dvec4> sums(clusters.size(), glm::dvec4(0));
         for (const auto& [lab, weight] : colours)
@@ -41,23 +41,23 @@ std::vector<WeightedColour> cluster_colours(std::span<const WeightedColour> colo
     if (colours.empty()) return {{{0.5F, 0, 0}, 1}};
     std::vector<WeightedColour> clusters{std::ranges::max(colours, {}, &WeightedColour::weight)};
     while (std::ssize(clusters) < most) {
-        const auto claim = [&](const WeightedColour& colour) {
+        const auto score = [&](const WeightedColour& colour) {
             const float gap = difference(clusters[nearest_cluster(clusters, colour.lab)].lab, colour.lab);
             return gap < clear_difference ? 0 : gap * std::pow(colour.weight, 0.2F);
         };
-        const WeightedColour next = std::ranges::max(colours, {}, claim);
-        if (claim(next) <= 0) break;
+        const WeightedColour next = std::ranges::max(colours, {}, score);
+        if (score(next) <= 0) break;
         clusters.push_back(next);
     }
-    settle(clusters, colours);
-    // Seeds at the two ends of one gradient settle side by side.
+    refine(clusters, colours);
+    // Seeds at the two ends of one gradient end up side by side.
     for (size_t i = clusters.size(); i-- > 1;) {
         const std::span earlier = std::span(clusters).first(i);
         if (difference(earlier[nearest_cluster(earlier, clusters[i].lab)].lab, clusters[i].lab) >
             0.7F * clear_difference)
             continue;
         clusters.erase(clusters.begin() + static_cast<ptrdiff_t>(i));
-        settle(clusters, colours);
+        refine(clusters, colours);
     }
     return clusters;
 }

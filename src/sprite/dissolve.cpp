@@ -28,36 +28,31 @@ float distance_to_puff(const glm::vec3& point) {
     return nearest;
 }
 
-void carve(DenseGrid& voxels, float cell, float radius) {
-    const auto place = [&](const glm::ivec3& voxel) { return voxels.axes * (glm::vec3(voxel) + 0.5F); };
-    // The puffs travel with the smoke.
+void carve(VoxelFrame& frame, float cell, float radius) {
+    const auto place = [&](const glm::ivec3& voxel) { return frame.voxel_edges() * (glm::vec3(voxel) + 0.5F); };
+    // The puffs travel with the smoke's centre of mass.
     glm::dvec4 moments(0);
-    voxels.for_each(
-        [&](const glm::ivec3& voxel, size_t i) { moments += glm::dvec4(place(voxel), 1) * double{voxels.smoke[i]}; });
+    voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel texel) {
+        moments += glm::dvec4(place(voxel), 1) * double{voxels::channel_of(texel, voxels::smoke)};
+    });
     if (moments.w <= 0) return;
     const glm::vec3 centre = moments / moments.w;
-    voxels.for_each([&](const glm::ivec3& voxel, size_t i) {
-        const bool burns = !voxels.flame.empty() && voxels.flame[i] > 0;
-        const bool foams = !voxels.foam.empty() && voxels.foam[i] > 0;
-        if (voxels.smoke[i] <= 0 && !burns && !foams) return;
+    voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
         const float distance = distance_to_puff((place(voxel) - centre) / cell);
         const float kept = 1 - glm::smoothstep(radius - 0.12F, radius + 0.04F, distance);
-        voxels.smoke[i] *= kept;
-        if (burns) voxels.flame[i] *= kept;
-        if (foams) voxels.foam[i] *= kept;
+        texel = glm::packHalf4x16(voxels::unpack(texel) * glm::vec4(1, 1, kept, kept));  // smoke and flame
     });
 }
 
 }  // namespace
 
 Volume dissolving(Volume volume) {
-    volume.load = [load = volume.load, frames = volume.frames, cell = volume.longest_side / puffs_along](int frame,
-                                                                                                         int count) {
-        DenseGrid voxels = load(frame, count);
-        const float age = (static_cast<float>(frame) + 0.5F) / static_cast<float>(frames);
+    volume.load = [whole = volume](int index, int count) {
+        VoxelFrame frame = whole.load(index, count);
+        const float age = (static_cast<float>(index) + 0.5F) / static_cast<float>(whole.frames);
         const float radius = std::min(std::lerp(0.95F, 0.5F, age), std::lerp(1.6F, 0.28F, age));
-        if (!voxels.smoke.empty()) carve(voxels, cell, radius);
-        return voxels;
+        carve(frame, whole.longest_side / puffs_along, radius);
+        return frame;
     };
     return volume;
 }

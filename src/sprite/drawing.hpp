@@ -6,20 +6,24 @@
 #include <optional>
 #include <string>
 
-#include "sprite/dense_grid.hpp"
 #include "sprite/mesh.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::sprite {
+
+using voxels::VoxelFrame;
 
 /// A still or a sequence, whose frames are fetched when they are needed and not kept.
 struct Volume {
     int frames = 1;
     bool seamless = false;  ///< its last frame leads into its first
-    /// A frame with at most about that many voxels along the longest side of the whole sequence.
-    std::function<DenseGrid(int frame, int voxels)> load;
+    /// A frame with at most about that many voxels along the longest side of the whole sequence. Rays index it
+    /// directly, so it is one block at detail 1 that starts at voxel (0, 0, 0). Its values may be in any unit.
+    std::function<VoxelFrame(int frame, int voxels)> load;
     float longest_side = 1;  ///< in its own space
     int voxels = 0;          ///< 0 to suit the pixels
     bool solid = false;      ///< smoke is 0.5 on a surface
+    bool liquid = false;     ///< a solid whose flame channel is foam
     /// Smoke is scaled so that its thickest rays look opaque, but rays through less than this amount never do.
     float least_full_smoke = 0;
 

@@ -44,18 +44,36 @@ std::vector<View> fixed_views(const Style& style) {
     return views_about({target.x, 0, target.z}, glm::vec2(style.size) / 2.F + below, scale, style);
 }
 
+/// Calls `visit` with every point that has to be in the frame.
+void for_each_point(std::span<const Action> actions, const Materials& materials, const auto& visit) {
+    std::map<const Volume*, std::vector<glm::vec3>> extents;
+    const auto visit_moment = [&](const Moment& moment) {
+        for (const PlacedMesh& placed : moment.meshes) {
+            if (!placed.visible) continue;
+            for (const uint32_t vertex : placed.mesh->shown_vertices()) visit(placed.positions[vertex]);
+        }
+        for (const PlacedVolume& placed : moment.volumes) {
+            if (!placed.visible) continue;
+            const auto [extent, fresh] = extents.try_emplace(placed.volume);
+            if (fresh) extent->second = survey_extent(*placed.volume, materials.volume(placed.volume).levels);
+            for (const glm::vec3& point : extent->second) visit(placed.position + placed.axes * point);
+        }
+    };
+    for (const Action& action : actions) {
+        for (int frame = 0; frame < action.frames; ++frame) visit_moment(action.moment(frame));
+    }
+}
+
 }  // namespace
 
-std::vector<View> frame_views(const PointSource& points, const Style& style) {
+std::vector<View> frame_views(std::span<const Action> actions, const Materials& materials, const Style& style) {
     if (style.view) return fixed_views(style);
     std::vector<Box> seen(static_cast<size_t>(style.directions));
     const std::vector<View> unit_views = views_about({}, {}, 1, style);
     Box world;
-    points([&](std::span<const glm::vec3> run) {
-        for (const glm::vec3& point : run) world.add(point);
-        for (size_t i = 0; i < seen.size(); ++i) {
-            for (const glm::vec3& point : run) seen[i].add(unit_views[i].axes * point);
-        }
+    for_each_point(actions, materials, [&](const glm::vec3& point) {
+        world.add(point);
+        for (size_t i = 0; i < seen.size(); ++i) seen[i].add(unit_views[i].axes * point);
     });
     const glm::vec3 pivot = choose_pivot(world);
     Box all;

@@ -10,10 +10,10 @@ namespace {
 
 constexpr float farthest_pixel = 1e6F;
 
-/// Marched beyond the frame, so that filters and frayed edges do not see its border.
+/// Marched beyond the frame, so that filters and dithered edges do not see its border.
 constexpr int overscan = 10;
 
-/// The part of a pixel's neighbourhood that is volume at all.
+/// How much a pixel counts in a filter: 0 if it is empty, and 1 once it holds a little volume.
 float presence(const LayerPixel& pixel) {
     return std::min(pixel.amount * 8, 1.F);
 }
@@ -43,13 +43,15 @@ Plane<float> smoothed(Plane<float> values, const Plane<LayerPixel>& pixels, int 
 
 class LayerMaker {
 public:
-    LayerMaker(const DenseGrid& voxels, const Field& field, const PlacedVolume& placed, const View& view)
-        : voxels_(voxels),
+    LayerMaker(const VoxelFrame& frame, const Field& field, const PlacedVolume& placed, const View& view)
+        : block_(frame.blocks.front()),
+          edges_(frame.voxel_edges()),
+          origin_(frame.origin),
           field_(field),
           look_(placed.look),
           own_to_pixels_(view.axes * placed.axes),
-          to_field_(glm::inverse(own_to_pixels_ * voxels.axes)),
-          anchor_in_field_(0.5F - glm::inverse(voxels.axes) * voxels.origin) {}
+          to_field_(glm::inverse(own_to_pixels_ * edges_)),
+          anchor_in_field_(0.5F - glm::inverse(edges_) * origin_) {}
 
     /// `span` is the volume's longest side, in pixels.
     Plane<LayerPixel> make(const Levels& levels, const Style& style, glm::ivec2 anchor, float span) {
@@ -107,8 +109,8 @@ private:
         glm::vec2 high(-farthest_pixel);
         for (unsigned i = 0; i < 8; ++i) {
             const glm::vec3 corner =
-                glm::mix(glm::vec3(-1), glm::vec3(voxels_.size + 1), glm::bvec3(i & 1U, i & 2U, i & 4U));
-            const glm::vec2 pixel = own_to_pixels_ * (voxels_.origin + voxels_.axes * corner);
+                glm::mix(glm::vec3(-1), glm::vec3(block_.size + 1), glm::bvec3(i & 1U, i & 2U, i & 4U));
+            const glm::vec2 pixel = own_to_pixels_ * (origin_ + edges_ * corner);
             low = glm::min(low, pixel);
             high = glm::max(high, pixel);
         }
@@ -120,24 +122,25 @@ private:
     [[nodiscard]] Rays aimed(const glm::vec3& direction, int samples) const {
         Rays rays;
         rays.step = glm::normalize(to_field_ * direction) / static_cast<float>(samples);
-        rays.step_metres = glm::length(voxels_.axes * rays.step);
+        rays.step_metres = glm::length(edges_ * rays.step);
         return rays;
     }
 
+    [[nodiscard]] size_t index_at(const glm::vec3& point) const {
+        return voxels::voxel_index(glm::clamp(point - 0.5F, glm::vec3(0), glm::vec3(block_.size - 1)), block_.size);
+    }
+
     [[nodiscard]] glm::vec2 flow_at(const glm::vec3& point) const {
-        if (voxels_.velocity.empty()) return {};
-        const glm::ivec3 voxel = glm::clamp(point - 0.5F, glm::vec3(0), glm::vec3(voxels_.size - 1));
-        return own_to_pixels_ * voxels_.velocity[voxels_.index_of(voxel)];
+        if (block_.velocity.empty()) return {};
+        return own_to_pixels_ * glm::vec3(voxels::unpack(block_.velocity[index_at(point)]));
     }
 
     /// The most that lies within a voxel of that depth.
     [[nodiscard]] float foam_around(glm::ivec2 place, float depth) const {
-        if (voxels_.foam.empty()) return 0;
         float most = 0;
         for (const float deeper : {-1.F, 0.F, 1.F}) {
             const glm::vec3 point = in_field(place, depth) + deeper * glm::normalize(to_field_[2]);
-            const glm::ivec3 voxel = glm::clamp(point - 0.5F, glm::vec3(0), glm::vec3(voxels_.size - 1));
-            most = std::max(most, voxels_.foam[voxels_.index_of(voxel)]);
+            most = std::max(most, voxels::channel_of(block_.scalars[index_at(point)], voxels::flame));
         }
         return most;
     }
@@ -172,7 +175,9 @@ private:
         return light;
     }
 
-    const DenseGrid& voxels_;
+    const voxels::Block& block_;
+    glm::mat3 edges_;  ///< of a voxel
+    glm::vec3 origin_;
     const Field& field_;
     const VolumeLook& look_;
     glm::mat3 own_to_pixels_;
@@ -216,7 +221,7 @@ bool is_rim_of_fire(const Plane<LayerPixel>& pixels, glm::ivec2 place, const Vol
 
 }  // namespace
 
-Layer march_layer(const DenseGrid& voxels, const Field& field, const Levels& levels, const PlacedVolume& placed,
+Layer march_layer(const VoxelFrame& frame, const Field& field, const Levels& levels, const PlacedVolume& placed,
                   const View& view, const Style& style) {
     constexpr float just_over_half = 0.513F;  // people put things on half pixels, where rounding errors would decide
     const glm::vec3 origin = view.to_pixels(placed.position);
@@ -228,7 +233,7 @@ Layer march_layer(const DenseGrid& voxels, const Field& field, const Levels& lev
     constexpr float limb_reach = 0.35F;
     if (placed.is_held) layer.anchor_depth -= std::max(limb_reach * glm::length(view.axes[0]) - layer.span / 2, 0.F);
     layer.span = std::min(std::round(layer.span), static_cast<float>(std::max(style.size.x, style.size.y)));
-    layer.pixels = LayerMaker(voxels, field, placed, view).make(levels, style, layer.anchor, layer.span);
+    layer.pixels = LayerMaker(frame, field, placed, view).make(levels, style, layer.anchor, layer.span);
     return layer;
 }
 

@@ -8,7 +8,7 @@
 namespace brasa::sprite {
 
 struct LayerPixel {
-    float amount = 0;  ///< in full rays
+    float amount = 0;  ///< of matter along the ray, where the volume's fullest rays have 1
     float heat = 0;    ///< or foam, in a volume that has it
     float light = 0;
     float depth = 0;    ///< where the amount reaches the thickness
@@ -25,7 +25,7 @@ struct Layer {
     float span = 0;  ///< the volume's longest side, or the frame's if that is less
 };
 
-Layer march_layer(const DenseGrid& voxels, const Field& field, const Levels& levels, const PlacedVolume& placed,
+Layer march_layer(const VoxelFrame& frame, const Field& field, const Levels& levels, const PlacedVolume& placed,
                   const View& view, const Style& style);
 
 struct VolumeRamps {

@@ -53,18 +53,18 @@ Mesh::Mesh(const formats::Model& model, std::span<const glm::vec3> rest, const O
     for (const formats::Material& material : appearance_.materials) {
         // A strong light keeps its hue, rather than turning white.
         const glm::vec3& light = material.emission;
-        coats_.push_back({.material = material,
-                          .tint = shares_of(from_linear(material.colour)),
-                          .emission = shares_of(from_linear(light / std::max({light.r, light.g, light.b, 1.F}))),
-                          .glossy = material.roughness < 0.6F});
+        shadings_.push_back({.material = material,
+                             .tint = shares_of(from_linear(material.colour)),
+                             .emission = shares_of(from_linear(light / std::max({light.r, light.g, light.b, 1.F}))),
+                             .glossy = material.roughness < 0.6F});
     }
-    coats_.push_back({.tint = appearance_.colours.empty() ? shares_of(options.plain_colour) : glm::vec3(1)});
+    shadings_.push_back({.tint = appearance_.colours.empty() ? shares_of(options.plain_colour) : glm::vec3(1)});
     add_triangles(model, options);
     mix_paints(rest, options.most_paints);
-    for (uint32_t i = 0; i < coats_.size() && appearance_.colours.empty(); ++i) {
-        const formats::Material& material = coats_[i].material;
+    for (uint32_t i = 0; i < shadings_.size() && appearance_.colours.empty(); ++i) {
+        const formats::Material& material = shadings_[i].material;
         if (material.colour_map.texture < 0 && material.emission_map.texture < 0)
-            coats_[i].even = sample({.coat = i}, {});
+            shadings_[i].uniform = sample({.shading = i}, {});
     }
 }
 
@@ -74,12 +74,12 @@ void Mesh::add_triangles(const formats::Model& model, const Options& options) {
     for (size_t i = 0; i < surfaces.size(); ++i) {
         if (i < options.hidden.size() && options.hidden[i]) continue;
         const formats::Surface& surface = surfaces[i];
-        const auto coat = static_cast<uint32_t>(surface.material < 0 ? std::ssize(coats_) - 1 : surface.material);
+        const auto shading = static_cast<uint32_t>(surface.material < 0 ? std::ssize(shadings_) - 1 : surface.material);
         for (uint32_t triangle = 0; triangle < surface.triangle_count; ++triangle) {
             const uint32_t first = 3 * (surface.first_triangle + triangle);
             triangles_.push_back({{model.indices[first], model.indices[first + 1], model.indices[first + 2]},
                                   first,
-                                  coat,
+                                  shading,
                                   surface.node,
                                   surface.double_sided});
             shown_vertices_.insert(shown_vertices_.end(), &model.indices[first], &model.indices[first] + 3);
@@ -113,7 +113,7 @@ void Mesh::mix_paints(std::span<const glm::vec3> rest, int most_paints) {
             Bin& bin = bins[bin_of(colour)];
             bin.colour += glm::dvec3(colour) * share / double(points);
             bin.share += share / points;
-            if (coats_[triangle.coat].glossy) bin.glossy += share / points;
+            if (shadings_[triangle.shading].glossy) bin.glossy += share / points;
         }
     }
 
@@ -136,8 +136,8 @@ void Mesh::mix_paints(std::span<const glm::vec3> rest, int most_paints) {
     }
     for (size_t i = 0; i < clusters.size(); ++i) {
         const bool is_mark = clusters[i].weight < 0.04F && clusters[i].lab.x < 0.4F;
-        // Exporters call everything glossy, but an artist gives only metal a glint. And the darker part of a grey
-        // gradient is shading, which the ramp will add again.
+        // Exporters mark everything as glossy, so only greys, which may be metal, get a highlight. A grey is also
+        // lightened, since its darker texels are painted shading, which the ramp will add again.
         const bool is_grey = std::hypot(clusters[i].lab.y, clusters[i].lab.z) < 0.05F;
         paints_.push_back({from_oklab(clusters[i].lab + glm::vec3(is_grey ? spreads[i] : 0, 0, 0)), clusters[i].lab.x,
                            is_grey && !is_mark && gloss_votes[i] > 0, is_mark ? 2.F : 1.F});
@@ -162,15 +162,16 @@ glm::vec4 Mesh::texel_at(const formats::TextureMap& map, std::span<const glm::ve
 }
 
 std::pair<glm::vec3, bool> Mesh::colour_at(const Triangle& triangle, const glm::vec3& weights) const {
-    const Coat& coat = coats_[triangle.coat];
-    glm::vec3 colour = coat.tint * glm::vec3(texel_at(coat.material.colour_map, appearance_.uvs, triangle, weights));
+    const Shading& shading = shadings_[triangle.shading];
+    glm::vec3 colour =
+        shading.tint * glm::vec3(texel_at(shading.material.colour_map, appearance_.uvs, triangle, weights));
     if (!appearance_.colours.empty()) {
         colour *=
             shares_of(from_linear(glm::clamp(interpolate(appearance_.colours.data(), triangle, weights), 0.F, 1.F)));
     }
-    if (coat.emission == glm::vec3(0)) return {colour, false};
-    const glm::vec3 light =
-        coat.emission * glm::vec3(texel_at(coat.material.emission_map, appearance_.emission_uvs, triangle, weights));
+    if (shading.emission == glm::vec3(0)) return {colour, false};
+    const glm::vec3 light = shading.emission * glm::vec3(texel_at(shading.material.emission_map,
+                                                                  appearance_.emission_uvs, triangle, weights));
     // A lamp has its light's colour, even if its glass is white.
     const float brightest = std::max({light.r, light.g, light.b});
     if (brightest > 0.8F * std::max({colour.r, colour.g, colour.b})) return {light, true};
@@ -179,7 +180,7 @@ std::pair<glm::vec3, bool> Mesh::colour_at(const Triangle& triangle, const glm::
 
 float Mesh::opacity_at(const Triangle& triangle, const glm::vec3& weights) const {
     if (is_opaque(triangle)) return 1;
-    const formats::Material& material = coats_[triangle.coat].material;
+    const formats::Material& material = shadings_[triangle.shading].material;
     float share = texel_at(material.alpha_map, appearance_.uvs, triangle, weights)[material.alpha_channel];
     if (!appearance_.colours.empty()) share *= interpolate(appearance_.colours.data(), triangle, weights).a;
     const float alpha = material.colour.a * share;
@@ -189,7 +190,7 @@ float Mesh::opacity_at(const Triangle& triangle, const glm::vec3& weights) const
 }
 
 Mesh::Sample Mesh::sample(const Triangle& triangle, const glm::vec3& weights) const {
-    if (const std::optional<Sample>& even = coats_[triangle.coat].even) return *even;
+    if (const std::optional<Sample>& uniform = shadings_[triangle.shading].uniform) return *uniform;
     const auto [colour, glows] = colour_at(triangle, weights);
     Sample sample = samples_[bin_of(colour)];
     sample.glows = glows;

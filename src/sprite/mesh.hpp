@@ -1,4 +1,4 @@
-// A model's triangles, with its textures boiled down to a few flat paints.
+// A model's triangles, with its textures reduced to a few flat colours, called paints.
 #pragma once
 
 #include <span>
@@ -12,7 +12,7 @@ struct Paint {
     Rgb colour{};
     float lightness = 0;
     bool glossy = false;
-    float emphasis = 1;  ///< how hard it fights for a pixel: small dark marks, such as eyes, would vanish
+    float emphasis = 1;  ///< its weight in a pixel's vote; higher for small dark marks, such as eyes
 };
 
 class Mesh {
@@ -26,7 +26,7 @@ public:
     struct Triangle {
         std::array<uint32_t, 3> vertices{};
         uint32_t first_corner = 0;
-        uint32_t coat = 0;
+        uint32_t shading = 0;
         uint32_t node = 0;
         bool double_sided = true;
     };
@@ -48,7 +48,7 @@ public:
 
     // `weights` are barycentric.
     [[nodiscard]] bool is_opaque(const Triangle& triangle) const {
-        return coats_[triangle.coat].material.alpha == formats::Material::Alpha::opaque;
+        return shadings_[triangle.shading].material.alpha == formats::Material::Alpha::opaque;
     }
 
     /// 0 where there is no surface, and 1 where nothing shows through it.
@@ -57,12 +57,12 @@ public:
 
 private:
     /// A material, ready to be sampled.
-    struct Coat {
+    struct Shading {
         formats::Material material;
         glm::vec3 tint{1};      ///< sRGB, in which products come out nearly as in linear light
         glm::vec3 emission{0};  ///< likewise
         bool glossy = false;
-        std::optional<Sample> even;  ///< where it is alike all over
+        std::optional<Sample> uniform;  ///< if it has no texture and no vertex colours
     };
 
     void add_triangles(const formats::Model& model, const Options& options);
@@ -74,7 +74,7 @@ private:
     [[nodiscard]] std::pair<glm::vec3, bool> colour_at(const Triangle& triangle, const glm::vec3& weights) const;
 
     const formats::Appearance& appearance_;
-    std::vector<Coat> coats_;
+    std::vector<Shading> shadings_;
     std::vector<Triangle> triangles_;
     std::vector<uint32_t> shown_vertices_;
     std::vector<Paint> paints_;

@@ -19,7 +19,8 @@ Ramp lit_ramp(Rgb colour, int bands, bool highlight);
 /// From embers through `colour`, the second of `bands` + 1, to a core that is nearly white.
 Ramp glowing_ramp(Rgb colour, int bands);
 
-/// The nearest colours of a palette that never get darker along the ramp, and that differ where they fairly can.
+/// The nearest colours of a palette that never get darker along the ramp, and that repeat only where no other colour is
+/// close.
 Ramp fit_to_palette(const Ramp& ramp, std::span<const Rgb> palette);
 
 }  // namespace brasa::sprite

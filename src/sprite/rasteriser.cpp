@@ -11,7 +11,7 @@ namespace {
 
 constexpr int most_samples_across = 4;
 
-/// A surface that is less opaque than this is a veil: what lies behind it shows through.
+/// A surface that is less opaque than this is translucent: what lies behind it shows through.
 constexpr float least_solid = 0.625F;
 
 glm::vec3 unit_or_zero(const glm::vec3& vector) {
@@ -25,7 +25,7 @@ struct Hit {
     uint32_t triangle = 0;
     glm::vec2 weights{0};  ///< of its second and third corners
     uint16_t mesh = UINT16_MAX;
-    uint8_t quarters = 4;          ///< of the pixels that it takes from what lies behind it
+    uint8_t quarters = 4;          ///< its opacity, as the number of pixels in four that it covers
     bool is_reversed : 1 = false;  ///< the clockwise side of a double-sided triangle
     bool is_dithered : 1 = false;
 };
@@ -56,11 +56,11 @@ public:
           across_(std::clamp(384 / std::max(style.size.x, style.size.y), 2, most_samples_across)),
           hits_({0, 0}, style.size * across_),
           light_(toward_light(style)),
-          glint_(unit_or_zero(light_ + glm::vec3(0, 0, -1))) {}
+          half_vector_(unit_or_zero(light_ + glm::vec3(0, 0, -1))) {}
 
     Canvas draw() {
         for (size_t mesh = 0; mesh < meshes_.size(); ++mesh) fill_mesh(static_cast<uint16_t>(mesh));
-        veils_.for_each_place([&](glm::ivec2 place) { lay_veil(place); });
+        translucent_.for_each_place([&](glm::ivec2 place) { dither_translucent(place); });
         Canvas canvas({0, 0}, style_.size);
         canvas.for_each_place([&](glm::ivec2 pixel) { canvas[pixel] = resolve(pixel); });
         return canvas;
@@ -115,26 +115,27 @@ private:
                 if (opacity >= least_solid) {
                     nearest = hit;
                 } else if (opacity > 0) {
-                    add_veil({x, y}, hit, opacity);
+                    add_translucent({x, y}, hit, opacity);
                 }
             }
         }
     }
 
-    void add_veil(glm::ivec2 place, Hit hit, float opacity) {
-        if (!veils_.holds(place)) veils_ = {hits_.first(), hits_.size()};
+    void add_translucent(glm::ivec2 place, Hit hit, float opacity) {
+        if (!translucent_.holds(place)) translucent_ = {hits_.first(), hits_.size()};
         hit.quarters = static_cast<uint8_t>(std::lround(4 * opacity));
-        if (hit.depth < veils_[place].depth) veils_[place] = hit;
+        if (hit.depth < translucent_[place].depth) translucent_[place] = hit;
     }
 
-    void lay_veil(glm::ivec2 place) {
-        const Hit& veil = veils_.at(place);
+    void dither_translucent(glm::ivec2 place) {
+        const Hit& front = translucent_.at(place);
         Hit& hit = hits_[place];
-        if (veil.depth >= hit.depth) return;
+        if (front.depth >= hit.depth) return;
         const bool covers_something = hit.mesh != UINT16_MAX;
         const glm::uvec2 pixel(place / across_);
-        if (!covers_something || formats::dither_threshold(pixel.x & 7U, pixel.y & 7U) / 16 < veil.quarters) hit = veil;
-        hit.is_dithered = covers_something && veil.quarters > 0;
+        if (!covers_something || formats::dither_threshold(pixel.x & 7U, pixel.y & 7U) / 16 < front.quarters)
+            hit = front;
+        hit.is_dithered = covers_something && front.quarters > 0;
     }
 
     [[nodiscard]] Vote vote_of(const Hit& hit, float weight) const {
@@ -197,15 +198,15 @@ private:
         const glm::vec3 normal = unit_or_zero(vote.normal);
         // Shading that is painted into a texture counts as light.
         const float light = glm::dot(normal, light_) + 1.6F * vote.lighter / vote.weight;
-        const bool glints = vote.paint->glossy && glm::dot(normal, glint_) > 0.985F;
-        uint8_t band = glints ? static_cast<uint8_t>(style_.bands + 1) : band_of(light, style_.bands);
+        const bool has_highlight = vote.paint->glossy && glm::dot(normal, half_vector_) > 0.985F;
+        uint8_t band = has_highlight ? static_cast<uint8_t>(style_.bands + 1) : band_of(light, style_.bands);
         if (2 * vote.glows > vote.weight) band = static_cast<uint8_t>(1 + style_.bands / 2);  // the paint's own colour
         return {.depth = vote.depth / vote.weight,
                 .ramp = vote.ramp,
                 .shade = band,
                 .part = vote.part,
                 .relief = vote.depth / vote.weight,
-                .frayed = 2 * vote.dithered > vote.weight};
+                .dithered_edge = 2 * vote.dithered > vote.weight};
     }
 
     std::span<const PosedMesh> meshes_;
@@ -213,9 +214,9 @@ private:
     const Style& style_;
     int across_;  ///< samples along a pixel's side
     Plane<Hit> hits_;
-    Plane<Hit> veils_;  ///< the nearest see-through surfaces; empty until there is one
+    Plane<Hit> translucent_;  ///< the nearest see-through surfaces; empty until there is one
     glm::vec3 light_;
-    glm::vec3 glint_;
+    glm::vec3 half_vector_;
 };
 
 }  // namespace

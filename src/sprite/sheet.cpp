@@ -1,11 +1,11 @@
 #include "sprite/sheet.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <set>
 
+#include "formats/parallel.hpp"
 #include "sprite/anti_flicker.hpp"
 #include "sprite/framing.hpp"
 #include "sprite/layout.hpp"
@@ -18,38 +18,6 @@ namespace {
 
 constexpr float voxels_a_pixel = 1.5F;
 constexpr int most_chosen_voxels = 256;
-
-std::vector<View> frame_actions(std::span<const Action> actions, const Materials& materials, const Style& style) {
-    std::map<const Volume*, std::vector<glm::vec3>> extents;
-    const auto points_of = [&](const PlacedVolume& placed) {
-        const auto [extent, fresh] = extents.try_emplace(placed.volume);
-        if (fresh) extent->second = survey_extent(*placed.volume, materials.volume(placed.volume).levels);
-        std::vector<glm::vec3> points = extent->second;
-        for (glm::vec3& point : points) point = placed.position + placed.axes * point;
-        return points;
-    };
-    const auto shown_points = [](const PlacedMesh& placed) {
-        std::vector<glm::vec3> points;
-        points.reserve(placed.mesh->shown_vertices().size());
-        for (const uint32_t vertex : placed.mesh->shown_vertices()) points.push_back(placed.positions[vertex]);
-        return points;
-    };
-    return frame_views(
-        [&](const auto& take) {
-            for (const Action& action : actions) {
-                for (int frame = 0; frame < action.frames; ++frame) {
-                    const Moment moment = action.moment(frame);
-                    for (const PlacedMesh& placed : moment.meshes) {
-                        if (placed.visible) take(shown_points(placed));
-                    }
-                    for (const PlacedVolume& placed : moment.volumes) {
-                        if (placed.visible) take(points_of(placed));
-                    }
-                }
-            }
-        },
-        style);
-}
 
 bool is_steadied(const PlacedVolume& placed) {
     return placed.look.anti_flicker && placed.volume->frames > 1;
@@ -91,7 +59,7 @@ public:
         for (const PlacedMesh& placed : now.moment.meshes) {
             if (placed.visible) meshes.emplace_back(placed, materials_.first_ramp(placed.mesh));
         }
-        tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
+        formats::in_parallel(views_.size(), [&](size_t direction) {
             for (size_t i = 0; i < now.moment.volumes.size(); ++i) {
                 if (!can_steady(before, now, after, i)) continue;
                 hold_flips(before->volumes[direction][i], now.volumes[direction][i], after->volumes[direction][i]);
@@ -105,7 +73,7 @@ public:
 private:
     struct Loaded {
         int frame = -1;
-        DenseGrid voxels;  ///< of its fields, only the velocity
+        VoxelFrame voxels;
         Field field;
     };
 
@@ -117,13 +85,8 @@ private:
         const float pixels = volume.longest_side * material.largest_scale * sheet_.pixels_per_metre;
         const float suited = std::clamp<float>(std::ceil(voxels_a_pixel * pixels - 0.01F), 12, most_chosen_voxels);
         loaded = {};
-        DenseGrid voxels = volume.load(placed.frame, volume.voxels > 0 ? volume.voxels : static_cast<int>(suited));
-        loaded.field = make_field(voxels, material.levels);
-        loaded.voxels = {.size = voxels.size,
-                         .axes = voxels.axes,
-                         .origin = voxels.origin,
-                         .foam = std::move(voxels.foam),
-                         .velocity = std::move(voxels.velocity)};
+        loaded.voxels = volume.load(placed.frame, volume.voxels > 0 ? volume.voxels : static_cast<int>(suited));
+        loaded.field = make_field(loaded.voxels, material.levels);
         loaded.frame = placed.frame;
         return loaded;
     }
@@ -139,7 +102,7 @@ private:
         for (const PlacedVolume& placed : result.moment.volumes) {
             const Loaded& loaded = load(placed);
             const Levels& levels = materials_.volume(placed.volume).levels;
-            tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
+            formats::in_parallel(views_.size(), [&](size_t direction) {
                 result.volumes[direction].push_back(
                     {march_layer(loaded.voxels, loaded.field, levels, placed, views_[direction], style_)});
             });
@@ -153,7 +116,7 @@ private:
         MarchedFrame* now = marched(frame);
         if (now == nullptr) return nullptr;
         const MarchedFrame* after = steadies_ ? marched(frame + 1) : nullptr;
-        tbb::parallel_for(size_t{0}, views_.size(), [&](size_t direction) {
+        formats::in_parallel(views_.size(), [&](size_t direction) {
             for (size_t i = 0; i < now->moment.volumes.size(); ++i) {
                 const PlacedVolume& placed = now->moment.volumes[i];
                 Layer layer = now->volumes[direction][i].layer;
@@ -249,7 +212,7 @@ Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std:
     }
     const Layout layout = lay_out(frames, style);
     const Materials materials(actions, style);
-    const std::vector<View> views = frame_actions(actions, materials, style);
+    const std::vector<View> views = frame_views(actions, materials, style);
 
     Sheet sheet{.frame_size = style.size,
                 .pivot = glm::round(glm::clamp(views[0].pivot_pixel, -1e9F, 1e9F)),

@@ -1,6 +1,7 @@
 // Draws actions into a sprite sheet, on the CPU. The result does not depend on the number of threads.
 #pragma once
 
+#include <filesystem>
 #include <span>
 
 #include "formats/image/image.hpp"
@@ -35,5 +36,11 @@ struct Sheet {
 
 /// `progress` hears the share that is done, and may throw to cancel.
 Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std::function<void(double)>& progress = {});
+
+/// A GIF that plays the actions in turn, with their directions side by side, enlarged by a whole number.
+void write_preview(const std::filesystem::path& path, const Sheet& sheet);
+
+/// Whether the file is laid out as the preview of a sheet with such frames.
+bool is_preview(const std::filesystem::path& path, glm::ivec2 frame_size);
 
 }  // namespace brasa::sprite

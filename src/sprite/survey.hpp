@@ -9,14 +9,14 @@ namespace brasa::sprite {
 /// The resolution at which a volume is surveyed.
 constexpr int survey_voxels = 48;
 
-/// They hold for a whole sequence, so a fire that dies down also looks weaker.
+/// The values that count as full. They hold for a whole sequence, so a fire that dies down also looks weaker.
 struct Levels {
     bool solid = false;
     float full_smoke = 0;  ///< what one of the fullest rays passes through; 0 if there is none
     float full_flame = 0;
     float top_heat = 0;  ///< of a voxel
     float top_flame = 0;
-    float top_foam = 0;  ///< 0 unless it is a solid with foam and no fire
+    float top_foam = 0;  ///< 0 unless it is a liquid with foam
     float top_peak = 1;  ///< of a ray
     float top_glow = 1;
     std::vector<float> heats;  ///< of drawn pixels, sorted
@@ -36,6 +36,6 @@ Levels survey_levels(const Volume& volume);
 std::vector<glm::vec3> survey_extent(const Volume& volume, const Levels& levels);
 
 /// Voxel (i, j, k) is the field's sample (i + 1, j + 1, k + 1).
-Field make_field(const DenseGrid& voxels, const Levels& levels);
+Field make_field(const VoxelFrame& frame, const Levels& levels);
 
 }  // namespace brasa::sprite

@@ -20,7 +20,7 @@ unsigned neighbours_where(glm::ivec2 place, const Test& test) {
 
 constexpr unsigned side_bits = 0b01010101;
 
-/// Whether all of them lie along one side, as around a speck or a nub.
+/// Whether all of them lie along one side, as around a lone pixel or a one-pixel bump.
 bool lie_along_one_side(unsigned bits) {
     return std::ranges::any_of(std::array{0b10000011U, 0b00001110U, 0b00111000U, 0b11100000U},
                                [&](unsigned side) { return (bits & ~side) == 0; });
@@ -32,7 +32,7 @@ const Cell& nearest_side(const Canvas& canvas, glm::ivec2 place) {
 }
 
 bool is_solid(const Cell& cell) {
-    return cell.drawn() && !cell.frayed;
+    return cell.drawn() && !cell.dithered_edge;
 }
 
 /// How far a pixel lies behind the one at its side, beyond what their slopes explain.
@@ -165,8 +165,8 @@ void remove_stray_shades(Canvas& canvas, size_t largest, bool across_ramps) {
         if (!own.drawn()) return;
         const auto alike = [&](glm::ivec2 other) { return canvas.at(other).looks_like(own); };
         const unsigned like_neighbours = neighbours_where(place, alike);
-        const bool is_nub = lie_along_one_side(like_neighbours) && std::popcount(like_neighbours) == 3;
-        if (is_nub) {
+        const bool is_bump = lie_along_one_side(like_neighbours) && std::popcount(like_neighbours) == 3;
+        if (is_bump) {
             const auto [around, count] = commonest_beside(canvas, {&place, 1}, across_ramps);
             if (count == 3) repaint(canvas[place], *around);
         }
@@ -225,8 +225,8 @@ void lay_over(Canvas& canvas, const Canvas& shape, float soft_edge, glm::ivec2 a
         Cell cell = shape.at(place);
         if (!cell.drawn() || !canvas.holds(place) || cell.depth >= canvas[place].depth) return;
         const float cover = soft_edge > 0 ? distance_to_edge(shape, place, soft_edge + 1) / (soft_edge + 1) : 1;
-        cell.frayed = soft_edge > 0;
-        cell.outlined = !cell.frayed || (canvas[place].drawn() && canvas[place].outlined);
+        cell.dithered_edge = soft_edge > 0;
+        cell.outlined = !cell.dithered_edge || (canvas[place].drawn() && canvas[place].outlined);
         // Quarters give the three patterns that artists use.
         const glm::uvec2 phase(place - anchor);
         const int rank = formats::dither_threshold(phase.x & 7U, phase.y & 7U) / 16;

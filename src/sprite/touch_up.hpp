@@ -1,11 +1,12 @@
-// What an artist does by hand once the shapes are blocked in. None of it knows a mesh from a volume.
+// Pixel-art clean-up, lines and compositing, which are the same for meshes and volumes.
 #pragma once
 
 #include "sprite/canvas.hpp"
 
 namespace brasa::sprite {
 
-/// Removes specks and nubs from one shape, and fills its pinholes and nicks. A smaller shape never comes out larger.
+/// Removes lone pixels and one-pixel bumps from a shape, and fills one-pixel holes and notches. A smaller shape never
+/// comes out larger.
 void tidy_silhouette(Canvas& shape);
 
 /// Smooths the borders between bands, and gives each patch of up to `largest` pixels the shade around it. With

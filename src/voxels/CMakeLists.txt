@@ -1,6 +1,7 @@
 add_library(brasa_voxels STATIC
     coarsen.cpp
     fade.cpp
+    frame.cpp
     sequence.cpp
     tiles.cpp)
 target_link_libraries(brasa_voxels PUBLIC brasa_scene)

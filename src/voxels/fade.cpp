@@ -1,6 +1,7 @@
 #include "voxels/fade.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -9,93 +10,122 @@
 namespace brasa::voxels {
 namespace {
 
-Texel blend(Texel from, Texel to, double share) {
-    if (from == to) return from;
-    return glm::packHalf4x16(glm::mix(unpack(from), unpack(to), static_cast<float>(share)));
-}
-
-/// How often each half float occurs in one channel, from the most negative up.
+/// Has a bin for each half float, from the most negative up.
 class Histogram {
 public:
-    static constexpr size_t bins = 1 << 16;
+    static constexpr int bins_a_sign = 40 << 10, bins = 2 * bins_a_sign + 1;
 
-    static uint16_t bin_of(Texel texel, unsigned channel) {
-        const auto bits = static_cast<uint16_t>(texel >> 16 * channel);
-        return bits ^ ((bits & sign) != 0 ? 0xffff : sign);
+    static size_t bin_of(float value) {
+        constexpr int below_least_half = ((127 - 24) << 10) - 1;
+        const auto exponent_and_mantissa = static_cast<int>(std::bit_cast<uint32_t>(std::abs(value)) >> 13U);
+        const int magnitude = std::clamp(exponent_and_mantissa - below_least_half, 0, bins_a_sign);
+        return static_cast<size_t>(bins_a_sign + (value < 0 ? -magnitude : magnitude));
     }
 
-    static float value_of(size_t bin) {
-        return glm::unpackHalf1x16(static_cast<uint16_t>(bin ^ ((bin & sign) != 0 ? sign : 0xffff)));
-    }
-
-    Histogram(std::span<const Block> blocks, unsigned channel) {
-        for (const Block& block : blocks) {
-            for (const Texel texel : block.scalars) ++counts_[bin_of(texel, channel)];
+    explicit Histogram(std::span<const float> values) {
+        for (const float value : values) {
+            Bin& bin = bins_[bin_of(value)];
+            ++bin.count;
+            bin.sum += value;
         }
     }
 
-    [[nodiscard]] uint64_t count(size_t bin) const { return counts_[bin]; }
+    [[nodiscard]] size_t count(size_t bin) const { return bins_[bin].count; }
 
     /// Removes that many of the lowest values, and returns their mean.
-    double take_lowest(uint64_t wanted) {
+    double take_lowest(size_t wanted) {
         double sum = 0;
-        for (uint64_t left = wanted; left > 0;) {
-            while (counts_[lowest_] == 0) ++lowest_;
-            const uint64_t taken = std::min(left, counts_[lowest_]);
-            sum += static_cast<double>(taken) * value_of(lowest_);
-            counts_[lowest_] -= taken;
-            left -= taken;
+        for (size_t left = wanted; left > 0;) {
+            while (taken_ == bins_[lowest_].count) {
+                ++lowest_;
+                taken_ = 0;
+            }
+            const Bin& bin = bins_[lowest_];
+            const size_t count = std::min(left, bin.count - taken_);
+            sum += bin.sum / static_cast<double>(bin.count) * static_cast<double>(count);
+            taken_ += count;
+            left -= count;
         }
         return sum / static_cast<double>(wanted);
     }
 
 private:
-    static constexpr uint16_t sign = 0x8000;
+    struct Bin {
+        size_t count = 0;
+        double sum = 0;
+    };
 
-    std::vector<uint64_t> counts_ = std::vector<uint64_t>(bins);
-    size_t lowest_ = 0;
+    std::vector<Bin> bins_ = std::vector<Bin>(bins);
+    size_t lowest_ = 0, taken_ = 0;  ///< the lowest bin that is not used up, and how many it has given
 };
 
-/// Gives the blend's nth lowest value a mix of the nth lowest values of the two frames. Empty voxels stay empty.
-void match_histograms(std::span<const Block> from, std::span<const Block> to, double share, unsigned channel,
-                      std::span<Block> blended) {
-    Histogram of_from(from, channel);
-    Histogram of_to(to, channel);
-    const Histogram of_blend(blended, channel);
-    std::vector<uint16_t> replacement(Histogram::bins);
-    for (size_t bin = 0; bin < Histogram::bins; ++bin) {
-        const uint64_t count = of_blend.count(bin);
-        if (count == 0) continue;
-        const double value = std::lerp(of_from.take_lowest(count), of_to.take_lowest(count), share);
-        if (Histogram::value_of(bin) != 0) replacement[bin] = glm::packHalf1x16(static_cast<float>(value));
-    }
-    const unsigned shift = 16 * channel;
-    for (Block& block : blended) {
-        for (Texel& texel : block.scalars) {
-            texel = (texel & ~(Texel{0xffff} << shift)) | Texel{replacement[Histogram::bin_of(texel, channel)]}
-                                                              << shift;
+/// `blocks` hold the loop's end, and `start` has blocks in the same places. Voxels that are empty in both stay empty.
+void fade_channel(std::span<Block> blocks, std::span<const Block> start, float share, Channel channel) {
+    std::vector<float> from, to, blend;
+    std::vector<Texel*> texels;
+    for (size_t block = 0; block < blocks.size(); ++block) {
+        for (size_t i = 0; i < blocks[block].scalars.size(); ++i) {
+            const float a = channel_of(blocks[block].scalars[i], channel);
+            const float b = channel_of(start[block].scalars[i], channel);
+            if (a == 0 && b == 0) continue;
+            from.push_back(a);
+            to.push_back(b);
+            blend.push_back(std::lerp(a, b, share));
+            texels.push_back(&blocks[block].scalars[i]);
         }
     }
+    match_histograms(from, to, share, blend);
+    const unsigned shift = 16 * channel;
+    for (size_t i = 0; i < texels.size(); ++i)
+        *texels[i] = (*texels[i] & ~(Texel{0xffff} << shift)) | Texel{glm::packHalf1x16(blend[i])} << shift;
 }
 
-/// Velocity is blended plainly, which keeps it free of divergence where both frames have it.
-void blend_block(const Block& to, double share, Block& block) {
-    for (size_t i = 0; i < block.scalars.size(); ++i) block.scalars[i] = blend(block.scalars[i], to.scalars[i], share);
+/// A plain blend, which keeps the velocity free of divergence where both frames have it.
+void fade_velocity(Block& block, const Block& start, float share) {
     for (size_t i = 0; i < block.cells.size(); ++i) {
         if (block.cells[i] == missing_cell) {
-            block.velocity[i] = to.velocity[i];
-            block.cells[i] = to.cells[i] == missing_cell ? uint8_t{BRASA_WALL_ALL} : to.cells[i];
-        } else if (to.cells[i] != missing_cell) {
-            block.velocity[i] = blend(block.velocity[i], to.velocity[i], share);
-            block.cells[i] |= to.cells[i];
+            block.velocity[i] = start.velocity[i];
+            block.cells[i] = start.cells[i] == missing_cell ? uint8_t{BRASA_WALL_ALL} : start.cells[i];
+        } else if (start.cells[i] != missing_cell) {
+            block.velocity[i] =
+                glm::packHalf4x16(glm::mix(unpack(block.velocity[i]), unpack(start.velocity[i]), share));
+            block.cells[i] |= start.cells[i];
         }
     }
 }
 
 }  // namespace
 
+// With its contrast kept, a blend turns from one frame to the other through a right angle. A constant angular speed
+// makes the smallest steps. It eases in and out, so that the step from the last frame to the first is like any other.
+float fade_share(int index, int length) {
+    constexpr double ease = 0.2;
+    const double time = (index + 0.5) / length, from_end = std::min(time, 1 - time);
+    const double turned = (from_end < ease ? from_end * from_end / (2 * ease) : from_end - ease / 2) / (1 - ease);
+    const double angle = glm::radians(90.0) * (time < 0.5 ? turned : 1 - turned);
+    return static_cast<float>(std::sin(angle) / (std::sin(angle) + std::cos(angle)));
+}
+
+void match_histograms(std::span<const float> end, std::span<const float> start, float share, std::span<float> blend) {
+    Histogram of_end(end), of_start(start);
+    const Histogram of_blend(blend);
+    std::vector<float> matched(Histogram::bins);
+    for (size_t bin = 0; bin < matched.size(); ++bin) {
+        const size_t count = of_blend.count(bin);
+        if (count == 0) continue;
+        matched[bin] = static_cast<float>(std::lerp(of_end.take_lowest(count), of_start.take_lowest(count), share));
+    }
+    for (float& value : blend) value = matched[Histogram::bin_of(value)];
+}
+
+void warm_up_for_loop(scene::Scene& scene) {
+    constexpr float usual_seconds = 2;
+    scene::Node& settings = scene.nodes[scene::Scene::settings_node];
+    if (!settings.gives("warm_up")) std::get<scene::SceneSettings>(settings.record).warm_up = usual_seconds;
+}
+
 VoxelFrame fade_loop(const VoxelFrame& end, const VoxelFrame& start, int index, int length) {
-    const double share = (index + 1) / (length + 1.0);
+    const float share = fade_share(index, length);
     std::map<glm::ivec3, std::pair<Tile, Tile>, decltype(&comes_before)> bricks(comes_before);
     for (const Tile& brick : find_tiles(end.blocks, brick_side)) bricks[brick.first].first = brick;
     for (const Tile& brick : find_tiles(start.blocks, brick_side)) bricks[brick.first].second = brick;
@@ -107,10 +137,11 @@ VoxelFrame fade_loop(const VoxelFrame& end, const VoxelFrame& start, int index, 
         from.push_back(copy_box(both.first, box, end.detail, with_velocity));
         to.push_back(copy_box(both.second, box, end.detail, with_velocity));
     }
-    VoxelFrame faded{end.origin, end.voxel_size, end.detail, from, end.domain, end.channels || start.channels};
-    for (size_t i = 0; i < to.size(); ++i) blend_block(to[i], share, faded.blocks[i]);
+    VoxelFrame faded{end.origin,      end.voxel_size, end.detail,
+                     std::move(from), end.domain,     end.channels || start.channels};
+    for (size_t i = 0; i < to.size(); ++i) fade_velocity(faded.blocks[i], to[i], share);
     for (const Channel channel : {heat, fuel, smoke, flame}) {
-        if (faded.channels[channel]) match_histograms(from, to, share, channel, faded.blocks);
+        if (faded.channels[channel]) fade_channel(faded.blocks, to, share, channel);
     }
     return faded;
 }

@@ -1,6 +1,7 @@
 // One frame of sparse voxels on the host: a gas or a liquid that was read back, a VDB file, or a built-in shape.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <glm/glm.hpp>
 #include <glm/gtc/packing.hpp>
@@ -12,8 +13,15 @@ namespace brasa::voxels {
 /// Four half floats, as the device stores them.
 using Texel = uint64_t;
 
+/// Every half float, by its bits. A lookup is several times as fast as glm's conversion.
+extern const std::array<float, 65536> half_values;
+
+inline float channel_of(Texel texel, unsigned channel) {
+    return half_values[static_cast<uint16_t>(texel >> 16 * channel)];
+}
+
 inline glm::vec4 unpack(Texel texel) {
-    return glm::unpackHalf4x16(texel);
+    return {channel_of(texel, 0), channel_of(texel, 1), channel_of(texel, 2), channel_of(texel, 3)};
 }
 
 /// The components of a scalar texel. In a liquid, smoke is over 0.5 inside the surface, and flame is foam.
@@ -65,14 +73,16 @@ struct Block {
 };
 
 struct VoxelFrame {
-    glm::dvec3 origin{};        ///< the low corner of voxel (0, 0, 0); the same in every frame
+    glm::dvec3 origin{};        ///< the low corner of voxel (0, 0, 0); the same in every frame of a simulation
     float voxel_size = 1;       ///< of a velocity voxel
     int detail = 1;             ///< scalar voxels along each side of a velocity voxel
     std::vector<Block> blocks;  ///< none overlap; a simulation's are sorted by z, y and x
     Box domain;                 ///< a simulation's box, in velocity voxels; very wide where it has none
-    glm::bvec4 channels{true};  ///< by Channel: those that the source has. The others hold zeros
+    glm::bvec4 channels{true};  ///< by Channel: those that the source has. The others are to be ignored
+    glm::mat3 axes{1};          ///< a voxel's edges, in units of `voxel_size`. Only a file's are rotated or stretched
 
     [[nodiscard]] double scalar_voxel_size() const { return voxel_size / static_cast<float>(detail); }
+    [[nodiscard]] glm::mat3 voxel_edges() const { return axes * voxel_size; }
     [[nodiscard]] bool has_velocity() const { return !blocks.empty() && !blocks.front().velocity.empty(); }
 
     bool operator==(const VoxelFrame&) const = default;
@@ -90,5 +100,9 @@ void for_each_filled(Frame& frame, const Visit& visit) {
                        });
     }
 }
+
+/// Averages cubes of `factor` scalar voxels, over all of `box`, into a frame of one block at detail 1. The block starts
+/// at voxel (0, 0, 0), and its velocity is at the voxels' centres. Empty voxels count as still.
+VoxelFrame downsample(const VoxelFrame& frame, const Box& box, int factor);
 
 }  // namespace brasa::voxels

@@ -17,10 +17,7 @@ void Sequence::view_tiles(int index, const TileViewer& viewer) const {
         fields[channel].resize(own->blocks.size() * BRASA_TILE_VOXELS);
         float* value = fields[channel].data();
         for (const Block& block : own->blocks) {
-            for (const Texel texel : block.scalars) {
-                const auto bits = static_cast<uint16_t>(texel >> 16U * channel);
-                *value++ = bits == 0 ? 0 : glm::unpackHalf1x16(bits);
-            }
+            for (const Texel texel : block.scalars) *value++ = channel_of(texel, channel);
         }
         return fields[channel].data();
     };

@@ -4,6 +4,7 @@
 #include "cli/program.hpp"
 #include "formats/image/png.hpp"
 #include "support/vdb_reader.hpp"
+#include "voxels/fade.hpp"
 
 namespace brasa::test {
 namespace {
@@ -182,12 +183,15 @@ emitter.burner = { shape = "box", size = [0.6, 0.15, 0.6], position = [0, 0.15, 
     }
     EXPECT_GT(distance_between(plain[count - 1], plain[0]), 1.3 * largest_step) << "a cut would not show";
     for (size_t i = 0; i < count; ++i) {
-        EXPECT_LE(distance_between(loop[(i + count - 1) % count], loop[i]), largest_step) << "into file " << i + 1;
+        // Inside the fade, its own change adds to the gas's. The seam gets no such room.
+        const double room = i > 0 && i < fade ? 1.05 : 1;
+        EXPECT_LE(distance_between(loop[(i + count - 1) % count], loop[i]), room * largest_step)
+            << "into file " << i + 1;
         EXPECT_TRUE(i < fade || loop[i].voxels == plain[i].voxels);
     }
 
     for (size_t i = 0; i < fade; ++i) {
-        const float share = static_cast<float>(i + 1) / (fade + 1);
+        const float share = voxels::fade_share(static_cast<int>(i), fade);
         const double usual = std::lerp(contrast_of(plain[count + i]), contrast_of(plain[i]), share);
         EXPECT_NEAR(contrast_of(loop[i]) / usual, 1, 0.15) << "file " << i + 1;
         const double strength =

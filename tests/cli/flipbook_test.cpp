@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
-#include "formats/image/exr.hpp"
 #include "formats/image/png.hpp"
+#include "support/exr.hpp"
 
 namespace brasa::test {
 namespace {
@@ -95,7 +95,7 @@ TEST_F(FlipbookCommand, WritesExrAPreviewAndAGodotSceneUnderAnyName) {
     const std::string name = "año \"1\"";
     succeed(flipbook({"-o", name + ".EXR", "--tile", "32", "--engine", "Godot", "--motion", "--preview", "p.gif",
                       "--preview-speed", "1"}));
-    EXPECT_EQ(formats::read_exr(folder() / (name + "_motion.EXR")).height, 64);
+    EXPECT_EQ(read_exr(folder() / (name + "_motion.EXR")).height, 64);
     EXPECT_EQ(json(name + ".json")["textures"]["colour"]["file"], name + ".EXR");
     EXPECT_EQ(json(name + ".json")["motion_y"], "down");
     EXPECT_THAT(read_file(folder() / (name + ".tscn")), HasSubstr(R"(path="año \"1\"_motion.EXR" id="motion"])"));

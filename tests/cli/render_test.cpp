@@ -6,8 +6,8 @@
 #include <glm/gtc/packing.hpp>
 
 #include "cli/program.hpp"
-#include "formats/image/exr.hpp"
 #include "formats/image/png.hpp"
+#include "support/exr.hpp"
 
 namespace brasa::test {
 namespace {
@@ -57,7 +57,7 @@ target = { keys = [[0, [0, 0.5, 0]], [0.15, [0.9, 0.5, 0]]] })");
     succeed({"render", "tiny.toml", "-o", "#.exr", "--set", "render.background=transparent", "--set",
              "render.floor=false"});
     for (int frame = 1; frame <= 3; ++frame) {
-        const formats::ImageHalf image = formats::read_exr(folder() / (std::to_string(frame) + ".exr"));
+        const formats::ImageHalf image = read_exr(folder() / (std::to_string(frame) + ".exr"));
         EXPECT_NEAR(centre_of_light(image), 0.5 - 0.1 * frame, 0.03);  // the picture is 3 m wide
         EXPECT_LT(glm::unpackHalf1x16(image.rgba[3]), 0.01);
     }

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
-#include "formats/image/exr.hpp"
+#include "support/exr.hpp"
 #include "support/vdb_writer.hpp"
 
 namespace brasa::test {
@@ -41,7 +41,7 @@ struct Shown {
 };
 
 Shown shown_in(const std::filesystem::path& path) {
-    const formats::ImageHalf image = formats::read_exr(path);
+    const formats::ImageHalf image = read_exr(path);
     const glm::vec2 size(image.width, image.height);
     Shown shown;
     for (size_t i = 0; i < image.rgba.size() / 4; ++i) {
@@ -119,7 +119,7 @@ TEST_F(Cli, ASequenceOfSlabsIsPlacedAndObeysBeerLambert) {
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("density from \"density\"; up is z"), HasSubstr("--set a_9.up="),
                                    HasSubstr("2 frames in")));
     for (const auto& [file, depth] : {std::pair{"1.exr", 0.9}, {"2.exr", 1.1}}) {
-        EXPECT_NEAR(1 - pixel(formats::read_exr(folder() / file), 20, 12).a, std::exp(-depth), 0.01 * std::exp(-depth));
+        EXPECT_NEAR(1 - pixel(read_exr(folder() / file), 20, 12).a, std::exp(-depth), 0.01 * std::exp(-depth));
         const Shown shown = shown_in(folder() / file);
         EXPECT_EQ(shown.low * 32.0F, glm::vec2(16, 11));
         EXPECT_EQ(shown.high * 32.0F, glm::vec2(24, 13));

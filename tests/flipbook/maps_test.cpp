@@ -204,7 +204,7 @@ TEST(FlipbookColour, FaintMistOfAnotherColourGivesAnEdgeNoRim) {
     for (const int edge : {16, 17, 18, 19}) {
         flipbook::Plane picture({64, 8});
         for (int i = 0; i < 64 * 8; ++i) picture.pixels[i] = i % 64 < edge ? water : mist;
-        const flipbook::Plane straight = flipbook::extended(picture, 1e-4F);
+        const flipbook::Plane straight = flipbook::dilated(picture, 1e-4F);
         const vec4 filtered = straight.sample({edge, 4});
         EXPECT_NEAR(filtered.r * filtered.a, (water.r + mist.r) / 2, 0.02) << edge;
         EXPECT_NEAR(straight.at(edge - 1, 4).g, 0.2, 0.001) << edge;

@@ -15,6 +15,7 @@
 #include "formats/image/jpeg.hpp"
 #include "formats/image/palette.hpp"
 #include "formats/image/png.hpp"
+#include "support/exr.hpp"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
 
@@ -170,7 +171,7 @@ TEST(Exr, KeepsLightAboveOneAndLightWithoutAlpha) {
         image.rgba.push_back(glm::packHalf1x16(value));
     }
     write_exr(folder / "a.exr", image);
-    EXPECT_EQ(read_exr(folder / "a.exr").rgba, image.rgba);
+    EXPECT_EQ(test::read_exr(folder / "a.exr").rgba, image.rgba);
     SKIP_WITHOUT_FFMPEG();
     const std::string bytes = decode(folder / "a.exr", "gbrapf32le");
     std::array<float, 16> planes{};
@@ -184,7 +185,6 @@ TEST(Images, BadOnesAreErrors) {
     EXPECT_THAT(error_of([&] { write_png(folder / "a.png", {2, 2, {1}}); }), HasSubstr("2x2 pixels has 1 values"));
     EXPECT_THAT(error_of([&] { write_exr(folder / "a.exr", {}); }), HasSubstr("0x0 pixels"));
     EXPECT_THAT(error_of([&] { read_png(folder.write("b.png", "text, not a picture")); }), HasSubstr("b.png"));
-    EXPECT_THAT(error_of([&] { read_exr(folder.write("b.exr", "text, not a picture")); }), HasSubstr("b.exr"));
 }
 
 TEST(Images, AFullDiskKeepsTheOlderFile) {

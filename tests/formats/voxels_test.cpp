@@ -42,13 +42,38 @@ TEST(LoopFade, KeepsTheContrastOfUnrelatedFrames) {
     EXPECT_FALSE(middle.has_velocity());
 }
 
-TEST(LoopFade, PassesEvenlyBetweenTheTotalsOfFramesInOtherPlaces) {
+TEST(LoopFade, PassesBetweenTheTotalsOfFramesInOtherPlaces) {
     const auto ramp = [](ivec3 voxel) { return static_cast<float>(voxel.x + 20) / 32; };
     const VoxelFrame end = smoke_in({ivec3(-18), ivec3(2)}, 1, ramp), start = smoke_in({ivec3(-3), ivec3(20)}, 1, ramp);
     for (int index = 0; index < 3; ++index) {
-        const double wanted = std::lerp(sum_of(end), sum_of(start), (index + 1) / 4.0);
+        const double wanted = std::lerp(sum_of(end), sum_of(start), double{fade_share(index, 3)});
         EXPECT_NEAR(sum_of(fade_loop(end, start, index, 3)) / wanted, 1, 0.001);
     }
+}
+
+TEST(LoopFade, RisesSymmetricallyAndEasesInAndOut) {
+    for (int index = 0; index < 15; ++index) {
+        EXPECT_LT(fade_share(index, 16), fade_share(index + 1, 16));
+        EXPECT_NEAR(fade_share(index, 16) + fade_share(15 - index, 16), 1, 1e-6);
+    }
+    EXPECT_LT(fade_share(0, 16), 0.01);
+    EXPECT_EQ(fade_share(0, 1), 0.5);
+}
+
+TEST(LoopFade, GivesEachRankAMixOfTheFramesOwnValues) {
+    std::array blend{3.F, -7.F, 1e-3F, 3.F};
+    match_histograms(std::array{8.F, 0.F, -4.F, 4.F}, std::array{0.F, 400.F, 0.F, 40.F}, 0.25F, blend);
+    // The ranks are -3, 0, 13 and 106. Equal values share theirs.
+    EXPECT_THAT(blend, testing::ElementsAre(59.5, -3, 0, 59.5));
+}
+
+TEST(Downsample, KeepsTheSmokesIntegralAndPlace) {
+    const VoxelFrame fine = smoke_in({ivec3(-4), ivec3(5)}, 2, [](ivec3 voxel) { return voxel.x == -5 ? 27.F : 0.F; });
+    const VoxelFrame coarse = downsample(fine, {ivec3(-8), ivec3(10)}, 3);
+    EXPECT_EQ(coarse.voxel_size, 1.5);
+    EXPECT_EQ(27 * sum_of(coarse), sum_of(fine));
+    for_each_filled(coarse,
+                    [&](const ivec3& voxel, Texel /*texel*/) { EXPECT_EQ(coarse.origin.x + 1.5 * voxel.x, -3); });
 }
 
 // A smoothstep hides half of its width. The band is 5 of the gas's own voxels, whatever voxels the frame has.

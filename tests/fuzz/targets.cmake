@@ -8,9 +8,9 @@ find_package(tomlplusplus REQUIRED)
 set(fuzz_targets palette volume_spec toml_editor obj gltf)
 set(fuzz_sources
     os/atomic_file os/read_file
-    formats/checksum formats/image/jpeg formats/image/palette formats/image/png
+    formats/checksum formats/frame_name formats/image/jpeg formats/image/palette formats/image/png
     formats/model/gltf formats/model/gltf_appearance formats/model/gltf_file formats/model/model formats/model/obj
-    formats/model/obj_appearance formats/model/polygon
+    formats/model/polygon formats/model/pose
     scene/names scene/text scene/toml_editor scene/toml_reader scene/value
     export/sheet/volume_spec)
 list(TRANSFORM fuzz_sources REPLACE ".+" "${CMAKE_CURRENT_LIST_DIR}/../../src/\\0.cpp")

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "export/metadata.hpp"
 #include "sprite/rig.hpp"
-#include "sprite/sheet_files.hpp"
 
 namespace brasa::sprite {
 namespace {
@@ -43,8 +43,8 @@ using Files = test::SheetTest;
 TEST_F(Files, FindEachFrameOfARowThatIsTooLongForOneLine) {
     const Sheet sheet = draw({.subject = figure(), .size = 16, .frames = 17}, {"sprite.width=1024"});
     EXPECT_LE(sheet.image.width, 16384);
-    const nlohmann::json data = nlohmann::json::parse(aseprite_json(sheet, "a.png"));
-    const std::string godot = godot_sprite_frames(sheet, "a.png");
+    const nlohmann::json data = nlohmann::json::parse(exports::aseprite_json(sheet, "a.png"));
+    const std::string godot = exports::godot_sprite_frames(sheet, "a.png");
     ASSERT_EQ(data["frames"].size(), 18);
     std::set<std::pair<int, int>> corners;
     for (int i = 0; i < 18; ++i) {

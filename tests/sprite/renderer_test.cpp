@@ -1,7 +1,6 @@
 // src/sprite on its own.
 #include <hwy/targets.h>
 
-#include <numeric>
 #include <random>
 
 #include "bench/scalar_march.hpp"
@@ -47,13 +46,7 @@ TEST(Ramps, TakeTheirOwnColoursFromAPaletteThatHasThem) {
 }
 
 Field field_of(glm::ivec3 size, const std::function<glm::vec2(glm::ivec3)>& matter_and_heat) {
-    DenseGrid voxels{.size = size};
-    voxels.for_each([&](const glm::ivec3& voxel, size_t) {
-        const glm::vec2 values = matter_and_heat(voxel);
-        voxels.smoke.push_back(values.x);
-        voxels.heat.push_back(values.y);
-    });
-    return make_field(voxels, {.full_smoke = 1, .top_heat = 1});
+    return make_field(test::dense_frame(size, 1, matter_and_heat), {.full_smoke = 1, .top_heat = 1});
 }
 
 TEST(March, PassesThroughASlabAsGeometrySays) {
@@ -123,7 +116,7 @@ std::vector<std::string> text_of(const Canvas& canvas) {
 
 using Picture = std::vector<std::string>;
 
-TEST(TouchUp, RemovesSpecksAndNubsAndFillsHolesAndNicks) {
+TEST(TouchUp, RemovesLonePixelsAndBumpsAndFillsHolesAndNotches) {
     Canvas canvas = canvas_of({"...2....2", ".22222...", ".2.222...", ".2222....", ".22222..."});
     tidy_silhouette(canvas);
     EXPECT_EQ(text_of(canvas), (Picture{".........", ".22222...", ".22222...", ".22222...", ".22222..."}));
@@ -183,14 +176,11 @@ TEST(AntiFlicker, HoldsAPixelThatWaversAndFollowsTheFlowInAnyUnit) {
 
 TEST(Dissolve, LeavesTheStartAloneAndNearlyNothingAtTheEnd) {
     const auto block = [](int, int) {
-        return DenseGrid{.size = glm::ivec3(24), .smoke = std::vector<float>(24 * 24 * 24, 1)};
+        return test::dense_frame(glm::ivec3(24), 1, [](glm::ivec3) { return glm::vec2(1, 0); });
     };
     const Volume volume = dissolving({.frames = 20, .load = block, .longest_side = 24});
-    std::vector<double> shares;
-    for (int frame = 0; frame < 20; ++frame) {
-        const std::vector<float> smoke = volume.load(frame, 24).smoke;
-        shares.push_back(std::accumulate(smoke.begin(), smoke.end(), 0.0) / static_cast<double>(smoke.size()));
-    }
+    std::vector<double> shares(20);
+    for (int frame = 0; frame < 20; ++frame) shares[frame] = test::amount_of(volume.load(frame, 24)) / (24 * 24 * 24);
     EXPECT_GT(shares.front(), 0.85);
     EXPECT_LT(shares.back(), 0.08);
     EXPECT_TRUE(std::ranges::is_sorted(shares, std::greater()));

@@ -3,7 +3,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "export/sheet/assets.hpp"
-#include "export/sheet/script.hpp"
+#include "export/sheet/builder.hpp"
 #include "formats/vdb/vdb.hpp"
 #include "support/device.hpp"
 #include "voxels/frame.hpp"
@@ -60,6 +60,21 @@ glm::ivec4 Frame::box(const std::function<bool(Rgb)>& test) const {
     return {low, high};
 }
 
+voxels::VoxelFrame dense_frame(glm::ivec3 size, float voxel_size, const std::function<glm::vec2(glm::ivec3)>& values) {
+    voxels::Block block{.size = size};
+    voxels::for_each_voxel({}, size, [&](const glm::ivec3& voxel) {
+        const glm::vec2 own = values(voxel);
+        block.scalars.push_back(glm::packHalf4x16({own.y, 0, own.x, 0}));
+    });
+    return {.voxel_size = voxel_size, .blocks = {block}};
+}
+
+double amount_of(const voxels::VoxelFrame& frame) {
+    double sum = 0;
+    for (const voxels::Texel texel : frame.blocks.at(0).scalars) sum += voxels::channel_of(texel, voxels::smoke);
+    return sum * glm::determinant(frame.voxel_edges());
+}
+
 bool is_green(Rgb colour) {
     return colour[1] > colour[0] + 10 && colour[1] > colour[2] + 10;
 }
@@ -74,9 +89,9 @@ bool is_blue(Rgb colour) {
 
 sprite::Sheet SheetTest::draw(const sheet::SheetFlags& flags, const std::vector<std::string>& overrides) {
     const scene::Scene scene = sheet::read_sprite_scene(sheet::source_for(flags), overrides);
-    sheet::Script script(scene);
-    return sprite::draw_sheet(script.actions(script.needs_device() ? &device() : nullptr, [](double) {}),
-                              script.style());
+    sheet::Builder builder(scene);
+    return sprite::draw_sheet(builder.actions(builder.needs_device() ? &device() : nullptr, [](double) {}),
+                              builder.style());
 }
 
 std::string SheetTest::scene(std::string_view tables) const {

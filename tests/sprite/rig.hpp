@@ -30,6 +30,12 @@ struct Frame {
     [[nodiscard]] glm::ivec4 box(const std::function<bool(Rgb)>& test = {}) const;
 };
 
+/// A frame as sprite::Volume::load gives it. `values(voxel)` is the smoke and the heat.
+voxels::VoxelFrame dense_frame(glm::ivec3 size, float voxel_size, const std::function<glm::vec2(glm::ivec3)>& values);
+
+/// The smoke's integral, in the volume's own space.
+double amount_of(const voxels::VoxelFrame& frame);
+
 // Which ramp a colour is from.
 bool is_green(Rgb colour);
 bool is_warm(Rgb colour);

@@ -133,7 +133,7 @@ TEST(FineVolumes, AreAskedForOneOrTwoVoxelsAPixel) {
     int asked = 0;
     sprite::Volume volume{.load = [&](int, int voxels) {
         asked = voxels;
-        return sprite::DenseGrid{.size = glm::ivec3(8), .axes = glm::mat3(0.125), .smoke = std::vector<float>(512, 1)};
+        return dense_frame(glm::ivec3(8), 0.125, [](glm::ivec3) { return glm::vec2(1, 0); });
     }};
     const sprite::Action action{.moment = [&](int) { return sprite::Moment{.volumes = {{&volume}}}; }};
     for (const int size : {32, 64}) {
@@ -150,18 +150,16 @@ TEST_F(Volumes, AFileIsFilteredDownAndKeepsItsAmount) {
     const scene::Scene loaded = sheet::read_sprite_scene(sheet::source_for({ball}), {});
     const sprite::Volume source = sheet::volume_of(loaded.nodes[loaded.volumes().at(0)]);
     for (const int count : {5, 48}) {
-        const sprite::DenseGrid voxels = source.load(0, count);
-        EXPECT_LE(std::max({voxels.size.x, voxels.size.y, voxels.size.z}), std::min(count + 2, 24));
-        const double amount =
-            std::accumulate(voxels.smoke.begin(), voxels.smoke.end(), 0.0) * glm::determinant(voxels.axes);
-        EXPECT_NEAR(amount, 4.1888 * std::pow(7.0 / 16, 3), 0.01) << count;
+        const voxels::VoxelFrame frame = source.load(0, count);
+        const glm::ivec3 size = frame.blocks.at(0).size;
+        EXPECT_LE(std::max({size.x, size.y, size.z}), std::min(count + 2, 24));
+        EXPECT_NEAR(amount_of(frame), 4.1888 * std::pow(7.0 / 16, 3), 0.01) << count;
     }
 }
 
 TEST(FlatVolumes, ShowFromAbove) {
     const sprite::Volume fog{.load = [](int, int) {
-        return sprite::DenseGrid{
-            .size = {48, 1, 48}, .axes = glm::mat3(1.F / 48), .smoke = std::vector<float>(48 * 48, 0.01F)};
+        return dense_frame({48, 1, 48}, 1.F / 48, [](glm::ivec3) { return glm::vec2(0.01, 0); });
     }};
     const sprite::Action action{.moment = [&](int) { return sprite::Moment{.volumes = {{&fog}}}; }};
     const Sheet sheet = sprite::draw_sheet({&action, 1}, {.pitch = 30, .pixels_per_metre = 24, .outline = false});

@@ -1,21 +1,13 @@
 # From a scene to the textures of a flipbook.
-find_package(TBB CONFIG REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 add_library(brasa_flipbook STATIC
     capture.cpp
     contact_sheet.cpp
-    encoding.cpp
-    files.cpp
     flipbook.cpp
     flow.cpp
     frame_renderer.cpp
-    godot.cpp
     lighting.cpp
     loop.cpp
-    material.cpp
     packing.cpp
-    parallel.cpp
     plan.cpp
     plane.cpp
     playback.cpp
@@ -24,7 +16,7 @@ add_library(brasa_flipbook STATIC
     variations.cpp
     viewpoint.cpp)
 target_include_directories(brasa_flipbook PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(brasa_flipbook PUBLIC brasa_export PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
+target_link_libraries(brasa_flipbook PUBLIC brasa_stage)
 brasa_add_kernels(brasa_flipbook flipbook
     add_to_layer.comp add_velocity.comp find_seen_bounds.comp march_surface.comp survey_view.comp)
 

@@ -1,8 +1,8 @@
 #include "export/flipbook/capture.hpp"
 
 #include <cmath>
-
-#include "export/flipbook/encoding.hpp"
+#include <cstring>
+#include "voxels/frame.hpp"
 
 namespace brasa::flipbook {
 namespace {
@@ -46,10 +46,9 @@ Plane resample(const Capture& capture, Layer layer, const Window& window, glm::i
         const uint16_t* halves = &capture.layers[layer][4 * row.size() * rows[y].first];
         for (const float share : rows[y].shares) {
             for (glm::vec4& sum : row) {
-                if ((halves[0] | halves[1] | halves[2] | halves[3]) != 0) {
-                    sum += share * glm::vec4(from_half(halves[0]), from_half(halves[1]), from_half(halves[2]),
-                                             from_half(halves[3]));
-                }
+                voxels::Texel texel = 0;
+                std::memcpy(&texel, halves, sizeof texel);
+                if (texel != 0) sum += share * voxels::unpack(texel);
                 halves += 4;
             }
         }

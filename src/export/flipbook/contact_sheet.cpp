@@ -1,12 +1,10 @@
-#include "export/flipbook/contact_sheet.hpp"
-
 #include <fmt/format.h>
 #include <stb/stb_easy_font.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "export/flipbook/paste.hpp"
+#include "export/flipbook/variations.hpp"
 
 namespace brasa::flipbook {
 namespace {
@@ -56,8 +54,8 @@ void ContactSheet::add(const Variation& variation, const Flipbook& book) {
     const int shown = std::min(frames_shown, book.frames);
     for (int i = 0; i < shown; ++i) {
         const int frame = (2 * i + 1) * book.frames / (2 * shown);
-        paste(play(book, {.frame = static_cast<float>(frame), .relights = false}, size),
-              {gap + i * (size.x + gap), gap + line_height}, strip);
+        paste(play(book, {.frame = static_cast<float>(frame), .relights = false}, size), gap + i * (size.x + gap),
+              gap + line_height, strip);
     }
     strips_.push_back(std::move(strip));
 }
@@ -68,7 +66,7 @@ formats::Image8 ContactSheet::picture() const {
     const int columns = std::max(static_cast<int>(std::lround(std::sqrt(1.2 * count * strip.y / strip.x))), 1);
     const int rows = (count + columns - 1) / columns;
     formats::Image8 sheet = blank(strip * glm::ivec2(columns, rows));
-    for (int i = 0; i < count; ++i) paste(strips_[i], strip * glm::ivec2(i / rows, i % rows), sheet);
+    for (int i = 0; i < count; ++i) paste(strips_[i], i / rows * strip.x, i % rows * strip.y, sheet);
     return sheet;
 }
 

@@ -8,7 +8,6 @@
 #include "export/flipbook/frame_renderer.hpp"
 #include "export/flipbook/lighting.hpp"
 #include "export/flipbook/loop.hpp"
-#include "export/flipbook/parallel.hpp"
 #include "export/flipbook/textures.hpp"
 
 namespace brasa::flipbook {
@@ -82,6 +81,8 @@ glm::vec2 room_around(int x, int y, glm::ivec2 size) {
     return glm::vec2(glm::min(glm::ivec2(x, y), size - 1 - glm::ivec2(x, y))) + 0.5F;
 }
 
+/// Keeps a gutter between tiles, for texture filtering. A gas's `edge_fade` is the renderer's, and is in the tile
+/// already.
 void clear_border(const Plan& plan, Tile& tile) {
     if (plan.border == 0) return;
     const glm::vec2 from(static_cast<float>(plan.border));
@@ -97,7 +98,7 @@ void clear_border(const Plan& plan, Tile& tile) {
     }
 }
 
-/// An engine moves a frame by its one vector both forward and back, so that is fitted to both its neighbours.
+/// An engine uses a frame's vectors both forward and backward, so they are fitted to both of its neighbours.
 void find_motion(const Plan& plan, std::vector<Tile>& tiles, const host::Progress& progress) {
     std::vector<Pyramid> pictures(tiles.size());
     in_parallel(tiles.size(), [&](size_t i) { pictures[i] = pyramid_of(tiles[i][colour_layer]); });

@@ -90,20 +90,12 @@ struct Flipbook {
     [[nodiscard]] const Texture* find(std::string_view name) const;
 };
 
-/// Throws at once what make_flipbook() would think of these options. It needs no device.
+/// Throws if make_flipbook() would refuse these options. It needs no device.
 void check_options(const scene::Scene& scene, const Options& options);
 
 /// Simulates the scene once, in a context of its own. `progress` runs on the calling thread, and may throw to cancel.
 Flipbook make_flipbook(host::Device& device, const scene::Scene& scene, const Options& options,
                        const host::Progress& progress);
-
-// ---- File names ----
-
-/// ("a.png", "motion") gives "a_motion.png".
-std::filesystem::path with_suffix(const std::filesystem::path& path, const std::string& suffix);
-
-/// Format::png or Format::exr, by the name's ending. Throws for any other.
-Format format_of(const std::filesystem::path& path);
 
 // ---- Playing one as an engine would, with shaders/flipbook.glsl. It needs no device. ----
 

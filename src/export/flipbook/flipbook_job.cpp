@@ -1,11 +1,13 @@
 // The job that writes a flipbook, or one for each variation and a contact sheet.
+#include <deque>
 #include <map>
 
-#include "export/flipbook/contact_sheet.hpp"
-#include "export/flipbook/files.hpp"
-#include "export/flipbook/material.hpp"
-#include "export/job_run.hpp"
+#include "export/flipbook/packing.hpp"
+#include "export/metadata.hpp"
+#include "export/side_files.hpp"
 #include "formats/checksum.hpp"
+#include "formats/frame_name.hpp"
+#include "formats/image/exr.hpp"
 #include "formats/image/png.hpp"
 #include "host/catalogue.hpp"
 #include "os/atomic_file.hpp"
@@ -22,10 +24,22 @@ struct Target {
     fs::path preview;  ///< or empty
 };
 
+/// ("a.png", "motion") gives "a_motion.png".
+fs::path with_suffix(const fs::path& path, const std::string& suffix) {
+    return fs::path(path).replace_filename(path.stem().string() + '_' + suffix + path.extension().string());
+}
+
 FlipbookOptions checked(FlipbookOptions options, const fs::path& output) {
     const bool is_playable = options.preview_speed >= 0.01 && options.preview_speed <= 100;
     if (!is_playable) fail(BRASA_ERROR_ARGUMENT, "--preview-speed is {}, not from 0.01 to 100", options.preview_speed);
-    if (flipbook::format_of(output) == flipbook::Format::exr) options.textures.format = flipbook::Format::exr;
+    const std::string type = formats::extension_of(output);
+    if (type != ".png" && type != ".exr")
+        os::fail_to_write(output, "a flipbook's name must end in .png or .exr; --preview adds a .gif or an .mp4");
+    if (formats::has_frame_number(output))
+        os::fail_to_write(output, "# stands for a frame number, but a flipbook holds every frame");
+    if (type == ".png" && options.textures.format == flipbook::Format::exr)
+        os::fail_to_write(output, "the flipbook was made for .exr");
+    if (type == ".exr") options.textures.format = flipbook::Format::exr;
     return options;
 }
 
@@ -33,7 +47,7 @@ Target open_target(const Job& job, const FlipbookOptions& options, const flipboo
     std::vector<std::string> overrides = job.overrides;
     overrides.insert(overrides.end(), variation.overrides.begin(), variation.overrides.end());
     const auto numbered = [&](const fs::path& path) {
-        return path.empty() || variation.name.empty() ? path : flipbook::with_suffix(path, variation.name);
+        return path.empty() || variation.name.empty() ? path : with_suffix(path, variation.name);
     };
     Target target{host::open_scene(job.source, overrides, host::Needs::gas_or_volume), numbered(job.output),
                   numbered(options.preview)};
@@ -41,20 +55,69 @@ Target open_target(const Job& job, const FlipbookOptions& options, const flipboo
     return target;
 }
 
-/// A variation's preview has a name that the user never gave.
+/// A variation's preview is a side file, since the user did not give its numbered name.
 bool has_side_preview(const Target& target, const FlipbookOptions& options) {
     return target.preview != options.preview;
 }
 
+/// The textures' paths, and then the JSON's. `path` is the colour's.
+std::vector<fs::path> paths_for(const fs::path& path, const flipbook::Options& options) {
+    std::vector<fs::path> paths;
+    for (const flipbook::Packing& packing : packings_for(options))
+        paths.push_back(paths.empty() ? path : with_suffix(path, packing.name));
+    paths.push_back(fs::path(path).replace_extension(".json"));
+    return paths;
+}
+
+/// The shader and the scene.
+std::array<fs::path, 2> godot_paths_for(const fs::path& path) {
+    return {fs::path(path).replace_extension(".gdshader"), fs::path(path).replace_extension(".tscn")};
+}
+
+std::string encode(const fs::path& path, const flipbook::Texture& texture) {
+    if (texture.encoding == flipbook::Encoding::half) return formats::encode_exr(path, texture.image);
+    const auto& [red, green, blue, alpha] = texture.channels;
+    const bool is_grey = green == red && blue == red && alpha == "1";
+    return formats::encode_png(
+        path, texture.image,
+        {.bits = bits_of(texture.encoding), .is_srgb = is_srgb(texture.encoding), .is_grey = is_grey});
+}
+
+/// No older texture or JSON is replaced until all the new ones are ready.
+void write_files(const fs::path& path, const flipbook::Flipbook& book, SideFiles& output) {
+    const std::vector<fs::path> paths = paths_for(path, book.options);
+    std::deque<os::AtomicFile> files;
+    std::vector<std::string> names;
+    for (const fs::path& own : paths) {
+        files.emplace_back(own);
+        names.push_back(own.filename().string());
+    }
+    const size_t count = book.textures.size();
+    formats::in_parallel(count, [&](size_t i) { files[i].write(encode(paths[i], book.textures[i])); });
+    const auto textures = std::span<const std::string>(names).first(count);
+    files[count].write(flipbook_json(book, textures));
+    output.write(paths, [&] {
+        for (os::AtomicFile& file : files) file.commit();
+    });
+    if (book.options.engine != flipbook::Engine::godot) return;
+    const auto [shader, scene] = godot_paths_for(path);
+    output.write_editable(shader, godot_shader());
+    output.write_editable(scene, godot_scene(book, textures, shader.filename().string()));
+}
+
+/// Throws now what writing the target would throw after long work.
 void reserve_files(const Target& target, const FlipbookOptions& options, const host::Inputs& inputs, SideFiles& files) {
-    flipbook::reserve_files(target.path, options.textures, files);
+    for (const fs::path& file : paths_for(target.path, options.textures)) files.reserve(file);
+    if (options.textures.engine == flipbook::Engine::godot) {
+        for (const fs::path& file : godot_paths_for(target.path)) files.reserve_editable(file);
+    }
     if (target.preview.empty()) return;
     inputs.protect(target.preview);
     flipbook::check_preview(target.preview, options.textures);
     if (has_side_preview(target, options)) files.reserve(target.preview);
 }
 
-/// It takes the job from the share `from` to `until`.
+/// The job's progress runs from `from` to `until` meanwhile.
 flipbook::Flipbook write_target(JobRun& run, const Target& target, const FlipbookOptions& options, SideFiles& files,
                                 double from, double until) {
     const double baked = target.preview.empty() ? until : std::lerp(from, until, 0.9);
@@ -62,8 +125,7 @@ flipbook::Flipbook write_target(JobRun& run, const Target& target, const Flipboo
     flipbook::Flipbook book = flipbook::make_flipbook(
         device, target.scene, options.textures, run.begin("Baking " + target.path.filename().string(), from, baked));
     for (const std::string& warning : book.warnings) run.warn(fmt::format("{}: {}", target.scene.label, warning));
-    flipbook::write_files(target.path, book, files);
-    run.warn(files.take_warnings());
+    write_files(target.path, book, files);
     const std::vector<std::string> written = files.take_written();
     run.wrote(target.path,
               fmt::format(" and {} more: {} at {:.4g} fps, in {}x{} tiles of {:.3g} x {:.3g} m,",
@@ -83,7 +145,7 @@ flipbook::Flipbook write_target(JobRun& run, const Target& target, const Flipboo
 
 /// Tells flipbooks apart without keeping their pictures. The JSON counts too, since size and pace show only there.
 std::string fingerprint_of(const flipbook::Flipbook& book) {
-    std::string facts = flipbook::describe_as_json(book, {});
+    std::string facts = flipbook_json(book, {});
     for (const flipbook::Texture& texture : book.textures)
         facts += fmt::format(" {:08x}", formats::checksum(std::as_bytes(std::span(texture.image.rgba))));
     return facts;
@@ -91,7 +153,7 @@ std::string fingerprint_of(const flipbook::Flipbook& book) {
 
 void write_variations(JobRun& run, std::span<const Target> targets, std::span<const flipbook::Variation> variations,
                       const FlipbookOptions& options, SideFiles& files) {
-    const fs::path contact = flipbook::with_suffix(run.job().output, "contact").replace_extension(".png");
+    const fs::path contact = with_suffix(run.job().output, "contact").replace_extension(".png");
     const fs::path index = fs::path(contact).replace_extension(".json");
     files.reserve(contact);
     files.reserve(index);
@@ -112,7 +174,7 @@ void write_variations(JobRun& run, std::span<const Target> targets, std::span<co
     }
     files.write(std::array{contact, index}, [&] {
         formats::write_png(contact, sheet.picture());
-        os::write_file(index, flipbook::describe_as_json(variations, descriptions));
+        os::write_file(index, variations_json(variations, descriptions));
     });
     run.listener().on_written(fmt::format("Wrote {} and {}", contact.string(), index.string()), {});
 }
@@ -126,14 +188,13 @@ void run_flipbook_job(JobRun& run, const FlipbookOptions& options) {
         varies ? flipbook::variations_of(options.varied) : std::vector<flipbook::Variation>(1);
 
     // Every variation is checked before the first is baked.
-    const host::Inputs inputs;
     std::vector<Target> targets;
     targets.reserve(variations.size());
     for (const flipbook::Variation& variation : variations)
         targets.push_back(open_target(run.job(), settled, variation));
     run.announce(targets.front().scene);
-    SideFiles files(run.job().output, inputs);
-    for (const Target& target : targets) reserve_files(target, settled, inputs, files);
+    SideFiles files(run);
+    for (const Target& target : targets) reserve_files(target, settled, run.inputs(), files);
 
     if (varies) return write_variations(run, targets, variations, settled, files);
     write_target(run, targets.front(), settled, files, 0, 1);

@@ -6,7 +6,6 @@
 #include <iterator>
 
 #include "base/srgb.hpp"
-#include "export/flipbook/encoding.hpp"
 
 namespace brasa::flipbook {
 namespace {
@@ -18,11 +17,11 @@ constexpr float over_relaxation = 1.7F;
 
 // These two are for pictures whose strongest pixel is 1. Both were chosen by the error of frames rebuilt between
 // others.
-constexpr float stiffness = 0.18F;
+constexpr float smoothness = 0.18F;
 /// A mismatch beyond this counts less than its square, so that what flares up or dies does not pull at its
 /// surroundings.
 constexpr float usual_mismatch = 0.05F;
-/// Keeps the search to where the slopes of the pictures mean something.
+/// In pixels, for each warp. The linearisation holds no further.
 constexpr float longest_change = 1;
 
 /// The normal equations of one pixel: a symmetric matrix, and the right-hand side.
@@ -31,8 +30,8 @@ struct Equation {
     glm::vec2 target{0};
 };
 
-/// The picture as it is once each pixel has gone that share of its way.
-Plane moved(const Plane& picture, const Plane& flow, float share) {
+/// The picture, moved by that share of the flow.
+Plane warped(const Plane& picture, const Plane& flow, float share) {
     Plane result(picture.size);
     for (int y = 0; y < result.size.y; ++y) {
         for (int x = 0; x < result.size.x; ++x) {
@@ -42,11 +41,11 @@ Plane moved(const Plane& picture, const Plane& flow, float share) {
     return result;
 }
 
-/// About the present flow, for a change to it.
+/// Adds the brightness constancy equations, linearised about the present flow.
 void add_equations(const Plane& earlier, const Plane& later, const Plane& flow, float gain, float weight,
                    std::vector<Equation>& equations) {
-    Plane mean = moved(earlier, flow, 0.5F);
-    Plane change = moved(later, flow, -0.5F);
+    Plane mean = warped(earlier, flow, 0.5F);
+    Plane change = warped(later, flow, -0.5F);
     for (size_t i = 0; i < mean.pixels.size(); ++i) {
         change.pixels[i] = gain * (change.pixels[i] - mean.pixels[i]);
         mean.pixels[i] = gain * mean.pixels[i] + 0.5F * change.pixels[i];
@@ -58,12 +57,12 @@ void add_equations(const Plane& earlier, const Plane& later, const Plane& flow, 
             const glm::vec4 across = 0.5F * (mean.at(std::min(x + 1, last.x), y) - mean.at(std::max(x - 1, 0), y));
             const glm::vec4 down = 0.5F * (mean.at(x, std::min(y + 1, last.y)) - mean.at(x, std::max(y - 1, 0)));
             const glm::vec4& mismatch = change.at(x, y);
-            const float trust =
+            const float robust_weight =
                 weight / std::sqrt(1 + glm::dot(mismatch, mismatch) / (usual_mismatch * usual_mismatch));
-            equation->xx += trust * glm::dot(across, across);
-            equation->xy += trust * glm::dot(across, down);
-            equation->yy += trust * glm::dot(down, down);
-            equation->target -= trust * glm::vec2(glm::dot(across, mismatch), glm::dot(down, mismatch));
+            equation->xx += robust_weight * glm::dot(across, across);
+            equation->xy += robust_weight * glm::dot(across, down);
+            equation->yy += robust_weight * glm::dot(down, down);
+            equation->target -= robust_weight * glm::vec2(glm::dot(across, mismatch), glm::dot(down, mismatch));
         }
     }
 }
@@ -71,7 +70,7 @@ void add_equations(const Plane& earlier, const Plane& later, const Plane& flow, 
 /// Successive over-relaxation, of the correction to the first guess.
 void relax(std::vector<Equation>& equations, Plane& correction) {
     const Plane before = correction;
-    const float pull = stiffness * stiffness;
+    const float pull = smoothness * smoothness;
     for (size_t i = 0; i < equations.size(); ++i) {
         Equation& own = equations[i];
         const glm::vec4& now = before.pixels[i];
@@ -81,7 +80,7 @@ void relax(std::vector<Equation>& equations, Plane& correction) {
         own = {yy * inverse, -own.xy * inverse, xx * inverse, own.target};
     }
     const glm::ivec2 last = correction.size - 1;
-    // In two colours, as on a chessboard, so that no pixel waits for the one before it.
+    // In red-black order, so that no pixel waits for the one before it.
     for (int pass = 0; pass < 2 * sweeps; ++pass) {
         for (int y = 0; y <= last.y; ++y) {
             glm::vec4* row = &correction.at(0, y);
@@ -112,19 +111,20 @@ Plane sum_of(Plane plane, const Plane& other) {
     return plane;
 }
 
-/// At each level. Only the velocity's broad drift helps: its eddies differ along a ray, and the pictures know better.
+/// The first guess at each level is the velocity at the coarsest one. Finer eddies differ along a ray, and would
+/// mislead.
 Pyramid first_guesses(const Plane& velocity, const Pyramid& levels) {
     Plane coarse = velocity.empty() ? Plane(levels.back().size) : velocity;
     while (coarse.size != levels.back().size) coarse = halved(coarse);
     Pyramid guesses(levels.size());
-    guesses.back() = scaled(extended(coarse, 0.02F), glm::vec4(1, -1, 0, 0) / std::exp2(levels.size() - 1.F));
+    guesses.back() = scaled(dilated(coarse, 0.02F), glm::vec4(1, -1, 0, 0) / std::exp2(levels.size() - 1.F));
     for (size_t level = levels.size() - 1; level-- > 0;) {
         guesses[level] = scaled(doubled(guesses[level + 1], levels[level].size), glm::vec4(2));
     }
     return guesses;
 }
 
-/// What comes from nowhere or vanishes has no motion, and a search would drag it toward the nearest clear air.
+/// False if the effect appears or vanishes between the frames. The search would mistake that for motion.
 bool can_be_followed(const FramePair& pair) {
     constexpr float greatest_growth = 20;
     const auto total_of = [](const Pyramid& picture) {
@@ -211,8 +211,8 @@ Tile between(const Tile& earlier, const Tile& later, float share) {
     Tile tile;
     for (size_t layer = 0; layer < tile.size(); ++layer) {
         if (earlier[layer].empty()) continue;
-        tile[layer] = sum_of(scaled(moved(earlier[layer], flow, share), glm::vec4(1 - share)),
-                             scaled(moved(later[layer], flow, share - 1), glm::vec4(share)));
+        tile[layer] = sum_of(scaled(warped(earlier[layer], flow, share), glm::vec4(1 - share)),
+                             scaled(warped(later[layer], flow, share - 1), glm::vec4(share)));
     }
     return tile;
 }

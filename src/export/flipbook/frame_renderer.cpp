@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "export/flipbook/capture_data.h"
 #include "export/flipbook/lighting.hpp"
-#include "export/flipbook/parallel.hpp"
 #include "flipbook_kernels.hpp"
 #include "host/buffer.hpp"
 #include "stage/picture.hpp"

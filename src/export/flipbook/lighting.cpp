@@ -11,7 +11,7 @@ namespace {
 using scene::load_vector;
 using scene::store_vector;
 
-/// How deep light goes into smoke depends on this alone.
+/// The renderer scatters light by the mean of the channels, so a grey of this level is lit as the colour is.
 double mean_of(const float* colour) {
     return glm::dot(load_vector(colour), glm::dvec3(1.0 / 3));
 }
@@ -33,7 +33,7 @@ brasa_renderer_def without_firelight(brasa_renderer_def renderer) {
     return renderer;
 }
 
-/// Of each gas, liquid and volume that is not black.
+/// The colour over its mean, for each gas, liquid and volume that is not black.
 std::vector<glm::vec3> tints_at(const scene::Scene& scene, int frame) {
     std::vector<glm::vec3> tints;
     const auto add = [&](const float* colour) {

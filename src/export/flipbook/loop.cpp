@@ -1,19 +1,16 @@
-// An even mix of two unrelated pictures has 0.71 of their contrast, and twice their outlines at half the strength. So
-// the mix is stretched away from the whole loop's mean, which brings back its detail, and then gets the two pictures'
-// own histogram, which brings back their peaks and their clear air (after Heitz and Neyret 2018).
 #include "export/flipbook/loop.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 
-#include "export/flipbook/encoding.hpp"
-#include "export/flipbook/parallel.hpp"
+#include "voxels/fade.hpp"
 
 namespace brasa::flipbook {
 namespace {
 
-/// Where the two differ in brightness, the share is moved to suit: a flame that is dimmed to nothing leaves no tint.
+/// A mix of two colours with that brightness. The colour nearer to it weighs more, so a flame that has faded out
+/// leaves no tint.
 glm::vec3 mix_to_brightness(const glm::vec3& a, const glm::vec3& b, float share, float brightness) {
     const float rise = largest(b) - largest(a);
     const float inertia = 0.1F * brightness * brightness + 1e-20F;
@@ -34,58 +31,45 @@ struct Component {
     /// Depth and motion have no contrast to keep, and must stay in step with their weights.
     [[nodiscard]] bool has_contrast() const { return layer < surface_layer || (layer == surface_layer && index < 2); }
 
-    /// Light goes through a curve like a screen's, on which its contrast is judged.
+    /// Light is tone mapped, so that the fade keeps the contrast that is seen.
     [[nodiscard]] float read(const glm::vec4& pixel) const {
         const float value = is_colour() ? largest(pixel) : pixel[index];
         return is_light() ? std::sqrt(std::max(value, 0.F) / (1 + value)) : value;
     }
 
-    /// `pixel` holds the frame that is coming, of which a plain mix would have that share.
-    void write(float value, const glm::vec4& leaving, float share, glm::vec4& pixel) const {
+    /// `pixel` holds the loop's start, which has that share in the fade, and `end` holds its end.
+    void write(float value, const glm::vec4& end, float share, glm::vec4& pixel) const {
         if (is_light()) value = value * value / std::max(1 - value * value, 1e-6F);
         if (is_colour()) {
-            pixel = {mix_to_brightness(leaving, pixel, share, value), pixel.a};
+            pixel = {mix_to_brightness(end, pixel, share, value), pixel.a};
         } else {
             pixel[index] = value;
         }
     }
 };
 
-void blend(const Component& part, std::span<const float> mean, const Plane& leaving, Plane& coming, float share) {
-    std::vector<float> from, to;
-    std::vector<std::pair<float, uint32_t>> ranked;
-    double wanted = 0, got = 0;
+/// `start` gets the result. `mean` is the component's mean over the whole loop.
+void blend(const Component& part, std::span<const float> mean, const Plane& end, Plane& start, float share) {
+    std::vector<uint32_t> pixels;
+    std::vector<float> from, to, mixed;
+    double wanted_variance = 0, variance = 0;
     for (uint32_t i = 0; i < mean.size(); ++i) {
-        const float a = part.read(leaving.pixels[i]), b = part.read(coming.pixels[i]);
+        const float a = part.read(end.pixels[i]), b = part.read(start.pixels[i]);
         if (a == 0 && b == 0) continue;
+        pixels.push_back(i);
         from.push_back(a);
         to.push_back(b);
-        const float swing = std::lerp(a, b, share) - mean[i];
-        ranked.emplace_back(swing, i);
-        wanted += std::lerp((a - mean[i]) * (a - mean[i]), (b - mean[i]) * (b - mean[i]), share);
-        got += swing * swing;
+        mixed.push_back(std::lerp(a, b, share));
+        wanted_variance += std::lerp((a - mean[i]) * (a - mean[i]), (b - mean[i]) * (b - mean[i]), share);
+        variance += (mixed.back() - mean[i]) * (mixed.back() - mean[i]);
     }
-    const auto stretch = static_cast<float>(std::sqrt(std::min(wanted / std::max(got, 1e-30), 2.0)));
-    for (auto& [value, pixel] : ranked) value = mean[pixel] + stretch * value;
     if (part.has_contrast()) {
-        std::ranges::sort(from);
-        std::ranges::sort(to);
-        std::ranges::sort(ranked);
+        const auto stretch = static_cast<float>(std::sqrt(std::min(wanted_variance / std::max(variance, 1e-30), 2.0)));
+        for (size_t i = 0; i < mixed.size(); ++i) mixed[i] = std::lerp(mean[pixels[i]], mixed[i], stretch);
+        voxels::match_histograms(from, to, share, mixed);
     }
-    for (size_t i = 0; i < ranked.size(); ++i) {
-        const uint32_t pixel = ranked[i].second;
-        part.write(std::lerp(from[i], to[i], share), leaving.pixels[pixel], share, coming.pixels[pixel]);
-    }
-}
-
-/// With its contrast kept, a mix turns from one picture to the other through a right angle. An even pace makes the
-/// smallest steps, but it starts and stops gently, so that the step from the last tile to the first is like any other.
-float share_at(float time) {
-    constexpr float ramp = 0.2F;
-    const float from_end = std::min(time, 1 - time);
-    const float turned = (from_end < ramp ? from_end * from_end / (2 * ramp) : from_end - ramp / 2) / (1 - ramp);
-    const float angle = glm::radians(90.F) * (time < 0.5F ? turned : 1 - turned);
-    return std::sin(angle) / (std::sin(angle) + std::cos(angle));
+    for (size_t i = 0; i < mixed.size(); ++i)
+        part.write(mixed[i], end.pixels[pixels[i]], share, start.pixels[pixels[i]]);
 }
 
 }  // namespace
@@ -108,7 +92,7 @@ void close_loop(std::vector<Tile>& tiles, size_t fade, const std::function<void(
     });
     const size_t kept = tiles.size() - fade;
     in_parallel(fade, progress, [&](size_t frame) {
-        const float share = share_at((static_cast<float>(frame) + 0.5F) / static_cast<float>(fade));
+        const float share = voxels::fade_share(static_cast<int>(frame), static_cast<int>(fade));
         for (size_t part = 0; part < parts.size(); ++part) {
             const Layer layer = parts[part].layer;
             blend(parts[part], means[part], tiles[kept + frame][layer], tiles[frame][layer], share);

@@ -1,4 +1,8 @@
-// Seamless loops.
+// Closes a flipbook's loop, by the rule in voxels/fade.hpp. It fades pictures and not voxels, because a liquid's
+// surface cannot be faded, lights and cameras move too, and the voxels never leave the device.
+//
+// A picture sums the voxels along each ray, so its histogram says little of its detail. The blend is therefore first
+// stretched away from the loop's mean picture, to the variance that the two frames have.
 #pragma once
 
 #include <functional>

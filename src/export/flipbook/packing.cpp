@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "formats/words.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 
@@ -41,7 +42,7 @@ template <typename... Args>
 }
 
 Channel find_channel(std::string_view pack, std::string_view text, Engine engine) {
-    const std::string written = scene::lower_case(scene::trim(text));
+    const std::string written = scene::lower_case(text);
     const bool inverts = written.starts_with("1-");
     std::string name(scene::trim(std::string_view(written).substr(inverts ? 2 : 0)));
     if (name.starts_with("color.")) name = fmt::format("colour{}", name.substr(5));
@@ -82,13 +83,9 @@ Packing parse_packing(std::string_view pack, const Options& options) {
     if (packing.name.empty() || !std::ranges::all_of(packing.name, is_name_letter)) {
         refuse(pack, "its name goes into a file's, so it takes only letters, digits, _ and -");
     }
-    const std::string list = std::string(pack.substr(equals + 1)) + ",1,";
-    size_t start = 0;
-    for (Channel& channel : packing.channels) {
-        const size_t end = list.find(',', start);
-        channel = find_channel(pack, std::string_view(list).substr(start, end - start), options.engine);
-        start = end + 1;
-    }
+    std::vector<std::string_view> names = formats::split(pack.substr(equals + 1), ',');
+    names.resize(packing.channels.size(), "1");
+    for (size_t i = 0; i < names.size(); ++i) packing.channels[i] = find_channel(pack, names[i], options.engine);
     packing.encoding = encoding_for(packing, options);
     return packing;
 }

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "export/output.hpp"
+#include "voxels/fade.hpp"
 
 namespace brasa::flipbook {
 namespace {
@@ -50,7 +50,7 @@ void time_simulation(Plan& plan) {
     }
     plan.fps = settings.fps = fps;
     settings.frames = plan.frames + options.loop;
-    if (options.loop > 0) exports::warm_up_for_loop(plan.scene);
+    if (options.loop > 0) voxels::warm_up_for_loop(plan.scene);
     for (int frame = 1; frame <= settings.frames; ++frame) plan.moments.push_back(frame);
 }
 

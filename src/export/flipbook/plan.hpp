@@ -1,4 +1,4 @@
-// What follows from a scene and the options, before anything is drawn.
+// A flipbook's timing, grid and textures, worked out from a scene and the options before anything is drawn.
 #pragma once
 
 #include "export/flipbook/packing.hpp"
@@ -7,7 +7,7 @@ namespace brasa::flipbook {
 
 struct Plan {
     Options options;
-    scene::Scene scene;  ///< at the flipbook's pace. Its lights are out of the scene, for the flipbook to switch
+    scene::Scene scene;  ///< at the flipbook's frame rate, and with its lights off: Lighting sets them
     std::vector<Packing> packings;
     Layers layers;
 

@@ -25,11 +25,11 @@ Plane doubled(const Plane& plane, glm::ivec2 size) {
     return whole;
 }
 
-// Pull and push (Gortler et al. 1996): each pixel leans on a picture half as fine, as far as its own weight is lacking.
-Plane extended(const Plane& weighted, float faint) {
+// Pull and push (Gortler et al. 1996): the less weight a pixel has, the more it takes from the next mip level.
+Plane dilated(const Plane& weighted, float faint) {
     constexpr float rim_ratio = 4;
     const bool is_last = weighted.size == glm::ivec2(1);
-    Plane result = is_last ? Plane(weighted.size) : doubled(extended(halved(weighted), faint), weighted.size);
+    Plane result = is_last ? Plane(weighted.size) : doubled(dilated(halved(weighted), faint), weighted.size);
     for (size_t i = 0; i < result.pixels.size(); ++i) {
         const glm::vec4& own = weighted.pixels[i];
         // A filter would mix a far fainter neighbour's value into an edge as if it were as strong, and make a rim.

@@ -1,11 +1,26 @@
 // Pictures of floats, and the few things that every stage of a flipbook does to them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <glm/glm.hpp>
 #include <vector>
 
+#include "formats/parallel.hpp"
+
 namespace brasa::flipbook {
+
+using formats::in_parallel;
+
+inline float largest(const glm::vec3& light) {
+    return std::max(light.r, std::max(light.g, light.b));
+}
+
+/// The stage's curve, so that a sheet has the colours of `brasa render`.
+inline glm::vec3 tone_map(const glm::vec3& light) {
+    const float excess = std::max(largest(light) - 1, 0.F);
+    return 1.F - glm::exp(-(glm::max(light, 0.F) + excess * glm::vec3(0.03F, 0.03F, 0.018F)));
+}
 
 /// Row by row from the top.
 struct Plane {
@@ -61,6 +76,6 @@ Plane doubled(const Plane& plane, glm::ivec2 size);
 
 /// Divides xyz by w, which stays. Where w is under about `faint`, or far under that of its neighbours, the values of
 /// the nearest stronger pixels take over.
-Plane extended(const Plane& weighted, float faint);
+Plane dilated(const Plane& weighted, float faint);
 
 }  // namespace brasa::flipbook

@@ -1,7 +1,5 @@
 #include "base/srgb.hpp"
-#include "export/flipbook/encoding.hpp"
 #include "export/flipbook/packing.hpp"
-#include "export/flipbook/parallel.hpp"
 
 namespace brasa::flipbook {
 namespace {

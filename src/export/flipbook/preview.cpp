@@ -3,13 +3,11 @@
 #include <numbers>
 
 #include "export/background_jobs.hpp"
-#include "export/flipbook/encoding.hpp"
 #include "export/flipbook/flipbook.hpp"
-#include "export/flipbook/paste.hpp"
 #include "export/flipbook/plane.hpp"
+#include "formats/frame_name.hpp"
 #include "formats/image/animation.hpp"
 #include "os/atomic_file.hpp"
-#include "scene/text.hpp"
 
 namespace brasa::flipbook {
 namespace {
@@ -27,7 +25,7 @@ std::unique_ptr<formats::AnimationWriter> open_preview(const std::filesystem::pa
                                                        double fps) {
     const glm::uvec2 panel = panel_size(options);
     const formats::AnimationFormat format{.width = panel.x * (options.six_way ? 2 : 1), .height = panel.y, .fps = fps};
-    const std::string type = scene::lower_case(path.extension().string());
+    const std::string type = formats::extension_of(path);
     if (type != ".gif" && type != ".mp4") os::fail_to_write(path, "a preview's name must end in .gif or .mp4");
     return type == ".gif" ? formats::open_gif(path, format) : formats::open_mp4(path, format);
 }
@@ -63,8 +61,8 @@ formats::Image8 draw_frame(const Flipbook& book, float frame, double turns) {
     formats::Image8 relit = play(book, playback, size);
     mark_light(relit, playback.toward_light);
     formats::Image8 both{2 * baked.width, baked.height, std::vector<uint8_t>(2 * baked.rgba.size())};
-    paste(baked, {0, 0}, both);
-    paste(relit, {size.x, 0}, both);
+    paste(baked, 0, 0, both);
+    paste(relit, size.x, 0, both);
     return both;
 }
 

@@ -5,18 +5,17 @@
 #include <glm/gtc/packing.hpp>
 
 #include "base/srgb.hpp"
-#include "export/flipbook/encoding.hpp"
 #include "export/flipbook/lighting.hpp"
-#include "export/flipbook/parallel.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::flipbook {
 namespace {
 
-/// A weight that no texel shows. Under it, a pixel takes the values of those around it.
-constexpr float unseen = 1e-4F;
+/// A pixel of less weight takes the values of those around it.
+constexpr float least_visible_weight = 1e-4F;
 
-/// Only pixels of this weight have a say in a map's range.
-constexpr float telling = 0.02F;
+/// A pixel of less weight does not count toward a map's range.
+constexpr float least_measured_weight = 0.02F;
 
 constexpr size_t ramp_stops = 8;
 
@@ -27,10 +26,10 @@ float highest_level(Encoding encoding) {
 void finish_colour(Plane& colour, const Options& options) {
     for (glm::vec4& pixel : colour.pixels) {
         if (options.format != Format::exr) pixel = {tone_map(pixel), pixel.a};
-        // Flame gives light without hiding anything, which straight alpha cannot say: it gets the least that shows it.
+        // Straight alpha cannot hold light without opacity, so flame gets the least alpha that shows it.
         if (options.straight_alpha) pixel.a = std::max(pixel.a, std::min(largest(pixel), 1.F));
     }
-    if (options.straight_alpha) colour = extended(colour, unseen);
+    if (options.straight_alpha) colour = dilated(colour, least_visible_weight);
 }
 
 void finish_emission(Plane& emission, Format format) {
@@ -42,17 +41,17 @@ void finish_emission(Plane& emission, Format format) {
 
 void finish_tile(Tile& tile, const Options& options) {
     for (const Layer layer : {six_way_a_layer, six_way_b_layer}) {
-        // A liquid that is grey for the while does not stop the same share of light.
+        // Takes the colour layer's opacity, since a liquid that is drawn in grey has another.
         for (size_t i = 0; i < tile[layer].pixels.size(); ++i) tile[layer].pixels[i].a = tile[colour_layer].pixels[i].a;
     }
     for (const Layer layer : {six_way_a_layer, six_way_b_layer, surface_layer}) {
-        if (!tile[layer].empty()) tile[layer] = extended(tile[layer], unseen);
+        if (!tile[layer].empty()) tile[layer] = dilated(tile[layer], least_visible_weight);
     }
     finish_colour(tile[colour_layer], options);
     finish_emission(tile[emission_layer], options.format);
 }
 
-/// The light that all but a thousandth of the smoke stays under: a glint should not cost the rest their precision.
+/// The 99.9th percentile of the six-way light. Scaling by the maximum would let one highlight cost all precision.
 float six_way_peak(std::span<const Tile> tiles) {
     constexpr float bins_an_octave = 16, least = 1e-6F;
     std::array<double, 512> weights{};
@@ -60,7 +59,7 @@ float six_way_peak(std::span<const Tile> tiles) {
     for (const Tile& tile : tiles) {
         const std::vector<glm::vec4>& a = tile[six_way_a_layer].pixels;
         for (size_t i = 0; i < a.size(); ++i) {
-            if (a[i].a < unseen) continue;
+            if (a[i].a < least_visible_weight) continue;
             const float light = std::max({largest(a[i]), largest(tile[six_way_b_layer].pixels[i]), least});
             weights[std::min(static_cast<size_t>(bins_an_octave * std::log2(light / least)), weights.size() - 1)] +=
                 a[i].a;
@@ -76,7 +75,7 @@ glm::vec2 depth_range_of(std::span<const Tile> tiles) {
     glm::vec2 range(std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest());
     for (const Tile& tile : tiles) {
         for (const glm::vec4& pixel : tile[surface_layer].pixels) {
-            if (pixel.w >= telling) range = {std::min(range.x, pixel.z), std::max(range.y, pixel.z)};
+            if (pixel.w >= least_measured_weight) range = {std::min(range.x, pixel.z), std::max(range.y, pixel.z)};
         }
     }
     return range.x > range.y ? glm::vec2(0) : range;
@@ -155,7 +154,7 @@ glm::vec4 Texture::texel(int x, int y) const {
         return all;
     }();
     const uint16_t* own = &image.rgba[4 * (static_cast<size_t>(y) * image.width + x)];
-    if (encoding == Encoding::half) return {from_half(own[0]), from_half(own[1]), from_half(own[2]), from_half(own[3])};
+    if (encoding == Encoding::half) return voxels::unpack(glm::packUint4x16({own[0], own[1], own[2], own[3]}));
     const glm::vec4 value = glm::vec4(own[0], own[1], own[2], own[3]) / highest_level(encoding);
     if (encoding == Encoding::srgb8) return {linear_of[own[0]], linear_of[own[1]], linear_of[own[2]], value.a};
     if (encoding == Encoding::srgb16)

@@ -1,7 +1,6 @@
 #include "export/flipbook/variations.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/error.hpp"
 #include "formats/words.hpp"
@@ -37,11 +36,6 @@ std::vector<std::string_view> split_values(const std::string& text, std::string_
     return values;
 }
 
-std::optional<int> whole_number(std::string_view text) {
-    int value = 0;
-    return formats::parse_number(text, value) ? std::optional(value) : std::nullopt;
-}
-
 /// Each as NODE.KEY=VALUE.
 std::vector<std::string> choices_of(const std::string& text) {
     const size_t equals = text.find('=');
@@ -51,14 +45,14 @@ std::vector<std::string> choices_of(const std::string& text) {
     std::vector<std::string> choices;
     for (const std::string_view value : split_values(text, std::string_view(text).substr(equals + 1))) {
         const size_t dots = value.find("..");
-        const auto first = whole_number(value.substr(0, dots));
-        const auto last = whole_number(dots == std::string_view::npos ? "" : value.substr(dots + 2));
-        if (!first || !last) {
+        int first = 0, last = 0;
+        if (dots == std::string_view::npos || !formats::parse_number(value.substr(0, dots), first) ||
+            !formats::parse_number(value.substr(dots + 2), last)) {
             choices.push_back(fmt::format("{}={}", key, value));
             continue;
         }
-        if (*last < *first) refuse(text, "a range runs backward");
-        for (int64_t i = *first; i <= std::min<int64_t>(*last, *first + most_variations); ++i)
+        if (last < first) refuse(text, "a range runs backward");
+        for (int64_t i = first; i <= std::min<int64_t>(last, first + most_variations); ++i)
             choices.push_back(fmt::format("{}={}", key, i));
     }
     return choices;

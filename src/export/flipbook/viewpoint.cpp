@@ -8,8 +8,8 @@ namespace {
 using scene::load_vector;
 using scene::store_vector;
 
-/// A perspective camera looks up to get a tall effect into its picture, and one that the scene left open looks down a
-/// little to show the floor. Without perspective or a floor, both would only seem to tip the effect over.
+/// A perspective camera looks up to get a tall effect into its picture, and a default camera looks down a
+/// little to show the floor. Without perspective or a floor the effect would seem tilted, so both are made level.
 brasa_camera_def levelled(brasa_camera_def camera, bool was_placed) {
     constexpr double slight = 0.2;
     const glm::dvec3 view = load_vector(camera.target) - load_vector(camera.position);

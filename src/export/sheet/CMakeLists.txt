@@ -1,12 +1,12 @@
 # From a scene and flags to the actions that src/sprite draws.
 add_library(brasa_sheet STATIC
     assets.cpp
+    builder.cpp
     clips.cpp
     effect.cpp
     flags.cpp
     looks.cpp
     props.cpp
     recording.cpp
-    script.cpp
     volume_spec.cpp)
-target_link_libraries(brasa_sheet PUBLIC brasa_export brasa_sprite)
+target_link_libraries(brasa_sheet PUBLIC brasa_host brasa_sprite)

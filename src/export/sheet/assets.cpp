@@ -7,6 +7,7 @@
 #include "host/file_loader.hpp"
 #include "scene/param_reader.hpp"
 #include "sprite/survey.hpp"
+#include "voxels/tiles.hpp"
 
 namespace brasa::sheet {
 namespace {
@@ -60,19 +61,23 @@ public:
     }
 };
 
-/// Centred on `centre`, in the volume's own space.
-sprite::DenseGrid dense_frame(const voxels::Sequence& volume, int index, const glm::dvec3& centre, bool is_liquid) {
+/// The frame as one block, with `centre` as the origin of the volume's own space.
+voxels::VoxelFrame dense_frame(const voxels::Sequence& volume, int index, const glm::dvec3& centre) {
+    constexpr size_t most_voxels = size_t{1} << 27U;
     const scene::VolumeFacts& facts = volume.facts();
-    if (voxels::voxel_count(facts.size) > sprite::most_voxels) {
+    if (voxels::voxel_count(facts.size) > most_voxels) {
         fail(BRASA_ERROR_LIMIT, "a volume of {} x {} x {} voxels is too fine for a sprite; lower its `voxels`",
              facts.size.x, facts.size.y, facts.size.z);
     }
-    const bool glows = !is_liquid && facts.look.temperature > dullest_glow;
-    sprite::DenseGrid grid =
-        sprite::resample(*volume.frame(index), {.box = {{}, facts.size}, .with_heat = glows, .is_liquid = is_liquid});
-    grid.axes = glm::dmat3(facts.voxel_to_own);
-    grid.origin = glm::dvec3(facts.voxel_to_own[3]) - centre;
-    return grid;
+    const std::shared_ptr<const voxels::VoxelFrame> sparse = volume.frame(index);
+    voxels::Tile all;
+    for (const voxels::Block& block : sparse->blocks) all.blocks.push_back(&block);
+    voxels::VoxelFrame frame{.origin = glm::dvec3(facts.voxel_to_own[3]) - centre,
+                             .channels = sparse->channels,
+                             .axes = glm::dmat3(facts.voxel_to_own)};
+    frame.blocks.push_back(voxels::copy_box(all, {{}, facts.size}, 1, sparse->has_velocity()));
+    if (facts.look.temperature <= dullest_glow) frame.channels[voxels::heat] = false;
+    return frame;
 }
 
 /// Copies the look in [sprite] to the node, but for the keys that the node gives itself.
@@ -102,15 +107,16 @@ sprite::Volume volume_of(const scene::Node& node) {
     const auto& settings = std::get<scene::VolumeSettings>(node.record);
     const glm::dvec3 box = source->facts().box.size();
     const bool is_liquid = settings.volume.liquid != 0;
-    const auto load = [source, is_liquid](int frame, int voxels) {
-        return dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre(), is_liquid);
+    const auto load = [source](int frame, int voxels) {
+        return dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre());
     };
     sprite::Volume volume{.frames = source->facts().frames,
                           .seamless = settings.fade > 0,
                           .load = load,
                           .longest_side = static_cast<float>(std::max({box.x, box.y, box.z})),
                           .voxels = settings.voxels,
-                          .solid = settings.volume.solid != 0 || is_liquid};
+                          .solid = settings.volume.solid != 0 || is_liquid,
+                          .liquid = is_liquid};
     // Most files say nothing of their smoke's colour.
     const bool tinted = !std::ranges::equal(settings.volume.smoke_colour, brasa_default_volume_def().smoke_colour);
     if (node.gives("smoke_colour") || (tinted && !volume.solid))

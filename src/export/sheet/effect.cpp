@@ -9,7 +9,7 @@
 namespace brasa::sheet {
 namespace {
 
-/// Blasts and jets are many times a character's height, and a sheet has one scale.
+/// In metres. A sheet has one scale, so a blast at its own size would make a character tiny.
 constexpr double largest_usual_size = 3;
 
 scene::Scene read_preset(const scene::Scene& host, const scene::Node& node) {
@@ -68,10 +68,10 @@ scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
     const bool turns = node.gives("rotation");
     if (!node.parent && !turns && std::ranges::none_of(node.channels, is_motion)) return preset_;
 
-    // Any node with a position and a rotation can carry the rest. This one stays out of the simulation.
+    // The preset's nodes get a parent that has the effect's motion. A force will do, if it stays out of the simulation.
     const scene::Table& table = *scene::find_table("force");
-    scene::Node carrier{.name = node.name, .place = node.place, .record = table.initial, .in_scene = false};
-    carrier.channels = {{.param = *table.find_param("position")}, {.param = *table.find_param("rotation")}};
+    scene::Node parent{.name = node.name, .place = node.place, .record = table.initial, .in_scene = false};
+    parent.channels = {{.param = *table.find_param("position")}, {.param = *table.find_param("rotation")}};
     const glm::dvec3 origin = origin_in(host);
     const double warm_up = preset_.settings().warm_up;
     constexpr double keys_a_second = 60;
@@ -80,8 +80,8 @@ scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
         const scene::NodeState state = scene::evaluate(host, time - warm_up)[node_];
         const glm::dvec3 place = (state.transform.position - origin) / scale_ - state.transform.rotation * emitter_;
         const std::array<float, 3>& angles = std::get<scene::EffectSettings>(state.record).rotation;
-        carrier.channels[0].track.keys.push_back({time, {place.x, place.y, place.z}});
-        carrier.channels[1].track.keys.push_back({time, {angles[0], angles[1], angles[2]}});
+        parent.channels[0].track.keys.push_back({time, {place.x, place.y, place.z}});
+        parent.channels[1].track.keys.push_back({time, {angles[0], angles[1], angles[2]}});
     }
 
     scene::Scene moved = preset_;
@@ -92,7 +92,7 @@ scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
         if (gas != nullptr && node.parent && gas->size[0] == 0) gas->walls = 0;
     }
     moved.parents_first.insert(moved.parents_first.begin(), moved.nodes.size());
-    moved.nodes.push_back(std::move(carrier));
+    moved.nodes.push_back(std::move(parent));
     return moved;
 }
 

@@ -3,20 +3,15 @@
 #include <algorithm>
 
 #include "export/sheet/volume_spec.hpp"
+#include "formats/model/model.hpp"
 #include "host/catalogue.hpp"
 #include "scene/names.hpp"
-#include "scene/text.hpp"
 
 namespace brasa::sheet {
 namespace {
 
 namespace fs = std::filesystem;
-using scene::Place, scene::Value;
-
-bool is_model_file(const fs::path& path) {
-    const std::string type = scene::lower_case(path.extension().string());
-    return type == ".glb" || type == ".gltf" || type == ".obj";
-}
+using formats::is_model_file, scene::Place, scene::Value;
 
 Value text(const std::string& words, const Place& place) {
     return {.type = Value::Type::text, .place = place, .text = words};
@@ -44,9 +39,10 @@ void set(Value& table, const std::string& key, Value value) {
     slot = std::move(value);
 }
 
-class Amender {
+/// Writes flags into a scene's document, as nodes and keys.
+class FlagWriter {
 public:
-    Amender(Value& document, const fs::path& folder) : document_(document), folder_(folder) {}
+    FlagWriter(Value& document, const fs::path& folder) : document_(document), folder_(folder) {}
 
     void apply(const SheetFlags& flags) {
         if (is_model_file(flags.subject)) add_node("model", flags.subject, Place::in(flags.subject));
@@ -115,11 +111,11 @@ private:
     }
 
     void add_volume(const VolumeSpec& spec, const Place& place) {
-        std::string carrier;
-        if (spec.effect) carrier = effect_name(*spec.effect, place);
-        if (!spec.bone.empty()) carrier = first_model(place).key;
+        std::string parent;
+        if (spec.effect) parent = effect_name(*spec.effect, place);
+        if (!spec.bone.empty()) parent = first_model(place).key;
         Value& node = add_node("volume", spec.source, place);
-        if (!carrier.empty()) set(node, "attach", text(carrier, place));
+        if (!parent.empty()) set(node, "attach", text(parent, place));
         if (!spec.bone.empty()) set(node, "bone", text(spec.bone, place));
         if (spec.size.size() == 1) set(node, "size", number(spec.size[0], place));
         if (spec.size.size() == 3) set(node, "size", list(spec.size, place, number));
@@ -140,7 +136,7 @@ scene::SceneSource source_for(const SheetFlags& flags) {
     scene::SceneSource source{.label = flags.subject.empty() ? "the sheet" : flags.subject,
                               .text = fmt::format("format = {}", scene::newest_format)};
     if (!flags.subject.empty() && !is_model_file(flags.subject)) source = host::find_scene(flags.subject);
-    source.amend = [flags, folder = source.folder](Value& document) { Amender(document, folder).apply(flags); };
+    source.amend = [flags, folder = source.folder](Value& document) { FlagWriter(document, folder).apply(flags); };
     return source;
 }
 

@@ -10,7 +10,7 @@
 namespace brasa::sheet {
 namespace {
 
-/// A perspective camera is for `render` alone.
+/// An orthographic camera sets the pitch and the view. A perspective one is ignored.
 void follow_camera(const scene::Scene& scene, sprite::Style& style) {
     const scene::Node& node = scene.nodes[scene::Scene::camera_node];
     const auto camera = std::get<brasa_camera_def>(scene::evaluate(scene, 0)[scene::Scene::camera_node].record);
@@ -22,7 +22,7 @@ void follow_camera(const scene::Scene& scene, sprite::Style& style) {
     if (node.gives("height")) style.view = {scene::load_vector(camera.target), camera.height};
 }
 
-/// Solid and white, it would be a cloud.
+/// The mist gets a soft edge and a pale blue by default. Solid and white, it would look like a cloud.
 bool is_built_in_mist(const scene::Node& node) {
     return node.is<scene::VolumeSettings>() && scene::to_text(*node.written.find("source"), "source") == "mist";
 }

@@ -18,7 +18,7 @@ using voxels::VoxelFrame;
 /// fire, even thin fog is scaled up until it shows.
 constexpr float opaque_depth = 3;
 
-/// Leaves a gas's visible voxels, with flame as a share of each voxel.
+/// Clears a gas's invisible voxels, and turns its flame channel into coverage from 0 to 1.
 void prepare_gas(VoxelFrame& frame, const brasa_gas_def& gas) {
     using voxels::heat, voxels::fuel, voxels::smoke, voxels::flame;
     const auto faintest = static_cast<float>(0.002 / (std::max(gas.extinction, 1e-6F) * frame.scalar_voxel_size()));
@@ -34,7 +34,7 @@ void prepare_gas(VoxelFrame& frame, const brasa_gas_def& gas) {
     voxels::fade_edges(frame, gas);
 }
 
-/// Leaves a liquid's surface and foam, where either is more than a trace.
+/// Keeps only a liquid's fullness and foam, and clears voxels that have just a trace of both.
 void prepare_liquid(VoxelFrame& frame) {
     voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel& texel) {
         const glm::vec4 values = voxels::unpack(texel);
@@ -70,13 +70,11 @@ struct Recording {
     [[nodiscard]] double longest_in_metres() const { return longest_in_voxels() * frames.front().scalar_voxel_size(); }
 
     /// With about that many voxels along the longest side of `bounds`.
-    [[nodiscard]] sprite::DenseGrid resample(size_t index, int voxels) const {
-        return sprite::resample(frames[index],
-                                {.box = boxes[index],
-                                 .factor = std::max(1, static_cast<int>(std::round(longest_in_voxels() / voxels))),
-                                 .with_heat = burns,
-                                 .is_liquid = is_liquid,
-                                 .masks_velocity = true});
+    [[nodiscard]] VoxelFrame resample(size_t index, int voxels) const {
+        const int factor = std::max(1, static_cast<int>(std::round(longest_in_voxels() / voxels)));
+        VoxelFrame frame = voxels::downsample(frames[index], boxes[index], factor);
+        if (!burns) frame.channels[voxels::heat] = false;
+        return frame;
     }
 };
 
@@ -186,7 +184,7 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Record
                            .colour = smoke_paint(gas.smoke_colour)});
         volumes.back().hot_colour = flame_paint(gas.flame_ramp).value_or(volumes.back().hot_colour);
         if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) {
-            volumes.back().solid = true;
+            volumes.back().solid = volumes.back().liquid = true;
             volumes.back().least_full_smoke = 0;
             volumes.back().colour = smoke_paint(liquid->colour);
         }

@@ -2,33 +2,33 @@
 #include <algorithm>
 
 #include "export/job_run.hpp"
+#include "export/metadata.hpp"
 #include "export/sheet/assets.hpp"
-#include "export/sheet/script.hpp"
+#include "export/sheet/builder.hpp"
 #include "export/side_files.hpp"
+#include "formats/frame_name.hpp"
 #include "formats/image/png.hpp"
 #include "host/catalogue.hpp"
 #include "os/atomic_file.hpp"
-#include "scene/text.hpp"
-#include "sprite/sheet_files.hpp"
 
 namespace brasa::exports {
 namespace {
 
 namespace fs = std::filesystem;
 
-void refuse_empty(const sheet::Script& script, const scene::Scene& scene) {
-    if (!script.is_empty()) return;
+void refuse_empty(const sheet::Builder& builder, const scene::Scene& scene) {
+    if (!builder.is_empty()) return;
     throw host::EmptyScene(scene.label + " has nothing to draw; give it a model, a --volume or an --effect");
 }
 
-sprite::Sheet draw(JobRun& run, sheet::Script& script) {
-    run.warn(script.warnings());
-    host::Device* device = script.needs_device() ? &run.device() : nullptr;
+sprite::Sheet draw(JobRun& run, sheet::Builder& builder) {
+    run.warn(builder.warnings());
+    host::Device* device = builder.needs_device() ? &run.device() : nullptr;
     const double simulating = device != nullptr ? 0.8 : 0;  // its share of the work
     const std::vector<sprite::Action> actions =
-        script.actions(device, device != nullptr ? run.begin("Simulating", 0, simulating) : host::Progress());
-    run.warn(script.warnings());  // now with those of the simulations
-    sprite::Sheet sheet = sprite::draw_sheet(actions, script.style(), run.begin("Drawing", simulating, 1));
+        builder.actions(device, device != nullptr ? run.begin("Simulating", 0, simulating) : host::Progress());
+    run.warn(builder.warnings());  // now with those of the simulations
+    sprite::Sheet sheet = sprite::draw_sheet(actions, builder.style(), run.begin("Drawing", simulating, 1));
     if (std::ranges::all_of(sheet.image.rgba, [](uint8_t level) { return level == 0; }))
         run.warn("every frame is empty: all is too thin or too small to draw, or is out of the camera's view");
     return sheet;
@@ -39,41 +39,39 @@ sprite::Sheet draw(JobRun& run, sheet::Script& script) {
 sprite::Sheet preview_sprites(const Job& job, Listener& listener) {
     JobRun run(job, listener);
     const scene::Scene scene = sheet::read_sprite_scene(job.source, job.overrides);
-    sheet::Script script(scene);
-    refuse_empty(script, scene);
-    return draw(run, script);
+    sheet::Builder builder(scene);
+    refuse_empty(builder, scene);
+    return draw(run, builder);
 }
 
 void run_sprite_job(JobRun& run, const SpriteOptions& options) {
-    const host::Inputs inputs(host::Inputs::Textures::read);
     const scene::Scene scene = sheet::read_sprite_scene(run.job().source, run.job().overrides);
-    sheet::Script script(scene);
-    refuse_empty(script, scene);
+    sheet::Builder builder(scene);
+    refuse_empty(builder, scene);
     host::note_as_input(scene);
     run.announce(scene);
 
     const fs::path& image = run.job().output;
-    if (scene::lower_case(image.extension().string()) != ".png")
+    if (formats::extension_of(image) != ".png")
         os::fail_to_write(image, "a sheet's name must end in .png; --gif adds a preview");
     const auto beside = [&](const char* extension) { return fs::path(image).replace_extension(extension); };
-    SideFiles files(image, inputs);
+    SideFiles files(run);
     std::vector<fs::path> companions{beside(".json")};  // these must always match the image
     if (options.gif) companions.push_back(beside(".gif"));
     for (const fs::path& path : companions) files.reserve(path);
     if (options.godot) files.reserve_editable(beside(".tres"));
 
-    const sprite::Sheet sheet = draw(run, script);
+    const sprite::Sheet sheet = draw(run, builder);
     const std::string name = image.filename().string();
     files.write(companions, [&] {
         // The preview is the likeliest to fail, and an old sheet should not be left with new frames in its JSON.
         if (options.gif) sprite::write_preview(beside(".gif"), sheet);
         os::AtomicFile json(beside(".json"));
-        json.write(sprite::aseprite_json(sheet, name));
+        json.write(aseprite_json(sheet, name));
         formats::write_png(image, sheet.image);
         json.commit();
     });
-    if (options.godot) files.write_editable(beside(".tres"), sprite::godot_sprite_frames(sheet, name));
-    run.warn(files.take_warnings());
+    if (options.godot) files.write_editable(beside(".tres"), godot_sprite_frames(sheet, name));
     run.wrote(image,
               fmt::format(": {} of {}x{} frames, at {:.4g} pixels a metre,", count_of(sheet.rows.size(), "row"),
                           sheet.frame_size.x, sheet.frame_size.y, sheet.pixels_per_metre),

@@ -13,14 +13,7 @@
 namespace brasa::sheet {
 namespace {
 
-std::vector<std::string_view> split(std::string_view text, char mark) {
-    std::vector<std::string_view> parts;
-    for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(std::min(end + 1, text.size()))) {
-        end = text.find(mark);
-        parts.push_back(scene::trim(text.substr(0, end)));
-    }
-    return parts;
-}
+using formats::split;
 
 /// Where ".vdb" could end the source more than once, the first that is a file does.
 size_t source_length(std::string_view text) {
@@ -46,7 +39,7 @@ public:
         if (spec.source.empty()) refuse("SOURCE", "a built-in volume or a .vdb file", "");
         const std::string_view rest = text_.substr(spec.source.size());
         const size_t at = rest.find('@');
-        if (at != std::string_view::npos) read_carrier(rest.substr(at + 1), spec);
+        if (at != std::string_view::npos) read_parent(rest.substr(at + 1), spec);
 
         std::vector<std::string_view> parts = split(rest.substr(0, at), ':');  // the first is empty
         if (parts.size() > 4) refuse("what follows FRAMES", "@BONE or @effect:N", parts[4]);
@@ -95,7 +88,7 @@ private:
             refuse("FADE", "at most half of FRAMES", words[2]);
     }
 
-    void read_carrier(std::string_view name, VolumeSpec& spec) const {
+    void read_parent(std::string_view name, VolumeSpec& spec) const {
         constexpr std::string_view effect = "effect:";
         if (name.empty()) refuse("what follows @", "a bone's name or effect:N", name);
         if (name.starts_with(effect)) {

@@ -2,31 +2,31 @@
 
 namespace brasa::exports {
 
-CheckpointKeeper::CheckpointKeeper(std::filesystem::path path, host::JobFacts job, CheckpointOptions options,
-                                   const FindLoss& find_loss)
-    : path_(std::move(path)), job_(std::move(job)), options_(std::move(options)) {
+CheckpointKeeper::CheckpointKeeper(JobRun& run, VolumeSequence& sequence, host::JobFacts job,
+                                   const CheckpointOptions& options)
+    : run_(run), path_(sequence.checkpoint_path()), job_(std::move(job)), options_(options) {
     std::error_code ignored;
     if (!std::filesystem::exists(path_, ignored)) {
-        if (options_.resume) options_.tell(fmt::format("There is no {}, so the bake starts anew", path_.string()));
+        if (options_.resume) run_.note(fmt::format("There is no {}, so the bake starts anew", path_.string()));
         return;
     }
     try {
-        if (options_.enabled) read(find_loss);
+        if (options_.enabled) read(sequence);
     } catch (const Error& error) {
         if (options_.resume) fail(error.code(), "{}. Without --resume, the bake starts anew", error.what());
     }
 }
 
-void CheckpointKeeper::read(const FindLoss& find_loss) {
+void CheckpointKeeper::read(VolumeSequence& sequence) {
     host::Checkpoint checkpoint(path_, job_);
-    if (const auto lost = find_loss(checkpoint)) {
+    if (const auto lost = sequence.find_loss(checkpoint)) {
         if (options_.resume)
-            options_.warn(lost->string() + " is missing or damaged, or is another bake's, so the bake starts anew");
+            run_.warn(lost->string() + " is missing or damaged, or is another bake's, so the bake starts anew");
         return;
     }
-    // The same job writes the same files, so forgetting --resume costs nothing until this run has come further.
+    // The same job writes the same files. So without --resume too, the checkpoint stays until this run has passed it.
     if (!options_.resume && checkpoint.has_state()) {
-        options_.tell(fmt::format("Starting anew; --resume would go on from {}", path_.string()));
+        run_.note(fmt::format("Starting anew; --resume would go on from {}", path_.string()));
     }
     saved_until_ = checkpoint.time();
     found_ = std::move(checkpoint);
@@ -37,10 +37,10 @@ int CheckpointKeeper::begin(host::Runner& runner) {
     const bool resumes = options_.resume && found && found->has_state();
     if (resumes) {
         found->restore(runner);
-        options_.tell(fmt::format("Resuming at frame {}", found->next_frame()));
+        run_.note(fmt::format("Resuming at frame {}", found->next_frame()));
         if (const auto other = found->other_device(runner.device())) {
-            options_.warn(fmt::format("{} was saved on {}, so the detail may differ from an unbroken run's",
-                                      path_.string(), *other));
+            run_.warn(fmt::format("{} was saved on {}, so the detail may differ from an unbroken run's", path_.string(),
+                                  *other));
         }
     } else if (!found) {
         // Another job's checkpoint must not outlive its frames, which are about to be replaced.
@@ -96,7 +96,7 @@ void CheckpointKeeper::remove() {
 }
 
 void CheckpointKeeper::warn_once(const std::exception& error) {
-    if (!std::exchange(has_warned_, true)) options_.warn(fmt::format("no checkpoint was saved: {}", error.what()));
+    if (!std::exchange(has_warned_, true)) run_.warn(fmt::format("no checkpoint was saved: {}", error.what()));
 }
 
 }  // namespace brasa::exports

@@ -1,24 +1,19 @@
-// When a bake saves its checkpoint, and what it makes of one that it finds.
+// Decides when a bake saves its checkpoint, and whether it resumes from one that it finds.
 #pragma once
 
 #include <chrono>
 
 #include "export/background_jobs.hpp"
-#include "export/output.hpp"
-#include "host/checkpoint.hpp"
+#include "export/vdb/volume_sequence.hpp"
 
 namespace brasa::exports {
 
 /// A checkpoint that cannot be written is only warned of: the bake itself may still succeed.
 class CheckpointKeeper {
 public:
-    /// The first file that is missing or damaged, of those that the checkpoint counts as written.
-    using FindLoss = std::function<std::optional<std::filesystem::path>(const host::Checkpoint&)>;
-
-    /// Reads the checkpoint at `path`, if there is one. With `resume`, one that is damaged or another job's is an
+    /// Reads the sequence's checkpoint, if there is one. With `resume`, one that is damaged or another job's is an
     /// error.
-    CheckpointKeeper(std::filesystem::path path, host::JobFacts job, CheckpointOptions options,
-                     const FindLoss& find_loss);
+    CheckpointKeeper(JobRun& run, VolumeSequence& sequence, host::JobFacts job, const CheckpointOptions& options);
 
     /// Before any frame is written. Takes a new simulation to where the job stopped, if it is resumed, and returns the
     /// first frame whose file may be missing.
@@ -29,7 +24,8 @@ public:
     /// Waits for `frames`, which write those before `next_frame`. The checkpoint is then written in the background.
     void save(host::Runner& runner, int next_frame, BackgroundJobs& frames);
 
-    /// Before the device goes. Returns whether there is a checkpoint to resume from.
+    /// Waits for a save in progress; call it before the runner is destroyed. Returns whether there is a checkpoint to
+    /// resume from.
     bool wait();
 
     void remove();
@@ -37,9 +33,10 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void read(const FindLoss& find_loss);
+    void read(VolumeSequence& sequence);
     void warn_once(const std::exception& error);
 
+    JobRun& run_;
     std::filesystem::path path_;
     host::JobFacts job_;
     CheckpointOptions options_;

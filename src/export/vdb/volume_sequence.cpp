@@ -6,15 +6,12 @@
 #include "formats/vdb/vdb_reader.hpp"
 #include "os/atomic_file.hpp"
 #include "os/read_file.hpp"
-#include "scene/text.hpp"
 #include "voxels/fade.hpp"
 
 namespace brasa::exports {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view held_mark = ".frame-";
 
 FrameRange checked_range(const fs::path& pattern, int frames, const VolumeJob& job) {
     const bool numbered = formats::has_frame_number(pattern);
@@ -102,13 +99,12 @@ bool is_there(const fs::path& path) {
 }  // namespace
 
 bool is_mesh_file(const fs::path& path) {
-    const std::string type = scene::lower_case(path.extension().string());
+    const std::string type = formats::extension_of(path);
     return type == ".ply" || type == ".obj";
 }
 
-VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& job, uint32_t identity,
-                               const host::Inputs& inputs)
-    : pattern_(std::move(pattern)),
+VolumeSequence::VolumeSequence(JobRun& run, int frames, const VolumeJob& job, uint32_t identity)
+    : pattern_(run.job().output),
       options_(job.vdb),
       fade_(job.loop),
       file_count_(frames - job.loop),
@@ -116,13 +112,11 @@ VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& jo
       // The ranges of a farm share a folder.
       checkpoint_(pattern_.string() + (job.range ? fmt::format(".{}-{}", range_.first, range_.last) : "") +
                   ".checkpoint"),
-      files_(pattern_,
-             {.range = range_,
-              .count = file_count_,
-              .job = identity,
-              .is_part = job.range.has_value(),
-              .resumes = job.checkpoints.resume && is_there(checkpoint_)},
-             inputs) {
+      files_(run, {.range = range_,
+                   .count = file_count_,
+                   .job = identity,
+                   .is_part = job.range.has_value(),
+                   .resumes = job.checkpoints.resume && is_there(checkpoint_)}) {
     refuse_users_file(checkpoint_);
     for (int frame = range_.first; frame <= range_.last; ++frame) frames_.push_back(frame);
     for (int frame = range_.first; frame <= std::min(range_.last, fade_); ++frame) {
@@ -132,7 +126,7 @@ VolumeSequence::VolumeSequence(fs::path pattern, int frames, const VolumeJob& jo
 }
 
 fs::path VolumeSequence::path_of(int frame) const {
-    if (is_held(frame)) return fmt::format("{}{}{}", checkpoint_.string(), held_mark, frame);
+    if (is_held(frame)) return formats::frame_path(held_pattern(), frame);
     return formats::frame_path(pattern_, frame > file_count_ ? frame - file_count_ : frame);
 }
 
@@ -155,7 +149,7 @@ bool VolumeSequence::has_survived(int frame, const host::Checkpoint& checkpoint)
     const fs::path path = path_of(frame);
     if (is_held(frame)) return opens_as<formats::CheckpointFile>(path);
     if (checkpoint.has_manifest() || files_.is_listed(path)) return files_.is_intact(path);
-    // With no checksum to go by: a VDB file shows whether it is whole, and a mesh whether it has changed since.
+    // There is no checksum. A VDB file is accepted if it opens, and a mesh if it is no newer than the checkpoint.
     std::error_code missing;
     const bool is_whole = is_mesh_file(path) ? is_there(path) && fs::last_write_time(path, missing) <=
                                                                      fs::last_write_time(checkpoint.path(), missing)
@@ -172,17 +166,11 @@ std::optional<fs::path> VolumeSequence::find_loss(const host::Checkpoint& checkp
     return std::nullopt;
 }
 
-void VolumeSequence::remove_held_frames() const noexcept {
-    const std::string start = checkpoint_.filename().string() + std::string(held_mark);
-    std::error_code error;
-    for (fs::directory_iterator entry(checkpoint_.has_parent_path() ? checkpoint_.parent_path() : ".", error);
-         !error && entry != fs::directory_iterator(); entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
+void VolumeSequence::remove_held_frames() const {
+    for (const int frame : formats::frames_present(held_pattern())) {
+        const fs::path file = formats::frame_path(held_pattern(), frame);
         std::error_code ignored;
-        if (name.starts_with(start) && name.find_first_not_of("0123456789", start.size()) == std::string::npos &&
-            formats::starts_as_checkpoint_file(entry->path())) {
-            fs::remove(entry->path(), ignored);
-        }
+        if (formats::starts_as_checkpoint_file(file)) fs::remove(file, ignored);
     }
 }
 

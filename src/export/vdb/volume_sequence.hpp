@@ -14,8 +14,7 @@ bool is_mesh_file(const std::filesystem::path& path);
 class VolumeSequence {
 public:
     /// Throws if the range or the loop does not fit the scene, or what FrameFiles throws.
-    VolumeSequence(std::filesystem::path pattern, int frames, const VolumeJob& job, uint32_t identity,
-                   const host::Inputs& inputs);
+    VolumeSequence(JobRun& run, int frames, const VolumeJob& job, uint32_t identity);
 
     [[nodiscard]] FrameFiles& files() { return files_; }
 
@@ -35,9 +34,10 @@ public:
     [[nodiscard]] std::optional<std::filesystem::path> find_loss(const host::Checkpoint& checkpoint);
 
     /// Also those that other jobs left under this checkpoint's name.
-    void remove_held_frames() const noexcept;
+    void remove_held_frames() const;
 
 private:
+    [[nodiscard]] std::filesystem::path held_pattern() const { return checkpoint_.string() + ".frame-#"; }
     [[nodiscard]] std::filesystem::path path_of(int frame) const;
     [[nodiscard]] bool has_survived(int frame, const host::Checkpoint& checkpoint);
 

@@ -17,8 +17,8 @@ constexpr uint32_t cache_bits = 17;
 /// What a pattern's own grain costs, against an error in the mean colour.
 constexpr float grain_weight = 0.03F;
 
-/// A very different partner shows as specks, however seldom it is used.
-constexpr float speck_weight = 0.005F;
+/// What the contrast between the two colours costs. A very different colour shows as dots, however seldom it is used.
+constexpr float contrast_weight = 0.005F;
 
 uint32_t packed(Rgb colour) {
     return uint32_t{colour[0]} << 16U | uint32_t{colour[1]} << 8U | colour[2];
@@ -110,12 +110,12 @@ Ditherer::Mix Ditherer::best_mix(Rgb colour) const {
     float share = 0;
     for (size_t i = 0; i < palette_.size(); ++i) {
         const glm::vec3 step = palette_[i] - base;
-        if (speck_weight * squared(step) >= least) continue;
+        if (contrast_weight * squared(step) >= least) continue;
         const float along = glm::dot(miss, step);
         if (along <= 0) continue;
         const float part = along / squared(step);
         const float cost =
-            squared(miss - part * step) + (grain_weight * part * (1 - part) + speck_weight) * squared(step);
+            squared(miss - part * step) + (grain_weight * part * (1 - part) + contrast_weight) * squared(step);
         if (cost >= least) continue;
         least = cost;
         partner = i;

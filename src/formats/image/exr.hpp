@@ -13,6 +13,4 @@ void write_exr(const std::filesystem::path& path, const ImageHalf& image);
 /// The bytes of that file. `path` only names it in errors.
 std::string encode_exr(const std::filesystem::path& path, const ImageHalf& image);
 
-ImageHalf read_exr(const std::filesystem::path& path);
-
 }  // namespace brasa::formats

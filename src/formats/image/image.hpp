@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -15,5 +16,11 @@ struct Image {
 
 using Image8 = Image<uint8_t>;      ///< sRGB with straight alpha
 using ImageHalf = Image<uint16_t>;  ///< the bits of half floats: linear and premultiplied
+
+/// Copies `part` into `whole`, with its top left corner at (left, top). All of it must fit.
+inline void paste(const Image8& part, size_t left, size_t top, Image8& whole) {
+    for (size_t y = 0; y < part.height; ++y)
+        std::copy_n(&part.rgba[4 * y * part.width], 4 * part.width, &whole.rgba[4 * ((top + y) * whole.width + left)]);
+}
 
 }  // namespace brasa::formats

@@ -1,4 +1,4 @@
-// What every writer asks of its pictures.
+// The checks that the readers and writers of pictures share.
 #pragma once
 
 #include <fmt/format.h>
@@ -6,8 +6,17 @@
 #include "formats/image/animation.hpp"
 #include "formats/image/image.hpp"
 #include "os/atomic_file.hpp"
+#include "os/read_file.hpp"
 
 namespace brasa::formats {
+
+/// For the size that a file claims, which may be too large to hold.
+inline Image8 allocate_image(const std::filesystem::path& path, uint32_t width, uint32_t height) {
+    const uint64_t pixels = uint64_t{width} * height;
+    if (pixels > os::max_input_bytes / 4)
+        os::fail_to_read(path, fmt::format("{}x{} pixels are too many", width, height));
+    return {width, height, std::vector<uint8_t>(4 * pixels)};
+}
 
 template <typename Channel>
 void check_image(const std::filesystem::path& path, const Image<Channel>& image) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
@@ -157,15 +156,13 @@ private:
         };
         const std::vector<float> places = read("TRANSLATION", 3), turns = read("ROTATION", 4), sizes = read("SCALE", 3);
         file_.spend(16 * count.value_or(0));
-        std::vector<glm::mat4> instances(count.value_or(1), glm::mat4(1));
+        std::vector<glm::mat4> instances(count.value_or(1));
         for (size_t i = 0; i < instances.size(); ++i) {
-            glm::mat4& matrix = instances[i];
-            if (!places.empty()) matrix = glm::translate(matrix, glm::make_vec3(&places[3 * i]));
-            if (!turns.empty()) {
-                const glm::vec4 turn = glm::make_vec4(&turns[4 * i]);
-                matrix *= glm::mat4_cast(glm::normalize(glm::quat(turn.w, turn.x, turn.y, turn.z)));
-            }
-            if (!sizes.empty()) matrix = glm::scale(matrix, glm::make_vec3(&sizes[3 * i]));
+            ModelNode instance;
+            if (!places.empty()) instance.translation = glm::make_vec3(&places[3 * i]);
+            if (!turns.empty()) instance.rotation = glm::make_vec4(&turns[4 * i]);
+            if (!sizes.empty()) instance.scale = glm::make_vec3(&sizes[3 * i]);
+            instances[i] = instance.local_matrix();
         }
         return instances;
     }

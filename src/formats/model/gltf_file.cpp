@@ -109,22 +109,13 @@ Component component_of() {
 }
 
 Component component(int type) {
-    switch (type) {
-        case TINYGLTF_COMPONENT_TYPE_BYTE:
-            return component_of<int8_t>();
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-            return component_of<uint8_t>();
-        case TINYGLTF_COMPONENT_TYPE_SHORT:
-            return component_of<int16_t>();
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-            return component_of<uint16_t>();
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-            return component_of<uint32_t>();
-        case TINYGLTF_COMPONENT_TYPE_FLOAT:
-            return component_of<float>();
-        default:
-            return {};
-    }
+    static const std::map<int, Component> known{{TINYGLTF_COMPONENT_TYPE_BYTE, component_of<int8_t>()},
+                                                {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, component_of<uint8_t>()},
+                                                {TINYGLTF_COMPONENT_TYPE_SHORT, component_of<int16_t>()},
+                                                {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, component_of<uint16_t>()},
+                                                {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, component_of<uint32_t>()},
+                                                {TINYGLTF_COMPONENT_TYPE_FLOAT, component_of<float>()}};
+    return known.contains(type) ? known.at(type) : Component();
 }
 
 }  // namespace

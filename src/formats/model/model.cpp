@@ -1,10 +1,10 @@
 #include "formats/model/model.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "base/error.hpp"
+#include "formats/frame_name.hpp"
 #include "formats/image/jpeg.hpp"
 #include "formats/image/png.hpp"
 #include "formats/model/model_readers.hpp"
@@ -12,27 +12,15 @@
 #include "os/read_file.hpp"
 
 namespace brasa::formats {
-namespace {
 
-[[noreturn]] void fail_unknown(const Model& model, std::string_view kind, std::string_view name,
-                               std::vector<std::string_view> valid) {
-    constexpr size_t most_listed = 300;
-    if (valid.size() > most_listed) {
-        valid.resize(most_listed);
-        valid.emplace_back("...");
-    }
-    fail(BRASA_ERROR_ARGUMENT, "{} has no {} \"{}\"; it has {}", model.path.string(), kind, name,
-         valid.empty() ? "none" : fmt::format("{}", fmt::join(valid, ", ")));
+bool is_model_file(const std::filesystem::path& path) {
+    const std::string type = extension_of(path);
+    return type == ".obj" || type == ".gltf" || type == ".glb";
 }
-
-}  // namespace
 
 Model load_model(const std::filesystem::path& path, ModelContent content) {
     std::string bytes = os::read_file(path);
-    const std::string extension = lower_case(path.extension().string());
-    if (extension != ".obj" && extension != ".gltf" && extension != ".glb") {
-        os::fail_to_read(path, "a model must be an .obj, .gltf or .glb file");
-    }
+    if (!is_model_file(path)) os::fail_to_read(path, "a model must be an .obj, .gltf or .glb file");
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     if (bytes.empty()) os::fail_to_read(path, "it is empty");
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
@@ -40,7 +28,8 @@ Model load_model(const std::filesystem::path& path, ModelContent content) {
     if (bytes.starts_with("version https://git-lfs"))
         os::fail_to_read(path, "it is a Git LFS pointer; run git lfs pull");
 
-    Model model = extension == ".obj" ? read_obj(path, bytes, content) : read_gltf(path, std::move(bytes), content);
+    Model model =
+        extension_of(path) == ".obj" ? read_obj(path, bytes, content) : read_gltf(path, std::move(bytes), content);
     if (model.indices.empty()) os::fail_to_read(path, "it holds no triangles");
     return model;
 }
@@ -49,18 +38,13 @@ std::filesystem::path find_in_any_case(const std::filesystem::path& path) {
     std::filesystem::path found;
     for (const std::filesystem::path& part : path) {
         std::error_code error;
-        std::optional<std::filesystem::path> match;
         if (std::filesystem::exists(found / part, error)) {
             found /= part;
             continue;
         }
-        const std::string wanted = lower_case(part.string());
-        for (std::filesystem::directory_iterator entry(found.empty() ? "." : found, error), end; !error && entry != end;
-             entry.increment(error)) {
-            const std::filesystem::path name = entry->path().filename();
-            if (lower_case(name.string()) == wanted && (!match || name < *match)) match = name;
-        }
-        if (!match) return path;
+        const std::set<std::string> names = names_in(found);
+        const auto match = std::ranges::find(names, lower_case(part.string()), lower_case);
+        if (match == names.end()) return path;
         found /= *match;
     }
     return found;
@@ -95,26 +79,6 @@ int add_texture_file(Appearance& appearance, const std::filesystem::path& model,
     name.resize(std::min<size_t>(name.size(), 200));
     appearance.warnings.push_back(fmt::format("{}: its texture \"{}\" is missing", model.string(), name));
     return -1;
-}
-
-size_t find_clip(const Model& model, std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const Clip& clip : model.clips) {
-        if (clip.name == name) return names.size();
-        names.emplace_back(clip.name);
-    }
-    fail_unknown(model, "clip", name, names);
-}
-
-size_t find_bone(const Model& model, std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const ModelNode& node : model.nodes) {
-        if (node.name == name) return names.size();
-        names.emplace_back(node.name);
-    }
-    if (!model.bones.empty()) names.clear();
-    for (const uint32_t bone : model.bones) names.emplace_back(model.nodes[bone].name);
-    fail_unknown(model, "bone", name, names);
 }
 
 }  // namespace brasa::formats

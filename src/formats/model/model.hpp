@@ -22,6 +22,9 @@ struct ModelNode {
     glm::vec3 scale{1};
     std::optional<glm::mat4> matrix;  ///< in place of the three above
     std::vector<float> morph_weights;
+
+    /// From its own space to its parent's.
+    [[nodiscard]] glm::mat4 local_matrix() const;
 };
 
 struct Skin {
@@ -123,14 +126,11 @@ struct Model {
 
 enum class ModelContent : uint8_t { shape, shape_and_appearance };
 
+/// By its extension: .obj, .gltf or .glb.
+bool is_model_file(const std::filesystem::path& path);
+
 /// Reads .obj, .gltf or .glb. A broken file gives an error that names it and the cause.
 Model load_model(const std::filesystem::path& path, ModelContent content = ModelContent::shape);
-
-/// An index into `clips`. The error for an unknown name lists the valid ones.
-size_t find_clip(const Model& model, std::string_view name);
-
-/// An index into `nodes` and Pose::matrices; any node will do as a bone. The error lists the valid names.
-size_t find_bone(const Model& model, std::string_view name);
 
 struct Pose {
     std::vector<glm::mat4> matrices;  ///< from each node's space to the model's

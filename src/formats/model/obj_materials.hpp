@@ -15,14 +15,14 @@ namespace brasa::formats {
 
 using Words = std::span<const std::string_view>;
 
-/// Up to three; the first stands in for those that are missing.
+/// Reads up to three numbers. Those that are missing repeat the first.
 inline glm::vec3 read_numbers(Words words, const std::filesystem::path& file, size_t line) {
     if (words.empty()) os::fail_to_read(file, fmt::format("line {}: a number is missing", line));
     glm::vec3 numbers{};
     for (size_t i = 0; i < 3; ++i) {
         const std::string_view word = words[i < words.size() ? i : 0];
         double number = 0;
-        const bool valid = parse_number(word, number) && std::abs(number) < 1e30;
+        const bool valid = parse_number(word, number) && std::abs(number) <= std::numeric_limits<float>::max();
         if (!valid) os::fail_to_read(file, fmt::format("line {}: \"{:.40}\" is not a finite number", line, word));
         numbers[static_cast<int>(i)] = static_cast<float>(number);
     }
@@ -100,7 +100,7 @@ private:
             if (!words.empty() && words[0] == "-halo") words = words.subspan(1);
             has_dissolve_ = keyword == "d";
             const float alpha = has_dissolve_ ? numbers().x : 1 - numbers().x;
-            // Exporters mix the two up, so "invisible" means opaque.
+            // Exporters confuse d and Tr, so an alpha of 0 is read as opaque.
             material.colour.a = alpha > 0 ? std::min(alpha, 1.F) : 1;
             if (material.colour.a < 1) material.alpha = Material::Alpha::blend;
         }

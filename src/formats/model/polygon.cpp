@@ -18,16 +18,16 @@ void triangulate(std::span<const glm::vec3> positions, std::span<const uint32_t>
     for (size_t i = 2; i < corners.size(); ++i) normal += cross(corners[0], corners[i - 1], corners[i]);
     const auto turn = [&](uint32_t a, uint32_t b, uint32_t c) { return glm::dot(cross(a, b, c), normal); };
 
-    // Only a corner that is not convex can poke into an ear.
-    std::vector<uint32_t> dents;
+    // Only a reflex corner can lie inside an ear.
+    std::vector<uint32_t> reflex_corners;
     for (size_t i = 0, n = corners.size(); i < n; ++i) {
-        if (turn(corners[(i + n - 1) % n], corners[i], corners[(i + 1) % n]) <= 0) dents.push_back(corners[i]);
+        if (turn(corners[(i + n - 1) % n], corners[i], corners[(i + 1) % n]) <= 0) reflex_corners.push_back(corners[i]);
     }
     const auto is_ear = [&](uint32_t a, uint32_t b, uint32_t c) {
-        return turn(a, b, c) > 0 && std::ranges::none_of(dents, [&](uint32_t dent) {
-                   const glm::vec3& place = positions[dent];
+        return turn(a, b, c) > 0 && std::ranges::none_of(reflex_corners, [&](uint32_t reflex) {
+                   const glm::vec3& place = positions[reflex];
                    if (place == positions[a] || place == positions[b] || place == positions[c]) return false;
-                   return turn(a, b, dent) >= 0 && turn(b, c, dent) >= 0 && turn(c, a, dent) >= 0;
+                   return turn(a, b, reflex) >= 0 && turn(b, c, reflex) >= 0 && turn(c, a, reflex) >= 0;
                });
     };
 

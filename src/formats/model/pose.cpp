@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <span>
 
 #include "base/error.hpp"
@@ -46,27 +47,10 @@ std::vector<float> sample(const Track& track, float time) {
 
 void apply(const Track& track, float time, ModelNode& node) {
     std::vector<float> value = sample(track, time);
-    switch (track.property) {
-        case Track::Property::translation:
-            node.translation = {value[0], value[1], value[2]};
-            break;
-        case Track::Property::rotation:
-            node.rotation = {value[0], value[1], value[2], value[3]};
-            break;
-        case Track::Property::scale:
-            node.scale = {value[0], value[1], value[2]};
-            break;
-        case Track::Property::morph_weights:
-            node.morph_weights = std::move(value);
-            break;
-    }
-}
-
-glm::mat4 local_matrix(const ModelNode& node) {
-    if (node.matrix) return *node.matrix;
-    const glm::quat turn =
-        glm::normalize(glm::quat(node.rotation.w, node.rotation.x, node.rotation.y, node.rotation.z));
-    return glm::scale(glm::translate(glm::mat4(1), node.translation) * glm::mat4_cast(turn), node.scale);
+    if (track.property == Track::Property::translation) node.translation = glm::make_vec3(value.data());
+    if (track.property == Track::Property::rotation) node.rotation = glm::make_vec4(value.data());
+    if (track.property == Track::Property::scale) node.scale = glm::make_vec3(value.data());
+    if (track.property == Track::Property::morph_weights) node.morph_weights = std::move(value);
 }
 
 void morph(std::span<const std::vector<glm::vec3>> targets, std::span<const float> weights,
@@ -123,6 +107,12 @@ void check_finite(const Model& model, const glm::vec4& value) {
 
 }  // namespace
 
+glm::mat4 ModelNode::local_matrix() const {
+    if (matrix) return *matrix;
+    const glm::quat turn = to_rotation({glm::value_ptr(rotation), 4});
+    return glm::scale(glm::translate(glm::mat4(1), translation) * glm::mat4_cast(turn), scale);
+}
+
 Pose pose_model(const Model& model, std::optional<size_t> clip, double seconds, bool loop) {
     std::vector<ModelNode> nodes = model.nodes;
     if (clip) {
@@ -133,7 +123,7 @@ Pose pose_model(const Model& model, std::optional<size_t> clip, double seconds, 
     Pose pose;
     for (ModelNode& node : nodes) {
         const glm::mat4 parent = node.parent < 0 ? glm::mat4(1) : pose.matrices[static_cast<size_t>(node.parent)];
-        pose.matrices.push_back(parent * local_matrix(node));
+        pose.matrices.push_back(parent * node.local_matrix());
         pose.morph_weights.push_back(std::move(node.morph_weights));
         check_finite(model, pose.matrices.back() * glm::vec4(1));
     }

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/error.hpp"
+#include "formats/frame_name.hpp"
 #include "os/atomic_file.hpp"
 #include "voxels/frame.hpp"
 
@@ -189,8 +190,7 @@ void write_surface_mesh(const std::filesystem::path& path, const voxels::VoxelFr
         at = turned(vec3(liquid.origin) + (at + (0.5F - LevelSet::band)) * liquid.voxel_size) *
              static_cast<float>(options.scale);
     for (vec3& way : mesh.normals) way = turned(way);
-    const std::string type = path.extension().string();
-    os::write_file(path, type.size() > 1 && (type[1] == 'o' || type[1] == 'O') ? obj_text(mesh) : ply_bytes(mesh));
+    os::write_file(path, extension_of(path) == ".obj" ? obj_text(mesh) : ply_bytes(mesh));
 }
 
 }  // namespace brasa::formats

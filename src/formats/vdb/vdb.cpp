@@ -2,13 +2,13 @@
 
 #include <openvdb/io/Archive.h>
 #include <openvdb/openvdb.h>
-#include <tbb/parallel_for.h>
 
 #include <array>
 #include <atomic>
 #include <sstream>
 
 #include "base/error.hpp"
+#include "formats/parallel.hpp"
 #include "formats/vdb/level_set.hpp"
 #include "os/atomic_file.hpp"
 #include "voxels/tiles.hpp"
@@ -16,7 +16,7 @@
 namespace brasa::formats {
 namespace {
 
-using voxels::for_each_voxel, voxels::index_in_tile, voxels::tile_side, voxels::tile_voxels;
+using voxels::channel_of, voxels::for_each_voxel, voxels::index_in_tile, voxels::tile_side, voxels::tile_voxels;
 
 using ScalarLeaf = openvdb::FloatTree::LeafNodeType;
 using VectorLeaf = openvdb::Vec3STree::LeafNodeType;
@@ -40,10 +40,10 @@ constexpr std::array<ScalarGrid, 5> scalar_grids{{{"density", voxels::smoke},
                                                   {"temperature", voxels::heat},
                                                   {"foam", voxels::flame}}};
 
-float channel_of(uint64_t texel, unsigned channel) {
-    openvdb::math::half value;
-    value.setBits(static_cast<uint16_t>(texel >> (16 * channel)));
-    return value;
+/// Made by the library. Constructing one here would compile all of its virtual functions, which is slow.
+template <typename Grid>
+typename Grid::Ptr create_grid() {
+    return std::static_pointer_cast<Grid>(openvdb::GridBase::createGrid(Grid::gridType()));
 }
 
 /// One bit for each voxel of a tile: bit x of row [z][y].
@@ -57,7 +57,7 @@ bool has_bit(const TileMask& mask, const glm::ivec3& voxel) {
     return (mask[voxel.z][voxel.y] >> voxel.x & 1) != 0;
 }
 
-/// What one tile gives the grids. Tiles are leaves in either axis convention, so they are filled side by side.
+/// The leaves that one tile adds to the grids. With either up axis no two tiles share a leaf, so they fill in parallel.
 struct TileData {
     std::array<uint64_t, tile_voxels> velocity{};
     std::array<uint8_t, tile_voxels> cells{};
@@ -77,14 +77,13 @@ public:
         }
         for (size_t i = 0; i < scalar_grids.size(); ++i) wants_scalar_[i] = wants(scalar_grids[i].name);
         const bool wants_velocity = wants("velocity");
-        tbb::parallel_for(size_t{0}, tiles_.size(), [&](size_t tile) {
+        in_parallel(tiles_.size(), [&](size_t tile) {
             if (wants_velocity) gather_velocity(tiles_[tile], data_[tile]);
             for_each_voxel(glm::ivec3(0), glm::ivec3(gas.detail),
                            [&](const glm::ivec3& part) { fill_scalar_leaves(tiles_[tile], part, data_[tile]); });
         });
         if (!wants_velocity) return;
-        tbb::parallel_for(size_t{0}, tiles_.size(),
-                          [&](size_t tile) { fill_velocity_leaf(tiles_[tile], data_[tile]); });
+        in_parallel(tiles_.size(), [&](size_t tile) { fill_velocity_leaf(tiles_[tile], data_[tile]); });
     }
 
     [[nodiscard]] bool all_finite() const { return all_finite_; }
@@ -95,7 +94,7 @@ public:
         if (wants("surface")) grids.push_back(surface());
         for (size_t i = 0; i < scalar_grids.size(); ++i) {
             if (!wants(scalar_grids[i].name)) continue;
-            const openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create();
+            const openvdb::FloatGrid::Ptr grid = create_grid<openvdb::FloatGrid>();
             describe(*grid, scalar_grids[i].name, gas_.detail);
             grid->setGridClass(openvdb::GRID_FOG_VOLUME);
             for (TileData& data : data_) {
@@ -104,7 +103,7 @@ public:
             grids.push_back(grid);
         }
         if (!wants("velocity")) return grids;
-        const openvdb::Vec3SGrid::Ptr velocity = openvdb::Vec3SGrid::create();
+        const openvdb::Vec3SGrid::Ptr velocity = create_grid<openvdb::Vec3SGrid>();
         describe(*velocity, "velocity", 1);
         velocity->setGridClass(options_.staggered ? openvdb::GRID_STAGGERED : openvdb::GRID_UNKNOWN);
         velocity->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
@@ -125,7 +124,8 @@ private:
     [[nodiscard]] openvdb::FloatGrid::Ptr surface() const {
         const LevelSet levels = find_level_set(gas_);
         const auto spacing = static_cast<float>(gas_.voxel_size * options_.scale);
-        openvdb::FloatGrid::Ptr grid = openvdb::FloatGrid::create(LevelSet::band * spacing);
+        openvdb::FloatGrid::Ptr grid = create_grid<openvdb::FloatGrid>();
+        grid->tree().root().setBackground(LevelSet::band * spacing, /*updateChildNodes=*/false);
         describe(*grid, "surface", 1);
         grid->setGridClass(openvdb::GRID_LEVEL_SET);
         grid->setSaveFloatAsHalf(options_.half.value_or(false));
@@ -139,7 +139,7 @@ private:
         return grid;
     }
 
-    /// The voxel from z to z + 1 lies from -z - 1 to -z once it is turned.
+    /// With Z up, the voxel from z to z + 1 lies from -z - 1 to -z along Y.
     [[nodiscard]] openvdb::Coord to_file(const glm::ivec3& voxel) const {
         if (options_.up == UpAxis::z) return {voxel.x, -1 - voxel.z, voxel.y};
         return {voxel.x, voxel.y, voxel.z};
@@ -232,7 +232,8 @@ private:
         return near;
     }
 
-    /// The next voxel holds it. Where there is none, a wall stops the flow, and open air lets it go on.
+    /// The velocity on a voxel's upper face, which the next voxel stores. Past the last voxel it is 0 at a wall, and
+    /// repeats the lower face in open air.
     static float upper_face(const TileData& data, const TileData* next_tile, const glm::ivec3& voxel, int axis) {
         const auto channel = static_cast<unsigned>(axis);
         glm::ivec3 next = voxel;
@@ -261,7 +262,7 @@ private:
                     value[axis] = (value[axis] + upper_face(data, next_tiles[axis], voxel, axis)) / 2;
                 }
             } else if (options_.up == UpAxis::z) {
-                value.z = upper_face(data, next_tiles[2], voxel, 2);  // which the turn makes the lower y face
+                value.z = upper_face(data, next_tiles[2], voxel, 2);  // with Z up, this is the lower y face
             }
             if (!std::isfinite(value.x + value.y + value.z)) all_finite_ = false;
             value *= options_.scale;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/words.hpp"
+#include "scene/names.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -77,8 +78,8 @@ public:
         if (choice_.solid && !has_fire()) by_name(Role::flame, {"foam", "whitewater"});
         const std::vector<size_t>& flame = choice_.of(Role::flame);
         choice_.foams = choice_.solid && !flame.empty() && holds_any(names_[flame.front()], {"foam", "whitewater"});
-        if (choice_.lack.empty() && density.empty() && !has_fire()) {
-            choice_.lack = "it has no density, heat or surface to draw; " + listing();
+        if (choice_.why_empty.empty() && density.empty() && !has_fire()) {
+            choice_.why_empty = "it has no density, heat or surface to draw; " + listing();
         }
         return std::move(choice_);
     }
@@ -112,7 +113,7 @@ private:
         for (const size_t grid : grids) taken_[grid] = true;
     }
 
-    /// The first grid that fits, with its namesakes.
+    /// The first grid that fits, and any others of the same name.
     template <typename Fits>
     void take_first(Role role, const Fits& fits) {
         if (!is_open(role)) return;
@@ -186,8 +187,9 @@ private:
         if (!name || name->empty()) return;
         take(role, role == Role::velocity ? find_velocity(lower_case(*name)) : find_scalars(*name));
         if (!choice_.of(role).empty()) return;
-        choice_.lack = fmt::format("it has no {} grid {} for its {}; {}", role == Role::velocity ? "vector" : "scalar",
-                                   quote_name(*name), scene::role_names[static_cast<size_t>(role)], listing());
+        choice_.why_empty =
+            fmt::format("it has no {} grid {} for its {}; {}", role == Role::velocity ? "vector" : "scalar",
+                        scene::quote(*name), scene::role_names[static_cast<size_t>(role)], listing());
     }
 
     [[nodiscard]] std::string listing() const {
@@ -196,7 +198,7 @@ private:
         for (size_t i = 0; i < std::min(grids_.size(), most_listed); ++i) {
             const VdbGridInfo& grid = grids_[i];
             const std::string remark = !grid.problem.empty() ? grid.problem : is_scalar(i) ? "" : "vectors";
-            text += (i == 0 ? "" : ", ") + quote_name(grid.name) + (remark.empty() ? "" : " (" + remark + ')');
+            text += (i == 0 ? "" : ", ") + scene::quote(grid.name) + (remark.empty() ? "" : " (" + remark + ')');
         }
         return grids_.size() > most_listed ? text + " and more" : text;
     }
@@ -251,10 +253,10 @@ std::string describe_choice(const std::vector<VdbGridInfo>& grids, const GridCho
     const char* what = scene::role_names[static_cast<size_t>(role)];
     if (role == Role::density && choice.solid) what = "a surface";
     if (role == Role::flame && choice.foams) what = "foam";
-    std::string text = fmt::format("{} from {}", what, quote_name(grids[chosen.front()].name));
+    std::string text = fmt::format("{} from {}", what, scene::quote(grids[chosen.front()].name));
     if (chosen.size() == 1) return text;
     if (role != Role::velocity) return fmt::format("{} ({} grids added up)", text, chosen.size());
-    return fmt::format("{}, {} and {}", text, quote_name(grids[chosen[1]].name), quote_name(grids[chosen[2]].name));
+    return fmt::format("{}, {} and {}", text, scene::quote(grids[chosen[1]].name), scene::quote(grids[chosen[2]].name));
 }
 
 VdbWriter find_writer(const VdbMetadata& metadata, const std::vector<VdbGridInfo>& grids) {

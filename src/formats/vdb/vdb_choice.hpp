@@ -12,7 +12,7 @@ struct GridChoice {
     bool solid = false;  ///< the density grid is a level set
     bool foams = false;  ///< and the flame grid is its foam
     /// Why there is nothing to draw, if so. In a sequence that is an empty frame.
-    std::string lack;
+    std::string why_empty;
 
     [[nodiscard]] const std::vector<size_t>& of(scene::Role role) const { return grids[static_cast<size_t>(role)]; }
 };

@@ -15,7 +15,7 @@ using scene::Role;
 class FrameReader {
 public:
     FrameReader(const std::filesystem::path& path, const FramePlan& plan)
-        : path_(path), plan_(plan), reader_(path), choice_(choose_grids(reader_, plan.request)) {}
+        : plan_(plan), reader_(path), choice_(choose_grids(reader_, plan.request)) {}
 
     voxels::VoxelFrame run(double slope) {
         if (choice_.solid) {
@@ -64,7 +64,7 @@ private:
         for (const size_t grid : choice_.of(role)) {
             VoxelFilter filter(canvas_, channel, index_to_voxel(grid));
             filter.softens = role == Role::flame && plan_.look.glow_in_shell > 0;
-            read_to_draw(reader_, path_, grid, visitor_for(filter, 0, convert));
+            reader_.read_to_draw(grid, visitor_for(filter, 0, convert));
         }
     }
 
@@ -80,7 +80,7 @@ private:
             return static_cast<float>(std::clamp(0.5 - distance / (2 * reach), 0.0, 1.0));
         };
         VoxelFilter filter(canvas_, voxels::smoke, transform);
-        read_to_draw(reader_, path_, grid, visitor_for(filter, 0, convert));
+        reader_.read_to_draw(grid, visitor_for(filter, 0, convert));
     }
 
     void add_velocity() {
@@ -104,19 +104,17 @@ private:
             };
             VoxelFilter& filter = filters.emplace_back(canvas_, VoxelCanvas::velocity_x + own_axis, transform);
             parts.push_back(visitor_for(filter, grids.size() == 3 ? 0 : axis, convert));
-            if (grids.size() == 3) read_to_draw(reader_, path_, grid, parts.back());
+            if (grids.size() == 3) reader_.read_to_draw(grid, parts.back());
         }
         if (grids.size() != 1) return;
-        read_to_draw(reader_, path_, grids.front(),
-                     {[&](const VdbLeaf& leaf) {
-                          for (const VdbVisitor& part : parts) part.leaf(leaf);
-                      },
-                      [&](const VdbTile& tile) {
-                          for (const VdbVisitor& part : parts) part.tile(tile);
-                      }});
+        reader_.read_to_draw(grids.front(), {[&](const VdbLeaf& leaf) {
+                                                 for (const VdbVisitor& part : parts) part.leaf(leaf);
+                                             },
+                                             [&](const VdbTile& tile) {
+                                                 for (const VdbVisitor& part : parts) part.tile(tile);
+                                             }});
     }
 
-    const std::filesystem::path& path_;
     const FramePlan& plan_;
     VdbReader reader_;
     GridChoice choice_;

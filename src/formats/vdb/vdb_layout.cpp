@@ -11,11 +11,11 @@
 namespace brasa::formats {
 namespace {
 
-// Without `voxels`, a file is filtered until it fits these. Only leaves earn more than the fewest tiles, so that one
-// huge tile of a single value costs little.
+// Without `voxels`, a file is downsampled until it fits these limits. The budget of tiles grows with the file's leaves,
+// so a file that is one huge constant tile gets the smallest.
 constexpr double longest_side = 2048, fewest_tiles = 128, most_tiles = 8192, tiles_per_leaf = 64;
 
-/// A share of a voxel that is only rounding.
+/// The tolerance for rounding errors, as a share of a voxel.
 constexpr double slack = 1e-3;
 
 double volume_of(const glm::dmat4& transform) {
@@ -45,7 +45,7 @@ glm::dmat4 straightened(const glm::dmat4& index_to_own) {
     return result;
 }
 
-/// The costliest frame's needs, with voxels of 1 cubic unit.
+/// The most that any one frame holds. The volume is in the file's units.
 struct Demand {
     double volume = 0;
     double leaves = 0;

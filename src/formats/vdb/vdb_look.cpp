@@ -1,11 +1,11 @@
 #include "formats/vdb/vdb_look.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/param.hpp"
 #include "formats/vdb/voxel_filter.hpp"
+#include "formats/words.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -23,14 +23,14 @@ constexpr double light_of_fire = 2.2;
 /// The renderer's light per metre from a full flame at 1500 K.
 constexpr double flame_light = 30;
 
-/// One role, over the whole sequence.
+/// The range of one kind of grid, over the whole sequence.
 struct Extent {
     bool has_grid = false;
     double floor = 0;
     double peak = 0;    ///< above the floor; 0 if it is empty
-    double mean = 0;    ///< the value that most of it has, in peaks
-    double column = 0;  ///< its integral along a typical ray, in peaks
-    double voxel = 0;   ///< along that ray
+    double mean = 0;    ///< the typical value, as a share of the peak
+    double column = 0;  ///< its integral along a typical ray, over the peak
+    double voxel = 0;   ///< a voxel's length along that ray
 };
 
 Extent extent_of(std::span<const FileSurvey> files, Role role) {
@@ -89,11 +89,8 @@ std::vector<float> numbers_under(const VdbMetadata& metadata, std::string_view k
     const auto entry = metadata.find(fmt::format("brasa/{}", key));
     std::vector<float> numbers;
     if (entry == metadata.end()) return numbers;
-    const char* end = entry->second.data() + entry->second.size();
-    for (const char* next = entry->second.data(); next < end; ++next) {
-        const auto [rest, error] = std::from_chars(next, end, numbers.emplace_back());
-        if (error != std::errc() || !(std::abs(numbers.back()) < 1e9)) return {};
-        next = rest;
+    for (const std::string_view word : split(entry->second, ' ')) {
+        if (!parse_number(word, numbers.emplace_back()) || !(std::abs(numbers.back()) < 1e9)) return {};
     }
     return numbers;
 }
@@ -147,7 +144,7 @@ void take_baked_look(const VdbMetadata& metadata, const Extent& smoke, const Ext
 }
 
 void choose_fire(const Extent& smoke, const Extent& heat, const Extent& flame, VdbLook& look) {
-    // A heat grid in kelvin says how hot it is. Only where it is all that there is to see is it made to glow.
+    // A heat grid in kelvin keeps its temperatures, unless they are too low to glow and it is meant to be seen as fire.
     const double hottest = heat.floor + heat.peak;
     const bool kelvin = heat.floor > 200 && hottest < 10000;
     const bool true_heat = kelvin && (hottest > 1000 || (smoke.peak > 0 && flame.peak == 0));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "formats/vdb/vdb_input.hpp"
+#include "scene/names.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -65,7 +66,7 @@ glm::dmat4 read_linear_map(VdbInput& input, const std::string& kind) {
     if (kind == "AffineMap" || kind == "UnitaryMap") return input.read<glm::dmat4>();
     const bool shifts = kind == "TranslationMap" || kind == "ScaleTranslateMap" || kind == "UniformScaleTranslateMap";
     if (!shifts && kind != "ScaleMap" && kind != "UniformScaleMap") {
-        input.refuse(fmt::format("a grid has an unknown kind of transform, {}", quote_name(kind)));
+        input.refuse(fmt::format("a grid has an unknown kind of transform, {}", scene::quote(kind)));
     }
     glm::dmat4 map(1);
     if (shifts) map[3] = glm::dvec4(input.read<glm::dvec3>(), 1);
@@ -147,9 +148,9 @@ std::string read_tree_type(std::string_view name, VdbGridInfo& grid) {
     }
     if (encoding.number == Number::points) return "it holds only points";
     if (encoding.number != Number::f32 && encoding.number != Number::f16) {
-        return fmt::format("its values are of type {}, not half, float or vec3s", quote_name(grid.type));
+        return fmt::format("its values are of type {}, not half, float or vec3s", scene::quote(grid.type));
     }
-    return shape == "5_4_3" ? "" : fmt::format("its tree is {}, not 5_4_3", quote_name(shape));
+    return shape == "5_4_3" ? "" : fmt::format("its tree is {}, not 5_4_3", scene::quote(shape));
 }
 
 class GridLister {
@@ -201,7 +202,7 @@ private:
         if (start != input_.position()) input_.damaged("a grid does not start where it says");
         if (end <= input_.size()) return;
         input_.refuse(fmt::format("it is cut short: it ends at byte {}, and grid {} at byte {}", input_.size(),
-                                  quote_name(grid.name), end));
+                                  scene::quote(grid.name), end));
     }
 
     void pass_tree(VdbGridInfo& grid) {
@@ -210,7 +211,7 @@ private:
         if (has_offsets_) return;
         if (!walkable || grid.encoding.number == Number::points) {
             input_.refuse(fmt::format("it has no grid offsets, so grid {} cannot be skipped, and {}",
-                                      quote_name(grid.name), grid.problem));
+                                      scene::quote(grid.name), grid.problem));
         }
         read_tree(input_, grid.encoding, nullptr);
     }
@@ -258,8 +259,15 @@ VdbReader::~VdbReader() = default;
 
 std::string VdbReader::read(size_t grid, const VdbVisitor& visitor) {
     const VdbGridInfo& info = grids_.at(grid);
-    if (!info.encoding.can_be_walked()) input_->refuse(fmt::format("grid {}: {}", quote_name(info.name), info.problem));
+    if (!info.encoding.can_be_walked())
+        input_->refuse(fmt::format("grid {}: {}", scene::quote(info.name), info.problem));
     return read_tree(*input_, info.encoding, &visitor);
+}
+
+void VdbReader::read_to_draw(size_t grid, const VdbVisitor& visitor) {
+    const VdbGridInfo& info = grids_.at(grid);
+    const std::string problem = info.problem.empty() ? read(grid, visitor) : info.problem;
+    if (!problem.empty()) input_->refuse(fmt::format("grid {}: {}", scene::quote(info.name), problem));
 }
 
 VdbFacts inspect_vdb(const std::filesystem::path& path) {
@@ -286,14 +294,6 @@ VdbFacts inspect_vdb(const std::filesystem::path& path) {
         if (grid.info.problem.empty()) grid.info.problem = tree->second.second;
     }
     return facts;
-}
-
-std::string quote_name(std::string_view name) {
-    constexpr size_t longest = 80;
-    std::string text(name.substr(0, longest));
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
-    return '"' + text + (name.size() > longest ? "...\"" : "\"");
 }
 
 }  // namespace brasa::formats

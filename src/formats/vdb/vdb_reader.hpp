@@ -100,6 +100,9 @@ public:
     /// For a grid whose encoding can be walked. Returns a problem that only its voxels show, or nothing.
     std::string read(size_t grid, const VdbVisitor& visitor);
 
+    /// Like read(), but any problem of the grid is an error.
+    void read_to_draw(size_t grid, const VdbVisitor& visitor);
+
 private:
     std::unique_ptr<VdbInput> input_;
     VdbMetadata metadata_;
@@ -127,8 +130,5 @@ struct VdbFacts {
 
 /// Reads every grid, also those that cannot be drawn.
 VdbFacts inspect_vdb(const std::filesystem::path& path);
-
-/// A name from a file, in quotes, cut short and with control characters replaced, for a message.
-std::string quote_name(std::string_view name);
 
 }  // namespace brasa::formats

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "formats/frame_name.hpp"
 #include "formats/words.hpp"
 #include "os/read_file.hpp"
 
@@ -42,18 +43,8 @@ struct Naming {
     }
 };
 
-std::set<std::string> files_in(const std::filesystem::path& folder) {
-    std::set<std::string> files;
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        files.insert(entry->path().filename().string());
-    }
-    return files;
-}
-
 /// The ways in which `own` may be named, if the dash that ends `plain`'s prefix is a minus sign. It is one in a.-003
-/// and a_-003. In a-003 it only parts the name from the number, unless a0000 follows a-001.
+/// and a_-003. In a-003 it only separates the name from the number, unless a0000 follows a-001.
 std::vector<Naming> negative_namings(const Naming& plain, const std::string& own, const std::set<std::string>& files) {
     if (!plain.prefix.ends_with('-') || files.contains(plain.name(0))) return {};
     const std::string prefix = plain.prefix.substr(0, plain.prefix.size() - 1);
@@ -79,7 +70,7 @@ VdbSequence find_vdb_sequence(const std::filesystem::path& first, int most_files
     if (plain.width == 0 || plain.width > most_digits) return {.files = {first}};
 
     const std::string own = first.filename().string();
-    std::set<std::string> files = files_in(first.parent_path());
+    std::set<std::string> files = names_in(first.parent_path());
     files.insert(own);  // if it is absent, reading it says so
     std::vector<Naming> namings = is_pattern
                                       ? std::vector<Naming>{plain, {plain.prefix, plain.width, plain.suffix, false}}

@@ -1,13 +1,9 @@
 #include "formats/vdb/vdb_survey.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <climits>
 #include <cmath>
 #include <map>
-
-#include "os/read_file.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -28,15 +24,15 @@ public:
         bin.sum += voxels * value;
     }
 
-    /// Strays are up to a thousandth of the voxels, with two empty octaves or more below them.
+    /// The highest value but for outliers: up to a thousandth of the voxels, two octaves or more above the rest.
     [[nodiscard]] double peak() const {
-        constexpr double stray_share = 1e-3, stray_gap = 4;
+        constexpr double outlier_share = 1e-3, outlier_gap = 4;
         double voxels = 0;
         for (const Bin& bin : bins_) voxels += bin.voxels;
         double highest = 0, last = 0, above = 0;
-        for (auto bin = bins_.rbegin(); bin != bins_.rend() && above <= stray_share * voxels; ++bin) {
+        for (auto bin = bins_.rbegin(); bin != bins_.rend() && above <= outlier_share * voxels; ++bin) {
             if (bin->voxels == 0) continue;
-            if (highest == 0 || last > stray_gap * bin->top) highest = bin->top;
+            if (highest == 0 || last > outlier_gap * bin->top) highest = bin->top;
             last = bin->top;
             above += bin->voxels;
         }
@@ -76,8 +72,8 @@ private:
     std::vector<Bin> bins_ = std::vector<Bin>(1024);
 };
 
-/// The values summed along X, which is level whichever axis is up. A thin shell of flame is far fainter that way than
-/// a cube of the same gas.
+/// The values summed along X, which is horizontal whichever axis is up. It shows how faint a thin shell of flame is,
+/// which the histogram cannot.
 class Projection {
 public:
     using Sums = std::array<float, size_t{VdbLeaf::side} * VdbLeaf::side>;
@@ -141,7 +137,7 @@ public:
         survey_.box = histogram_.box_above(ambient);
         survey_.visible = histogram_.box_above(ambient + faint * survey_.peak);
         histogram_.integrate(ambient, peak, survey_);
-        // Strays and an ambient temperature mislead the projection, but only upward.
+        // Outliers and an ambient temperature can only make the projection too high.
         survey_.column = std::min(survey_.column, projection_.typical_sum() * glm::length(survey_.index_to_world[0]));
         if (crossings_ > 0) survey_.slope /= crossings_;
         return survey_;
@@ -180,17 +176,11 @@ private:
 
 }  // namespace
 
-void read_to_draw(VdbReader& reader, const std::filesystem::path& path, size_t grid, const VdbVisitor& visitor) {
-    const VdbGridInfo& info = reader.grids()[grid];
-    const std::string problem = info.problem.empty() ? reader.read(grid, visitor) : info.problem;
-    if (!problem.empty()) os::fail_to_read(path, fmt::format("grid {}: {}", quote_name(info.name), problem));
-}
-
 FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequest& request) {
     VdbReader reader(path);
     const GridChoice choice = choose_grids(reader, request);
     FileSurvey survey{
-        .writer = find_writer(reader.metadata(), reader.grids()), .solid = choice.solid, .lack = choice.lack};
+        .writer = find_writer(reader.metadata(), reader.grids()), .solid = choice.solid, .why_empty = choice.why_empty};
     survey.flows = choice.foams || (!choice.of(Role::velocity).empty() && choice.of(Role::heat).empty() &&
                                     choice.of(Role::flame).empty());
     if (survey.writer.program == VdbWriter::Program::brasa) survey.look = reader.metadata();
@@ -200,9 +190,8 @@ FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequ
     for (const Role role : {Role::density, Role::heat, Role::flame}) {
         for (const size_t grid : choice.of(role)) {
             GridSurveyor surveyor(reader.grids()[grid], role, role == Role::density && choice.solid);
-            read_to_draw(reader, path, grid,
-                         {[&](const VdbLeaf& leaf) { surveyor.add_leaf(leaf); },
-                          [&](const VdbTile& tile) { surveyor.add_tile(tile); }});
+            reader.read_to_draw(grid, {[&](const VdbLeaf& leaf) { surveyor.add_leaf(leaf); },
+                                       [&](const VdbTile& tile) { surveyor.add_tile(tile); }});
             survey.grids.push_back(surveyor.finish());
         }
     }

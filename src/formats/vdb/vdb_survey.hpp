@@ -13,9 +13,9 @@ struct GridSurvey {
     double leaves = 0;
     double covered = 0;     ///< voxels in those leaves and in tiles
     double background = 0;  ///< which heat is counted from
-    double peak = 0;        ///< the highest value above that, leaving out a few strays
+    double peak = 0;        ///< the highest value above that, leaving out a few outliers
     double sum = 0;         ///< of the values over the file's units of volume
-    double mean = 0;        ///< the value that most of that sum has
+    double mean = 0;        ///< weighted by the values themselves
     double column = 0;      ///< the integral along a typical ray
     double slope = 0;       ///< of a level set across its surface, for each voxel
     uint64_t non_finite = 0;
@@ -26,14 +26,11 @@ struct FileSurvey {
     VdbWriter writer;
     bool solid = false;
     bool flows = false;                                         ///< it has a velocity or foam, and no fire
-    std::string lack;                                           ///< as in GridChoice
+    std::string why_empty;                                      ///< as in GridChoice
     std::array<std::string, scene::role_names.size()> choices;  ///< from describe_choice()
     VdbMetadata look;                                           ///< the metadata of one of our bakes
 };
 
 FileSurvey survey_vdb(const std::filesystem::path& path, const scene::VolumeRequest& request);
-
-/// Reads a grid that is to be drawn, and refuses one that has a problem.
-void read_to_draw(VdbReader& reader, const std::filesystem::path& path, size_t grid, const VdbVisitor& visitor);
 
 }  // namespace brasa::formats

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <glm/gtc/packing.hpp>
 #include <span>
 
 #include "formats/vdb/vdb_input.hpp"
+#include "voxels/frame.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -39,15 +39,6 @@ void for_each_bit(Mask mask, const Visit& visit) {
     }
 }
 
-const std::vector<float>& half_floats() {
-    static const std::vector<float> table = [] {
-        std::vector<float> all(size_t{1} << 16U);
-        for (size_t bits = 0; bits < all.size(); ++bits) all[bits] = glm::unpackHalf1x16(static_cast<uint16_t>(bits));
-        return all;
-    }();
-    return table;
-}
-
 template <typename Stored>
 Stored load(const uint8_t* bytes, size_t index) {
     Stored value{};
@@ -62,11 +53,9 @@ void convert(const uint8_t* bytes, std::span<float> values) {
 
 void convert(Number number, const uint8_t* bytes, std::span<float> values) {
     switch (number) {
-        case Number::f16: {
-            const std::vector<float>& table = half_floats();
-            for (size_t i = 0; i < values.size(); ++i) values[i] = table[load<uint16_t>(bytes, i)];
+        case Number::f16:
+            for (size_t i = 0; i < values.size(); ++i) values[i] = voxels::half_values[load<uint16_t>(bytes, i)];
             return;
-        }
         case Number::f32:
             return convert<float>(bytes, values);
         case Number::f64:

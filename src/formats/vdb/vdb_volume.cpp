@@ -6,9 +6,9 @@
 #include <deque>
 #include <future>
 #include <mutex>
-#include <thread>
 #include <utility>
 
+#include "formats/parallel.hpp"
 #include "formats/vdb/vdb_frame.hpp"
 #include "formats/vdb/vdb_layout.hpp"
 #include "formats/vdb/vdb_sequence.hpp"
@@ -28,24 +28,16 @@ constexpr size_t most_kept = 3;
 std::vector<FileSurvey> survey_all(std::span<const std::filesystem::path> paths, const scene::VolumeRequest& request) {
     std::vector<FileSurvey> files(paths.size());
     std::vector<std::exception_ptr> errors(paths.size());
-    std::atomic<size_t> next = 0;
-    const auto work = [&] {
-        for (size_t i = next++; i < paths.size(); i = next++) {
-            try {
-                files[i] = survey_vdb(paths[i], request);
-                if (i > 0) files[i].look.clear();
-            } catch (...) {
-                errors[i] = std::current_exception();
-                next = paths.size();
-            }
+    std::atomic<size_t> bad_file = paths.size();
+    in_parallel(paths.size(), [&](size_t i) {
+        try {
+            if (i < bad_file) files[i] = survey_vdb(paths[i], request);
+            if (i > 0) files[i].look.clear();
+        } catch (...) {
+            errors[i] = std::current_exception();
+            bad_file = i;
         }
-    };
-    {
-        std::vector<std::jthread> helpers;
-        const size_t threads = std::min<size_t>({std::thread::hardware_concurrency(), paths.size(), 8});
-        for (size_t i = 1; i < threads; ++i) helpers.emplace_back(work);
-        work();
-    }
+    });
     for (const std::exception_ptr& error : errors) {
         if (error) std::rethrow_exception(error);
     }
@@ -128,20 +120,20 @@ private:
     }
 
     void check_files(std::span<const FileSurvey> files) {
-        if (std::ranges::none_of(files, [](const FileSurvey& file) { return file.lack.empty(); })) {
-            os::fail_to_read(paths_.front(), files.front().lack);
+        if (std::ranges::none_of(files, [](const FileSurvey& file) { return file.why_empty.empty(); })) {
+            os::fail_to_read(paths_.front(), files.front().why_empty);
         }
         // An empty grid with no class is of neither kind.
         const auto is_filled = [](const FileSurvey& file) {
             return std::ranges::any_of(file.grids, [](const GridSurvey& grid) { return !grid.box.empty(); });
         };
         const auto first_filled = std::ranges::find_if(files, is_filled);
-        bool warned_of_values = false, warned_of_lack = false;
+        bool warned_of_values = false, warned_of_empty = false;
         for (size_t i = 0; i < files.size(); ++i) {
             const FileSurvey& file = files[i];
             const std::string name = paths_[i].filename().string();
-            if (!file.lack.empty() && !std::exchange(warned_of_lack, true)) {
-                facts_.warnings.push_back(fmt::format("{}: {}", name, file.lack));
+            if (!file.why_empty.empty() && !std::exchange(warned_of_empty, true)) {
+                facts_.warnings.push_back(fmt::format("{}: {}", name, file.why_empty));
             }
             if (is_filled(file) && file.solid != first_filled->solid) {
                 os::fail_to_read(paths_[i], "its sequence mixes level sets with fog");
@@ -178,19 +170,15 @@ private:
 
     std::shared_ptr<const VoxelFrame> file(size_t index) const {
         std::unique_lock lock(mutex_);
-        const auto found = std::ranges::find(kept_, index, &Kept::index);
-        if (found != kept_.end()) {
-            const auto voxels = found->voxels;
-            lock.unlock();
-            return voxels.get();
+        if (std::ranges::find(kept_, index, &Kept::index) == kept_.end()) {
+            if (kept_.size() == most_kept) kept_.pop_front();
+            // The first thread to wait for a file reads it, outside the lock, so other files can be read meanwhile.
+            kept_.push_back({index, std::async(std::launch::deferred, [this, index] {
+                                 return std::make_shared<const VoxelFrame>(
+                                     read_vdb_frame(paths_[index], plan_, slopes_[index]));
+                             })});
         }
-        // The first thread to wait for it reads it, and other files are read meanwhile.
-        const auto voxels =
-            std::async(std::launch::deferred, [this, index] {
-                return std::make_shared<const VoxelFrame>(read_vdb_frame(paths_[index], plan_, slopes_[index]));
-            }).share();
-        if (kept_.size() == most_kept) kept_.pop_front();
-        kept_.push_back({index, voxels});
+        const auto voxels = std::ranges::find(kept_, index, &Kept::index)->voxels;
         lock.unlock();
         return voxels.get();
     }

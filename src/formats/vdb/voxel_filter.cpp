@@ -180,14 +180,10 @@ void VoxelFilter::gather(const glm::ivec3& origin, int cube_side, const Sample& 
     const glm::ivec3 end(glm::clamp(glm::ceil(reach.high), glm::dvec3(0), glm::dvec3(canvas_.size())));
     const glm::dvec3 span(end - first);
     spend(span.x * span.y * span.z);
-    for (int z = first.z; z < end.z; ++z) {
-        for (int y = first.y; y < end.y; ++y) {
-            for (int x = first.x; x < end.x; ++x) {
-                const glm::dvec3 index(to_index_ * glm::dvec4(x + 0.5, y + 0.5, z + 0.5, 1));
-                canvas_.add(channel_, {x, y, z}, sample(index - corner));
-            }
-        }
-    }
+    voxels::for_each_voxel(first, end, [&](const glm::ivec3& voxel) {
+        const glm::dvec3 index(to_index_ * glm::dvec4(glm::dvec3(voxel) + 0.5, 1));
+        canvas_.add(channel_, voxel, sample(index - corner));
+    });
 }
 
 void VoxelFilter::add_leaf(const glm::ivec3& origin, const Values& values) {

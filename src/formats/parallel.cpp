@@ -1,9 +1,9 @@
-#include "export/flipbook/parallel.hpp"
+#include "formats/parallel.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-namespace brasa::flipbook {
+namespace brasa::formats {
 
 void in_parallel(size_t count, const std::function<void(size_t)>& work) {
     tbb::parallel_for(size_t{0}, count, work);
@@ -18,4 +18,4 @@ void in_parallel(size_t count, const std::function<void(double)>& progress, cons
     }
 }
 
-}  // namespace brasa::flipbook
+}  // namespace brasa::formats

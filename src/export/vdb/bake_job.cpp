@@ -1,12 +1,14 @@
+// The job that bakes a gas or a liquid to VDB files or meshes.
 #include <mutex>
 
 #include "export/vdb/checkpoint_keeper.hpp"
-#include "export/vdb/volume_sequence.hpp"
+#include "formats/frame_name.hpp"
 #include "formats/vdb/vdb_look.hpp"
+#include "host/catalogue.hpp"
 #include "host/read_back.hpp"
 #include "os/atomic_file.hpp"
 #include "scene/names.hpp"
-#include "scene/text.hpp"
+#include "voxels/fade.hpp"
 
 namespace brasa::exports {
 namespace {
@@ -87,81 +89,48 @@ private:
     std::vector<std::unique_ptr<host::GasCopy>> idle_;
 };
 
-class VolumesOutput final : public Output {
-public:
-    VolumesOutput(const std::filesystem::path& pattern, const scene::Scene& scene, size_t gas, const VolumeJob& job,
-                  const host::JobFacts& facts, const host::Inputs& inputs)
-        : gas_(gas),
-          sequence_(pattern, scene.settings().frames, job, identity_of_frames(facts), inputs),
-          keeper_(sequence_.checkpoint_path(), facts, job.checkpoints,
-                  [&](const host::Checkpoint& found) { return sequence_.find_loss(found); }),
-          tell_(job.checkpoints.tell) {}
-
-    Remarks remarks() override { return sequence_.files().remarks(); }
-
-    int write(host::Runner& runner, const host::Progress& progress) override {
-        sequence_.files().set_device(runner.device());
-        try {
-            const int written = write_frames(runner, progress);
-            keeper_.remove();
-            sequence_.remove_held_frames();
-            return written;
-        } catch (...) {
-            keeper_.wait();
-            throw;
-        }
+/// Returns how many files it wrote.
+int write_frames(JobRun& run, host::Runner& runner, size_t gas, VolumeSequence& sequence, CheckpointKeeper& keeper,
+                 const host::Progress& progress) {
+    const scene::Scene& scene = runner.scene();
+    const std::vector<int>& frames = sequence.frames_to_read();
+    const double share_of_scene = scene.frame_time(frames.back()) / scene.frame_time(scene.settings().frames);
+    CopyPool copies;
+    BackgroundJobs jobs(1);
+    int written = 0;
+    for (auto next = std::ranges::lower_bound(frames, keeper.begin(runner)); next != frames.end(); ++next) {
+        const int frame = *next;
+        runner.run_to_frame(frame, [&](double share) {
+            try {
+                progress(share / share_of_scene);
+            } catch (...) {
+                keeper.save(runner, frame, jobs);
+                if (keeper.wait()) run.note(fmt::format("Stopped before frame {}; --resume goes on", frame));
+                throw;
+            }
+            if (keeper.is_due()) keeper.save(runner, frame, jobs);
+        });
+        std::unique_ptr<host::GasCopy> copy = copies.take(runner.device());
+        copy->fetch(runner.context(), runner.player().gas(gas));
+        if (sequence.starts_fade(frame)) jobs.finish();
+        jobs.set_width(frames_at_once(copy->bytes()));
+        jobs.add([&sequence, frame, &copies, copy = std::move(copy)]() mutable {
+            sequence.write(frame, copies.unpack_and_keep(std::move(copy)));
+        });
+        if (!sequence.is_held(frame)) ++written;
     }
-
-private:
-    int write_frames(host::Runner& runner, const host::Progress& progress) {
-        const scene::Scene& scene = runner.scene();
-        const std::vector<int>& frames = sequence_.frames_to_read();
-        const double share_of_scene = scene.frame_time(frames.back()) / scene.frame_time(scene.settings().frames);
-        CopyPool copies;
-        BackgroundJobs jobs(1);
-        int written = 0;
-        for (auto next = std::ranges::lower_bound(frames, keeper_.begin(runner)); next != frames.end(); ++next) {
-            const int frame = *next;
-            runner.run_to_frame(frame, [&](double share) {
-                try {
-                    progress(share / share_of_scene);
-                } catch (...) {
-                    keeper_.save(runner, frame, jobs);
-                    if (keeper_.wait()) tell_(fmt::format("Stopped before frame {}; --resume goes on", frame));
-                    throw;
-                }
-                if (keeper_.is_due()) keeper_.save(runner, frame, jobs);
-            });
-            std::unique_ptr<host::GasCopy> copy = copies.take(runner.device());
-            copy->fetch(runner.context(), runner.player().gas(gas_));
-            if (sequence_.starts_fade(frame)) jobs.finish();
-            jobs.set_width(frames_at_once(copy->bytes()));
-            jobs.add([this, frame, &copies, copy = std::move(copy)]() mutable {
-                sequence_.write(frame, copies.unpack_and_keep(std::move(copy)));
-            });
-            if (!sequence_.is_held(frame)) ++written;
-        }
-        jobs.finish();
-        return written;
-    }
-
-    size_t gas_;
-    VolumeSequence sequence_;
-    CheckpointKeeper keeper_;
-    CheckpointOptions::Listener tell_;
-};
+    jobs.finish();
+    return written;
+}
 
 }  // namespace
 
-void warm_up_for_loop(scene::Scene& scene) {
-    constexpr float usual_seconds = 2;
-    scene::Node& settings = scene.nodes[scene::Scene::settings_node];
-    if (!settings.gives("warm_up")) std::get<scene::SceneSettings>(settings.record).warm_up = usual_seconds;
-}
-
-std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const scene::Scene& scene, VolumeJob job,
-                                     const host::Inputs& inputs) {
-    if (scene::lower_case(path.extension().string()) != ".vdb" && !is_mesh_file(path)) {
+void run_bake_job(JobRun& run, VolumeJob job) {
+    scene::Scene scene = host::open_scene(run.job().source, run.job().overrides, host::Needs::gas);
+    if (job.loop > 0) voxels::warm_up_for_loop(scene);
+    run.listener().on_scene(scene);  // a bake leaves volumes out, so their warnings do not matter
+    const std::filesystem::path& path = run.job().output;
+    if (formats::extension_of(path) != ".vdb" && !is_mesh_file(path)) {
         os::fail_to_write(path,
                           "the name must end in .vdb, or for a liquid .ply or .obj; pictures come from `brasa render`");
     }
@@ -178,7 +147,21 @@ std::unique_ptr<Output> open_volumes(const std::filesystem::path& path, const sc
     }
     job.vdb.liquid = node.is<brasa_liquid_def>();
     check_grids(path, job.vdb);
-    return std::make_unique<VolumesOutput>(path, scene, gas, job, facts_of_job(scene, gas, job), inputs);
+
+    const host::JobFacts facts = facts_of_job(scene, gas, job);
+    VolumeSequence sequence(run, scene.settings().frames, job, identity_of_frames(facts));
+    CheckpointKeeper keeper(run, sequence, facts, job.checkpoints);
+    sequence.files().run(scene, /*draws=*/false, [&](host::Runner& runner, const host::Progress& progress) {
+        try {
+            const int written = write_frames(run, runner, gas, sequence, keeper, progress);
+            keeper.remove();
+            sequence.remove_held_frames();
+            return written;
+        } catch (...) {
+            keeper.wait();
+            throw;
+        }
+    });
 }
 
 }  // namespace brasa::exports

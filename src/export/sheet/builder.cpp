@@ -1,4 +1,4 @@
-#include "export/sheet/script.hpp"
+#include "export/sheet/builder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -22,18 +22,18 @@ bool is_shown_model(const Node& node) {
 
 /// The nearest node of a kind that this one follows, however indirectly.
 template <typename Fields>
-std::optional<size_t> carrier_of(const scene::Scene& scene, size_t node) {
+std::optional<size_t> ancestor_of(const scene::Scene& scene, size_t node) {
     std::optional<size_t> above = scene.nodes[node].parent;
     while (above && !scene.nodes[*above].is<Fields>()) above = scene.nodes[*above].parent;
     return above;
 }
 
-/// An effect's rows show what rides on it, and the model that it sits on with all that rides on that.
+/// An effect's rows show the nodes attached to it, and the model that it is attached to with that model's attachments.
 bool is_shown_with(const scene::Scene& scene, size_t node, std::optional<size_t> effect) {
-    if (const auto own = carrier_of<scene::EffectSettings>(scene, node)) return own == effect;
+    if (const auto own = ancestor_of<scene::EffectSettings>(scene, node)) return own == effect;
     if (!effect) return true;
-    const auto model = carrier_of<scene::ModelSettings>(scene, *effect);
-    return model && (model == node || carrier_of<scene::ModelSettings>(scene, node) == model);
+    const auto model = ancestor_of<scene::ModelSettings>(scene, *effect);
+    return model && (model == node || ancestor_of<scene::ModelSettings>(scene, node) == model);
 }
 
 /// A wall behind a fire would fill the frame.
@@ -58,7 +58,7 @@ int fitted_frame(int frame, int action_frames, int sequence_frames, bool loops) 
 
 }  // namespace
 
-Script::Script(const scene::Scene& scene)
+Builder::Builder(const scene::Scene& scene)
     : scene_(scene), settings_(std::get<scene::SpriteSettings>(scene.sprite_node().record)), style_(style_of(scene)) {
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
@@ -82,10 +82,8 @@ Script::Script(const scene::Scene& scene)
     sprite::lay_out(frames, style_);  // so that a sheet which cannot fit is refused before any simulation
 }
 
-std::vector<std::string> Script::chosen_clips() const {
-    std::vector<std::string> all;
-    for (const std::string& warning : simulation_warnings_) add_once(all, warning);
-    std::vector<std::string> chosen;
+std::vector<std::string> Builder::chosen_clips() const {
+    std::vector<std::string> all, chosen;
     for (const Node& node : scene_.nodes) {
         if (!is_shown_model(node)) continue;
         const std::vector<scene::Clip> clips = node.geometry.model->clips();
@@ -98,7 +96,7 @@ std::vector<std::string> Script::chosen_clips() const {
     return chosen.empty() ? all : chosen;
 }
 
-Script::ActionPlan Script::plan_with(const std::string& clip, std::optional<size_t> effect) const {
+Builder::ActionPlan Builder::plan_with(const std::string& clip, std::optional<size_t> effect) const {
     ActionPlan plan{.name = clip, .scene = scene_, .effect = effect};
     for (size_t i = 0; i < scene_.nodes.size(); ++i) {
         Node& node = plan.scene.nodes[i];
@@ -117,13 +115,13 @@ Script::ActionPlan Script::plan_with(const std::string& clip, std::optional<size
     return plan;
 }
 
-int Script::frames_for(double seconds) const {
+int Builder::frames_for(double seconds) const {
     constexpr double most_chosen = 1000;
     if (settings_.frames > 0) return settings_.frames;
     return static_cast<int>(std::clamp(std::round(seconds * settings_.fps), 1.0, most_chosen));
 }
 
-void Script::add_clip(const std::string& clip) {
+void Builder::add_clip(const std::string& clip) {
     ActionPlan plan = plan_with(clip, {});
     const Node& lead = *std::ranges::find_if(plan.scene.nodes, [&](const Node& node) {
         return is_shown_model(node) && node.geometry.clip &&
@@ -140,7 +138,7 @@ void Script::add_clip(const std::string& clip) {
     plans_.push_back(std::move(plan));
 }
 
-void Script::add_scene(const std::string& clip) {
+void Builder::add_scene(const std::string& clip) {
     ActionPlan plan = plan_with(clip, {});
     const std::vector<size_t> gases = scene_.gases();
     if (plan.shown.empty() && gases.empty()) return;
@@ -171,7 +169,7 @@ void Script::add_scene(const std::string& clip) {
     plans_.push_back(std::move(plan));
 }
 
-void Script::add_effect(size_t node, const std::string& clip) {
+void Builder::add_effect(size_t node, const std::string& clip) {
     const auto& settings = std::get<scene::EffectSettings>(scene_.nodes[node].record);
     const double seconds = effects_.at(node).seconds();
     ActionPlan plan = plan_with(clip, node);
@@ -186,17 +184,15 @@ void Script::add_effect(size_t node, const std::string& clip) {
     plans_.push_back(std::move(plan));
 }
 
-bool Script::needs_device() const {
+bool Builder::needs_device() const {
     return !scene_.gases().empty() ||
            std::ranges::any_of(plans_, [](const ActionPlan& plan) { return plan.effect.has_value(); });
 }
 
-std::vector<std::string> Script::warnings() const {
-    std::vector<std::string> all;
-    for (const std::string& warning : simulation_warnings_) add_once(all, warning);
-    for (const auto& [node, prop] : props_) {
-        for (const std::string& warning : prop.model().appearance.warnings) add_once(all, warning);
-    }
+std::vector<std::string> Builder::warnings() const {
+    std::vector<std::string> all = simulation_warnings_;
+    for (const auto& [node, prop] : props_)
+        std::ranges::copy(prop.model().appearance.warnings, std::back_inserter(all));
     if (!scene_.gases().empty() || !volumes_.empty() || !effects_.empty()) return all;
     for (const brasa_param& param : scene::with_sprite_look(0, {})) {
         const scene::Value* key = scene_.sprite_node().written.find(param.name);
@@ -207,7 +203,7 @@ std::vector<std::string> Script::warnings() const {
     return all;
 }
 
-void Script::simulate(ActionPlan& plan, host::Device& device, const host::Progress& progress) {
+void Builder::simulate(ActionPlan& plan, host::Device& device, const host::Progress& progress) {
     RecordingOptions options{.frames = plan.frames,
                              .seconds = plan.frames * plan.frame_seconds,
                              .pixels = settings_.coarsen != 0 ? std::max(style_.size.x, style_.size.y) : 0};
@@ -232,7 +228,7 @@ void Script::simulate(ActionPlan& plan, host::Device& device, const host::Progre
     }
 }
 
-sprite::Moment Script::moment_of(const ActionPlan& plan, int frame) const {
+sprite::Moment Builder::moment_of(const ActionPlan& plan, int frame) const {
     const double time = plan.first_time + frame * plan.frame_seconds;
     std::vector<scene::NodeState> states = scene::evaluate(plan.scene, time);
     for (const auto& [node, start] : plan.clip_starts) states[node].pose.time += start;
@@ -268,7 +264,7 @@ sprite::Moment Script::moment_of(const ActionPlan& plan, int frame) const {
     return moment;
 }
 
-std::vector<sprite::Action> Script::actions(host::Device* device, const host::Progress& progress) {
+std::vector<sprite::Action> Builder::actions(host::Device* device, const host::Progress& progress) {
     std::vector<sprite::Action> actions;
     for (ActionPlan& plan : plans_) {
         if (needs_device()) simulate(plan, *device, progress);

@@ -1,13 +1,13 @@
+// Loops on all cores. TBB takes seconds to compile, so only parallel.cpp includes it.
 #pragma once
 
 #include <functional>
 
-namespace brasa::flipbook {
+namespace brasa::formats {
 
-/// On all cores.
 void in_parallel(size_t count, const std::function<void(size_t)>& work);
 
-/// The same, with `progress` called on this thread now and then.
+/// `progress` is called on this thread, between batches.
 void in_parallel(size_t count, const std::function<void(double)>& progress, const std::function<void(size_t)>& work);
 
-}  // namespace brasa::flipbook
+}  // namespace brasa::formats

@@ -1,4 +1,4 @@
-// The actions that a scene gives: one for each clip, or one for its volumes or gases, and one for each effect.
+// Builds a sheet's actions from a scene: one for each clip, or one for its volumes or gases, and one for each effect.
 #pragma once
 
 #include <map>
@@ -9,20 +9,20 @@
 
 namespace brasa::sheet {
 
-class Script {
+class Builder {
 public:
     /// Finds every fault in the sprite keys, without a device. `scene` comes from read_sprite_scene(), and must outlive
     /// it.
-    explicit Script(const scene::Scene& scene);
+    explicit Builder(const scene::Scene& scene);
 
     [[nodiscard]] const sprite::Style& style() const { return style_; }
     [[nodiscard]] bool is_empty() const { return plans_.empty(); }
     [[nodiscard]] bool needs_device() const;
 
-    /// Of missing textures and materials, of keys that nothing uses, and of the limits that actions() met.
+    /// Missing textures and materials, keys that nothing uses, and limits that actions() met. Some may repeat.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
-    /// Runs the simulations, if there are any. The script must outlive the actions.
+    /// Runs the simulations, if there are any. The builder must outlive the actions.
     std::vector<sprite::Action> actions(host::Device* device, const host::Progress& progress);
 
 private:

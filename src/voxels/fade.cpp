@@ -15,11 +15,11 @@ class Histogram {
 public:
     static constexpr int bins_a_sign = 40 << 10, bins = 2 * bins_a_sign + 1;
 
-    static size_t bin_of(float value) {
+    static int bin_of(float value) {
         constexpr int below_least_half = ((127 - 24) << 10) - 1;
         const auto exponent_and_mantissa = static_cast<int>(std::bit_cast<uint32_t>(std::abs(value)) >> 13U);
         const int magnitude = std::clamp(exponent_and_mantissa - below_least_half, 0, bins_a_sign);
-        return static_cast<size_t>(bins_a_sign + (value < 0 ? -magnitude : magnitude));
+        return bins_a_sign + (value < 0 ? -magnitude : magnitude);
     }
 
     explicit Histogram(std::span<const float> values) {

@@ -59,18 +59,21 @@ add_executable(brasa_studio
     platform/textures.cpp
     platform/window.cpp
     ui/dialogs.cpp
+    ui/editor.cpp
     ui/export_dialog.cpp
     ui/file_dialog.cpp
     ui/frame_views.cpp
     ui/graph_view.cpp
     ui/inspector.cpp
+    ui/menu_bar.cpp
     ui/outliner.cpp
     ui/ramp_editor.cpp
     ui/scene_view.cpp
+    ui/session.cpp
     ui/setting_row.cpp
     ui/sheet_views.cpp
-    ui/shell.cpp
     ui/start_page.cpp
+    ui/status_bar.cpp
     ui/studio.cpp
     ui/theme.cpp
     ui/timeline.cpp
@@ -80,6 +83,7 @@ add_executable(brasa_studio
     ${picture_table})
 set_target_properties(brasa_studio PROPERTIES OUTPUT_NAME brasa-studio)
 target_include_directories(brasa_studio SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(brasa_studio PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
 target_link_libraries(brasa_studio PRIVATE brasa_studio_core brasa_imgui)
 
 install(TARGETS brasa_studio)

@@ -1,5 +1,5 @@
-// Starts other programs. It is written here because Debian 12 has no reproc, and a write to a child that has ended
-// raises SIGPIPE under Boost.Process.
+// Starts other programs. It is written here because Debian 12 has no reproc, and Boost.Process 1.74 adds a library
+// to link (Boost.Filesystem) and 7 s of compiling.
 #pragma once
 
 #include <sys/types.h>

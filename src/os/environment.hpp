@@ -1,4 +1,4 @@
-// What surrounds the running program: its variables, its folders and its terminal.
+// Environment variables, standard folders and the terminal.
 #pragma once
 
 #include <filesystem>

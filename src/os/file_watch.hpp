@@ -1,4 +1,4 @@
-// Tells a run which files its readers and writers touch, without their knowing.
+// Observers of file reads and writes, so that an export can track its files with no help from each reader or writer.
 #pragma once
 
 #include <sys/stat.h>
@@ -13,19 +13,19 @@
 
 namespace brasa::os {
 
-/// Collects the files that are read while it lives. It hears every thread, since readers start threads of their own.
+/// Collects the files that are read while it lives. It covers all threads, since readers start threads of their own.
 class ReadWatch {
 public:
     /// Device and inode, which are the same through any link or spelling.
     using FileId = std::pair<dev_t, ino_t>;
 
     ReadWatch() {
-        const std::scoped_lock lock(mutex());
-        living().push_back(this);
+        const std::scoped_lock lock(mutex);
+        living.push_back(this);
     }
     ~ReadWatch() {
-        const std::scoped_lock lock(mutex());
-        std::erase(living(), this);
+        const std::scoped_lock lock(mutex);
+        std::erase(living, this);
     }
     ReadWatch(const ReadWatch&) = delete;
     ReadWatch& operator=(const ReadWatch&) = delete;
@@ -34,20 +34,20 @@ public:
     static void note(const std::filesystem::path& path) {
         const std::optional<FileId> id = id_of(path);
         if (!id) return;
-        const std::scoped_lock lock(mutex());
-        for (ReadWatch* watch : living()) watch->files_.try_emplace(*id, path);
+        const std::scoped_lock lock(mutex);
+        for (ReadWatch* watch : living) watch->files_.try_emplace(*id, path);
     }
 
     /// The name under which that file was read, if it was.
     [[nodiscard]] std::optional<std::filesystem::path> find(const std::filesystem::path& path) const {
         const std::optional<FileId> id = id_of(path);
-        const std::scoped_lock lock(mutex());
+        const std::scoped_lock lock(mutex);
         const auto found = id ? files_.find(*id) : files_.end();
         return found != files_.end() ? std::optional(found->second) : std::nullopt;
     }
 
     [[nodiscard]] std::map<FileId, std::filesystem::path> files() const {
-        const std::scoped_lock lock(mutex());
+        const std::scoped_lock lock(mutex);
         return files_;
     }
 
@@ -57,38 +57,30 @@ private:
         if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
         return FileId{status.st_dev, status.st_ino};
     }
-    static std::mutex& mutex() {
-        static std::mutex one;
-        return one;
-    }
-    static std::vector<ReadWatch*>& living() {
-        static std::vector<ReadWatch*> all;
-        return all;
-    }
+
+    static inline std::mutex mutex;
+    static inline std::vector<ReadWatch*> living;
 
     std::map<FileId, std::filesystem::path> files_;
 };
 
-/// While it lives, it sees each AtomicFile that this thread commits, just before the file takes its name.
+/// While it lives, its listener is called for each AtomicFile that this thread commits, just before the rename.
 class CommitWatch {
 public:
     /// `descriptor` holds the new contents. If it throws, the older file stays.
     using Listener = std::function<void(const std::filesystem::path& path, int descriptor)>;
 
-    explicit CommitWatch(Listener listener) : outer_(std::exchange(current(), std::move(listener))) {}
-    ~CommitWatch() { current().swap(outer_); }
+    explicit CommitWatch(Listener listener) : outer_(std::exchange(current, std::move(listener))) {}
+    ~CommitWatch() { current.swap(outer_); }
     CommitWatch(const CommitWatch&) = delete;
     CommitWatch& operator=(const CommitWatch&) = delete;
 
     static void note(const std::filesystem::path& path, int descriptor) {
-        if (current()) current()(path, descriptor);
+        if (current) current(path, descriptor);
     }
 
 private:
-    static Listener& current() {
-        thread_local Listener listener;
-        return listener;
-    }
+    static inline thread_local Listener current;
 
     Listener outer_;
 };

@@ -21,11 +21,11 @@ public:
     void lock() const;
     void unlock() const;
 
-    /// A second lock, which lasts as long as the object. It never waits, and returns whether it was granted.
+    /// A claim is a second lock, which lasts as long as the object. It never waits, and returns whether it was granted.
     [[nodiscard]] bool try_claim(bool shared) const;
     [[nodiscard]] bool is_claimed_by_another() const;
 
-    // These are for the holder of the lock.
+    // Call these only while holding the lock.
     [[nodiscard]] std::string read() const;
     void append(std::string_view bytes) const;
     void clear() const;

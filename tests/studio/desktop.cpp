@@ -125,6 +125,10 @@ void Desktop::press(const std::string& keys) {
     xdotool({"key", keys});
 }
 
+void Desktop::hold(const std::string& key) {
+    xdotool({"keydown", key});
+}
+
 void Desktop::type(const std::string& field, const std::string& text) {
     await("typing", field);
     xdotool({"type", "--delay", "0", "--", text});

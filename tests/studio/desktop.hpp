@@ -29,6 +29,7 @@ protected:
     void click(const std::string& control, int button = 1);
     void drag(glm::ivec2 from, glm::ivec2 to);
     void press(const std::string& keys);
+    void hold(const std::string& key);
     void drop(const std::filesystem::path& file);
     void close_window();
     void resize_window(glm::ivec2 size);

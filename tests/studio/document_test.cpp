@@ -129,19 +129,19 @@ TEST(StudioRecovery, OffersOnlyWhatAStudioThatEndedLeftUnsaved) {
         Recovery running(folder / "state");
         document.edit("a = 2", "Change");
         running.keep(&document);
-        EXPECT_THAT(next.lost_work(), IsEmpty());
+        EXPECT_THAT(next.autosaves(), IsEmpty());
     }
-    ASSERT_THAT(next.lost_work(), SizeIs(1));
-    const Document recovered = next.lost_work()[0].document();
+    ASSERT_THAT(next.autosaves(), SizeIs(1));
+    const Document recovered = next.autosaves()[0].document();
     EXPECT_EQ(recovered.text(), "a = 2");
     EXPECT_EQ(recovered.path(), folder / "火.toml");
     EXPECT_TRUE(recovered.has_unsaved_changes());
     EXPECT_FALSE(recovered.has_conflict());
     fs::last_write_time(folder.write("火.toml", "a = 3"), fs::file_time_type::clock::now() + std::chrono::hours(1));
-    EXPECT_TRUE(next.lost_work()[0].document().has_conflict());
+    EXPECT_TRUE(next.autosaves()[0].document().has_conflict());
     fs::remove(folder / "火.toml");
-    EXPECT_EQ(next.lost_work()[0].document().text(), "a = 2");
-    next.lost_work()[0].discard();
+    EXPECT_EQ(next.autosaves()[0].document().text(), "a = 2");
+    next.autosaves()[0].discard();
 
     Recovery running(folder / "state");
     running.keep(&document);
@@ -187,21 +187,21 @@ TEST(StudioSceneCache, KeepsFilesAndTheLastGoodSceneAndSeesAShaderChange) {
 }
 
 TEST(StudioExports, TheCommandIsQuotedForAShell) {
-    EXPECT_EQ(command_line({.product = Product::vdb, .output = "a b/it's_####.vdb", .z_up = true, .gas = "$x"},
+    EXPECT_EQ(command_line({.kind = ExportKind::vdb, .output = "a b/it's_####.vdb", .z_up = true, .gas = "$x"},
                            "-s.toml", ""),
               R"(brasa bake ./-s.toml -o 'a b/it'\''s_####.vdb' --up z '--gas=$x')");
 }
 
 TEST(StudioExports, AnEmptySceneIsRefusedInTheStudiosOwnTerms) {
     const TempDir folder;
-    const auto refusal_of = [&](Product product, const char* name) {
+    const auto refusal_of = [&](ExportKind kind, const char* name) {
         return error_of([&] {
-            run_export({.product = product, .output = folder / name}, {.label = "new", .text = "format = 1\n"}, "", {});
+            run_export({.kind = kind, .output = folder / name}, {.label = "new", .text = "format = 1\n"}, "", {});
         });
     };
-    EXPECT_THAT(refusal_of(Product::vdb, "a.vdb"), HasSubstr("add a gas or a liquid from the + menu"));
-    EXPECT_THAT(refusal_of(Product::animation, "a.gif"), HasSubstr("or a volume from the + menu"));
-    EXPECT_THAT(refusal_of(Product::flipbook, "a.png"), HasSubstr("or a volume from the + menu"));
+    EXPECT_THAT(refusal_of(ExportKind::vdb, "a.vdb"), HasSubstr("add a gas or a liquid from the + menu"));
+    EXPECT_THAT(refusal_of(ExportKind::animation, "a.gif"), HasSubstr("or a volume from the + menu"));
+    EXPECT_THAT(refusal_of(ExportKind::flipbook, "a.png"), HasSubstr("or a volume from the + menu"));
     EXPECT_THAT(folder.files(), IsEmpty());
 }
 
@@ -209,7 +209,7 @@ TEST(StudioExports, GiveTheWarningsOfTheCommandLine) {
     const TempDir folder;
     const scene::SceneSource source{.label = "s", .text = "format = 1\nvolume.v = { source = 'puff', thickness = 10 }"};
     const std::string notice =
-        run_export({.product = Product::sprite, .output = folder / "a.png"}, source, "", [](double) {});
+        run_export({.kind = ExportKind::sprite, .output = folder / "a.png"}, source, "", [](double) {});
     EXPECT_THAT(notice, testing::StartsWith(std::string(warning_mark) + "every frame is empty"));
     EXPECT_THAT(notice, testing::EndsWith("\nAlso wrote a.json"));
 }
@@ -219,15 +219,14 @@ TEST(StudioExports, KeepInputsAndTheUsersSideFiles) {
     const scene::SceneSource source{.label = "s.toml", .text = "format = 1\ngas.fire = {}\n", .folder = folder.path()};
     folder.write("s.toml", source.text);
     folder.write("a.json", "mine");
-    const auto refusal_of = [&](Product product, const char* name) {
-        return error_of([&] { run_export({.product = product, .output = folder / name}, source, "", {}); });
+    const auto refusal_of = [&](ExportKind kind, const char* name) {
+        return error_of([&] { run_export({.kind = kind, .output = folder / name}, source, "", {}); });
     };
     for (const char* link : {"s.png", "s.vdb"}) fs::create_symlink("s.toml", folder / link);
-    for (const Product product : {Product::animation, Product::vdb, Product::flipbook, Product::sprite})
-        EXPECT_THAT(refusal_of(product, product == Product::vdb ? "s.vdb" : "s.png"),
-                    HasSubstr("an input of this run"));
-    for (const Product product : {Product::flipbook, Product::sprite})
-        EXPECT_THAT(refusal_of(product, "a.png"), HasSubstr("a.json: Brasa has no record"));
+    for (const ExportKind kind : {ExportKind::animation, ExportKind::vdb, ExportKind::flipbook, ExportKind::sprite})
+        EXPECT_THAT(refusal_of(kind, kind == ExportKind::vdb ? "s.vdb" : "s.png"), HasSubstr("an input of this run"));
+    for (const ExportKind kind : {ExportKind::flipbook, ExportKind::sprite})
+        EXPECT_THAT(refusal_of(kind, "a.png"), HasSubstr("a.json: Brasa has no record"));
     EXPECT_EQ(read_file(folder / "s.toml"), source.text);
     EXPECT_EQ(read_file(folder / "a.json"), "mine");
 }

@@ -239,7 +239,7 @@ TEST(StudioEdits, TheFramesOfASequenceMakeOneNode) {
 TEST(StudioEdits, WiresConnectAndDisconnect) {
     std::string text = camp + "[gas.mist]\n";
     const auto wires = [&] { return wires_of(Outline::of(text)); };
-    const Wire shown{"mist", picture_node}, fed{"burner", "mist"}, carried{"burner", "glow", WireKind::carries};
+    const Wire shown{"mist", picture_node}, fed{"burner", "mist"}, carried{"burner", "glow", WireKind::attaches};
     EXPECT_THAT(wires(), UnorderedElementsAre(Wire{"camera", picture_node}, Wire{"fire", picture_node}, shown,
                                               Wire{"burner", "fire"}, Wire{"glow", picture_node}, carried));
     text = without_wire(text, shown);
@@ -252,7 +252,7 @@ TEST(StudioEdits, WiresConnectAndDisconnect) {
     text = without_wire(without_wire(text, fed), carried);
     EXPECT_EQ(setting_in(text, "burner", "enabled").value[0], 0);
     EXPECT_FALSE(node_in(read(text), "glow").parent);
-    EXPECT_THAT(error_of([] { with_wire(camp, {"glow", "burner", WireKind::carries}); }), HasSubstr("carry itself"));
+    EXPECT_THAT(error_of([] { with_wire(camp, {"glow", "burner", WireKind::attaches}); }), HasSubstr("carry itself"));
     EXPECT_THAT(error_of([] { with_wire(camp, {"burner", "glow"}); }), HasSubstr("acts on a gas"));
 }
 
@@ -283,7 +283,7 @@ std::string after_random_edit(const std::string& text, std::mt19937& random) {
         case 3:
             return without_node(text, one);
         case 4:
-            return with_wire(text, {one, other, WireKind::carries});
+            return with_wire(text, {one, other, WireKind::attaches});
         case 5:
             return with_wire(text, {one, other});
         default:

@@ -62,9 +62,9 @@ scene::NodeState dragged(const std::string& keys, Tool tool, int axis, dvec2 fro
     };
     const std::string text = "format = 1\ncollider.arm.rotation = [0, 90, 90]\n[emitter.e]\n" + keys;
     const auto scene = read(text);
-    const Grip grip(Outline::of(text).at("e"), *scene, state_in(*scene), 0, tool, view, 100);
-    EXPECT_EQ(grip.handle_at(from, 5), axis);
-    return state_in(*read(grip.dragged(text, axis, from, to, /*snaps=*/false)));
+    const Gizmo gizmo(Outline::of(text).at("e"), *scene, state_in(*scene), 0, tool, view, 100);
+    EXPECT_EQ(gizmo.handle_at(from, 5), axis);
+    return state_in(*read(gizmo.dragged(text, axis, from, to, /*snaps=*/false)));
 }
 
 TEST(StudioView, HandlesActAlongTheWorldsAxesWhateverTheParent) {
@@ -151,7 +151,7 @@ auto is_smoke(double left, double right) {
 
 TEST(StudioLive, AChangeKeepsTheGasUnlessTheGridChanges) {
     LiveScene live(test::device());
-    EXPECT_TRUE(live.take(read(tiny), Quality::full));
+    EXPECT_TRUE(live.set_scene(read(tiny), Quality::full));
     run_to(live, 2);
     const std::vector<float> first_run = live.slice({"fire", Field::smoke}).values;
     EXPECT_THAT(smoke_in(live), is_smoke(1, 0));
@@ -161,33 +161,33 @@ TEST(StudioLive, AChangeKeepsTheGasUnlessTheGridChanges) {
     const std::string changed =
         with_name(without_node(tiny, "left"), "fire", "fog") +
         "emitter.right = { position = [0.25, 0.5, 0], smoke = 0.5, fuel = 0, noise = 0, rate = 1000, start = 0.16 }";
-    EXPECT_FALSE(live.take(read(changed), Quality::full));
+    EXPECT_FALSE(live.set_scene(read(changed), Quality::full));
     EXPECT_EQ(live.time(), 0.1);
     run_to(live, 3);
     EXPECT_THAT(smoke_in(live, "fog"), is_smoke(1, 0));
     run_to(live, 4);
     EXPECT_THAT(smoke_in(live, "fog"), is_smoke(1, 0.5));
-    EXPECT_FALSE(live.take(read(changed, {"right.smoke=2", "fog.smoke_decay=10"}), Quality::full));
+    EXPECT_FALSE(live.set_scene(read(changed, {"right.smoke=2", "fog.smoke_decay=10"}), Quality::full));
     run_to(live, 5);
     EXPECT_THAT(smoke_in(live, "fog"), is_smoke(std::exp(-0.5), 2));
 
-    EXPECT_TRUE(live.take(read(tiny, {"fire.walls=-y"}), Quality::full));
+    EXPECT_TRUE(live.set_scene(read(tiny, {"fire.walls=-y"}), Quality::full));
     EXPECT_EQ(live.time(), 0);
-    EXPECT_THAT(test::error_of([&] { live.take(read(tiny, {"fire.voxel_size=0.0005"}), Quality::full); }),
+    EXPECT_THAT(test::error_of([&] { live.set_scene(read(tiny, {"fire.voxel_size=0.0005"}), Quality::full); }),
                 HasSubstr("fire"));
     EXPECT_TRUE(live.has_scene());
-    live.take(read(tiny), Quality::full);
+    live.set_scene(read(tiny), Quality::full);
     run_to(live, 2);
     EXPECT_EQ(live.slice({"fire", Field::smoke}).values, first_run);
 }
 
 TEST(StudioLive, ALimitThatWouldStopABakeIsAWarningUntilTheSceneChanges) {
     LiveScene live(test::device());
-    live.take(read(tiny, {"scene.max_substeps=1", "fire.wind=500,0,0"}), Quality::full);
+    live.set_scene(read(tiny, {"scene.max_substeps=1", "fire.wind=500,0,0"}), Quality::full);
     run_to(live, 1);
     EXPECT_EQ(live.time(), 0.05);
     EXPECT_THAT(live.warning(), HasSubstr("Raise scene.max_substeps"));
-    live.take(read(tiny), Quality::full);
+    live.set_scene(read(tiny), Quality::full);
     EXPECT_THAT(live.warning(), testing::Not(HasSubstr("Raise scene.max_substeps")));
 }
 
@@ -202,20 +202,20 @@ TEST(StudioLive, AChangedShaderOrMeshActsInTheNextStep) {
                     {"left.shape=shader", "left.source=" + shader});
     };
     LiveScene live(test::device());
-    live.take(with_files("1.0", "5"), Quality::full);
+    live.set_scene(with_files("1.0", "5"), Quality::full);
     run_to(live, 1);
     EXPECT_THAT(smoke_in(live), is_smoke(1, 0));
-    EXPECT_FALSE(live.take(with_files("2.0", "0.28125"), Quality::full));
+    EXPECT_FALSE(live.set_scene(with_files("2.0", "0.28125"), Quality::full));
     run_to(live, 2);
     EXPECT_THAT(smoke_in(live), is_smoke(2, 3));
     const uint64_t with_both = live.bytes();
-    EXPECT_FALSE(live.take(read(tiny), Quality::full));
+    EXPECT_FALSE(live.set_scene(read(tiny), Quality::full));
     EXPECT_LT(live.bytes(), with_both);
 }
 
-PreviewStatus settled(const Preview& preview) {
+PreviewStatus settled(Preview& preview) {
     PreviewStatus status;
-    while (status = preview.status(), !status.is_settled && status.fault.empty())
+    while (status = preview.poll(), !status.is_settled && status.fault.empty())
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
     EXPECT_EQ(status.fault, "");
     return status;
@@ -229,9 +229,9 @@ TEST(StudioLive, ScrubbingBackGivesTheFrameThatPlayingGave) {
     for (const int frame : {2, 3, 2}) {
         preview.seek(frame);
         const PreviewStatus status = settled(preview);
-        ASSERT_TRUE(status.shot);
-        EXPECT_EQ(status.shot->time, frame / 20.0);
-        seen.push_back(status.shot->slice->values);
+        ASSERT_TRUE(status.latest);
+        EXPECT_EQ(status.latest->time, frame / 20.0);
+        seen.push_back(status.latest->slice->values);
     }
     EXPECT_NE(seen[0], seen[1]);
     EXPECT_EQ(seen[0], seen[2]);
@@ -244,9 +244,9 @@ TEST(LongStudioLive, APausedPictureReachesTheWholeSizeAtMediumQuality) {
     // More pixels than a CPU's fine picture starts with.
     preview.show(read(tiny), {.size = {1600, 1200}});
     const PreviewStatus status = settled(preview);
-    ASSERT_TRUE(status.shot);
-    EXPECT_EQ(status.shot->image.width, 1600U);
-    EXPECT_EQ(status.shot->image.height, 1200U);
+    ASSERT_TRUE(status.latest);
+    EXPECT_EQ(status.latest->image.width, 1600U);
+    EXPECT_EQ(status.latest->image.height, 1200U);
 }
 
 }  // namespace

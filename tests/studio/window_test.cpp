@@ -331,6 +331,38 @@ TEST_F(LongStudioWindow, WhatIsTypedCountsHoweverTheFieldIsLeft) {
     EXPECT_EQ(fact("value key smoke"), "4");
 }
 
+TEST_F(LongStudioWindow, AHeldKeyRepeats) {
+    open_tiny_scene("force.a_gust_of_wind_from_the_west = {}\n");
+    click("node a_gust_of_wind_from_the_west");
+    await("selected", StartsWith("a_gust"));
+    press("F2");
+    await("typed", "a_gust_of_wind_from_the_west");
+    press("End");
+    hold("BackSpace");
+    await("typed", "");
+    EXPECT_EQ(fact("typing"), "name");
+}
+
+TEST_F(LongStudioWindow, FileDialogsReturnToWhatOpenedThemAndAskBeforeReplacing) {
+    open_tiny_scene();
+    press("ctrl+e");
+    click("Browse…");
+    type("File name", "chosen");
+    await("dialog", "Export");
+    EXPECT_THAT(fact("command"), HasSubstr("/chosen.gif"));
+    click("Cancel");
+    await("dialog", "");
+
+    const fs::path other = folder().write("other.toml", "mine");
+    press("ctrl+shift+s");
+    type("File name", "other");
+    place_of("Replace");
+    EXPECT_EQ(read_file(other), "mine");
+    click("Replace");
+    await("title", "other.toml");
+    EXPECT_EQ(read_file(other), read_file(folder() / "tiny.toml"));
+}
+
 TEST_F(LongStudioWindow, TheStartPagesScrollBarMovesNoCard) {
     launch();
     const glm::ivec2 scrolled = place_of("preset dragon");

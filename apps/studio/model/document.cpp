@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_history_bytes = size_t{256} << 20U;
 
-/// A text that is not TOML can still be saved, and gone back to.
+/// Rewrites the paths for another folder. Invalid TOML is left as it is, so that it can still be saved and restored.
 std::string moved(const std::string& text, const fs::path& from, const fs::path& to) {
     try {
         return from == to ? text : with_paths_from(text, from, to);
@@ -81,7 +81,7 @@ void Document::redo() {
 
 void Document::save_as(const fs::path& path) {
     const fs::path whole = fs::absolute(path);
-    std::optional<os::LockedFile> lock;  // `brasa project scene` must not write between the look and the save
+    std::optional<os::LockedFile> lock;  // `brasa project scene` must not write between the check and the save
     if (whole == path_) {
         std::error_code missing;
         if (fs::is_regular_file(whole, missing)) lock.emplace(whole, os::LockedFile::IfMissing::fail);
@@ -106,7 +106,7 @@ bool Document::follow_file() {
     const FileStamp stamp = FileStamp::of(path_);
     if (std::exchange(stamp_, stamp) == stamp) return false;
     std::error_code missing;
-    // Some editors empty or remove a file before they write it. If it stays so, ours is the only copy.
+    // Some editors empty or remove a file before they write it. If it stays that way, ours is the only copy.
     is_file_gone_ = !fs::is_regular_file(path_, missing) || stamp.size == 0;
     if (is_file_gone_) return false;
     const std::string on_disk = scene::read_text_file(path_);

@@ -9,7 +9,7 @@
 
 namespace brasa::studio {
 
-/// Tells one state of a file from the next. A missing file has one too.
+/// Changes when a file does. A missing file has a stamp too.
 struct FileStamp {
     std::filesystem::file_time_type changed{};
     uintmax_t size = 0;
@@ -20,7 +20,7 @@ struct FileStamp {
 
 class Document {
 public:
-    /// One that has no file yet.
+    /// A document that has no file yet.
     Document(std::string title, std::string text);
 
     static Document open(const std::filesystem::path& path);
@@ -28,13 +28,16 @@ public:
     [[nodiscard]] const std::string& text() const { return states_[present_].text; }
     [[nodiscard]] const std::string& title() const { return title_; }
 
+    /// The name to save it under.
+    [[nodiscard]] std::string file_name() const { return path_.empty() ? title_ + ".toml" : title_; }
+
     /// Both are absolute, and empty while there is no file.
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] std::filesystem::path folder() const { return path_.parent_path(); }
 
     [[nodiscard]] bool has_unsaved_changes() const { return text() != saved_ || is_file_gone_; }
 
-    /// Edits in a row that have the same `gesture`, other than 0, are undone as one.
+    /// Consecutive edits with the same `gesture`, other than 0, are undone as one.
     void edit(std::string text, std::string action, uint64_t gesture = 0);
 
     /// The actions that undo() and redo() would take back and repeat; empty if there is none.
@@ -53,15 +56,15 @@ public:
 
     [[nodiscard]] bool has_conflict() const { return has_conflict_; }
 
-    /// For unsaved changes that were made to an older state of the file.
+    /// Marks the unsaved changes as made to an older version of the file.
     void raise_conflict() { has_conflict_ = has_unsaved_changes(); }
     void resolve_conflict(bool take_file);
 
 private:
     struct State {
         std::string text;
-        std::string action;            ///< that led to it
-        std::filesystem::path folder;  ///< that its paths start from
+        std::string action;            ///< the edit that made this state
+        std::filesystem::path folder;  ///< the folder that the text's paths are relative to
     };
 
     void go_to(size_t state);
@@ -73,7 +76,7 @@ private:
     uint64_t gesture_ = 0;
 
     std::string saved_;       ///< the file's text
-    std::string file_bytes_;  ///< the same before decoding
+    std::string file_bytes_;  ///< the file before decoding
     FileStamp stamp_;
     bool has_conflict_ = false;
     bool is_file_gone_ = false;

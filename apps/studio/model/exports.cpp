@@ -21,7 +21,7 @@ std::string for_shell(const std::string& word) {
     return quoted + '\'';
 }
 
-/// So that it cannot be taken for a flag.
+/// Keeps a file name from being read as a flag.
 std::string as_argument(const std::string& file) {
     return file.starts_with('-') ? "./" + file : file;
 }
@@ -40,17 +40,17 @@ exports::Job job_for(const ExportPlan& plan, const scene::SceneSource& source, c
     exports::Job job{.source = source, .output = plan.output, .device = device};
     const formats::VdbOptions vdb{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
                                   .staggered = plan.staggered};
-    if (plan.product == Product::vdb) job.options = exports::VolumeJob{.gas = plan.gas, .vdb = vdb};
-    if (plan.product == Product::flipbook) job.options = exports::FlipbookOptions{.textures = plan.flipbook};
-    if (plan.product == Product::sprite) job.options = exports::SpriteOptions{.gif = plan.gif, .godot = plan.godot};
+    if (plan.kind == ExportKind::vdb) job.options = exports::VolumeJob{.gas = plan.gas, .vdb = vdb};
+    if (plan.kind == ExportKind::flipbook) job.options = exports::FlipbookOptions{.textures = plan.flipbook};
+    if (plan.kind == ExportKind::sprite) job.options = exports::SpriteOptions{.gif = plan.gif, .godot = plan.godot};
     return job;
 }
 
-/// A job's own advice names TOML tables and flags, so the studio points to its menus instead.
-[[noreturn]] void refuse_empty_scene(Product product) {
-    if (product == Product::sprite)
+/// A job's error for an empty scene names TOML tables and flags. This rewords it to point to the studio's menus.
+auto with_studio_errors(ExportKind kind, const auto& work) try { return work(); } catch (const host::EmptyScene&) {
+    if (kind == ExportKind::sprite)
         fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas, a volume, a model or an effect");
-    const bool draws = product != Product::vdb;
+    const bool draws = kind != ExportKind::vdb;
     fail(BRASA_ERROR_ARGUMENT, "there is nothing to {}; add {} from the + menu, or connect one in the graph",
          draws ? "draw" : "simulate", draws ? "a gas, a liquid or a volume" : "a gas or a liquid");
 }
@@ -81,16 +81,16 @@ private:
 
 std::string command_line(const ExportPlan& plan, const std::string& scene_file, const std::string& device) {
     constexpr std::array commands{"render", "bake", "flipbook", "sprite"};
-    std::vector<std::string> words{"brasa", commands.at(static_cast<size_t>(plan.product)), as_argument(scene_file),
-                                   "-o", as_argument(plan.output.string())};
-    if (plan.product == Product::vdb) {
+    std::vector<std::string> words{"brasa", commands.at(static_cast<size_t>(plan.kind)), as_argument(scene_file), "-o",
+                                   as_argument(plan.output.string())};
+    if (plan.kind == ExportKind::vdb) {
         if (plan.z_up) words.insert(words.end(), {"--up", "z"});
         if (plan.staggered) words.emplace_back("--staggered");
         if (!plan.gas.empty()) words.push_back("--gas=" + plan.gas);
     }
-    if (plan.product == Product::flipbook) add_flipbook_flags(plan.flipbook, words);
-    if (plan.product == Product::sprite && plan.gif) words.emplace_back("--gif");
-    if (plan.product == Product::sprite && plan.godot) words.emplace_back("--godot");
+    if (plan.kind == ExportKind::flipbook) add_flipbook_flags(plan.flipbook, words);
+    if (plan.kind == ExportKind::sprite && plan.gif) words.emplace_back("--gif");
+    if (plan.kind == ExportKind::sprite && plan.godot) words.emplace_back("--godot");
     if (!device.empty()) words.insert(words.end(), {"--device", device});
     std::ranges::transform(words, words.begin(), for_shell);
     return fmt::format("{}", fmt::join(words, " "));
@@ -104,21 +104,14 @@ bool overwrites(const ExportPlan& plan) {
 std::string run_export(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device,
                        const host::Progress& progress) {
     NoticeListener listener(progress);
-    try {
-        job_for(plan, source, device).run(listener);
-    } catch (const host::EmptyScene&) {
-        refuse_empty_scene(plan.product);
-    }
+    with_studio_errors(plan.kind, [&] { job_for(plan, source, device).run(listener); });
     return listener.text();
 }
 
 sprite::Sheet make_sheet(const scene::SceneSource& source, const std::string& device, const host::Progress& progress) {
     NoticeListener listener(progress);
-    try {
-        return exports::preview_sprites({.source = source, .device = device}, listener);
-    } catch (const host::EmptyScene&) {
-        refuse_empty_scene(Product::sprite);
-    }
+    const exports::Job job{.source = source, .device = device};
+    return with_studio_errors(ExportKind::sprite, [&] { return exports::preview_sprites(job, listener); });
 }
 
 }  // namespace brasa::studio

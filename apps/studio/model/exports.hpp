@@ -1,15 +1,18 @@
 // The export dialog's choices, as an export job and as the command that does the same.
 #pragma once
 
+#include <map>
+
 #include "export/flipbook/flipbook.hpp"
+#include "model/task.hpp"
 #include "sprite/sheet.hpp"
 
 namespace brasa::studio {
 
-enum class Product : uint8_t { animation, vdb, flipbook, sprite };
+enum class ExportKind : uint8_t { animation, vdb, flipbook, sprite };
 
 struct ExportPlan {
-    Product product = Product::animation;
+    ExportKind kind = ExportKind::animation;
     std::filesystem::path output;
 
     bool z_up = false, staggered = false;
@@ -18,6 +21,12 @@ struct ExportPlan {
     flipbook::Options flipbook;
 
     bool gif = false, godot = false;
+};
+
+struct Exports {
+    std::string device;                                          ///< as --device names it
+    ExportPlan plan;                                             ///< the dialog's choices
+    std::map<std::filesystem::path, Task<std::string>> running;  ///< by output; each result is run_export()'s
 };
 
 /// The command that writes the same files from the saved scene, quoted for a shell. `device` may be empty.

@@ -28,7 +28,7 @@ double distance_to_line(dvec2 point, dvec2 from, dvec2 to) {
     return glm::distance(point, glm::mix(from, to, std::clamp(share, 0.0, 1.0)));
 }
 
-/// Whole turns are kept, so that a keyed spin does not unwind.
+/// The Euler angles nearest to `before` that give the same rotation, so that a keyframed spin keeps its whole turns.
 dvec3 nearest_to(const dvec3& before, const dvec3& angles) {
     const auto unwound = [&](const dvec3& some) { return some + 360.0 * glm::round((before - some) / 360.0); };
     const dvec3 plain = unwound(angles), flipped = unwound({angles.x + 180, 180 - angles.y, angles.z + 180});
@@ -37,48 +37,47 @@ dvec3 nearest_to(const dvec3& before, const dvec3& angles) {
 
 }  // namespace
 
-Grip::Grip(const Entry& entry, const scene::Scene& scene, const scene::NodeState& state, double time, Tool tool,
-           const Projector& view, double length)
-    : settings_(settings_of(entry, &scene, time)),
-      own_(state.transform),
+Gizmo::Gizmo(const Entry& entry, const scene::Scene& scene, const scene::NodeState& state, double time, Tool tool,
+             const Projector& view, double length)
+    : own_(state.transform),
       frame_(entry.is({"gas", "liquid", "volume", "effect"}) ? glm::dquat(1, 0, 0, 0) : state.parent.rotation),
       time_(time),
       tool_(tool),
       view_(view),
       length_(length) {
     if (entry.table->stands_alone) return;
-    for (const Section& section : sections_of(entry, settings_)) {
+    const std::vector<Setting> all = settings_of(entry, &scene, time);
+    for (const Section& section : sections_of(entry, all)) {
         for (const Setting* setting : section.settings) {
-            const bool is_unset_size = setting->key() == "size" && setting->value == Triple{};
-            // A volume's size loads it again, where its scale is free.
-            if (!is_unset_size && !(entry.is({"volume"}) && setting->key() == "size"))
-                usable_.push_back(setting->key());
+            // Changing a volume's size would load it again, so its handles change `scale`. A gas may have no size.
+            if (setting->key() != "size" || (setting->value != Triple{} && !entry.is({"volume"})))
+                settings_.push_back(*setting);
         }
     }
     if (entry.is({"row"})) own_.position = vector_of(find_setting(settings_, "position")->value);
 }
 
-dvec3 Grip::direction(int axis) const {
+dvec3 Gizmo::direction(int axis) const {
     dvec3 unit(0);
     unit[axis] = 1;
     return tool_ == Tool::scale ? own_.rotation * unit : unit;
 }
 
-std::vector<const Setting*> Grip::changed_by(int axis) const {
-    const auto uses = [&](const char* key) { return std::ranges::find(usable_, key) != usable_.end(); };
+std::vector<const Setting*> Gizmo::changed_by(int axis) const {
     std::vector<const char*> keys{"position"};
     if (tool_ == Tool::turn) keys = {"rotation", "direction"};
     if (tool_ == Tool::turn && axis == Handle::middle) keys = {};
     if (tool_ == Tool::scale) keys = {"size", "scale", "radius", "height"};
-    if (tool_ == Tool::scale && axis != Handle::middle && uses("height")) keys = {axis == 1 ? "height" : "radius"};
+    if (tool_ == Tool::scale && axis != Handle::middle && find_setting(settings_, "height") != nullptr)
+        keys = {axis == 1 ? "height" : "radius"};
     std::vector<const Setting*> changed;
     for (const char* key : keys) {
-        if (uses(key)) changed.push_back(find_setting(settings_, key));
+        if (const Setting* setting = find_setting(settings_, key)) changed.push_back(setting);
     }
     return changed;
 }
 
-std::vector<Handle> Grip::handles() const {
+std::vector<Handle> Gizmo::handles() const {
     std::vector<Handle> handles;
     if (!view_.pixel_of(own_.position)) return handles;
     const double metres = length_ * view_.metres_per_pixel(own_.position);
@@ -88,7 +87,7 @@ std::vector<Handle> Grip::handles() const {
         if (tool_ == Tool::turn) {
             points = circle(own_.position, direction(axis), 0.8 * metres);
         } else if (axis != Handle::middle) {
-            // One that points at the eye would send the node far away for a pixel.
+            // Along an axis that points at the camera, a drag of one pixel would move the node far away.
             if (std::abs(glm::dot(direction(axis), view_.ray_through(*view_.pixel_of(own_.position)).direction)) > 0.98)
                 continue;
             points.push_back(own_.position + metres * direction(axis));
@@ -102,7 +101,7 @@ std::vector<Handle> Grip::handles() const {
     return handles;
 }
 
-std::optional<int> Grip::handle_at(dvec2 pixel, double reach) const {
+std::optional<int> Gizmo::handle_at(dvec2 pixel, double reach) const {
     std::optional<int> nearest;
     double least = reach;
     for (const Handle& handle : handles()) {
@@ -117,7 +116,7 @@ std::optional<int> Grip::handle_at(dvec2 pixel, double reach) const {
 }
 
 /// Metres along an axis, to where it passes nearest to a pixel's ray.
-double Grip::along(int axis, dvec2 pixel) const {
+double Gizmo::along(int axis, dvec2 pixel) const {
     const Ray ray = view_.ray_through(pixel);
     const dvec3 offset = ray.origin - own_.position;
     const double cosine = glm::dot(direction(axis), ray.direction);
@@ -125,7 +124,7 @@ double Grip::along(int axis, dvec2 pixel) const {
            std::max(1 - cosine * cosine, 1e-3);
 }
 
-Triple Grip::moved(const Triple& position, int axis, dvec2 from, dvec2 to, bool snaps) const {
+Triple Gizmo::moved(const Triple& position, int axis, dvec2 from, dvec2 to, bool snaps) const {
     const double pixel = view_.metres_per_pixel(own_.position);
     const dvec3 shift = axis == Handle::middle
                             ? pixel * ((to.x - from.x) * view_.right() - (to.y - from.y) * view_.up())
@@ -138,7 +137,7 @@ Triple Grip::moved(const Triple& position, int axis, dvec2 from, dvec2 to, bool 
     return result;
 }
 
-Triple Grip::turned(const Setting& setting, int axis, dvec2 from, dvec2 to, bool snaps) const {
+Triple Gizmo::turned(const Setting& setting, int axis, dvec2 from, dvec2 to, bool snaps) const {
     const dvec2 centre = view_.pixel_of(own_.position).value_or(dvec2(0));
     const double facing = glm::dot(direction(axis), view_.ray_through(centre).direction);
     const auto bearing = [&](dvec2 pixel) { return std::atan2(pixel.y - centre.y, pixel.x - centre.x); };
@@ -156,7 +155,7 @@ Triple Grip::turned(const Setting& setting, int axis, dvec2 from, dvec2 to, bool
     return rounded(nearest_to(before, scene::to_angles(turn * glm::dquat(glm::radians(before)))), 0.1);
 }
 
-Triple Grip::scaled(const Setting& setting, int axis, dvec2 from, dvec2 to, bool snaps) const {
+Triple Gizmo::scaled(const Setting& setting, int axis, dvec2 from, dvec2 to, bool snaps) const {
     const double metres = length_ * view_.metres_per_pixel(own_.position);
     double factor = axis == Handle::middle ? std::exp2((to.x - from.x - to.y + from.y) / length_)
                                            : 1 + (along(axis, to) - along(axis, from)) / metres;
@@ -171,7 +170,7 @@ Triple Grip::scaled(const Setting& setting, int axis, dvec2 from, dvec2 to, bool
     return result;
 }
 
-std::string Grip::dragged(const std::string& text, int axis, dvec2 from, dvec2 to, bool snaps) const {
+std::string Gizmo::dragged(const std::string& text, int axis, dvec2 from, dvec2 to, bool snaps) const {
     std::string changed = text;
     for (const Setting* setting : changed_by(axis)) {
         const Triple value = tool_ == Tool::move   ? moved(setting->value, axis, from, to, snaps)

@@ -16,14 +16,14 @@ struct Handle {
     std::vector<glm::dvec2> pixels;  ///< a line, a ring or a point
 };
 
-/// A node as it is when a drag begins.
-class Grip {
+/// The handles of one node, as that node was when the gizmo was made.
+class Gizmo {
 public:
     /// Its handles are `length` pixels long.
-    Grip(const Entry& entry, const scene::Scene& scene, const scene::NodeState& state, double time, Tool tool,
-         const Projector& view, double length);
+    Gizmo(const Entry& entry, const scene::Scene& scene, const scene::NodeState& state, double time, Tool tool,
+          const Projector& view, double length);
 
-    /// None if the tool cannot change this node.
+    /// Empty if the tool cannot change this node.
     [[nodiscard]] std::vector<Handle> handles() const;
 
     /// The axis of the nearest handle within `reach` pixels.
@@ -41,8 +41,7 @@ private:
     [[nodiscard]] Triple turned(const Setting& setting, int axis, glm::dvec2 from, glm::dvec2 to, bool snaps) const;
     [[nodiscard]] Triple scaled(const Setting& setting, int axis, glm::dvec2 from, glm::dvec2 to, bool snaps) const;
 
-    std::vector<Setting> settings_;
-    std::vector<std::string> usable_;  ///< the keys that count for its shape
+    std::vector<Setting> settings_;  ///< only those that its shape uses
     scene::Transform own_;
     glm::dquat frame_;  ///< in which its position and rotation are given
     double time_;

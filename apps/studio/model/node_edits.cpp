@@ -36,8 +36,8 @@ double unit_of(const NewNode& node) {
     return std::exp2(std::round(std::log2(std::clamp(node.extent, 0.01, 1000.0) / 2)));
 }
 
-/// Under the focus, on the floor if that is in view.
-glm::dvec3 foot_of(const NewNode& node) {
+/// Where a new node stands: under the focus, and on the floor if that is in view.
+glm::dvec3 base_of(const NewNode& node) {
     const double unit = unit_of(node);
     glm::dvec3 foot = glm::round(node.focus / unit * 10.0) * unit / 10.0 + 0.0;
     foot.y = foot.y > node.extent ? foot.y - unit : 0;
@@ -46,7 +46,7 @@ glm::dvec3 foot_of(const NewNode& node) {
 
 Keys keys_for(const NewNode& node) {
     const double unit = unit_of(node);
-    const auto place = [&](double x, double y) { return metres(foot_of(node) + unit * glm::dvec3(x, y, 0)); };
+    const auto place = [&](double x, double y) { return metres(base_of(node) + unit * glm::dvec3(x, y, 0)); };
     const std::string source = toml_text(node.source);
     if (node.kind == "gas" || node.kind == "liquid") {
         const double height = node.kind == "gas" ? 2 : 1;
@@ -69,7 +69,7 @@ Keys keys_for(const NewNode& node) {
         return {{"type", R"("point")"}, {"position", place(0.5, 1.5)}, {"intensity", metres(unit * unit)}};
     if (node.kind == "row") return {{"input", source}};
     // The built-in shapes are about a metre large, and stand on the origin.
-    const bool fits_as_it_is = unit == 1 && foot_of(node) == glm::dvec3(0);
+    const bool fits_as_it_is = unit == 1 && base_of(node) == glm::dvec3(0);
     if (node.kind == "volume" && is_bare_word(node.source) && !fits_as_it_is)
         return {{"source", source}, {"size", metres(unit)}, {"position", place(0, 0.5)}};
     return {{"source", source}};
@@ -81,7 +81,8 @@ std::string with_table(std::string text, const std::string& kind, const std::str
     return text;
 }
 
-/// An emitter with no target feeds every simulation, but a burner is not meant to pour, nor a tap to burn.
+/// An emitter with no target feeds every simulation. So when a liquid joins a gas, or the reverse, the existing
+/// emitters get a target, and the new simulation gets an emitter of its own.
 std::string with_emitter_for(std::string text, const NewNode& simulation, const std::string& name) {
     const Outline outline = Outline::of(text);
     const bool is_gas = simulation.kind == "gas";
@@ -97,7 +98,7 @@ std::string with_emitter_for(std::string text, const NewNode& simulation, const 
     const double unit = unit_of(simulation);
     Keys keys = keys_for({.kind = "emitter", .focus = simulation.focus, .extent = simulation.extent});
     if (!is_gas) {
-        keys = {{"position", metres(foot_of(simulation) + glm::dvec3(0, 0.6 * unit, 0))},
+        keys = {{"position", metres(base_of(simulation) + glm::dvec3(0, 0.6 * unit, 0))},
                 {"radius", metres(0.3 * unit)},
                 {"once", "true"}};
     }
@@ -132,20 +133,22 @@ std::string empty_scene() {
     return fmt::format("format = {}\n", scene::newest_format);
 }
 
+bool has_extension(const fs::path& path, const std::vector<std::string>& extensions) {
+    return contains(extensions, scene::lower_case(path.extension().string()));
+}
+
 std::optional<NewNode> node_for_file(const fs::path& path) {
-    const std::string type = scene::lower_case(path.extension().string());
-    if (type == ".vdb") return NewNode{"volume", path.string()};
-    if (type == ".glb" || type == ".gltf" || type == ".obj") return NewNode{"model", path.string()};
-    if (type == ".glsl") return NewNode{"emitter", path.string()};
+    if (has_extension(path, {".vdb"})) return NewNode{"volume", path.string()};
+    if (has_extension(path, model_extensions)) return NewNode{"model", path.string()};
+    if (has_extension(path, {".glsl"})) return NewNode{"emitter", path.string()};
     return std::nullopt;
 }
 
 std::vector<fs::path> without_later_frames(std::vector<fs::path> files) {
     std::set<fs::path> later;
     for (const fs::path& file : files) {
-        const std::optional<NewNode> node = node_for_file(file);
         std::error_code missing;
-        if (!node || node->kind != "volume" || later.contains(file) || !fs::exists(file, missing)) continue;
+        if (!has_extension(file, {".vdb"}) || later.contains(file) || !fs::exists(file, missing)) continue;
         const std::vector<fs::path> frames = formats::find_vdb_sequence(file).files;
         later.insert(frames.begin() + 1, frames.end());
     }
@@ -163,7 +166,7 @@ Added with_node(const std::string& text, const NewNode& node) {
     if (node.kind == "gas" || node.kind == "liquid") added.text = with_emitter_for(added.text, node, added.name);
     added.text = with_list_changed(added.text, outline, [&](std::vector<std::string>& names) {
         if (node.kind == "row") std::erase(names, node.source);
-        if (is_listed_when_shown(node.kind)) names.push_back(added.name);
+        if (is_drawable(node.kind)) names.push_back(added.name);
     });
     return added;
 }
@@ -176,7 +179,7 @@ Added with_duplicate(const std::string& text, const std::string& name) {
     Added added{.name = outline.free_name(name)};
     added.text = with_table(text, original.table->name, added.name, keys);
     added.text = with_list_changed(added.text, outline, [&](std::vector<std::string>& names) {
-        if (std::ranges::find(names, name) != names.end()) names.push_back(added.name);
+        if (contains(names, name)) names.push_back(added.name);
     });
     return added;
 }
@@ -206,8 +209,7 @@ std::string without_node(const std::string& text, const std::string& name) {
     changed = with_list_changed(changed, outline, [&](std::vector<std::string>& names) {
         // A row's input takes its place, as it does in a scene with no list.
         const std::string input = deleted.text_of("input");
-        if (outline.find(input) != nullptr && std::ranges::find(names, input) == names.end())
-            std::ranges::replace(names, name, input);
+        if (outline.find(input) != nullptr && !contains(names, input)) std::ranges::replace(names, name, input);
         std::erase(names, name);
     });
     for (const Entry& entry : outline.entries) {
@@ -243,9 +245,14 @@ std::string path_in_scene(const fs::path& file, const fs::path& folder) {
     const fs::path whole = whole_folder(file.parent_path()) / file.filename();
     if (folder.empty()) return whole.string();
     const std::string relative = whole.lexically_relative(whole_folder(folder)).string();
-    // A file that far away does not travel with the scene.
+    // A file that far away is unlikely to be moved along with the scene.
     if (relative.starts_with("../../../")) return whole.string();
     return is_bare_word(relative) ? "./" + relative : relative;
+}
+
+std::string with_file(const std::string& text, const scene::KeyPath& key, const fs::path& file,
+                      const fs::path& folder) {
+    return set_toml_value(text, key, toml_text(path_in_scene(file, folder)));
 }
 
 std::string with_paths_from(const std::string& text, const fs::path& from, const fs::path& to) {
@@ -258,7 +265,7 @@ std::string with_paths_from(const std::string& text, const fs::path& from, const
             const bool is_built_in = entry.is({"volume", "effect"}) && is_bare_word(file);
             if (file.empty() || is_built_in || (!from.empty() && fs::path(file).is_absolute())) continue;
             std::ranges::replace(file, '\\', '/');
-            changed = set_toml_value(changed, entry.path(key), toml_text(path_in_scene(from / file, to)));
+            changed = with_file(changed, entry.path(key), from / file, to);
         }
     }
     return changed;

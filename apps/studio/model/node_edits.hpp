@@ -22,23 +22,29 @@ struct Added {
     std::string name;
 };
 
+inline const std::vector<std::string> model_extensions{".glb", ".gltf", ".obj"};
+inline const std::vector<std::string> palette_extensions{".gpl", ".hex", ".pal", ".png"};
+
+/// Ignores the case of the path.
+bool has_extension(const std::filesystem::path& path, const std::vector<std::string>& extensions);
+
 std::string empty_scene();
 
 /// The node that shows a VDB file, a model or a shader; nothing for any other file.
 std::optional<NewNode> node_for_file(const std::filesystem::path& path);
 
-/// A VDB file stands for the rest of its sequence, so those need no nodes of their own.
+/// Keeps only the first file of each VDB sequence, since one node plays the whole sequence.
 std::vector<std::filesystem::path> without_later_frames(std::vector<std::filesystem::path> files);
 
-/// It is connected, and has keys that make it show. A simulation that nothing would feed gets an emitter too.
+/// Adds a connected node, sized and placed to be visible. A simulation that would have no emitter gets one.
 Added with_node(const std::string& text, const NewNode& node);
 
 Added with_duplicate(const std::string& text, const std::string& name);
 
-/// Whatever names the node follows.
+/// Also updates every reference to the node.
 std::string with_name(const std::string& text, const std::string& name, const std::string& new_name);
 
-/// Nodes that cannot do without it go too: its rows, and shapes that borrow its triangles. What acted only on it is
+/// Also deletes the nodes that depend on it: its rows, and shapes that use its mesh. Nodes that targeted it are
 /// switched off.
 std::string without_node(const std::string& text, const std::string& name);
 
@@ -46,11 +52,15 @@ std::string without_node(const std::string& text, const std::string& name);
 std::string with_attachment(const std::string& text, const std::string& name, const std::string& parent,
                             const std::string& bone = {});
 
-/// The same files, named from the folder `to` rather than from `from`.
+/// Sets a key to name a file, for a scene in `folder`.
+std::string with_file(const std::string& text, const scene::KeyPath& key, const std::filesystem::path& file,
+                      const std::filesystem::path& folder);
+
+/// Rewrites paths that are relative to `from`, so that they name the same files from `to`.
 std::string with_paths_from(const std::string& text, const std::filesystem::path& from,
                             const std::filesystem::path& to);
 
-/// How a scene in `folder` names a file. One with no folder names it in full.
+/// A file's path as a scene in `folder` writes it: absolute if the folder is empty.
 std::string path_in_scene(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 }  // namespace brasa::studio

@@ -2,18 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "scene/names.hpp"
 #include "scene/toml_reader.hpp"
 
 namespace brasa::studio {
 
 using scene::Value;
-
-bool Entry::is(std::initializer_list<std::string_view> kinds) const {
-    return std::ranges::find(kinds, kind()) != kinds.end();
-}
 
 bool Entry::can_link(std::string_view key) const {
     return std::ranges::any_of(table->links, [&](const scene::LinkKey& link) { return key == link.name; });

@@ -1,5 +1,7 @@
-// The tables of a scene's text, as they are written. A scene with a fault has one too, so that it can be mended.
+// The tables of a scene's text, as they are written. A faulty scene has an outline too, so it can be fixed.
 #pragma once
+
+#include <algorithm>
 
 #include "scene/tables.hpp"
 #include "scene/toml_editor.hpp"
@@ -7,17 +9,23 @@
 
 namespace brasa::studio {
 
+template <typename Range, typename Item>
+bool contains(const Range& range, const Item& item) {
+    return std::ranges::find(range, item) != std::ranges::end(range);
+}
+
+/// One table of the text: a node, or one of [scene], [render], [camera] and [sprite].
 struct Entry {
     const scene::Table* table = nullptr;
     std::string name;
     scene::Value written;
 
     [[nodiscard]] std::string_view kind() const { return table->name; }
-    [[nodiscard]] bool is(std::initializer_list<std::string_view> kinds) const;
+    [[nodiscard]] bool is(std::initializer_list<std::string_view> kinds) const { return contains(kinds, kind()); }
     [[nodiscard]] bool gives(std::string_view key) const { return written.find(key) != nullptr; }
     [[nodiscard]] bool can_link(std::string_view key) const;
 
-    /// Of its table in the text, or of one of its keys.
+    /// The TOML path of its table, or of one of its keys.
     [[nodiscard]] scene::KeyPath path(std::string_view key = {}) const;
 
     /// Empty if the key is left out, or holds something else.
@@ -26,7 +34,7 @@ struct Entry {
 };
 
 struct Outline {
-    std::vector<Entry> entries;  ///< in the order of scene::tables(). Those that stand alone are always there
+    std::vector<Entry> entries;  ///< in the order of scene::tables(). The single tables are always there
 
     /// Throws if the text is not TOML.
     static Outline of(const std::string& text, const std::string& label = "the scene");

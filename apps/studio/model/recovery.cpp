@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A copy is a scene file after two lines of comment, so it also opens as it is.
+// An autosave is the scene's text after two comment lines, so it also opens as a scene file.
 constexpr std::string_view title_line = "# Unsaved changes to: ", path_line = "# File: ";
 
 fs::path with_extension(fs::path path, const char* extension) {
@@ -43,26 +43,26 @@ bool has_living_owner(const fs::path& copy) {
 
 }  // namespace
 
-Document LostWork::document() const {
+Document Autosave::document() const {
     try {
         Document document = path.empty() ? Document(title, empty_scene()) : Document::open(path);
         document.edit(text, "Recover");
         if (!path.empty() && FileStamp::of(path).changed > FileStamp::of(copy).changed) document.raise_conflict();
         return document;
     } catch (const Error&) {
-        // Its file is gone. What the scene names may not be.
+        // The scene file is gone, but the files that it names may still be there.
         Document document(title, empty_scene());
         document.edit(text, "Recover");
         try {
             document.edit(with_paths_from(text, path.parent_path(), {}), "Recover");
         } catch (const Error&) {
-            // It is not TOML, and stays as it was.
+            // The text is not TOML, so its paths stay as they are.
         }
         return document;
     }
 }
 
-void LostWork::discard() const {
+void Autosave::discard() const {
     std::error_code missing;
     fs::remove(copy, missing);
     fs::remove(with_extension(copy, ".lock"), missing);
@@ -72,8 +72,6 @@ fs::path Recovery::usual_folder() {
     const fs::path state = os::state_folder();
     return (state.empty() ? fs::absolute(".local/state/brasa") : state) / "recovery";
 }
-
-Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {}
 
 void Recovery::claim_name() {
     std::random_device random;
@@ -86,7 +84,7 @@ void Recovery::claim_name() {
 
 void Recovery::release() {
     if (!lock_) return;
-    LostWork{.copy = with_extension(lock_->path(), ".toml")}.discard();
+    Autosave{.copy = with_extension(lock_->path(), ".toml")}.discard();
     lock_.reset();
     kept_.clear();
 }
@@ -100,13 +98,13 @@ void Recovery::keep(const Document* document) {
     os::write_file(with_extension(lock_->path(), ".toml"), copy);
 }
 
-std::vector<LostWork> Recovery::lost_work() const {
-    std::vector<LostWork> found;
+std::vector<Autosave> Recovery::autosaves() const {
+    std::vector<Autosave> found;
     std::error_code missing;
     for (const fs::directory_entry& file : fs::directory_iterator(folder_, missing)) {
         if (file.path().extension() != ".toml" || has_living_owner(file.path())) continue;
         try {
-            LostWork work{.copy = file.path(), .text = os::read_file(file.path())};
+            Autosave work{.copy = file.path(), .text = os::read_file(file.path())};
             work.title = take_line(work.text, title_line);
             work.path = take_line(work.text, path_line);
             if (!work.title.empty()) found.push_back(std::move(work));
@@ -114,7 +112,7 @@ std::vector<LostWork> Recovery::lost_work() const {
             // Another studio has just taken it.
         }
     }
-    std::ranges::sort(found, std::greater{}, [](const LostWork& work) { return FileStamp::of(work.copy).changed; });
+    std::ranges::sort(found, std::greater{}, [](const Autosave& work) { return FileStamp::of(work.copy).changed; });
     return found;
 }
 

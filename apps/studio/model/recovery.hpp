@@ -1,4 +1,4 @@
-// Copies of unsaved changes, which outlive a crash.
+// Autosaves of unsaved changes, for recovery after a crash.
 #pragma once
 
 #include "model/document.hpp"
@@ -6,14 +6,14 @@
 
 namespace brasa::studio {
 
-/// What a studio that is no longer running left behind.
-struct LostWork {
+/// An autosave left by a studio that is no longer running.
+struct Autosave {
     std::filesystem::path copy;
     std::string title;
     std::filesystem::path path;  ///< of its scene file, if it had one
     std::string text;
 
-    /// With the changes as an unsaved edit, and a conflict if the file is newer than they are.
+    /// Opens the scene with the changes as an unsaved edit. It has a conflict if its file is newer than the autosave.
     [[nodiscard]] Document document() const;
     void discard() const;
 };
@@ -23,22 +23,21 @@ public:
     /// brasa/recovery in the user's folder for state.
     static std::filesystem::path usual_folder();
 
-    /// Touches nothing until there is something to keep. The copy outlives it, since an error may end the program.
-    explicit Recovery(std::filesystem::path folder);
+    /// Writes nothing yet. The destructor leaves the autosave in place, since an error may be ending the program.
+    explicit Recovery(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// Writes the copy if the document has changed since; removes it if nothing is unsaved, or there is no document.
+    /// Writes the autosave if the document has changed. Removes it if there is no document, or nothing is unsaved.
     void keep(const Document* document);
 
     /// The newest first.
-    [[nodiscard]] std::vector<LostWork> lost_work() const;
+    [[nodiscard]] std::vector<Autosave> autosaves() const;
 
 private:
     void claim_name();
     void release();
 
     std::filesystem::path folder_;
-    std::optional<os::LockedFile>
-        lock_;  ///< claimed while this program lives, which tells others that the copy is not lost
+    std::optional<os::LockedFile> lock_;  ///< tells other studios that this one is still running
     std::string kept_;
 };
 

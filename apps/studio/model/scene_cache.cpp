@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Not a std::exception, which the scene's reader would take for a fault of the file.
+/// It is not a std::exception, since the scene's reader would report that as a fault in the file.
 struct StillLoading {
     std::string name;
 };
@@ -20,10 +20,12 @@ struct Asset {
     std::shared_ptr<const scene::Model> model;
     std::shared_ptr<const scene::Volume> volume;
     std::vector<uint32_t> spirv;
-    std::string fault;
+};
 
+struct CachedAsset {
     fs::path path;
     FileStamp stamp;
+    std::optional<Task<Asset>> task;
     bool is_used = false;
 };
 
@@ -56,53 +58,46 @@ public:
         return get(key, path, load).spirv;
     }
 
-    /// Returns whether a load has ended.
+    /// Returns whether a load has ended since the last call.
     bool collect() {
-        if (!task_ || !task_->has_ended()) return false;
-        Asset& asset = kept_[task_key_] = std::move(*task_result_);
-        asset.fault = task_->fault();
-        task_.reset();
-        return true;
+        return loading_ != nullptr && loading_->task->has_ended() && std::exchange(loading_, nullptr) != nullptr;
     }
 
     bool forget_changed() {
-        return std::erase_if(kept_,
-                             [](const auto& kept) { return kept.second.stamp != FileStamp::of(kept.second.path); }) > 0;
+        return forget([](const CachedAsset& asset) { return asset.stamp != FileStamp::of(asset.path); });
     }
 
-    /// Those that no read has asked for since the last call.
+    /// Drops the assets that no read has asked for since the last call.
     void forget_unused() {
-        std::erase_if(kept_, [](const auto& kept) { return !kept.second.is_used; });
+        forget([](const CachedAsset& asset) { return !asset.is_used; });
         for (auto& [key, asset] : kept_) asset.is_used = false;
     }
 
 private:
-    const Asset& get(const std::string& variant, const fs::path& path, std::function<Asset()> load) {
-        const std::string key = variant + '\n' + path.string();
-        if (const auto found = kept_.find(key); found != kept_.end()) {
-            found->second.is_used = true;
-            if (!found->second.fault.empty()) fail(BRASA_ERROR_ARGUMENT, "{}", found->second.fault);
-            return found->second;
+    bool forget(const auto& is_unwanted) {
+        return std::erase_if(kept_, [&](auto& kept) { return &kept.second != loading_ && is_unwanted(kept.second); }) >
+               0;
+    }
+
+    /// Loads one asset at a time.
+    const Asset& get(const std::string& options, const fs::path& path, const std::function<Asset()>& load) {
+        const std::string key = options + '\n' + path.string();
+        if (!kept_.contains(key) && loading_ == nullptr) {
+            loading_ = &kept_[key];
+            loading_->path = path;
+            loading_->stamp = FileStamp::of(path);
+            loading_->task.emplace([load](const auto& /*progress*/) { return load(); }, on_loaded_);
         }
-        if (!task_) {
-            task_key_ = key;
-            task_result_ = std::make_shared<Asset>(Asset{.path = path, .stamp = FileStamp::of(path)});
-            const auto work = [result = task_result_, load = std::move(load)](const Task::Progress& /*progress*/) {
-                Asset loaded = load();
-                loaded.path = result->path;
-                loaded.stamp = result->stamp;
-                *result = std::move(loaded);
-            };
-            task_ = std::make_unique<Task>(work, on_loaded_);
-        }
-        throw StillLoading{path.filename().string()};
+        if (!kept_.contains(key) || &kept_.at(key) == loading_) throw StillLoading{path.filename().string()};
+        CachedAsset& asset = kept_.at(key);
+        asset.is_used = true;
+        if (!asset.task->fault().empty()) fail(BRASA_ERROR_ARGUMENT, "{}", asset.task->fault());
+        return asset.task->result();
     }
 
     std::function<void()> on_loaded_;
-    std::map<std::string, Asset> kept_;
-    std::string task_key_;
-    std::shared_ptr<Asset> task_result_;
-    std::unique_ptr<Task> task_;
+    std::map<std::string, CachedAsset> kept_;
+    CachedAsset* loading_ = nullptr;
 };
 
 SceneCache::SceneCache(std::function<void()> on_loaded) : assets_(std::make_unique<Assets>(std::move(on_loaded))) {}

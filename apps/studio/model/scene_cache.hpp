@@ -1,4 +1,4 @@
-// Reads a scene's text again after every edit, without waiting: files are loaded in the background, and kept.
+// Reads a scene's text again after every edit, without blocking: assets load in the background, and are cached.
 #pragma once
 
 #include <functional>
@@ -15,22 +15,22 @@ public:
     SceneCache(const SceneCache&) = delete;
     SceneCache& operator=(const SceneCache&) = delete;
 
-    /// Reads it if it, or a file that it names, has changed. Returns whether it did.
+    /// Reads the scene again if its text or one of its assets has changed. Returns whether it did.
     bool update(const scene::SceneSource& source);
 
-    /// Looks for changes to those files, for the next update().
+    /// Looks for assets that changed on disk. The next update() reloads them.
     void check_files();
 
     /// Forgets the last good scene.
     void clear();
 
-    /// The last one that had no fault; null until there is one.
+    /// The last scene that had no fault; null until there is one.
     [[nodiscard]] const std::shared_ptr<const scene::Scene>& scene() const { return scene_; }
 
     /// The fault of the latest text, or nothing.
     [[nodiscard]] const std::string& fault() const { return fault_; }
 
-    /// What it waits for, or nothing.
+    /// The name of the asset that is loading, or nothing.
     [[nodiscard]] const std::string& loading() const { return loading_; }
 
 private:

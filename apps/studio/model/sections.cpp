@@ -53,7 +53,7 @@ constexpr auto headings = std::to_array<Heading>({
     {"camera gas emitter collider force light model volume effect", "Links", "target attach bone"},
 });
 
-/// Keys that count only for some values of a choice.
+/// Keys that apply only when a choice has one of certain values.
 struct Condition {
     const char* kinds;
     const char* keys;
@@ -78,8 +78,7 @@ constexpr auto conditions = std::to_array<Condition>({
     {"camera", "height", "projection", "orthographic"},
 });
 
-}  // namespace
-
+/// The name of a choice's value, or "on" or "off" for a switch; empty if the node has no such key.
 std::string_view choice_of(std::span<const Setting> settings, std::string_view key) {
     const Setting* setting = find_setting(settings, key);
     if (setting == nullptr) return {};
@@ -88,6 +87,8 @@ std::string_view choice_of(std::span<const Setting> settings, std::string_view k
     const auto found = std::ranges::find(choices, setting->value[0], &brasa_choice::value);
     return found == choices.end() ? "" : found->name;
 }
+
+}  // namespace
 
 std::vector<Section> sections_of(const Entry& entry, std::span<const Setting> settings) {
     std::vector<const Heading*> own;
@@ -110,7 +111,7 @@ std::vector<Section> sections_of(const Entry& entry, std::span<const Setting> se
     };
     size_t current = 0;
     for (const Setting& setting : settings) {
-        if (!entry.is({"camera"})) current = section_for(setting.param.name, current);  // its target is no link
+        if (!entry.is({"camera"})) current = section_for(setting.param.name, current);  // its `target` is a point
         if (counts(setting.param.name)) sections[current].settings.push_back(&setting);
     }
     for (const scene::LinkKey& link : entry.table->links) {
@@ -121,13 +122,21 @@ std::vector<Section> sections_of(const Entry& entry, std::span<const Setting> se
     return sections;
 }
 
+std::string capitalised(std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    return text;
+}
+
 std::string label_of(std::string_view key) {
     if (key == "fps") return "Frame rate";
     if (key == "fov") return "Field of view";
     std::string label(key);
     std::ranges::replace(label, '_', ' ');
-    if (!label.empty() && label[0] >= 'a' && label[0] <= 'z') label[0] = static_cast<char>(label[0] - 'a' + 'A');
-    return label;
+    return capitalised(label);
+}
+
+std::string label_of(const Entry& entry) {
+    return entry.table->stands_alone ? label_of(entry.name) : entry.name;
 }
 
 }  // namespace brasa::studio

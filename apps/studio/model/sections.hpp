@@ -15,10 +15,13 @@ struct Section {
 /// Leaves out what the node's shape or type does not use. It points into `settings`, which come from settings_of().
 std::vector<Section> sections_of(const Entry& entry, std::span<const Setting> settings);
 
-/// The name of a choice's present value, or "on" or "off" for a switch; empty if the node has no such key.
-std::string_view choice_of(std::span<const Setting> settings, std::string_view key);
+/// Changes only an ASCII letter.
+std::string capitalised(std::string text);
 
 /// "burn_rate" gives "Burn rate".
 std::string label_of(std::string_view key);
+
+/// A node's name as it is, and "Camera" for [camera].
+std::string label_of(const Entry& entry);
 
 }  // namespace brasa::studio

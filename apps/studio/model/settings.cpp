@@ -12,7 +12,7 @@
 namespace brasa::studio {
 namespace {
 
-/// Under half a frame at the highest rate.
+/// Keyframes closer than this count as one. It is under half a frame at the highest frame rate.
 constexpr double same_time = 4e-5;
 
 /// Rounded down, so that a switch that is keyed on a frame has switched by then.
@@ -20,8 +20,9 @@ double key_time(double time) {
     return std::floor(time * 1e5 + 0.05) / 1e5;
 }
 
-Setting read_from(const scene::Node& node, const brasa_param& param, double time) {
-    Setting setting{.param = param};
+/// Fills in the setting's value and keyframes.
+Setting read_from(const scene::Node& node, Setting setting, double time) {
+    const brasa_param& param = setting.param;
     const void* fields = scene::fields_of(node.record);
     for (size_t i = 0; i < param::components(param); ++i) setting.value[i] = param::read(param, fields, i);
     if (param.type == BRASA_PARAM_RAMP)
@@ -42,11 +43,7 @@ Setting read_setting(const Entry& entry, const scene::Node* loaded, const brasa_
     } catch (const Error&) {
         // A fault is reported when the scene is read. A shorthand, such as one number for a size, is in `loaded`.
     }
-    Setting setting = read_from(scratch, param, time);
-    setting.node = entry.name;
-    setting.path = entry.path(param.name);
-    setting.is_written = written != nullptr;
-    return setting;
+    return read_from(scratch, {entry.name, entry.path(param.name), param, written != nullptr}, time);
 }
 
 void add_shader_settings(const Entry& entry, const scene::Value& table, double time, std::vector<Setting>& settings) {
@@ -57,11 +54,9 @@ void add_shader_settings(const Entry& entry, const scene::Value& table, double t
             const brasa_param param =
                 param::make({"parameters", offset}, parameter.components == 3 ? BRASA_PARAM_VECTOR : BRASA_PARAM_FLOAT,
                             {}, {-1e30, 1e30}, "", "The shader reads it by this name.");
-            Setting& setting = settings.emplace_back(read_from(scratch, param, time));
-            setting.node = entry.name;
-            setting.path = entry.path("parameters");
-            setting.path.push_back(parameter.name);
-            setting.is_written = true;
+            scene::KeyPath path = entry.path("parameters");
+            path.push_back(parameter.name);
+            settings.push_back(read_from(scratch, {entry.name, path, param, /*is_written=*/true}, time));
         }
     } catch (const Error&) {
         // Likewise reported when the scene is read.
@@ -113,7 +108,7 @@ void put_key(scene::Track& track, const scene::Keyframe& key) {
     track.keys.insert(std::ranges::upper_bound(track.keys, key.time, {}, &scene::Keyframe::time), key);
 }
 
-/// Where in a looping track's own span a later time falls, so that an edit there does not stretch the loop.
+/// Wraps a time into a looping track's first cycle, so that an edit in a later cycle does not stretch the loop.
 double time_in(const scene::Track& track, double time) {
     const double first = track.keys.front().time, last = track.keys.back().time;
     if (!track.loop || last <= first || time < last + same_time) return time;

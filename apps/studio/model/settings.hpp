@@ -12,11 +12,11 @@ struct Setting {
     std::string node;
     scene::KeyPath path;
     brasa_param param{};
+    bool is_written = false;  ///< the file gives this key
 
     Triple value{};  ///< at the time for which it was read
     std::optional<scene::Track> track;
     brasa_ramp ramp{};
-    bool is_written = false;
 
     [[nodiscard]] const std::string& key() const { return path.back(); }
     [[nodiscard]] bool is_for_shader() const { return path.size() > 3; }
@@ -25,20 +25,20 @@ struct Setting {
     [[nodiscard]] std::optional<size_t> key_at(double time) const;
 };
 
-/// Null if the scene is, or has no such node.
+/// Null if there is no scene, or it has no such node.
 const scene::Node* find_node(const scene::Scene* scene, const Entry& entry);
 
 /// Every parameter of its table, then those of its shader. `loaded` may be null, or an older state: it only supplies
-/// what is chosen for a key that is left out.
+/// the defaults that the scene's reader chose for keys that are left out.
 std::vector<Setting> settings_of(const Entry& entry, const scene::Scene* loaded, double time);
 
 /// Null if there is none.
 const Setting* find_setting(std::span<const Setting> settings, std::string_view key);
 
-/// Held in range. Where the setting has keyframes, this sets or adds the one at `time`.
+/// Clamps the value to its range. Where the setting has keyframes, this sets or adds the one at `time`.
 std::string with_value(const std::string& text, const Setting& setting, Triple value, double time);
 
-/// Adds a keyframe that holds the present value, or removes the one that is there. The last leaves its value behind.
+/// Adds a keyframe that holds the present value, or removes the one that is there. Removing the last leaves a constant.
 std::string with_key_toggled(const std::string& text, const Setting& setting, double time);
 
 /// It replaces any keyframe that is there already.
@@ -47,7 +47,7 @@ std::string with_key_moved(const std::string& text, const Setting& setting, size
 std::string with_track(const std::string& text, const Setting& setting, const scene::Track& track);
 std::string with_constant(const std::string& text, const Setting& setting, const Triple& value);
 
-/// Its stops must rise.
+/// The stops must be in ascending order.
 std::string with_ramp(const std::string& text, const Setting& setting, const brasa_ramp& ramp);
 
 /// Leaves a node's key out, so that it takes its default.

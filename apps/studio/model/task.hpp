@@ -8,42 +8,36 @@
 
 namespace brasa::studio {
 
-/// Work on a thread of its own. The destructor cancels it, and waits until it has noticed.
+/// Work on a thread of its own. The destructor cancels it, and waits for it to end.
+template <typename Result>
 class Task {
 public:
-    /// Takes the share that is done, and throws once the task is cancelled.
-    using Progress = std::function<void(double)>;
+    /// Its argument takes the share that is done, and throws once the task is cancelled.
+    using Work = std::function<Result(const std::function<void(double)>&)>;
 
     /// `on_end` is called on the task's thread.
-    Task(std::function<void(const Progress&)> work, std::function<void()> on_end)
-        : thread_([this, work = std::move(work), on_end = std::move(on_end)] {
-              run(work);
+    Task(Work work, std::function<void()> on_end)
+        : thread_([this, work = std::move(work), on_end = std::move(on_end)](const std::stop_token& stop) {
+              run(work, stop);
               if (on_end) on_end();
           }) {}
 
-    ~Task() {
-        cancel();
-        thread_.join();
-    }
-
-    Task(const Task&) = delete;
-    Task& operator=(const Task&) = delete;
-
-    void cancel() { is_cancelled_ = true; }
+    void cancel() { thread_.request_stop(); }
 
     [[nodiscard]] double share() const { return share_; }
-    [[nodiscard]] bool is_cancelled() const { return is_cancelled_; }
+    [[nodiscard]] bool is_cancelled() const { return thread_.get_stop_token().stop_requested(); }
     [[nodiscard]] bool has_ended() const { return has_ended_; }
 
-    /// Once it has ended: what it threw, or nothing if it finished.
+    // Read these two only once it has ended. The fault is empty if it succeeded.
+    [[nodiscard]] const Result& result() const { return result_; }
     [[nodiscard]] const std::string& fault() const { return fault_; }
 
 private:
-    void run(const std::function<void(const Progress&)>& work) {
+    void run(const Work& work, const std::stop_token& stop) {
         try {
-            work([this](double share) {
+            result_ = work([&](double share) {
                 share_ = share;
-                if (is_cancelled_) throw std::runtime_error("cancelled");
+                if (stop.stop_requested()) throw std::runtime_error("cancelled");
             });
         } catch (const std::bad_alloc&) {
             fault_ = "out of memory";
@@ -54,9 +48,10 @@ private:
     }
 
     std::atomic<double> share_{0};
-    std::atomic<bool> is_cancelled_{false}, has_ended_{false};
+    std::atomic<bool> has_ended_{false};
+    Result result_;
     std::string fault_;
-    std::thread thread_;  ///< last, since it starts at once
+    std::jthread thread_;  ///< last, since it starts at once
 };
 
 }  // namespace brasa::studio

@@ -29,23 +29,23 @@ Projector::Projector(const brasa_camera_def& camera, glm::dvec2 size) : size_(si
     right_ = glm::normalize(lens.right);
     up_ = glm::normalize(lens.up);
     half_height_ = glm::length(lens.up);
-    is_flat_ = lens.orthographic != 0;
+    is_orthographic_ = lens.orthographic != 0;
 }
 
 double Projector::metres_per_pixel(const glm::dvec3& point) const {
-    return 2 * half_height_ / size_.y * (is_flat_ ? 1 : glm::dot(point - origin_, forward_));
+    return 2 * half_height_ / size_.y * (is_orthographic_ ? 1 : glm::dot(point - origin_, forward_));
 }
 
 std::optional<glm::dvec2> Projector::pixel_of(const glm::dvec3& point) const {
     const glm::dvec3 offset = point - origin_;
-    if (!is_flat_ && glm::dot(offset, forward_) < 1e-4) return std::nullopt;
+    if (!is_orthographic_ && glm::dot(offset, forward_) < 1e-4) return std::nullopt;
     return size_ / 2.0 + glm::dvec2(glm::dot(offset, right_), -glm::dot(offset, up_)) / metres_per_pixel(point);
 }
 
 Ray Projector::ray_through(glm::dvec2 pixel) const {
     const glm::dvec2 place = (pixel - size_ / 2.0) * (2 * half_height_ / size_.y);
     const glm::dvec3 across = place.x * right_ - place.y * up_;
-    return is_flat_ ? Ray{origin_ + across, forward_} : Ray{origin_, glm::normalize(forward_ + across)};
+    return is_orthographic_ ? Ray{origin_ + across, forward_} : Ray{origin_, glm::normalize(forward_ + across)};
 }
 
 brasa_camera_def orbited(brasa_camera_def camera, glm::dvec2 degrees) {

@@ -30,22 +30,22 @@ private:
     glm::dvec2 size_;
     glm::dvec3 origin_{}, forward_{}, right_{}, up_{};
     double half_height_ = 1;  ///< in perspective, at one metre
-    bool is_flat_ = false;
+    bool is_orthographic_ = false;
 };
 
-/// About its target, by degrees to the right and upward. It stops short of the poles.
+/// Orbits its target, by degrees to the right and upward. It stops short of the poles.
 brasa_camera_def orbited(brasa_camera_def camera, glm::dvec2 degrees);
 
-/// So that what is at the target's depth follows the mouse.
+/// Moves sideways, so that points at the target's depth follow the mouse.
 brasa_camera_def panned(brasa_camera_def camera, glm::dvec2 pixels, glm::dvec2 size);
 
 /// A factor under 1 goes closer.
 brasa_camera_def zoomed(brasa_camera_def camera, double factor);
 
-/// From the same side, with that sphere in view.
+/// Keeps its direction, and moves until that sphere fills the view.
 brasa_camera_def aimed_at(brasa_camera_def camera, const glm::dvec3& centre, double radius);
 
-/// From the bottom of the picture to its top, at the target.
+/// The height of the view at the target's distance.
 double metres_in_view(const brasa_camera_def& camera);
 
 }  // namespace brasa::studio

@@ -40,7 +40,7 @@ struct Pen {
         if (size != dvec3(0)) box(Bounds::around({}, size / 2.0));
     }
 
-    /// Between rings about Y. Where `round`, each end is a half sphere.
+    /// A tube along Y. Where `round`, each end is a half sphere.
     void tube(double bottom, double bottom_radius, double top, double top_radius, bool round) const {
         ring({0, bottom, 0}, {0, 1, 0}, bottom_radius);
         if (top != bottom) ring({0, top, 0}, {0, 1, 0}, top_radius);
@@ -69,7 +69,7 @@ struct Pen {
         if (def.shape == BRASA_SHAPE_BOX || def.shape == BRASA_SHAPE_SHADER) box(size);
     }
 
-    /// At rest, and kept for each model: posing a character in every frame would be slow.
+    /// The bounds of the rest pose, cached for each model: posing a character in every frame would be slow.
     void model(const std::shared_ptr<const scene::Model>& model, double scale) const {
         thread_local std::vector<std::pair<std::weak_ptr<const scene::Model>, Bounds>> known;
         if (!model) return;
@@ -84,7 +84,7 @@ struct Pen {
     }
 };
 
-/// Returns whether the node has a place.
+/// Returns whether the node has a position.
 bool draw(const Pen& pen, const scene::Node& node, const scene::Record& record) {
     if (node.is<brasa_gas_def>() || node.is<brasa_liquid_def>()) {
         const dvec3 size = load_vector(scene::simulated_box(record).size);

@@ -1,4 +1,4 @@
-// The lines that stand for nodes in the viewport, and which node a click means.
+// The outlines of nodes in the viewport, and picking.
 #pragma once
 
 #include "model/view_camera.hpp"
@@ -12,10 +12,10 @@ struct Wireframe {
     glm::dvec3 centre{0};
     std::vector<std::pair<glm::dvec3, glm::dvec3>> lines;  ///< none for a node that is only a point
     glm::dvec3 heading{0};                                 ///< of a light that has one
-    bool is_everywhere = false;                            ///< as the sun is, so that no click means it
+    bool is_everywhere = false;                            ///< like the sun; it cannot be picked
 };
 
-/// For each node that has a place. `states` are the scene's, from evaluate().
+/// One for each node that has a position. `states` are the scene's, from evaluate().
 std::vector<Wireframe> wireframes_of(const scene::Scene& scene, std::span<const scene::NodeState> states);
 
 /// The nodes under a pixel, the smallest on screen first. A point counts within `reach` pixels.

@@ -19,7 +19,7 @@ std::vector<std::string> shown_nodes(const Outline& outline) {
     if (outline.at("scene").gives("nodes")) return outline.at("scene").names_in("nodes");
     std::vector<std::string> names;
     for (const Entry& entry : outline.entries) {
-        if (is_listed_when_shown(entry.kind())) names.push_back(entry.name);
+        if (is_drawable(entry.kind())) names.push_back(entry.name);
     }
     for (const Entry& entry : outline.entries) std::erase(names, entry.text_of("input"));
     return names;
@@ -31,7 +31,7 @@ std::vector<std::string> targets_of(const Outline& outline, const Entry& entry) 
     return outline.names_of({"gas", "liquid"});
 }
 
-/// A scene can only name one target, or leave them all open.
+/// The `target` key names one simulation, and leaving it out means all of them.
 std::string with_targets(std::string text, const Outline& outline, const Entry& entry,
                          const std::vector<std::string>& targets) {
     if (targets.empty()) return switched_off(text, entry);
@@ -60,9 +60,8 @@ bool leads_to(const Outline& outline, const char* key, const std::string& start,
 
 }  // namespace
 
-bool is_listed_when_shown(std::string_view kind) {
-    return kind == "gas" || kind == "liquid" || kind == "volume" || kind == "model" || kind == "row" ||
-           kind == "effect";
+bool is_drawable(std::string_view kind) {
+    return contains(std::array{"gas", "liquid", "volume", "model", "row", "effect"}, kind);
 }
 
 bool is_switched_off(const Entry& entry) {
@@ -72,9 +71,8 @@ bool is_switched_off(const Entry& entry) {
 
 bool has_keyed_switch(const Entry& entry) {
     const scene::Value* enabled = entry.written.find("enabled");
-    const auto is_switch = [](const brasa_param& param) { return param.name == std::string_view("enabled"); };
     return enabled != nullptr && enabled->type == scene::Value::Type::table &&
-           std::ranges::any_of(entry.table->params, is_switch);
+           entry.table->find_param("enabled") != nullptr;
 }
 
 std::string switched_off(const std::string& text, const Entry& entry) {
@@ -88,27 +86,27 @@ std::string switched_off(const std::string& text, const Entry& entry) {
 
 std::string with_switch(const std::string& text, const Entry& entry, bool on, double time) {
     const Wire wire{entry.name, picture_node};
-    if (is_listed_when_shown(entry.kind())) return on ? with_wire(text, wire) : without_wire(text, wire);
+    if (is_drawable(entry.kind())) return on ? with_wire(text, wire) : without_wire(text, wire);
     if (!has_keyed_switch(entry)) return on ? without_key(text, entry.path("enabled")) : switched_off(text, entry);
     return with_value(text, switch_of(entry, time), {on ? 1.0 : 0.0}, time);
 }
 
 bool is_keyed_off(const Entry& entry, double time) {
-    return !is_listed_when_shown(entry.kind()) && has_keyed_switch(entry) && switch_of(entry, time).value[0] == 0;
+    return !is_drawable(entry.kind()) && has_keyed_switch(entry) && switch_of(entry, time).value[0] == 0;
 }
 
 std::vector<Wire> wires_of(const Outline& outline) {
     std::vector<Wire> wires;
     const std::vector<std::string> shown = shown_nodes(outline);
     for (const Entry& entry : outline.entries) {
-        const bool is_shown = is_listed_when_shown(entry.kind()) && std::ranges::find(shown, entry.name) != shown.end();
+        const bool is_shown = is_drawable(entry.kind()) && contains(shown, entry.name);
         if (is_shown || (entry.is({"light", "camera"}) && !is_switched_off(entry)))
             wires.push_back({entry.name, picture_node});
         if (acts_on_gas(entry)) {
             for (const std::string& gas : targets_of(outline, entry)) wires.push_back({entry.name, gas});
         }
         wires.push_back({entry.text_of("input"), entry.name});
-        wires.push_back({entry.text_of("attach"), entry.name, WireKind::carries});
+        wires.push_back({entry.text_of("attach"), entry.name, WireKind::attaches});
     }
     std::erase_if(wires, [&](const Wire& wire) {
         return outline.find(wire.from) == nullptr || outline.find(wire.to) == nullptr;
@@ -127,7 +125,7 @@ std::string why_not_attach(const Outline& outline, const std::string& name, cons
 }
 
 std::string why_not_connect(const Outline& outline, const Wire& wire) {
-    if (wire.kind == WireKind::carries) return why_not_attach(outline, wire.to, wire.from);
+    if (wire.kind == WireKind::attaches) return why_not_attach(outline, wire.to, wire.from);
     const Entry& from = outline.at(wire.from);
     const Entry& to = outline.at(wire.to);
     if (acts_on_gas(from)) return to.is({"gas", "liquid"}) ? "" : quote(from.name) + " acts on a gas or a liquid";
@@ -141,9 +139,8 @@ std::string with_wire(const std::string& text, const Wire& wire) {
     const Outline outline = Outline::of(text);
     if (const std::string cause = why_not_connect(outline, wire); !cause.empty())
         fail(BRASA_ERROR_ARGUMENT, "{}", cause);
-    const std::vector<Wire> wires = wires_of(outline);
-    if (std::ranges::find(wires, wire) != wires.end()) return text;
-    if (wire.kind == WireKind::carries) return with_attachment(text, wire.to, wire.from);
+    if (contains(wires_of(outline), wire)) return text;
+    if (wire.kind == WireKind::attaches) return with_attachment(text, wire.to, wire.from);
     const Entry& from = outline.at(wire.from);
     if (acts_on_gas(from)) {
         std::vector<std::string> targets = targets_of(outline, from);
@@ -160,7 +157,7 @@ std::string with_wire(const std::string& text, const Wire& wire) {
 }
 
 std::string without_wire(const std::string& text, const Wire& wire) {
-    if (wire.kind == WireKind::carries) return with_attachment(text, wire.to, "");
+    if (wire.kind == WireKind::attaches) return with_attachment(text, wire.to, "");
     const Outline outline = Outline::of(text);
     const Entry& from = outline.at(wire.from);
     if (from.is({"camera"})) fail(BRASA_ERROR_ARGUMENT, "the picture needs its camera");

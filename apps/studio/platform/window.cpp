@@ -3,9 +3,11 @@
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <thread>
 
 #include "base/error.hpp"
@@ -14,6 +16,10 @@
 
 namespace brasa::studio {
 namespace {
+
+constexpr double never = 1e9;
+std::atomic<bool> is_woken{false};
+double redraw_delay = never;
 
 Window& owner_of(GLFWwindow* window) {
     return *static_cast<Window*>(glfwGetWindowUserPointer(window));
@@ -31,6 +37,13 @@ std::string last_glfw_error() {
     const char* cause = nullptr;
     glfwGetError(&cause);
     return cause != nullptr ? cause : "no cause was given";
+}
+
+/// A popup, tooltip or banner takes its size from the previous frame, so new contents need a second frame.
+bool is_being_sized(const ImGuiWindow* window) {
+    const ImVec2 change = ImFloor(window->DC.CursorMaxPos - window->DC.CursorStartPos) - window->ContentSize;
+    return window->Active && (window->Flags & ImGuiWindowFlags_AlwaysAutoResize) != 0 &&
+           (window->Appearing || ImLengthSqr(change) > 0);
 }
 
 int scaled(int length, int limit) {
@@ -114,8 +127,7 @@ void Window::install_callbacks() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
         queue(window, Input::motion, [=](ImGuiIO& io) {
-            io.MousePos = {static_cast<float>(x) * io.DisplayFramebufferScale.x,
-                           static_cast<float>(y) * io.DisplayFramebufferScale.y};
+            io.MousePos = ImVec2(static_cast<float>(x), static_cast<float>(y)) * io.DisplayFramebufferScale;
         });
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*mods*/) {
@@ -126,7 +138,8 @@ void Window::install_callbacks() {
         queue(window, Input::motion, [=](ImGuiIO&) { ImGui_ImplGlfw_ScrollCallback(nullptr, x, y); });
     });
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int mods) {
-        if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
+        if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT)
+            return queue(window, Input::redraw);  // ImGui repeats keys
         queue(window, action == GLFW_PRESS ? Input::key_press : Input::key_release,
               [=](ImGuiIO&) { ImGui_ImplGlfw_KeyCallback(nullptr, as_printed(key, scancode), 0, action, mods); });
     });
@@ -145,12 +158,23 @@ void Window::install_callbacks() {
     glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int, int) { queue(window, Input::redraw); });
 }
 
-void Window::wake() {
+void wake_window() {
+    is_woken = true;
     glfwPostEmptyEvent();
 }
 
-void Window::wait(double seconds) {
-    seconds > 0 && events_.empty() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+void redraw_in(double seconds) {
+    redraw_delay = std::min(redraw_delay, seconds);
+}
+
+bool Window::wait(double seconds) {
+    const auto is_due = [&] {
+        return frames_owed_ > 0 || is_woken || redraw_delay == 0 || glfwGetTime() >= redraw_time_;
+    };
+    const double timeout = std::min(seconds, redraw_time_ - glfwGetTime());
+    timeout > 0 && events_.empty() && !is_due() ? glfwWaitEventsTimeout(timeout) : glfwPollEvents();
+    if (!events_.empty()) frames_owed_ = 3;  // a popup is opened, measured and then placed
+    return is_due();
 }
 
 /// ImGui sees only the state at each frame, so each press gets a frame of its own.
@@ -168,6 +192,9 @@ void Window::feed_events() {
 }
 
 void Window::begin_frame() {
+    frames_owed_ = std::max(frames_owed_ - 1, 0);
+    is_woken = false;
+    redraw_delay = never;
     ImGuiIO& io = ImGui::GetIO();
     const ImVec2 mouse = io.MousePos;
     const std::array buttons = std::to_array(io.MouseDown);
@@ -177,8 +204,7 @@ void Window::begin_frame() {
     std::ranges::copy(buttons, io.MouseDown);
     feed_events();
     // The interface is laid out in pixels, so that text is sharp on a dense screen.
-    const ImVec2 scale = std::exchange(io.DisplayFramebufferScale, {1, 1});
-    io.DisplaySize = {std::round(io.DisplaySize.x * scale.x), std::round(io.DisplaySize.y * scale.y)};
+    io.DisplaySize = ImFloor(io.DisplaySize * std::exchange(io.DisplayFramebufferScale, {1, 1}) + ImVec2(0.5F, 0.5F));
     ImGui::NewFrame();
 }
 
@@ -188,6 +214,8 @@ void Window::end_frame(const ImVec4& background, const std::string& title) {
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window_);
+    if (std::ranges::any_of(GImGui->Windows, is_being_sized)) redraw_in(0);
+    redraw_time_ = glfwGetTime() + redraw_delay;
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
     if (reset_status_ != nullptr && reset_status_() != GL_NO_ERROR) reopen();
 }

@@ -15,6 +15,13 @@ struct GLFWwindow;
 
 namespace brasa::studio {
 
+/// Asks for a frame. Any thread may call it while the window exists.
+void wake_window();
+
+/// The same for the window's own thread, counted from the end of the current frame.
+void redraw_in(double seconds);
+
+/// Frames are drawn only after input or a request, so that an idle studio costs nothing.
 class Window {
 public:
     /// Also makes the ImGui context. Throws if there is no display.
@@ -23,15 +30,11 @@ public:
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    /// Ends a wait(). Any thread may call it while the window exists.
-    static void wake();
-
     /// The interface's scale, where 1 suits a screen of 96 dots an inch.
     static float ui_scale();
 
-    /// Returns at the first event, or after that long.
-    void wait(double seconds);
-    [[nodiscard]] bool has_input() const { return !events_.empty(); }
+    /// Waits at most that long for a frame to be due, and returns whether one is.
+    bool wait(double seconds);
 
     void begin_frame();
 
@@ -62,6 +65,8 @@ private:
     std::deque<Event> events_;
     std::vector<std::filesystem::path> dropped_;
     bool wants_close_ = false;
+    int frames_owed_ = 2;
+    double redraw_time_ = 0;  ///< on GLFW's clock
     std::string title_ = "Brasa Studio";
     unsigned (*reset_status_)() = nullptr;  ///< glGetGraphicsResetStatusARB, if the driver has it
 };

@@ -35,7 +35,7 @@ void LiveScene::start(const scene::Scene& scene, Quality quality) {
     rewind();
 }
 
-bool LiveScene::take(std::shared_ptr<const scene::Scene> scene, Quality quality) {
+bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality quality) {
     bool goes_on = false;
     try {
         scene::Scene next = coarsened(*scene, quality, extent_);

@@ -15,7 +15,7 @@ public:
 
     /// Applies an edit, and keeps the gas and the time. If the grids or the frames' times have changed, it restarts and
     /// returns true. If the device refuses the scene, it restarts the previous one and throws.
-    bool take(std::shared_ptr<const scene::Scene> scene, Quality quality);
+    bool set_scene(std::shared_ptr<const scene::Scene> scene, Quality quality);
 
     void clear();
     void rewind();
@@ -27,7 +27,7 @@ public:
     /// Takes one of the steps that lead to a frame, the same that `brasa render` takes. False if none is left.
     bool step_toward(int frame);
 
-    /// Without a camera, through the scene's own.
+    /// Uses the scene's camera if none is given.
     formats::Image8 draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples);
 
     /// Empty if the scene has no such node.
@@ -49,7 +49,7 @@ private:
 
     std::shared_ptr<const scene::Scene> source_;
     Quality quality_ = Quality::full;
-    double extent_ = 1;  ///< kept from the start, or a move of the camera would change a draft's grid
+    double extent_ = 1;  ///< fixed at the start, so that moving the camera does not change a draft's grid
     scene::Scene played_;
 
     std::optional<host::PassTimer> timer_;  ///< if the device has timestamps

@@ -16,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr Clock::time_point never = Clock::time_point::max();
-constexpr size_t most_remembered_bytes = size_t{512} << 20U;
+constexpr size_t frame_cache_bytes = size_t{512} << 20U;
 
 bool changes_with_time(const scene::Scene& scene) {
     return !scene.gases().empty() || std::ranges::any_of(scene.nodes, [](const scene::Node& node) {
@@ -30,7 +30,7 @@ bool is_device_fault(const std::exception& error) {
     return ours != nullptr && ours->code() == BRASA_ERROR_DEVICE;
 }
 
-/// Picks a picture's size from the time that earlier ones took.
+/// Dynamic resolution: picks a picture's size from the time that earlier ones took.
 class PixelBudget {
 public:
     void start(bool is_cpu) {
@@ -38,7 +38,7 @@ public:
         quickest_lately_ = seconds_ = is_cpu ? 0.12 : 0.025;
     }
 
-    /// A picture that stays may take longer than one of many, but a change has to wait for it.
+    /// A paused picture may take longer than a playing one, but not too long, since an edit has to wait for it.
     [[nodiscard]] glm::uvec2 fitted(glm::uvec2 size, bool stays) const {
         constexpr double longest_wait = 2;
         const double gain = stays ? std::clamp(longest_wait / quickest_lately_, 2.0, 32.0) : 1;
@@ -46,7 +46,8 @@ public:
         return scale >= 0.9 ? size : glm::max(glm::uvec2(glm::round(glm::dvec2(size) * scale)), 1U);
     }
 
-    /// In coarse steps, since each new size allocates; and after several pictures, since the first compiles kernels.
+    /// The budget only halves or doubles, since each new size allocates. It waits for three slow or quick pictures in
+    /// a row, since the first picture also compiles kernels.
     void learn(glm::uvec2 size, double seconds) {
         const double pixels = static_cast<double>(size.x) * size.y;
         quickest_lately_ = std::min(seconds * pixels_ / pixels, 1.5 * quickest_lately_);
@@ -76,20 +77,19 @@ bool Framing::operator==(const Framing& other) const {
 
 class Preview::Worker {
 public:
-    struct Orders {
+    struct Request {
         std::shared_ptr<const scene::Scene> scene;
         Framing framing;
         std::optional<Quality> quality;
-        bool loops = true;
         uint64_t scenes_ended = 0, restarts = 0;
-        uint64_t serial = 0;  ///< rises with every order
+        uint64_t serial = 0;  ///< rises with every request
     };
 
-    Worker(std::string device_choice, std::function<void()> on_news)
-        : on_news_(std::move(on_news)), thread_([this, choice = std::move(device_choice)] { run(choice); }) {}
+    Worker(std::string device_choice, std::function<void()> on_update)
+        : on_update_(std::move(on_update)), thread_([this, choice = std::move(device_choice)] { run(choice); }) {}
 
     ~Worker() {
-        order([&](Orders& /*orders*/, PreviewStatus& /*status*/) { return is_ending_ = true; });
+        request([&](Request& /*wanted*/, PreviewStatus& /*status*/) { return is_ending_ = true; });
         thread_.join();
     }
 
@@ -98,19 +98,19 @@ public:
 
     /// `change` returns whether it changed anything.
     template <typename Change>
-    void order(Change change) {
+    void request(Change change) {
         const std::lock_guard lock(mutex_);
-        if (!change(orders_, status_)) return;
-        ++orders_.serial;
+        if (!change(wanted_, status_)) return;
+        ++wanted_.serial;
         status_.is_settled = false;
-        ordered_.notify_one();
+        changed_.notify_one();
     }
 
     /// A frame that was drawn before shows at once, while the simulation catches up.
     void seek(int frame) {
-        order([&](Orders& /*orders*/, PreviewStatus& status) {
-            const auto known = remembered_.find(frame);
-            if (known != remembered_.end()) status.shot = known->second;
+        request([&](Request& /*wanted*/, PreviewStatus& status) {
+            const auto known = frame_cache_.find(frame);
+            if (known != frame_cache_.end()) status.latest = known->second;
             return std::exchange(status.frame, frame) != frame;
         });
     }
@@ -121,16 +121,16 @@ public:
     }
 
 private:
-    /// How good the picture is. Paused, each comes after the one before, once nothing has been asked for a moment.
-    enum class Drawn : uint8_t { nothing, quickly, finely, at_best };
+    /// The picture's level of refinement. While paused, it goes up a level after a moment with no new request.
+    enum class Refinement : uint8_t { nothing, quick, fine, full };
 
     template <typename Change>
     void report(Change change) {
         {
             const std::lock_guard lock(mutex_);
-            if (orders_.scenes_ended == taken_.scenes_ended) change(status_);
+            if (wanted_.scenes_ended == applied_.scenes_ended) change(status_);
         }
-        if (on_news_) on_news_();
+        if (on_update_) on_update_();
     }
 
     /// A driver resets its card after a hang or an update. The scene then starts again on a new device.
@@ -153,17 +153,17 @@ private:
                 fault += gives_up ? ". Change the scene or restart it to try again" : ". Opening it again";
             status_.fault = fault;
             lock.unlock();
-            if (on_news_) on_news_();
+            if (on_update_) on_update_();
             lock.lock();
-            const auto has_changed = [&, before = orders_] {
-                return is_ending_ || orders_.scene != before.scene || orders_.quality != before.quality ||
-                       orders_.restarts != before.restarts;
+            const auto has_changed = [&, before = wanted_] {
+                return is_ending_ || wanted_.scene != before.scene || wanted_.quality != before.quality ||
+                       wanted_.restarts != before.restarts;
             };
             if (gives_up) {
-                ordered_.wait(lock, has_changed);
+                changed_.wait(lock, has_changed);
                 failures = 0;
             } else {
-                ordered_.wait_for(lock, Seconds(0.5 * failures * failures), [&] { return is_ending_; });
+                changed_.wait_for(lock, Seconds(0.5 * failures * failures), [&] { return is_ending_; });
             }
             if (is_ending_) return;
         }
@@ -174,7 +174,7 @@ private:
         LiveScene live(device);
         is_cpu_ = device.info().type == "cpu";
         budget_.start(is_cpu_);
-        taken_ = {};  // so that every order is obeyed again
+        applied_ = {};  // so that every setting is applied again
         drawn_frame_.reset();
         {
             const std::lock_guard lock(mutex_);
@@ -183,7 +183,7 @@ private:
             status_.quality = quality();
             status_.fault.clear();
         }
-        if (on_news_) on_news_();
+        if (on_update_) on_update_();
         serve(live);
     }
 
@@ -191,15 +191,15 @@ private:
         Clock::time_point due = Clock::now();
         for (;;) {
             std::unique_lock lock(mutex_);
-            const auto has_orders = [&] { return orders_.serial != taken_.serial; };
-            if (due != never) ordered_.wait_until(lock, due, has_orders);
-            if (due == never) ordered_.wait(lock, has_orders);
+            const auto has_request = [&] { return wanted_.serial != applied_.serial; };
+            if (due != never) changed_.wait_until(lock, due, has_request);
+            if (due == never) changed_.wait(lock, has_request);
             if (is_ending_) return;
-            const Orders before = std::exchange(taken_, orders_);
+            const Request before = std::exchange(applied_, wanted_);
             lock.unlock();
             try {
-                obey(live, before);
-                due = live.has_scene() && taken_.framing.size.x > 0 ? work(live) : never;
+                apply(live, before);
+                due = live.has_scene() && applied_.framing.size.x > 0 ? work(live) : never;
             } catch (const std::exception& error) {
                 if (is_device_fault(error)) throw;
                 due = never;
@@ -208,16 +208,18 @@ private:
         }
     }
 
-    [[nodiscard]] Quality quality() const { return taken_.quality.value_or(is_cpu_ ? Quality::draft : Quality::full); }
+    [[nodiscard]] Quality quality() const {
+        return applied_.quality.value_or(is_cpu_ ? Quality::draft : Quality::full);
+    }
 
-    void obey(LiveScene& live, const Orders& before) {
-        const bool is_new = taken_.scenes_ended != before.scenes_ended;
-        const bool has_changed = is_new || taken_.scene != before.scene || taken_.quality != before.quality;
-        const bool restarts = taken_.restarts != before.restarts;
-        if (has_changed || restarts || taken_.framing != before.framing) {
-            drawn_ = Drawn::nothing;
+    void apply(LiveScene& live, const Request& before) {
+        const bool is_new = applied_.scenes_ended != before.scenes_ended;
+        const bool has_changed = is_new || applied_.scene != before.scene || applied_.quality != before.quality;
+        const bool restarts = applied_.restarts != before.restarts;
+        if (has_changed || restarts || applied_.framing != before.framing) {
+            refinement_ = Refinement::nothing;
             const std::lock_guard lock(mutex_);
-            remembered_.clear();
+            frame_cache_.clear();
         }
         if (is_new) live.clear();
         if (restarts && live.has_scene()) live.rewind();
@@ -225,7 +227,7 @@ private:
         std::string fault;
         bool is_at_start = true;
         try {
-            if (taken_.scene) is_at_start = live.take(taken_.scene, quality());
+            if (applied_.scene) is_at_start = live.set_scene(applied_.scene, quality());
         } catch (const std::exception& error) {
             if (is_device_fault(error)) throw;
             fault = error.what();
@@ -246,138 +248,138 @@ private:
         if (moves && drawn_frame_ == now.frame && start >= next_frame_due_) {
             const Seconds period(1 / settings.fps);
             next_frame_due_ = std::max(next_frame_due_ + std::chrono::duration_cast<Clock::duration>(period), start);
-            const bool wraps = taken_.loops && now.frame >= settings.frames;
+            const bool wraps = now.loops && now.frame >= settings.frames;
             const std::lock_guard lock(mutex_);
             if (status_.frame == now.frame) status_.frame = wraps ? 1 : now.frame + 1;
             now.frame = status_.frame;
         }
         const double goal = live.scene().frame_time(now.frame);
         if (goal < live.time()) live.rewind();
-        if (goal != live.time() || drawn_frame_ != now.frame) drawn_ = Drawn::nothing;
+        if (goal != live.time() || drawn_frame_ != now.frame) refinement_ = Refinement::nothing;
         while (live.step_toward(now.frame)) {
             if (live.time() == goal || Clock::now() - start < Seconds(0.05)) continue;
             show_progress(live, now.frame);
             return start;
         }
-        if (drawn_ == Drawn::nothing) {
-            show(live, now.frame, Drawn::quickly);
-        } else if (!moves && drawn_ != Drawn::at_best && start >= refinement_due_) {
-            show(live, now.frame, drawn_ == Drawn::quickly ? Drawn::finely : Drawn::at_best);
+        if (refinement_ == Refinement::nothing) {
+            show(live, now.frame, Refinement::quick);
+        } else if (!moves && refinement_ != Refinement::full && start >= refinement_due_) {
+            show(live, now.frame, refinement_ == Refinement::quick ? Refinement::fine : Refinement::full);
         }
         if (moves) return next_frame_due_;
-        if (drawn_ != Drawn::at_best) return refinement_due_;
-        report([&](PreviewStatus& status) { status.is_settled = orders_.serial == taken_.serial; });
+        if (refinement_ != Refinement::full) return refinement_due_;
+        report([&](PreviewStatus& status) { status.is_settled = wanted_.serial == applied_.serial; });
         return never;
     }
 
-    std::shared_ptr<const Shot> shoot(LiveScene& live, Drawn how) {
-        const bool finely = how != Drawn::quickly;
-        const Framing& framing = taken_.framing;
+    std::shared_ptr<const PreviewFrame> render(LiveScene& live, Refinement how) {
+        const bool fine = how != Refinement::quick;
+        const Framing& framing = applied_.framing;
         const Clock::time_point start = Clock::now();
-        Shot shot{.time = live.time(), .is_free_view = framing.camera.has_value()};
+        PreviewFrame latest{.time = live.time(), .is_free_view = framing.camera.has_value()};
         if (framing.slice) {
-            shot.slice = live.slice(*framing.slice);
-            shot.image = shot.slice->picture();
+            latest.slice = live.slice(*framing.slice);
+            latest.image = latest.slice->picture();
         } else {
-            const glm::uvec2 size = how == Drawn::at_best ? framing.size : budget_.fitted(framing.size, finely);
-            shot.image = live.draw(framing.camera, size, finely && framing.all_samples);
-            if (!finely) budget_.learn(size, Seconds(Clock::now() - start).count());
+            const glm::uvec2 size = how == Refinement::full ? framing.size : budget_.fitted(framing.size, fine);
+            latest.image = live.draw(framing.camera, size, fine && framing.all_samples);
+            if (!fine) budget_.learn(size, Seconds(Clock::now() - start).count());
         }
-        shot.step_ms = live.step_ms();
-        shot.draw_ms = live.draw_ms();
-        shot.bytes = live.bytes();
-        shot.voxels = live.voxels();
-        shot.warning = live.warning();
+        latest.step_ms = live.step_ms();
+        latest.draw_ms = live.draw_ms();
+        latest.bytes = live.bytes();
+        latest.voxels = live.voxels();
+        latest.warning = live.warning();
         // While it catches up, pictures get a quarter of the time.
-        glimpse_due_ = Clock::now() + 3 * std::min<Clock::duration>(Clock::now() - start, std::chrono::seconds(1));
-        return std::make_shared<const Shot>(std::move(shot));
+        progress_picture_due_ =
+            Clock::now() + 3 * std::min<Clock::duration>(Clock::now() - start, std::chrono::seconds(1));
+        return std::make_shared<const PreviewFrame>(std::move(latest));
     }
 
-    void show(LiveScene& live, int frame, Drawn how) {
-        const std::shared_ptr<const Shot> shot = shoot(live, how);
-        // A draft puts quick answers first, so it never starts a picture that may take long.
-        const bool is_enough = quality() == Quality::draft || shot->image.width == taken_.framing.size.x;
-        drawn_ = shot->slice || (how == Drawn::finely && is_enough) ? Drawn::at_best : how;
+    void show(LiveScene& live, int frame, Refinement how) {
+        const std::shared_ptr<const PreviewFrame> latest = render(live, how);
+        // A draft must respond quickly, so it skips the full-size picture.
+        const bool is_enough = quality() == Quality::draft || latest->image.width == applied_.framing.size.x;
+        refinement_ = latest->slice || (how == Refinement::fine && is_enough) ? Refinement::full : how;
         drawn_frame_ = frame;
-        refinement_due_ = Clock::now() + std::chrono::milliseconds(how == Drawn::finely ? 2000 : is_cpu_ ? 600 : 150);
+        refinement_due_ = Clock::now() + std::chrono::milliseconds(how == Refinement::fine ? 2000
+                                                                   : is_cpu_               ? 600
+                                                                                           : 150);
         report([&](PreviewStatus& status) {
-            if (status.frame == frame || !remembered_.contains(status.frame)) status.shot = shot;
+            if (status.frame == frame || !frame_cache_.contains(status.frame)) status.latest = latest;
             status.catching_up.reset();
             size_t bytes = 0;
-            for (const auto& [number, kept] : remembered_) bytes += kept->image.rgba.size() * (kept->slice ? 2 : 1);
-            if (bytes < most_remembered_bytes && frame <= live.scene().settings().frames) remembered_[frame] = shot;
+            for (const auto& [number, kept] : frame_cache_) bytes += kept->image.rgba.size() * (kept->slice ? 2 : 1);
+            if (bytes < frame_cache_bytes && frame <= live.scene().settings().frames) frame_cache_[frame] = latest;
         });
     }
 
     void show_progress(LiveScene& live, int frame) {
         drawn_frame_.reset();
         if (live.time() > live.scene().frame_time(frame - 1) && frame > 1) return;  // an ordinary, slow frame
-        std::shared_ptr<const Shot> shot;
+        std::shared_ptr<const PreviewFrame> latest;
         {
             const std::lock_guard lock(mutex_);
-            if (const auto known = remembered_.find(frame); known != remembered_.end()) shot = known->second;
+            if (const auto known = frame_cache_.find(frame); known != frame_cache_.end()) latest = known->second;
         }
-        if (!shot && Clock::now() >= glimpse_due_) shot = shoot(live, Drawn::quickly);
+        if (!latest && Clock::now() >= progress_picture_due_) latest = render(live, Refinement::quick);
         report([&](PreviewStatus& status) {
-            if (shot && status.frame == frame) status.shot = shot;
+            if (latest && status.frame == frame) status.latest = latest;
             status.catching_up = live.time() / live.scene().frame_time(frame);
         });
     }
 
-    std::function<void()> on_news_;
+    std::function<void()> on_update_;
 
     // Shared, under the mutex.
     mutable std::mutex mutex_;
-    std::condition_variable ordered_;
-    Orders orders_;
+    std::condition_variable changed_;
+    Request wanted_;
     PreviewStatus status_;
-    std::map<int, std::shared_ptr<const Shot>> remembered_;
+    std::map<int, std::shared_ptr<const PreviewFrame>> frame_cache_;
     bool is_ending_ = false;
 
-    // The worker's own.
-    Orders taken_;
+    // Used only by the worker's thread.
+    Request applied_;
     bool is_cpu_ = false;
     PixelBudget budget_;
-    Drawn drawn_ = Drawn::nothing;
+    Refinement refinement_ = Refinement::nothing;
     std::optional<int> drawn_frame_;
-    Clock::time_point next_frame_due_, refinement_due_, glimpse_due_;
+    Clock::time_point next_frame_due_, refinement_due_, progress_picture_due_;
 
     std::thread thread_;  ///< last, since it starts at once
 };
 
-Preview::Preview(std::string device_choice, std::function<void()> on_news)
-    : worker_(std::make_unique<Worker>(std::move(device_choice), std::move(on_news))) {}
+Preview::Preview(std::string device_choice, std::function<void()> on_update)
+    : worker_(std::make_unique<Worker>(std::move(device_choice), std::move(on_update))) {}
 
 Preview::~Preview() = default;
 
 void Preview::show(const std::shared_ptr<const scene::Scene>& scene, const Framing& framing) {
-    worker_->order([&](Worker::Orders& orders, PreviewStatus& status) {
-        if (orders.scene == scene && orders.framing == framing) return false;
-        if (orders.scene && !scene) {
-            ++orders.scenes_ended;
-            status.shot.reset();
+    worker_->request([&](Worker::Request& wanted, PreviewStatus& status) {
+        if (wanted.scene == scene && wanted.framing == framing) return false;
+        if (wanted.scene && !scene) {
+            ++wanted.scenes_ended;
+            status.latest.reset();
             status.catching_up.reset();
             status.frame = 1;
         }
-        orders.scene = scene;
-        orders.framing = framing;
+        wanted.scene = scene;
+        wanted.framing = framing;
         return true;
     });
 }
 
 void Preview::set_quality(std::optional<Quality> quality) {
-    worker_->order(
-        [&](Worker::Orders& orders, auto& /*status*/) { return std::exchange(orders.quality, quality) != quality; });
+    worker_->request([&](Worker::Request& wanted, auto&) { return std::exchange(wanted.quality, quality) != quality; });
 }
 
 void Preview::set_looping(bool loops) {
-    worker_->order(
-        [&](Worker::Orders& orders, auto& /*status*/) { return std::exchange(orders.loops, loops) != loops; });
+    worker_->request([&](auto&, PreviewStatus& status) { return std::exchange(status.loops, loops) != loops; });
 }
 
 void Preview::set_playing(bool plays) {
-    worker_->order(
-        [&](auto& /*orders*/, PreviewStatus& status) { return std::exchange(status.is_playing, plays) != plays; });
+    worker_->request([&](auto&, PreviewStatus& status) { return std::exchange(status.is_playing, plays) != plays; });
 }
 
 void Preview::seek(int frame) {
@@ -385,15 +387,15 @@ void Preview::seek(int frame) {
 }
 
 void Preview::restart() {
-    worker_->order([](Worker::Orders& orders, PreviewStatus& status) {
-        ++orders.restarts;
+    worker_->request([](Worker::Request& wanted, PreviewStatus& status) {
+        ++wanted.restarts;
         status.frame = 1;
         return true;
     });
 }
 
-PreviewStatus Preview::status() const {
-    return worker_->status();
+const PreviewStatus& Preview::poll() {
+    return status_ = worker_->status();
 }
 
 }  // namespace brasa::studio

@@ -8,21 +8,21 @@
 
 namespace brasa::studio {
 
-/// What to show.
+/// What the visible view wants drawn.
 struct Framing {
     std::optional<brasa_camera_def> camera;  ///< in place of the scene's own
-    glm::uvec2 size{0};                      ///< the most pixels that are of use; 0 while nothing is to be shown
+    glm::uvec2 size{0};                      ///< the largest useful size; 0 to draw nothing
     bool all_samples = false;
     std::optional<SliceChoice> slice;  ///< in place of a picture
 
     bool operator==(const Framing& other) const;
 };
 
-struct Shot {
+struct PreviewFrame {
     formats::Image8 image;
     std::optional<Slice> slice;
     double time = 0;
-    bool is_free_view = false;  ///< its framing had a camera
+    bool is_free_view = false;  ///< it was not drawn through the scene's camera
 
     double step_ms = 0, draw_ms = 0;
     uint64_t bytes = 0, voxels = 0;
@@ -34,26 +34,32 @@ struct PreviewStatus {
     bool is_cpu = false;
     Quality quality = Quality::full;
 
-    std::shared_ptr<const Shot> shot;  ///< the latest, if any
-    int frame = 1;                     ///< the playhead
+    std::shared_ptr<const PreviewFrame> latest;  ///< null until one is drawn
+    int frame = 1;                               ///< the playhead
     bool is_playing = true;
+    bool loops = true;
     std::optional<double> catching_up;  ///< the share of the way to the playhead that is simulated
-    bool is_settled = false;            ///< the shot is all that was asked for
+    bool is_settled = false;            ///< `latest` is final: nothing is left to simulate or refine
     std::string fault;
+
+    /// Null if the latest frame is a slice, or there is none.
+    [[nodiscard]] std::shared_ptr<const formats::Image8> picture() const {
+        return latest && !latest->slice ? std::shared_ptr<const formats::Image8>(latest, &latest->image) : nullptr;
+    }
 };
 
 class Preview {
 public:
-    /// `on_news` is called from the other thread, when the status has changed.
-    Preview(std::string device_choice, std::function<void()> on_news);
+    /// `on_update` is called from the other thread, when the status has changed.
+    Preview(std::string device_choice, std::function<void()> on_update);
     ~Preview();
     Preview(const Preview&) = delete;
     Preview& operator=(const Preview&) = delete;
 
-    /// A changed scene goes on from the present state. Null ends the scene, so that the next starts anew.
+    /// An edited scene continues from the current state. Null closes the scene, so that the next starts at time 0.
     void show(const std::shared_ptr<const scene::Scene>& scene, const Framing& framing);
 
-    /// Without one, a CPU plays a draft and a GPU plays in full.
+    /// By default, a CPU plays a draft and a GPU plays in full.
     void set_quality(std::optional<Quality> quality);
 
     /// At its end, a scene that does not loop keeps burning.
@@ -64,11 +70,14 @@ public:
     void seek(int frame);
     void restart();
 
-    [[nodiscard]] PreviewStatus status() const;
+    /// Copies the other thread's status, which status() then returns until the next call.
+    const PreviewStatus& poll();
+    [[nodiscard]] const PreviewStatus& status() const { return status_; }
 
 private:
     class Worker;
     std::unique_ptr<Worker> worker_;
+    PreviewStatus status_;
 };
 
 }  // namespace brasa::studio

@@ -36,9 +36,9 @@ constexpr auto volume_fields =
     std::to_array<FieldName>({{Field::smoke, "Smoke", ""}, {Field::heat, "Heat", ""}, {Field::flame, "Flame", ""}});
 
 /// Fills a slice of the voxels from `low` up to `end`, a box at a time.
-class Cutter {
+class SliceBuilder {
 public:
-    Cutter(const SliceChoice& choice, ivec3 low, ivec3 end, float blank)
+    SliceBuilder(const SliceChoice& choice, ivec3 low, ivec3 end, float blank)
         : across_(choice.axis == 0 ? 2 : 0), down_(choice.axis == 1 ? 2 : 1), slice_{.choice = choice} {
         const ivec3 excess = glm::max(end - low - longest_side, 0) / 2;
         low_ = low + excess;
@@ -104,14 +104,14 @@ Slice slice_of(const voxels::VoxelFrame& gas, const SliceChoice& choice, float a
     if (reach.empty()) return {.choice = choice};
     const int detail = choice.field <= Field::flame ? gas.detail : 1;
     const bool is_heat = choice.field == Field::heat;
-    Cutter cutter(choice, ivec3(reach.low) * detail, ivec3(reach.high) * detail, std::nanf(""));
+    SliceBuilder builder(choice, ivec3(reach.low) * detail, ivec3(reach.high) * detail, std::nanf(""));
     for (const voxels::Block& block : gas.blocks) {
-        cutter.cut(block.first * detail, block.size * detail, [&](const ivec3& voxel) {
+        builder.cut(block.first * detail, block.size * detail, [&](const ivec3& voxel) {
             const float value = value_in(block, choice.field, detail, voxel);
             return is_heat ? ambient + 1000 * value : value;
         });
     }
-    return cutter.finish(gas.origin[choice.axis], static_cast<double>(gas.voxel_size) / detail, is_heat ? ambient : 0);
+    return builder.finish(gas.origin[choice.axis], static_cast<double>(gas.voxel_size) / detail, is_heat ? ambient : 0);
 }
 
 Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice) {
@@ -119,13 +119,13 @@ Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice) 
     const ivec3 size = sequence.facts().size;
     const std::shared_ptr<const voxels::VoxelFrame> shown = sequence.frame(frame);
     const Field field = choice.field == Field::heat || choice.field == Field::flame ? choice.field : Field::smoke;
-    Cutter cutter(choice, ivec3(0), size, 0);
+    SliceBuilder builder(choice, ivec3(0), size, 0);
     for (const voxels::Block& block : shown->blocks) {
-        cutter.cut(block.first, block.size, [&](const ivec3& voxel) { return value_in(block, field, 1, voxel); });
+        builder.cut(block.first, block.size, [&](const ivec3& voxel) { return value_in(block, field, 1, voxel); });
     }
     const auto& settings = std::get<scene::VolumeSettings>(volume.record);
     const double side = settings.size[static_cast<size_t>(choice.axis)] * settings.volume.scale;
-    return cutter.finish(-side / 2, side / size[choice.axis], 0);
+    return builder.finish(-side / 2, side / size[choice.axis], 0);
 }
 
 glm::vec3 scale_colour(float share, bool is_signed) {

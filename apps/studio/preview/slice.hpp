@@ -18,13 +18,13 @@ struct FieldName {
     const char* unit;
 };
 
-/// Those of a gas, a liquid or a volume.
+/// The fields of a gas, a liquid or a volume.
 std::span<const FieldName> fields_of_kind(std::string_view kind);
 
 struct SliceChoice {
     std::string node;
     Field field = Field::heat;
-    int axis = 2;        ///< that the plane faces
+    int axis = 2;        ///< the plane's normal
     double place = 0.5;  ///< along that axis, from 0 to 1
 
     bool operator==(const SliceChoice&) const = default;
@@ -42,13 +42,13 @@ struct Slice {
     [[nodiscard]] formats::Image8 picture() const;
 };
 
-/// `reach` is the velocity voxels to cover. It grows to hold the gas, so a sparse one does not jump about.
+/// `reach` is the box to cover, in velocity voxels. It only grows, so that a sparse gas's slice does not jump about.
 Slice slice_of(const voxels::VoxelFrame& gas, const SliceChoice& choice, float ambient, scene::Bounds& reach);
 
 /// In the volume's own voxels. `metres` counts from its centre.
 Slice slice_of(const scene::Node& volume, int frame, const SliceChoice& choice);
 
-/// The sRGB of a share of the scale. A signed scale is darkest in its middle.
+/// The sRGB colour at a position on the scale, from 0 to 1. A signed scale is darkest in its middle.
 glm::vec3 scale_colour(float share, bool is_signed);
 
 }  // namespace brasa::studio

@@ -1,25 +1,16 @@
 // The nodes as boxes and wires. Drag from a pin to a node to connect; click a wire's cross to disconnect.
-#include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "model/sections.hpp"
 #include "model/wires.hpp"
-#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
 namespace {
 
-constexpr ImU32 carrying = colour::rgb(0x9a8cff);
+constexpr ImU32 attachment_colour = colour::rgb(0x9a8cff);
 
 using Curve = std::array<ImVec2, 4>;
-
-ImVec2 point_on(const Curve& curve, float share) {
-    const float rest = 1 - share;
-    return curve[0] * (rest * rest * rest) + curve[1] * (3 * rest * rest * share) +
-           curve[2] * (3 * rest * share * share) + curve[3] * (share * share * share);
-}
 
 float distance(ImVec2 a, ImVec2 b) {
     return std::hypot(a.x - b.x, a.y - b.y);
@@ -38,32 +29,35 @@ int column_of(const Outline& outline, const Entry& entry, int depth = 0) {
 
 class GraphView final : public Panel {
 public:
-    void draw(Studio& studio) override {
+    GraphView(Editor& editor, const PreviewStatus& status, Viewport& viewport, Action add_menu)
+        : editor_(editor), status_(status), viewport_(viewport), add_menu_(std::move(add_menu)) {}
+
+    void draw() override {
         const Box all = Box::remaining();
-        if (std::exchange(document_, studio.documents_opened) != studio.documents_opened) tidy();
+        if (std::exchange(generation_, editor_.generation()) != editor_.generation()) tidy();
         const Box room = begin_view_tools();
-        tools(studio);
+        tools();
         ImGui::SetCursorScreenPos(room.low);
-        ImGui::InvisibleButton("canvas", {std::max(room.size().x, 1.F), std::max(room.size().y, 1.F)},
-                               ImGuiButtonFlags_MouseButtonMask_);
+        area("canvas", room.size(), ImGuiButtonFlags_MouseButtonMask_);
         ImGui::PushClipRect(room.low, all.high, true);
-        inset_picture(studio, room);
-        lay_out(studio.outline(), room);
-        const std::vector<Wire> wires = wires_of(studio.outline());
-        find_pointed(studio.outline(), wires);
-        follow_mouse(studio);
-        for (const Wire& wire : wires) draw_wire(wire, studio);
-        for (const auto& [name, box] : boxes_) draw_node(studio, studio.outline().at(name), box, wires);
-        if (pulled_) {
-            const ImU32 tint = pulled_->kind == WireKind::carries ? carrying : colour::accent;
-            ImGui::GetWindowDrawList()->AddLine(pin_of(pulled_->from, pulled_->kind), ImGui::GetMousePos(), tint,
-                                                px(2));
+        inset_picture(room);
+        lay_out(editor_.outline(), room);
+        std::vector<Wire> wires = wires_of(editor_.outline());
+        std::erase_if(wires,
+                      [&](const Wire& wire) { return !boxes_.contains(wire.from) || !boxes_.contains(wire.to); });
+        find_hovered(editor_.outline(), wires);
+        const bool opens_menu = ImGui::IsItemClicked(ImGuiMouseButton_Right);
+        if (opens_menu) editor_.selection.node = hovered_node_;
+        follow_mouse();
+        for (const Wire& wire : wires) draw_wire(wire);
+        for (const auto& [name, box] : boxes_) draw_node(editor_.outline().at(name), box, wires);
+        if (new_wire_) {
+            const ImU32 tint = new_wire_->kind == WireKind::attaches ? attachment_colour : colour::accent;
+            draw_list().AddLine(pin_of(new_wire_->from, new_wire_->kind), ImGui::GetMousePos(), tint, px(2));
         }
         ImGui::PopClipRect();
-        if (ImGui::BeginPopup("menu")) {
-            studio.selection() != nullptr ? node_menu_items(studio, *studio.selection()) : add_menu_items(studio);
-            ImGui::EndPopup();
-        }
+        const Entry* selected = editor_.selected();
+        popup("menu", opens_menu, [&] { selected != nullptr ? node_menu_items(editor_, *selected) : add_menu_(); });
     }
 
 private:
@@ -72,28 +66,23 @@ private:
         pan_ = {};
     }
 
-    void tools(Studio& studio) {
-        if (button(std::string(icon::add) + "  Add", false, "graph +")) ImGui::OpenPopup("add");
-        if (ImGui::BeginPopup("add")) {
-            add_menu_items(studio);
-            ImGui::EndPopup();
-        }
+    void tools() {
+        popup_button(std::string(icon::add) + "  Add", "graph +", 0, add_menu_);
         ImGui::SameLine();
         if (button("Tidy")) tidy();
         ImGui::SameLine(0, px(12));
         caption("Drag from a round pin to connect, or from a square one to carry a node.", colour::dim);
     }
 
-    /// So that a change of wires shows at once.
-    static void inset_picture(Studio& studio, const Box& room) {
+    /// A small preview, so that a change of wires shows at once.
+    void inset_picture(const Box& room) {
         const ImVec2 size{px(200), px(150)}, corner = room.high - ImVec2(px(12), px(12));
-        studio.framing = {.camera = studio.free_camera, .size = {size.x, size.y}};
-        const std::shared_ptr<const Shot>& shot = studio.status.shot;
-        if (!shot || shot->slice) return;
-        const Box box = Box{corner - size, corner}.fitted(
-            {static_cast<float>(shot->image.width), static_cast<float>(shot->image.height)});
-        ImGui::GetWindowDrawList()->AddImage(texture("picture", {shot, &shot->image}), box.low, box.high);
-        ImGui::GetWindowDrawList()->AddRect(box.low, box.high, colour::hover);
+        viewport_.framing = {.camera = viewport_.free_camera, .size = {size.x, size.y}};
+        const SharedImage image = status_.picture();
+        if (!image) return;
+        const Box box = Box{corner - size, corner}.fitted(size_of(*image));
+        draw_image(box, texture("picture", image));
+        stroke(box, colour::hover);
     }
 
     void lay_out(const Outline& outline, const Box& room) {
@@ -111,9 +100,7 @@ private:
             ImVec2 corner{room.centre().x + px(16) + (last / 2 - static_cast<float>(column)) * across - size.x / 2,
                           std::max(room.centre().y - (count - 1) * down / 2 - size.y / 2, room.low.y + px(10))};
             for (const std::string& name : names) {
-                const ImVec2 place = corner + pan_ + moved_[name];
-                const ImVec2 low{std::round(place.x), std::round(place.y)};
-                boxes_[name] = {low, low + size};
+                boxes_[name] = Box::at(ImFloor(corner + pan_ + moved_[name] + ImVec2(0.5F, 0.5F)), size);
                 corner.y += down;
             }
         }
@@ -132,33 +119,27 @@ private:
                 to - ImVec2(reach, 0), to};
     }
 
-    [[nodiscard]] bool has_ends(const Wire& wire) const {
-        return boxes_.contains(wire.from) && boxes_.contains(wire.to);
-    }
-
-    void find_pointed(const Outline& outline, std::span<const Wire> wires) {
-        pointed_node_.clear();
-        pointed_pin_.reset();
-        pointed_wire_.reset();
-        if (pulled_ && !boxes_.contains(pulled_->from)) pulled_.reset();
+    void find_hovered(const Outline& outline, std::span<const Wire> wires) {
+        hovered_node_.clear();
+        hovered_pin_.reset();
+        hovered_wire_.reset();
+        if (new_wire_ && !boxes_.contains(new_wire_->from)) new_wire_.reset();
         if (!ImGui::IsItemHovered()) return;
         const ImVec2 mouse = ImGui::GetMousePos();
         for (const auto& [name, box] : boxes_) {
-            if (box.inset(-px(2)).holds(mouse)) pointed_node_ = name;
-            for (const WireKind kind : {WireKind::feeds, WireKind::carries}) {
+            if (box.inset(-px(2)).has_mouse()) hovered_node_ = name;
+            for (const WireKind kind : {WireKind::feeds, WireKind::attaches}) {
                 if (has_pin(outline.at(name), kind) && distance(pin_of(name, kind), mouse) < px(8))
-                    pointed_pin_ = {name, "", kind};
+                    hovered_pin_ = {name, "", kind};
             }
         }
         float least = px(9);
         for (const Wire& wire : wires) {
-            if (!has_ends(wire) || !pointed_node_.empty() || pointed_pin_ || pulled_) continue;
-            const Curve curve = curve_of(wire);
-            for (int i = 0; i <= 40; ++i) {
-                const float away = distance(point_on(curve, static_cast<float>(i) / 40), mouse);
-                if (away < least) pointed_wire_ = wire;
-                least = std::min(least, away);
-            }
+            if (!hovered_node_.empty() || hovered_pin_ || new_wire_) continue;
+            const auto [a, b, c, d] = curve_of(wire);
+            const float away = distance(ImBezierCubicClosestPoint(a, b, c, d, mouse, 40), mouse);
+            if (away < least) hovered_wire_ = wire;
+            least = std::min(least, away);
         }
     }
 
@@ -167,108 +148,95 @@ private:
     }
 
     [[nodiscard]] ImVec2 cross_of(const Wire& wire) const {
-        return point_on(curve_of(wire), wire.kind == WireKind::feeds ? 0.3F : 0.6F);
+        const auto [a, b, c, d] = curve_of(wire);
+        return ImBezierCubicCalc(a, b, c, d, wire.kind == WireKind::feeds ? 0.3F : 0.6F);
     }
 
-    void press(Studio& studio) {
-        if (pointed_pin_) {
-            pulled_ = pointed_pin_;
-        } else if (pointed_wire_ && distance(cross_of(*pointed_wire_), ImGui::GetMousePos()) < px(12)) {
-            studio.edit("Disconnect " + pointed_wire_->from,
-                        [&](const std::string& text) { return without_wire(text, *pointed_wire_); });
-        } else if (!pointed_node_.empty()) {
-            studio.selected = held_ = pointed_node_;
+    void press() {
+        if (hovered_pin_) {
+            new_wire_ = hovered_pin_;
+        } else if (hovered_wire_ && distance(cross_of(*hovered_wire_), ImGui::GetMousePos()) < px(12)) {
+            editor_.edit("Disconnect " + hovered_wire_->from, without_wire, *hovered_wire_);
+        } else if (!hovered_node_.empty()) {
+            editor_.selection.node = dragged_node_ = hovered_node_;
         }
     }
 
-    void follow_mouse(Studio& studio) {
+    void follow_mouse() {
         const ImGuiIO& io = ImGui::GetIO();
-        if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) press(studio);
-        if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
-            studio.selected = pointed_node_;
-            ImGui::OpenPopup("menu");
-        }
-        if (ImGui::IsItemHovered()) pan_ = pan_ + ImVec2(io.MouseWheelH, io.MouseWheel) * px(40);
+        if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) press();
+        if (ImGui::IsItemHovered()) pan_ += ImVec2(io.MouseWheelH, io.MouseWheel) * px(40);
         if (ImGui::IsItemActive()) {
-            ImVec2& offset = held_.empty() ? pan_ : moved_[held_];
-            if (!pulled_) offset = offset + io.MouseDelta;
+            if (!new_wire_) (dragged_node_.empty() ? pan_ : moved_[dragged_node_]) += io.MouseDelta;
             return;
         }
-        if (pulled_ && !pointed_node_.empty() && pointed_node_ != pulled_->from) {
-            pulled_->to = pointed_node_;
-            studio.edit("Connect " + pulled_->from, [&](const std::string& text) { return with_wire(text, *pulled_); });
+        if (new_wire_ && !hovered_node_.empty() && hovered_node_ != new_wire_->from) {
+            new_wire_->to = hovered_node_;
+            editor_.edit("Connect " + new_wire_->from, with_wire, *new_wire_);
         }
-        pulled_.reset();
-        held_.clear();
+        new_wire_.reset();
+        dragged_node_.clear();
     }
 
-    void draw_wire(const Wire& wire, const Studio& studio) const {
-        if (!has_ends(wire)) return;
-        ImDrawList& ink = *ImGui::GetWindowDrawList();
-        const bool is_pointed = pointed_wire_ == wire,
-                   is_own = wire.from == studio.selected || wire.to == studio.selected;
-        const ImU32 tint =
-            wire.kind == WireKind::carries ? carrying : look_of(studio.outline().at(wire.from).kind()).colour;
+    void draw_wire(const Wire& wire) const {
+        const bool is_hovered = hovered_wire_ == wire,
+                   is_own = wire.from == editor_.selection.node || wire.to == editor_.selection.node;
+        const ImU32 tint = wire.kind == WireKind::attaches ? attachment_colour
+                                                           : icon_of(editor_.outline().at(wire.from).kind()).colour;
         const Curve curve = curve_of(wire);
-        ink.AddBezierCubic(curve[0], curve[1], curve[2], curve[3],
-                           is_pointed ? colour::text : colour::faded(tint, is_own ? 220 : 110), px(2));
-        ink.AddCircleFilled(curve[3], px(4), colour::dim);
+        draw_list().AddBezierCubic(curve[0], curve[1], curve[2], curve[3],
+                                   is_hovered ? colour::text : colour::faded(tint, is_own ? 220 : 110), px(2));
+        draw_list().AddCircleFilled(curve[3], px(4), colour::dim);
         map_point("wire " + wire.from + ' ' + wire.to, cross_of(wire));
-        if (!is_pointed) return;
-        ink.AddCircleFilled(cross_of(wire), px(9), colour::fault);
-        put_centred(cross_of(wire), icon::close, colour::well, Face::small);
+        if (!is_hovered) return;
+        draw_list().AddCircleFilled(cross_of(wire), px(9), colour::fault);
+        draw_centred(cross_of(wire), icon::close, colour::background, Face::small);
     }
 
-    void draw_node(const Studio& studio, const Entry& entry, const Box& box, std::span<const Wire> wires) const {
-        ImDrawList& ink = *ImGui::GetWindowDrawList();
-        const bool is_picture = entry.name == picture_node, is_selected = entry.name == studio.selected;
+    void draw_node(const Entry& entry, const Box& box, std::span<const Wire> wires) const {
+        const bool is_picture = entry.name == picture_node, is_selected = entry.name == editor_.selection.node;
         const bool feeds = is_picture || std::ranges::any_of(wires, [&](const Wire& wire) {
                                return wire.from == entry.name && wire.kind == WireKind::feeds;
                            });
-        const bool would_take = pulled_ && pulled_->from != entry.name &&
-                                why_not_connect(studio.outline(), {pulled_->from, entry.name, pulled_->kind}).empty();
-        const KindLook look = look_of(is_picture ? "render" : entry.kind());
-        ink.AddRectFilled(box.low, box.high,
-                          is_selected                   ? colour::chosen
-                          : pointed_node_ == entry.name ? colour::hover
-                                                        : colour::field,
-                          px(6));
-        ink.AddRect(box.low, box.high,
-                    would_take    ? colour::good
-                    : is_selected ? colour::accent
-                                  : colour::hover,
-                    px(6), 0, px(1));
-        put_centred({box.low.x + px(18), box.centre().y}, look.icon, feeds ? look.colour : colour::dim);
-        put_text({box.low.x + px(34), box.centre().y},
-                 is_picture                  ? "Picture"
-                 : entry.table->stands_alone ? label_of(entry.name)
-                                             : entry.name,
-                 feeds ? colour::text : colour::dim, box.size().x - px(44), is_picture ? Face::bold : Face::plain);
+        const bool would_take =
+            new_wire_ && new_wire_->from != entry.name &&
+            why_not_connect(editor_.outline(), {new_wire_->from, entry.name, new_wire_->kind}).empty();
+        const Icon symbol = icon_of(is_picture ? "render" : entry.kind());
+        const ImU32 unselected = hovered_node_ == entry.name ? colour::hover : colour::field;
+        fill(box, is_selected ? colour::selected : unselected, px(6));
+        stroke(box, would_take ? colour::good : is_selected ? colour::accent : colour::hover, px(6), px(1));
+        draw_centred(box.left(18), symbol.glyph, feeds ? symbol.colour : colour::dim);
+        draw_text(box.left(34), is_picture ? "Picture" : label_of(entry), feeds ? colour::text : colour::dim,
+                  is_picture ? Face::bold : Face::plain, box.size().x - px(44));
         map_point("box " + entry.name, box.centre());
-        for (const WireKind kind : {WireKind::feeds, WireKind::carries}) {
+        for (const WireKind kind : {WireKind::feeds, WireKind::attaches}) {
             if (!has_pin(entry, kind)) continue;
             const ImVec2 pin = pin_of(entry.name, kind);
-            const bool is_pointed = pointed_pin_ == Wire{entry.name, "", kind};
-            const float radius = (kind == WireKind::feeds ? px(5) : px(3)) + (is_pointed ? px(2) : 0);
-            if (kind == WireKind::feeds) ink.AddCircleFilled(pin, radius, look.colour);
-            if (kind == WireKind::carries)
-                ink.AddRectFilled(pin - ImVec2(radius, radius), pin + ImVec2(radius, radius), carrying);
+            const bool is_hovered = hovered_pin_ == Wire{entry.name, "", kind};
+            const float radius = (kind == WireKind::feeds ? px(5) : px(3)) + (is_hovered ? px(2) : 0);
+            if (kind == WireKind::feeds) draw_list().AddCircleFilled(pin, radius, symbol.colour);
+            if (kind == WireKind::attaches) fill(Box::around(pin, {radius, radius}), attachment_colour, 0);
             map_point((kind == WireKind::feeds ? "pin " : "carrier pin ") + entry.name, pin);
         }
     }
 
-    uint64_t document_ = 0;
+    Editor& editor_;
+    const PreviewStatus& status_;
+    Viewport& viewport_;
+    Action add_menu_;
+    uint64_t generation_ = 0;
     std::map<std::string, Box> boxes_;
     std::map<std::string, ImVec2> moved_;
     ImVec2 pan_;
-    std::string pointed_node_, held_;
-    std::optional<Wire> pointed_pin_, pointed_wire_, pulled_;
+    std::string hovered_node_, dragged_node_;
+    std::optional<Wire> hovered_pin_, hovered_wire_, new_wire_;
 };
 
 }  // namespace
 
-std::unique_ptr<Panel> make_graph_view() {
-    return std::make_unique<GraphView>();
+std::unique_ptr<Panel> make_graph_view(Editor& editor, const PreviewStatus& status, Viewport& viewport,
+                                       Action add_menu) {
+    return std::make_unique<GraphView>(editor, status, viewport, std::move(add_menu));
 }
 
 }  // namespace brasa::studio

@@ -1,7 +1,7 @@
-// The parts of the window. Each draws into the present ImGui window, and keeps only its own state.
+// The parts of the window. Each is given only what it reads and changes, and draws into the current ImGui window.
 #pragma once
 
-#include "ui/studio.hpp"
+#include "ui/editor.hpp"
 #include "ui/widgets.hpp"
 
 namespace brasa::flipbook {
@@ -10,67 +10,64 @@ struct Options;
 
 namespace brasa::studio {
 
+class Dialogs;
+class Session;
+struct Exports;
+enum class ExportKind : uint8_t;
+
+/// A part that keeps state between frames. The others are plain functions.
 class Panel {
 public:
-    Panel() = default;
     virtual ~Panel() = default;
-    Panel(const Panel&) = delete;
-    Panel& operator=(const Panel&) = delete;
+    virtual void draw() = 0;
 
-    virtual void draw(Studio& studio) = 0;
-
-    /// Called in each frame in which a view is out of sight.
-    virtual void rest() {}
+    /// Called on a view in each frame in which it is not drawn.
+    virtual void on_hidden() {}
 };
 
-/// The whole window, with all the others in it.
-std::unique_ptr<Panel> make_shell();
+using Action = std::function<void()>;
 
-std::unique_ptr<Panel> make_start_page();
-std::unique_ptr<Panel> make_outliner();
-std::unique_ptr<Panel> make_inspector();
-std::unique_ptr<Panel> make_timeline();
+std::unique_ptr<Panel> make_menu_bar(Editor& editor, Preview& preview, Session& session, Dialogs& dialogs,
+                                     Action show_export);
+std::unique_ptr<Panel> make_outliner(Editor& editor, Action add_menu);
+std::unique_ptr<Panel> make_timeline(Editor& editor, Preview& preview);
+void draw_start_page(Session& session);
+void draw_inspector(Editor& editor, Dialogs& dialogs);
+void draw_status_bar(const std::optional<Document>& document, const PreviewStatus& status, Exports& exports,
+                     const Box& bar);
+void draw_banners(Editor& editor, const PreviewStatus& status, Notices& notices, const Box& view);
+void open_export_dialog(Dialogs& dialogs, Editor& editor, const PreviewStatus& status, Exports& exports,
+                        ExportKind kind);
 
-std::unique_ptr<Panel> make_scene_view();
-std::unique_ptr<Panel> make_picture_view();
-std::unique_ptr<Panel> make_slice_view();
-std::unique_ptr<Panel> make_sprite_view();
-std::unique_ptr<Panel> make_flipbook_view();
-std::unique_ptr<Panel> make_graph_view();
+std::unique_ptr<Panel> make_scene_view(Editor& editor, const PreviewStatus& status, Viewport& viewport);
+std::unique_ptr<Panel> make_sprite_view(Editor& editor, const PreviewStatus& status, Exports& exports,
+                                        Action show_export);
+std::unique_ptr<Panel> make_flipbook_view(Editor& editor, const PreviewStatus& status, Exports& exports,
+                                          Action show_export);
+std::unique_ptr<Panel> make_graph_view(Editor& editor, const PreviewStatus& status, Viewport& viewport,
+                                       Action add_menu);
+void draw_picture_view(Editor& editor, const PreviewStatus& status, Framing& framing, const Action& show_export);
+void draw_slice_view(Editor& editor, const PreviewStatus& status, Framing& framing, SliceChoice& plane);
 
-/// Whichever question is open, over everything else.
-std::unique_ptr<Panel> make_dialogs();
-std::unique_ptr<Panel> make_file_dialog();
-std::unique_ptr<Panel> make_export_dialog();
+// ---- Pieces that several panels show ----
 
-// ---- Pieces that several of them show ----
+void add_menu_items(const Outline& outline, Session& session);
+void node_menu_items(Editor& editor, const Entry& entry);
+void setting_row(Editor& editor, const Setting& setting);
+void ramp_editor(Editor& editor, const Setting& setting, float width);
+void flipbook_rows(const scene::Scene* scene, flipbook::Options& options);
 
-void add_menu_items(Studio& studio);
-void node_menu_items(Studio& studio, const Entry& entry);
-void setting_row(Studio& studio, const Setting& setting);
-void link_row(Studio& studio, const Entry& entry, const scene::LinkKey& link);
-void ramp_editor(Studio& studio, const Setting& setting, float width);
-void flipbook_rows(Studio& studio);
-void show_export(Studio& studio, Product product);
-
-/// A picker in a popup, for a linear colour.
+/// A swatch that opens a picker. The colour is linear.
 bool colour_field(const std::string& name, Triple& value, float width);
 
-/// Begins a row of the inspector, and returns the width for its control. It ends with reset_button().
+/// Begins a row of the inspector, and returns the width for its control. reset_button() ends the row.
 float inspector_label(std::string_view label, std::string_view unit, bool is_written, std::string_view help);
-void reset_button(Studio& studio, const scene::KeyPath& path, bool is_written, std::string_view tip);
+void reset_button(Editor& editor, const scene::KeyPath& path, bool is_written, std::string_view tip);
 
-/// A line of buttons at a dialog's right. Returns the index of the one that is pressed. The last is the main one, and
-/// Escape presses the one before it.
-std::optional<size_t> dialog_buttons(std::initializer_list<const char*> labels, bool can_confirm = true);
-
-/// Begins a view's line of tools, and returns the room under it.
+/// Begins a view's toolbar, and returns the area under it.
 Box begin_view_tools();
 
-/// For a view that has nothing to show yet.
-void put_placeholder(const Box& box, std::string_view text, std::optional<double> share = {});
-
-/// Catching up, a warning, or a hint, in a view's corner.
-void put_preview_state(const Studio& studio, const Box& box);
+/// Shows the preview's progress or warning in a view's corner, or in its middle until there is a picture.
+void draw_preview_state(const Editor& editor, const PreviewStatus& status, const Box& box);
 
 }  // namespace brasa::studio

@@ -1,7 +1,4 @@
 // Colours along a scale of temperature: click the bar to add a stop, and drag a stop to move it.
-#include <algorithm>
-#include <cmath>
-
 #include "api/for_tools.hpp"
 #include "scene/colour.hpp"
 #include "ui/panels.hpp"
@@ -37,11 +34,7 @@ Triple colour_at(const brasa_ramp& ramp, float place) {
     return blend;
 }
 
-ImU32 ink_of(const Triple& linear) {
-    return colour::rgb(static_cast<unsigned>(std::stoul(scene::colour_text(linear).substr(1), nullptr, 16)));
-}
-
-/// In the colour that is there already. Returns its index.
+/// Adds a stop with the colour that `colours` has at that place, and returns its index.
 int add_stop(brasa_ramp& ramp, const brasa_ramp& colours, float place) {
     const Triple colour = *scene::parse_colour(scene::colour_text(colour_at(colours, place)));
     int index = ramp.count++;
@@ -62,19 +55,18 @@ void draw_bar(const brasa_ramp& ramp, const Editing& state, const Box& bar) {
     constexpr int bands = 48;
     for (int band = 0; band < bands; ++band) {
         const float from = static_cast<float>(band) / bands, to = static_cast<float>(band + 1) / bands;
-        const ImU32 left = ink_of(colour_at(ramp, std::lerp(state.low, state.high, from)));
-        const ImU32 right = ink_of(colour_at(ramp, std::lerp(state.low, state.high, to)));
-        ImGui::GetWindowDrawList()->AddRectFilledMultiColor({std::lerp(bar.low.x, bar.high.x, from), bar.low.y},
-                                                            {std::lerp(bar.low.x, bar.high.x, to), bar.high.y}, left,
-                                                            right, right, left);
+        const ImU32 left = colour::from_linear(colour_at(ramp, std::lerp(state.low, state.high, from)));
+        const ImU32 right = colour::from_linear(colour_at(ramp, std::lerp(state.low, state.high, to)));
+        draw_list().AddRectFilledMultiColor({std::lerp(bar.low.x, bar.high.x, from), bar.low.y},
+                                            {std::lerp(bar.low.x, bar.high.x, to), bar.high.y}, left, right, right,
+                                            left);
     }
 }
 
 /// Returns whether it changed the ramp.
 bool edit_on_bar(brasa_ramp& ramp, Editing& state) {
     ImGui::SetCursorPosX(px(14));
-    ImGui::InvisibleButton("bar", {std::max(ImGui::GetContentRegionAvail().x - px(14), 1.F), px(38)});
-    map_item("ramp");
+    area("ramp", {ImGui::GetContentRegionAvail().x - px(14), px(38)});
     const Box all = Box::of_item(), bar{all.low, {all.high.x, all.low.y + px(22)}};
     if (!ImGui::IsItemActive()) {
         state.low = std::min(coolest_shown, ramp.stops[0].place);
@@ -100,13 +92,14 @@ bool edit_on_bar(brasa_ramp& ramp, Editing& state) {
     }
     tooltip("Click to add a stop, and drag one to move it");
     draw_bar(ramp, state, bar);
-    ImDrawList& ink = *ImGui::GetWindowDrawList();
     for (int i = 0; i < ramp.count; ++i) {
         const ImVec2 tip{std::round(x_of(ramp.stops[i].place)), bar.high.y};
         const ImU32 rim = i == state.stop ? colour::text : colour::dim;
-        ink.AddTriangleFilled(tip - ImVec2(0, px(3)), tip + ImVec2(px(5), px(4)), tip + ImVec2(-px(5), px(4)), rim);
-        ink.AddCircleFilled(tip + ImVec2(0, px(8)), px(7), rim);
-        ink.AddCircleFilled(tip + ImVec2(0, px(8)), px(5), ink_of(colour_at(ramp, ramp.stops[i].place)));
+        draw_list().AddTriangleFilled(tip - ImVec2(0, px(3)), tip + ImVec2(px(5), px(4)), tip + ImVec2(-px(5), px(4)),
+                                      rim);
+        draw_list().AddCircleFilled(tip + ImVec2(0, px(8)), px(7), rim);
+        draw_list().AddCircleFilled(tip + ImVec2(0, px(8)), px(5),
+                                    colour::from_linear(colour_at(ramp, ramp.stops[i].place)));
     }
     return has_changed;
 }
@@ -130,13 +123,13 @@ bool edit_stop(brasa_ramp& ramp, int index, const brasa_param& param) {
 
 }  // namespace
 
-void ramp_editor(Studio& studio, const Setting& setting, float width) {
+void ramp_editor(Editor& editor, const Setting& setting, float width) {
     static Editing state;
-    static const std::vector<std::string> modes{"Natural fire", "Own colours"};
     brasa_ramp ramp = setting.ramp;
-    const std::optional<size_t> picked = choice("key " + setting.key(), modes[ramp.count > 0 ? 1 : 0], modes, width);
-    reset_button(studio, setting.path, setting.is_written, "Reset to the default");
-    bool has_changed = picked && (*picked == 1) != (ramp.count > 0);
+    bool is_custom = ramp.count > 0;
+    enum_field("key " + setting.key(), is_custom, {"Natural fire", "Own colours"}, width);
+    reset_button(editor, setting.path, setting.is_written, "Reset to the default");
+    bool has_changed = is_custom != (ramp.count > 0);
     if (has_changed && ramp.count > 0) {
         ramp = {};
     } else if (has_changed) {
@@ -147,8 +140,7 @@ void ramp_editor(Studio& studio, const Setting& setting, float width) {
         has_changed = edit_on_bar(ramp, state) || has_changed;
         has_changed = edit_stop(ramp, state.stop, setting.param) || has_changed;
     }
-    if (has_changed)
-        studio.edit("Change the ramp", [&](const std::string& text) { return with_ramp(text, setting, ramp); });
+    if (has_changed) editor.edit("Change the ramp", with_ramp, setting, ramp);
 }
 
 }  // namespace brasa::studio

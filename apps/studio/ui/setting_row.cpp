@@ -1,6 +1,4 @@
 // One parameter's row in the inspector, made from its entry in the parameter table.
-#include <algorithm>
-
 #include "base/param.hpp"
 #include "model/sections.hpp"
 #include "scene/colour.hpp"
@@ -53,13 +51,12 @@ NumberStyle style_of(const Setting& setting, std::string_view unit) {
     return {param.min, param.max, typical, param.type == BRASA_PARAM_INT, unit};
 }
 
-/// A number that was worked out, rather than typed, has more digits than anyone wants to read.
+/// Rounds a computed default or an interpolated value to four digits.
 Triple shown_value(const Setting& setting, double time) {
     Triple value = setting.value;
     const bool is_between_keys = setting.track && !setting.key_at(time);
-    for (size_t i = 0;
-         i < value.size() && (setting.param.type == BRASA_PARAM_FLOAT || setting.param.type == BRASA_PARAM_VECTOR);
-         ++i) {
+    if (setting.param.type != BRASA_PARAM_FLOAT && setting.param.type != BRASA_PARAM_VECTOR) return value;
+    for (size_t i = 0; i < value.size(); ++i) {
         const bool is_chosen =
             !setting.is_written && static_cast<float>(value[i]) != static_cast<float>(setting.param.initial[i]);
         if (is_chosen || is_between_keys) value[i] = std::stod(fmt::format("{:.4g}", value[i]));
@@ -98,15 +95,13 @@ bool flags_field(const std::string& name, const brasa_param& param, double& valu
     const auto count = static_cast<float>(param.choice_count);
     for (const brasa_choice& option : std::span(param.choices, param.choice_count)) {
         if (&option != param.choices) ImGui::SameLine(0, px(2));
-        if (ImGui::InvisibleButton(option.name,
-                                   {std::max((width + px(2)) / count - px(2), 1.F), ImGui::GetFrameHeight()}))
+        if (area(name + ' ' + option.name, {(width + px(2)) / count - px(2), ImGui::GetFrameHeight()}))
             value = before ^ option.value;
-        map_item(name + ' ' + option.name);
         const bool is_on = (before & option.value) != 0;
         const Box box = Box::of_item();
         const ImU32 off = ImGui::IsItemHovered() ? colour::hover : colour::field;
-        ImGui::GetWindowDrawList()->AddRectFilled(box.low, box.high, is_on ? colour::chosen : off, px(4));
-        put_centred(box.centre(), option.name, is_on ? colour::accent : colour::dim);
+        fill(box, is_on ? colour::selected : off);
+        draw_centred(box.centre(), option.name, is_on ? colour::accent : colour::dim);
     }
     return value != before;
 }
@@ -118,10 +113,7 @@ bool value_field(const Setting& setting, Triple& value, float width) {
     if (param.choice_count > 0) return choice_field(name, param, value[0], width);
     if (param.type == BRASA_PARAM_VECTOR) return vector_field(name, setting, value, width);
     if (param.type == BRASA_PARAM_COLOUR) return colour_field(name, value, width);
-    if (param.type != BRASA_PARAM_BOOL) {
-        const std::string unit = unit_of(param);
-        return number_field(name, value[0], style_of(setting, unit), width);
-    }
+    if (param.type != BRASA_PARAM_BOOL) return number_field(name, value[0], style_of(setting, unit_of(param)), width);
     bool is_on = value[0] != 0;
     const bool has_changed = toggle(name, is_on);
     value[0] = is_on ? 1 : 0;
@@ -131,22 +123,19 @@ bool value_field(const Setting& setting, Triple& value, float width) {
 /// One of the two small buttons at a row's end.
 bool row_button(const std::string& name, int place) {
     ImGui::SameLine(ImGui::GetContentRegionMax().x - px(20) * static_cast<float>(2 - place));
-    const bool is_clicked = ImGui::InvisibleButton(place == 0 ? "key" : "reset", {px(20), ImGui::GetFrameHeight()});
-    map_item(name);
-    return is_clicked;
+    return area(name, {px(20), ImGui::GetFrameHeight()});
 }
 
-void key_button(Studio& studio, const Setting& setting) {
-    const bool is_here = setting.key_at(studio.time()).has_value();
+void key_button(Editor& editor, const Setting& setting) {
+    const bool is_here = setting.key_at(editor.time()).has_value();
     if (row_button("keyframe " + setting.key(), 0)) {
-        studio.preview.set_playing(false);
-        studio.edit(is_here ? "Remove a keyframe" : "Add a keyframe",
-                    [&](const std::string& text) { return with_key_toggled(text, setting, studio.time()); });
-        studio.picked_key = {setting.node, setting.path, studio.time()};
+        editor.pause();
+        editor.edit(is_here ? "Remove a keyframe" : "Add a keyframe", with_key_toggled, setting, editor.time());
+        editor.selection.clicked_key = {setting.node, setting.path, editor.time()};
     }
-    if (is_here && ImGui::IsItemHovered()) studio.pointed_key = {setting.node, setting.path, studio.time()};
+    if (is_here && ImGui::IsItemHovered()) editor.selection.hovered_key = {setting.node, setting.path, editor.time()};
     const ImU32 unkeyed = ImGui::IsItemHovered() ? colour::text : colour::rgb(0x50535d);
-    put_diamond(Box::of_item().centre(), px(5), setting.track ? colour::key : unkeyed, is_here);
+    draw_diamond(Box::of_item().centre(), px(5), setting.track ? colour::key : unkeyed, is_here);
     tooltip(is_here ? "Remove the keyframe on this frame" : "Add a keyframe on this frame");
 }
 
@@ -157,49 +146,44 @@ float inspector_label(std::string_view label, std::string_view unit, bool is_wri
     ImGui::Dummy({width, ImGui::GetFrameHeight()});
     const Box box = Box::of_item();
     const float unit_width = unit.empty() ? 0 : width_of(unit, Face::small) + px(2);
-    put_text({box.low.x + px(8), box.centre().y}, label, is_written ? colour::text : colour::soft,
-             width - px(6) - unit_width);
-    put_text({box.high.x - unit_width, box.centre().y}, unit, colour::dim, FLT_MAX, Face::small);
+    draw_text(box.left(8), label, is_written ? colour::text : colour::soft, Face::plain, width - px(6) - unit_width);
+    draw_text({box.high.x - unit_width, box.centre().y}, unit, colour::dim, Face::small);
     tooltip(help);
     ImGui::SameLine(0, px(4));
     return std::max(all - width - px(46), px(30));
 }
 
-void reset_button(Studio& studio, const scene::KeyPath& path, bool is_written, std::string_view tip) {
+void reset_button(Editor& editor, const scene::KeyPath& path, bool is_written, std::string_view tip) {
     if (!is_written) return;
     if (row_button("reset " + path.back(), 1)) {
-        studio.edit("Reset " + scene::lower_case(label_of(path.back())), [&](const std::string& text) {
+        editor.edit("Reset " + scene::lower_case(label_of(path.back())), [&](const std::string& text) {
             if (path.back() == "attach") return with_attachment(text, path[path.size() - 2], "");
             return without_key(text, path);
         });
     }
-    put_centred(Box::of_item().centre(), icon::undo, ImGui::IsItemHovered() ? colour::text : colour::dim, Face::small);
+    draw_centred(Box::of_item().centre(), icon::undo, ImGui::IsItemHovered() ? colour::text : colour::dim, Face::small);
     tooltip(tip);
 }
 
 bool colour_field(const std::string& name, Triple& value, float width) {
     const std::string hex = scene::colour_text(value);
-    const auto bits = static_cast<unsigned>(std::stoul(hex.substr(1), nullptr, 16));
-    ImGui::PushID(name.c_str());
-    if (ImGui::InvisibleButton("swatch", {width, ImGui::GetFrameHeight()})) ImGui::OpenPopup("picker");
-    map_item(name);
+    const ImU32 swatch = colour::from_linear(value);
+    const ScopedId id(name);
+    const bool is_clicked = area(name, {width, ImGui::GetFrameHeight()});
     const Box box = Box::of_item();
-    ImDrawList& ink = *ImGui::GetWindowDrawList();
-    ImVec4 shown = ImGui::ColorConvertU32ToFloat4(colour::rgb(bits));
-    ink.AddRectFilled(box.low, box.high, colour::rgb(bits), px(4));
-    ink.AddRect(box.low, box.high, ImGui::IsItemHovered() ? colour::soft : colour::hover, px(4));
+    ImVec4 shown = ImGui::ColorConvertU32ToFloat4(swatch);
+    fill(box, swatch);
+    stroke(box, ImGui::IsItemHovered() ? colour::soft : colour::hover, px(4));
     const bool is_light = 0.3F * shown.x + 0.6F * shown.y + 0.1F * shown.z > 0.5F;
-    if (width > px(70)) put_text({box.low.x + px(8), box.centre().y}, hex, is_light ? colour::well : colour::text);
+    if (width > px(70)) draw_text(box.left(8), hex, is_light ? colour::background : colour::text);
     bool has_changed = false;
-    if (ImGui::BeginPopup("picker")) {
+    popup("picker", is_clicked, [&] {
         ImGui::SetNextItemWidth(px(220));
         has_changed = ImGui::ColorPicker3("##colour", &shown.x,
                                           ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex |
                                               ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_NoSmallPreview);
         map_item("picker");
-        ImGui::EndPopup();
-    }
-    ImGui::PopID();
+    });
     const auto level = [](float share) { return std::lround(255 * std::clamp(share, 0.F, 1.F)); };
     if (has_changed)
         value =
@@ -207,21 +191,17 @@ bool colour_field(const std::string& name, Triple& value, float width) {
     return has_changed;
 }
 
-void setting_row(Studio& studio, const Setting& setting) {
+void setting_row(Editor& editor, const Setting& setting) {
     const brasa_param& param = setting.param;
-    ImGui::PushID(setting.key().c_str());
+    const ScopedId id(setting.key());
     const float width = inspector_label(label_of(setting.key()), param.type == BRASA_PARAM_VECTOR ? unit_of(param) : "",
                                         setting.is_written, help_for(setting));
-    if (param.type == BRASA_PARAM_RAMP) {
-        ramp_editor(studio, setting, width);
-    } else {
-        if (Triple value = shown_value(setting, studio.time()); value_field(setting, value, width))
-            studio.set(setting, value);
-        if (scene::can_be_keyed(param)) key_button(studio, setting);
-        reset_button(studio, setting.path, setting.is_written,
-                     setting.is_for_shader() ? "Remove it" : "Reset to the default");
-    }
-    ImGui::PopID();
+    if (param.type == BRASA_PARAM_RAMP) return ramp_editor(editor, setting, width);
+    if (Triple value = shown_value(setting, editor.time()); value_field(setting, value, width))
+        editor.set(setting, value);
+    if (scene::can_be_keyed(param)) key_button(editor, setting);
+    reset_button(editor, setting.path, setting.is_written,
+                 setting.is_for_shader() ? "Remove it" : "Reset to the default");
 }
 
 }  // namespace brasa::studio

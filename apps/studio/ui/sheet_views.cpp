@@ -1,34 +1,26 @@
 // The sprite sheet and the flipbook: made again in the background after each change, and played beside their sheet.
-#include <algorithm>
-#include <cmath>
-
 #include "export/sheet/recording.hpp"
 #include "host/catalogue.hpp"
 #include "model/exports.hpp"
 #include "model/sections.hpp"
-#include "platform/textures.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
 namespace {
 
-ImVec2 to_imgui(glm::ivec2 size) {
-    return {static_cast<float>(size.x), static_cast<float>(size.y)};
-}
-
 /// Keeps a result up to date with the scene. The last one stays until the next is ready.
 template <typename Result>
-class Remade {
+class BackgroundResult {
 public:
-    using Make = std::function<Result(const Task::Progress&)>;
+    using Work = typename Task<std::shared_ptr<Result>>::Work;
 
-    /// `variant` tells apart what `make` does with one scene.
-    void update(Studio& studio, const std::string& variant, const std::function<Make()>& make) {
+    /// It is also made again when `options` differs from the last call's.
+    void update(const Editor& editor, const std::string& options, const Work& work) {
         constexpr double pause = 0.3;
-        if (std::exchange(document_, studio.documents_opened) != studio.documents_opened) result_.reset();
-        if (studio.scene() != scene_ || variant != variant_) {
-            scene_ = studio.scene();
-            variant_ = variant;
+        if (std::exchange(generation_, editor.generation()) != editor.generation()) result_.reset();
+        if (editor.scene() != scene_ || options != options_) {
+            scene_ = editor.scene();
+            options_ = options;
             changed_at_ = ImGui::GetTime();
             is_stale_ = true;
             if (task_) task_->cancel();
@@ -36,22 +28,20 @@ public:
         if (task_ && task_->has_ended()) {
             if (!task_->is_cancelled()) {
                 fault_ = task_->fault();
-                result_ = fault_.empty() ? made_ : nullptr;
+                result_ = task_->result();
             }
             task_.reset();
         }
-        const bool can_start = is_stale_ && scene_ && studio.fault().empty() && studio.loading().empty();
+        const bool can_start = is_stale_ && scene_ && editor.fault().empty() && editor.loading().empty();
         if (can_start && !task_ && ImGui::GetTime() - changed_at_ > pause && !ImGui::IsAnyMouseDown()) {
             is_stale_ = false;
-            made_ = std::make_shared<Result>();
-            task_ = std::make_unique<Task>(
-                [made = made_, work = make()](const Task::Progress& progress) { *made = work(progress); }, studio.wake);
+            task_.emplace(work, wake_window);
         }
-        if (can_start || task_) studio.redraw_in(0.25);
+        if (can_start || task_) redraw_in(0.25);
     }
 
     /// Work that nobody is waiting for would slow the other views.
-    void rest() {
+    void cancel() {
         if (!task_ || task_->has_ended()) return;
         task_->cancel();
         is_stale_ = true;
@@ -59,38 +49,37 @@ public:
 
     [[nodiscard]] const std::shared_ptr<Result>& result() const { return result_; }
 
-    /// Progress, or why there is nothing.
-    void put_state(const Box& room, const std::string& noun) const {
+    /// Draws the progress, or the fault.
+    void draw_state(const Box& room, const std::string& noun) const {
         const bool is_busy = task_ || is_stale_;
         const double share = task_ && !task_->is_cancelled() ? task_->share() : 0;
-        map_fact(noun, is_busy ? "busy" : result_ ? "shown" : fault_);
-        if (!result_ && is_busy) put_placeholder(room, "Making the " + noun + "…", share);
-        if (!result_ && !is_busy)
-            put_placeholder(room, label_of(fault_.substr(0, 1)) + fault_.substr(std::min<size_t>(fault_.size(), 1)));
+        map_value(noun, is_busy ? "busy" : result_ ? "shown" : fault_);
+        if (!result_ && is_busy) draw_placeholder(room, "Making the " + noun + "…", share);
+        if (!result_ && !is_busy) draw_placeholder(room, capitalised(fault_));
         if (result_ && is_busy)
-            put_progress({{room.low.x + px(12), room.high.y - px(9)}, room.high - ImVec2(px(12), px(5))}, share);
+            draw_progress({{room.low.x + px(12), room.high.y - px(9)}, room.high - ImVec2(px(12), px(5))}, share);
     }
 
 private:
     std::shared_ptr<const scene::Scene> scene_;
-    std::string variant_, fault_;
-    uint64_t document_ = 0;
+    std::string options_, fault_;
+    uint64_t generation_ = 0;
     double changed_at_ = 0;
     bool is_stale_ = false;
-    std::shared_ptr<Result> result_, made_;
-    std::unique_ptr<Task> task_;
+    std::shared_ptr<Result> result_;
+    std::optional<Task<std::shared_ptr<Result>>> task_;
 };
 
-/// The frame, with its fraction, of what plays while the timeline does.
-class Clock {
+/// The fractional frame of a looping sheet, which plays and steps with the timeline.
+class SheetClock {
 public:
-    double frame(Studio& studio, int frames, double fps, double redraws_a_second) {
+    double frame(const PreviewStatus& status, int frames, double fps, double redraws_a_second) {
         const double now = ImGui::GetTime();
         const double passed = std::min(now - std::exchange(last_, now), 0.25);
-        const int stepped = studio.status.frame - std::exchange(playhead_, studio.status.frame);
-        frame_ = studio.status.is_playing ? frame_ + passed * fps : std::floor(frame_) + stepped;
+        const int stepped = status.frame - std::exchange(playhead_, status.frame);
+        frame_ = status.is_playing ? frame_ + passed * fps : std::floor(frame_) + stepped;
         frame_ -= frames * std::floor(frame_ / frames);
-        if (studio.status.is_playing && frames > 1) studio.redraw_in(1 / redraws_a_second);
+        if (status.is_playing && frames > 1) redraw_in(1 / redraws_a_second);
         return frame_;
     }
 
@@ -103,16 +92,14 @@ private:
 
 /// Outlines one cell of a sheet, and returns the cell that is clicked.
 std::optional<glm::ivec2> sheet_cells(const Box& box, glm::ivec2 grid, glm::ivec2 marked) {
-    const ImVec2 cell{box.size().x / static_cast<float>(grid.x), box.size().y / static_cast<float>(grid.y)};
-    const ImVec2 corner =
-        box.low + ImVec2(cell.x * static_cast<float>(marked.x), cell.y * static_cast<float>(marked.y));
-    ImGui::GetWindowDrawList()->AddRect(corner, corner + cell, colour::accent, 0, 0, px(1));
-    if (!ImGui::IsWindowHovered() || !ImGui::IsMouseClicked(0) || !box.holds(ImGui::GetMousePos())) return std::nullopt;
+    const ImVec2 cell = box.size() / to_imgui(grid);
+    stroke(Box::at(box.low + cell * to_imgui(marked), cell), colour::accent, 0, px(1));
+    if (!ImGui::IsWindowHovered() || !ImGui::IsMouseClicked(0) || !box.has_mouse()) return std::nullopt;
     const ImVec2 offset = ImGui::GetMousePos() - box.low;
     return glm::min(glm::ivec2(offset.x / cell.x, offset.y / cell.y), grid - 1);
 }
 
-/// Pixel art that is made much smaller is noise. So a large sheet overflows its slot, with `wanted` in view.
+/// Pixel art is unreadable when it is shrunk much. So a large sheet is cropped to its slot, with `wanted` in view.
 Box place_sheet(const Box& slot, ImVec2 size, ImVec2 wanted) {
     const Box whole = slot.fitted(size, /*whole=*/true);
     if (whole.size().x >= 0.7F * size.x) return whole;
@@ -121,46 +108,51 @@ Box place_sheet(const Box& slot, ImVec2 size, ImVec2 wanted) {
         return std::floor(length <= room ? low + (room - length) / 2
                                          : low - std::clamp(point - room / 2, 0.F, length - room));
     };
-    const ImVec2 corner{start(slot.low.x, slot.high.x, size.x, wanted.x),
-                        start(slot.low.y, slot.high.y, size.y, wanted.y)};
-    return {corner, corner + size};
+    return Box::at({start(slot.low.x, slot.high.x, size.x, wanted.x), start(slot.low.y, slot.high.y, size.y, wanted.y)},
+                   size);
+}
+
+/// Left out if there is only one option.
+void toolbar_choice(const char* name, size_t& index, const std::vector<std::string>& options, float width) {
+    index = std::min(index, options.size() - 1);
+    ImGui::SameLine(0, px(12));
+    if (options.size() == 1) return;
+    enum_field(name, index, options, width);
+    ImGui::SameLine(0, px(12));
 }
 
 class SpriteView final : public Panel {
 public:
-    void draw(Studio& studio) override {
+    SpriteView(Editor& editor, const PreviewStatus& status, Exports& exports, Action show_export)
+        : editor_(editor), status_(status), exports_(exports), show_export_(std::move(show_export)) {}
+
+    void draw() override {
         const Box room = begin_view_tools();
-        if (button("Sprite settings")) studio.selected = "sprite";
+        if (button("Sprite settings")) editor_.selection.node = "sprite";
         ImGui::SameLine();
-        if (button("Export…", false, "Export sprite")) show_export(studio, Product::sprite);
-        sheet_.update(studio, "", [&] {
-            return [source = studio.source(), device = studio.device](const Task::Progress& progress) {
-                return make_sheet(source, device, progress);
-            };
-        });
-        if (sheet_.result()) show(studio, sheet_.result(), room.inset(px(14)));
-        sheet_.put_state(room, "sprite");
+        if (button("Export…", false, "Export sprite")) show_export_();
+        sheet_.update(editor_, "",
+                      [source = editor_.source(), device = exports_.device](const host::Progress& progress) {
+                          return std::make_shared<sprite::Sheet>(make_sheet(source, device, progress));
+                      });
+        if (sheet_.result()) show(sheet_.result(), room.inset(px(14)));
+        sheet_.draw_state(room, "sprite");
     }
 
-    void rest() override { sheet_.rest(); }
+    void on_hidden() override { sheet_.cancel(); }
 
 private:
-    void show(Studio& studio, const std::shared_ptr<sprite::Sheet>& sheet, const Box& room) {
+    void show(const std::shared_ptr<sprite::Sheet>& sheet, const Box& room) {
         std::vector<std::string> names;
         for (const sprite::Row& row : sheet->rows) names.push_back(row.name);
-        row_ = std::min(row_, names.size() - 1);
-        ImGui::SameLine(0, px(12));
-        if (names.size() > 1) {
-            row_ = choice("Row", names[row_], names, px(170)).value_or(row_);
-            ImGui::SameLine(0, px(12));
-        }
+        toolbar_choice("Row", row_, names, px(170));
         const sprite::Row& row = sheet->rows[row_];
         const glm::ivec2 size(sheet->image.width, sheet->image.height), grid = size / sheet->frame_size;
-        caption(fmt::format("{} × {} pixels   ·   {} frame{}   ·   {} colours", sheet->frame_size.x,
-                            sheet->frame_size.y, row.frames, row.frames == 1 ? "" : "s", sheet->palette.size()),
+        caption(fmt::format("{} × {} pixels   ·   {}   ·   {} colours", sheet->frame_size.x, sheet->frame_size.y,
+                            frame_count(row.frames), sheet->palette.size()),
                 colour::dim);
         const glm::ivec2 cell = sheet->cell_of(
-            row, static_cast<int>(clock_.frame(studio, row.frames, 1 / row.frame_seconds, 2 / row.frame_seconds)));
+            row, static_cast<int>(clock_.frame(status_, row.frames, 1 / row.frame_seconds, 2 / row.frame_seconds)));
 
         // The sheet goes below if it is wide, and beside if it is tall.
         const bool is_wide = size.x > 2 * size.y;
@@ -174,30 +166,29 @@ private:
         const Box slot{rest, room.high};
         const Box all = place_sheet(slot, to_imgui(size), to_imgui(cell * sheet->frame_size + sheet->frame_size / 2));
         ImTextureID id = texture("sprite", {sheet, &sheet->image}, Filter::nearest);
-        const auto place = [&](glm::ivec2 at) {
-            return ImVec2(to_imgui(at).x / to_imgui(grid).x, to_imgui(at).y / to_imgui(grid).y);
-        };
-        put_checkers(large);
-
-        ImGui::GetWindowDrawList()->AddImage(id, large.low, large.high, place(cell), place(cell + 1));
+        draw_checkers(large);
+        draw_image(large, id, {to_imgui(cell) / to_imgui(grid), to_imgui(cell + 1) / to_imgui(grid)});
         ImGui::PushClipRect(slot.low, slot.high, true);
-        put_checkers({{std::max(all.low.x, slot.low.x), std::max(all.low.y, slot.low.y)},
-                      {std::min(all.high.x, slot.high.x), std::min(all.high.y, slot.high.y)}});
-        ImGui::GetWindowDrawList()->AddImage(id, all.low, all.high);
+        draw_checkers({ImMax(all.low, slot.low), ImMin(all.high, slot.high)});
+        draw_image(all, id);
         const std::optional<glm::ivec2> clicked = sheet_cells(all, grid, cell);
         ImGui::PopClipRect();
-        if (!ImGui::IsWindowHovered() || !slot.holds(ImGui::GetMousePos())) return;
+        if (!ImGui::IsWindowHovered() || !slot.has_mouse()) return;
         const int wheeled = cell.y - static_cast<int>(ImGui::GetIO().MouseWheel);
         row_ = static_cast<size_t>(std::clamp(clicked ? clicked->y : wheeled, 0, grid.y - 1));
         if (clicked) clock_.show(clicked->x);
     }
 
-    Remade<sprite::Sheet> sheet_;
-    Clock clock_;
+    Editor& editor_;
+    const PreviewStatus& status_;
+    Exports& exports_;
+    Action show_export_;
+    BackgroundResult<sprite::Sheet> sheet_;
+    SheetClock clock_;
     size_t row_ = 0;
 };
 
-/// Its first three channels, as they are stored.
+/// Shows a texture's first three channels as they are stored.
 formats::Image8 picture_of(const flipbook::Texture& texture) {
     const bool is_wide =
         texture.encoding != flipbook::Encoding::linear8 && texture.encoding != flipbook::Encoding::srgb8;
@@ -209,54 +200,48 @@ formats::Image8 picture_of(const flipbook::Texture& texture) {
 
 class FlipbookView final : public Panel {
 public:
-    void draw(Studio& studio) override {
+    FlipbookView(Editor& editor, const PreviewStatus& status, Exports& exports, Action show_export)
+        : editor_(editor), status_(status), exports_(exports), show_export_(std::move(show_export)) {}
+
+    void draw() override {
         const Box room = begin_view_tools();
-        if (button("Flipbook settings")) ImGui::OpenPopup("settings");
-        ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(4)});
-        ImGui::SetNextWindowSize({px(320), 0});
-        if (ImGui::BeginPopup("settings")) {
-            flipbook_rows(studio);
-            ImGui::EndPopup();
-        }
+        popup_button("Flipbook settings", "Flipbook settings", px(320),
+                     [&] { flipbook_rows(editor_.scene().get(), exports_.plan.flipbook); });
         ImGui::SameLine();
-        if (button("Export…", false, "Export flipbook")) show_export(studio, Product::flipbook);
-        const Quality quality = studio.status.quality;
-        ExportPlan plan{.product = Product::flipbook, .flipbook = studio.plan->flipbook};
+        if (button("Export…", false, "Export flipbook")) show_export_();
+        const Quality quality = status_.quality;
+        ExportPlan plan{.kind = ExportKind::flipbook, .flipbook = exports_.plan.flipbook};
         if (quality != Quality::full) {
             plan.flipbook.tile = glm::min(plan.flipbook.tile, quality == Quality::draft ? 64 : 128);
             plan.flipbook.supersample = 1;
         }
-        book_.update(studio, command_line(plan, std::to_string(static_cast<int>(quality)), ""), [&] {
-            return [scene = studio.scene(), device = studio.device, plan, quality](const Task::Progress& progress) {
-                if (scene->gases().empty() && scene->volumes().empty())
-                    fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
-                const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));
-                flipbook::check_options(cheaper, plan.flipbook);
-                host::Device opened({.choice = device});
-                return flipbook::make_flipbook(opened, cheaper, plan.flipbook, progress);
-            };
-        });
-        if (book_.result()) show(studio, book_.result(), room.inset(px(14)));
-        book_.put_state(room, "flipbook");
+        const auto work = [scene = editor_.scene(), device = exports_.device, plan, quality](const auto& progress) {
+            if (scene->gases().empty() && scene->volumes().empty())
+                fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
+            const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));
+            flipbook::check_options(cheaper, plan.flipbook);
+            host::Device opened({.choice = device});
+            return std::make_shared<flipbook::Flipbook>(
+                flipbook::make_flipbook(opened, cheaper, plan.flipbook, progress));
+        };
+        book_.update(editor_, command_line(plan, std::to_string(static_cast<int>(quality)), ""), work);
+        if (book_.result()) show(book_.result(), room.inset(px(14)));
+        book_.draw_state(room, "flipbook");
     }
 
-    void rest() override { book_.rest(); }
+    void on_hidden() override { book_.cancel(); }
 
 private:
-    void show(Studio& studio, const std::shared_ptr<flipbook::Flipbook>& book, const Box& room) {
+    void show(const std::shared_ptr<flipbook::Flipbook>& book, const Box& room) {
         std::vector<std::string> names;
         for (const flipbook::Texture& texture : book->textures) names.push_back(label_of(texture.name));
-        size_t map = std::min(map_, names.size() - 1);
-        ImGui::SameLine(0, px(12));
-        if (names.size() > 1) {
-            map = choice("Map", names[map], names, px(120)).value_or(map);
-            ImGui::SameLine(0, px(12));
-        }
+        size_t map = map_;
+        toolbar_choice("Map", map, names, px(120));
         const bool is_new = std::exchange(shown_, book).lock() != book;
         if (std::exchange(map_, map) != map || is_new)
             sheet_ = std::make_shared<const formats::Image8>(picture_of(book->textures[map]));
-        caption(fmt::format("{} frame{} at {:.3g} a second, previewed in tiles of {} pixels", book->frames,
-                            book->frames == 1 ? "" : "s", book->fps, book->options.tile.x),
+        caption(fmt::format("{} at {:.3g} a second, previewed in tiles of {} pixels", frame_count(book->frames),
+                            book->fps, book->options.tile.x),
                 colour::dim);
 
         const Box halves{room.low, room.high - ImVec2(0, px(20))};
@@ -265,44 +250,49 @@ private:
         const Box all = Box{{halves.centre().x + px(7), halves.low.y}, halves.high}.fitted(
             to_imgui(book->options.tile * book->grid));
         flipbook::Playback playback{
-            .frame = static_cast<float>(clock_.frame(studio, book->frames, book->fps, studio.status.is_cpu ? 20 : 60))};
+            .frame = static_cast<float>(clock_.frame(status_, book->frames, book->fps, status_.is_cpu ? 20 : 60))};
         const bool is_lit = book->options.six_way;
-        if (is_lit && ImGui::IsWindowHovered() && tile.holds(ImGui::GetMousePos())) {
+        if (is_lit && ImGui::IsWindowHovered() && tile.has_mouse()) {
             const ImVec2 offset = (ImGui::GetMousePos() - tile.centre()) * (2 / tile.size().x);
             playback.toward_light = glm::normalize(glm::vec3(offset.x, -offset.y, 1 - std::hypot(offset.x, offset.y)));
         }
         const auto played = std::make_shared<const formats::Image8>(
             flipbook::play(*book, playback, glm::min(2 * book->options.tile, 384)));
-        ImDrawList& ink = *ImGui::GetWindowDrawList();
-        ink.AddImage(texture("flipbook tile", played), tile.low, tile.high);
-        ink.AddImage(texture("flipbook", sheet_), all.low, all.high);
+        draw_image(tile, texture("flipbook tile", played));
+        draw_image(all, texture("flipbook", sheet_));
         const int frame = static_cast<int>(playback.frame);
         if (const auto clicked = sheet_cells(all, book->grid, {frame % book->grid.x, frame / book->grid.x}))
             clock_.show(clicked->y * book->grid.x + clicked->x);
-        put_centred({tile.centre().x, tile.high.y + px(16)},
-                    is_lit ? "As an engine plays it. Point at it to move the light." : "As an engine plays it",
-                    colour::dim, Face::small);
-        put_centred({all.centre().x, all.high.y + px(16)}, names[map], colour::dim, Face::small);
+        draw_centred({tile.centre().x, tile.high.y + px(16)},
+                     is_lit ? "As an engine plays it. Point at it to move the light." : "As an engine plays it",
+                     colour::dim, Face::small);
+        draw_centred({all.centre().x, all.high.y + px(16)}, names[map], colour::dim, Face::small);
         if (!book->warnings.empty())
-            put_text({room.low.x, room.high.y - px(6)}, book->warnings.front(), colour::key, room.size().x,
-                     Face::small);
+            draw_text({room.low.x, room.high.y - px(6)}, book->warnings.front(), colour::key, Face::small,
+                      room.size().x);
     }
 
-    Remade<flipbook::Flipbook> book_;
-    Clock clock_;
+    Editor& editor_;
+    const PreviewStatus& status_;
+    Exports& exports_;
+    Action show_export_;
+    BackgroundResult<flipbook::Flipbook> book_;
+    SheetClock clock_;
     size_t map_ = 0;
     std::weak_ptr<flipbook::Flipbook> shown_;
-    std::shared_ptr<const formats::Image8> sheet_;
+    SharedImage sheet_;
 };
 
 }  // namespace
 
-std::unique_ptr<Panel> make_sprite_view() {
-    return std::make_unique<SpriteView>();
+std::unique_ptr<Panel> make_sprite_view(Editor& editor, const PreviewStatus& status, Exports& exports,
+                                        Action show_export) {
+    return std::make_unique<SpriteView>(editor, status, exports, std::move(show_export));
 }
 
-std::unique_ptr<Panel> make_flipbook_view() {
-    return std::make_unique<FlipbookView>();
+std::unique_ptr<Panel> make_flipbook_view(Editor& editor, const PreviewStatus& status, Exports& exports,
+                                          Action show_export) {
+    return std::make_unique<FlipbookView>(editor, status, exports, std::move(show_export));
 }
 
 }  // namespace brasa::studio

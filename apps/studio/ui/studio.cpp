@@ -1,286 +1,165 @@
 #include "ui/studio.hpp"
 
-#include <algorithm>
-
-#include "host/catalogue.hpp"
-#include "model/exports.hpp"
-#include "model/sections.hpp"
-#include "scene/scene_editor.hpp"
-#include "scene/text.hpp"
-
 namespace brasa::studio {
 namespace {
 
-namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
-
-bool has_ending(const fs::path& path, std::initializer_list<std::string_view> endings) {
-    return std::ranges::find(endings, scene::lower_case(path.extension().string())) != endings.end();
-}
-
-Document document_for(const std::string& name) {
-    const fs::path path(name);
-    if (std::optional<NewNode> node = node_for_file(path); node && node->kind != "emitter") {
-        node->source = path_in_scene(path, {});
-        return {path.stem().string(), with_node(empty_scene(), *node).text};
-    }
-    std::error_code missing;
-    if (fs::is_regular_file(path, missing) || path.has_extension() || path.has_parent_path())
-        return Document::open(path);
-    return {name, host::find_built_in(name).text};
+/// Dragging the line changes `length`, which is in unscaled pixels.
+void splitter(const char* id, const Box& line, float sign, float& length, float least, float most) {
+    const bool is_vertical = line.size().x < line.size().y;
+    const ImVec2 margin = is_vertical ? ImVec2(px(3), 0) : ImVec2(0, px(3));
+    ImGui::SetCursorScreenPos(line.low - margin);
+    ImGui::InvisibleButton(id, line.size() + margin * 2);
+    const bool is_lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+    if (is_lit) ImGui::SetMouseCursor(is_vertical ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+    const ImVec2 moved = ImGui::GetIO().MouseDelta * (100 / px(100));
+    if (ImGui::IsItemActive()) length = std::clamp(length + sign * (is_vertical ? moved.x : moved.y), least, most);
+    fill(line, is_lit ? colour::accent : colour::line, 0);
 }
 
 }  // namespace
 
-Studio::Studio(std::string device_choice, std::function<void()> on_news)
-    : device(std::move(device_choice)),
-      wake(std::move(on_news)),
-      preview(device, wake),
-      plan(std::make_unique<ExportPlan>()),
-      recovery_(Recovery::usual_folder()),
-      cache_(wake) {
-    lost_work = recovery_.lost_work();
+Studio::Studio(const std::string& device) : preview_(device, wake_window), exports_{.device = device} {
+    const PreviewStatus& status = preview_.status();
+    const Action add_menu = [this] { add_menu_items(editor_.outline(), session_); };
+    menu_bar_ = make_menu_bar(editor_, preview_, session_, dialogs_, [this] { show_export(export_kind_in_view()); });
+    outliner_ = make_outliner(editor_, add_menu);
+    timeline_ = make_timeline(editor_, preview_);
+    scene_view_ = make_scene_view(editor_, status, viewport_);
+    sprite_view_ = make_sprite_view(editor_, status, exports_, [this] { show_export(ExportKind::sprite); });
+    flipbook_view_ = make_flipbook_view(editor_, status, exports_, [this] { show_export(ExportKind::flipbook); });
+    graph_view_ = make_graph_view(editor_, status, viewport_, add_menu);
 }
 
-Studio::~Studio() {
-    // After an error that ends the program, this is the last chance for the latest edits.
-    attempt([&] { recovery_.keep(document && !has_quit ? &*document : nullptr); });
+void Studio::show_export(ExportKind kind) {
+    open_export_dialog(dialogs_, editor_, preview_.status(), exports_, kind);
 }
 
-bool Studio::attempt(const std::function<void()>& action) {
-    try {
-        action();
-        return true;
-    } catch (const std::exception& error) {
-        notify(error.what(), /*is_fault=*/true);
-        return false;
-    }
+/// A scene of models and effects alone can only make a sprite.
+ExportKind Studio::export_kind_in_view() const {
+    if (viewport_.view == View::sprite || editor_.outline().names_of({"gas", "liquid", "volume"}).empty())
+        return ExportKind::sprite;
+    return viewport_.view == View::flipbook ? ExportKind::flipbook : exports_.plan.kind;
 }
 
-void Studio::notify(std::string text, bool is_fault) {
-    notice = {std::move(text), is_fault, Clock::now() + std::chrono::seconds(is_fault ? 20 : 6)};
+std::string Studio::draw(const std::vector<std::filesystem::path>& dropped, bool wants_close) {
+    const PreviewStatus& status = preview_.poll();
+    viewport_.framing = {};
+    for (const std::filesystem::path& path : without_later_frames(dropped)) session_.take_file(path);
+    if (wants_close) leave_field();  // so that what was typed is among the unsaved changes
+    lay_out();
+    if (wants_close) session_.quit();
+    editor_.end_frame(ImGui::IsAnyMouseDown());
+    preview_.show(editor_.scene(), viewport_.framing);
+
+    const std::optional<Document>& document = editor_.document;
+    const std::string name = document ? document->title() + (document->has_unsaved_changes() ? "*" : "") : "";
+    map_value("title", name);
+    map_value("selected", editor_.selection.node);
+    map_value("frame", std::to_string(status.frame));
+    map_value("preview", !status.latest ? "none" : status.is_settled ? "settled" : "shown");
+    map_value("loading", editor_.loading());
+    if (!write_map()) redraw_in(0);
+    return name.empty() ? "Brasa Studio" : name + " - Brasa Studio";
 }
 
-bool Studio::collect_exports() {
-    return exports.remove_if([&](const RunningExport& running) {
-        const Task& task = *running.task;
-        if (!task.has_ended()) return false;
-        const std::string name = running.output.filename().string();
-        if (task.fault().empty()) {
-            notify("Exported " + name + *running.remarks, running.remarks->starts_with(warning_mark));
-        } else {
-            notify(task.is_cancelled() ? "Cancelled " + name : task.fault(), !task.is_cancelled());
-        }
-        return true;
-    }) > 0;
-}
-
-bool Studio::poll() {
-    bool has_news = collect_exports() || !exports.empty();
-    if (notice && Clock::now() > notice->until) {
-        notice.reset();
-        has_news = true;
-    }
-    const bool had_conflict = document && document->has_conflict();
-    bool is_reloaded = false;
-    const bool is_fine = attempt([&] {
-        recovery_.keep(document ? &*document : nullptr);
-        is_reloaded = document && document->follow_file();
-    });
-    if (!document) return has_news;
-    cache_.check_files();
-    const bool has_changed = cache_.update(source());
-    if (has_changed) refresh();
-    if (is_reloaded && cache_.fault().empty()) notify("Reloaded " + document->title());
-    return has_news || has_changed || !is_fine || had_conflict != document->has_conflict();
-}
-
-void Studio::refresh() {
-    try {
-        outline_ = Outline::of(document->text());
-    } catch (const Error&) {
-        // fault() has it, and the last outline still describes what is running.
-    }
-}
-
-void Studio::begin_frame() {
-    status = preview.status();
-    framing = {};
-    next_redraw_ = 1e9;
-}
-
-void Studio::end_frame(bool gesture_goes_on) {
-    if (!gesture_goes_on) ++gesture_;
-    if (document && cache_.update(source())) {
-        refresh();
-        redraw_in(0);
-    }
-    if (selection() == nullptr) selected.clear();
-    if (picked_key && picked_key->node != selected) picked_key.reset();
-    preview.set_looping(loops);
-    preview.show(scene(), framing);
-}
-
-scene::SceneSource Studio::source() const {
-    return {.label = document->title(), .text = document->text(), .folder = document->folder()};
-}
-
-brasa_camera_def Studio::view_camera() const {
-    if (free_camera || !scene()) return free_camera.value_or(brasa_default_camera_def());
-    const double shown = status.shot ? status.shot->time : time();
-    return std::get<brasa_camera_def>(scene::evaluate(*scene(), shown)[scene::Scene::camera_node].record);
-}
-
-void Studio::close() {
-    document.reset();
-    cache_.clear();
-    preview.show(nullptr, {});
-    status = preview.status();
-}
-
-void Studio::start(Document opened) {
-    close();
-    document = std::move(opened);
-    ++documents_opened;
-    picked_key.reset();
-    outline_ = Outline::of(empty_scene());
-    refresh();
-    const std::vector<std::string> subjects = outline_.names_of({"gas", "liquid", "volume", "model"});
-    selected = subjects.empty() ? "scene" : subjects.front();
-    view = View::scene;
-    free_camera.reset();
-    // An effect that warms up is a steady one, and is best tuned while it burns on.
-    loops = find_setting(settings_of(outline_.at("scene"), nullptr, 0), "warm_up")->value[0] == 0;
-    plan->output.clear();
-    plan->product = Product::animation;
-    preview.set_playing(true);
-}
-
-void Studio::open(const std::string& name, std::span<const std::string> overrides) {
-    Document opened = document_for(name);
-    for (const std::string& assignment : overrides)
-        opened.edit(scene::with_override(opened.text(), assignment), "Set " + assignment);
-    start(std::move(opened));
-}
-
-void Studio::recover(const LostWork& work) {
-    attempt([&] {
-        start(work.document());
-        recovery_.keep(&*document);
-        work.discard();
-    });
-}
-
-void Studio::take_file(const fs::path& path) {
-    const std::optional<NewNode> node = node_for_file(path);
-    if (document && node) return add({node->kind, path_in_scene(path, document->folder())});
-    if (document && has_ending(path, {".gpl", ".hex", ".pal", ".png"})) {
-        edit("Set the palette", [&](const std::string& text) {
-            return scene::set_toml_value(text, {"sprite", "palette"},
-                                         scene::toml_text(path_in_scene(path, document->folder())));
-        });
-        selected = "sprite";
-        view = View::sprite;
-    } else if (has_ending(path, {".toml", ".vdb", ".glb", ".gltf", ".obj"})) {
-        when_safe([this, path] { attempt([&] { open(fs::absolute(path).string()); }); });
+void Studio::lay_out() {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(size);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(10)});
+    ImGui::Begin("studio", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoScrollWithMouse);
+    const float top = ImGui::GetFrameHeight();
+    ImGui::PopStyleVar();
+    ImGui::PushClipRect({0, 0}, size, false);
+    menu_bar_->draw();
+    editor_.selection.hovered_key.reset();
+    const Box bottom{{0, size.y - px(28)}, size};
+    Box middle{{0, top}, {size.x, bottom.low.y}};
+    for (const float y : {middle.low.y - px(1), middle.high.y}) fill({{0, y}, {size.x, y + px(1)}}, colour::line, 0);
+    if (editor_.document) {
+        middle = lay_out_editor(middle);
     } else {
-        notify(path.filename().string() + " is not a scene, a VDB file or a model", /*is_fault=*/true);
+        pane("start", middle, 0, [&] { draw_start_page(session_); });
     }
+    if (!editor_.document || viewport_.view != View::sprite) sprite_view_->on_hidden();
+    if (!editor_.document || viewport_.view != View::flipbook) flipbook_view_->on_hidden();
+    draw_status_bar(editor_.document, preview_.status(), exports_, bottom);
+    ImGui::PopClipRect();
+    session_.offer_recovery();
+    dialogs_.draw();
+    ImGui::End();
+    draw_banners(editor_, preview_.status(), notices_, middle);
+    close_menu_on_escape();
 }
 
-void Studio::ask_to_open() {
-    const auto then = [this](const fs::path& path) {
-        when_safe([this, path] { attempt([&] { open(path.string()); }); });
-    };
-    file_request = {.title = "Open", .endings = {".toml", ".vdb", ".glb", ".gltf", ".obj"}, .then = then};
+/// Returns the view's area.
+Box Studio::lay_out_editor(const Box& all) {
+    const float left = std::min(px(outliner_width_), std::floor(0.22F * all.size().x));
+    const float right = all.high.x - std::min(px(inspector_width_), std::floor(0.36F * all.size().x));
+    const float low = all.high.y - std::min(px(timeline_height_), std::floor(0.45F * all.size().y));
+    const Box strip{{left + px(1), all.low.y}, {right, all.low.y + px(38)}};
+    const Box view{{strip.low.x, strip.high.y}, {right, low}};
+    // The inspector is first, so that what was typed there is applied before a click changes the selection.
+    pane("inspector", {{right + px(1), all.low.y}, all.high}, px(7), [&] { draw_inspector(editor_, dialogs_); });
+    view_tabs(strip);
+    pane("outliner", {all.low, {left, low}}, px(7), [&] { outliner_->draw(); });
+    pane("timeline", {{0, low + px(1)}, {right, all.high.y}}, px(7), [&] { timeline_->draw(); });
+    pane("view", view, 0, [&] { draw_view(); });
+    splitter("left", {{left, all.low.y}, {left + px(1), low}}, 1, outliner_width_, 150, 420);
+    splitter("right", {{right, all.low.y}, {right + px(1), all.high.y}}, -1, inspector_width_, 320, 620);
+    splitter("low", {{0, low}, {right, low + px(1)}}, -1, timeline_height_, 76, 420);
+    return view;
 }
 
-void Studio::save(bool under_new_name, const std::function<void()>& then) {
-    const auto write = [this, then](const fs::path& path) {
-        if (!attempt([&] { document->save_as(path); })) return;
-        notify("Saved " + document->title());
-        attempt([&] { recovery_.keep(&*document); });
-        if (then) then();
-    };
-    if (!under_new_name && !document->path().empty()) return write(fs::path(document->path()));
-    const std::string name = document->path().empty() ? document->title() + ".toml" : document->title();
-    file_request = {.title = "Save as", .endings = {".toml"}, .name_to_save = name, .then = write};
+void Studio::draw_view() {
+    const View view = viewport_.view;
+    const Action export_picture = [this] { show_export(ExportKind::animation); };
+    if (view == View::scene) scene_view_->draw();
+    if (view == View::picture) draw_picture_view(editor_, preview_.status(), viewport_.framing, export_picture);
+    if (view == View::slices) draw_slice_view(editor_, preview_.status(), viewport_.framing, slice_);
+    if (view == View::sprite) sprite_view_->draw();
+    if (view == View::flipbook) flipbook_view_->draw();
+    if (view == View::graph) graph_view_->draw();
 }
 
-void Studio::when_safe(std::function<void()> action) {
-    if (!document || !document->has_unsaved_changes()) return action();
-    waits_for_save = std::move(action);
+void Studio::pane(const char* id, const Box& box, float padding, const Action& contents) {
+    if (box.size().x < 2 || box.size().y < 2) return;
+    ImGui::SetCursorScreenPos(box.inset(padding).low);
+    ImGui::BeginChild(id, box.inset(padding).size(), false,
+                      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+        (ImGui::IsMouseClicked(ImGuiMouseButton_Left) || ImGui::IsMouseClicked(ImGuiMouseButton_Right)))
+        editor_.selection.clicked_key.reset();  // the panel sets it again if the click is on a keyframe
+    contents();
+    ImGui::EndChild();
 }
 
-void Studio::quit() {
-    shows_export = shows_keys = false;
-    file_request.reset();
-    asks_about_exports = !exports.empty();
-    if (!asks_about_exports) when_safe([this] { has_quit = true; });
-}
-
-bool Studio::edit(const std::string& action, const Change& change) {
-    return attempt([&] {
-        Outline::of(document->text(), document->title());  // the editor's scanner trusts its text
-        std::string text = change(document->text());
-        Outline::of(text, document->title());
-        document->edit(std::move(text), action, gesture_);
-    });
-}
-
-void Studio::set(const Setting& setting, const Triple& value) {
-    // While it played, a drag would leave a keyframe on every frame.
-    if (setting.track) preview.set_playing(false);
-    edit("Change " + scene::lower_case(label_of(setting.key())),
-         [&](const std::string& text) { return with_value(text, setting, value, time()); });
-}
-
-void Studio::add(NewNode node) {
-    // With nothing to show, the scene's own camera says nothing of its scale.
-    if (free_camera || (scene() && !(scene()->gases().empty() && scene()->volumes().empty()))) {
-        const brasa_camera_def camera = view_camera();
-        node.focus = scene::load_vector(camera.target);
-        node.extent = metres_in_view(camera);
-    }
-    edit("Add " + node.kind, [&](const std::string& text) {
-        Added added = with_node(text, node);
-        selected = added.name;
-        return added.text;
-    });
-    if (node.kind == "effect") view = View::sprite;  // the only one that shows it
-}
-
-void Studio::duplicate(const std::string& name) {
-    edit("Duplicate " + name, [&](const std::string& text) {
-        Added added = with_duplicate(text, name);
-        selected = added.name;
-        return added.text;
-    });
-}
-
-void Studio::remove(const std::string& name) {
-    edit("Delete " + name, [&](const std::string& text) { return without_node(text, name); });
-}
-
-void Studio::remove_key(const KeyPlace& place) {
-    selected = place.node;
-    picked_key = place;  // so that a second press does not reach the node
-    edit("Remove a keyframe", [&](const std::string& text) {
-        const Outline present = Outline::of(text);
-        for (const Setting& setting : settings_of(present.at(place.node), nullptr, place.time)) {
-            if (setting.path == place.path && setting.key_at(place.time))
-                return with_key_toggled(text, setting, place.time);
+void Studio::view_tabs(const Box& strip) {
+    static const std::vector<std::string> names{"Scene", "Picture", "Slices", "Sprite", "Flipbook", "Graph"};
+    ImGui::SetCursorScreenPos(strip.left(8) - ImVec2(0, ImGui::GetFrameHeight() / 2));
+    View& view = viewport_.view;
+    const bool has_tabs = strip.size().x >= px(400);
+    bool is_chosen = !has_tabs && enum_field("Views", view, names, px(104));
+    if (!has_tabs) ImGui::SameLine();
+    for (size_t i = 0; i < names.size(); ++i) {
+        if ((has_tabs && tab(names[i], view == static_cast<View>(i))) || is_shortcut(std::to_string(i + 1))) {
+            view = static_cast<View>(i);
+            is_chosen = true;
         }
-        return text;
-    });
-}
-
-void Studio::start_export() {
-    const auto remarks = std::make_shared<std::string>();
-    const auto work = [remarks, own = *plan, scene = source(), choice = device](const Task::Progress& progress) {
-        *remarks = run_export(own, scene, choice, progress);
-    };
-    exports.push_back({plan->output, remarks, std::make_unique<Task>(work, wake)});
+        if (has_tabs) ImGui::SameLine(0, px(2));
+    }
+    if (is_chosen && view == View::sprite && editor_.selected() == nullptr) editor_.selection.node = "sprite";
+    const float width = px(92), room = strip.high.x - ImGui::GetCursorScreenPos().x - px(8);
+    if (room < width) return;
+    const ImVec2 start{strip.high.x - width - px(8), ImGui::GetCursorScreenPos().y};
+    if (room > width + px(70))
+        draw_text({start.x - width_of("Preview") - px(8), strip.centre().y}, "Preview", colour::dim);
+    ImGui::SetCursorScreenPos(start);
+    Quality quality = preview_.status().quality;
+    if (enum_field("Quality", quality, {"Draft", "Medium", "Full"}, width)) preview_.set_quality(quality);
 }
 
 }  // namespace brasa::studio

@@ -5,7 +5,6 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <array>
 #include <list>
 #include <map>
 #include <set>
@@ -14,20 +13,22 @@
 
 #include "os/read_file.hpp"
 #include "platform/textures.hpp"
+#include "platform/window.hpp"
+#include "scene/colour.hpp"
 
 namespace brasa::studio {
 namespace {
 
 struct Kind {
     std::string_view name;
-    KindLook look;
+    Icon icon;
 };
 
 using colour::rgb;
-constexpr auto kinds = std::to_array<Kind>({{"scene", {"\uf0ac", colour::soft}},
-                                            {"render", {"\uf03e", colour::soft}},
-                                            {"camera", {icon::camera, colour::soft}},
-                                            {"sprite", {"\uf00a", colour::soft}},
+constexpr auto kinds = std::to_array<Kind>({{"scene", {"\uf0ac"}},
+                                            {"render", {"\uf03e"}},
+                                            {"camera", {icon::camera}},
+                                            {"sprite", {"\uf00a"}},
                                             {"gas", {icon::fire, rgb(0xff8f40)}},
                                             {"liquid", {"\uf043", rgb(0x58b7ff)}},
                                             {"emitter", {"\uf192", rgb(0xff7a8a)}},
@@ -39,8 +40,8 @@ constexpr auto kinds = std::to_array<Kind>({{"scene", {"\uf0ac", colour::soft}},
                                             {"row", {"\uf141", rgb(0x7fd0e0)}},
                                             {"effect", {"\uf0d0", rgb(0xf291e0)}}});
 
-/// Each icon, and what stands for it on a system that lacks their font.
-constexpr auto stand_ins = std::to_array<std::pair<const char*, char>>(
+/// Each icon, and its fallback on a system that lacks Font Awesome.
+constexpr auto fallbacks = std::to_array<std::pair<const char*, char>>(
     {{icon::add, '+'},     {icon::play, '>'},    {icon::pause, '"'}, {icon::next, ']'},   {icon::previous, '['},
      {icon::restart, '<'}, {icon::loop, 'O'},    {icon::undo, '<'},  {icon::redo, '>'},   {icon::move, 'M'},
      {icon::turn, 'T'},    {icon::scale, 'S'},   {icon::shown, 'o'}, {icon::hidden, '-'}, {icon::folder, '/'},
@@ -60,28 +61,23 @@ constexpr auto typefaces = std::to_array<Typeface>({{"Inter,sans-serif", 16},
                                                     {"Inter,sans-serif:weight=180", 28},
                                                     {"monospace", 15}});
 
-struct Theme {
-    float scale = 0;
-    std::set<ImWchar> letters;
-    bool lacks_letters = true;
+struct {
+    float zoom = 1, scale = 0;
+    std::set<ImWchar> glyphs;
+    bool lacks_glyphs = true;
     std::array<ImFont*, typefaces.size()> fonts{};
     std::map<std::string, std::string> font_files;
     std::list<std::vector<ImWchar>> ranges;  ///< the atlas keeps pointers to them
-};
+} theme;
 
-Theme& theme() {
-    static Theme one;
-    return one;
+ImWchar first_code_point(const char* text) {
+    unsigned glyph = 0;
+    ImTextCharFromUtf8(&glyph, text, nullptr);
+    return static_cast<ImWchar>(glyph);
 }
 
-ImWchar first_letter(const char* text) {
-    unsigned letter = 0;
-    ImTextCharFromUtf8(&letter, text, nullptr);
-    return static_cast<ImWchar>(letter);
-}
-
-/// Merges into the font that is being built those of `letters` which the file has, and takes them out of the set.
-void take_letters(const FcPattern* file, float size, float lowered, std::set<ImWchar>& letters, ImFont*& font) {
+/// Merges the wanted glyphs that a font file has into `font`, and removes them from the set.
+void merge_glyphs(const FcPattern* file, float size, float lowered, std::set<ImWchar>& glyphs, ImFont*& font) {
     FcChar8* path = nullptr;
     FcCharSet* has = nullptr;
     FcBool is_scalable = FcFalse, is_coloured = FcFalse;
@@ -92,19 +88,19 @@ void take_letters(const FcPattern* file, float size, float lowered, std::set<ImW
     if (FcPatternGetString(file, FC_FILE, 0, &path) != FcResultMatch || is_scalable == FcFalse ||
         is_coloured == FcTrue || FcPatternGetCharSet(file, FC_CHARSET, 0, &has) != FcResultMatch)
         return;
-    std::vector<ImWchar>& ranges = theme().ranges.emplace_back();
-    for (const ImWchar letter : letters) {
-        if (FcCharSetHasChar(has, letter) == FcTrue) ranges.insert(ranges.end(), {letter, letter});
+    std::vector<ImWchar>& ranges = theme.ranges.emplace_back();
+    for (const ImWchar glyph : glyphs) {
+        if (FcCharSetHasChar(has, glyph) == FcTrue) ranges.insert(ranges.end(), {glyph, glyph});
     }
     if (ranges.empty()) return;
     const std::string name = reinterpret_cast<const char*>(path);
-    std::string& bytes = theme().font_files[name];
+    std::string& bytes = theme.font_files[name];
     try {
         if (bytes.empty()) bytes = os::read_file(name);
     } catch (const std::exception&) {
         return;  // fontconfig's list is out of date
     }
-    for (const ImWchar letter : ranges) letters.erase(letter);
+    for (const ImWchar glyph : ranges) glyphs.erase(glyph);
     ranges.push_back(0);
     config.FontDataOwnedByAtlas = false;
     config.MergeMode = font != nullptr;
@@ -114,45 +110,46 @@ void take_letters(const FcPattern* file, float size, float lowered, std::set<ImW
                                                       ranges.data());
 }
 
-/// From the font that suits the pattern best, and then from others for whatever that lacks.
-void add_letters(const char* wanted, float size, std::set<ImWchar> letters, ImFont*& font, bool only_best) {
+/// Takes glyphs from the best match for a fontconfig pattern, and those that it lacks from the next best.
+void add_glyphs(const char* wanted, float size, std::set<ImWchar> glyphs, ImFont*& font, bool only_best) {
     FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(wanted));
     FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
     FcDefaultSubstitute(pattern);
     FcResult result{};
     FcFontSet* files = FcFontSort(nullptr, pattern, FcTrue, nullptr, &result);
-    for (int i = 0; files != nullptr && i < (only_best ? std::min(files->nfont, 1) : files->nfont) && !letters.empty();
+    for (int i = 0; files != nullptr && i < (only_best ? std::min(files->nfont, 1) : files->nfont) && !glyphs.empty();
          ++i)
-        take_letters(files->fonts[i], size, 0, letters, font);
+        merge_glyphs(files->fonts[i], size, 0, glyphs, font);
     if (files != nullptr) FcFontSetDestroy(files);
     FcPatternDestroy(pattern);
 }
 
 void build_fonts() {
     std::map<ImWchar, ImWchar> icons;
-    for (const auto& [symbol, stand_in] : stand_ins) icons[first_letter(symbol)] = static_cast<unsigned char>(stand_in);
-    for (const Kind& kind : kinds) icons[first_letter(kind.look.icon)] = '*';
-    std::set<ImWchar> symbols, letters = theme().letters;
-    for (const auto& [symbol, stand_in] : icons) letters.erase(*symbols.insert(symbol).first);
+    for (const auto& [symbol, fallback] : fallbacks)
+        icons[first_code_point(symbol)] = static_cast<unsigned char>(fallback);
+    for (const Kind& kind : kinds) icons[first_code_point(kind.icon.glyph)] = '*';
+    std::set<ImWchar> symbols, glyphs = theme.glyphs;
+    for (const auto& [symbol, fallback] : icons) glyphs.erase(*symbols.insert(symbol).first);
 
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     atlas.Clear();
-    theme().ranges.clear();
+    theme.ranges.clear();
     atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
     atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
     for (size_t i = 0; i < typefaces.size(); ++i) {
-        ImFont*& font = theme().fonts[i] = nullptr;
+        ImFont*& font = theme.fonts[i] = nullptr;
         const float size = px(typefaces[i].size);
-        add_letters(typefaces[i].pattern, size, letters, font, /*only_best=*/false);
+        add_glyphs(typefaces[i].pattern, size, glyphs, font, /*only_best=*/false);
         ImFontConfig built_in;
         built_in.SizePixels = size;
         if (font == nullptr) font = atlas.AddFontDefault(&built_in);
-        add_letters("FontAwesome", std::round(0.82F * size), symbols, font, /*only_best=*/true);
+        add_glyphs("FontAwesome", std::round(0.82F * size), symbols, font, /*only_best=*/true);
     }
     upload_fonts();
-    for (ImFont* font : theme().fonts) {
-        for (const auto& [symbol, stand_in] : icons) {
-            if (font->FindGlyphNoFallback(symbol) == nullptr) font->AddRemapChar(symbol, stand_in);
+    for (ImFont* font : theme.fonts) {
+        for (const auto& [symbol, fallback] : icons) {
+            if (font->FindGlyphNoFallback(symbol) == nullptr) font->AddRemapChar(symbol, fallback);
         }
     }
 }
@@ -167,7 +164,7 @@ void build_style() {
     style.ScrollbarSize = 10;
     style.ChildBorderSize = style.WindowBorderSize = 0;
     style.DisabledAlpha = 0.4F;
-    style.ScaleAllSizes(theme().scale);
+    style.ScaleAllSizes(theme.scale);
     const auto paint = [&](ImU32 paint_colour, std::initializer_list<ImGuiCol> parts) {
         for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(paint_colour);
     };
@@ -186,40 +183,50 @@ void build_style() {
 
 }  // namespace
 
-KindLook look_of(std::string_view kind) {
+ImU32 colour::from_linear(const std::array<double, 3>& linear) {
+    return rgb(static_cast<unsigned>(std::stoul(scene::colour_text(linear).substr(1), nullptr, 16)));
+}
+
+Icon icon_of(std::string_view kind) {
     const auto* found = std::ranges::find(kinds, kind, &Kind::name);
-    return found == kinds.end() ? kinds.front().look : found->look;
+    return found == kinds.end() ? kinds.front().icon : found->icon;
 }
 
 ImFont* font(Face face) {
-    return theme().fonts.at(static_cast<size_t>(face));
+    return theme.fonts.at(static_cast<size_t>(face));
 }
 
 float px(float length) {
-    return std::max(std::round(length * theme().scale), std::min(length, 1.F));
+    return std::max(std::round(length * theme.scale), std::min(length, 1.F));
 }
 
-void need_letters(std::string_view text) {
+void request_glyphs(std::string_view text) {
     constexpr unsigned first_private = 0xe000, last_private = 0xf8ff;
     for (const char* next = text.data(); next < text.data() + text.size();) {
-        unsigned letter = static_cast<unsigned char>(*next);
-        next += letter < 0x80 ? 1 : std::max(ImTextCharFromUtf8(&letter, next, text.data() + text.size()), 1);
-        const bool is_new = letter >= 0x80 && (letter < first_private || letter > last_private) &&
-                            theme().letters.insert(static_cast<ImWchar>(letter)).second;
-        theme().lacks_letters = theme().lacks_letters || is_new;
+        unsigned glyph = static_cast<unsigned char>(*next);
+        next += glyph < 0x80 ? 1 : std::max(ImTextCharFromUtf8(&glyph, next, text.data() + text.size()), 1);
+        const bool is_new = glyph >= 0x80 && (glyph < first_private || glyph > last_private) &&
+                            theme.glyphs.insert(static_cast<ImWchar>(glyph)).second;
+        if (is_new) theme.lacks_glyphs = true;
     }
+    if (theme.lacks_glyphs) redraw_in(0);
 }
 
-bool lacks_letters() {
-    return theme().lacks_letters;
+float zoom() {
+    return theme.zoom;
 }
 
-void apply_theme(float scale) {
-    const bool is_rescaled = std::exchange(theme().scale, scale) != scale;
+void set_zoom(float factor) {
+    theme.zoom = std::clamp(factor, 0.7F, 2.F);
+}
+
+void apply_theme(float screen_scale) {
+    const float scale = screen_scale * theme.zoom;
+    const bool is_rescaled = std::exchange(theme.scale, scale) != scale;
     if (is_rescaled) build_style();
-    for (ImWchar letter = ' '; is_rescaled && letter <= '~'; ++letter) theme().letters.insert(letter);
-    if (is_rescaled) need_letters("…×·°²•\ufffd");
-    if (std::exchange(theme().lacks_letters, false) || is_rescaled) build_fonts();
+    for (ImWchar glyph = ' '; is_rescaled && glyph <= '~'; ++glyph) theme.glyphs.insert(glyph);
+    if (is_rescaled) request_glyphs("…×·°²•\ufffd");
+    if (std::exchange(theme.lacks_glyphs, false) || is_rescaled) build_fonts();
 }
 
 }  // namespace brasa::studio

@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <string_view>
 
 namespace brasa::studio {
@@ -17,20 +18,23 @@ constexpr ImU32 faded(ImU32 colour, unsigned alpha) {
     return (colour & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
 }
 
-constexpr ImU32 well = rgb(0x101114), panel = rgb(0x1b1c21), raised = rgb(0x24262c), field = rgb(0x2c2e36),
+constexpr ImU32 background = rgb(0x101114), panel = rgb(0x1b1c21), raised = rgb(0x24262c), field = rgb(0x2c2e36),
                 hover = rgb(0x383b45), line = rgb(0x0b0c0e);
 constexpr ImU32 text = rgb(0xe8e6e3), soft = rgb(0xb2b4bc), dim = rgb(0x82858f);
-constexpr ImU32 accent = rgb(0xff8f40), chosen = rgb(0x4a3324), key = rgb(0xf5c84c), fault = rgb(0xff6b66),
+constexpr ImU32 accent = rgb(0xff8f40), selected = rgb(0x4a3324), key = rgb(0xf5c84c), fault = rgb(0xff6b66),
                 good = rgb(0x7ad08c);
 
-/// Of X, Y and Z.
+/// From linear RGB.
+ImU32 from_linear(const std::array<double, 3>& linear);
+
+/// The colours of X, Y and Z.
 constexpr ImU32 axis(int index) {
     return index == 0 ? rgb(0xf2626a) : index == 1 ? rgb(0x86d35c) : rgb(0x5c9dff);
 }
 
 }  // namespace colour
 
-/// Font Awesome's.
+/// Glyphs of Font Awesome 4.
 namespace icon {
 constexpr const char *add = "\uf067", *play = "\uf04b", *pause = "\uf04c", *next = "\uf051", *previous = "\uf048",
                      *restart = "\uf049", *loop = "\uf079", *undo = "\uf0e2", *redo = "\uf01e", *move = "\uf047",
@@ -40,26 +44,29 @@ constexpr const char *add = "\uf067", *play = "\uf04b", *pause = "\uf04c", *next
                      *camera = "\uf03d", *fire = "\uf06d", *lines = "\uf1cb", *remove = "\uf1f8";
 }
 
-struct KindLook {
-    const char* icon;
-    ImU32 colour;
+struct Icon {
+    const char* glyph = "";
+    ImU32 colour = colour::soft;
 };
 
-KindLook look_of(std::string_view kind);
+/// The icon of a kind of node.
+Icon icon_of(std::string_view kind);
 
 enum class Face : uint8_t { plain, bold, small, title, code };
 
 ImFont* font(Face face);
 
-/// A length on a screen of ordinary density, in this one's pixels.
+/// Converts unscaled pixels to the screen's.
 float px(float length);
 
-/// Fonts hold only the letters that have been asked for. New ones show from the next frame.
-void need_letters(std::string_view text);
+/// Fonts hold only the glyphs that have been asked for. New ones show from the next frame.
+void request_glyphs(std::string_view text);
 
-[[nodiscard]] bool lacks_letters();
+/// The user's factor on the interface's scale.
+float zoom();
+void set_zoom(float factor);
 
 /// Call it between frames. It builds the style and the fonts again if it must.
-void apply_theme(float scale);
+void apply_theme(float screen_scale);
 
 }  // namespace brasa::studio

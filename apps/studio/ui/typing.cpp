@@ -1,12 +1,11 @@
 // The widgets that take the keyboard, and the keys that are left for shortcuts.
+#include <GLFW/glfw3.h>
 #include <fmt/format.h>
-#include <imgui_internal.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include <algorithm>
+#include <array>
 #include <charconv>
-#include <cmath>
-#include <utility>
 
 #include "ui/widgets.hpp"
 
@@ -16,7 +15,7 @@ namespace {
 constexpr size_t longest_plain_menu = 20;
 
 /// The one field that is being dragged or typed into.
-struct Editing {
+struct {
     ImGuiID typed = 0;
     bool is_starting = false;
     std::string text;
@@ -24,12 +23,7 @@ struct Editing {
 
     double start = 0, dragged = 0;
     bool has_dragged = false;
-};
-
-Editing& editing() {
-    static Editing one;
-    return one;
-}
+} state;
 
 /// ImGui's own way to give a field the focus takes frames, in which keys would be lost.
 void focus_next_field(const char* id) {
@@ -60,7 +54,6 @@ bool has_bar(const NumberStyle& style) {
 }
 
 std::optional<double> dragged_number(const NumberStyle& style, float width) {
-    Editing& state = editing();
     if (!ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(3))) return std::nullopt;
     state.has_dragged = true;
     const bool is_positive = style.min > 0 && !style.is_whole;
@@ -74,16 +67,14 @@ std::optional<double> dragged_number(const NumberStyle& style, float width) {
 }
 
 std::optional<double> typed_number(const std::string& name, float width) {
-    Editing& state = editing();
-    ImGui::PushID(name.data(), name.data() + name.size());
+    const ScopedId scope(name);
     if (std::exchange(state.is_starting, false)) focus_next_field("##typed");
     ImGui::SetNextItemWidth(width);
     ImGui::PushAllowKeyboardFocus(false);
     ImGui::InputText("##typed", &state.text, ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopAllowKeyboardFocus();
-    ImGui::PopID();
-    map_fact("typing", name);
-    const bool tabs = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Tab), false);
+    map_value("typing", name);
+    const bool tabs = ImGui::IsKeyPressed(GLFW_KEY_TAB, false);
     if (ImGui::IsItemActive() && !tabs) return std::nullopt;
     if (tabs) state.tabbed_in_frame = ImGui::GetFrameCount();
     if (ImGui::IsItemActive()) ImGui::ClearActiveID();
@@ -97,39 +88,56 @@ void draw_number(const Box& box, double value, const NumberStyle& style) {
     if (has_bar(style) && share > 0.02F)
         fill({box.low, {box.low.x + std::min(share, 1.F) * box.size().x, box.high.y}},
              colour::faded(colour::accent, 56));
-    if (style.stripe != 0)
-        ImGui::GetWindowDrawList()->AddRectFilled(box.low + ImVec2(0, px(5)), {box.low.x + px(2), box.high.y - px(5)},
-                                                  ImGui::GetColorU32(style.stripe));
+    if (style.stripe != 0) fill({box.low + ImVec2(0, px(5)), {box.low.x + px(2), box.high.y - px(5)}}, style.stripe, 0);
     const float margin = px(style.stripe != 0 ? 6 : 8);
     const float unit = width_of(style.unit, Face::small);
     const float room = box.size().x - margin - unit - px(2);
     std::string text = value >= 1e9 && style.unit == "s" ? "never" : number_text(value, style.is_whole);
     for (int digits = 5; digits > 1 && width_of(text) > room; --digits) text = fmt::format("{:.{}g}", value, digits);
-    put_text({box.low.x + margin, box.centre().y}, text, colour::text, room);
-    put_text({box.high.x - px(7) - unit, box.centre().y}, style.unit, colour::dim, FLT_MAX, Face::small);
+    draw_text({box.low.x + margin, box.centre().y}, text, colour::text, Face::plain, room);
+    draw_text({box.high.x - px(7) - unit, box.centre().y}, style.unit, colour::dim, Face::small);
 }
 
 /// A text field turns each character past U+FFFF, such as an emoji, into U+FFFD. This puts them back in their order.
-void restore_wide_letters(std::string& typed, std::string_view original) {
-    constexpr std::string_view stand_in = "\uFFFD";
+void restore_astral_characters(std::string& typed, std::string_view original) {
+    constexpr std::string_view fallback = "\uFFFD";
     for (size_t i = 0; i < original.size(); ++i) {
-        const size_t place = typed.find(stand_in);
+        const size_t place = typed.find(fallback);
         if (static_cast<unsigned char>(original[i]) >= 0xf0 && place != std::string::npos)
-            typed.replace(place, stand_in.size(), original.substr(i, 4));
+            typed.replace(place, fallback.size(), original.substr(i, 4));
     }
+}
+
+/// Whether the shortcut's key was pressed with exactly its modifiers.
+bool is_chord_pressed(std::string_view shortcut) {
+    constexpr auto named = std::to_array<std::pair<std::string_view, int>>({{"F2", GLFW_KEY_F2},
+                                                                            {"Del", GLFW_KEY_DELETE},
+                                                                            {"Home", GLFW_KEY_HOME},
+                                                                            {"Space", GLFW_KEY_SPACE},
+                                                                            {"Left arrow", GLFW_KEY_LEFT},
+                                                                            {"Right arrow", GLFW_KEY_RIGHT},
+                                                                            {"Enter", GLFW_KEY_ENTER},
+                                                                            {"Escape", GLFW_KEY_ESCAPE},
+                                                                            {"Ctrl++", GLFW_KEY_EQUAL}});
+    if (shortcut.empty()) return false;
+    const auto* found = std::ranges::find(named, shortcut, &std::pair<std::string_view, int>::first);
+    const int key = found != named.end() ? found->second : static_cast<unsigned char>(shortcut.back());  // GLFW's code
+    const ImGuiIO& io = ImGui::GetIO();
+    return io.KeyCtrl == shortcut.starts_with("Ctrl+") && io.KeyShift == shortcut.starts_with("Ctrl+Shift+") &&
+           !io.KeyAlt &&
+           ImGui::IsKeyPressed(key, /*repeat=*/key == 'Z' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT);
 }
 
 }  // namespace
 
 bool number_field(const std::string& name, double& value, const NumberStyle& style, float width) {
-    Editing& state = editing();
     const ImGuiID id = ImGui::GetID(name.data(), name.data() + name.size());
     const auto start_typing = [&] {
         state = {.typed = id, .is_starting = true, .text = number_text(value, style.is_whole), .start = value};
         state.shown_in_frame = ImGui::GetFrameCount();
     };
-    map_fact("value " + name, number_text(value, style.is_whole));
-    // A field that went out of sight while it was typed into does not come back that way.
+    map_value("value " + name, number_text(value, style.is_whole));
+    // A field that was hidden during typing comes back as a plain number.
     if (state.typed == id && std::exchange(state.shown_in_frame, ImGui::GetFrameCount()) + 1 < ImGui::GetFrameCount())
         state.typed = 0;
     std::optional<double> changed;
@@ -155,18 +163,18 @@ bool text_field(const std::string& name, std::string& text, float width, const c
     static std::string typed;
     static ImGuiID typed_in = 0;
     static int typed_in_frame = 0;
-    ImGui::PushID(name.data(), name.data() + name.size());
+    const ScopedId scope(name);
     const ImGuiID id = ImGui::GetID("##text");
     if (takes_focus) focus_next_field("##text");
     if (typed_in_frame + 1 < ImGui::GetFrameCount()) typed_in = 0;
     std::string shown = typed_in == id ? typed : text;
-    need_letters(shown);
+    request_glyphs(shown);
     ImGui::SetNextItemWidth(width);
     ImGui::InputTextWithHint("##text", hint, &shown, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopID();
     map_item(name);
     if (ImGui::IsItemActive()) {
-        map_fact("typing", name);
+        map_value("typing", name);
+        map_value("typed", shown);
         typed = shown;
         typed_in = id;
         typed_in_frame = ImGui::GetFrameCount();
@@ -174,7 +182,7 @@ bool text_field(const std::string& name, std::string& text, float width, const c
     }
     if (typed_in != id) return false;
     typed_in = 0;
-    restore_wide_letters(shown, text);
+    restore_astral_characters(shown, text);
     return std::exchange(text, shown) != shown;
 }
 
@@ -192,8 +200,8 @@ std::optional<size_t> menu_of(std::span<const std::string> options, std::string_
         ImGui::SetNextItemWidth(std::max(px(190), ImGui::GetContentRegionAvail().x));
         takes_first = ImGui::InputTextWithHint("##search", "Search", search.InputBuf, sizeof search.InputBuf,
                                                ImGuiInputTextFlags_EnterReturnsTrue);
-        if (ImGui::IsItemActive()) map_fact("typing", "Search");
-        need_letters(search.InputBuf);
+        if (ImGui::IsItemActive()) map_value("typing", "Search");
+        request_glyphs(search.InputBuf);
         search.Build();
         ImGui::Spacing();
     }
@@ -201,7 +209,7 @@ std::optional<size_t> menu_of(std::span<const std::string> options, std::string_
     for (size_t i = 0; i < options.size(); ++i) {
         if (is_long && !search.PassFilter(options[i].c_str())) continue;
         ImGui::PushID(static_cast<int>(i));
-        const bool is_clicked = menu_item({options[i], options[i] == ticked ? icon::done : "", colour::accent});
+        const bool is_clicked = menu_item({options[i], tick(options[i] == ticked)});
         if (is_clicked || (takes_first && (!picked || options[i] == search.InputBuf))) picked = i;
         ImGui::PopID();
     }
@@ -209,16 +217,17 @@ std::optional<size_t> menu_of(std::span<const std::string> options, std::string_
     return picked;
 }
 
-bool is_pressed(int key, Modifiers modifiers) {
-    const ImGuiIO& io = ImGui::GetIO();
-    const bool is_typing = is_text_field(GImGui->ActiveId) || is_text_field(GImGui->ActiveIdPreviousFrame);
-    const bool repeats = key == 'Z' || key == io.KeyMap[ImGuiKey_LeftArrow] || key == io.KeyMap[ImGuiKey_RightArrow];
-    return !is_typing && io.KeyCtrl == (modifiers != Modifiers::none) && !io.KeyAlt &&
-           io.KeyShift == (modifiers == Modifiers::control_shift) && ImGui::IsKeyPressed(key, repeats);
+bool is_pressed(std::string_view shortcut) {
+    return !is_text_field(GImGui->ActiveId) && !is_text_field(GImGui->ActiveIdPreviousFrame) &&
+           is_chord_pressed(shortcut);
 }
 
-bool is_editing_key_pressed(ImGuiKey key) {
-    return is_pressed(ImGui::GetKeyIndex(key));
+bool is_shortcut(std::string_view shortcut) {
+    return !is_popup_open() && is_pressed(shortcut);
+}
+
+bool is_popup_open() {
+    return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
 bool leave_field() {
@@ -227,8 +236,8 @@ bool leave_field() {
     return leaves;
 }
 
-bool leaves_field_for(int key) {
-    return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false) && leave_field();
+bool leaves_field_for(std::string_view shortcut) {
+    return is_chord_pressed(shortcut) && leave_field();
 }
 
 void close_menu_on_escape() {
@@ -236,11 +245,10 @@ void close_menu_on_escape() {
     const auto is_menu = [](const ImGuiWindow* window) {
         return window != nullptr && (window->Flags & ImGuiWindowFlags_Modal) == 0;
     };
-    // All of them, since the mouse would open a submenu again.
+    // Closes all menus at once, since the mouse would open a submenu again.
     int kept = open.Size;
     while (kept > 0 && is_menu(open[kept - 1].Window)) --kept;
-    if (kept < open.Size && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false))
-        ImGui::ClosePopupToLevel(kept, true);
+    if (kept < open.Size && ImGui::IsKeyPressed(GLFW_KEY_ESCAPE, false)) ImGui::ClosePopupToLevel(kept, true);
 }
 
 }  // namespace brasa::studio

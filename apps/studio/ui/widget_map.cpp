@@ -10,22 +10,17 @@
 namespace brasa::studio {
 namespace {
 
-struct Map {
+struct {
     const char* path = std::getenv("BRASA_STUDIO_MAP");
-    std::string controls, facts, earlier_controls, earlier_facts, written;
-};
-
-Map& map() {
-    static Map one;
-    return one;
-}
+    std::string controls, values, earlier_controls, earlier_values, written;
+} map;
 
 }  // namespace
 
 void map_point(std::string_view name, ImVec2 point) {
-    if (map().path == nullptr) return;
-    map().controls += std::string(name) + '\t' + std::to_string(static_cast<int>(point.x)) + '\t' +
-                      std::to_string(static_cast<int>(point.y)) + '\n';
+    if (map.path == nullptr) return;
+    map.controls += std::string(name) + '\t' + std::to_string(static_cast<int>(point.x)) + '\t' +
+                    std::to_string(static_cast<int>(point.y)) + '\n';
 }
 
 void map_item(std::string_view name) {
@@ -34,22 +29,21 @@ void map_item(std::string_view name) {
     if (ImGui::IsRectVisible(centre, {centre.x + 1, centre.y + 1})) map_point(name, centre);
 }
 
-void map_fact(std::string_view name, std::string_view text) {
-    if (map().path == nullptr) return;
+void map_value(std::string_view name, std::string_view text) {
+    if (map.path == nullptr) return;
     std::string line(text);
     std::ranges::replace(line, '\n', ' ');
-    map().facts += std::string(name) + '\t' + line + '\n';
+    map.values += std::string(name) + '\t' + line + '\n';
 }
 
 bool write_map() {
-    Map& own = map();
-    // A fact may change late in a frame, after its controls were laid out. So facts are written a frame late.
-    const std::string text = own.controls + own.earlier_facts;
-    const bool has_news = own.facts != own.earlier_facts;
-    own.earlier_facts = std::exchange(own.facts, {});
-    const bool is_steady = own.controls == own.earlier_controls;
-    own.earlier_controls = std::exchange(own.controls, {});
-    if (is_steady && std::exchange(own.written, text) != text) os::write_file(own.path, text);
+    // A value may change late in a frame, after its controls were laid out. So values are written a frame late.
+    const std::string text = map.controls + map.earlier_values;
+    const bool has_news = map.values != map.earlier_values;
+    map.earlier_values = std::exchange(map.values, {});
+    const bool is_steady = map.controls == map.earlier_controls;
+    map.earlier_controls = std::exchange(map.controls, {});
+    if (is_steady && std::exchange(map.written, text) != text) os::write_file(map.path, text);
     return is_steady && !has_news;
 }
 

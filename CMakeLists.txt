@@ -59,6 +59,7 @@ if(BRASA_BUILD_TOOLS)
         add_subdirectory(tests)
         add_test(NAME layout COMMAND ${PROJECT_SOURCE_DIR}/tests/layout.sh ${PROJECT_SOURCE_DIR})
     endif()
+    include(cmake/precompiled_headers.cmake)
 endif()
 
 if(BRASA_INSTALL)

@@ -8,6 +8,7 @@ function(brasa_add_tests name)
     target_link_libraries(${name} PRIVATE brasa_common GTest::gmock_main ${arg_LIBRARIES})
     # Tests take longer to optimise than to run.
     target_compile_options(${name} PRIVATE -Og)
+    set_property(GLOBAL APPEND PROPERTY BRASA_TEST_PROGRAMS ${name})
     if(NOT arg_SHARDS)
         set(arg_SHARDS 1)
     endif()

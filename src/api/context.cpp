@@ -2,7 +2,7 @@
 #include "api/context.hpp"
 
 #include "api/structs.hpp"
-#include "gas/sizing.hpp"
+#include "world/sizing.hpp"
 
 namespace api = brasa::api;
 using brasa::fail;
@@ -96,6 +96,6 @@ uint64_t brasa_device_bytes(const brasa_context* context) {
 
 float brasa_brick_budget_for(const brasa_gas_def* def) {
     float budget = 0;
-    api::guarded([&] { budget = brasa::gas::brick_budget_for(import_def(def)); });
+    api::guarded([&] { budget = brasa::world::brick_budget_for(import_def(def)); });
     return budget;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "api/guard.hpp"
-#include "gas/probes.hpp"
 #include "gpu/receipts.hpp"
 #include "render/renderer.hpp"
+#include "world/probes.hpp"
 
 struct brasa_context {
     explicit brasa_context(const brasa_context_def& def)
@@ -13,7 +13,7 @@ struct brasa_context {
           probes(device, simulation),
           renderer(device, simulation) {}
 
-    brasa::gas::Objects& objects() { return simulation.objects(); }
+    brasa::fluid::Objects& objects() { return simulation.objects(); }
 
     void recover_from(std::optional<uint64_t> lost_recording) {
         if (!lost_recording) return;
@@ -23,8 +23,8 @@ struct brasa_context {
 
     brasa::gpu::Device device;
     brasa::gpu::Receipts receipts;
-    brasa::gas::Simulation simulation;
-    brasa::gas::Probes probes;
+    brasa::world::Simulation simulation;
+    brasa::world::Probes probes;
     brasa::render::Renderer renderer;
 };
 
@@ -47,7 +47,7 @@ inline gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) 
 template <typename Undo>
 void provide_or(brasa_context& context, Undo&& undo) {
     try {
-        gas::Simulation::Provision provision = context.simulation.prepare();
+        world::Simulation::Provision provision = context.simulation.prepare();
         context.renderer.provide();
         context.simulation.commit(provision);
     } catch (...) {

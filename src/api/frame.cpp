@@ -2,9 +2,9 @@
 #include "api/context.hpp"
 #include "api/structs.hpp"
 #include "gpu/warning.hpp"
-#include "liquid/flip.hpp"
+#include "liquid/liquid_solver.hpp"
 
-namespace gas = brasa::gas;
+namespace fluid = brasa::fluid;
 namespace gpu = brasa::gpu;
 namespace grid = brasa::grid;
 using brasa::Census;
@@ -17,7 +17,7 @@ using brasa::api::with_context;
 
 namespace {
 
-brasa_gas_status status_of(const gas::Gas& gas) {
+brasa_gas_status status_of(const fluid::Fluid& gas) {
     const grid::GridShape& shape = gas.solver->grid().shape();
     const auto fine_voxels = [&](glm::u64vec3 size) {
         size *= shape.detail;
@@ -26,7 +26,7 @@ brasa_gas_status status_of(const gas::Gas& gas) {
     brasa_gas_status status{.live_bricks = shape.capacity,
                             .pool_bricks = shape.capacity,
                             .live_voxels = fine_voxels(shape.box),
-                            .live_bytes = gas::Solver::plain_bytes(shape),
+                            .live_bytes = fluid::Solver::plain_bytes(shape),
                             .age = gas.age,
                             .substeps = static_cast<uint32_t>(gas.pace.substeps * gas.pace.inner),
                             .capped_steps = gas.pace.capped_steps};
@@ -39,7 +39,7 @@ brasa_gas_status status_of(const gas::Gas& gas) {
     return status;
 }
 
-brasa_gas_fields fields_of(const gas::Gas& gas) {
+brasa_gas_fields fields_of(const fluid::Fluid& gas) {
     if (gas.born_at == NOBODY) fail(BRASA_ERROR_ARGUMENT, "the gas has no fields before its first step");
     const grid::Grid& grid = gas.solver->grid();
     const Region region = gas.region_at(0, 0);
@@ -64,9 +64,9 @@ brasa_gas_fields fields_of(const gas::Gas& gas) {
 
 /// Once for each gas.
 void warn_of_drops(brasa_context& context) {
-    for (gas::Gas& gas : context.objects().gases.all()) {
-        if (const auto* flip = brasa::liquid::flip_in(*gas.solver)) {
-            if (gas.warned_of_drops || flip->status().starved_substeps == 0) continue;
+    for (fluid::Fluid& gas : context.objects().fluids.all()) {
+        if (const auto* liquid = context.simulation.liquid_of(gas)) {
+            if (gas.warned_of_drops || liquid->status().starved_substeps == 0) continue;
             gas.warned_of_drops = true;
             gpu::warn(context.device, "the liquid in slot {} has spent its particle_budget, so its emitters fall short",
                       gas.region);
@@ -120,7 +120,7 @@ brasa_result brasa_read_probe(brasa_context* context, brasa_probe probe, brasa_r
 brasa_result brasa_cmd_share_gas(brasa_context* context, VkCommandBuffer commands, brasa_gas gas,
                                  brasa_sample_resources* resources) {
     return with_context(context, [&](brasa_context& self) {
-        const gas::Gas& shared = self.objects().gases.at(gas);
+        const fluid::Fluid& shared = self.objects().fluids.at(gas);
         constexpr size_t first_size = offsetof(brasa_sample_resources, sampler) + sizeof(uint64_t);
         shared_size(resources, "the resources", first_size);  // so that a bad one records nothing
         self.simulation.update_maps(recorder(self, commands));
@@ -135,14 +135,14 @@ brasa_result brasa_cmd_share_gas(brasa_context* context, VkCommandBuffer command
 
 brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status) {
     return with_context(context, [&](brasa_context& self) {
-        export_struct(status_of(self.objects().gases.at(gas)), status, "the status",
+        export_struct(status_of(self.objects().fluids.at(gas)), status, "the status",
                       SIZE_THROUGH(brasa_gas_status, age));
     });
 }
 
 brasa_result brasa_get_gas_fields(brasa_context* context, brasa_gas gas, brasa_gas_fields* fields) {
     return with_context(context, [&](brasa_context& self) {
-        export_struct(fields_of(self.objects().gases.at(gas)), fields, "the fields",
+        export_struct(fields_of(self.objects().fluids.at(gas)), fields, "the fields",
                       offsetof(brasa_gas_fields, cells) + sizeof(uint64_t));
     });
 }

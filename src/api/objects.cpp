@@ -1,8 +1,8 @@
 // The calls that make, change and destroy objects.
 #include "api/context.hpp"
-#include "gas/sizing.hpp"
+#include "world/sizing.hpp"
 
-namespace gas = brasa::gas;
+namespace fluid = brasa::fluid;
 namespace grid = brasa::grid;
 using brasa::check_fixed_params;
 using brasa::fail;
@@ -17,7 +17,7 @@ using brasa::api::with_context;
 namespace {
 
 template <typename Def>
-void check_shape_handles(const gas::Objects& objects, const Def& def) {
+void check_shape_handles(const fluid::Objects& objects, const Def& def) {
     if constexpr (requires { def.mesh; }) {
         if (def.shape == BRASA_SHAPE_MESH) static_cast<void>(objects.meshes.at(def.mesh));
     }
@@ -27,8 +27,8 @@ void check_shape_handles(const gas::Objects& objects, const Def& def) {
 }
 
 /// An object may outlive its target, and then acts on nothing; but it cannot be given a dead one.
-void check_target(const gas::Objects& objects, brasa_gas target, brasa_gas before = {}) {
-    if (!is_none(target) && !same(target, before)) static_cast<void>(objects.gases.at(target));
+void check_target(const fluid::Objects& objects, brasa_gas target, brasa_gas before = {}) {
+    if (!is_none(target) && !same(target, before)) static_cast<void>(objects.fluids.at(target));
 }
 
 template <typename Def>
@@ -40,17 +40,17 @@ bool has_same_needs(const Def& a, const Def& b) {
 }
 
 template <typename Handle, typename Def>
-using PlacedMap = SlotMap<Handle, gas::Placed<Def>> gas::Objects::*;
+using PlacedMap = SlotMap<Handle, fluid::Placed<Def>> fluid::Objects::*;
 
 template <typename Handle, typename Def>
 brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, const Def* def, Handle* handle) {
     return with_context(context, [&](brasa_context& self) {
         Handle& result = required(handle, "the place for the handle");
         const Def ours = import_def(def);
-        gas::Objects& objects = self.objects();
+        fluid::Objects& objects = self.objects();
         check_shape_handles(objects, ours);
         check_target(objects, ours.target);
-        const Handle made = (objects.*map).insert(gas::Placed<Def>(ours));
+        const Handle made = (objects.*map).insert(fluid::Placed<Def>(ours));
         provide_or(self, [&] { (objects.*map).erase(made); });
         result = made;
     });
@@ -59,7 +59,7 @@ brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, c
 template <typename Handle, typename Def>
 brasa_result set_placed(brasa_context* context, PlacedMap<Handle, Def> map, Handle handle, const Def* def) {
     return with_context(context, [&](brasa_context& self) {
-        gas::Objects& objects = self.objects();
+        fluid::Objects& objects = self.objects();
         Def& current = (objects.*map).at(handle).def;
         const Def ours = import_def(def);
         check_shape_handles(objects, ours);
@@ -73,8 +73,8 @@ brasa_result set_placed(brasa_context* context, PlacedMap<Handle, Def> map, Hand
 
 template <typename Handle, typename Def>
 brasa_result teleport_placed(brasa_context* context, PlacedMap<Handle, Def> map, Handle handle) {
-    return with_context(context,
-                        [&](brasa_context& self) { gas::teleport(self.objects(), (self.objects().*map).at(handle)); });
+    return with_context(
+        context, [&](brasa_context& self) { fluid::teleport(self.objects(), (self.objects().*map).at(handle)); });
 }
 
 template <typename Handle, typename Def>
@@ -96,9 +96,9 @@ brasa_gas create_gas_with_fitted_pool(brasa_context& context, const brasa_gas_de
     for (int attempt = 0;; ++attempt) {
         try {
             const brasa_gas made = create_gas(context, def, 0.5 * std::pow(shrinkage, attempt));
-            const gas::Objects& objects = context.objects();
-            gas::warn_if_capped(context.device, objects.gases.at(made).solver->grid().shape(),
-                                objects.world.brick_budget);
+            const fluid::Objects& objects = context.objects();
+            brasa::world::warn_if_capped(context.device, objects.fluids.at(made).solver->grid().shape(),
+                                         objects.world.brick_budget);
             return made;
         } catch (const brasa::Error& error) {
             if (error.code() != BRASA_ERROR_LIMIT || attempt + 1 == attempts) throw;
@@ -127,9 +127,9 @@ brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_def* def, 
 
 brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_gas_def* def) {
     return with_context(context, [&](brasa_context& self) {
-        brasa_gas_def& current = self.objects().gases.at(gas).def;
+        brasa_gas_def& current = self.objects().fluids.at(gas).def;
         const brasa_gas_def ours = import_def(def);
-        if (self.objects().gases.at(gas).solver->carrier() != nullptr)
+        if (self.objects().fluids.at(gas).is_liquid())
             fail(BRASA_ERROR_ARGUMENT, "the handle is a liquid's: use brasa_set_liquid()");
         check_fixed_params(BRASA_KIND_GAS, &current, &ours);
         const brasa_gas_def before = std::exchange(current, ours);
@@ -149,7 +149,7 @@ brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas) {
 }
 
 brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused) {
-    return with_context(context, [&](brasa_context& self) { self.objects().gases.at(gas).paused = paused != 0; });
+    return with_context(context, [&](brasa_context& self) { self.objects().fluids.at(gas).paused = paused != 0; });
 }
 
 brasa_result brasa_reset_gas(brasa_context* context, brasa_gas gas) {
@@ -157,51 +157,51 @@ brasa_result brasa_reset_gas(brasa_context* context, brasa_gas gas) {
 }
 
 brasa_result brasa_create_emitter(brasa_context* context, const brasa_emitter_def* def, brasa_emitter* emitter) {
-    return create_placed(context, &gas::Objects::emitters, def, emitter);
+    return create_placed(context, &fluid::Objects::emitters, def, emitter);
 }
 
 brasa_result brasa_set_emitter(brasa_context* context, brasa_emitter emitter, const brasa_emitter_def* def) {
-    return set_placed(context, &gas::Objects::emitters, emitter, def);
+    return set_placed(context, &fluid::Objects::emitters, emitter, def);
 }
 
 brasa_result brasa_destroy_emitter(brasa_context* context, brasa_emitter emitter) {
-    return destroy_placed(context, &gas::Objects::emitters, emitter);
+    return destroy_placed(context, &fluid::Objects::emitters, emitter);
 }
 
 brasa_result brasa_create_collider(brasa_context* context, const brasa_collider_def* def, brasa_collider* collider) {
-    return create_placed(context, &gas::Objects::colliders, def, collider);
+    return create_placed(context, &fluid::Objects::colliders, def, collider);
 }
 
 brasa_result brasa_set_collider(brasa_context* context, brasa_collider collider, const brasa_collider_def* def) {
-    return set_placed(context, &gas::Objects::colliders, collider, def);
+    return set_placed(context, &fluid::Objects::colliders, collider, def);
 }
 
 brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider) {
-    return destroy_placed(context, &gas::Objects::colliders, collider);
+    return destroy_placed(context, &fluid::Objects::colliders, collider);
 }
 
 brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force) {
-    return create_placed(context, &gas::Objects::forces, def, force);
+    return create_placed(context, &fluid::Objects::forces, def, force);
 }
 
 brasa_result brasa_set_force(brasa_context* context, brasa_force force, const brasa_force_def* def) {
-    return set_placed(context, &gas::Objects::forces, force, def);
+    return set_placed(context, &fluid::Objects::forces, force, def);
 }
 
 brasa_result brasa_destroy_force(brasa_context* context, brasa_force force) {
-    return destroy_placed(context, &gas::Objects::forces, force);
+    return destroy_placed(context, &fluid::Objects::forces, force);
 }
 
 brasa_result brasa_teleport_emitter(brasa_context* context, brasa_emitter emitter) {
-    return teleport_placed(context, &gas::Objects::emitters, emitter);
+    return teleport_placed(context, &fluid::Objects::emitters, emitter);
 }
 
 brasa_result brasa_teleport_collider(brasa_context* context, brasa_collider collider) {
-    return teleport_placed(context, &gas::Objects::colliders, collider);
+    return teleport_placed(context, &fluid::Objects::colliders, collider);
 }
 
 brasa_result brasa_teleport_force(brasa_context* context, brasa_force force) {
-    return teleport_placed(context, &gas::Objects::forces, force);
+    return teleport_placed(context, &fluid::Objects::forces, force);
 }
 
 brasa_result brasa_create_probe(brasa_context* context, const brasa_probe_def* def, brasa_probe* probe) {
@@ -244,7 +244,7 @@ brasa_result brasa_set_mesh_positions(brasa_context* context, brasa_mesh mesh, c
 
 brasa_result brasa_destroy_mesh(brasa_context* context, brasa_mesh mesh) {
     return with_context(context, [&](brasa_context& self) {
-        gas::Objects& objects = self.objects();
+        fluid::Objects& objects = self.objects();
         const auto uses = [&](const auto& placed) {
             return placed.def.shape == BRASA_SHAPE_MESH && same(placed.def.mesh, mesh);
         };
@@ -260,7 +260,7 @@ brasa_result brasa_create_shader(brasa_context* context, const uint32_t* spirv, 
     return with_context(context, [&](brasa_context& self) {
         brasa_shader& result = required(shader, "the place for the handle");
         result =
-            self.objects().shaders.insert(gas::EmitterShader(self.device, {&required(spirv, "spirv"), word_count}));
+            self.objects().shaders.insert(fluid::EmitterShader(self.device, {&required(spirv, "spirv"), word_count}));
     });
 }
 

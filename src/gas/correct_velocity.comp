@@ -1,9 +1,9 @@
 #version 450
 // Finishes the velocity's advection, and adds all that accelerates the gas. Leaves in w the divergence that burning
 // asks for.
-#include "gas/forces.glsl"
+#include "fluid/forces.glsl"
 #include "gas/scalar_steps.glsl"
-#include "gas/speed_meter.glsl"
+#include "fluid/speed_meter.glsl"
 #include "gas/velocity_tile.glsl"
 
 layout(constant_id = CONSTANT_SWITCH) const bool HAS_FORCES = false;

@@ -1,5 +1,5 @@
 // The passes over the scalars, where they do not ride on the velocity's. A workgroup takes 8^3 voxels, four a thread.
-#include "gas/empty_blocks.glsl"
+#include "fluid/empty_blocks.glsl"
 #include "gas/scalar_steps.glsl"
 #include "gas/walls.glsl"
 

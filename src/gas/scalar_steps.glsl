@@ -1,5 +1,5 @@
 // What a step does to one voxel of the scalars.
-#include "gas/gas.glsl"
+#include "fluid/fluid.glsl"
 
 // At the velocity's own resolution, and with no solids to walk around, its two passes do the scalars as well.
 const bool SCALARS_RIDE = DETAIL == 1 && !SOLIDS;

@@ -4,7 +4,7 @@
 
 layout(constant_id = CONSTANT_SWITCH) const bool HAS_TENSION = false;
 
-#include "gas/forces.glsl"
+#include "fluid/forces.glsl"
 #include "grid/free_surface.glsl"
 
 layout(local_size_x = 256) in;

@@ -5,7 +5,7 @@
 #include "liquid/sorting.glsl"
 
 #include "brasa/trace_drop.glsl"
-#include "gas/speed_meter.glsl"
+#include "fluid/speed_meter.glsl"
 
 layout(local_size_x = 256) in;
 

@@ -4,7 +4,6 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/packing.hpp>
 
-#include "liquid/flip.hpp"
 #include "render/black_body.hpp"
 
 namespace brasa::render {
@@ -144,13 +143,13 @@ BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world,
     return medium;
 }
 
-void Description::add(const gas::Gas& gas, Slots slots) {
-    glm::dmat4 to_world(static_cast<double>(gas.def.voxel_size) / gas.def.detail);
-    to_world[3] = glm::dvec4(gas.region_at(0, 0).origin, 1);
-    medium_of_region_[gas.region] = settings.medium_count;
-    BrasaMedium& medium = add_medium(gas.def, to_world, slots);
-    medium.edge_fade = gas.def.edge_fade;
-    if (const auto* flip = liquid::flip_in(*gas.solver)) look_like_liquid(flip->def, medium);
+void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots) {
+    glm::dmat4 to_world(static_cast<double>(fluid.def.voxel_size) / fluid.def.detail);
+    to_world[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
+    medium_of_region_[fluid.region] = settings.medium_count;
+    BrasaMedium& medium = add_medium(fluid.def, to_world, slots);
+    medium.edge_fade = fluid.def.edge_fade;
+    if (liquid != nullptr) look_like_liquid(*liquid, medium);
 }
 
 void Description::add(const Volume& volume, Slots slots) {

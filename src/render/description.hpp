@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "gas/objects.hpp"
+#include "fluid/objects.hpp"
 #include "render/render_data.h"
 #include "render/volume.hpp"
 
@@ -18,7 +18,7 @@ class Description {
 public:
     void begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens);
     void add(const brasa_light_def& light);
-    void add(const gas::Gas& gas, Slots slots);
+    void add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots);
     void add(const Volume& volume, Slots slots);
 
     /// Between transfer barriers.

@@ -12,12 +12,12 @@ using gpu::buffer, gpu::sampled, gpu::storage;
 // Of each neighbour of a light's node along an axis, beside 1 for itself.
 constexpr float blurred_weight = 0.4F, unblurred_weight = 0.002F;
 
-uint32_t tiles_per_brick(const gas::Solver& solver) {
+uint32_t tiles_per_brick(const fluid::Solver& solver) {
     const auto detail = static_cast<uint32_t>(solver.grid().shape().detail);
     return detail * detail * detail;
 }
 
-uint32_t tiles_of(const gas::Solver& solver) {
+uint32_t tiles_of(const fluid::Solver& solver) {
     return solver.grid().shape().capacity * tiles_per_brick(solver);
 }
 
@@ -38,7 +38,8 @@ glm::uvec3 groups_over(const MarchArgs& args) {
 
 }  // namespace
 
-Renderer::Renderer(gpu::Device& device, const gas::Simulation& simulation) : device_(device), simulation_(simulation) {
+Renderer::Renderer(gpu::Device& device, const world::Simulation& simulation)
+    : device_(device), simulation_(simulation) {
     if ((device.def().flags & BRASA_CONTEXT_NO_RENDERER) != 0) return;
     scene_ = gpu::Buffer(device, scene_bytes);
     medium_of_region_ = gpu::Buffer(device, sizeof(uint) * MAX_REGIONS);
@@ -53,7 +54,7 @@ void Renderer::require() const {
 void Renderer::provide_atlas(uint32_t light_side) {
     uint64_t needed = 0;
     uint64_t spare = 0;
-    for (const gas::Solver& solver : simulation_.solvers()) needed += tiles_of(solver);
+    for (const fluid::Solver& solver : simulation_.solvers()) needed += tiles_of(solver);
     for (const Volume& volume : volumes_.all()) {
         needed += volume.voxels.tile_count();
         // The next frame of a sequence is often a little larger.
@@ -71,16 +72,17 @@ void Renderer::provide_atlas(uint32_t light_side) {
 
 uint32_t Renderer::count_liquids() const {
     return static_cast<uint32_t>(
-        std::ranges::count_if(simulation_.solvers(),
-                              [](const gas::Solver& solver) { return solver.carrier() != nullptr; }) +
+        std::ranges::count_if(simulation_.objects().fluids.all(), &fluid::Fluid::is_liquid) +
         std::ranges::count_if(volumes_.all(), [](const Volume& volume) { return volume.def.liquid != 0; }));
 }
 
 void Renderer::provide() {
     if (!scene_) return;
     lit_ = false;
-    for (const gas::Solver& solver : simulation_.solvers()) static_cast<void>(solver.grid().kernel(spirv::gather_gas));
-    const auto media = std::ranges::distance(simulation_.objects().gases.all()) + std::ranges::distance(volumes_.all());
+    for (const fluid::Solver& solver : simulation_.solvers())
+        static_cast<void>(solver.grid().kernel(spirv::gather_gas));
+    const auto media =
+        std::ranges::distance(simulation_.objects().fluids.all()) + std::ranges::distance(volumes_.all());
     const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
     const auto march = [&](bool enlarges) {
         return device_.kernel(spirv::march, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
@@ -108,10 +110,12 @@ void Renderer::describe(Description& description, const brasa_camera_def& camera
     atlas_->describe(description.settings);
     for (const brasa_light_def& light : lights_.all()) description.add(light);
     Slots slots{};
-    for (const gas::Solver& solver : simulation_.solvers()) {
+    for (const fluid::Solver& solver : simulation_.solvers()) {
         slots = {slots.end, slots.end + tiles_of(solver)};
-        for (const gas::Gas& gas : simulation_.objects().gases.all()) {
-            if (gas.solver == &solver && gas.born_at != NOBODY) description.add(gas, slots);
+        for (const fluid::Fluid& fluid : simulation_.objects().fluids.all()) {
+            if (fluid.solver != &solver || fluid.born_at == NOBODY) continue;
+            const liquid::LiquidSolver* liquid = simulation_.liquid_of(fluid);
+            description.add(fluid, liquid != nullptr ? &liquid->def : nullptr, slots);
         }
     }
     for (const Volume& volume : volumes_.all()) {
@@ -149,7 +153,7 @@ void Renderer::gather(const gpu::Commands& commands) const {
     commands.bind({buffer(0, atlas_->cells), buffer(1, atlas_->glowing), buffer(2, medium_of_region_),
                    storage(0, atlas_->fields)});
     GatherArgs args{.keeps_empty = def_.skip_empty != 0 ? 0U : 1U};
-    for (const gas::Solver& solver : simulation_.solvers()) {
+    for (const fluid::Solver& solver : simulation_.solvers()) {
         if (solver.has_stepped()) {
             simulation_.bind(commands, solver);
             commands.bind({sampled(0, solver.scalars()), sampled(1, solver.velocity())});

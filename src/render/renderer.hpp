@@ -1,15 +1,15 @@
 // Gathers gases and volumes into one atlas, lights them there, and marches rays through them.
 #pragma once
 
-#include "gas/simulation.hpp"
 #include "render/description.hpp"
 #include "render/tile_atlas.hpp"
+#include "world/simulation.hpp"
 
 namespace brasa::render {
 
 class Renderer {
 public:
-    Renderer(gpu::Device& device, const gas::Simulation& simulation);
+    Renderer(gpu::Device& device, const world::Simulation& simulation);
 
     SlotMap<brasa_light, brasa_light_def>& lights() { return lights_; }
     SlotMap<brasa_volume, Volume>& volumes() { return volumes_; }
@@ -42,7 +42,7 @@ private:
     void light_tiles(const gpu::Commands& commands) const;
 
     gpu::Device& device_;
-    const gas::Simulation& simulation_;
+    const world::Simulation& simulation_;
     brasa_renderer_def def_ = brasa_default_renderer_def();
     SlotMap<brasa_light, brasa_light_def> lights_{"light", BRASA_MAX_LIGHTS};
     SlotMap<brasa_volume, Volume> volumes_{"volume", BRASA_MAX_VOLUMES};

@@ -1,0 +1,129 @@
+#include "fluid/objects.hpp"
+
+#include <cmath>
+
+#include "fluid/solver.hpp"
+
+namespace brasa::fluid {
+namespace {
+
+static_assert(MAX_REGIONS == BRASA_MAX_GASES && BRICK_SIDE == BRASA_BRICK_SIDE);
+
+uint32_t scramble(uint32_t x) {
+    x = (x ^ (x >> 16)) * 0x85ebca6bU;
+    x = (x ^ (x >> 13)) * 0xc2b2ae35U;
+    return x ^ (x >> 16);
+}
+
+}  // namespace
+
+vec3 open_air_wind(const brasa_gas_def& def) {
+    return glm::mix(glm::make_vec3(def.wind), vec3(0), walled_axes(def));
+}
+
+glm::bvec3 walled_axes(const brasa_gas_def& def) {
+    const ivec3 pairs = (ivec3(def.walls) >> ivec3(0, 2, 4)) & 3;
+    return glm::equal(pairs, ivec3(3));
+}
+
+uint32_t noise_key_at(vec3 position) {
+    // To the millimetre, with the rounding's edges away from round figures.
+    const glm::uvec3 place(ivec3(glm::floor(glm::dvec3(position) * 1000.0 + 0.37)));
+    return scramble(place.x + scramble(place.y + scramble(place.z)));
+}
+
+bool Substep::includes(const Fluid& fluid) const {
+    return (warming != nullptr ? &fluid == warming : !fluid.paused) && (count == 0 || count == fluid.pace.substeps);
+}
+
+Substep Substep::part(int part_index, int part_count) const {
+    const auto share = [&](int done) {
+        return std::lerp(from, to, static_cast<float>(done) / static_cast<float>(part_count));
+    };
+    return {.dt = dt / static_cast<float>(part_count),
+            .from = share(part_index),
+            .to = share(part_index + 1),
+            .warming = warming,
+            .early = early,
+            .index = part_index,
+            .count = part_count};
+}
+
+Fluid::Fluid(const brasa_gas_def& initial, uint32_t index, Solver& home)
+    : def(initial),
+      region(index),
+      solver(&home),
+      first_position(glm::make_vec3(initial.position)),
+      position_before(first_position) {
+    if (has_box(def)) origin = glm::dvec3(first_position) - glm::dvec3(box_voxels(def)) * (0.5 * def.voxel_size);
+}
+
+void Fluid::advance(const Substep& substep, uint32_t step) {
+    const bool first = born_at == NOBODY;
+    if (first) born_at = step;
+    age += substep.dt;
+    rest = AWAKE;
+    // Pressure is kept as a change in velocity, so it scales with the step; but a tiny step's is mostly noise.
+    pressure_scale = first ? 0 : std::min(substep.dt / last_dt, 2.0F);
+    last_dt = substep.dt;
+    wind_change = first ? vec3(0) : open_air_wind(def) - wind;
+    wind = open_air_wind(def);
+    if (!has_box(def)) return;
+
+    const glm::dvec3 position =
+        glm::mix(glm::dvec3(position_before), glm::dvec3(glm::make_vec3(def.position)), substep.to);
+    const glm::dvec3 voxels = (position - glm::dvec3(first_position)) / static_cast<double>(def.voxel_size);
+    const ivec3 reached(glm::round(glm::clamp(voxels, -0.5 * NO_BOX, 0.5 * NO_BOX)));
+    shift = first ? ivec3(0) : reached - offset;
+    offset = reached;
+    if (shift != ivec3(0)) moved_at = step;
+}
+
+bool Fluid::is_liquid() const {
+    return solver->grid().shape().liquid;
+}
+
+void Fluid::sit_out() {
+    if (born_at == NOBODY) return;
+    rest = rest == AWAKE ? STARTS_RESTING : RESTS;
+    ++steps_rested;
+}
+
+Region Fluid::region_at(uint32_t step, int32_t seed) const {
+    Region described{.box_min = ivec3(-NO_BOX),
+                     .walls = static_cast<uint>(def.walls),
+                     .box_end = ivec3(NO_BOX),
+                     .born_at = born_at,
+                     .origin = vec3(origin),
+                     .voxel_size = def.voxel_size,
+                     .ambient_velocity = wind,
+                     .random = scramble(step - born_at - steps_rested + scramble(static_cast<uint32_t>(seed))),
+                     .moved_at = moved_at,
+                     .faintest = def.faintest,
+                     .pool = uses_bricks(def) ? def.detail : 0,
+                     .rest = rest,
+                     .pressure_scale = pressure_scale,
+                     .priority = def.priority};
+    if (!has_box(def)) {
+        if (def.walls != 0) described.box_min.y = 0;
+    } else if (uses_bricks(def)) {
+        described.box_min = offset;
+        described.box_end = offset + box_voxels(def);
+    } else {
+        described.box_min = ivec3(0);
+        described.box_end = box_voxels(def);
+        described.origin = vec3(origin + glm::dvec3(offset) * static_cast<double>(def.voxel_size));
+        described.shift = shift;
+        described.offset = offset;
+    }
+    return described;
+}
+
+vec3 noise_drift(double features, uint32_t salt) {
+    // Mostly upward, like the gas; and slanted, so that the texture's repeats do not line up.
+    const glm::dvec3 direction(0.31, 0.93, -0.19);
+    const glm::dvec3 start(scramble(3 * salt + 1), scramble(3 * salt + 2), scramble(3 * salt + 3));
+    return {glm::fract(start / 4294967296.0 + direction * (features / NOISE_FEATURES))};
+}
+
+}  // namespace brasa::fluid

@@ -1,0 +1,134 @@
+#include "world/probes.hpp"
+
+#include "library_kernels.hpp"
+
+namespace brasa::world {
+namespace {
+
+constexpr uint32_t group_size = 64;
+constexpr float kelvin_per_heat = 1000;
+
+ProbeShape shape_of(const Objects& objects, const brasa_probe_def& def) {
+    ProbeShape shape{.centre = glm::make_vec3(def.position), .half_size = 0.5F * glm::make_vec3(def.size)};
+    if (const Fluid* target = objects.fluids.find(def.target)) {
+        shape.first_region = target->region;
+        shape.end_region = target->region + 1;
+    } else if (is_none(def.target)) {
+        shape.end_region = MAX_REGIONS;
+    }
+    return shape;
+}
+
+brasa_reading reading_of(const ProbeSum& sum, double volume, float ambient) {
+    const bool is_box = volume > 0;
+    const double weight = is_box ? 1 / volume : 1;
+    const vec4 mean(glm::dvec4(sum.scalars) * weight);
+    const vec4 peaks = is_box ? sum.peaks : glm::max(mean, 0.0F);
+    const vec4 total = is_box ? sum.scalars : vec4(0);
+    const vec3 velocity = sum.flow.w > 0 ? vec3(sum.flow) / sum.flow.w : vec3(0);
+    return {.temperature = ambient + kelvin_per_heat * mean.x,
+            .fuel = mean.y,
+            .smoke = mean.z,
+            .flame = mean.w,
+            .velocity = {velocity.x, velocity.y, velocity.z},
+            .coverage = static_cast<float>(sum.flow.w * weight),
+            .peak_temperature = ambient + kelvin_per_heat * peaks.x,
+            .peak_smoke = peaks.z,
+            .total_heat = kelvin_per_heat * total.x,
+            .total_fuel = total.y,
+            .total_smoke = total.z,
+            .total_flame = total.w};
+}
+
+}  // namespace
+
+Probes::Workspace::Workspace(gpu::Device& device)
+    : batches(std::max(device.def().frames_in_flight, 1U)),
+      shape_buffer(device, gpu::scratch("probe shapes"), sizeof(ProbeShape) * BRASA_MAX_PROBES),
+      shares(device, gpu::scratch("probe shares"), sizeof(ProbeSum) * PROBE_SHARES * BRASA_MAX_PROBES),
+      results(device, gpu::persistent("probe results"), sizeof(ProbeSum) * BRASA_MAX_PROBES * batches.size(), true),
+      points(device.kernel(spirv::probe_points)),
+      boxes(device.kernel(spirv::probe_boxes)),
+      finish(device.kernel(spirv::probe_finish)) {
+    shapes.reserve(BRASA_MAX_PROBES);
+    for (Batch& batch : batches) batch.probes.reserve(BRASA_MAX_PROBES);
+}
+
+brasa_probe Probes::create(const brasa_probe_def& def) {
+    if (!work_) work_ = std::make_unique<Workspace>(device_);
+    const brasa_probe made = probes_.insert({def});
+    probes_.at(made).handle = made;
+    return made;
+}
+
+brasa_reading Probes::read(brasa_probe handle) const {
+    return probes_.at(handle).reading.value_or(reading_of({}, 0, simulation_.objects().world.ambient_temperature));
+}
+
+uint32_t Probes::batch_index() const {
+    return static_cast<uint32_t>(device_.memory().frame() % work_->batches.size());
+}
+
+ProbeArgs Probes::gather() {
+    Batch& batch = work_->batches[batch_index()];
+    batch.probes.clear();
+    batch.frame = device_.memory().frame();
+    batch.ambient_temperature = simulation_.objects().world.ambient_temperature;
+    work_->shapes.clear();
+    ProbeArgs args{.first_result = batch_index() * BRASA_MAX_PROBES};
+    for (const bool boxes : {false, true}) {
+        args.point_count = args.count;
+        for (const Probe& probe : probes_.all()) {
+            const glm::dvec3 size(glm::make_vec3(probe.def.size));
+            const double volume = size.x * size.y * size.z;
+            if (probe.def.enabled == 0 || (volume > 0) != boxes) continue;
+            batch.probes.push_back({probe.handle, volume});
+            work_->shapes.push_back(shape_of(simulation_.objects(), probe.def));
+            ++args.count;
+        }
+    }
+    return args;
+}
+
+void Probes::measure(const gpu::Commands& commands) {
+    const ProbeArgs args = work_ ? gather() : ProbeArgs{};
+    if (args.count == 0) return;
+    simulation_.update_maps(commands);
+    commands.pass("probes");
+    commands.full_barrier();
+    commands.upload_items(work_->shape_buffer, work_->shapes);
+    commands.fill(work_->shares, 0, sizeof(ProbeSum) * PROBE_SHARES * args.count);
+    commands.full_barrier();
+
+    commands.bind({gpu::buffer(1, work_->shape_buffer), gpu::buffer(2, work_->shares), gpu::buffer(3, work_->results)});
+    commands.push(args, PASS_ARGS_OFFSET);
+    for (const Solver& solver : simulation_.solvers()) {
+        if (!solver.has_stepped()) continue;
+        simulation_.bind(commands, solver);
+        commands.bind({gpu::buffer(0, solver.map().buffer()), gpu::sampled(0, solver.scalars()),
+                       gpu::sampled(1, solver.velocity())});
+        if (args.point_count > 0)
+            commands.dispatch(work_->points, {gpu::groups_for(args.point_count, group_size), 1, 1});
+        if (args.count > args.point_count)
+            commands.dispatch(work_->boxes, {PROBE_SHARES, args.count - args.point_count, 1});
+    }
+    commands.dispatch(work_->finish, {gpu::groups_for(args.count, group_size), 1, 1});
+    commands.full_barrier();
+}
+
+void Probes::deliver() {
+    if (!work_) return;
+    Batch& batch = work_->batches[batch_index()];
+    const ProbeSum* sums = static_cast<const ProbeSum*>(work_->results.mapped()) + batch_index() * BRASA_MAX_PROBES;
+    for (size_t i = 0; i < batch.probes.size(); ++i) {
+        const Measured& measured = batch.probes[i];
+        if (probes_.find(measured.handle) == nullptr) continue;
+        brasa_reading& reading = probes_.at(measured.handle)
+                                     .reading.emplace(reading_of(sums[i], measured.volume, batch.ambient_temperature));
+        reading.ready = 1;
+        reading.frame = batch.frame;
+    }
+    batch.probes.clear();
+}
+
+}  // namespace brasa::world

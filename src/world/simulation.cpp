@@ -1,0 +1,409 @@
+#include "world/simulation.hpp"
+
+#include <climits>
+#include <cmath>
+
+#include "fluid/cycles.hpp"
+#include "fluid/timing.hpp"
+#include "library_kernels.hpp"
+#include "world/sizing.hpp"
+
+namespace brasa::world {
+namespace {
+
+using fluid::for_each_placed, fluid::Needs, fluid::noise_drift, fluid::Placed;
+
+GasStep describe_step(const Fluid& fluid, const brasa_world_def& world, float dt, uint32_t reading) {
+    const brasa_gas_def& def = fluid.def;
+    const vec3 fall = glm::make_vec3(world.gravity) * dt;
+    const auto salt = static_cast<uint32_t>(world.seed) * 7919U;
+    // Swirls change about as often as gas at this speed crosses them, in m/s.
+    constexpr double churn_speed = 0.6;
+    // Fed any harder in one step, an eddy would overshoot.
+    constexpr float most_confinement = 0.5F;
+    return {.lift = -fall * (def.buoyancy * 1000 / world.ambient_temperature),
+            .ignition = (def.ignition_temperature - world.ambient_temperature) / 1000,
+            .sink = fall * def.smoke_weight,
+            .burn = def.burn_rate * dt,
+            .wind_change = fluid.wind_change,
+            .burn_heat = def.burn_heat / 1000,
+            .turbulence_drift = noise_drift(fluid.age * churn_speed / def.turbulence_size, salt + 500),
+            .burn_smoke = def.burn_smoke,
+            .detail_drift = noise_drift(fluid.age * churn_speed / (2 * def.voxel_size), salt + 501),
+            .growth = def.expansion * def.voxel_size / dt,
+            .heat_kept = std::exp(-def.cooling * dt),
+            .smoke_kept = std::exp(-def.smoke_decay * dt),
+            .confinement = std::min(def.vorticity * dt, most_confinement),
+            .turbulence = def.turbulence * dt,
+            .turbulence_frequency = def.voxel_size / def.turbulence_size,
+            .detail_noise = def.detail_noise,
+            .voxels_per_speed = dt / def.voxel_size,
+            .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U,
+            .smoke_depth = def.extinction * def.voxel_size * (0.5F * BRICK_SIDE),
+            .glows = def.brightness > 0 ? 1.0F : 0.0F,
+            .notable_speed = notable_speed(fluid, world.max_step),
+            .reading = reading};
+}
+
+/// The steps that `seconds` is cut into; none if it is next to nothing.
+int count_steps(const char* what, float seconds, float max_step) {
+    constexpr float longest = 60;
+    constexpr float shortest = 1e-7F;
+    if (std::isnan(seconds) || seconds < 0 || seconds > longest) {
+        fail(BRASA_ERROR_ARGUMENT, "{} is {} s, outside its range of 0 to {} s", what, seconds, longest);
+    }
+    // With a little slack, so that 1/30 s is two steps of 1/60 s however each was rounded.
+    return seconds < shortest ? 0 : std::max(static_cast<int>(std::ceil(seconds / max_step - 1e-3F)), 1);
+}
+
+}  // namespace
+
+Simulation::Simulation(gpu::Device& device, std::function<void()> on_resize)
+    : device_(device),
+      on_resize_(std::move(on_resize)),
+      sources_(device),
+      region_buffer_(device, gpu::persistent("regions"), sizeof regions_),
+      gas_buffer_(device, gpu::scratch("gas parameters"), sizeof gas_steps_),
+      speed_meter_(device, gas_buffer_),
+      noise_(device, gpu::persistent("noise"), glm::uvec3(NOISE_SIDE)),
+      make_noise_(device.kernel(spirv::make_noise)) {}
+
+Solver* Simulation::find_pool(int detail) const {
+    for (Solver& solver : solvers()) {
+        if (solver.grid().shape().pooled && solver.grid().shape().detail == detail) return &solver;
+    }
+    return nullptr;
+}
+
+bool Simulation::needs_new_pool(const brasa_gas_def& def) const {
+    return uses_bricks(def) && find_pool(def.detail) == nullptr;
+}
+
+Solver& Simulation::solver_for(const brasa_gas_def& def, uint32_t region, double pool_share) {
+    if (uses_bricks(def) && !needs_new_pool(def)) return *find_pool(def.detail);
+    const grid::GridShape shape = uses_bricks(def)
+                                      ? pool_shape(device_, def.detail, objects_.world.brick_budget, pool_share)
+                                      : dense_shape(device_, def, region);
+    return *solvers_.emplace_back(std::make_unique<gas::GasSolver>(device_, shape));
+}
+
+brasa_gas Simulation::insert(const brasa_gas_def& def, Solver& solver) {
+    const uint32_t region = objects_.fluids.next_slot();
+    regions_used_ = std::max(regions_used_, region + 1);
+    return objects_.fluids.insert(Fluid(def, region, solver));
+}
+
+brasa_gas Simulation::create_gas(const brasa_gas_def& def, double pool_share) {
+    const uint32_t region = objects_.fluids.next_slot();
+    Solver& solver = solver_for(def, region, pool_share);
+    if (solver.allocator() != nullptr) solver.allocator()->forget(region);
+    return insert(def, solver);
+}
+
+brasa_liquid Simulation::create_liquid(const brasa_liquid_def& def) {
+    const brasa_gas_def box = box_of(def);
+    grid::GridShape shape = dense_shape(device_, box, objects_.fluids.next_slot());
+    shape.liquid = true;
+    auto owned = std::make_unique<liquid::LiquidSolver>(device_, shape, def);
+    liquid::LiquidSolver* solver = owned.get();
+    const brasa_liquid made = insert(box, *solvers_.emplace_back(std::move(owned)));
+    liquids_[shape.region] = solver;
+    return made;
+}
+
+void Simulation::disown(const Fluid& fluid) {
+    if (fluid.born_at == NOBODY) return;
+    regions_[fluid.region].born_at = NOBODY;
+    fluid.solver->disown(fluid.region);
+    ++revision_;
+}
+
+void Simulation::destroy_gas(brasa_gas handle) {
+    disown(objects_.fluids.at(handle));
+    liquids_[handle.slot] = nullptr;
+    objects_.fluids.erase(handle);
+    solvers_.remove_if([&](const auto& solver) {
+        return std::ranges::none_of(objects_.fluids.all(),
+                                    [&](const Fluid& fluid) { return fluid.solver == solver.get(); });
+    });
+}
+
+void Simulation::reset_gas(brasa_gas handle) {
+    reset(objects_.fluids.at(handle));
+}
+
+void Simulation::reset(Fluid& fluid) {
+    disown(fluid);
+    const bool paused = fluid.paused;
+    fluid = Fluid(fluid.def, fluid.region, *fluid.solver);
+    fluid.paused = paused;
+    for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
+        if (objects_.fluids.find(placed.def.target) == &fluid) placed = Placed<Def>(placed.def);
+    });
+}
+
+void Simulation::recover_from(uint64_t recording) {
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (fluid.started_in >= recording) reset(fluid);
+        fluid.rest = AWAKE;  // so that one that rests has its scalars copied again
+    }
+    for_each_placed(objects_, [&](auto& placed) {
+        if (placed.started_in < recording) return;
+        placed.age = 0;
+        placed.has_fired = false;
+        placed.started_in = 0;
+    });
+    for (Solver& solver : solvers()) solver.forget_steps_from(recording);
+    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.forget_uploads();
+    sources_.forget_colliders();
+    speed_meter_.forget_clears();
+    has_noise_ = false;
+    ++revision_;
+}
+
+Simulation::Provision Simulation::prepare() {
+    uint64_t runs = 0;
+    Needs of_sources{.forces = !objects_.forces.all().empty()};
+    for (const auto& emitter : objects_.emitters.all()) {
+        of_sources.shaders = of_sources.shaders || emitter.def.shape == BRASA_SHAPE_SHADER;
+        if (emitter.def.shape != BRASA_SHAPE_MESH) continue;
+        of_sources.meshes = true;
+        runs += objects_.meshes.at(emitter.def.mesh).run_count();
+    }
+    for (const auto& collider : objects_.colliders.all()) {
+        if (collider.def.shape == BRASA_SHAPE_MESH) runs += objects_.meshes.at(collider.def.mesh).run_count();
+    }
+    Provision provision{.triangles = sources_.prepare(runs)};
+
+    for (Solver& solver : solvers()) {
+        Needs needs = of_sources;
+        for (const Fluid& fluid : objects_.fluids.all()) {
+            if (fluid.solver != &solver) continue;
+            needs.solids = needs.solids || std::ranges::any_of(objects_.colliders.all(), [&](const auto& collider) {
+                               return meets(objects_, fluid, collider.def);
+                           });
+            needs.semi_lagrangian = needs.semi_lagrangian || fluid.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
+        }
+        needs.many_cycles = plan(solver, 0).projection.cycles > 1;
+        if (!solver.is_ready_for(needs)) provision.solvers.emplace_back(&solver, solver.prepare(needs));
+    }
+    return provision;
+}
+
+void Simulation::commit(Provision& provision) noexcept {
+    sources_.commit(provision.triangles);
+    for (auto& [solver, made] : provision.solvers) solver->commit(made);
+}
+
+GridStep Simulation::plan(const Solver& solver, float dt) const {
+    GridStep planned{.dt = dt, .gravity = glm::make_vec3(objects_.world.gravity), .speed_meter = &speed_meter_};
+    grid::Projection& projection = planned.projection;
+    projection.first_region = MAX_REGIONS;
+    for (const Fluid& fluid : objects_.fluids.all()) {
+        if (fluid.solver != &solver) continue;
+        // Those that rest count here too, so that one gas's pause does not change how another is solved.
+        const ivec3 box = (box_voxels(fluid.def) + BRICK_SIDE - 1) / BRICK_SIDE;
+        const int side = has_box(fluid.def) ? std::max({box.x, box.y, box.z})
+                                            : static_cast<int>(std::cbrt(solver.grid().shape().capacity));
+        projection.cycles = std::max(projection.cycles, cycles_needed(objects_, fluid));
+        projection.longest_side = std::max(projection.longest_side, side);
+        projection.any_sealed = projection.any_sealed || fluid.def.walls == BRASA_WALL_ALL;
+        projection.first_region = std::min(projection.first_region, fluid.region);
+        projection.region_count = fluid.region + 1 - projection.first_region;
+        planned.finest_voxel = std::min(planned.finest_voxel, fluid.def.voxel_size);
+        planned.inner_substeps = fluid.pace.inner;
+        planned.age = fluid.age;
+        planned.box_moved = planned.box_moved || fluid.moved_at == solver.step_count();
+        planned.any_rests = planned.any_rests || fluid.rest != AWAKE;
+        planned.any_starts_resting = planned.any_starts_resting || fluid.rest == STARTS_RESTING;
+        const bool missed_colliders =
+            fluid.born_at != NOBODY && fluid.rest == AWAKE && fluid.colliders_seen != sources_.collider_revision();
+        planned.colliders_changed = planned.colliders_changed || missed_colliders;
+    }
+    return planned;
+}
+
+bool Simulation::advance_fluids(const Substep& substep) {
+    for (Solver& solver : solvers()) {
+        solver.begin_step(std::ranges::any_of(objects_.fluids.all(), [&](const Fluid& fluid) {
+            return fluid.solver == &solver && substep.includes(fluid);
+        }));
+    }
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (!fluid.solver->is_due()) continue;
+        if (substep.includes(fluid)) {
+            fluid.advance(substep, fluid.solver->step_count());
+            gas_steps_[fluid.region] = describe_step(fluid, objects_.world, substep.dt, speed_meter_.enlist(fluid));
+        } else {
+            fluid.sit_out();
+        }
+        regions_[fluid.region] = fluid.region_at(fluid.solver->step_count(), objects_.world.seed);
+    }
+    return std::ranges::any_of(solvers(), &Solver::is_due);
+}
+
+void Simulation::upload(const gpu::Commands& commands, const Substep& substep) {
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (fluid.solver->allocator() != nullptr && substep.includes(fluid)) seed_bricks(fluid);
+    }
+    commands.pass("upload");
+    commands.full_barrier();
+    commands.upload_items(region_buffer_, std::span(regions_).first(regions_used_));
+    commands.upload_items(gas_buffer_, std::span(gas_steps_).first(regions_used_));
+    sources_.upload(commands);
+    speed_meter_.clear(commands);
+    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
+    for (Solver& solver : solvers()) {
+        if (solver.is_due()) solver.upload(commands);
+    }
+    commands.full_barrier();
+}
+
+void Simulation::substep(const gpu::Commands& commands, const Substep& substep) {
+    sources_.gather(objects_, substep);
+    if (!advance_fluids(substep)) return;
+    ++revision_;
+    if (commands.can_wait()) make_room(commands, substep);
+    upload(commands, substep);
+    if (!std::exchange(has_noise_, true)) {
+        commands.adopt(noise_);
+        commands.bind({gpu::storage(0, noise_)});
+        commands.dispatch(make_noise_, glm::uvec3(NOISE_SIDE) / glm::uvec3(8, 8, 4));
+    }
+    commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_), gpu::buffer(SLOT_GASES, gas_buffer_),
+                   gpu::sampled(SAMPLED_NOISE, noise_, gpu::Sampler::repeat)});
+    sources_.place(commands);
+    for (Solver& solver : solvers()) {
+        if (solver.is_due()) solver.step(commands, plan(solver, substep.dt), sources_);
+    }
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (!substep.includes(fluid)) continue;
+        fluid.colliders_seen = sources_.collider_revision();
+        if (fluid.started_in == 0) fluid.started_in = commands.serial();
+    }
+    if (!commands.can_wait()) return;
+    publish(commands);
+    commands.wait();
+}
+
+void Simulation::whole_step(const gpu::Commands& commands, const Substep& step) {
+    choose_substeps(device_, objects_, step);
+    choose_cycles(objects_, step);
+    // Gases that take as many substeps take them together, and the others rest meanwhile. So a fast effect does not
+    // change a slow one, or multiply its cost.
+    const auto next_count = [&](int done) {
+        int least = INT_MAX;
+        for (const Fluid& fluid : objects_.fluids.all()) {
+            if (step.includes(fluid) && fluid.pace.substeps > done) least = std::min(least, fluid.pace.substeps);
+        }
+        return least;
+    };
+    // With no gas to step, a pool may still have bricks to free.
+    for (int count = next_count(0) == INT_MAX ? 1 : next_count(0); count != INT_MAX; count = next_count(count)) {
+        for (int index = 0; index < count; ++index) substep(commands, step.part(index, count));
+    }
+    age_sources(objects_, step);
+    for_each_placed(objects_, [&](auto& placed) {
+        if (placed.started_in == 0 && placed.age > 0) placed.started_in = commands.serial();
+    });
+    if (commands.can_wait()) speed_meter_.begin_frame(objects_, 1);
+}
+
+void Simulation::begin_frame() {
+    if (device_.def().on_wait == nullptr)
+        speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
+}
+
+void Simulation::step(const gpu::Commands& commands, float interval) {
+    const int count = count_steps("the interval", interval, objects_.world.max_step);
+    const uint32_t before = revision_;
+    const auto share = [&](int done) { return static_cast<float>(done) / static_cast<float>(count); };
+    for (int i = 0; i < count; ++i)
+        whole_step(commands, {interval / static_cast<float>(count), share(i), share(i + 1)});
+    if (revision_ != before) publish(commands);
+
+    for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
+    for_each_placed(objects_, [](auto& placed) { placed.before = grid::pose_of(placed.def); });
+    for (grid::Mesh& mesh : objects_.meshes.all()) mesh.end_interval();
+}
+
+void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds) {
+    Fluid& fluid = objects_.fluids.at(handle);
+    const int count = count_steps("the warm-up", seconds, objects_.world.max_step);
+    if (count == 0) return;
+    fluid.position_before = glm::make_vec3(fluid.def.position);
+    for_each_placed(objects_, [&](auto& placed) {
+        if (same(placed.def.target, handle)) placed.before = grid::pose_of(placed.def);
+    });
+    const float dt = seconds / static_cast<float>(count);
+    for (int left = count; left > 0; --left) {
+        whole_step(commands,
+                   {.dt = dt, .from = 0, .to = 0, .warming = &fluid, .early = static_cast<double>(dt) * left});
+    }
+    publish(commands);
+}
+
+void Simulation::publish(const gpu::Commands& commands) const {
+    commands.full_barrier();
+    for (const Solver& solver : solvers()) {
+        if (solver.allocator() != nullptr && solver.has_stepped()) solver.allocator()->publish(commands);
+    }
+}
+
+void Simulation::update_maps(const gpu::Commands& commands) {
+    const auto is_current = [&](const Solver& solver) { return solver.map().is_current(objects_, revision_); };
+    if (std::ranges::all_of(solvers(), is_current)) return;
+    commands.pass("map_fields");
+    commands.full_barrier();
+    for (Solver& solver : solvers()) {
+        solver.map().upload(commands, objects_, solver, revision_);
+        if (!solver.has_stepped()) solver.adopt_fields(commands);
+    }
+    commands.full_barrier();
+    for (const Solver& solver : solvers()) {
+        if (!solver.has_stepped()) continue;
+        bind(commands, solver);
+        solver.map().add_bricks(commands);
+    }
+    commands.full_barrier();
+}
+
+void Simulation::bind(const gpu::Commands& commands, const Solver& solver) const {
+    commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_)});
+    solver.grid().bind(commands, solver.step_count(), 0);
+}
+
+void Simulation::visit_state(gpu::StateVisitor& state) {
+    const auto visit_all = [&](auto& objects) {
+        objects.for_each([&](uint32_t slot, auto& object) {
+            state.enter(objects.noun(), slot);
+            if constexpr (requires { object.noise_key; }) {
+                object.visit_state(state, slot);
+            } else {
+                object.visit_state(state);
+            }
+        });
+    };
+    visit_all(objects_.fluids);
+    visit_all(objects_.emitters);
+    visit_all(objects_.colliders);
+    visit_all(objects_.forces);
+    visit_all(objects_.meshes);
+    for (Solver& solver : solvers()) solver.visit_state(state);
+    speed_meter_.visit_state(state);
+    if (!state.restores()) return;
+
+    // A pool may still hold bricks of a gas that is gone, so all regions are sent.
+    regions_ = {};
+    for (Fluid& fluid : objects_.fluids.all()) {
+        regions_[fluid.region] = fluid.region_at(fluid.solver->step_count(), objects_.world.seed);
+        fluid.started_in = state.restoring()->serial();
+    }
+    for_each_placed(objects_,
+                    [&](auto& placed) { placed.started_in = placed.age > 0 ? state.restoring()->serial() : 0; });
+    state.restoring()->upload_items(region_buffer_, regions_);
+    sources_.forget_colliders();
+    ++revision_;
+}
+
+}  // namespace brasa::world

@@ -1,0 +1,108 @@
+// Every gas and liquid of a context: which grid each lives in, and stepping them all.
+#pragma once
+
+#include <functional>
+#include <list>
+
+#include "gas/gas_solver.hpp"
+#include "liquid/liquid_solver.hpp"
+
+namespace brasa::world {
+
+using fluid::Fluid, fluid::GridStep, fluid::Objects, fluid::Solver, fluid::Substep;
+using Solvers = std::list<std::unique_ptr<Solver>>;
+
+class Simulation final : public gpu::Stateful {
+    static Solver& pointee(const std::unique_ptr<Solver>& solver) { return *solver; }
+
+public:
+    /// `on_resize` is called when a pool has been replaced by one of another size. If it throws, the old one stays.
+    Simulation(gpu::Device& device, std::function<void()> on_resize);
+
+    Objects& objects() { return objects_; }
+    [[nodiscard]] const Objects& objects() const { return objects_; }
+    [[nodiscard]] auto solvers() const { return std::views::transform(solvers_, pointee); }
+
+    /// Null for a gas.
+    [[nodiscard]] liquid::LiquidSolver* liquid_of(const Fluid& fluid) const { return liquids_[fluid.region]; }
+
+    /// Changes whenever some gas's fields do.
+    [[nodiscard]] uint32_t revision() const { return revision_; }
+
+    /// If it needs a new pool, that takes at most `pool_share` of what the host's budget leaves.
+    brasa_gas create_gas(const brasa_gas_def& def, double pool_share);
+    brasa_liquid create_liquid(const brasa_liquid_def& def);
+    [[nodiscard]] bool needs_new_pool(const brasa_gas_def& def) const;
+    void destroy_gas(brasa_gas handle);
+    void reset_gas(brasa_gas handle);
+
+    struct Provision {
+        gpu::Buffer triangles;
+        std::vector<std::pair<Solver*, Solver::Provision>> solvers;
+    };
+
+    /// Makes what the grids lack for the objects as they now are, and changes nothing until commit(). Call them after
+    /// any change that may add a need.
+    [[nodiscard]] Provision prepare();
+    void commit(Provision& provision) noexcept;
+
+    void begin_frame();
+    void step(const gpu::Commands& commands, float interval);
+    void warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds);
+
+    /// Brings each solver's map up to date.
+    void update_maps(const gpu::Commands& commands);
+
+    /// Binds what the latest step told kernels of the gases and of one grid.
+    void bind(const gpu::Commands& commands, const Solver& solver) const;
+
+    /// After that recording was discarded: sends everything again, and restarts what had not begun before it.
+    void recover_from(uint64_t recording);
+
+    void visit_state(gpu::StateVisitor& state) override;
+
+    /// With `on_wait`, pools and particles first take the sizes that they had grown to.
+    void restore(const gpu::Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped);
+
+private:
+    Solver& solver_for(const brasa_gas_def& def, uint32_t region, double pool_share);
+    [[nodiscard]] Solver* find_pool(int detail) const;
+    brasa_gas insert(const brasa_gas_def& def, Solver& solver);
+    [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
+    void disown(const Fluid& fluid);
+    void reset(Fluid& fluid);
+    void whole_step(const gpu::Commands& commands, const Substep& step);
+
+    /// False if no grid has anything to do.
+    bool advance_fluids(const Substep& substep);
+    void substep(const gpu::Commands& commands, const Substep& substep);
+    void upload(const gpu::Commands& commands, const Substep& substep);
+    void publish(const gpu::Commands& commands) const;
+
+    // In pools.cpp.
+    void seed_bricks(Fluid& fluid) const;
+    void make_room(const gpu::Commands& commands, const Substep& substep);
+    bool grow_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted);
+
+    /// Puts a new, empty pool in the place of `pool`, which moves to the end of `aside`.
+    Solver& replace_pool(Solver& pool, const grid::GridShape& shape, Solvers& aside);
+    void swap_pools(Solver& leaving, Solver& entering, Solvers& aside);
+
+    gpu::Device& device_;
+    std::function<void()> on_resize_;
+    Objects objects_;
+    Solvers solvers_;
+    std::array<liquid::LiquidSolver*, MAX_REGIONS> liquids_{};  ///< by region
+    fluid::Sources sources_;
+    gpu::Buffer region_buffer_, gas_buffer_;
+    fluid::SpeedMeter speed_meter_;
+    gpu::Image noise_;
+    gpu::Kernel make_noise_;
+    std::array<Region, MAX_REGIONS> regions_{};
+    std::array<GasStep, MAX_REGIONS> gas_steps_{};
+    uint32_t regions_used_ = 0;
+    uint32_t revision_ = 1;
+    bool has_noise_ = false;
+};
+
+}  // namespace brasa::world

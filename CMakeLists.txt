@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(brasa VERSION 0.1.0 DESCRIPTION "Real-time fire, smoke and liquids on Vulkan compute" LANGUAGES C CXX)
+project(brasa VERSION 0.1.0 DESCRIPTION "Real-time fire, smoke and liquids in compute shaders" LANGUAGES C CXX)
 
 option(BRASA_BUILD_TOOLS "Build the command line, and what it needs" ${PROJECT_IS_TOP_LEVEL})
 option(BRASA_BUILD_STUDIO "With the tools, build the editor, which needs GLFW and Dear ImGui" ON)
 option(BRASA_BUILD_SCENE "Build libbrasa_scene, which needs toml++. The tools always do" OFF)
+option(BRASA_BUILD_VULKAN "Build the Vulkan back end into libbrasa. The tools need it" ON)
+option(BRASA_BUILD_OPENGL "Build libbrasa_opengl, which needs SPIRV-Cross. The tools always do" OFF)
 option(BRASA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BRASA_INSTALL "Make rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(BRASA_WERROR "Treat warnings as errors" OFF)
@@ -31,8 +33,12 @@ include(cmake/libraries.cmake)
 # Warnings, include paths and the header-only libraries that every part of the project uses.
 add_library(brasa_common INTERFACE)
 target_include_directories(brasa_common INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(brasa_common SYSTEM INTERFACE
-    ${BRASA_VULKAN_INCLUDE_DIR} ${BRASA_GLM_INCLUDE_DIR} ${BRASA_FMT_INCLUDE_DIR})
+target_include_directories(brasa_common SYSTEM INTERFACE ${BRASA_GLM_INCLUDE_DIR} ${BRASA_FMT_INCLUDE_DIR})
+if(BRASA_BUILD_VULKAN)
+    target_include_directories(brasa_common SYSTEM INTERFACE ${BRASA_VULKAN_INCLUDE_DIR})
+else()
+    target_compile_definitions(brasa_common INTERFACE BRASA_NO_VULKAN)
+endif()
 # Our copy of fmt gets a namespace of its own, or the static library would clash with a host's copy.
 target_compile_definitions(brasa_common INTERFACE VK_NO_PROTOTYPES
     "FMT_BEGIN_NAMESPACE=namespace fmt { inline namespace in_brasa {" "FMT_END_NAMESPACE=}}")
@@ -42,6 +48,9 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(src)
+if(BRASA_BUILD_OPENGL OR BRASA_BUILD_TOOLS)
+    add_subdirectory(src/backends)
+endif()
 if(BRASA_BUILD_SCENE OR BRASA_BUILD_TOOLS)
     add_subdirectory(src/scene)
 endif()

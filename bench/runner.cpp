@@ -20,7 +20,7 @@ double median(std::vector<double> values) {
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-void record_step(host::Runner& runner, VkCommandBuffer commands) {
+void record_step(host::Runner& runner, brasa_commands commands) {
     runner.player().record_steps_to(commands, runner.player().time() + step_seconds);
 }
 
@@ -30,22 +30,21 @@ public:
     explicit Painter(host::Runner& runner)
         : context_(runner.context()),
           view_(scene::view_at(runner.scene(), runner.player().time())),
-          images_(runner.device().context_def()),
-          colour_(runner.device(), images_, glm::uvec3(view_.settings.width, view_.settings.height, 0)),
-          half_(runner.device(), images_, glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {}
+          colour_(runner.device(), glm::uvec3(view_.settings.width, view_.settings.height, 0)),
+          half_(runner.device(), glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {}
 
-    void record(VkCommandBuffer commands) {
+    void record(brasa_commands commands) {
         // A camera that stood quite still before still gas would be spared the lighting.
         brasa_camera_def camera = view_.camera;
         camera.position[0] += 1e-4F * static_cast<float>(++frame_ % 2) * (1 + std::abs(camera.position[0]));
-        const brasa_render_target target{
-            .struct_size = sizeof target,
-            .width = static_cast<uint32_t>(view_.settings.width),
-            .height = static_cast<uint32_t>(view_.settings.height),
-            .frame = frame_,
-            .colour = colour_.view(),
-            .half_colour = view_.settings.half_resolution != 0 ? half_.view() : VK_NULL_HANDLE};
-        check(brasa_cmd_render(context_, commands, &camera, &target));
+        const brasa_view view{.struct_size = sizeof view, .camera = &camera};
+        const brasa_draw_target target{.struct_size = sizeof target,
+                                       .frame = frame_,
+                                       .width = static_cast<uint32_t>(view_.settings.width),
+                                       .height = static_cast<uint32_t>(view_.settings.height),
+                                       .colour = colour_.handle(),
+                                       .half_colour = view_.settings.half_resolution != 0 ? half_.handle() : 0};
+        check(brasa_cmd_draw(context_, commands, &view, &target));
     }
 
     /// The share of the latest picture's pixels with light or opacity over 1%.
@@ -58,17 +57,16 @@ public:
 private:
     brasa_context* context_;
     scene::View view_;
-    gpu::Device images_;
     stage::Picture colour_, half_;
     uint32_t frame_ = 0;
 };
 
 /// Records the work that is timed, once.
-using Recorder = std::function<void(VkCommandBuffer)>;
+using Recorder = std::function<void(brasa_commands)>;
 
 std::vector<host::StepTime> time_steps(host::Device& device, const Recorder& record, host::PassTimer& timer,
                                        int steps) {
-    device.run([&](VkCommandBuffer commands) {
+    device.run([&](brasa_commands commands) {
         for (int i = 0; i < steps; ++i) {
             timer.begin_step(commands);
             record(commands);
@@ -108,7 +106,7 @@ void time_by_the_wall(host::Device& device, const Recorder& record, int steps, R
     using Milliseconds = std::chrono::duration<double, std::milli>;
     const Clock::time_point start = Clock::now();
     Clock::time_point recorded;
-    device.run([&](VkCommandBuffer commands) {
+    device.run([&](brasa_commands commands) {
         for (int i = 0; i < steps; ++i) record(commands);
         recorded = Clock::now();
     });
@@ -117,12 +115,12 @@ void time_by_the_wall(host::Device& device, const Recorder& record, int steps, R
 }
 
 /// A card that has idled, as it does while kernels compile, runs at a third of its speed until it has worked a while.
-void wake_device(host::Device& device, const scene::Scene& scene, const brasa_context_def& context) {
+void wake_device(host::Device& device, const scene::Scene& scene, const brasa_host_def& context) {
     if (device.info().type == "cpu") return;
     using Clock = std::chrono::steady_clock;
     host::Runner runner(device, scene, context, host::Runner::Mode::game);
     for (const Clock::time_point start = Clock::now(); Clock::now() - start < std::chrono::milliseconds(500);) {
-        device.run([&](VkCommandBuffer commands) {
+        device.run([&](brasa_commands commands) {
             for (int i = 0; i < 10; ++i) record_step(runner, commands);
         });
     }
@@ -189,9 +187,9 @@ scene::Scene without_expansion(scene::Scene scene) {
 
 double measure_leak(host::Device& device, const scene::Scene& original, const host::Progress& progress) {
     const scene::Scene scene = without_expansion(original);
-    host::Runner runner(device, scene, device.context_def(), host::Runner::Mode::game);
+    host::Runner runner(device, scene, device.host_def(), host::Runner::Mode::game);
     runner.run_to_frame(scene.settings().frames, progress);
-    device.run([&](VkCommandBuffer commands) { record_step(runner, commands); });
+    device.run([&](brasa_commands commands) { record_step(runner, commands); });
     double worst = 0;
     for (const size_t node : scene.gases()) {
         const double leak = bench::measure_leak(read_gas(runner, node));
@@ -214,7 +212,7 @@ Result run_case(host::Device& device, const scene::Scene& scene, const Options& 
     Result result{.name = scene.label};
     {
         host::PassTimer timer(device);
-        brasa_context_def context = device.context_def();
+        brasa_host_def context = device.host_def();
         if (options.work == Work::step) context.flags = BRASA_CONTEXT_NO_RENDERER;
         wake_device(device, scene, context);
         timer.attach(context);
@@ -223,7 +221,7 @@ Result run_case(host::Device& device, const scene::Scene& scene, const Options& 
 
         std::optional<Painter> painter;
         if (options.work != Work::step) painter.emplace(runner);
-        const Recorder record = [&](VkCommandBuffer commands) {
+        const Recorder record = [&](brasa_commands commands) {
             if (options.work != Work::picture) record_step(runner, commands);
             if (painter) painter->record(commands);
         };

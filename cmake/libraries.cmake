@@ -25,7 +25,9 @@ function(brasa_add_libraries name)
 
     foreach(target ${name} ${name}_shared)
         target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-        target_include_directories(${target} SYSTEM INTERFACE $<BUILD_INTERFACE:${BRASA_VULKAN_INCLUDE_DIR}>)
+        if(BRASA_BUILD_VULKAN)
+            target_include_directories(${target} SYSTEM INTERFACE $<BUILD_INTERFACE:${BRASA_VULKAN_INCLUDE_DIR}>)
+        endif()
     endforeach()
     # A C project knows nothing of the C++ runtime.
     foreach(runtime ${BRASA_CXX_RUNTIME})

@@ -3,7 +3,8 @@ set(common_headers algorithm array chrono cmath filesystem functional map memory
     vector fmt/format.h glm/glm.hpp glm/gtc/packing.hpp glm/gtc/quaternion.hpp glm/gtc/type_ptr.hpp)
 set(test_headers ${common_headers} gmock/gmock.h)
 
-# The first target compiles the headers. Those that are not built here are passed over.
+# The first target compiles the headers. It must define no macro that the others lack.
+# Those that are not built here are passed over.
 function(brasa_share_headers headers first)
     list(TRANSFORM ${headers} REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>" OUTPUT_VARIABLE includes)
     target_precompile_headers(${first} PRIVATE ${includes})
@@ -20,10 +21,10 @@ function(brasa_share_headers headers first)
     endforeach()
 endfunction()
 
-brasa_share_headers(common_headers brasa_objects brasa_scene_objects)
-brasa_share_headers(common_headers brasa_voxels brasa_formats brasa_host brasa_stage brasa_sprite brasa_export
+brasa_share_headers(common_headers brasa_objects brasa_opengl_objects brasa_scene_objects)
+brasa_share_headers(common_headers brasa_voxels brasa_formats brasa_host brasa_stage brasa_sprite
     brasa_flipbook brasa_sheet brasa_job brasa_leak brasa_bench brasa_cli brasa_studio_core brasa_studio)
 get_property(test_programs GLOBAL PROPERTY BRASA_TEST_PROGRAMS)
 if(test_programs)
-    brasa_share_headers(test_headers ${test_programs})
+    brasa_share_headers(test_headers brasa_test_headers ${test_programs})
 endif()

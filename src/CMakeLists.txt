@@ -1,5 +1,10 @@
 # libbrasa: everything that a game links.
-set(folders base gpu grid fluid gas liquid world render api)
+set(folders base gpu grid fluid gas liquid world render api conformance)
+set(headers brasa.h brasa_backend.h brasa_conformance.h brasa_draw.h brasa_space.h)
+if(BRASA_BUILD_VULKAN)
+    list(APPEND folders backends/vulkan api/vulkan)
+    list(APPEND headers brasa_vulkan.h brasa_render.h brasa_state.h)
+endif()
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE sources)
 list(TRANSFORM folders APPEND /*.comp OUTPUT_VARIABLE kernels)
 file(GLOB sources CONFIGURE_DEPENDS ${sources})
@@ -8,6 +13,5 @@ add_library(brasa_objects OBJECT ${sources})
 brasa_add_kernels(brasa_objects library ${kernels})
 target_link_libraries(brasa_objects PRIVATE brasa_common)
 
-set(headers brasa.h brasa_vulkan.h brasa_render.h brasa_state.h)
 list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/include/brasa/)
 brasa_add_libraries(brasa STATIC_ALIAS static SHARED_ALIAS brasa HEADERS ${headers})

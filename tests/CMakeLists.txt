@@ -1,5 +1,11 @@
 find_package(GTest REQUIRED)
 
+# Only to hold the tests' precompiled header.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(brasa_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_libraries(brasa_test_headers PRIVATE brasa_common GTest::gmock)
+target_compile_options(brasa_test_headers PRIVATE -Og)
+
 # One program for each folder. Suites whose names start with "Long" belong to `./dev validate`.
 function(brasa_add_tests name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS" "SOURCES;LIBRARIES")
@@ -22,7 +28,7 @@ function(brasa_add_tests name)
     set_tests_properties(${name}_long PROPERTIES SKIP_REGULAR_EXPRESSION "Running 0 tests from")
 endfunction()
 
-foreach(part support gas liquid host package samples render cli flipbook formats stage scene sprite)
+foreach(part support gas backends liquid host package samples render cli flipbook formats stage scene sprite)
     add_subdirectory(${part})
 endforeach()
 if(BRASA_BUILD_STUDIO)

@@ -24,7 +24,7 @@ function complain(why) {
 BEGIN {
     rows = split(folders, folder, "\n")
     first_private = row_of("src/gpu/")
-    last_private = row_of("src/api/")
+    last_private = row_of("src/conformance/")
     os = row_of("src/os/")
 }
 {
@@ -42,6 +42,7 @@ BEGIN {
     else if (to > from) complain(folder[to] " lies below " folder[from])
     else if (from >= os && to >= first_private && to <= last_private && !is_offered)
         complain("the tools reach the library only through api/for_tools.hpp")
+    else if (name ~ /vulkan|^volk|brasa_(render|state)\.h/ && from > 1 && file !~ /vulkan|^src\/host\//) complain("only its back end and src/host know Vulkan")
     # This benchmark is not shipped, and measures processes as the system sees them.
     else if (is_system && from != os && file != "bench/sprite_bench.cpp") complain("only src/os knows the system")
 }

@@ -6,6 +6,7 @@ add_executable(brasa_cli
     export_commands.cpp
     inspect_command.cpp
     json.cpp
+    kernels_command.cpp
     list_commands.cpp
     main.cpp
     param_reference.cpp
@@ -13,6 +14,6 @@ add_executable(brasa_cli
     studio_command.cpp
     terminal.cpp)
 set_target_properties(brasa_cli PROPERTIES OUTPUT_NAME brasa)
-target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_job CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(brasa_cli PRIVATE brasa_bench brasa_cross brasa_job CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 install(TARGETS brasa_cli)

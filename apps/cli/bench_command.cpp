@@ -66,7 +66,8 @@ std::string result_text(const bench::Result& result) {
 
 void bench(const Arguments& arguments) {
     std::vector<scene::Scene> scenes = open_cases(arguments);
-    host::Device device({.choice = arguments.device});
+    const auto opened = host::open_device({.choice = arguments.device, .api = arguments.api});
+    host::Device& device = *opened;
     if (arguments.style == Style::text) print(fmt::format("Device: {}\n", device.info().name));
     if (arguments.cases.empty() && device.info().type == "cpu") skip_large_cases(scenes);
     std::vector<bench::Result> results;

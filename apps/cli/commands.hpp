@@ -13,6 +13,7 @@ struct Arguments {
     std::string scene;
     std::vector<std::string> overrides;
     std::string device;
+    host::Api api = host::Api::vulkan;
     std::string output;
 
     exports::VolumeJob bake{.checkpoints = {.enabled = true}};
@@ -26,7 +27,7 @@ struct Arguments {
     int steps = 100;
     bool no_leak = false;
 
-    std::string name;  ///< of a preset, or of a kind
+    std::string name;  ///< of a preset, a kind or a language
     Style style = Style::text;
 };
 
@@ -42,6 +43,7 @@ void inspect(const Arguments& arguments);
 void presets(const Arguments& arguments);
 void params(const Arguments& arguments);
 void devices(const Arguments& arguments);
+void kernels(const Arguments& arguments);
 
 /// Indented lines about a volume: its size, grids, up axis and look.
 std::string describe_volume(const scene::Node& node);

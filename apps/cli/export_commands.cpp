@@ -96,8 +96,8 @@ private:
 
 void run(const Arguments& arguments, scene::SceneSource source, decltype(exports::Job::options) options,
          SceneReport report_scene) {
-    const exports::Job job{std::move(source), arguments.overrides, arguments.output, arguments.device,
-                           std::move(options)};
+    const exports::Job job{std::move(source), arguments.overrides, arguments.output,
+                           arguments.device,  std::move(options),  arguments.api};
     TerminalListener listener(report_scene);
     job.run(listener);
     throw_if_interrupted();

@@ -167,7 +167,7 @@ std::string params_json(std::span<const scene::Table> tables) {
     return text_of({{"kinds", kinds}});
 }
 
-std::string devices_json(std::span<const host::DeviceInfo> devices) {
+std::string devices_json(std::span<const host::DeviceInfo> devices, host::Api api) {
     Json list = Json::array();
     for (const host::DeviceInfo& device : devices) {
         list.push_back(
@@ -175,7 +175,7 @@ std::string devices_json(std::span<const host::DeviceInfo> devices) {
              {"name", device.name},
              {"type", device.type},
              {"driver", device.driver},
-             {"vulkan_version", device.vulkan_version},
+             {api == host::Api::vulkan ? "vulkan_version" : "opengl_version", device.api_version},
              {"memory_bytes", device.memory_bytes},
              {"default", device.best},
              {"unusable_because", device.unusable_because.empty() ? Json() : Json(device.unusable_because)}});

@@ -15,6 +15,6 @@ std::string scene_json(const scene::Scene& scene);
 std::string presets_json(std::span<const host::BuiltInScene> presets, std::span<const host::BuiltInScene> cases);
 std::string preset_json(const scene::SceneSource& preset);
 std::string params_json(std::span<const scene::Table> tables);
-std::string devices_json(std::span<const host::DeviceInfo> devices);
+std::string devices_json(std::span<const host::DeviceInfo> devices, host::Api api);
 
 }  // namespace brasa::cli

@@ -17,11 +17,11 @@ std::string scene_list(std::string_view title, const std::vector<host::BuiltInSc
     return text;
 }
 
-std::string device_text(const host::DeviceInfo& device) {
-    std::string text = fmt::format("{}: {}{}\n   {}, {:.1f} GiB, Vulkan {}, {}\n", device.index, device.name,
+std::string device_text(const host::DeviceInfo& device, host::Api api) {
+    std::string text = fmt::format("{}: {}{}\n   {}, {:.1f} GiB, {} {}, {}\n", device.index, device.name,
                                    device.best ? "  (the default)" : "", device.type,
                                    static_cast<double>(device.memory_bytes) / (1024 * 1024 * 1024),
-                                   device.vulkan_version, device.driver);
+                                   api == host::Api::vulkan ? "Vulkan" : "OpenGL", device.api_version, device.driver);
     if (!device.unusable_because.empty()) text += fmt::format("   unusable: {}\n", device.unusable_because);
     return text;
 }
@@ -53,9 +53,9 @@ void params(const Arguments& arguments) {
 }
 
 void devices(const Arguments& arguments) {
-    const std::vector<host::DeviceInfo> all = host::list_devices();
-    if (arguments.style == Style::json) return print(devices_json(all));
-    for (const host::DeviceInfo& device : all) print(device_text(device));
+    const std::vector<host::DeviceInfo> all = host::list_devices(arguments.api);
+    if (arguments.style == Style::json) return print(devices_json(all, arguments.api));
+    for (const host::DeviceInfo& device : all) print(device_text(device, arguments.api));
 }
 
 }  // namespace brasa::cli

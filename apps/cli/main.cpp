@@ -121,12 +121,21 @@ private:
             ->type_name("DEVICE");
     }
 
+    CLI::App& add_api_flag(CLI::App& command) {
+        const auto choose = [this](const std::string& name) {
+            arguments_.api = name == "opengl" ? host::Api::opengl : host::Api::vulkan;
+        };
+        command.add_option_function<std::string>("--api", choose, "The GPU layer to run on; vulkan by default")
+            ->check(CLI::IsMember({"vulkan", "opengl"}));
+        return command;
+    }
+
     void add_scene_and_output(CLI::App& command, const char* output_help) {
         add_operand(command, "SCENE", arguments_.scene,
                     "A scene file, a VDB file to draw, or the name of a preset or a bench case")
             ->required();
         command.add_option("-o,--output", arguments_.output, output_help)->required()->type_name("FILE");
-        add_scene_flags(command);
+        add_scene_flags(add_api_flag(command));
     }
 
     CLI::Option* add_json_flag(CLI::App& command) {
@@ -279,7 +288,7 @@ private:
     void add_bench() {
         CLI::App& command = add_command("bench", "Time the solver and the renderer", bench);
         add_operand(command, "CASE", arguments_.cases, "Bench cases, presets or scene files; by default, every case");
-        add_scene_flags(command);
+        add_scene_flags(add_api_flag(command));
         command.add_option("--time", arguments_.timed, "What to time; by default, what the case is for")
             ->check(CLI::IsMember({"step", "picture", "both"}));
         add_count(command, "--steps", arguments_.steps, "Steps in each timed run; 100 by default")
@@ -307,7 +316,15 @@ private:
                 "--markdown", [this] { arguments_.style = Style::markdown; }, "Print the reference page")
             ->excludes(add_json_flag(keys));
 
-        add_json_flag(add_command("devices", "List the Vulkan devices", devices));
+        add_json_flag(add_api_flag(add_command("devices", "List the devices", devices)));
+
+        CLI::App& code = add_command("kernels", "Write the library's kernels, for a back end of your own", kernels);
+        code.add_option("--language", arguments_.name, "What to write them in")
+            ->required()
+            ->check(CLI::IsMember({"msl", "hlsl", "glsl", "spirv"}));
+        code.add_option("-o,--output", arguments_.output, "The folder for them, and for kernels.json")
+            ->required()
+            ->type_name("DIR");
     }
 
     [[nodiscard]] std::string usage_message(const CLI::ParseError& error, const std::string& first_word) const {

@@ -1,5 +1,5 @@
-/* Brasa: real-time fire and smoke. This header describes effects; brasa_vulkan.h runs them on a host's device,
- * and brasa_render.h draws them.
+/* Brasa: real-time fire and smoke. This header describes effects and steps them, and brasa_draw.h draws them. A
+ * context comes from brasa_vulkan.h, or from brasa_backend.h for any other GPU layer.
  *
  * Units     Metres, seconds, kelvin and degrees. Y is up and the axes are right-handed. Colours are linear sRGB.
  * Defs      An object is made from a def. Start from brasa_default_*_def(), which fills in working values and the
@@ -49,6 +49,14 @@ typedef enum brasa_result {
 BRASA_API const char* brasa_last_error(void);
 
 typedef struct brasa_context brasa_context;
+
+/* What a brasa_cmd_* call records into, as the context's back end knows it: a VkCommandBuffer, say. It is null for a
+ * back end that has no command buffers, such as OpenGL's. */
+typedef void* brasa_commands;
+
+/* A buffer, an image or a kernel, as the context's back end knows it: a VkImageView or an OpenGL texture's name, say.
+ * 0 means none. */
+typedef uint64_t brasa_resource;
 
 /* Handles are values. All zeros means none. */
 /* clang-format off */
@@ -442,11 +450,14 @@ BRASA_DEFAULT_DEF(probe, BRASA_KIND_PROBE)       /* brasa_default_probe_def() */
 BRASA_DEFAULT_DEF(liquid, BRASA_KIND_LIQUID)     /* brasa_default_liquid_def() */
 #undef BRASA_DEFAULT_DEF
 
+/* Frees everything made in the context, at once. The device must have finished its commands. Null is ignored. */
+BRASA_API void brasa_destroy_context(brasa_context* context);
+
 /* ---- Objects ----
  * brasa_set_* gives an object's state at the end of the next brasa_cmd_step(). Positions and rotations move there
  * evenly over that interval, which gives emitters their trails and colliders their push. So do a collider's sizes.
  *
- * An object may outlive its target, and then acts on nothing. `frames_in_flight`, in brasa_vulkan.h, says when objects
+ * An object may outlive its target, and then acts on nothing. `frames_in_flight`, in brasa_backend.h, says when objects
  * may be created and destroyed. */
 
 BRASA_API brasa_result brasa_set_world(brasa_context* context, const brasa_world_def* def);
@@ -505,6 +516,60 @@ BRASA_API brasa_result brasa_destroy_mesh(brasa_context* context, brasa_mesh mes
 BRASA_API brasa_result brasa_create_shader(brasa_context* context, const uint32_t* spirv, size_t word_count,
                                            brasa_shader* shader);
 BRASA_API brasa_result brasa_destroy_shader(brasa_context* context, brasa_shader shader);
+
+/* ---- Spawning with no hitch ---- */
+
+/* It creates effects in `rehearsal`, a context that lasts for the call and takes no commands. It should first set the
+ * world, the renderer, the fog and the shadow map as they will be. */
+typedef brasa_result (*brasa_rehearse_callback)(void* user, brasa_context* rehearsal);
+
+/* Readies the pipelines and device memory for all that `rehearse` has in existence at once, and keeps them. Creating
+ * the same effects in `context` then compiles and allocates nothing on the device, and destroying them frees nothing.
+ * So rehearse all that a level will have at one time, with the effects that exist already. It returns what `rehearse`
+ * did.
+ *
+ * With the Vulkan back end, it may run on another thread while the context is in use. The host's memory callbacks then
+ * run there too. It must have returned before the context is destroyed. */
+BRASA_API brasa_result brasa_prepare(brasa_context* context, brasa_rehearse_callback rehearse, void* user);
+
+/* Frees that memory, and what is in use once it is not. The same happens unasked when `memory_budget` needs the room.
+ */
+BRASA_API brasa_result brasa_release_prepared(brasa_context* context);
+
+/* ---- A frame ---- */
+
+/* Call it before a frame's other calls, after waiting as `frames_in_flight` promises. It frees what the finished frame
+ * was the last to use, and delivers that frame's readings: those of probes, and the speeds that decide substeps. A host
+ * with no frames in flight can skip it, and substeps then follow only what emitters, colliders, forces and wind do. */
+BRASA_API brasa_result brasa_begin_frame(brasa_context* context);
+
+/* Says that what has been recorded into `commands` will never be submitted. Call it before recording anything else.
+ * What those commands uploaded is sent again, and effects whose first step they held start again. Other effects lose
+ * those steps, with whatever fired once in them, and a dense box that moved in them takes its gas along. Untold, the
+ * library does the same once that frame should have finished, but commands in between may use images that were never
+ * readied. */
+BRASA_API brasa_result brasa_discard_commands(brasa_context* context, brasa_commands commands);
+
+/* Advances every gas that is not paused by `interval` seconds, from 0 to 60, in equal steps no longer than the world's
+ * `max_step`. A gas or liquid that is too fast for such a step cuts it into substeps, up to `max_substeps`. An interval
+ * of 0 records nothing, and puts moved objects in their new places with no trail or push. */
+BRASA_API brasa_result brasa_cmd_step(brasa_context* context, brasa_commands commands, float interval);
+
+/* The same for a game's frame, whose length varies. A step may be up to a quarter longer than `max_step`, so that a
+ * frame that runs a little late costs no more. A frame too long for `max_steps` of them, from 1 to 1000, loses its
+ * start: objects skip that part of their way, with no trail or push, and the gas does not age in it. */
+BRASA_API brasa_result brasa_cmd_step_frame(brasa_context* context, brasa_commands commands, float interval,
+                                            uint32_t max_steps);
+
+/* Advances one effect alone by `seconds`, from 0 to 60, even if it is paused, so that it appears already burning. It
+ * costs a step of that gas for each `max_step`, and may be spread over several frames. Nothing moves meanwhile, and the
+ * effect's own objects stand where they are set to be. Emitters and forces with no target act if they are on now, and
+ * grow no older; such an emitter does not fire `once` here. */
+BRASA_API brasa_result brasa_cmd_warm_up(brasa_context* context, brasa_commands commands, brasa_gas gas, float seconds);
+
+/* Measures every enabled probe, in the gas as the commands recorded so far leave it. The readings are delivered
+ * `frames_in_flight` frames later, or in the next frame if that is 0. A frame's last call counts. */
+BRASA_API brasa_result brasa_cmd_probe(brasa_context* context, brasa_commands commands);
 
 /* ---- Probes ----
  * brasa_cmd_probe() measures them all, and brasa_begin_frame() delivers the readings once the device is sure to have
@@ -569,7 +634,7 @@ typedef struct brasa_liquid_status {
 BRASA_API brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid,
                                                brasa_liquid_status* status);
 
-/* The device memory that a context holds, in bytes. The four kinds add up to `total`. */
+/* The device memory that a context holds, in bytes. The five kinds add up to `total`. */
 typedef struct brasa_memory_report {
     uint32_t struct_size; /* set by the caller */
     uint32_t allocations; /* buffers and images */
@@ -577,7 +642,8 @@ typedef struct brasa_memory_report {
     uint64_t persistent; /* the simulation's state */
     uint64_t scratch;    /* the simulation's working space, which holds nothing between calls */
     uint64_t renderer;
-    uint64_t retired; /* no longer used, and waiting for its frames in flight to pass */
+    uint64_t retired;  /* no longer used, and waiting for its frames in flight to pass */
+    uint64_t prepared; /* by brasa_prepare(), and not in use */
 } brasa_memory_report;
 
 BRASA_API brasa_result brasa_get_memory_report(brasa_context* context, brasa_memory_report* report);

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "brasa_render.h"
+#include "brasa_all.h"
 
 namespace brasa {
 
@@ -31,11 +31,19 @@ struct ContextDeleter {
 /// Owns a context, and so everything made in it.
 using Context = std::unique_ptr<brasa_context, ContextDeleter>;
 
+inline Context make_context(const brasa_host_def& def) {
+    brasa_context* context = nullptr;
+    check(brasa_create_backend_context(&def, &context));
+    return Context(context);
+}
+
+#ifdef BRASA_BRASA_VULKAN_H
 inline Context make_context(const brasa_context_def& def) {
     brasa_context* context = nullptr;
     check(brasa_create_context(&def, &context));
     return Context(context);
 }
+#endif
 
 }  // namespace brasa
 #endif

@@ -6,7 +6,7 @@
 #ifndef BRASA_BRASA_SCENE_H
 #define BRASA_BRASA_SCENE_H
 
-#include "brasa_render.h"
+#include "brasa_all.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -139,22 +139,25 @@ BRASA_API brasa_result brasa_scene_get_def(const brasa_scene* scene, const char*
  * An instance's emitters, colliders and forces act on its own gases alone. The host's act on those too, unless they
  * have another target. An instance never steps the context.
  *
- * Its nodes follow its place as if they were attached to it, so boxes and volumes move without turning. `wind`, and the
- * floor of a gas with no box, stay the world's. */
+ * Its nodes follow its place as if they were attached to it, so its gas trails behind, and boxes and volumes move
+ * without turning. `wind`, and the floor of a gas with no box, stay the world's. With BRASA_SCENE_OWN_SPACE, all of it
+ * goes along. When the context's origin moves, so does the instance. */
 
 typedef enum brasa_scene_flag {
     BRASA_SCENE_SET_WORLD = 1,    /* [scene] replaces the context's world def, and is not undone with the instance */
     BRASA_SCENE_SET_RENDERER = 2, /* [render] replaces its renderer def, likewise */
     BRASA_SCENE_ADD_LIGHTS = 4,   /* the file's lights are created, or the tools' defaults if it has none */
-    BRASA_SCENE_NO_RENDERER = 8   /* for BRASA_CONTEXT_NO_RENDERER: volumes are left out, and so are the two above */
+    BRASA_SCENE_NO_RENDERER = 8,  /* for BRASA_CONTEXT_NO_RENDERER: volumes are left out, and so are the two above */
+    BRASA_SCENE_OWN_SPACE = 16    /* it turns and scales as a whole, as by brasa_set_gas_transform() */
 } brasa_scene_flag;
 
 /* Start from zeros. */
 typedef struct brasa_scene_instance_def {
     uint32_t struct_size;
-    uint32_t flags;    /* brasa_scene_flag bits */
-    float position[3]; /* of the scene's origin */
-    float rotation[3]; /* degrees about X, then Y, then Z of the world */
+    uint32_t flags;          /* brasa_scene_flag bits */
+    float position[3];       /* of the scene's origin */
+    float rotation[3];       /* degrees about X, then Y, then Z of the world */
+    const double* transform; /* if not null, it replaces those two, as in brasa_scene_set_transform() */
 } brasa_scene_instance_def;
 
 /* Creates the scene's objects as they are at time 0. A null def is all zeros. */
@@ -162,13 +165,28 @@ BRASA_API brasa_result brasa_scene_create_instance(const brasa_scene* scene, bra
                                                    const brasa_scene_instance_def* def,
                                                    brasa_scene_instance** instance);
 
+typedef struct brasa_scene_copies {
+    const brasa_scene* scene;
+    uint32_t count; /* the most that will exist at once */
+    uint32_t flags; /* of their defs */
+} brasa_scene_copies;
+
+/* Does brasa_prepare() for those instances, on any thread that it allows. `set_up` may be null. If not, it runs first,
+ * to set the world and so on, and to create the host's own objects. */
+BRASA_API brasa_result brasa_scene_prepare(brasa_context* context, const brasa_scene_copies* list, uint32_t count,
+                                           brasa_rehearse_callback set_up, void* user);
+
 /* Destroys its objects, so call it before brasa_destroy_context(). Null is ignored. */
 BRASA_API void brasa_scene_destroy_instance(brasa_scene_instance* instance);
 
 /* Where it is at the end of the next step; three floats each, as in its def. A null leaves that one as it is. */
 BRASA_API brasa_result brasa_scene_place(brasa_scene_instance* instance, const float* position, const float* rotation);
 
-/* The same, but it is there at once, with no trail and no push. The gas that it has made stays behind. */
+/* The same from an entity's matrix in the host's space, as brasa_space.h describes. Only an instance in its own space
+ * can be scaled. brasa_scene_teleport() with two nulls then makes it appear there at once. */
+BRASA_API brasa_result brasa_scene_set_transform(brasa_scene_instance* instance, const double* transform);
+
+/* As brasa_scene_place(), but it is there at once, with no trail and no push. The gas that it has made stays behind. */
 BRASA_API brasa_result brasa_scene_teleport(brasa_scene_instance* instance, const float* position,
                                             const float* rotation);
 
@@ -185,8 +203,7 @@ BRASA_API brasa_result brasa_scene_reset(brasa_scene_instance* instance);
 
 /* Advances it alone by `seconds`, from 0 to 60, even if it is paused. Keyframes apply in each of the file's `max_step`,
  * but as in brasa_cmd_warm_up(), what they move leaves no trail and gives no push. */
-BRASA_API brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, VkCommandBuffer commands,
-                                               double seconds);
+BRASA_API brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, brasa_commands commands, double seconds);
 
 /* Only the handle of the node's own kind is set. The instance owns it. Where a scene has several gases, a node with no
  * target has an object for each, and this is the first. */

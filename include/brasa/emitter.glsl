@@ -1,5 +1,5 @@
 // The frame of a shader emitter. Include it after `#version 450`, define emit(), compile as a compute shader for
-// Vulkan 1.2, and give the SPIR-V to brasa_create_shader():
+// Vulkan 1.1, and give the SPIR-V to brasa_create_shader():
 //
 //     void emit(inout Voxel voxel, float time, float dt) {
 //         if (length(voxel.local) < brasa_parameter(0)) voxel.smoke += 4.0 * dt;

@@ -1,5 +1,5 @@
 // The simulation's own fields for a host's shaders, in any stage, whether a gas is dense or in bricks. Record
-// brasa_cmd_share_gas() first, and bind its brasa_sample_resources: a storage buffer, then two combined image samplers.
+// brasa_cmd_share_fields() first, and bind what it gives: a storage buffer, then two combined image samplers.
 //
 //     #define BRASA_SAMPLE_SET 1      // 0 if not defined
 //     #define BRASA_SAMPLE_BINDING 4  // the first of three; 0 if not defined
@@ -8,8 +8,8 @@
 // BRASA_SAMPLE_SCALARS_BINDING and BRASA_SAMPLE_VELOCITY_BINDING put the two samplers elsewhere. It needs GLSL 4.50,
 // and no feature, push constant or specialization constant.
 //
-// `gas` is brasa_sample_resources::gas_index. One that these resources do not hold is clear, still air. Positions are
-// in the world, in metres.
+// `gas` is its `gas_index`. One that these resources do not hold is clear, still air. Positions are
+// in metres, in Brasa's world or the gas's own space.
 #ifndef BRASA_SAMPLE_GLSL
 #define BRASA_SAMPLE_GLSL
 

@@ -1,12 +1,12 @@
 // Brasa's fire and smoke for a host's own shaders, in any stage: reflections, shadows, firelight and heat haze.
-// Record brasa_cmd_light() first, and bind brasa_trace_resources: two storage buffers, then three combined image
-// samplers.
+// Record brasa_cmd_light() first, and bind what brasa_get_lit_scene() gives: two storage buffers, then three combined
+// image samplers.
 //
 //     #define BRASA_TRACE_SET 1      // 0 if not defined
 //     #define BRASA_TRACE_BINDING 4  // the first of five; 0 if not defined
 //     #include <brasa/trace.glsl>
 //
-// Places are in the world, in metres. Directions have length 1. `jitter`, from 0 to 1, should differ between
+// Places are in Brasa's world, in metres. Directions have length 1. `jitter`, from 0 to 1, should differ between
 // neighbouring pixels. Only the functions of this file are kept from release to release, and not those of its parts.
 #ifndef BRASA_TRACE_GLSL
 #define BRASA_TRACE_GLSL
@@ -64,6 +64,7 @@ void brasa_march_mixed(vec3 origin, vec3 direction, vec2 span, uint classes, flo
         for (uint rest = classes; rest != 0; rest &= rest - 1) {
             for (uint i = findLSB(rest); i < BRASA_SETTINGS.medium_count; i += 32) met += brasa_medium_at(i, point);
         }
+        BRASA_ON_STEP(span.x + (k + jitter) * metres, seen.a * met.rgb * metres, seen.a * min(met.a * metres, 1));
         brasa_add_step(seen, met * metres);
     }
 }

@@ -99,6 +99,11 @@ vec4 brasa_cubic_fields(uint medium, ivec3 tile, uint entry, vec3 place) {
     return total;
 }
 
+// Told of each step of a march: how far along the ray it is, and how much of it is seen.
+#ifndef BRASA_ON_STEP
+#define BRASA_ON_STEP(metres, light, stopped)
+#endif
+
 // `seen` holds light, and what is let through. `gas` is light and optical depth; exact if they are even over the step.
 void brasa_add_step(inout vec4 seen, vec4 gas) {
     float passes = exp(-gas.a);
@@ -160,6 +165,7 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
                 light += brasa_emission(look, gas, previous_flame < 0 ? gas[0].w : previous_flame, shown);
             }
             previous_flame = gas[2].w;
+            BRASA_ON_STEP(span.x + (i - count + taken.y + jitter) * metres, seen.a * light, seen.a * (1 - after.z));
             seen = vec4(seen.rgb + seen.a * light, seen.a * after.z);
         }
     }

@@ -1,87 +1,86 @@
 // The calls that make a context, and describe it.
 #include "api/context.hpp"
 
-#include "api/structs.hpp"
+#include "library_kernels.hpp"
 #include "world/sizing.hpp"
 
 namespace api = brasa::api;
+using brasa::export_struct;
 using brasa::fail;
 using brasa::import_def;
-using brasa::api::export_struct;
-using brasa::api::import_struct;
-using brasa::api::required;
+using brasa::import_struct;
+using brasa::required;
 using brasa::api::with_context;
 
-namespace {
-
-constexpr std::array<const char*, 1> device_extensions{BRASA_DEVICE_EXTENSION};
-
-void check_context_def(const brasa_context_def& def) {
-    if (def.get_instance_proc_addr == nullptr || def.instance == VK_NULL_HANDLE ||
-        def.physical_device == VK_NULL_HANDLE || def.device == VK_NULL_HANDLE) {
-        fail(BRASA_ERROR_ARGUMENT,
-             "the context def needs get_instance_proc_addr, instance, physical_device and device");
-    }
-    // An unknown feature is only an offer, but an unknown flag asks for something.
-    if ((def.flags & ~uint32_t{BRASA_CONTEXT_NO_RENDERER}) != 0) {
+brasa_context* api::create_context(const brasa_host_def& def) {
+    if ((def.flags & ~uint32_t{BRASA_CONTEXT_NO_RENDERER | BRASA_CONTEXT_GAS_DEPTH}) != 0) {
         fail(BRASA_ERROR_ARGUMENT, "flags is {}, which holds a flag that this library lacks", def.flags);
     }
     if (def.frames_in_flight > BRASA_MAX_FRAMES_IN_FLIGHT) {
         fail(BRASA_ERROR_ARGUMENT, "frames_in_flight is {}, outside its range of 0 to {}", def.frames_in_flight,
              BRASA_MAX_FRAMES_IN_FLIGHT);
     }
-    if ((def.on_allocate == nullptr) != (def.on_free == nullptr)) {
-        fail(BRASA_ERROR_ARGUMENT, "on_allocate and on_free must be given together");
-    }
-    const VkAllocationCallbacks* heap = def.allocation_callbacks;
-    if (heap != nullptr &&
-        (heap->pfnAllocation == nullptr || heap->pfnReallocation == nullptr || heap->pfnFree == nullptr)) {
-        fail(BRASA_ERROR_ARGUMENT, "allocation_callbacks needs pfnAllocation, pfnReallocation and pfnFree");
-    }
-    if ((def.reader_stages & VK_PIPELINE_STAGE_HOST_BIT) != 0) {
-        fail(BRASA_ERROR_ARGUMENT, "reader_stages holds the host's stage, which runs no shader");
-    }
+    return std::make_unique<brasa_context>(def).release();
 }
-
-}  // namespace
 
 uint32_t brasa_version() {
     return BRASA_VERSION;
 }
 
-brasa_result brasa_get_device_needs(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
-                                    VkPhysicalDevice physical_device, brasa_device_needs* needs) {
-    return api::guarded([&] {
-        brasa_device_needs ours{.api_version = VK_API_VERSION_1_2,
-                                .queue_flags = VK_QUEUE_COMPUTE_BIT,
-                                .extension_count = device_extensions.size(),
-                                .extensions = device_extensions.data(),
-                                .features = BRASA_FEATURE_SAMPLER_FILTER_MINMAX};
-        if (physical_device != VK_NULL_HANDLE) {
-            if (get_instance_proc_addr == nullptr || instance == VK_NULL_HANDLE) {
-                fail(BRASA_ERROR_ARGUMENT, "a physical device needs get_instance_proc_addr and its instance");
-            }
-            ours.features = brasa::gpu::check_physical_device({.get_instance_proc_addr = get_instance_proc_addr,
-                                                               .instance = instance,
-                                                               .physical_device = physical_device});
-        }
-        export_struct(ours, needs, "the needs", SIZE_THROUGH(brasa_device_needs, features));
-    });
-}
-
-brasa_result brasa_create_context(const brasa_context_def* def, brasa_context** context) {
-    brasa_context_def ours{};
+brasa_result brasa_create_backend_context(const brasa_host_def* def, brasa_context** context) {
+    brasa_host_def ours{};
     const brasa_result result = api::guarded([&] {
-        ours = import_struct(def, "the context def", offsetof(brasa_context_def, user) + sizeof(void*));
+        ours = import_struct(def, "the host def", SIZE_THROUGH(brasa_host_def, on_wait));
         brasa_context*& made = required(context, "the place for the context");
-        check_context_def(ours);
-        made = std::make_unique<brasa_context>(ours).release();
+        made = api::create_context(ours);
     });
-    return api::announced(ours, result);
+    return api::announced(ours.on_message, ours.user, result);
 }
 
 void brasa_destroy_context(brasa_context* context) {
-    const std::unique_ptr<brasa_context> owned(context);
+    if (context == nullptr || context->device.memory().is_rehearsal()) return;
+    const brasa_backend backend = context->device.backend();
+    delete context;
+    if (backend.release != nullptr) backend.release(backend.user);
+}
+
+brasa_result brasa_prepare(brasa_context* context, brasa_rehearse_callback rehearse, void* user) {
+    brasa_result rehearsed = BRASA_OK;
+    // This may be another thread, so it reads only what never changes, and tells the host's callback nothing.
+    const brasa_result result = api::guarded([&] {
+        const brasa::gpu::Device& device = required(context, "the context").device;
+        if (rehearse == nullptr) fail(BRASA_ERROR_ARGUMENT, "the callback is null");
+        const brasa_host_def& def = device.def();
+        const auto rehearsal = std::make_unique<brasa_context>(brasa_host_def{.flags = def.flags,
+                                                                              .backend = def.backend,
+                                                                              .frames_in_flight = def.frames_in_flight,
+                                                                              .memory_budget = def.memory_budget},
+                                                               device.store());
+        rehearsal->device.memory().begin_rehearsal();
+        rehearsed = rehearse(user, rehearsal.get());
+        if (rehearsed == BRASA_OK) rehearsal->renderer.prepare_atlas();
+    });
+    return result != BRASA_OK ? result : rehearsed;
+}
+
+brasa_result brasa_release_prepared(brasa_context* context) {
+    return with_context(context, [&](brasa_context& self) {
+        self.device.store()->release();
+        self.renderer.provide();
+    });
+}
+
+uint32_t brasa_get_kernel_count() {
+    return static_cast<uint32_t>(brasa::spirv::library_kernels.size());
+}
+
+brasa_result brasa_get_kernel(uint32_t index, brasa_kernel_desc* desc) {
+    return api::guarded([&] {
+        if (index >= brasa_get_kernel_count())
+            fail(BRASA_ERROR_ARGUMENT, "there is no kernel {}: the library has {}", index, brasa_get_kernel_count());
+        export_struct(brasa::gpu::reflect(*brasa::spirv::library_kernels[index], nullptr), desc, "the kernel desc",
+                      SIZE_THROUGH(brasa_kernel_desc, bindings));
+    });
 }
 
 brasa_result brasa_get_memory_report(brasa_context* context, brasa_memory_report* report) {

@@ -6,8 +6,8 @@
 #include "world/probes.hpp"
 
 struct brasa_context {
-    explicit brasa_context(const brasa_context_def& def)
-        : device(def),
+    explicit brasa_context(const brasa_host_def& def, std::shared_ptr<brasa::gpu::Store> store = nullptr)
+        : device(def, std::move(store)),
           receipts(device),
           simulation(device, [this] { renderer.provide(); }),
           probes(device, simulation),
@@ -26,6 +26,8 @@ struct brasa_context {
     brasa::world::Simulation simulation;
     brasa::world::Probes probes;
     brasa::render::Renderer renderer;
+    glm::dmat4 to_world{1};  ///< from the host's space
+    glm::dvec3 moved{0};     ///< as in brasa_space_matrices
 };
 
 namespace brasa::api {
@@ -34,11 +36,21 @@ namespace brasa::api {
 template <typename Body>
 brasa_result with_context(brasa_context* context, Body&& body) noexcept {
     const brasa_result result = guarded([&] { body(required(context, "the context")); });
-    return context != nullptr ? announced(context->device.def(), result) : result;
+    return context != nullptr ? announced(context->device.def().on_message, context->device.def().user, result)
+                              : result;
 }
 
-inline gpu::Commands recorder(brasa_context& context, VkCommandBuffer commands) {
-    if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
+/// It takes the back end only if it succeeds.
+brasa_context* create_context(const brasa_host_def& def);
+
+inline void check_commands(brasa_context& context, brasa_commands commands) {
+    if (context.device.memory().is_rehearsal()) fail(BRASA_ERROR_ARGUMENT, "a rehearsal takes no commands");
+    if (commands == nullptr && context.device.has(BRASA_BACKEND_COMMAND_BUFFERS))
+        fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
+}
+
+inline gpu::Commands recorder(brasa_context& context, brasa_commands commands) {
+    check_commands(context, commands);
     context.recover_from(context.receipts.find_loss());
     return {context.device, commands, &context.receipts};
 }

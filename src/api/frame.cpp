@@ -1,6 +1,5 @@
 // The calls of a frame: those that record, and those that say how things stand.
 #include "api/context.hpp"
-#include "api/structs.hpp"
 #include "gpu/warning.hpp"
 #include "liquid/liquid_solver.hpp"
 
@@ -8,11 +7,11 @@ namespace fluid = brasa::fluid;
 namespace gpu = brasa::gpu;
 namespace grid = brasa::grid;
 using brasa::Census;
+using brasa::export_struct;
 using brasa::fail;
 using brasa::Region;
-using brasa::api::export_struct;
+using brasa::shared_size;
 using brasa::api::recorder;
-using brasa::api::shared_size;
 using brasa::api::with_context;
 
 namespace {
@@ -39,7 +38,7 @@ brasa_gas_status status_of(const fluid::Fluid& gas) {
     return status;
 }
 
-brasa_gas_fields fields_of(const fluid::Fluid& gas) {
+brasa_gas_storage storage_of(const fluid::Fluid& gas) {
     if (gas.born_at == NOBODY) fail(BRASA_ERROR_ARGUMENT, "the gas has no fields before its first step");
     const grid::Grid& grid = gas.solver->grid();
     const Region region = gas.region_at(0, 0);
@@ -52,9 +51,7 @@ brasa_gas_fields fields_of(const fluid::Fluid& gas) {
             .box_min = {region.box_min.x, region.box_min.y, region.box_min.z},
             .box_end = {region.box_end.x, region.box_end.y, region.box_end.z},
             .velocity = gas.solver->velocity().handle(),
-            .velocity_view = gas.solver->velocity().view(),
             .scalars = gas.solver->scalars().handle(),
-            .scalars_view = gas.solver->scalars().view(),
             .atlas = {atlas.x, atlas.y, atlas.z},
             .gas_index = gas.region,
             .brick_count = grid.shape().capacity,
@@ -82,6 +79,8 @@ void warn_of_drops(brasa_context& context) {
 
 brasa_result brasa_begin_frame(brasa_context* context) {
     return with_context(context, [&](brasa_context& self) {
+        if (self.device.memory().is_rehearsal()) return;
+        self.device.end_frame(std::max(self.device.def().frames_in_flight, 1U) - 1);
         self.device.memory().begin_frame();
         self.recover_from(self.receipts.find_loss());
         self.probes.deliver();
@@ -90,24 +89,30 @@ brasa_result brasa_begin_frame(brasa_context* context) {
     });
 }
 
-brasa_result brasa_discard_commands(brasa_context* context, VkCommandBuffer commands) {
+brasa_result brasa_discard_commands(brasa_context* context, brasa_commands commands) {
     return with_context(context, [&](brasa_context& self) {
-        if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
+        brasa::api::check_commands(self, commands);
         self.recover_from(self.receipts.discard(commands));
     });
 }
 
-brasa_result brasa_cmd_step(brasa_context* context, VkCommandBuffer commands, float interval) {
+brasa_result brasa_cmd_step(brasa_context* context, brasa_commands commands, float interval) {
     return with_context(context,
                         [&](brasa_context& self) { self.simulation.step(recorder(self, commands), interval); });
 }
 
-brasa_result brasa_cmd_warm_up(brasa_context* context, VkCommandBuffer commands, brasa_gas gas, float seconds) {
+brasa_result brasa_cmd_step_frame(brasa_context* context, brasa_commands commands, float interval, uint32_t max_steps) {
+    return with_context(context, [&](brasa_context& self) {
+        self.simulation.step_frame(recorder(self, commands), interval, max_steps);
+    });
+}
+
+brasa_result brasa_cmd_warm_up(brasa_context* context, brasa_commands commands, brasa_gas gas, float seconds) {
     return with_context(context,
                         [&](brasa_context& self) { self.simulation.warm_up(recorder(self, commands), gas, seconds); });
 }
 
-brasa_result brasa_cmd_probe(brasa_context* context, VkCommandBuffer commands) {
+brasa_result brasa_cmd_probe(brasa_context* context, brasa_commands commands) {
     return with_context(context, [&](brasa_context& self) { self.probes.measure(recorder(self, commands)); });
 }
 
@@ -117,19 +122,18 @@ brasa_result brasa_read_probe(brasa_context* context, brasa_probe probe, brasa_r
     });
 }
 
-brasa_result brasa_cmd_share_gas(brasa_context* context, VkCommandBuffer commands, brasa_gas gas,
-                                 brasa_sample_resources* resources) {
+brasa_result brasa_cmd_share_fields(brasa_context* context, brasa_commands commands, brasa_gas gas,
+                                    brasa_shared_fields* fields) {
     return with_context(context, [&](brasa_context& self) {
         const fluid::Fluid& shared = self.objects().fluids.at(gas);
-        constexpr size_t first_size = offsetof(brasa_sample_resources, sampler) + sizeof(uint64_t);
-        shared_size(resources, "the resources", first_size);  // so that a bad one records nothing
+        constexpr size_t first_size = SIZE_THROUGH(brasa_shared_fields, velocity);
+        shared_size(fields, "the fields", first_size);  // so that a bad one records nothing
         self.simulation.update_maps(recorder(self, commands));
-        export_struct(brasa_sample_resources{.gas_index = shared.region,
-                                             .map = shared.solver->map().buffer().handle(),
-                                             .scalars = shared.solver->scalars().view(),
-                                             .velocity = shared.solver->velocity().view(),
-                                             .sampler = self.device.sampler(gpu::Sampler::linear)},
-                      resources, "the resources", first_size);
+        export_struct(brasa_shared_fields{.gas_index = shared.region,
+                                          .map = shared.solver->map().buffer().handle(),
+                                          .scalars = shared.solver->scalars().handle(),
+                                          .velocity = shared.solver->velocity().handle()},
+                      fields, "the fields", first_size);
     });
 }
 
@@ -140,9 +144,9 @@ brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_g
     });
 }
 
-brasa_result brasa_get_gas_fields(brasa_context* context, brasa_gas gas, brasa_gas_fields* fields) {
+brasa_result brasa_get_gas_storage(brasa_context* context, brasa_gas gas, brasa_gas_storage* storage) {
     return with_context(context, [&](brasa_context& self) {
-        export_struct(fields_of(self.objects().fluids.at(gas)), fields, "the fields",
-                      offsetof(brasa_gas_fields, cells) + sizeof(uint64_t));
+        export_struct(storage_of(self.objects().fluids.at(gas)), storage, "the storage",
+                      SIZE_THROUGH(brasa_gas_storage, cells));
     });
 }

@@ -1,30 +1,18 @@
 #pragma once
 
-#include "base/error.hpp"
+#include "base/structs.hpp"
 
 namespace brasa::api {
 
-/// Keeps the message of the exception in flight for brasa_last_error(), and returns its code.
-brasa_result report_exception() noexcept;
+/// This thread's brasa_last_error().
+Message& last_error() noexcept;
 
-/// Passes a failure's message on to the host's callback, and returns `result`.
-brasa_result announced(const brasa_context_def& host, brasa_result result) noexcept;
+/// Passes a failure's message on to the host's callback, if it has one, and returns `result`.
+brasa_result announced(brasa_message_callback on_message, void* user, brasa_result result) noexcept;
 
-/// No exception crosses the C API.
 template <typename Body>
 brasa_result guarded(Body&& body) noexcept {
-    try {
-        body();
-        return BRASA_OK;
-    } catch (...) {
-        return report_exception();
-    }
-}
-
-template <typename T>
-T& required(T* pointer, const char* name) {
-    if (pointer == nullptr) fail(BRASA_ERROR_ARGUMENT, "{} is null", name);
-    return *pointer;
+    return brasa::guarded(last_error(), body);
 }
 
 }  // namespace brasa::api

@@ -1,6 +1,5 @@
 // The calls that only liquids have.
 #include "api/context.hpp"
-#include "api/structs.hpp"
 #include "liquid/liquid_solver.hpp"
 
 using brasa::import_def;
@@ -20,7 +19,7 @@ LiquidSolver& solver_of(brasa_context& context, brasa_liquid liquid) {
 
 brasa_result brasa_create_liquid(brasa_context* context, const brasa_liquid_def* def, brasa_liquid* liquid) {
     return with_context(context, [&](brasa_context& self) {
-        brasa_liquid& result = brasa::api::required(liquid, "the place for the handle");
+        brasa_liquid& result = brasa::required(liquid, "the place for the handle");
         const brasa_liquid made = self.simulation.create_liquid(import_def(def));
         provide_or(self, [&] { self.simulation.destroy_gas(made); });
         result = made;
@@ -39,7 +38,7 @@ brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liquid, const
 
 brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid, brasa_liquid_status* status) {
     return with_context(context, [&](brasa_context& self) {
-        brasa::api::export_struct(solver_of(self, liquid).status(), status, "the status",
-                                  SIZE_THROUGH(brasa_liquid_status, starved_substeps));
+        brasa::export_struct(solver_of(self, liquid).status(), status, "the status",
+                             SIZE_THROUGH(brasa_liquid_status, starved_substeps));
     });
 }

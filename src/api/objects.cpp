@@ -8,10 +8,10 @@ using brasa::check_fixed_params;
 using brasa::fail;
 using brasa::import_def;
 using brasa::is_none;
+using brasa::required;
 using brasa::same;
 using brasa::SlotMap;
 using brasa::api::provide_or;
-using brasa::api::required;
 using brasa::api::with_context;
 
 namespace {

@@ -1,12 +1,12 @@
-// The calls of brasa_render.h.
+// The calls of brasa_draw.h.
 #include "api/context.hpp"
-#include "api/structs.hpp"
+#include "render/lens.hpp"
 
+using brasa::export_struct;
 using brasa::import_def;
-using brasa::api::export_struct;
-using brasa::api::import_struct;
+using brasa::import_struct;
+using brasa::required;
 using brasa::api::recorder;
-using brasa::api::required;
 using brasa::api::with_context;
 
 namespace {
@@ -29,6 +29,14 @@ void replace_and_provide(brasa_context& context, T& place, T value) {
     provide_renderer_or(context, [&] { std::swap(place, value); });
 }
 
+/// Only having one or none needs other kernels.
+template <typename T>
+void replace_optional(brasa_context& context, std::optional<T>& place, std::optional<T> value) {
+    context.renderer.require();
+    if (place.has_value() != value.has_value()) return replace_and_provide(context, place, value);
+    place = value;
+}
+
 }  // namespace
 
 brasa_result brasa_set_renderer(brasa_context* context, const brasa_renderer_def* def) {
@@ -40,6 +48,29 @@ brasa_result brasa_set_renderer(brasa_context* context, const brasa_renderer_def
         } else {
             replace_and_provide(self, current, ours);
         }
+    });
+}
+
+brasa_result brasa_set_fog(brasa_context* context, const brasa_fog* fog) {
+    return with_context(context, [&](brasa_context& self) {
+        std::optional<brasa::Fog> ours;
+        if (fog != nullptr)
+            ours = brasa::render::describe_fog(import_struct(fog, "the fog", SIZE_THROUGH(brasa_fog, falloff)));
+        replace_optional(self, self.renderer.fog(), ours);
+    });
+}
+
+brasa_result brasa_set_shadow_map(brasa_context* context, const brasa_shadow_map* map) {
+    return with_context(context, [&](brasa_context& self) {
+        std::optional<brasa::render::HostShadow> ours;
+        if (map != nullptr) {
+            const auto theirs = import_struct(map, "the shadow map", SIZE_THROUGH(brasa_shadow_map, part));
+            if (self.renderer.lights().at(theirs.light).type == BRASA_LIGHT_AMBIENT)
+                brasa::fail(BRASA_ERROR_ARGUMENT, "an ambient light casts no shadow");
+            ours = brasa::render::describe_shadow(theirs, glm::inverse(self.to_world));
+        }
+        replace_optional(self, self.renderer.shadow(), ours);
+        self.renderer.forget_light();
     });
 }
 
@@ -93,31 +124,33 @@ brasa_result brasa_destroy_volume(brasa_context* context, brasa_volume volume) {
     });
 }
 
-brasa_result brasa_cmd_light(brasa_context* context, VkCommandBuffer commands, const brasa_camera_def* camera) {
-    return with_context(
-        context, [&](brasa_context& self) { self.renderer.light(recorder(self, commands), import_def(camera)); });
-}
-
-brasa_result brasa_cmd_render(brasa_context* context, VkCommandBuffer commands, const brasa_camera_def* camera,
-                              const brasa_render_target* target) {
+brasa_result brasa_cmd_light(brasa_context* context, brasa_commands commands, const brasa_camera_def* camera) {
     return with_context(context, [&](brasa_context& self) {
-        const auto ours =
-            import_struct(target, "the target", offsetof(brasa_render_target, reactive) + sizeof(uint64_t));
-        self.renderer.draw(recorder(self, commands), import_def(camera), ours);
+        self.renderer.light(recorder(self, commands), brasa::render::make_lens(import_def(camera), 1, 1, 0));
     });
 }
 
-brasa_result brasa_get_trace_resources(brasa_context* context, brasa_trace_resources* resources) {
+brasa_result brasa_cmd_draw(brasa_context* context, brasa_commands commands, const brasa_view* view,
+                            const brasa_draw_target* target) {
     return with_context(context, [&](brasa_context& self) {
-        export_struct(self.renderer.trace_resources(), resources, "the resources",
-                      offsetof(brasa_trace_resources, sampler) + sizeof(uint64_t));
+        brasa_view ours = import_struct(view, "the view", SIZE_THROUGH(brasa_view, pixel_offset));
+        brasa_camera_def camera{};
+        if (ours.camera != nullptr) ours.camera = &(camera = import_def(ours.camera));
+        const auto images = import_struct(target, "the target", SIZE_THROUGH(brasa_draw_target, row_count));
+        const auto described = brasa::render::describe_view(self.device, ours, images, glm::inverse(self.to_world));
+        self.renderer.draw(recorder(self, commands), described, images);
     });
 }
 
-brasa_result brasa_cmd_fill_light_volume(brasa_context* context, VkCommandBuffer commands,
-                                         const brasa_light_volume* volume) {
+brasa_result brasa_get_lit_scene(brasa_context* context, brasa_lit_scene* scene) {
     return with_context(context, [&](brasa_context& self) {
-        const auto ours = import_struct(volume, "the light volume", SIZE_THROUGH(brasa_light_volume, high));
-        self.renderer.fill_light_volume(recorder(self, commands), ours);
+        export_struct(self.renderer.lit_scene(), scene, "the scene", SIZE_THROUGH(brasa_lit_scene, shadow));
+    });
+}
+
+brasa_result brasa_cmd_fill_light_grid(brasa_context* context, brasa_commands commands, const brasa_light_grid* grid) {
+    return with_context(context, [&](brasa_context& self) {
+        const auto ours = import_struct(grid, "the light grid", SIZE_THROUGH(brasa_light_grid, high));
+        self.renderer.fill_light_grid(recorder(self, commands), ours);
     });
 }

@@ -81,7 +81,7 @@ void FrameFiles::run(const scene::Scene& scene, bool draws, const Simulate& simu
     const std::string name = fmt::format("{} {} {}.{}.{}", device.info().name, device.info().driver,
                                          BRASA_VERSION_MAJOR, BRASA_VERSION_MINOR, BRASA_VERSION_PATCH);
     device_ = formats::checksum(std::as_bytes(std::span(name)));
-    brasa_context_def context = device.context_def();
+    brasa_host_def context = device.host_def();
     if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
     host::Runner runner(device, scene, context);
     int frames = 0;

@@ -27,7 +27,7 @@ void JobRun::announce(const scene::Scene& scene) {
 }
 
 host::Device& JobRun::device() {
-    if (!device_) listener_.on_device(device_.emplace(host::DeviceOptions{.choice = job_.device}).info());
+    if (!device_) listener_.on_device((device_ = host::open_device({.choice = job_.device, .api = job_.api}))->info());
     return *device_;
 }
 

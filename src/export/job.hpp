@@ -78,6 +78,7 @@ struct Job {
     std::filesystem::path output;
     std::string device;  ///< as in host::DeviceOptions
     std::variant<AnimationOptions, VolumeJob, FlipbookOptions, SpriteOptions> options;
+    host::Api api = host::Api::vulkan;
 
     /// Checks all that it can before it opens a device. After an error or a cancel, every file that is left is whole.
     void run(Listener& listener) const;

@@ -44,7 +44,7 @@ private:
     const Job& job_;
     Listener& listener_;
     host::Inputs inputs_;
-    std::optional<host::Device> device_;
+    std::unique_ptr<host::Device> device_;
     std::set<std::string> warnings_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

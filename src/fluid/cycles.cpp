@@ -48,7 +48,7 @@ void choose_cycles(Objects& objects, const Substep& step) {
             const vec3 away = glm::abs(glm::make_vec3(def.position) - glm::make_vec3(fluid.def.position));
             const bool is_outside = mesh == nullptr && has_box(fluid.def) &&
                                     glm::any(glm::greaterThan(away, 0.5F * glm::make_vec3(fluid.def.size) + width));
-            if (is_outside) return;
+            if (is_outside || !meets(objects, fluid, def)) return;
             fluid.cycles_for_emitters =
                 std::max(fluid.cycles_for_emitters, cycles_for(def, width, fluid, objects.world, step.dt));
         };

@@ -26,7 +26,7 @@ constexpr size_t shader_job_bytes = 80;
 class EmitterShader {
 public:
     /// Refuses words that are not a compute shader with the resources of emitter.glsl.
-    EmitterShader(gpu::Device& device, gpu::Spirv code);
+    EmitterShader(gpu::Device& device, std::span<const uint32_t> code);
 
     [[nodiscard]] gpu::Kernel kernel() const { return pipeline_.kernel(); }
 

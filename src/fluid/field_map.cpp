@@ -11,7 +11,7 @@ struct MappedGas {
     float voxel_size;
     ivec3 box_min;
     uint walls;
-    ivec4 box_end;
+    ivec4 box_end;  ///< w says whether it lives in its own space
     vec4 wind;
     ivec4 low, end;
 };
@@ -34,7 +34,7 @@ static_assert(offsetof(MapHead, fluids) == 32 && MAX_REGIONS == 256);
 FieldMap::FieldMap(const grid::Grid& grid)
     : grid_(grid),
       buffer_(grid.device(), gpu::persistent("field map"), sizeof(MapHead) + sizeof(ivec4) * grid.table_size()),
-      map_bricks_(grid.shape().pooled ? grid.device().kernel(spirv::map_bricks) : VK_NULL_HANDLE) {}
+      map_bricks_(grid.shape().pooled ? grid.device().kernel(spirv::map_bricks) : nullptr) {}
 
 bool FieldMap::is_current(const Objects& objects, uint32_t revision) const {
     return revision_ == revision && ambient_temperature_ == objects.world.ambient_temperature;
@@ -56,7 +56,7 @@ void FieldMap::upload(const gpu::Commands& commands, const Objects& objects, con
                                      .voxel_size = region.voxel_size,
                                      .box_min = region.box_min,
                                      .walls = region.walls,
-                                     .box_end = {region.box_end, 0},
+                                     .box_end = {region.box_end, fluid.own_space ? 1 : 0},
                                      .wind = {region.ambient_velocity, 0},
                                      .low = {region.box_min, 0},
                                      .end = {region.box_end, 0}};

@@ -7,7 +7,7 @@
 #endif
 #include "fluid/fluid_data.h"
 #include "grid/noise.glsl"
-#include "grid/shapes.glsl"
+#include "grid/touches.glsl"
 #include "grid/voxels.glsl"
 
 BUFFER(SLOT_GASES) restrict readonly buffer Gases {

@@ -7,11 +7,13 @@ layout(local_size_x = 256) in;
 SAMPLED(0) sampler3D scalars;
 FIELD_OUT(0) copy;
 
+const uint GROUPS = 8;  // for each brick. HLSL has no gl_NumWorkGroups
+
 void main() {
     Brick brick = group_brick();
     if (regions[brick.region].rest != STARTS_RESTING) return;
     uint side = BRICK_SIDE * FINE + 2;
-    for (uint i = gl_GlobalInvocationID.x; i < side * side * side; i += 256 * gl_NumWorkGroups.x) {
+    for (uint i = gl_GlobalInvocationID.x; i < side * side * side; i += 256 * GROUPS) {
         ivec3 texel = first_texel(brick, FINE) + unflatten(i, side) - 1;
         imageStore(copy, texel, texelFetch(scalars, texel, 0));
     }

@@ -83,6 +83,11 @@ bool Fluid::is_liquid() const {
     return solver->grid().shape().liquid;
 }
 
+vec3 Fluid::gravity(const brasa_world_def& world) const {
+    const vec3 pull = glm::make_vec3(world.gravity);
+    return own_space ? vec3(glm::conjugate(own_space->now.rotation) * glm::dvec3(pull)) : pull;
+}
+
 void Fluid::sit_out() {
     if (born_at == NOBODY) return;
     rest = rest == AWAKE ? STARTS_RESTING : RESTS;
@@ -103,7 +108,8 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
                      .pool = uses_bricks(def) ? def.detail : 0,
                      .rest = rest,
                      .pressure_scale = pressure_scale,
-                     .priority = def.priority};
+                     .priority = def.priority,
+                     .also_meets = own_space ? region : NOBODY};
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {
@@ -117,6 +123,27 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
         described.offset = offset;
     }
     return described;
+}
+
+void move_all(Objects& objects, const glm::dvec3& by) {
+    const Placement move{.position = by};
+    const auto move_point = [&](vec3& point) { point = glm::dvec3(point) + by; };
+    for (Fluid& fluid : objects.fluids.all()) {
+        if (fluid.own_space) {
+            fluid.own_space->now.position += by;
+            fluid.own_space->before.position += by;
+            continue;
+        }
+        move.place(fluid.def);
+        fluid.origin += by;
+        move_point(fluid.first_position);
+        move_point(fluid.position_before);
+    }
+    for_each_placed(objects, [&](auto& placed) {
+        if (!is_in_world(objects, placed.def)) return;
+        move.place(placed.def);
+        move_point(placed.before.position);
+    });
 }
 
 vec3 noise_drift(double features, uint32_t salt) {

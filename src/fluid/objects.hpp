@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/defs.hpp"
+#include "base/placement.hpp"
 #include "base/slot_map.hpp"
 #include "fluid/emitter_shader.hpp"
 #include "grid/shape.hpp"
@@ -74,6 +75,12 @@ struct Pace {
     uint32_t capped_steps = 0;
 };
 
+/// Where a fluid that lives in its own space is in the world.
+struct OwnSpace {
+    Placement now, before;
+    uint64_t set_in = 0;  ///< the frame; `before` is from an earlier one
+};
+
 /// One gas or liquid.
 struct Fluid {
     Fluid(const brasa_gas_def& initial, uint32_t index, Solver& home);
@@ -89,9 +96,18 @@ struct Fluid {
 
     [[nodiscard]] bool is_liquid() const;
 
+    /// Whether a shape acts on it, going by the shape's target alone.
+    [[nodiscard]] bool meets(const Shape& shape) const {
+        return shape.region == region || (shape.region == NOBODY && !own_space);
+    }
+
+    /// In its own space.
+    [[nodiscard]] vec3 gravity(const brasa_world_def& world) const;
+
     brasa_gas_def def;  ///< of a liquid, only its box and walls
     uint32_t region;
     Solver* solver;
+    std::optional<OwnSpace> own_space;
     glm::dvec3 origin{};  ///< the lattice's, which is the box's low corner at creation
     vec3 first_position, position_before;
     ivec3 offset{}, shift{};  ///< of the box: in all, and in the latest step
@@ -145,6 +161,16 @@ struct Objects {
     SlotMap<brasa_mesh, grid::Mesh> meshes{"mesh", BRASA_MAX_EMITTERS + BRASA_MAX_COLLIDERS};
     SlotMap<brasa_shader, EmitterShader> shaders{"shader", BRASA_MAX_EMITTERS};
 };
+
+/// Moves all that is in the world, at once. What lives in a space of its own stays where it is in that.
+void move_all(Objects& objects, const glm::dvec3& by);
+
+/// Whether an emitter, collider, force or probe is in the world, and not in its target's own space.
+template <typename Def>
+bool is_in_world(const Objects& objects, const Def& def) {
+    const Fluid* target = objects.fluids.find(def.target);
+    return target == nullptr || !target->own_space;
+}
 
 /// Each emitter, collider and force.
 template <typename Visit>

@@ -146,7 +146,7 @@ void Solver::take_over(const gpu::Commands& commands, const Solver& smaller) {
     adopt_fields(commands);
     commands.fill(filled_at_, step_);
     allocator_->clear(commands);
-    commands.copy(smaller.pressure_.pressure(), pressure_.pressure().handle());
+    commands.copy(smaller.pressure_.pressure(), pressure_.pressure());
     grid_.take_bricks(commands, smaller.grid_, step_);
     grid_.take_field(commands, smaller.grid_, smaller.fields_.velocity, fields_.velocity, false);
     // A gas that rests has its scalars in both.
@@ -250,7 +250,7 @@ void Solver::emit(const gpu::Commands& commands, const GridStep& step, const Sou
         for_each_touched(commands, kernels_.emit[field], field, field == 0 ? Then::go_on : Then::wait);
     }
     for (SpecialEmitter special : sources.specials()) {
-        if (special.shader == VK_NULL_HANDLE) {
+        if (special.shader == nullptr) {
             emit_special(commands, step, sources, special);
             continue;
         }
@@ -268,7 +268,7 @@ void Solver::emit(const gpu::Commands& commands, const GridStep& step, const Sou
 /// The emitter writes its changes into the predictions' fields, which are free by now.
 void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, const Sources& sources,
                           const SpecialEmitter& special) const {
-    const bool is_shader = special.shader != VK_NULL_HANDLE;
+    const bool is_shader = special.shader != nullptr;
     commands.pass(is_shader ? "shader_emitters" : "mesh_emitters");
     const std::array fields{&fields_.accelerated, &fields_.scalars};
     const std::array changes{&fields_.predicted_velocity, &fields_.predicted_scalars};

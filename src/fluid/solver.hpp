@@ -29,7 +29,7 @@ struct GridStep {
     bool box_moved = false;
     bool colliders_changed = false;
     bool any_rests = false, any_starts_resting = false;
-    vec3 gravity{};
+    vec3 gravity{};  ///< of a liquid
     float finest_voxel = FLT_MAX;
     int inner_substeps = 1;  ///< of a liquid
     double age = 0;          ///< of a liquid, at the step's end

@@ -68,7 +68,7 @@ Sources::Sources(gpu::Device& device)
 gpu::Buffer Sources::prepare(uint64_t runs) {
     if (runs > 0) place_mesh_ = device_.kernel(spirv::place_mesh);
     if (runs * run_bytes <= triangles_.size()) return {};
-    const uint64_t most = device_.limits().maxStorageBufferRange / run_bytes;
+    const uint64_t most = device_.backend().max_buffer_bytes / run_bytes;
     if (runs > most) {
         fail(BRASA_ERROR_LIMIT, "the meshes in use have {} triangles, and {} holds {}", runs * TRIANGLE_RUN,
              device_.name(), most * TRIANGLE_RUN);

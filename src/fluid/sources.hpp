@@ -63,7 +63,7 @@ private:
 
     gpu::Device& device_;
     gpu::Buffer emitter_buffer_, force_buffer_, collider_buffer_, mesh_shape_buffer_, triangles_;
-    gpu::Kernel place_mesh_ = VK_NULL_HANDLE;
+    gpu::Kernel place_mesh_ = nullptr;
 
     std::vector<Emitter> emitters_;
     std::vector<SpecialEmitter> specials_;

@@ -3,9 +3,8 @@
 namespace brasa::fluid {
 
 SpeedMeter::SpeedMeter(gpu::Device& device, const gpu::Buffer& gas_steps)
-    : gas_steps_(gas_steps), readings_(device, gpu::persistent("speed readings"), sizeof(Ring), true) {
-    *static_cast<Ring*>(readings_.mapped()) = {};
-}
+    : gas_steps_(gas_steps),
+      readings_(device, gpu::persistent("speed readings"), sizeof(Ring), BRASA_BUFFER_READ_BACK) {}
 
 uint32_t SpeedMeter::enlist(Fluid& fluid) const {
     fluid.pace.pending |= 1U << current_;
@@ -13,13 +12,16 @@ uint32_t SpeedMeter::enlist(Fluid& fluid) const {
 }
 
 void SpeedMeter::clear(const gpu::Commands& commands) {
-    constexpr VkDeviceSize frame_bytes = sizeof(Ring::value_type);
     if ((stale_ >> current_ & 1) != 0) commands.fill(readings_, 0, frame_bytes, frame_bytes * current_);
     stale_ &= ~(1U << current_);
 }
 
 void SpeedMeter::bind(const gpu::Commands& commands) const {
     commands.bind({gpu::buffer(5, gas_steps_), gpu::buffer(6, readings_)});
+}
+
+void SpeedMeter::publish(const gpu::Commands& commands) const {
+    commands.read_back(readings_.handle(), frame_bytes * current_, frame_bytes);
 }
 
 void SpeedMeter::begin_frame(Objects& objects, uint32_t delay) {
@@ -47,6 +49,7 @@ void SpeedMeter::visit_state(gpu::StateVisitor& state) {
     current_ %= frames;
     state.value("readings", restored_);
     restored_mask_ = ~(1U << current_);
+    publish(*state.restoring());
 }
 
 }  // namespace brasa::fluid

@@ -19,6 +19,9 @@ public:
     /// For a kernel that includes speed_meter.glsl.
     void bind(const gpu::Commands& commands) const;
 
+    /// After the kernels of a step.
+    void publish(const gpu::Commands& commands) const;
+
     /// Starts a frame, and gives the gases what was measured `delay` frames before it. That frame must have finished.
     void begin_frame(Objects& objects, uint32_t delay);
 
@@ -30,6 +33,7 @@ public:
 private:
     static constexpr uint32_t frames = BRASA_MAX_FRAMES_IN_FLIGHT;
     using Ring = std::array<std::array<float, MAX_REGIONS>, frames>;
+    static constexpr uint64_t frame_bytes = sizeof(Ring::value_type);
 
     const gpu::Buffer& gas_steps_;
     gpu::Buffer readings_;

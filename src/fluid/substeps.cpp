@@ -24,7 +24,7 @@ bool overlap(const grid::Bounds& bounds, const Shape& shape) {
 /// Whether an object may touch a gas. Without a box, a game's host knows only where the gas comes from; whatever stirs
 /// it further away shows in the measured speed.
 bool may_touch(const Objects& objects, const Fluid& fluid, const Shape& shape, const Substep& step) {
-    if (shape.region != NOBODY && shape.region != fluid.region) return false;
+    if (!fluid.meets(shape)) return false;
     if (has_box(fluid.def)) {
         const vec3 half = 0.5F * glm::make_vec3(fluid.def.size) + 2 * fluid.def.voxel_size;
         const vec3 goal = glm::make_vec3(fluid.def.position);

@@ -24,7 +24,7 @@ bool is_active(const Objects& objects, const Def& def) {
 /// Whether an emitter, collider or force acts on a gas.
 template <typename Def>
 bool meets(const Objects& objects, const Fluid& fluid, const Def& def) {
-    return is_none(def.target) || objects.fluids.find(def.target) == &fluid;
+    return is_none(def.target) ? !fluid.own_space : objects.fluids.find(def.target) == &fluid;
 }
 
 /// The most that an emitter's own velocity and outward speed add up to.

@@ -3,170 +3,150 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.hpp"
 #include "gpu/receipts.hpp"
 
 namespace brasa::gpu {
 namespace {
 
-constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-constexpr VkPipelineStageFlags all_our_stages =
-    compute | VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-constexpr VkAccessFlags all_our_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
-constexpr VkAccessFlags all_our_uses =
-    all_our_writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
-
-VkBufferImageCopy whole_image(const Image& image, VkDeviceSize offset) {
+brasa_image_region whole_image(const Image& image, uint64_t offset) {
     const glm::uvec3 size = image.size();
-    return {.bufferOffset = offset,
-            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-            .imageExtent = {size.x, size.y, std::max(size.z, 1U)}};
+    return {.size = {size.x, size.y, std::max(size.z, 1U)}, .offset = offset};
 }
 
 }  // namespace
 
-Commands::Commands(Device& device, VkCommandBuffer commands, Receipts* receipts)
-    : device_(device), vk_(device.vk()), commands_(commands), receipts_(receipts) {
+Commands::Commands(Device& device, brasa_commands commands, Receipts* receipts)
+    : device_(device), backend_(device.backend()), commands_(commands), receipts_(receipts) {
+    record(backend_.begin_commands);
     device_.memory().begin_recording();
 }
 
 Commands::~Commands() {
-    // For the receipt, and for whatever else the commands left for the host.
-    if (serial_ != 0) host_barrier();
-    if (in_label_) vk_.end_label(commands_);
+    end_label();
+    if (is_open_) record(backend_.end_commands);
     device_.memory().end_recording();
 }
 
+void Commands::end_label() const {
+    if (std::exchange(in_label_, false)) record(backend_.label, nullptr);
+}
+
 void Commands::pass(const char* name) const {
-    if (in_label_) vk_.end_label(commands_);
-    const brasa_context_def& def = device_.def();
+    end_label();
+    const brasa_host_def& def = device_.def();
     if (def.on_pass != nullptr) def.on_pass(def.user, commands_, name);
-    if (vk_.begin_label == nullptr) return;
-    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
-    vk_.begin_label(commands_, &label);
+    record(backend_.label, name);
     in_label_ = true;
 }
 
 void Commands::bind(std::initializer_list<Binding> bindings) const {
-    std::array<VkWriteDescriptorSet, SLOT_COUNT> writes{};
-    std::array<VkDescriptorBufferInfo, SLOT_COUNT> buffers{};
-    std::array<VkDescriptorImageInfo, SLOT_COUNT> images{};
-    uint32_t count = 0;
-    for (const Binding& binding : bindings) {
-        VkWriteDescriptorSet& write = writes[count];
-        write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = binding.slot, .descriptorCount = 1};
-        if (binding.slot < SLOT_SAMPLED) {
-            buffers[count] = {binding.buffer, 0, VK_WHOLE_SIZE};
-            write.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-            write.pBufferInfo = &buffers[count];
-        } else {
-            const bool filtered = binding.slot < SLOT_IMAGE;
-            images[count] = {filtered ? device_.sampler(binding.sampler) : VK_NULL_HANDLE, binding.view,
-                             binding.layout};
-            write.descriptorType =
-                filtered ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-            write.pImageInfo = &images[count];
-        }
-        ++count;
-    }
-    vk_.CmdPushDescriptorSetKHR(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, device_.layout(), 0, count, writes.data());
+    for (const Binding& binding : bindings) bound_[binding.slot] = binding;
 }
 
 void Commands::dispatch(Kernel kernel, glm::uvec3 groups, Then then) const {
-    vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
-    vk_.CmdDispatch(commands_, groups.x, groups.y, groups.z);
-    finish(then);
+    run(kernel, {.groups = {groups.x, groups.y, groups.z}}, then);
 }
 
-void Commands::dispatch_indirect(Kernel kernel, const Buffer& groups, VkDeviceSize offset, Then then) const {
-    vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel);
-    vk_.CmdDispatchIndirect(commands_, groups.handle(), offset);
-    finish(then);
+void Commands::dispatch_indirect(Kernel kernel, const Buffer& groups, uint64_t offset, Then then) const {
+    run(kernel, {.counts = groups.handle(), .counts_offset = offset}, then);
 }
 
-void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
-                       VkAccessFlags used) const {
-    const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
-    vk_.CmdPipelineBarrier(commands_, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
-}
-
-void Commands::finish(Then then) const {
-    constexpr VkAccessFlags used = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
-    if (then == Then::wait) barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute, used);
-    if (then == Then::wait_for_counts) {
-        barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
-                used | VK_ACCESS_INDIRECT_COMMAND_READ_BIT);
+void Commands::run(Kernel kernel, brasa_dispatch dispatch, Then then) const {
+    const brasa_kernel_desc& desc = kernel->desc;
+    std::array<brasa_binding, SLOT_COUNT> bindings;
+    for (uint32_t i = 0; i < desc.binding_count; ++i) {
+        brasa_binding& binding = bindings[i] = desc.bindings[i];
+        const Binding& bound = bound_[binding.slot];
+        if (bound.resource == 0) {
+            fail(BRASA_ERROR_INTERNAL, "{} has nothing in slot {}", desc.name != nullptr ? desc.name : "a shader",
+                 binding.slot);
+        }
+        // Without such samplers, the kernels find the extremes themselves.
+        const bool is_lacking = bound.sampler >= Sampler::minimum && !device_.has(BRASA_BACKEND_MINMAX_SAMPLERS);
+        binding.resource = bound.resource;
+        binding.sampler = static_cast<int32_t>(is_lacking ? Sampler::linear : bound.sampler);
+        binding.layout = bound.layout;
     }
+    dispatch.struct_size = sizeof dispatch;
+    dispatch.binding_count = desc.binding_count;
+    dispatch.bindings = bindings.data();
+    dispatch.kernel = kernel->handle;
+    dispatch.arguments = arguments_.data();
+    device_.check(backend_.dispatch(backend_.user, commands_, &dispatch), "recording a dispatch");
+    if (then != Then::go_on)
+        record(backend_.barrier, then == Then::wait ? BRASA_BARRIER_KERNELS : BRASA_BARRIER_COUNTS);
 }
 
 void Commands::full_barrier() const {
-    const VkPipelineStageFlags stages = all_our_stages | device_.def().reader_stages;
-    barrier(stages, all_our_writes, stages, all_our_uses);
-    if (receipts_ == nullptr || serial_ != 0) return;
-    // Here it runs beside the uploads that usually follow, and costs no barrier of its own.
-    serial_ = receipts_->issue(commands_);
-    fill(receipts_->buffer(), static_cast<uint32_t>(serial_), sizeof(uint32_t), Receipts::offset_of(serial_));
+    record(backend_.barrier, BRASA_BARRIER_ALL);
+    // Here the receipt is written beside the uploads that usually follow, and costs no barrier of its own.
+    if (receipts_ != nullptr && serial_ == 0) serial_ = receipts_->issue(*this, commands_);
 }
 
 void Commands::wait() const {
-    host_barrier();
-    if (std::exchange(in_label_, false)) vk_.end_label(commands_);
-    check(device_.def().on_wait(device_.def().user, commands_), "waiting for the commands");
+    end_label();
+    record(backend_.end_commands);
+    is_open_ = false;
+    const brasa_result result = device_.def().on_wait(device_.def().user, commands_);
+    if (result != BRASA_OK) fail(result, "on_wait failed while waiting for the commands");
+    device_.end_frame(0);
+    record(backend_.begin_commands);
+    is_open_ = true;
 }
 
-void Commands::host_barrier() const {
-    barrier(all_our_stages, all_our_writes, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+void Commands::upload(const Buffer& target, std::span<const std::byte> data, uint64_t offset) const {
+    if (!data.empty()) record(backend_.upload, target.handle(), offset, data.size(), data.data());
 }
 
-void Commands::upload(const Buffer& target, std::span<const std::byte> data, VkDeviceSize offset) const {
-    constexpr size_t most = 65536;  // vkCmdUpdateBuffer's limit
-    for (size_t done = 0; done < data.size(); done += most) {
-        vk_.CmdUpdateBuffer(commands_, target.handle(), offset + done, std::min(most, data.size() - done), &data[done]);
-    }
+void Commands::fill(const Buffer& target, uint32_t word, uint64_t bytes, uint64_t offset) const {
+    record(backend_.fill, target.handle(), offset, bytes, word);
 }
 
-void Commands::fill(const Buffer& target, uint32_t word, VkDeviceSize bytes, VkDeviceSize offset) const {
-    vk_.CmdFillBuffer(commands_, target.handle(), offset, bytes, word);
+void Commands::copy(const Buffer& source, const Buffer& target) const {
+    copy(source.handle(), target.handle(), {.bytes = source.size()});
 }
 
-void Commands::copy(const Buffer& source, VkBuffer target) const {
-    copy(source.handle(), target, {.size = source.size()});
+void Commands::copy(brasa_resource source, brasa_resource target, const BufferCopy& range) const {
+    record(backend_.copy, source, range.source_offset, target, range.target_offset, range.bytes);
 }
 
-void Commands::copy(VkBuffer source, VkBuffer target, const VkBufferCopy& range) const {
-    vk_.CmdCopyBuffer(commands_, source, target, 1, &range);
+void Commands::read_back(brasa_resource buffer, uint64_t offset, uint64_t bytes) const {
+    record(backend_.read_back, buffer, offset, bytes);
 }
 
-void Commands::copy(const Image& source, VkBuffer target, VkDeviceSize offset) const {
-    constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    const VkBufferImageCopy whole = whole_image(source, offset);
-    change_layout(source, VK_IMAGE_LAYOUT_GENERAL, readable);
-    vk_.CmdCopyImageToBuffer(commands_, source.handle(), readable, target, 1, &whole);
-    change_layout(source, readable, VK_IMAGE_LAYOUT_GENERAL);
+void Commands::read_back(const Buffer& source, const Buffer& target) const {
+    read_back(source.handle(), target.handle(), BufferCopy{.bytes = std::min(source.size(), target.size())});
 }
 
-void Commands::copy(VkBuffer source, VkDeviceSize offset, const Image& target) const {
-    constexpr VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    const VkBufferImageCopy whole = whole_image(target, offset);
-    change_layout(target, VK_IMAGE_LAYOUT_UNDEFINED, writable);
-    vk_.CmdCopyBufferToImage(commands_, source, target.handle(), writable, 1, &whole);
-    change_layout(target, writable, VK_IMAGE_LAYOUT_GENERAL);
+void Commands::read_back(brasa_resource source, brasa_resource target, const BufferCopy& range) const {
+    copy(source, target, range);
+    read_back(target, range.target_offset, range.bytes);
+}
+
+void Commands::require_image_copies() const {
+    if (backend_.read_back_image == nullptr || backend_.upload_image == nullptr)
+        fail(BRASA_ERROR_DEVICE, "the back end has no read_back_image and upload_image, which this needs");
+}
+
+void Commands::read_back(brasa_resource image, brasa_resource target,
+                         std::span<const brasa_image_region> regions) const {
+    require_image_copies();
+    record(backend_.read_back_image, image, target, regions.data(), static_cast<uint32_t>(regions.size()));
+}
+
+void Commands::read_back(const Image& source, brasa_resource target, uint64_t offset) const {
+    read_back(source.handle(), target, std::array{whole_image(source, offset)});
+}
+
+void Commands::copy(brasa_resource staging, uint64_t offset, const Image& target) const {
+    require_image_copies();
+    const brasa_image_region whole = whole_image(target, offset);
+    record(backend_.upload_image, target.handle(), staging, &whole);
 }
 
 void Commands::adopt(const Image& image) const {
-    change_layout(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
-}
-
-void Commands::change_layout(const Image& image, VkImageLayout from, VkImageLayout to) const {
-    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                      .srcAccessMask = all_our_writes,
-                                      .dstAccessMask = all_our_uses,
-                                      .oldLayout = from,
-                                      .newLayout = to,
-                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                      .image = image.handle(),
-                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    vk_.CmdPipelineBarrier(commands_, all_our_stages, all_our_stages, 0, 0, nullptr, 0, nullptr, 1, &change);
+    record(backend_.reset_image, image.handle());
 }
 
 }  // namespace brasa::gpu

@@ -1,6 +1,7 @@
 #include "gpu/memory.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/error.hpp"
 #include "gpu/device.hpp"
@@ -8,17 +9,8 @@
 namespace brasa::gpu {
 namespace {
 
-constexpr VkMemoryPropertyFlags readable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-
 double in_mebibytes(uint64_t bytes) {
     return static_cast<double>(bytes) / (1 << 20);
-}
-
-void check_allocation(VkResult result, const brasa_memory_request& request, uint64_t held) {
-    if (result == VK_SUCCESS) return;
-    check(result, fmt::format("allocating {:.1f} MiB for the {}, beside the {:.1f} MiB in use",
-                              in_mebibytes(request.requirements.size), request.name, in_mebibytes(held))
-                      .c_str());
 }
 
 }  // namespace
@@ -27,87 +19,85 @@ void Retire::operator()(Allocation* allocation) const noexcept {
     allocation->owner->retire(allocation);
 }
 
-OwnedAllocation Memory::begin(Tag tag) {
-    return OwnedAllocation(new Allocation{.owner = this, .tag = tag, .made_at = recordings_});
+OwnedAllocation Memory::begin(brasa_resource_type type, Tag tag, const brasa_resource_desc& desc) {
+    std::unique_ptr<Allocation> allocation = store_.take(type, desc);
+    if (!allocation) allocation = std::make_unique<Allocation>(Allocation{.type = type, .desc = desc});
+    allocation->owner = this;
+    allocation->tag = tag;
+    allocation->made_at = recordings_;
+    return OwnedAllocation(allocation.release());
 }
 
-void Memory::allocate(Allocation& allocation, const VkMemoryRequirements& needs, bool host_visible) {
-    if (needs.size > left_in_budget()) {
+OwnedAllocation Memory::create(brasa_resource_type type, Tag tag, brasa_resource_desc desc) {
+    desc.struct_size = sizeof desc;
+    desc.kind = tag.kind;
+    desc.name = tag.name;
+    OwnedAllocation allocation = begin(type, tag, desc);
+    const brasa_new_resource& made = allocation->made;
+    if (made.handle == 0) {
+        allocate(*allocation, desc);
+    } else if (desc.use == BRASA_BUFFER_READ_BACK) {
+        std::memset(made.mapped, 0, desc.bytes);
+    }
+    bytes_of(tag.kind) += made.bytes;
+    report_.total += made.bytes;
+    report_.allocations += made.bytes > 0 ? 1 : 0;
+    keep_if_rehearsed(*allocation);
+    return allocation;
+}
+
+void Memory::keep_if_rehearsed(Allocation& allocation) const {
+    if (is_rehearsal_) allocation.generation = store_.generation;
+}
+
+void Memory::allocate(Allocation& allocation, brasa_resource_desc desc) {
+    const brasa_backend& backend = device_.backend();
+    const brasa_resource_type type = allocation.type;
+    const Tag tag = allocation.tag;
+    const uint64_t budget = device_.def().memory_budget != 0 ? device_.def().memory_budget : UINT64_MAX;
+    // With room for the back end's padding.
+    while (store_.bytes_held + desc.bytes + desc.bytes / 4 > budget && store_.evict()) {
+    }
+    // Claimed first, since a rehearsal may be allocating too.
+    desc.most_bytes = budget - std::min(budget, store_.bytes_held.fetch_add(desc.bytes));
+    brasa_new_resource made{.bytes = desc.bytes};
+    const auto function = type == BRASA_RESOURCE_BUFFER ? backend.create_buffer : backend.create_image;
+    const brasa_result result = made.bytes > desc.most_bytes ? BRASA_ERROR_LIMIT : function(backend.user, &desc, &made);
+    store_.bytes_held -= desc.bytes;
+    if (result == BRASA_OK) allocation.made.handle = made.handle;  // so that a failure below destroys it
+    if (made.bytes > desc.most_bytes) {
         fail(BRASA_ERROR_LIMIT,
              "the memory_budget of {:.1f} MiB has no room for {:.1f} MiB for the {}: {:.1f} MiB are in use, and {:.1f} "
              "MiB wait for frames in flight",
-             in_mebibytes(device_.def().memory_budget), in_mebibytes(needs.size), allocation.tag.name,
+             in_mebibytes(device_.def().memory_budget), in_mebibytes(made.bytes), tag.name,
              in_mebibytes(report_.total - report_.retired), in_mebibytes(report_.retired));
     }
-    const brasa_memory_request request{
-        .requirements = needs,
-        .properties = host_visible ? readable : VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT},
-        .kind = allocation.tag.kind,
-        .buffer = allocation.buffer,
-        .image = allocation.image,
-        .name = allocation.tag.name};
-    if (device_.def().on_allocate != nullptr) {
-        ask_host(allocation, request);
-    } else {
-        ask_driver(allocation, request);
+    if (result != BRASA_OK) {
+        device_.check(result, fmt::format("allocating {:.1f} MiB for the {}, beside the {:.1f} MiB in use",
+                                          in_mebibytes(made.bytes), tag.name, in_mebibytes(report_.total))
+                                  .c_str());
     }
-    allocation.bytes = needs.size;
-    bytes_of(allocation.tag.kind) += needs.size;
-    report_.total += needs.size;
-    ++report_.allocations;
+    if (made.handle == 0 || (desc.use != BRASA_BUFFER_DEVICE && made.mapped == nullptr))
+        fail(BRASA_ERROR_ARGUMENT, "the back end gave no {} for the {}, yet no error",
+             made.handle == 0 ? "handle" : "address", tag.name);
+    allocation.made = made;
+    store_.bytes_held += made.bytes;
 }
 
-void Memory::ask_host(Allocation& allocation, const brasa_memory_request& request) const {
-    const brasa_context_def& host = device_.def();
-    brasa_memory given{};
-    check_allocation(host.on_allocate(host.user, &request, &given), request, report_.total);
-    if (given.memory == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "on_allocate gave no memory, yet no error");
-    allocation.memory = given;
-    if (given.offset % request.requirements.alignment != 0) {
-        fail(BRASA_ERROR_ARGUMENT, "on_allocate gave the offset {}, which is no multiple of {}", given.offset,
-             request.requirements.alignment);
-    }
-    if (request.properties == readable && given.mapped == nullptr) {
-        fail(BRASA_ERROR_ARGUMENT, "on_allocate gave host-visible memory that is not mapped");
-    }
-}
-
-void Memory::ask_driver(Allocation& allocation, const brasa_memory_request& request) const {
-    const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                    .allocationSize = request.requirements.size,
-                                    .memoryTypeIndex = choose_type(request)};
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    check_allocation(device_.vk().AllocateMemory(device_.handle(), &info, device_.callbacks(), &memory), request,
-                     report_.total);
-    allocation.memory.memory = memory;
-    if (request.properties != readable) return;
-    check(device_.vk().MapMemory(device_.handle(), memory, 0, VK_WHOLE_SIZE, 0, &allocation.memory.mapped),
-          "mapping a buffer");
-}
-
-uint32_t Memory::choose_type(const brasa_memory_request& request) const {
-    // The host reads cached memory many times faster.
-    const VkMemoryPropertyFlags best =
-        request.properties == readable ? readable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : request.properties;
-    for (const VkMemoryPropertyFlags wanted : {best, request.properties}) {
-        for (uint32_t index = 0; index < properties_.memoryTypeCount; ++index) {
-            const VkMemoryType& type = properties_.memoryTypes[index];
-            const bool allowed = (request.requirements.memoryTypeBits >> index & 1U) != 0;
-            const bool fits = request.requirements.size <= properties_.memoryHeaps[type.heapIndex].size;
-            if (allowed && fits && (type.propertyFlags & wanted) == wanted) return index;
-        }
-    }
-    fail(BRASA_ERROR_OUT_OF_MEMORY, "{} has no memory that holds {:.1f} MiB", device_.name(),
-         in_mebibytes(request.requirements.size));
+brasa_memory_report Memory::report() const {
+    brasa_memory_report report = report_;
+    report.prepared = store_.bytes_idle;
+    report.total += report.prepared;
+    return report;
 }
 
 void Memory::retire(Allocation* allocation) noexcept {
-    bytes_of(allocation->tag.kind) -= allocation->bytes;
-    report_.retired += allocation->bytes;
+    bytes_of(allocation->tag.kind) -= allocation->made.bytes;
+    report_.retired += allocation->made.bytes;
     const bool unused = allocation->made_at == recordings_ && open_recordings_ == 0;
     if (unused || device_.def().frames_in_flight == 0) return destroy(allocation);
     allocation->retired_in = frame_;
-    allocation->next_retired = std::exchange(retired_, allocation);
+    allocation->next = std::exchange(retired_, allocation);
 }
 
 void Memory::begin_frame() {
@@ -121,8 +111,8 @@ void Memory::free_retired() {
 
 void Memory::free_retired_before(uint64_t frame) {
     Allocation** link = &retired_;
-    while (*link != nullptr && (*link)->retired_in >= frame) link = &(*link)->next_retired;
-    while (*link != nullptr) destroy(std::exchange(*link, (*link)->next_retired));
+    while (*link != nullptr && (*link)->retired_in >= frame) link = &(*link)->next;
+    while (*link != nullptr) destroy(std::exchange(*link, (*link)->next));
 }
 
 void Memory::end_recording() {
@@ -131,22 +121,11 @@ void Memory::end_recording() {
 }
 
 void Memory::destroy(Allocation* allocation) noexcept {
-    const std::unique_ptr<Allocation> gone(allocation);
-    const Functions& vk = device_.vk();
-    const brasa_context_def& host = device_.def();
-    vk.DestroyPipeline(host.device, gone->pipeline, host.allocation_callbacks);
-    vk.DestroyImageView(host.device, gone->view, host.allocation_callbacks);
-    vk.DestroyImage(host.device, gone->image, host.allocation_callbacks);
-    vk.DestroyBuffer(host.device, gone->buffer, host.allocation_callbacks);
-    if (gone->memory.memory == VK_NULL_HANDLE) return;
-    if (host.on_free != nullptr) {
-        host.on_free(host.user, &gone->memory);
-    } else {
-        vk.FreeMemory(host.device, gone->memory.memory, host.allocation_callbacks);
-    }
-    report_.retired -= gone->bytes;
-    report_.total -= gone->bytes;
-    report_.allocations -= gone->bytes > 0 ? 1 : 0;
+    std::unique_ptr<Allocation> gone(allocation);
+    report_.retired -= gone->made.bytes;
+    report_.total -= gone->made.bytes;
+    report_.allocations -= gone->made.bytes > 0 ? 1 : 0;
+    store_.give_back(std::move(gone));
 }
 
 uint64_t& Memory::bytes_of(brasa_memory_kind kind) {
@@ -160,11 +139,8 @@ uint64_t Memory::left_in_budget() const {
 }
 
 uint64_t Memory::left_in_heap() const {
-    uint64_t largest = 0;
-    for (const VkMemoryHeap& heap : std::span(properties_.memoryHeaps, properties_.memoryHeapCount)) {
-        if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) largest = std::max(largest, heap.size);
-    }
-    return largest - std::min(largest, report_.total);
+    const uint64_t all = device_.backend().memory_bytes;
+    return all == 0 ? UINT64_MAX : all - std::min(all, report_.total);
 }
 
 }  // namespace brasa::gpu

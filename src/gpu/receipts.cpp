@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <utility>
 
 namespace brasa::gpu {
 
-Receipts::Receipts(Device& device)
-    : device_(device), buffer_(device, persistent("receipts"), sizeof(uint32_t) * kept, true) {
-    std::memset(buffer_.mapped(), 0, buffer_.size());
+Receipts::Receipts(Device& device) : device_(device) {
+    if (device.has(BRASA_BACKEND_COMMAND_BUFFERS))
+        buffer_ = Buffer(device, persistent("receipts"), sizeof(uint32_t) * kept, BRASA_BUFFER_READ_BACK);
 }
 
-uint64_t Receipts::issue(VkCommandBuffer commands) {
+uint64_t Receipts::issue(const Commands& recording, brasa_commands commands) {
+    if (!buffer_) return first_pending_ = ++next_;
     if (next_ - first_pending_ == kept) ++first_pending_;
     recordings_[next_ % kept] = {commands, device_.memory().frame()};
+    const uint64_t offset = sizeof(uint32_t) * (next_ % kept);
+    recording.fill(buffer_, static_cast<uint32_t>(next_), sizeof(uint32_t), offset);
+    recording.read_back(buffer_.handle(), offset, sizeof(uint32_t));
     return next_++;
 }
 
@@ -34,17 +37,17 @@ std::optional<uint64_t> Receipts::find_loss() {
     uint64_t end = next_;
     while (end > first_pending_ && !is_over(end - 1)) --end;
     for (uint64_t serial = std::exchange(first_pending_, end); serial < end; ++serial) {
-        if (recordings_[serial % kept].commands != VK_NULL_HANDLE && !has_run(serial)) return serial;
+        if (recordings_[serial % kept].commands != nullptr && !has_run(serial)) return serial;
     }
     return std::nullopt;
 }
 
-std::optional<uint64_t> Receipts::discard(VkCommandBuffer commands) {
+std::optional<uint64_t> Receipts::discard(brasa_commands commands) {
     std::optional<uint64_t> first;
     for (uint64_t serial = first_pending_; serial < next_; ++serial) {
         Recording& recording = recordings_[serial % kept];
         if (recording.commands != commands || has_run(serial)) continue;
-        recording.commands = VK_NULL_HANDLE;
+        recording.commands = nullptr;
         if (!first) first = serial;
     }
     return first;

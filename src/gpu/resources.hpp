@@ -11,50 +11,53 @@ namespace brasa::gpu {
 class Buffer {
 public:
     Buffer() = default;
-    Buffer(Device& device, Tag tag, VkDeviceSize bytes, bool host_visible = false);
-    Buffer(Device& device, VkDeviceSize bytes, bool host_visible = false)
-        : Buffer(device, Tag{}, bytes, host_visible) {}
+    Buffer(Device& device, Tag tag, uint64_t bytes, brasa_buffer_use use = BRASA_BUFFER_DEVICE);
+    Buffer(Device& device, uint64_t bytes, brasa_buffer_use use = BRASA_BUFFER_DEVICE)
+        : Buffer(device, Tag{}, bytes, use) {}
 
     explicit operator bool() const { return allocation_ != nullptr; }
-    [[nodiscard]] VkBuffer handle() const { return allocation_->buffer; }
-    [[nodiscard]] VkDeviceSize size() const { return size_; }
-    [[nodiscard]] void* mapped() const { return allocation_->memory.mapped; }
+    [[nodiscard]] brasa_resource handle() const { return allocation_->made.handle; }
+    [[nodiscard]] uint64_t size() const { return size_; }
+    [[nodiscard]] void* mapped() const { return allocation_->made.mapped; }
+    [[nodiscard]] std::span<std::byte> bytes() const {
+        return {static_cast<std::byte*>(mapped()), static_cast<size_t>(size_)};
+    }
 
 private:
     OwnedAllocation allocation_;
-    VkDeviceSize size_ = 0;
+    uint64_t size_ = 0;
 };
 
 class Image {
 public:
     Image() = default;
     /// A depth of 0 makes a 2D image.
-    Image(Device& device, Tag tag, glm::uvec3 size, VkFormat format = VK_FORMAT_R16G16B16A16_SFLOAT);
-    Image(Device& device, glm::uvec3 size, VkFormat format = VK_FORMAT_R16G16B16A16_SFLOAT)
+    Image(Device& device, Tag tag, glm::uvec3 size, brasa_format format = BRASA_FORMAT_RGBA16F);
+    Image(Device& device, glm::uvec3 size, brasa_format format = BRASA_FORMAT_RGBA16F)
         : Image(device, Tag{}, size, format) {}
 
     explicit operator bool() const { return allocation_ != nullptr; }
-    [[nodiscard]] VkImage handle() const { return allocation_->image; }
-    [[nodiscard]] VkImageView view() const { return allocation_->view; }
+    [[nodiscard]] brasa_resource handle() const { return allocation_->made.handle; }
     [[nodiscard]] glm::uvec3 size() const { return size_; }
 
     /// Its texels' bytes with nothing between them, as a copy to a buffer has them.
-    [[nodiscard]] VkDeviceSize packed_bytes() const;
+    [[nodiscard]] uint64_t packed_bytes() const;
 
 private:
     OwnedAllocation allocation_;
     glm::uvec3 size_{};
-    VkFormat format_ = VK_FORMAT_UNDEFINED;
+    brasa_format format_ = BRASA_FORMAT_RGBA16F;
 };
 
 /// A kernel whose code is not static.
 class Pipeline {
 public:
-    Pipeline(Device& device, Spirv code);
+    Pipeline(Device& device, const brasa_kernel_desc& desc);
 
-    [[nodiscard]] Kernel kernel() const { return allocation_->pipeline; }
+    [[nodiscard]] Kernel kernel() const { return kernel_.get(); }
 
 private:
+    std::unique_ptr<CompiledKernel> kernel_;
     OwnedAllocation allocation_;
 };
 

@@ -23,7 +23,7 @@
 #define SHARED_FUNCTION
 #endif
 
-// Every kernel has the same layout of push descriptors, and declares the slots that it uses.
+// Every kernel has the same slots, and declares those that it uses.
 #define SLOT_BUFFER 0  // the first SLOT_LOCAL_BUFFERS are a dispatch's own; the rest stay bound
 #define SLOT_LOCAL_BUFFERS 8
 #define SLOT_SAMPLED 20

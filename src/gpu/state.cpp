@@ -59,15 +59,16 @@ private:
 
 class Saver final : public StateVisitor {
 public:
-    Saver(const Commands& commands, VkBuffer buffer, std::span<std::byte> mapped)
+    Saver(const Commands& commands, brasa_resource buffer, std::span<std::byte> mapped)
         : commands_(commands), buffer_(buffer), mapped_(mapped) {}
 
     void buffer(std::string_view name, const Buffer& member) override {
-        commands_.copy(member.handle(), buffer_, {.dstOffset = add(name, member.size()), .size = member.size()});
+        commands_.read_back(member.handle(), buffer_,
+                            BufferCopy{.target_offset = add(name, member.size()), .bytes = member.size()});
     }
 
     void image(std::string_view name, const Image& member) override {
-        commands_.copy(member, buffer_, add(name, member.packed_bytes()));
+        commands_.read_back(member, buffer_, add(name, member.packed_bytes()));
     }
 
 private:
@@ -90,7 +91,7 @@ private:
     }
 
     const Commands& commands_;
-    VkBuffer buffer_;
+    brasa_resource buffer_;
     std::span<std::byte> mapped_;
     uint64_t end_ = sizeof(StateHead);
 };
@@ -98,7 +99,8 @@ private:
 /// Visits twice: to check that the state fits, and after begin_restoring() to restore it.
 class Restorer final : public StateVisitor {
 public:
-    Restorer(VkBuffer buffer, std::span<const std::byte> mapped) : buffer_(buffer), mapped_(checked_extent(mapped)) {
+    Restorer(brasa_resource buffer, std::span<const std::byte> mapped)
+        : buffer_(buffer), mapped_(checked_extent(mapped)) {
         for (uint64_t offset = sizeof(StateHead); offset < mapped_.size();) {
             const auto head = read_head<SectionHead>(mapped_, offset);
             offset += sizeof head;
@@ -121,7 +123,7 @@ public:
 
     void buffer(std::string_view name, const Buffer& member) override {
         const uint64_t offset = find(name, member.size());
-        if (restores()) commands_->copy(buffer_, member.handle(), {.srcOffset = offset, .size = member.size()});
+        if (restores()) commands_->copy(buffer_, member.handle(), {.source_offset = offset, .bytes = member.size()});
     }
 
     void image(std::string_view name, const Image& member) override {
@@ -132,7 +134,7 @@ public:
     void list(std::string_view name, const Buffer& member) override {
         const uint64_t bytes = std::clamp<uint64_t>(section(full_name(name)).size(), 1, member.size());
         const uint64_t offset = find(name, bytes);
-        if (restores()) commands_->copy(buffer_, member.handle(), {.srcOffset = offset, .size = bytes});
+        if (restores()) commands_->copy(buffer_, member.handle(), {.source_offset = offset, .bytes = bytes});
     }
 
     [[nodiscard]] std::span<const std::byte> section(const std::string& name) const {
@@ -181,7 +183,7 @@ private:
         return section.offset;
     }
 
-    VkBuffer buffer_;
+    brasa_resource buffer_;
     std::span<const std::byte> mapped_;
     std::map<std::string, Section> sections_;
     const Commands* commands_ = nullptr;
@@ -212,7 +214,8 @@ uint64_t measure_state(Stateful& subject) {
     return measurer.total;
 }
 
-void save_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<std::byte> mapped) {
+void save_state(Stateful& subject, const Commands& commands, brasa_resource buffer, std::span<std::byte> mapped) {
+    commands.require_image_copies();
     const StateHead head{.signature = signature, .format = state_format, .bytes = measure_state(subject)};
     if (head.bytes > mapped.size()) {
         fail(BRASA_ERROR_ARGUMENT, "the state takes {} bytes, and the buffer has {}", head.bytes, mapped.size());
@@ -226,10 +229,12 @@ void save_state(Stateful& subject, const Commands& commands, VkBuffer buffer, st
 }
 
 std::span<const std::byte> find_section(std::span<const std::byte> mapped, const std::string& name) {
-    return Restorer(VK_NULL_HANDLE, mapped).section(name);
+    return Restorer(0, mapped).section(name);
 }
 
-void restore_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped) {
+void restore_state(Stateful& subject, const Commands& commands, brasa_resource buffer,
+                   std::span<const std::byte> mapped) {
+    commands.require_image_copies();
     Restorer restorer(buffer, mapped);
     subject.visit_state(restorer);
     restorer.begin_restoring(commands);

@@ -81,12 +81,13 @@ protected:
 };
 
 uint64_t measure_state(Stateful& subject);
-void save_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<std::byte> mapped);
+void save_state(Stateful& subject, const Commands& commands, brasa_resource buffer, std::span<std::byte> mapped);
 
 /// The contents of a state's section, such as "gas 3/age"; empty if it has none.
 std::span<const std::byte> find_section(std::span<const std::byte> mapped, const std::string& name);
 
 /// If it throws, it has changed and recorded nothing.
-void restore_state(Stateful& subject, const Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped);
+void restore_state(Stateful& subject, const Commands& commands, brasa_resource buffer,
+                   std::span<const std::byte> mapped);
 
 }  // namespace brasa::gpu

@@ -30,16 +30,15 @@ Allocator::Allocator(const Grid& grid)
       newcomers_(grid.device(), gpu::persistent("new bricks"),
                  sizeof(uvec4) + sizeof(Newcomer) * (26 * grid.shape().capacity + most_seed_requests_)),
       admitted_(grid.device(), gpu::scratch("admitted bricks"), sizeof(ivec4) * grid.shape().capacity),
-      published_(grid.device(), gpu::persistent("published census"), grid.census().size(), true),
+      published_(grid.device(), gpu::persistent("published census"), grid.census().size(), BRASA_BUFFER_READ_BACK),
       request_(grid.kernel(spirv::allocate_request)),
       rank_(grid.kernel(spirv::allocate_rank)),
       assign_(grid.kernel(spirv::allocate_assign)),
       link_(grid.kernel(spirv::link_bricks)) {
     if (grid.device().def().on_wait != nullptr) {
-        wanted_ = gpu::Buffer(grid.device(), gpu::scratch("wanted bricks"), sizeof(uvec4), true);
+        wanted_ = gpu::Buffer(grid.device(), gpu::scratch("wanted bricks"), sizeof(uvec4), BRASA_BUFFER_READ_BACK);
     }
     seeds_.reserve(most_seeds);
-    std::memset(published_.mapped(), 0, published_.size());
 }
 
 void Allocator::seed(uint32_t region, ivec3 low, ivec3 high, float visibility) {
@@ -101,7 +100,7 @@ void Allocator::allocate(const gpu::Commands& commands, uint32_t linger) {
 uint64_t Allocator::count_wanted(const gpu::Commands& commands, uint32_t linger) {
     request(commands, linger);
     commands.full_barrier();
-    commands.copy(newcomers_.handle(), wanted_.handle(), {.size = wanted_.size()});
+    commands.read_back(newcomers_, wanted_);
     commands.wait();
     // The bricks that exist and are needed, and the newcomers.
     const auto counts = *static_cast<const uvec4*>(wanted_.mapped());
@@ -117,7 +116,7 @@ void Allocator::take_counts(const Allocator& smaller) {
 }
 
 void Allocator::publish(const gpu::Commands& commands) const {
-    commands.copy(grid_.census(), published_.handle());
+    commands.read_back(grid_.census(), published_);
 }
 
 Census Allocator::census(uint32_t region) const {

@@ -4,7 +4,7 @@
 #define PASS_ARGS SolidArgs
 #define WRITES_SOLIDS
 #include "grid/cells.glsl"
-#include "grid/shapes.glsl"
+#include "grid/touches.glsl"
 #include "grid/triangles.glsl"
 
 layout(local_size_x = TRIANGLE_RUN) in;

@@ -33,8 +33,7 @@ GridShape GridShape::dense(ivec3 box, int detail, uint32_t region) {
 }
 
 GridShape GridShape::pool(const gpu::Device& device, uint64_t bricks, int detail) {
-    bricks =
-        std::min({bricks, uint64_t{most_bricks}, device.limits().maxStorageBufferRange / Grid::solid_bytes_per_brick});
+    bricks = std::min({bricks, uint64_t{most_bricks}, device.backend().max_buffer_bytes / Grid::solid_bytes_per_brick});
     const glm::u64vec2 layer = atlas_layer(bricks, detail);
     const uint64_t layers = std::min(bricks / (layer.x * layer.y), atlas_tiles_along(detail));
     return {.pooled = true,
@@ -80,7 +79,7 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     gpu::Constants constants{};
     constants[CONSTANT_BRICKS] = shape_.pooled ? 1 : 0;
     constants[CONSTANT_DETAIL] = static_cast<uint32_t>(shape_.detail);
-    constants[CONSTANT_MINMAX] = device_.has_minmax_samplers() ? 1 : 0;
+    constants[CONSTANT_MINMAX] = device_.has(BRASA_BACKEND_MINMAX_SAMPLERS) ? 1 : 0;
     constants[CONSTANT_SOLIDS] = (options & with_solids) != 0 ? 1 : 0;
     constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
     if ((options & fitted_group) != 0)
@@ -103,7 +102,7 @@ void Grid::clear(const gpu::Commands& commands) const {
 
 void Grid::bind(const gpu::Commands& commands, uint32_t step, float dt) const {
     using gpu::buffer;
-    // Kernels without solids never read that slot, but Vulkan wants something in it.
+    // Kernels without solids never read that slot, but it must hold something.
     commands.bind({buffer(SLOT_LIVE, listed()), buffer(SLOT_OWNERS, owners_), buffer(SLOT_NEIGHBOURS, neighbours_),
                    buffer(SLOT_TABLE, table_), buffer(SLOT_CELLS, cells_), buffer(SLOT_STATES, states_),
                    buffer(SLOT_SOLIDS, solids_ ? solids_ : table_)});
@@ -122,7 +121,7 @@ void Grid::take_bricks(const gpu::Commands& commands, const Grid& smaller, uint3
     commands.full_barrier();
     for (const auto member :
          {&Grid::live_, &Grid::owners_, &Grid::neighbours_, &Grid::cells_, &Grid::states_, &Grid::census_}) {
-        commands.copy(smaller.*member, (this->*member).handle());
+        commands.copy(smaller.*member, this->*member);
     }
     commands.full_barrier();
     bind(commands, step, 0);

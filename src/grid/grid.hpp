@@ -104,7 +104,7 @@ private:
     GridShape shape_;
     uint32_t table_size_;
     gpu::Buffer live_, owners_, neighbours_, table_, cells_, states_, census_, solids_, awake_;
-    gpu::Kernel lay_out_box_ = VK_NULL_HANDLE, list_awake_ = VK_NULL_HANDLE;
+    gpu::Kernel lay_out_box_ = nullptr, list_awake_ = nullptr;
     bool hides_resting_ = false;
 };
 

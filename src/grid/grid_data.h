@@ -97,8 +97,10 @@ struct Region {
     uint rest;
     float pressure_scale;  // from its last step's length to this one's
     float priority;        // multiplies its bricks' needs
+    uint also_meets;       // shapes with this region act on it too: NOBODY, or its own if it lives in its own space
+    uint spare[3];
 };
-SHARED_SIZE(Region, 112)
+SHARED_SIZE(Region, 128)
 
 struct LiveHeader {
     uvec4 groups[GROUP_POWERS];

@@ -91,7 +91,7 @@ void PressureSolver::project(const gpu::Commands& commands, const Projection& ho
     commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
                    buffer(4, conductances_), buffer(5, totals_), gpu::sampled(0, velocity),
                    gpu::storage(0, projected)});
-    if (how.cycles > 1 && kernels_.propose != VK_NULL_HANDLE) {
+    if (how.cycles > 1 && kernels_.propose != nullptr) {
         find_residual(commands, how, args);
         search(commands, how, args);
     } else {

@@ -62,12 +62,6 @@ vec3 shape_normal(Shape shape, vec3 local, float step) {
     return slope / max(length(slope), 1e-20);
 }
 
-// Whether a shape may act within a box, given that soft edges and `thinnest` widen it by up to a voxel and a half.
-bool touches(Shape shape, uint region, vec3 low, vec3 high, float voxel_size) {
-    bool near = overlap(shape.low, shape.high, low - 1.5 * voxel_size, high + 1.5 * voxel_size);
-    return near && (shape.region == NOBODY || shape.region == region);
-}
-
 // A set of list indices is a shared array of bits, so it is walked in the same order every time.
 #define CLEAR_SET(set) \
     if (gl_LocalInvocationIndex < set.length()) set[gl_LocalInvocationIndex] = 0;

@@ -2,6 +2,8 @@ find_package(TBB CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 # Debian's shaderc links and runs only in this combination.
 pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc_combined spirv glslang SPIRV-Tools)
+# It loads EGL only when that is called, so the tools start without it.
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 
 # volk comes as a header and a source file, side by side.
 find_path(BRASA_VOLK_DIR volk.c REQUIRED)
@@ -25,7 +27,6 @@ add_custom_command(
     VERBATIM)
 
 add_library(brasa_host STATIC
-    buffer.cpp
     catalogue.cpp
     checkpoint.cpp
     device.cpp
@@ -34,12 +35,14 @@ add_library(brasa_host STATIC
     inputs.cpp
     instance.cpp
     job_facts.cpp
+    opengl_device.cpp
     pass_timer.cpp
     pipeline_cache.cpp
     read_back.cpp
     runner.cpp
     shader_compiler.cpp
     step_monitor.cpp
+    vulkan_device.cpp
     ${embedded_table})
 target_include_directories(brasa_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(brasa_host PUBLIC brasa_scene brasa_volk brasa_formats PRIVATE PkgConfig::shaderc TBB::tbb)
+target_link_libraries(brasa_host PUBLIC brasa_scene brasa_volk brasa_formats PRIVATE brasa_opengl PkgConfig::epoxy PkgConfig::shaderc TBB::tbb)

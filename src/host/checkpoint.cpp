@@ -1,6 +1,5 @@
 #include "host/checkpoint.hpp"
 
-#include "brasa/brasa_state.h"
 #include "os/read_file.hpp"
 
 namespace brasa::host {
@@ -28,8 +27,8 @@ TakenState take_state(Runner& runner, int next_frame) {
     uint64_t size = 0;
     check(brasa_get_state_size(runner.context(), &size));
     auto buffer = std::make_unique<HostBuffer>(runner.device(), size);
-    runner.device().run([&](VkCommandBuffer commands) {
-        check(brasa_cmd_save_state(runner.context(), commands, buffer->handle(), buffer->bytes().data(), size));
+    runner.device().run([&](brasa_commands commands) {
+        check(brasa_cmd_save_state_to(runner.context(), commands, buffer->resource(), buffer->bytes().data(), size));
     });
     return {runner.position(), next_frame, name_of(runner.device()), std::move(buffer)};
 }
@@ -70,12 +69,12 @@ std::optional<std::string> Checkpoint::other_device(const Device& device) const 
 }
 
 void Checkpoint::restore(Runner& runner) const {
-    const HostBuffer buffer(runner.device(), file_.size_of("state"));
+    const HostBuffer buffer(runner.device(), file_.size_of("state"), BRASA_BUFFER_STAGING);
     const std::span<std::byte> bytes = buffer.bytes();
     file_.unpack("state", bytes);
     runner.jump_to(position_);
-    runner.device().run([&](VkCommandBuffer commands) {
-        if (brasa_cmd_restore_state(runner.context(), commands, buffer.handle(), bytes.data(), bytes.size()) !=
+    runner.device().run([&](brasa_commands commands) {
+        if (brasa_cmd_restore_state_from(runner.context(), commands, buffer.resource(), bytes.data(), bytes.size()) !=
             BRASA_OK) {
             os::fail_to_read(file_.path(), brasa_last_error());
         }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "host/device.hpp"
 #include "os/environment.hpp"
 
 namespace brasa::host {
@@ -20,8 +19,8 @@ void load_vulkan() {
              "no Vulkan loader was found, and so no Vulkan driver; on Debian or Ubuntu, install libvulkan1 and "
              "mesa-vulkan-drivers");
     }
-    if (volkGetInstanceVersion() < VK_API_VERSION_1_2) {
-        fail(BRASA_ERROR_DEVICE, "the Vulkan loader is older than Vulkan 1.2; update libvulkan1");
+    if (volkGetInstanceVersion() < VK_API_VERSION_1_1) {
+        fail(BRASA_ERROR_DEVICE, "the Vulkan loader is older than Vulkan 1.1; update libvulkan1");
     }
 }
 
@@ -58,7 +57,7 @@ void enable_checks_across_submits(uint32_t layer_version) {
 VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                                                VkDebugUtilsMessageTypeFlagsEXT /*types*/,
                                                const VkDebugUtilsMessengerCallbackDataEXT* data, void* handler) {
-    (*static_cast<Instance::MessageHandler*>(handler))(data->pMessage);
+    (*static_cast<MessageHandler*>(handler))(data->pMessage);
     return VK_FALSE;
 }
 
@@ -70,11 +69,21 @@ Function extension_function(VkInstance instance, const char* name) {
 
 }  // namespace
 
-Instance::MessageHandler validation_handler(bool forced, Instance::MessageHandler handler) {
-    const std::string asked = os::variable("BRASA_VALIDATE");
-    if (!forced && (asked.empty() || asked == "0")) return {};
-    if (handler) return handler;
-    return [](const std::string& message) { fmt::print(stderr, "Vulkan validation: {}\n", message); };
+void check_vulkan(VkResult result, const char* action) {
+    switch (result) {
+        case VK_SUCCESS:
+            return;
+        case VK_ERROR_OUT_OF_HOST_MEMORY:
+            fail(BRASA_ERROR_OUT_OF_MEMORY, "cannot {}: the host is out of memory", action);
+        case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+            fail(BRASA_ERROR_OUT_OF_MEMORY, "cannot {}: the device is out of memory", action);
+        case VK_ERROR_DEVICE_LOST:
+            fail(BRASA_ERROR_DEVICE, "cannot {}: the device was lost", action);
+        case VK_ERROR_LAYER_NOT_PRESENT:
+            fail(BRASA_ERROR_DEVICE, "cannot {}: a Vulkan layer does not load", action);
+        default:
+            fail(BRASA_ERROR_DEVICE, "cannot {}: Vulkan returned error {}", action, static_cast<int>(result));
+    }
 }
 
 void fail_without_driver() {
@@ -83,11 +92,12 @@ void fail_without_driver() {
          "lavapipe runs on the CPU");
 }
 
-Instance::Instance(MessageHandler on_validation_message, std::vector<const char*> extensions)
+Instance::Instance(MessageHandler on_validation_message, uint32_t version)
     : on_message_(std::move(on_validation_message)) {
     load_vulkan();
+    std::vector<const char*> extensions;
     const VkApplicationInfo application{
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "brasa", .apiVersion = VK_API_VERSION_1_2};
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "brasa", .apiVersion = version};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     // Without this, the loader hides drivers such as MoltenVK.
     if (loader_offers(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {

@@ -3,18 +3,17 @@
 
 #include <volk.h>
 
-#include <functional>
-#include <string>
-#include <vector>
+#include "host/device.hpp"
 
 namespace brasa::host {
 
+/// Throws unless `result` is VK_SUCCESS. `action` completes "cannot ...".
+void check_vulkan(VkResult result, const char* action);
+
 class Instance {
 public:
-    using MessageHandler = std::function<void(const std::string&)>;
-
     /// With a handler, the validation layer is on, and reports its warnings and errors there.
-    explicit Instance(MessageHandler on_validation_message = {}, std::vector<const char*> extensions = {});
+    explicit Instance(MessageHandler on_validation_message = {}, uint32_t version = VK_API_VERSION_1_2);
     ~Instance();
     Instance(const Instance&) = delete;
     Instance& operator=(const Instance&) = delete;
@@ -26,9 +25,6 @@ private:
     VkInstance instance_ = VK_NULL_HANDLE;
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
 };
-
-/// Empty unless `forced` or BRASA_VALIDATE asks for validation. Then it is `handler`, or one that prints to stderr.
-Instance::MessageHandler validation_handler(bool forced = false, Instance::MessageHandler handler = {});
 
 [[noreturn]] void fail_without_driver();
 

@@ -1,16 +1,9 @@
 // GPU timestamps around steps and their passes.
 #pragma once
 
-#include <volk.h>
-
-#include <string>
-#include <vector>
-
-#include "brasa/brasa_vulkan.h"
+#include "host/device.hpp"
 
 namespace brasa::host {
-
-class Device;
 
 struct PassTime {
     std::string name;
@@ -27,37 +20,27 @@ struct StepTime {
 class PassTimer {
 public:
     explicit PassTimer(Device& device);
-    ~PassTimer();
     PassTimer(const PassTimer&) = delete;
     PassTimer& operator=(const PassTimer&) = delete;
 
     /// Sets `on_pass` and `user`. The timer must outlive the context that is made from the def.
-    void attach(brasa_context_def& def);
+    void attach(brasa_host_def& def);
 
     /// On by default. Timestamps between passes take time themselves, so turn them off for a true total.
     void time_passes(bool enabled) { time_passes_ = enabled; }
 
-    void begin_step(VkCommandBuffer commands);
-    void end_step(VkCommandBuffer commands);
+    void begin_step(brasa_commands commands);
+    void end_step(brasa_commands commands);
 
     /// The steps since the last call, in order.
     std::vector<StepTime> collect();
 
 private:
-    struct Mark {
-        size_t query;      ///< counted across the pools
-        const char* pass;  ///< the pass that starts here; null at the ends of a step
-    };
-
-    void start_pool(VkCommandBuffer commands);
-    void mark(VkCommandBuffer commands, const char* pass);
-
-    Device& device_;
+    std::unique_ptr<Timestamps> timestamps_;
     bool time_passes_ = true;
     bool in_step_ = false;
-    std::vector<VkQueryPool> pools_;
-    std::vector<uint32_t> used_queries_;  ///< of each pool that has been reset since collect()
-    std::vector<std::vector<Mark>> steps_;
+    std::vector<std::vector<const char*>>
+        steps_;  ///< the passes of each; a timestamp stands before each and around all
 };
 
 }  // namespace brasa::host

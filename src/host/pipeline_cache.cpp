@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "formats/checksum.hpp"
-#include "host/device.hpp"
+#include "host/instance.hpp"
 #include "os/atomic_file.hpp"
 #include "os/read_file.hpp"
 

@@ -29,10 +29,11 @@ const HostBuffer& reserve(Device& device, std::optional<HostBuffer>& buffer, siz
     return *buffer;
 }
 
-std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_fields& fields, const HostBuffer& copy) {
-    device.run([&](VkCommandBuffer commands) {
-        const VkBufferCopy whole{0, 0, sizeof(brasa_brick) * fields.brick_count};
-        vkCmdCopyBuffer(commands, fields.bricks, copy.handle(), 1, &whole);
+std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_storage& fields, const HostBuffer& copy) {
+    device.run_own([&](const gpu::Commands& commands) {
+        commands.full_barrier();
+        commands.read_back(fields.bricks, copy.resource(),
+                           gpu::BufferCopy{.bytes = sizeof(brasa_brick) * fields.brick_count});
     });
     std::vector<OwnedBrick> owned;
     for (uint32_t slot = 0; slot < fields.brick_count; ++slot) {
@@ -46,7 +47,7 @@ std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_fields& fiel
 }
 
 /// The blocks, still empty and without the lattice's offset.
-std::vector<Block> outline_blocks(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks) {
+std::vector<Block> outline_blocks(const brasa_gas_storage& fields, std::span<const OwnedBrick> bricks) {
     const ivec3 box_min = glm::make_vec3(fields.box_min);
     const ivec3 box_end = glm::make_vec3(fields.box_end);
     if (fields.storage == BRASA_STORAGE_DENSE) return {{.first = box_min, .size = box_end - box_min}};
@@ -59,9 +60,9 @@ std::vector<Block> outline_blocks(const brasa_gas_fields& fields, std::span<cons
 }
 
 /// One copy for each block. They start at `bytes` in the buffer, and advance it.
-std::vector<VkBufferImageCopy> plan_copies(const brasa_gas_fields& fields, std::span<const OwnedBrick> bricks,
-                                           std::span<const Block> blocks, int scale, size_t& bytes) {
-    std::vector<VkBufferImageCopy> copies;
+std::vector<brasa_image_region> plan_copies(const brasa_gas_storage& fields, std::span<const OwnedBrick> bricks,
+                                            std::span<const Block> blocks, int scale, size_t& bytes) {
+    std::vector<brasa_image_region> copies;
     for (size_t i = 0; i < blocks.size(); ++i) {
         ivec3 texel(0);
         if (fields.storage == BRASA_STORAGE_BRICKS) {
@@ -71,26 +72,16 @@ std::vector<VkBufferImageCopy> plan_copies(const brasa_gas_fields& fields, std::
             texel = tile * (side * scale + 2) + 2 + (blocks[i].first - bricks[i].first) * scale;
         }
         const glm::uvec3 size(blocks[i].size * scale);
-        copies.push_back({.bufferOffset = bytes,
-                          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                          .imageOffset = {texel.x, texel.y, texel.z},
-                          .imageExtent = {size.x, size.y, size.z}});
+        const glm::uvec3 first(texel);
+        copies.push_back({{first.x, first.y, first.z}, {size.x, size.y, size.z}, bytes});
         bytes += sizeof(voxels::Texel) * voxel_count(size);
     }
     return copies;
 }
 
-void record_copies(VkCommandBuffer commands, VkImage image, VkBuffer target,
-                   std::span<const VkBufferImageCopy> copies) {
-    constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, readable);
-    vkCmdCopyImageToBuffer(commands, image, readable, target, static_cast<uint32_t>(copies.size()), copies.data());
-    change_layout(commands, image, readable, VK_IMAGE_LAYOUT_GENERAL);
-}
-
-std::vector<voxels::Texel> texels_of(const VkBufferImageCopy& copy, std::span<const std::byte> bytes) {
-    const auto* first = reinterpret_cast<const voxels::Texel*>(&bytes[copy.bufferOffset]);
-    return {first, first + voxel_count(ivec3(copy.imageExtent.width, copy.imageExtent.height, copy.imageExtent.depth))};
+std::vector<voxels::Texel> texels_of(const brasa_image_region& copy, std::span<const std::byte> bytes) {
+    const auto* first = reinterpret_cast<const voxels::Texel*>(&bytes[copy.offset]);
+    return {first, first + voxel_count(ivec3(glm::make_vec3(copy.size)))};
 }
 
 void place_cells(std::span<const std::byte> cells, ivec3 brick_first, Block& block) {
@@ -106,27 +97,13 @@ void place_cells(std::span<const std::byte> cells, ivec3 brick_first, Block& blo
 
 }  // namespace
 
-void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
-    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                      .oldLayout = from,
-                                      .newLayout = to,
-                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                      .image = image,
-                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 0, nullptr, 1, &change);
-}
-
 struct GasCopy::State {
     Device& device;
     std::optional<HostBuffer> brick_buffer, voxel_buffer;
-    brasa_gas_fields fields{};
+    brasa_gas_storage fields{};
     std::vector<OwnedBrick> bricks;  ///< whose cells come first in the buffer
     std::vector<Block> outlines;
-    std::vector<VkBufferImageCopy> velocity, scalars;
+    std::vector<brasa_image_region> velocity, scalars;
     size_t bytes = 0;
 };
 
@@ -136,8 +113,8 @@ GasCopy::~GasCopy() = default;
 
 void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
     State& own = *state_;
-    brasa_gas_fields& fields = own.fields = {.struct_size = sizeof(brasa_gas_fields)};
-    check(brasa_get_gas_fields(context, gas, &fields));
+    brasa_gas_storage& fields = own.fields = {.struct_size = sizeof(brasa_gas_storage)};
+    check(brasa_get_gas_storage(context, gas, &fields));
     own.bricks = read_bricks(own.device, fields,
                              reserve(own.device, own.brick_buffer, sizeof(brasa_brick) * fields.brick_count));
     own.bytes = cell_bytes * own.bricks.size();
@@ -146,16 +123,13 @@ void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
     own.outlines = outline_blocks(fields, own.bricks);
     own.velocity = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
     own.scalars = plan_copies(fields, own.bricks, own.outlines, fields.detail, own.bytes);
-    std::vector<VkBufferCopy> cells;
-    cells.reserve(own.bricks.size());
-    for (const OwnedBrick& brick : own.bricks) {
-        cells.push_back({cell_bytes * brick.slot, cell_bytes * cells.size(), cell_bytes});
-    }
-    VkBuffer target = reserve(own.device, own.voxel_buffer, own.bytes).handle();
-    own.device.run([&](VkCommandBuffer commands) {
-        vkCmdCopyBuffer(commands, fields.cells, target, static_cast<uint32_t>(cells.size()), cells.data());
-        record_copies(commands, fields.velocity, target, own.velocity);
-        record_copies(commands, fields.scalars, target, own.scalars);
+    const brasa_resource target = reserve(own.device, own.voxel_buffer, own.bytes).resource();
+    own.device.run_own([&](const gpu::Commands& commands) {
+        for (size_t i = 0; i < own.bricks.size(); ++i)
+            commands.copy(fields.cells, target, {cell_bytes * own.bricks[i].slot, cell_bytes * i, cell_bytes});
+        commands.read_back(target, 0, cell_bytes * own.bricks.size());
+        commands.read_back(fields.velocity, target, own.velocity);
+        commands.read_back(fields.scalars, target, own.scalars);
     });
 }
 
@@ -165,7 +139,7 @@ size_t GasCopy::bytes() const {
 
 VoxelFrame GasCopy::unpack() const {
     const State& own = *state_;
-    const brasa_gas_fields& fields = own.fields;
+    const brasa_gas_storage& fields = own.fields;
     const ivec3 offset = glm::make_vec3(fields.offset);
     VoxelFrame frame{.origin = glm::make_vec3(fields.origin),
                      .voxel_size = fields.voxel_size,

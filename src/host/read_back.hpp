@@ -3,15 +3,12 @@
 
 #include <memory>
 
-#include "brasa/brasa_vulkan.h"
+#include "brasa/brasa.h"
 #include "voxels/frame.hpp"
 
 namespace brasa::host {
 
 class Device;
-
-/// Records an image layout transition, with a full barrier.
-void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 
 /// Read-back in two steps, so that the simulation waits for fetch() but not for unpack(). It reuses its buffers.
 class GasCopy {

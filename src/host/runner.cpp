@@ -4,16 +4,16 @@
 
 namespace brasa::host {
 
-Runner::Runner(Device& device, const brasa_context_def& context, Mode mode)
+Runner::Runner(Device& device, const brasa_host_def& context, Mode mode)
     : device_(device),
       mode_(mode),
       draws_((context.flags & BRASA_CONTEXT_NO_RENDERER) == 0),
       monitor_(device),
       context_(make_context(mode == Mode::game ? context : monitor_.attached_to(context))) {}
 
-Runner::Runner(Device& device, const scene::Scene& scene) : Runner(device, scene, device.context_def()) {}
+Runner::Runner(Device& device, const scene::Scene& scene) : Runner(device, scene, device.host_def()) {}
 
-Runner::Runner(Device& device, const scene::Scene& scene, const brasa_context_def& context, Mode mode)
+Runner::Runner(Device& device, const scene::Scene& scene, const brasa_host_def& context, Mode mode)
     : Runner(device, context, mode) {
     start(scene);
 }
@@ -43,7 +43,7 @@ bool Runner::step_toward(int frame, PassTimer* timer) {
         const int next = position_.frame + 1;
         position_ = {.frame = next, .steps = player_->steps_to(scene_->frame_time(next))};
     }
-    const auto record = [&](VkCommandBuffer commands) {
+    const auto record = [&](brasa_commands commands) {
         if (timer != nullptr) timer->begin_step(commands);
         player_->record_step(commands, position_.steps.end_of(position_.steps_done + 1));
         if (timer != nullptr) timer->end_step(commands);

@@ -29,11 +29,11 @@ public:
     };
 
     /// With no scene yet. The device must outlive the runner.
-    Runner(Device& device, const brasa_context_def& context, Mode mode);
+    Runner(Device& device, const brasa_host_def& context, Mode mode);
 
     /// These also call start().
     Runner(Device& device, const scene::Scene& scene);
-    Runner(Device& device, const scene::Scene& scene, const brasa_context_def& context, Mode mode = Mode::bake);
+    Runner(Device& device, const scene::Scene& scene, const brasa_host_def& context, Mode mode = Mode::bake);
 
     /// Starts a scene at time 0, and keeps the compiled kernels. The scene must live until the next start() or stop().
     void start(const scene::Scene& scene);

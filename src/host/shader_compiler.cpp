@@ -71,7 +71,7 @@ std::string whole_shader(std::string_view text, std::span<const scene::ShaderPar
 std::vector<uint32_t> compile_emitter(std::string_view text, const std::string& label,
                                       std::span<const scene::ShaderParameter> parameters) {
     shaderc::CompileOptions options;
-    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
     options.SetSuppressWarnings();
     const shaderc::SpvCompilationResult result = shaderc::Compiler().CompileGlslToSpv(
         whole_shader(text, parameters), shaderc_compute_shader, std::string(user_file).c_str(), options);

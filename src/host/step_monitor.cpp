@@ -38,11 +38,11 @@ std::string with_names(std::string message, const scene::Scene& scene, const sce
 
 }  // namespace
 
-brasa_context_def StepMonitor::attached_to(brasa_context_def def) {
+brasa_host_def StepMonitor::attached_to(brasa_host_def def) {
     def.user = this;
-    def.on_wait = [](void* user, VkCommandBuffer /*commands*/) {
+    def.on_wait = [](void* user, brasa_commands /*commands*/) {
         static_cast<StepMonitor*>(user)->device_.flush();
-        return VK_SUCCESS;
+        return BRASA_OK;
     };
     def.on_message = [](void* user, brasa_severity severity, const char* message) {
         if (severity == BRASA_SEVERITY_WARNING) static_cast<StepMonitor*>(user)->messages_.emplace_back(message);
@@ -56,7 +56,7 @@ void StepMonitor::warn(const std::string& warning) {
 
 std::optional<std::string> StepMonitor::run_step(const scene::Scene& scene, const scene::Player& player,
                                                  brasa_context* context,
-                                                 const std::function<void(VkCommandBuffer)>& record) {
+                                                 const std::function<void(brasa_commands)>& record) {
     // A checkpoint may bring counts with it, so only their rise matters.
     const std::vector<Status> before = statuses_of(scene, player, context);
     messages_.clear();

@@ -14,12 +14,12 @@ public:
     StepMonitor& operator=(const StepMonitor&) = delete;
 
     /// The def with this monitor's callbacks. The monitor must outlive the context.
-    [[nodiscard]] brasa_context_def attached_to(brasa_context_def def);
+    [[nodiscard]] brasa_host_def attached_to(brasa_host_def def);
 
     /// Records and runs one step. Returns why its result is wrong, if it met a limit of memory or of substeps.
     [[nodiscard]] std::optional<std::string> run_step(const scene::Scene& scene, const scene::Player& player,
                                                       brasa_context* context,
-                                                      const std::function<void(VkCommandBuffer)>& record);
+                                                      const std::function<void(brasa_commands)>& record);
 
     /// The limits that leave the result right, without repeats.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }

@@ -44,7 +44,7 @@ void main() {
     vec3 flow = fetch(gathered, voxel).xyz + args.fall, pulled = vec3(0);
     float voxel_size = regions[args.region].voxel_size, diagonal = 0;
     for (uint i = 0; i < args.force_count; ++i) {
-        if (forces[i].shape.region != NOBODY && forces[i].shape.region != args.region) continue;
+        if (!meets(forces[i].shape.region, args.region)) continue;
         flow = apply_force(i, world_position(brick, vec3(voxel - brick.first) + 0.5), voxel_size, 1, flow);
     }
 

@@ -28,8 +28,7 @@ uint64_t voxels_of(const grid::Grid& grid) {
 }
 
 uint64_t most_particles(const gpu::Device& device) {
-    return std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP,
-                              device.limits().maxStorageBufferRange / sizeof(Particle));
+    return std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP, device.backend().max_buffer_bytes / sizeof(Particle));
 }
 
 /// The longest substep that the shortest ripples do not outrun (Brackbill et al. 1992).
@@ -57,7 +56,7 @@ LiquidSolver::LiquidSolver(gpu::Device& device, const grid::GridShape& shape, co
       def(initial),
       capacity_(capacity_for(grid(), initial.particle_budget)),
       counts_(device, gpu::persistent("particle counts"), sizeof(ParticleCounts)),
-      published_(device, gpu::persistent("published particle counts"), sizeof(ParticleCounts), true),
+      published_(device, gpu::persistent("published particle counts"), sizeof(ParticleCounts), BRASA_BUFFER_READ_BACK),
       sorted_(device, gpu::persistent("particles"), sizeof(Particle) * capacity_),
       moved_(device, gpu::scratch("moved particles"), sorted_.size()),
       arrivals_(device, gpu::persistent("particle arrivals"), sizeof(glm::uvec2) * voxels_of(grid())),
@@ -65,9 +64,7 @@ LiquidSolver::LiquidSolver(gpu::Device& device, const grid::GridShape& shape, co
       layers_(device, gpu::scratch("particles by layer"), sizeof(uint) * static_cast<size_t>(grid().shape().box.y)),
       gathered_(grid().make_field(gpu::persistent("particle velocity"), 1)),
       contents_(grid().make_field(gpu::persistent("particle density"), 1)),
-      free_surface_(grid().make_field(gpu::scratch("free surface"), 1)) {
-    *static_cast<ParticleCounts*>(published_.mapped()) = {};
-}
+      free_surface_(grid().make_field(gpu::scratch("free surface"), 1)) {}
 
 gpu::Kernel LiquidSolver::kernel(gpu::Spirv code, unsigned options) const {
     return grid().kernel(code, options | solids_option());
@@ -108,7 +105,7 @@ fluid::Demand LiquidSolver::demand_of(const brasa_emitter_def& emitter, float mo
             .jet_rate = emitter.once != 0 ? 0 : std::max({rates.x, rates.y, rates.z})};
 }
 
-fluid::SubstepCounts LiquidSolver::count_substeps(const fluid::Fluid& /*liquid*/, const fluid::Demand& demand, float dt,
+fluid::SubstepCounts LiquidSolver::count_substeps(const fluid::Fluid& liquid, const fluid::Demand& demand, float dt,
                                                   const brasa_world_def& world) {
     const float voxel = def.voxel_size;
     const int for_material = fluid::whole_substeps(
@@ -125,7 +122,7 @@ fluid::SubstepCounts LiquidSolver::count_substeps(const fluid::Fluid& /*liquid*/
     const auto for_speed = [&](float speed, float travel) {
         return fluid::whole_substeps(speed * dt / (travel * voxel));
     };
-    const float fall = std::sqrt(2 * glm::dot(glm::abs(glm::make_vec3(world.gravity)), glm::make_vec3(def.size)));
+    const float fall = std::sqrt(2 * glm::dot(glm::abs(liquid.gravity(world)), glm::make_vec3(def.size)));
     const int for_objects = for_speed(demand.object_speed, object_travel);
     const int least = std::max({for_objects, fluid::whole_substeps(demand.jet_rate * dt),
                                 for_speed(std::max(demand.driven_speed, demand.measured_speed), longest_travel)});
@@ -144,7 +141,7 @@ void LiquidSolver::grow(const gpu::Commands& commands, uint64_t particles) {
     gpu::Buffer sorted(grid().device(), gpu::persistent("particles"), sizeof(Particle) * particles);
     gpu::Buffer moved(grid().device(), gpu::scratch("moved particles"), sorted.size());
     commands.full_barrier();
-    if (has_stepped()) commands.copy(sorted_, sorted.handle());
+    if (has_stepped()) commands.copy(sorted_, sorted);
     commands.wait();
     sorted_ = std::move(sorted);
     moved_ = std::move(moved);
@@ -328,7 +325,7 @@ void LiquidSolver::advance(const gpu::Commands& commands, const fluid::GridStep&
                    storage(1, fields.velocity)});
     for_each_voxel(substep, spirv::shape_surface);
     commands.full_barrier();
-    commands.copy(counts_, published_.handle());
+    commands.read_back(counts_, published_);
     commands.full_barrier();
 }
 
@@ -339,6 +336,7 @@ void LiquidSolver::visit_own_state(gpu::StateVisitor& state) {
     state.image("particle density", contents_);
     if (!state.restores()) return;
     state.buffer("particle counts", published_);
+    state.restoring()->read_back(published_.handle(), 0, published_.size());
     state.restoring()->fill(arrivals_, 0);
     state.restoring()->adopt(free_surface_);
 }

@@ -3,7 +3,7 @@
 // voxel.
 #include "liquid/sorting.glsl"
 
-#include "grid/shapes.glsl"
+#include "grid/touches.glsl"
 
 layout(local_size_x = PARTICLE_GROUP) in;
 
@@ -74,8 +74,7 @@ void escape_solids(inout Particle particle) {
             Shape shape = colliders[i];
             vec3 local = to_local(shape, regions[args.region].origin + particle.place * voxel_size);
             float away = shape_distance(shape, local, 0) / voxel_size;
-            if (shape.kind == SHAPE_MESH || (shape.region != NOBODY && shape.region != args.region) || away > 0.9)
-                continue;
+            if (shape.kind == SHAPE_MESH || !meets(shape.region, args.region) || away > 0.9) continue;
             vec3 normal = shape_normal(shape, local, 0.05 * voxel_size);
             // The nearest way out of a thin solid may lead through it. The voxel's centre knows the side that it was
             // on.

@@ -14,14 +14,14 @@ vec4 background_at(vec2 place, Ray ray, float nearest, vec4 otherwise) {
         ivec2 corner = ivec2(i & 1, i >> 1), source = clamp(ivec2(floor(place)) + corner, ivec2(0), last_pixel());
         vec2 shares = mix(1 - fract(place), fract(place), bvec2(corner));
         float weight = distance_at(source, ray) < nearest ? 0 : shares.x * shares.y;
-        total += weight * texelFetch(background, source, 0);
+        total += weight * texelFetch(background, in_image(source), 0);
         weights += weight;
     }
     return total / weights;
 }
 
 vec4 behind(ivec2 pixel, Ray ray, float furthest) {
-    vec4 straight = texelFetch(background, pixel, 0);
+    vec4 straight = texelFetch(background, in_image(pixel), 0);
     vec4 haze = brasa_heat_haze(ray.origin, ray.direction, args.has_haze != 0 ? furthest : 0);
     if (haze.w == 0) return straight;
     // With nothing behind, the background is taken to be as far again as the hot air, times this.
@@ -35,8 +35,8 @@ vec4 behind(ivec2 pixel, Ray ray, float furthest) {
 void main() {
     ivec2 pixel;
     if (!find_texel(pixel)) return;
-    vec4 gas = imageLoad(target, pixel);
+    vec4 gas = imageLoad(target, in_image(pixel));
     if (gas.a == 1) return;
     Ray ray = ray_through(vec2(pixel) + 0.5);
-    imageStore(target, pixel, nearest_half(gas + (1 - gas.a) * behind(pixel, ray, distance_at(pixel, ray))));
+    imageStore(target, in_image(pixel), nearest_half(gas + (1 - gas.a) * behind(pixel, ray, distance_at(pixel, ray))));
 }

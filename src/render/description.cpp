@@ -146,10 +146,16 @@ BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world,
 void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots) {
     glm::dmat4 to_world(static_cast<double>(fluid.def.voxel_size) / fluid.def.detail);
     to_world[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
+    if (fluid.own_space) to_world = fluid.own_space->now.matrix() * to_world;
     medium_of_region_[fluid.region] = settings.medium_count;
+    // A scaled effect looks like a picture of itself, so its smoke is as thick across a voxel as before.
+    const auto scale = static_cast<float>(fluid.own_space ? fluid.own_space->now.scale : 1);
     BrasaMedium& medium = add_medium(fluid.def, to_world, slots);
+    medium.extinction /= scale;
+    medium.flame_brightness /= scale;
     medium.edge_fade = fluid.def.edge_fade;
     if (liquid != nullptr) look_like_liquid(*liquid, medium);
+    medium.absorption /= scale;
 }
 
 void Description::add(const Volume& volume, Slots slots) {

@@ -42,7 +42,7 @@ private:
 };
 
 /// The bytes of the buffer that trace.glsl calls the scene.
-constexpr VkDeviceSize scene_bytes = sizeof(BrasaScene) + sizeof(uvec4) * BRASA_GLOW_ENTRIES * (BRASA_SCENE_MEDIA + 1);
+constexpr uint64_t scene_bytes = sizeof(BrasaScene) + sizeof(uvec4) * BRASA_GLOW_ENTRIES * (BRASA_SCENE_MEDIA + 1);
 
 /// The black body's table, which never changes.
 void upload_black_body(const gpu::Commands& commands, const gpu::Buffer& scene);

@@ -42,10 +42,10 @@ float find_landing(Ray ray, float furthest, float voxel) {
 
 // What the host drew at a point; at our own pixel, if something nearer than `nearest` hides it.
 vec4 drawn_at(vec3 point, ivec2 pixel, float nearest) {
-    if (args.behind != BEHIND_IMAGE) return args.behind == BEHIND_TARGET ? imageLoad(target, pixel) : vec4(0);
+    if (args.behind != BEHIND_IMAGE) return args.behind == BEHIND_TARGET ? imageLoad(target, in_image(pixel)) : vec4(0);
     ivec2 source = pixel_showing(point);
     bool hidden = distance_at(source, ray_through(vec2(source) + 0.5)) < nearest;
-    return texelFetch(background, hidden ? pixel : source, 0);
+    return texelFetch(background, in_image(hidden ? pixel : source), 0);
 }
 
 // A ray on its way through liquids.

@@ -16,6 +16,11 @@ ivec2 last_pixel() {
     return ivec2(args.lens.width, args.lens.height) - 1;
 }
 
+// Where a pixel of the viewport lies in the host's images.
+ivec2 in_image(ivec2 pixel) {
+    return pixel + ivec2(args.corner_x, args.corner_y);
+}
+
 // The thread's texel of the image that is written. False if it lies outside the rows to draw.
 bool find_texel(out ivec2 texel) {
     texel = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, args.first_row);
@@ -32,12 +37,29 @@ Ray ray_through(vec2 place) {
     return Ray(ray.origin + eye_to_near_plane(ray) * ray.direction, ray.direction);
 }
 
-float distance_at(ivec2 pixel, Ray ray) {
-    if (args.depth == DEPTH_NONE) return FAR;
-    float held = texelFetch(scene_depth, pixel, 0).x;
-    if (args.depth == DEPTH_BUFFER) {
+// `kind` is one of the DEPTH_ values.
+float distance_of(float held, uint kind, Ray ray) {
+    if (kind == DEPTH_BUFFER) {
         held = args.depth_base + args.depth_slope * held;
         if (args.lens.orthographic == 0) held = 1 / max(held * dot(ray.direction, args.lens.forward), 1 / FAR);
     }
     return held < FAR ? max(held - eye_to_near_plane(ray), 0) : FAR;
+}
+
+float distance_at(ivec2 pixel, Ray ray) {
+    if (args.depth == DEPTH_NONE) return FAR;
+    return distance_of(texelFetch(scene_depth, in_image(pixel), 0).x, args.depth, ray);
+}
+
+// The reverse of distance_of(), for the image of the gas's depth.
+float gas_depth_of(float distance, Ray ray) {
+    float held = distance + eye_to_near_plane(ray);
+    if (args.gas_depth != DEPTH_BUFFER) return held;
+    if (args.lens.orthographic == 0) held = 1 / (held * dot(ray.direction, args.lens.forward));
+    return clamp((held - args.depth_base) / args.depth_slope, 0, 1);
+}
+
+// What that image holds where there is no gas.
+float depth_without_gas(ivec2 pixel, Ray ray) {
+    return args.depth != DEPTH_NONE ? texelFetch(scene_depth, in_image(pixel), 0).x : gas_depth_of(FAR, ray);
 }

@@ -4,7 +4,7 @@
 
 #include "grid/grid_data.h"
 
-// brasa_trace_resources, in this order.
+// brasa_lit_scene, in this order.
 #define SLOT_SCENE 16
 #define SLOT_TILE_TABLE 17
 #define SAMPLED_FIELDS 4
@@ -95,8 +95,48 @@ struct MarchArgs {
     uint has_reactive;
     float near_plane;
     uint first_row, end_row;  // of the image that is written
+    uint corner_x, corner_y;  // of the viewport, in the host's images
+    uint gas_depth;           // how that image holds depth, as `depth` says of the host's
+    uint spare;
 };
-SHARED_SIZE(MarchArgs, 112)
+SHARED_SIZE(MarchArgs, 128)
+
+struct Fog {
+    vec3 colour;
+    float density;
+    float height, falloff;
+    uint spare[2];
+};
+SHARED_SIZE(Fog, 32)
+
+// Matrices are rows. Those to a picture give x and y, and the w that divides them.
+struct Cascade {
+    vec4 to_image[4];
+    vec4 part;
+};
+
+struct ShadowMap {
+    Cascade cascades[4];
+    uint cascade_count;
+    uint lamp;
+    float away;  // 1 if depth rises away from the light, and -1 if it falls
+    uint spare;
+};
+SHARED_SIZE(ShadowMap, 336)
+
+struct Reprojection {
+    vec4 to_own[3];       // from the world to a gas's own space
+    vec4 to_previous[3];  // from there to the picture of the frame before, in shares of the viewport
+    float flows;          // 0 while it is paused
+    uint spare[3];
+};
+
+struct MotionHeader {
+    vec4 to_previous[3];  // from the world
+    float seconds;
+    uint spare[3];
+};
+SHARED_SIZE(MotionHeader, 64)
 
 struct LightVolumeArgs {
     vec3 low;

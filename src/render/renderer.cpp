@@ -1,8 +1,6 @@
 #include "render/renderer.hpp"
 
 #include "library_kernels.hpp"
-#include "render/lens.hpp"
-#include "render/target.hpp"
 
 namespace brasa::render {
 namespace {
@@ -38,12 +36,14 @@ glm::uvec3 groups_over(const MarchArgs& args) {
 
 }  // namespace
 
-Renderer::Renderer(gpu::Device& device, const world::Simulation& simulation)
-    : device_(device), simulation_(simulation) {
+Renderer::Renderer(gpu::Device& device, world::Simulation& simulation) : device_(device), simulation_(simulation) {
     if ((device.def().flags & BRASA_CONTEXT_NO_RENDERER) != 0) return;
     scene_ = gpu::Buffer(device, scene_bytes);
     medium_of_region_ = gpu::Buffer(device, sizeof(uint) * MAX_REGIONS);
-    placeholder_ = gpu::Image(device, {1, 1, 0}, VK_FORMAT_R32_SFLOAT);
+    fog_buffer_ = gpu::Buffer(device, sizeof(Fog));
+    shadow_buffer_ = gpu::Buffer(device, sizeof(ShadowMap));
+    if ((device.def().flags & BRASA_CONTEXT_GAS_DEPTH) != 0) motion_ = std::make_unique<Motion>(device, simulation);
+    placeholder_ = gpu::Image(device, {1, 1, 0}, BRASA_FORMAT_R32F);
     provide();
 }
 
@@ -60,14 +60,33 @@ void Renderer::provide_atlas(uint32_t light_side) {
         // The next frame of a sequence is often a little larger.
         spare += volume.voxels.tile_count() / 4;
     }
+    if (device_.memory().is_rehearsal()) {
+        rehearsed_tiles_ = std::max(rehearsed_tiles_, needed + spare);
+        return;
+    }
+    const uint64_t prepared = device_.store()->atlas_tiles;
     const bool serves = atlas_ && atlas_->light_side == light_side && atlas_->capacity >= needed;
-    if (serves && atlas_->capacity <= 4 * needed + 1) return;
+    if (serves && atlas_->capacity <= std::max(4 * needed + 1, prepared)) return;
     try {
-        atlas_ = TileAtlas(device_, needed + spare, light_side);
+        atlas_ = TileAtlas(device_, needed <= prepared ? prepared : needed + spare, light_side);
         atlas_is_new_ = true;
     } catch (const std::exception&) {
         if (!serves) throw;
     }
+}
+
+void Renderer::prepare_atlas() {
+    if (rehearsed_tiles_ == 0) return;
+    const TileAtlas atlas(device_, rehearsed_tiles_, static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution));
+    device_.store()->atlas_tiles = atlas.capacity;
+}
+
+void Renderer::move_all(const glm::dvec3& by) {
+    const Placement move{.position = by};
+    for (brasa_light_def& light : lights_.all()) move.place(light);
+    for (Volume& volume : volumes_.all()) move.place(volume.def);
+    if (fog_) fog_->height += static_cast<float>(by.y);
+    if (shadow_) move_shadow(*shadow_, by);
 }
 
 uint32_t Renderer::count_liquids() const {
@@ -84,29 +103,32 @@ void Renderer::provide() {
     const auto media =
         std::ranges::distance(simulation_.objects().fluids.all()) + std::ranges::distance(volumes_.all());
     const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
-    const auto march = [&](bool enlarges) {
-        return device_.kernel(spirv::march, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
-                                                       {CONSTANT_MANY, media > 1},
-                                                       {CONSTANT_LIQUIDS, count_liquids() > 0},
-                                                       {CONSTANT_ENLARGES, enlarges}}));
+    const auto march = [&](gpu::Spirv code, bool enlarges) {
+        return device_.kernel(code, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
+                                               {CONSTANT_MANY, media > 1},
+                                               {CONSTANT_LIQUIDS, count_liquids() > 0},
+                                               {CONSTANT_ENLARGES, enlarges}}));
     };
     const Kernels kernels{
         .gather_volume = device_.kernel(spirv::gather_volume),
         .spread_glow = device_.kernel(spirv::spread_glow),
         .find_fire_lights = device_.kernel(spirv::find_fire_lights),
         .light_softly = device_.kernel(spirv::light_softly),
-        .light_directly = device_.kernel(spirv::light_directly, constants({{CONSTANT_LIGHT_SIDE, light_side}})),
+        .light_directly = device_.kernel(shadow_ ? spirv::light_with_shadow_map : spirv::light_directly,
+                                         constants({{CONSTANT_LIGHT_SIDE, light_side}})),
         .blur_light = device_.kernel(spirv::blur_light, constants({{CONSTANT_LIGHT_SIDE, light_side}})),
-        .march = march(false),
-        .enlarge = march(true),
+        .march = march(spirv::march, false),
+        .enlarge = march(spirv::march, true),
+        .march_with_depth = finds_depth() ? march(spirv::march_with_depth, false) : nullptr,
+        .enlarge_with_depth = finds_depth() ? march(spirv::march_with_depth, true) : nullptr,
         .add_background = device_.kernel(spirv::add_background),
         .fill_light_volume = device_.kernel(spirv::fill_light_volume)};
     provide_atlas(light_side);
     kernels_ = kernels;
 }
 
-void Renderer::describe(Description& description, const brasa_camera_def& camera) const {
-    description.begin(def_, simulation_.objects().world, make_lens(camera, 1, 1, 0));
+void Renderer::describe(Description& description, const Lens& lens) const {
+    description.begin(def_, simulation_.objects().world, lens);
     atlas_->describe(description.settings);
     for (const brasa_light_def& light : lights_.all()) description.add(light);
     Slots slots{};
@@ -139,8 +161,21 @@ void Renderer::upload(const gpu::Commands& commands) {
         upload_black_body(commands, scene_);
     }
     atlas_->clear(commands);
+    if (shadow_) upload_shadow_map(commands);
     lit_scene_.upload(commands, scene_, medium_of_region_);
     for (Volume& volume : volumes_.all()) volume.voxels.upload(commands);
+}
+
+void Renderer::upload_shadow_map(const gpu::Commands& commands) {
+    // Lamps are numbered as describe() adds them. A light that is off, or gone, is none of them.
+    shadow_->map.lamp = NOBODY;
+    uint32_t lamp = 0;
+    for (const brasa_light_def& light : lights_.all()) {
+        if (light.enabled == 0 || light.type == BRASA_LIGHT_AMBIENT) continue;
+        if (&light == lights_.find(shadow_->light)) shadow_->map.lamp = lamp;
+        ++lamp;
+    }
+    commands.upload_items(shadow_buffer_, std::span(&shadow_->map, 1));
 }
 
 void Renderer::bind_traced(const gpu::Commands& commands) const {
@@ -176,8 +211,7 @@ void Renderer::gather(const gpu::Commands& commands) const {
 }
 
 void Renderer::light_tiles(const gpu::Commands& commands) const {
-    constexpr VkDeviceSize by_tile = offsetof(TileListHeader, groups),
-                           by_block = offsetof(TileListHeader, light_groups);
+    constexpr uint64_t by_tile = offsetof(TileListHeader, groups), by_block = offsetof(TileListHeader, light_groups);
     commands.pass("glow");
     commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->shadow)});
     commands.dispatch_indirect(kernels_.spread_glow, atlas_->list, by_tile);
@@ -192,6 +226,9 @@ void Renderer::light_tiles(const gpu::Commands& commands) const {
     commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->raw_light)});
     commands.dispatch_indirect(kernels_.light_softly, atlas_->list, by_tile);
     commands.pass("shadows");
+    if (shadow_)
+        commands.bind(
+            {buffer(2, shadow_buffer_), {SLOT_SAMPLED, shadow_->image, gpu::Sampler::nearest, shadow_->layout}});
     commands.dispatch_indirect(kernels_.light_directly, atlas_->list, by_block);
 
     commands.pass("blur_light");
@@ -200,9 +237,13 @@ void Renderer::light_tiles(const gpu::Commands& commands) const {
     commands.dispatch_indirect(kernels_.blur_light, atlas_->list, by_block);
 }
 
-void Renderer::light(const gpu::Commands& commands, const brasa_camera_def& camera) {
+void Renderer::light(const gpu::Commands& commands, const Lens& lens, bool any_eye) {
     require();
-    describe(scene_now_, camera);
+    describe(scene_now_, lens);
+    // A host that never begins a frame stays in frame 0, and its eye must still be followed.
+    const uint64_t frame = device_.memory().frame();
+    if (std::exchange(lit_in_frame_, frame) == frame && frame != 0 && any_eye)
+        scene_now_.settings.eye = lit_scene_.settings.eye;
     if (lit_ && lit_revision_ == simulation_.revision() && scene_now_.is_same_as(lit_scene_)) return;
     lit_scene_ = scene_now_;
     lit_revision_ = simulation_.revision();
@@ -221,25 +262,33 @@ void Renderer::light(const gpu::Commands& commands, const brasa_camera_def& came
     commands.full_barrier();
 }
 
-void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camera, const brasa_render_target& target) {
+void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa_draw_target& target) {
     require();
-    MarchArgs args = describe_target(device_, camera, target);
+    MarchArgs args = view.args;
     args.has_haze = static_cast<uint>(def_.haze);
-    light(commands, camera);
+    light(commands, args.lens, view.shares_light);
+    if (target.motion != 0) simulation_.update_maps(commands);
 
     commands.pass("march");
     commands.full_barrier();
+    const bool with_depth = fog_ || target.gas_depth != 0;
+    if (with_depth) {
+        commands.upload_items(fog_buffer_, std::array{fog_.value_or(Fog{})});
+        commands.full_barrier();
+        commands.bind(
+            {buffer(0, fog_buffer_), storage(2, target.gas_depth != 0 ? target.gas_depth : placeholder_.handle())});
+    }
+    const gpu::Kernel march = with_depth ? kernels_.march_with_depth : kernels_.march;
+    const gpu::Kernel enlarge = with_depth ? kernels_.enlarge_with_depth : kernels_.enlarge;
     bind_traced(commands);
-    const auto optional = [&](uint32_t index, VkImageView view) {
-        return sampled(index, view != VK_NULL_HANDLE ? view : placeholder_.view(), gpu::Sampler::nearest);
+    const auto optional = [&](uint32_t index, brasa_resource image) {
+        return sampled(index, image != 0 ? image : placeholder_.handle(), gpu::Sampler::nearest);
     };
     gpu::Binding depth = optional(0, target.depth);
-    if (args.depth != DEPTH_NONE && target.depth_layout != VK_IMAGE_LAYOUT_UNDEFINED)
-        depth.layout = target.depth_layout;
-    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : VK_NULL_HANDLE),
-                   optional(2, VK_NULL_HANDLE),
-                   storage(1, args.has_reactive != 0 ? target.reactive : placeholder_.view())});
-    const bool halves = target.half_colour != VK_NULL_HANDLE;
+    if (args.depth != DEPTH_NONE) depth.layout = target.depth_layout;
+    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : 0), optional(2, 0),
+                   storage(1, args.has_reactive != 0 ? target.reactive : placeholder_.handle())});
+    const bool halves = target.half_colour != 0;
     if (halves) {
         MarchArgs half = args;
         half.pixel_size = 2;
@@ -250,49 +299,48 @@ void Renderer::draw(const gpu::Commands& commands, const brasa_camera_def& camer
         half.end_row = std::min(args.end_row, target.height - 1) / 2 + 1;
         commands.bind({storage(0, target.half_colour)});
         commands.push(half);
-        commands.dispatch(kernels_.march, groups_over(half));
+        commands.dispatch(march, groups_over(half));
         commands.pass("enlarge");
     }
     commands.bind({optional(2, target.half_colour), storage(0, target.colour)});
     commands.push(args);
-    commands.dispatch(halves ? kernels_.enlarge : kernels_.march, groups_over(args));
+    commands.dispatch(halves ? enlarge : march, groups_over(args));
     if (args.behind == BEHIND_IMAGE) {
         commands.pass("background");
         commands.dispatch(kernels_.add_background, groups_over(args));
     }
+    if (target.motion != 0) motion_->draw(commands, view, target, groups_over(args));
     commands.full_barrier();
 }
 
-void Renderer::fill_light_volume(const gpu::Commands& commands, const brasa_light_volume& volume) const {
+void Renderer::fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const {
     require();
-    const LightVolumeArgs args{.low = glm::make_vec3(volume.low), .high = glm::make_vec3(volume.high)};
-    const glm::uvec3 size = glm::make_vec3(volume.size);
-    const uint32_t longest = device_.limits().maxImageDimension3D;
-    if (volume.image == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the light volume's image view is null");
+    const LightVolumeArgs args{.low = glm::make_vec3(grid.low), .high = glm::make_vec3(grid.high)};
+    const glm::uvec3 size = glm::make_vec3(grid.size);
+    const uint32_t longest = device_.backend().max_image_3d;
+    if (grid.image == 0) fail(BRASA_ERROR_ARGUMENT, "the light volume's image view is null");
     if (std::min({size.x, size.y, size.z}) == 0 || std::max({size.x, size.y, size.z}) > longest)
         fail(BRASA_ERROR_ARGUMENT, "each side of a light volume needs 1 to {} texels", longest);
     if (!std::isfinite(glm::distance(args.low, args.high)))
         fail(BRASA_ERROR_ARGUMENT, "the light volume's corners must be finite");
-    if (atlas_is_new_)
-        fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or brasa_cmd_render() before it");
+    if (atlas_is_new_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or a draw before it");
     commands.pass("light_volume");
     commands.full_barrier();
     bind_traced(commands);
-    commands.bind({storage(0, volume.image)});
+    commands.bind({storage(0, grid.image)});
     commands.push(args);
     commands.dispatch(kernels_.fill_light_volume, (size + 3U) / 4U);
     commands.full_barrier();
 }
 
-brasa_trace_resources Renderer::trace_resources() const {
+brasa_lit_scene Renderer::lit_scene() const {
     require();
-    return {.scene = scene_.handle(),
+    return {.liquid_count = count_liquids(),
+            .scene = scene_.handle(),
             .tiles = atlas_->table.handle(),
-            .fields = atlas_->fields.view(),
-            .light = atlas_->light.view(),
-            .shadow = atlas_->shadow.view(),
-            .sampler = device_.sampler(gpu::Sampler::linear),
-            .liquid_count = count_liquids()};
+            .fields = atlas_->fields.handle(),
+            .light = atlas_->light.handle(),
+            .shadow = atlas_->shadow.handle()};
 }
 
 }  // namespace brasa::render

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "render/description.hpp"
+#include "render/motion.hpp"
+#include "render/surroundings.hpp"
 #include "render/tile_atlas.hpp"
 #include "world/simulation.hpp"
 
@@ -9,11 +11,19 @@ namespace brasa::render {
 
 class Renderer {
 public:
-    Renderer(gpu::Device& device, const world::Simulation& simulation);
+    Renderer(gpu::Device& device, world::Simulation& simulation);
 
     SlotMap<brasa_light, brasa_light_def>& lights() { return lights_; }
     SlotMap<brasa_volume, Volume>& volumes() { return volumes_; }
     brasa_renderer_def& def() { return def_; }
+    std::optional<Fog>& fog() { return fog_; }
+    std::optional<HostShadow>& shadow() { return shadow_; }
+
+    /// Moves the lights, the volumes, the fog and the shadow.
+    void move_all(const glm::dvec3& by);
+
+    /// At the end of a rehearsal: makes the largest atlas that it would have needed.
+    void prepare_atlas();
 
     /// Throws if the context was made without one.
     void require() const;
@@ -27,38 +37,50 @@ public:
     /// After commands were discarded: the next light() sends everything again.
     void forget_uploads();
 
-    void light(const gpu::Commands& commands, const brasa_camera_def& camera);
-    void draw(const gpu::Commands& commands, const brasa_camera_def& camera, const brasa_render_target& target);
-    void fill_light_volume(const gpu::Commands& commands, const brasa_light_volume& volume) const;
-    [[nodiscard]] brasa_trace_resources trace_resources() const;
+    /// For an eye at that lens.
+    void light(const gpu::Commands& commands, const Lens& lens) { light(commands, lens, false); }
+    void draw(const gpu::Commands& commands, const View& view, const brasa_draw_target& target);
+    void fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const;
+    [[nodiscard]] brasa_lit_scene lit_scene() const;
 
 private:
     [[nodiscard]] uint32_t count_liquids() const;
+    [[nodiscard]] bool finds_depth() const { return fog_ || motion_; }
     void provide_atlas(uint32_t light_side);
-    void describe(Description& description, const brasa_camera_def& camera) const;
+    void upload_shadow_map(const gpu::Commands& commands);
+    void describe(Description& description, const Lens& lens) const;
+
+    /// With `any_eye`, light that this frame has already serves, whichever eye it was for.
+    void light(const gpu::Commands& commands, const Lens& lens, bool any_eye);
     void upload(const gpu::Commands& commands);
     void bind_traced(const gpu::Commands& commands) const;
     void gather(const gpu::Commands& commands) const;
     void light_tiles(const gpu::Commands& commands) const;
 
     gpu::Device& device_;
-    const world::Simulation& simulation_;
+    world::Simulation& simulation_;
     brasa_renderer_def def_ = brasa_default_renderer_def();
     SlotMap<brasa_light, brasa_light_def> lights_{"light", BRASA_MAX_LIGHTS};
     SlotMap<brasa_volume, Volume> volumes_{"volume", BRASA_MAX_VOLUMES};
 
-    gpu::Buffer scene_, medium_of_region_;
+    std::optional<Fog> fog_;
+    std::optional<HostShadow> shadow_;
+    std::unique_ptr<Motion> motion_;  ///< with BRASA_CONTEXT_GAS_DEPTH
+    uint64_t rehearsed_tiles_ = 0;
+
+    gpu::Buffer scene_, medium_of_region_, fog_buffer_, shadow_buffer_;
     gpu::Image placeholder_;  ///< for the slots of images that a target lacks
     std::optional<TileAtlas> atlas_;
     struct Kernels {
         gpu::Kernel gather_volume, spread_glow, find_fire_lights, light_softly, light_directly, blur_light;
-        gpu::Kernel march, enlarge, add_background, fill_light_volume;
+        gpu::Kernel march, enlarge, march_with_depth, enlarge_with_depth, add_background, fill_light_volume;
     } kernels_{};
 
     /// What the atlas was last lit for, and room to describe the scene anew.
     Description lit_scene_, scene_now_;
     uint32_t lit_revision_ = 0;
-    bool lit_ = false;  ///< the atlas holds the light of `lit_scene_`
+    uint64_t lit_in_frame_ = 0;  ///< the latest in which it was lit, or found to be right for a view
+    bool lit_ = false;           ///< the atlas holds the light of `lit_scene_`
     bool atlas_is_new_ = true;
 };
 

@@ -151,8 +151,8 @@ Voxels::Voxels(gpu::Device& device, const brasa_voxels& voxels) {
     for (const auto& tile : indices) {
         if (tile_count_ % batch_tiles == 0) {
             const uint32_t tiles = std::min(batch_tiles, static_cast<uint32_t>(indices.size()) - tile_count_);
-            const VkDeviceSize bytes = sizeof(VolumeTile) * tiles;
-            batches_.push_back({{device, bytes, true}, {device, bytes}, tiles});
+            const uint64_t bytes = sizeof(VolumeTile) * tiles;
+            batches_.push_back({{device, bytes, BRASA_BUFFER_STAGING}, {device, bytes}, tiles});
         }
         pack_tile(voxels, indices, tile.first, *packed);
         static_cast<VolumeTile*>(batches_.back().staged.mapped())[tile_count_++ % batch_tiles] = *packed;
@@ -161,7 +161,7 @@ Voxels::Voxels(gpu::Device& device, const brasa_voxels& voxels) {
 
 void Voxels::upload(const gpu::Commands& commands) {
     if (std::exchange(uploaded_, true)) return;
-    for (const Batch& batch : batches_) commands.copy(batch.staged, batch.on_device.handle());
+    for (const Batch& batch : batches_) commands.copy(batch.staged, batch.on_device);
 }
 
 }  // namespace brasa::render

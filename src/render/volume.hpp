@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "brasa/brasa_render.h"
+#include "brasa/brasa_draw.h"
 #include "gpu/commands.hpp"
 
 namespace brasa::render {

@@ -1,9 +1,9 @@
 // The calls of brasa_scene.h.
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
+#include <list>
 
-#include "api/structs.hpp"
+#include "base/structs.hpp"
 #include "scene/host_loader.hpp"
 #include "scene/names.hpp"
 #include "scene/player.hpp"
@@ -11,10 +11,10 @@
 
 namespace scene = brasa::scene;
 using brasa::check;
+using brasa::export_struct;
 using brasa::fail;
-using brasa::api::export_struct;
-using brasa::api::import_struct;
-using brasa::api::required;
+using brasa::import_struct;
+using brasa::required;
 
 struct brasa_scene {
     std::shared_ptr<const scene::Scene> file;
@@ -22,39 +22,41 @@ struct brasa_scene {
 
 struct brasa_scene_instance {
     brasa_scene_instance(const brasa_scene& source, brasa_context* home, const scene::PlayerOptions& options)
-        : file(source.file), context(home), player(*file, home, options) {}
+        : file(source.file),
+          context(home),
+          player_(*file, home, options),
+          moved_(glm::make_vec3(space_of(home).moved)) {}
+
+    static brasa_space_matrices space_of(brasa_context* context) {
+        brasa_space_matrices space{.struct_size = sizeof space};
+        check(brasa_get_space_matrices(context, &space));
+        return space;
+    }
+
+    /// It first catches up with any move of the context's origin.
+    scene::Player& player() const {
+        const glm::dvec3 moved = glm::make_vec3(space_of(context).moved);
+        if (moved != moved_) player_.follow_origin(std::exchange(moved_, moved) - moved);
+        return player_;
+    }
 
     std::shared_ptr<const scene::Scene> file;
     brasa_context* context;
-    scene::Player player;
     bool paused = false;
+
+private:
+    mutable scene::Player player_;
+    mutable glm::dvec3 moved_;
 };
 
 namespace {
 
-// Fixed, so that reporting a lack of memory needs none.
-thread_local std::array<char, 1024> last_error{};
+// libbrasa's own message is not among its exports.
+thread_local brasa::Message last_error{};
 
-brasa_result report(brasa_result code, const char* message) {
-    static_cast<void>(std::snprintf(last_error.data(), last_error.size(), "%s", message));
-    return code;
-}
-
-/// libbrasa's own guard and message are not among its exports.
 template <typename Body>
 brasa_result guarded(const Body& body) noexcept {
-    try {
-        body();
-        return BRASA_OK;
-    } catch (const brasa::Error& error) {
-        return report(error.code(), error.what());
-    } catch (const std::bad_alloc&) {
-        return report(BRASA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
-    } catch (const std::exception& error) {
-        return report(BRASA_ERROR_INTERNAL, error.what());
-    } catch (...) {
-        return report(BRASA_ERROR_INTERNAL, "a callback threw an exception");
-    }
+    return brasa::guarded(last_error, body);
 }
 
 scene::SceneSource source_of(const brasa_scene_def& def) {
@@ -117,16 +119,28 @@ scene::Transform moved(scene::Transform placement, const float* position, const 
     return placement;
 }
 
-scene::PlayerOptions options_of(const brasa_scene_instance_def& def) {
-    constexpr uint32_t known =
-        BRASA_SCENE_SET_WORLD | BRASA_SCENE_SET_RENDERER | BRASA_SCENE_ADD_LIGHTS | BRASA_SCENE_NO_RENDERER;
+brasa::Placement placement_of(const double* transform, brasa_context* context, bool in_own_space) {
+    const auto place =
+        brasa::Placement::from_host(transform, glm::make_mat4(brasa_scene_instance::space_of(context).to_world));
+    if (!in_own_space && std::abs(place.scale - 1) > 1e-3)
+        fail(BRASA_ERROR_ARGUMENT, "the transform scales by {:.3g}, which needs BRASA_SCENE_OWN_SPACE", place.scale);
+    return place;
+}
+
+scene::PlayerOptions options_of(const brasa_scene_instance_def& def, brasa_context* context) {
+    constexpr uint32_t known = 2 * BRASA_SCENE_OWN_SPACE - 1;
     if ((def.flags & ~known) != 0) fail(BRASA_ERROR_ARGUMENT, "flags has the unknown bits {:#x}", def.flags & ~known);
+    const bool in_own_space = (def.flags & BRASA_SCENE_OWN_SPACE) != 0;
+    const scene::Transform given = moved({}, def.position, def.rotation);
+    const brasa::Placement place = def.transform != nullptr ? placement_of(def.transform, context, in_own_space)
+                                                            : brasa::Placement{given.position, given.rotation};
     return {.draws = (def.flags & BRASA_SCENE_NO_RENDERER) == 0,
             .sets_world = (def.flags & BRASA_SCENE_SET_WORLD) != 0,
             .sets_renderer = (def.flags & BRASA_SCENE_SET_RENDERER) != 0,
             .adds_lights = (def.flags & BRASA_SCENE_ADD_LIGHTS) != 0,
             .confined = true,
-            .placement = moved({}, def.position, def.rotation)};
+            .placement = in_own_space ? std::nullopt : std::optional(scene::Transform{place.position, place.rotation}),
+            .own_space = in_own_space ? std::optional(place) : std::nullopt};
 }
 
 void check_seconds(double seconds, const char* what) {
@@ -203,10 +217,41 @@ brasa_result brasa_scene_create_instance(const brasa_scene* scene, brasa_context
         if (context == nullptr) fail(BRASA_ERROR_ARGUMENT, "the context is null");
         brasa_scene_instance_def ours{};
         if (def != nullptr) ours = import_struct(def, "the def", SIZE_THROUGH(brasa_scene_instance_def, rotation));
-        auto made = std::make_unique<brasa_scene_instance>(required(scene, "the scene"), context, options_of(ours));
-        made->player.update_volumes();
+        auto made =
+            std::make_unique<brasa_scene_instance>(required(scene, "the scene"), context, options_of(ours, context));
+        made->player().update_volumes();
         result = made.release();
     });
+}
+
+brasa_result brasa_scene_prepare(brasa_context* context, const brasa_scene_copies* list, uint32_t count,
+                                 brasa_rehearse_callback set_up, void* user) {
+    const auto rehearse = [&](brasa_context* rehearsal) {
+        const std::span all(&required(list, "the list"), count);
+        if (set_up != nullptr) check(set_up(user, rehearsal));
+        std::list<brasa_scene_instance> made;
+        const auto add = [&](const brasa_scene_copies& copies) {
+            const auto options = options_of({.flags = copies.flags}, rehearsal);
+            made.emplace_back(required(copies.scene, "a scene of the list"), rehearsal, options)
+                .player()
+                .update_volumes();
+        };
+        // An effect's kernels depend on what else exists, so each is tried alone too.
+        for (const brasa_scene_copies& copies : all) {
+            add(copies);
+            made.clear();
+        }
+        for (const brasa_scene_copies& copies : all) {
+            for (uint32_t i = 0; i < copies.count; ++i) add(copies);
+        }
+    };
+    brasa_result inner = BRASA_OK;
+    auto body = [&](brasa_context* rehearsal) { return inner = guarded([&] { rehearse(rehearsal); }); };
+    const brasa_result outer = brasa_prepare(
+        context,
+        [](void* function, brasa_context* rehearsal) { return (*static_cast<decltype(body)*>(function))(rehearsal); },
+        &body);
+    return inner != BRASA_OK ? inner : guarded([&] { check(outer); });
 }
 
 void brasa_scene_destroy_instance(brasa_scene_instance* instance) {
@@ -215,29 +260,41 @@ void brasa_scene_destroy_instance(brasa_scene_instance* instance) {
 
 brasa_result brasa_scene_place(brasa_scene_instance* instance, const float* position, const float* rotation) {
     return guarded([&] {
-        scene::Player& player = required(instance, "the instance").player;
-        player.move_to(player.time(), moved(player.placement(), position, rotation));
+        scene::Player& player = required(instance, "the instance").player();
+        if (!player.own_space()) return player.move_to(player.time(), moved(player.placement(), position, rotation));
+        const brasa::Placement& now = *player.own_space();
+        const scene::Transform next = moved({now.position, now.rotation}, position, rotation);
+        player.move_own_space({next.position, next.rotation, now.scale});
+    });
+}
+
+brasa_result brasa_scene_set_transform(brasa_scene_instance* instance, const double* transform) {
+    return guarded([&] {
+        scene::Player& player = required(instance, "the instance").player();
+        const brasa::Placement place = placement_of(transform, instance->context, player.own_space().has_value());
+        if (player.own_space()) return player.move_own_space(place);
+        player.move_to(player.time(), {place.position, place.rotation});
     });
 }
 
 brasa_result brasa_scene_teleport(brasa_scene_instance* instance, const float* position, const float* rotation) {
     const brasa_result placed = brasa_scene_place(instance, position, rotation);
-    return placed != BRASA_OK ? placed : guarded([&] { instance->player.teleport(); });
+    return placed != BRASA_OK ? placed : guarded([&] { instance->player().teleport(); });
 }
 
 brasa_result brasa_scene_update(brasa_scene_instance* instance, double interval) {
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");
         check_seconds(interval, "the interval");
-        if (!self.paused) go_to(self.player, self.player.time() + interval);
+        if (!self.paused) go_to(self.player(), self.player().time() + interval);
     });
 }
 
 brasa_result brasa_scene_pause(brasa_scene_instance* instance, int32_t paused) {
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");
-        for (const size_t node : self.player.gases())
-            check(brasa_pause_gas(self.context, self.player.gas(node), paused));
+        for (const size_t node : self.player().gases())
+            check(brasa_pause_gas(self.context, self.player().gas(node), paused));
         self.paused = paused != 0;
     });
 }
@@ -245,17 +302,18 @@ brasa_result brasa_scene_pause(brasa_scene_instance* instance, int32_t paused) {
 brasa_result brasa_scene_reset(brasa_scene_instance* instance) {
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");
-        go_to(self.player, 0);
-        for (const size_t node : self.player.gases()) check(brasa_reset_gas(self.context, self.player.gas(node)));
+        go_to(self.player(), 0);
+        for (const size_t node : self.player().gases()) check(brasa_reset_gas(self.context, self.player().gas(node)));
     });
 }
 
-brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, VkCommandBuffer commands, double seconds) {
+brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, brasa_commands commands, double seconds) {
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");
-        if (commands == VK_NULL_HANDLE) fail(BRASA_ERROR_ARGUMENT, "the command buffer is null");
         check_seconds(seconds, "the warm-up");
-        scene::Player& player = self.player;
+        scene::Player& player = self.player();
+        // A warm-up of no time only checks `commands`, before anything has moved.
+        for (const size_t node : player.gases()) check(brasa_cmd_warm_up(self.context, commands, player.gas(node), 0));
         const scene::Steps steps = player.steps_to(player.time() + seconds);
         for (int64_t step = 1; step <= steps.count; ++step) {
             const auto interval = static_cast<float>(steps.end_of(step) - player.time());
@@ -272,7 +330,7 @@ brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* 
     return guarded([&] {
         const brasa_scene_instance& self = required(instance, "the instance");
         const size_t index = index_of(*self.file, name);
-        const scene::NodeObjects& own = self.player.objects(index);
+        const scene::NodeObjects& own = self.player().objects(index);
         const scene::NodeObjects::Source first = own.sources.empty() ? scene::NodeObjects::Source{} : own.sources[0];
         brasa_scene_node found{.gas = own.gas,
                                .emitter = first.emitter,
@@ -280,7 +338,7 @@ brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* 
                                .force = first.force,
                                .light = own.light,
                                .volume = own.volume};
-        scene::store_vector(self.player.state(index).transform.position, found.position);
+        scene::store_vector(self.player().state(index).transform.position, found.position);
         export_struct(found, node, "the node", SIZE_THROUGH(brasa_scene_node, position));
     });
 }
@@ -290,6 +348,6 @@ brasa_result brasa_scene_get_placed_def(const brasa_scene_instance* instance, co
     return guarded([&] {
         const brasa_scene_instance& self = required(instance, "the instance");
         const size_t index = index_of(*self.file, node);
-        export_def(self.file->nodes[index], self.player.linked_record(index), kind, def);
+        export_def(self.file->nodes[index], self.player().linked_record(index), kind, def);
     });
 }

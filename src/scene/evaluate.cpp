@@ -119,14 +119,6 @@ struct Placer {
 }  // namespace
 
 // glm::eulerAngles() loses the rotation when Y is a quarter turn, which users type often.
-glm::dvec3 to_angles(const glm::dquat& rotation) {
-    const glm::dmat3 axes = glm::mat3_cast(rotation);
-    const double level = std::hypot(axes[0].x, axes[0].y);
-    const double about_y = std::atan2(-axes[0].z, level);
-    if (level < 1e-8) return glm::degrees(glm::dvec3(std::atan2(-axes[2].y, axes[1].y), about_y, 0));
-    return glm::degrees(glm::dvec3(std::atan2(axes[1].z, axes[2].z), about_y, std::atan2(axes[0].y, axes[0].x)));
-}
-
 Record local_record(const Node& node, double time) {
     Record record = node.record;
     for (const auto& [param, track] : node.channels) {

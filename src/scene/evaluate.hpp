@@ -3,6 +3,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "base/placement.hpp"
 #include "scene/scene.hpp"
 
 namespace brasa::scene {
@@ -26,9 +27,6 @@ struct NodeState {
     Transform transform;  ///< what its own children follow
     Pose pose;            ///< of its geometry
 };
-
-/// Degrees about X, then Y, then Z.
-glm::dvec3 to_angles(const glm::dquat& rotation);
 
 /// With its keyframes applied, but still relative to its parent.
 Record local_record(const Node& node, double time);

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/param.hpp"
-#include "brasa/brasa_render.h"
+#include "brasa/brasa_all.h"
 #include "scene/volume_node.hpp"
 
 namespace brasa::scene {
@@ -188,8 +188,40 @@ void Player::send_all() {
         on_behalf_of(scene_.nodes[i], time_, [&] {
             create_assets(i);
             for (size_t source = 0; source < objects_[i].sources.size(); ++source) send(i, source);
+            send_own_space(i);
         });
     }
+}
+
+void Player::send_own_space(size_t node) {
+    if (!options_.own_space || !exists(objects_[node].gas)) return;
+    brasa_space_matrices space{.struct_size = sizeof space};
+    check(brasa_get_space_matrices(context_, &space));
+    const glm::dmat4 transform = options_.own_space->to_host(glm::make_mat4(space.to_world));
+    check(brasa_set_gas_transform(context_, objects_[node].gas, glm::value_ptr(transform)));
+}
+
+void Player::move_own_space(const Placement& place) {
+    const auto send_places = [&] {
+        for (size_t node = 0; node < objects_.size(); ++node) {
+            if (exists(objects_[node].light) || exists(objects_[node].volume))
+                on_behalf_of(scene_.nodes[node], time_, [&] { send(node, 0); });
+        }
+    };
+    const Placement before = *std::exchange(options_.own_space, place);
+    try {
+        send_places();
+    } catch (...) {
+        options_.own_space = before;
+        send_places();
+        throw;
+    }
+    for (const size_t node : gases_) send_own_space(node);
+}
+
+void Player::follow_origin(const glm::dvec3& moved_by) {
+    (options_.own_space ? options_.own_space->position : placement_.position) += moved_by;
+    evaluate_into(states_, scene_, time_, placement_);
 }
 
 bool Player::leaps(size_t node, double after) const {
@@ -305,13 +337,13 @@ void Player::move_to(double time, const Transform& placement) {
     }
 }
 
-void Player::record_step(VkCommandBuffer commands, double end) {
+void Player::record_step(brasa_commands commands, double end) {
     const auto interval = static_cast<float>(end - time_);
     move_to(end, placement_);
     check(brasa_cmd_step(context_, commands, interval));
 }
 
-void Player::record_steps_to(VkCommandBuffer commands, double until) {
+void Player::record_steps_to(brasa_commands commands, double until) {
     const Steps steps = steps_to(until);
     for (int64_t step = 1; step <= steps.count; ++step) record_step(commands, steps.end_of(step));
 }
@@ -392,6 +424,9 @@ Record Player::linked_record(size_t node, size_t source) const {
         count_from(objects_[node].born, *force);
     } else if (auto* volume = std::get_if<VolumeSettings>(&record)) {
         volume->volume = volume_def(written, *volume);
+        if (options_.own_space) options_.own_space->place(volume->volume);
+    } else if (auto* light = std::get_if<brasa_light_def>(&record); light != nullptr && options_.own_space) {
+        options_.own_space->place(*light);
     }
     return record;
 }

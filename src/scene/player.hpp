@@ -4,7 +4,7 @@
 #include <functional>
 #include <typeindex>
 
-#include "brasa/brasa_vulkan.h"
+#include "brasa/brasa.h"
 #include "scene/evaluate.hpp"
 
 namespace brasa::scene {
@@ -35,6 +35,9 @@ struct PlayerOptions {
 
     /// Where the scene's origin starts, if it can be moved.
     std::optional<Transform> placement;
+
+    /// Where it starts instead, if it lives in a space of its own.
+    std::optional<Placement> own_space;
 };
 
 /// What the boxes need; nothing if the scene has its own figure, or a gas that could grow without end.
@@ -82,6 +85,13 @@ public:
     /// refuses one, all are left as they were.
     void move_to(double time, const Transform& placement);
 
+    /// Of a scene that lives in its own space: where that is.
+    [[nodiscard]] const std::optional<Placement>& own_space() const { return options_.own_space; }
+    void move_own_space(const Placement& place);
+
+    /// Follows the context, which has moved all objects by that much.
+    void follow_origin(const glm::dvec3& moved_by);
+
     /// Objects are at once where move_to() has set them, and leave no trail on the way.
     void teleport();
 
@@ -91,10 +101,10 @@ public:
     void follow_change(const Scene& before);
 
     /// Records one of those steps, with every keyframe and attachment as it is at the step's end.
-    void record_step(VkCommandBuffer commands, double end);
+    void record_step(brasa_commands commands, double end);
 
     /// Records them all.
-    void record_steps_to(VkCommandBuffer commands, double until);
+    void record_steps_to(brasa_commands commands, double until);
 
     /// Gives each volume the voxels of the present time, if it has others. That may read files, so call it only for a
     /// frame that is to be drawn, and before any of that drawing is recorded.
@@ -135,6 +145,7 @@ private:
     void teleport(size_t node);
     void send_changes(double time, const Transform& placement);
     void send(size_t node, size_t source);
+    void send_own_space(size_t node);
     void send_to_renderer(size_t node, const Record& record);
     void send_voxels(size_t node, int frame);
 

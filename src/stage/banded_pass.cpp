@@ -35,12 +35,12 @@ void BandedPass::cover(glm::uvec2 size, const std::function<double(Rows)>& draw)
     first_pixels_ = pixels;
 }
 
-void BandedPass::run(host::Device& device, glm::uvec2 size, const std::function<void(VkCommandBuffer, Rows)>& record,
+void BandedPass::run(host::Device& device, glm::uvec2 size, const std::function<void(brasa_commands, Rows)>& record,
                      const AfterSubmit& after_submit) {
     using Clock = std::chrono::steady_clock;
     cover(size, [&](Rows band) {
         Clock::time_point recorded;  // recording may compile a kernel, which is not the device's time
-        device.run([&](VkCommandBuffer commands) {
+        device.run([&](brasa_commands commands) {
             record(commands, band);
             recorded = Clock::now();
         });

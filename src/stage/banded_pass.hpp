@@ -2,11 +2,11 @@
 // 2 s on one submit, and a job can be cancelled only between submits.
 #pragma once
 
-#include <volk.h>
-
 #include <algorithm>
 #include <functional>
 #include <glm/glm.hpp>
+
+#include "brasa/brasa.h"
 
 namespace brasa::host {
 class Device;
@@ -33,7 +33,7 @@ public:
     explicit BandedPass(double most_pixels = usual_most_pixels) : most_pixels_(most_pixels) {}
 
     /// Records, submits and waits for each band. They come in no fixed order.
-    void run(host::Device& device, glm::uvec2 size, const std::function<void(VkCommandBuffer, Rows)>& record,
+    void run(host::Device& device, glm::uvec2 size, const std::function<void(brasa_commands, Rows)>& record,
              const AfterSubmit& after_submit);
 
     /// The same with no device. `draw` returns the seconds that its band took.

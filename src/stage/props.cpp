@@ -41,7 +41,7 @@ void Props::pose_meshes(std::span<const scene::Prop> props) {
 void Props::upload_meshes(const gpu::Commands& commands) {
     size_t triangles = 0;
     for (const Mesh& mesh : meshes_) triangles += mesh.posed.triangles.size();
-    const size_t most = device_.limits().maxStorageBufferRange / sizeof(MeshTriangle);
+    const size_t most = device_.backend().max_buffer_bytes / sizeof(MeshTriangle);
     if (triangles > most) {
         fail(BRASA_ERROR_LIMIT, "the visible meshes have {} triangles, and {} can draw at most {}", triangles,
              device_.name(), most);

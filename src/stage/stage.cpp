@@ -3,10 +3,9 @@
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "api/for_tools.hpp"
 #include "base/error.hpp"
-#include "host/buffer.hpp"
 #include "host/device.hpp"
+#include "stage/lit_scene.hpp"
 #include "stage/props.hpp"
 #include "stage_kernels.hpp"
 
@@ -81,7 +80,7 @@ SampleArgs sample_args(int sample, Rows rows) {
 }
 
 template <typename Channel>
-formats::Image<Channel> copy_out(const host::HostBuffer& buffer, glm::uvec3 size) {
+formats::Image<Channel> copy_out(const gpu::Buffer& buffer, glm::uvec3 size) {
     formats::Image<Channel> image{size.x, size.y, std::vector<Channel>(size_t{4} * size.x * size.y)};
     std::memcpy(image.rgba.data(), buffer.bytes().data(), sizeof(Channel) * image.rgba.size());
     return image;
@@ -90,22 +89,21 @@ formats::Image<Channel> copy_out(const host::HostBuffer& buffer, glm::uvec3 size
 }  // namespace
 
 struct Stage::State {
-    State(host::Device& owner, brasa_context* drawn, glm::uvec3 extent, std::shared_ptr<gpu::Device> kernels)
+    State(host::Device& owner, brasa_context* drawn, glm::uvec3 extent)
         : host(owner),
           context(drawn),
-          shared_device(std::move(kernels)),
-          device(*shared_device),
+          device(owner.gpu()),
           size(extent),
-          depth(device, size, VK_FORMAT_R32_SFLOAT),
+          depth(device, size, BRASA_FORMAT_R32F),
           surfaces(device, size),
           gas(device, size),
           picture(device, size),
           setting(device, sizeof(Setting)),
           props(device),
-          display(device, VkDeviceSize{4} * size.x * size.y),
+          display(device, uint64_t{4} * size.x * size.y),
           linear(device, 2 * display.size()),
-          display_copy(owner, display.size()),
-          linear_copy(owner, linear.size()) {
+          display_copy(device, display.size(), BRASA_BUFFER_READ_BACK),
+          linear_copy(device, linear.size(), BRASA_BUFFER_READ_BACK) {
         glm::uvec3 level = size;
         do {
             level = (level + glm::uvec3(1, 1, 0)) / 2U;
@@ -118,13 +116,12 @@ struct Stage::State {
     void bind_surfaces(const gpu::Commands& commands) const;
     void draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args);
     void add_reflections(const gpu::Commands& commands, const SampleArgs& args);
-    void draw_gas(VkCommandBuffer raw, const StageView& view, const SampleArgs& args);
+    void draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args);
     void spread_bloom(const gpu::Commands& commands);
     void develop(const gpu::Commands& commands, Rows rows);
 
     host::Device& host;
     brasa_context* context;
-    std::shared_ptr<gpu::Device> shared_device;  ///< with the next size
     gpu::Device& device;
     glm::uvec3 size;
     gpu::Image depth, surfaces, gas, picture;
@@ -132,8 +129,7 @@ struct Stage::State {
     std::vector<gpu::Image> bloom;
     gpu::Buffer setting;
     Props props;
-    gpu::Buffer display, linear;
-    host::HostBuffer display_copy, linear_copy;
+    gpu::Buffer display, linear, display_copy, linear_copy;
 };
 
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
@@ -161,16 +157,9 @@ void Stage::State::bind_surfaces(const gpu::Commands& commands) const {
 }
 
 void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args) {
-    brasa_trace_resources traced{.struct_size = sizeof traced};
-    check(brasa_get_trace_resources(context, &traced));
     gpu::Constants features = features_of(view);
-    features[STAGE_LIQUIDS] = traced.liquid_count > 0 ? 1 : 0;
+    features[STAGE_LIQUIDS] = bind_lit_scene(commands, context) ? 1 : 0;
     bind_surfaces(commands);
-    commands.bind({{.slot = SLOT_SCENE, .buffer = traced.scene},
-                   {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
-                   sampled(SAMPLED_FIELDS, traced.fields),
-                   sampled(SAMPLED_LIGHT, traced.light),
-                   sampled(SAMPLED_SHADOW, traced.shadow)});
     props.bind(commands);
     dispatch(commands, device.kernel(spirv::shade_solids, features), args);
 }
@@ -180,21 +169,22 @@ void Stage::State::add_reflections(const gpu::Commands& commands, const SampleAr
     dispatch(commands, device.kernel(spirv::add_reflections), args);
 }
 
-void Stage::State::draw_gas(VkCommandBuffer raw, const StageView& view, const SampleArgs& args) {
+void Stage::State::draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args) {
     // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
-    const brasa_render_target target{
-        .struct_size = sizeof target,
-        .width = size.x,
-        .height = size.y,
-        .frame = args.index,
-        .colour = gas.view(),
-        .background = surfaces.view(),
-        .depth = depth.view(),
-        .pixel_offset = {args.subpixel_x - 0.5F, args.subpixel_y - 0.5F},
-        .half_colour = view.settings.half_resolution != 0 ? bloom.front().view() : VK_NULL_HANDLE,
-        .first_row = args.first_row,
-        .row_count = args.end_row - args.first_row};
-    check(brasa_cmd_render(context, raw, &view.camera, &target));
+    const brasa_draw_target target{.struct_size = sizeof target,
+                                   .frame = args.index,
+                                   .width = size.x,
+                                   .height = size.y,
+                                   .colour = gas.handle(),
+                                   .background = surfaces.handle(),
+                                   .depth = depth.handle(),
+                                   .half_colour = view.settings.half_resolution != 0 ? bloom.front().handle() : 0,
+                                   .first_row = args.first_row,
+                                   .row_count = args.end_row - args.first_row};
+    const brasa_view from{.struct_size = sizeof from,
+                          .camera = &view.camera,
+                          .pixel_offset = {args.subpixel_x - 0.5F, args.subpixel_y - 0.5F}};
+    check(brasa_cmd_draw(context, raw, &from, &target));
 
     const gpu::Commands commands(device, raw);
     commands.bind({sampled(0, gas), storage(0, picture)});
@@ -215,9 +205,10 @@ void Stage::State::develop(const gpu::Commands& commands, Rows rows) {
     commands.bind({gpu::buffer(1, display), gpu::buffer(2, linear), sampled(0, picture), sampled(1, bloom.front())});
     dispatch(commands, device.kernel(spirv::develop), sample_args(0, rows));
     commands.full_barrier();
-    const auto copy_rows = [&](const gpu::Buffer& source, const host::HostBuffer& copy, VkDeviceSize pixel_bytes) {
-        const VkDeviceSize start = pixel_bytes * size.x * rows.first;
-        commands.copy(source.handle(), copy.handle(), {start, start, pixel_bytes * size.x * rows.count});
+    const auto copy_rows = [&](const gpu::Buffer& source, const gpu::Buffer& copy, uint64_t pixel_bytes) {
+        const uint64_t start = pixel_bytes * size.x * rows.first;
+        commands.read_back(source.handle(), copy.handle(),
+                           gpu::BufferCopy{start, start, pixel_bytes * size.x * rows.count});
     };
     copy_rows(display, display_copy, 4);
     copy_rows(linear, linear_copy, 8);
@@ -225,8 +216,7 @@ void Stage::State::develop(const gpu::Commands& commands, Rows rows) {
 }
 
 Stage::Stage(host::Device& device, brasa_context* context, uint32_t width, uint32_t height, double most_band_pixels)
-    : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0),
-                                     std::make_shared<gpu::Device>(device.context_def()))),
+    : state_(std::make_unique<State>(device, context, glm::uvec3(width, height, 0))),
       solids_(most_band_pixels),
       reflections_(most_band_pixels),
       gas_(most_band_pixels),
@@ -236,40 +226,39 @@ Stage::~Stage() = default;
 
 void Stage::resize(uint32_t width, uint32_t height) {
     const glm::uvec3 size(width, height, 0);
-    if (size != state_->size)
-        state_ = std::make_unique<State>(state_->host, state_->context, size, state_->shared_device);
+    if (size != state_->size) state_ = std::make_unique<State>(state_->host, state_->context, size);
 }
 
-void Stage::bracket(std::function<void(VkCommandBuffer)> begin, std::function<void(VkCommandBuffer)> end) {
+void Stage::bracket(std::function<void(brasa_commands)> begin, std::function<void(brasa_commands)> end) {
     begin_ = std::move(begin);
     end_ = std::move(end);
 }
 
 void Stage::draw(const StageView& view, const AfterSubmit& after_submit) {
     State& state = *state_;
-    const auto in_bands = [&](BandedPass& pass, const std::function<void(VkCommandBuffer, Rows)>& record) {
+    const auto in_bands = [&](BandedPass& pass, const std::function<void(brasa_commands, Rows)>& record) {
         pass.run(state.host, state.size, record, after_submit);
     };
     check(brasa_set_renderer(state.context, &view.settings.renderer));
-    state.host.run([&](VkCommandBuffer raw) {
+    state.host.run([&](brasa_commands raw) {
         if (begin_) begin_(raw);
         state.upload({state.device, raw}, view);
         check(brasa_cmd_light(state.context, raw, &view.camera));
     });
     // Each pass reads the one before it in other rows than its own, so that one must be whole first.
     for (int sample = 0; sample < std::max(view.settings.samples, 1); ++sample) {
-        in_bands(solids_, [&](VkCommandBuffer raw, Rows rows) {
+        in_bands(solids_, [&](brasa_commands raw, Rows rows) {
             state.draw_solids({state.device, raw}, view, sample_args(sample, rows));
         });
         if (features_of(view)[STAGE_REFLECTS] != 0) {
-            in_bands(reflections_, [&](VkCommandBuffer raw, Rows rows) {
+            in_bands(reflections_, [&](brasa_commands raw, Rows rows) {
                 state.add_reflections({state.device, raw}, sample_args(sample, rows));
             });
         }
-        in_bands(gas_, [&](VkCommandBuffer raw, Rows rows) { state.draw_gas(raw, view, sample_args(sample, rows)); });
+        in_bands(gas_, [&](brasa_commands raw, Rows rows) { state.draw_gas(raw, view, sample_args(sample, rows)); });
     }
-    if (view.settings.bloom > 0) state.host.run([&](VkCommandBuffer raw) { state.spread_bloom({state.device, raw}); });
-    in_bands(developing_, [&](VkCommandBuffer raw, Rows rows) { state.develop({state.device, raw}, rows); });
+    if (view.settings.bloom > 0) state.host.run([&](brasa_commands raw) { state.spread_bloom({state.device, raw}); });
+    in_bands(developing_, [&](brasa_commands raw, Rows rows) { state.develop({state.device, raw}, rows); });
     if (end_) state.host.run(end_);
 }
 

@@ -5,7 +5,6 @@
 #include <memory>
 #include <span>
 
-#include "brasa/brasa_vulkan.h"
 #include "formats/image/image.hpp"
 #include "scene/prop.hpp"
 #include "scene/render_settings.hpp"
@@ -35,7 +34,7 @@ public:
     void draw(const StageView& view, const AfterSubmit& after_submit = {});
 
     /// Has `begin` and `end` record before and after each picture's commands, as a timer needs.
-    void bracket(std::function<void(VkCommandBuffer)> begin, std::function<void(VkCommandBuffer)> end);
+    void bracket(std::function<void(brasa_commands)> begin, std::function<void(brasa_commands)> end);
 
     /// The latest picture, tone mapped: sRGB with straight alpha.
     [[nodiscard]] formats::Image8 display_image();
@@ -47,7 +46,7 @@ private:
     struct State;
     std::unique_ptr<State> state_;
     BandedPass solids_, reflections_, gas_, developing_;
-    std::function<void(VkCommandBuffer)> begin_, end_;
+    std::function<void(brasa_commands)> begin_, end_;
 };
 
 }  // namespace brasa::stage

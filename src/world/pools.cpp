@@ -42,8 +42,7 @@ void warn_of_wind_indoors(Fluid& fluid, const Shape& emitter, std::span<const Sh
     if (fluid.warned_of_open_air || has_box(fluid.def) || fluid.wind == vec3(0)) return;
     fluid.warned_of_open_air = std::ranges::any_of(colliders, [&](const Shape& solid) {
         const float air = seed_margin * fluid.def.voxel_size;
-        return solid.kind == SHAPE_MESH && (solid.region == NOBODY || solid.region == fluid.region) &&
-               glm::all(glm::lessThan(solid.low, emitter.low)) &&
+        return solid.kind == SHAPE_MESH && fluid.meets(solid) && glm::all(glm::lessThan(solid.low, emitter.low)) &&
                glm::all(glm::lessThan(emitter.high + air, solid.high));
     });
     if (!fluid.warned_of_open_air) return;
@@ -71,7 +70,7 @@ void Simulation::seed_bricks(Fluid& fluid) const {
     };
     for (const Emitter& emitter : sources_.emitters()) {
         const Shape& shape = emitter.shape;
-        if (shape.region != NOBODY && shape.region != fluid.region) continue;
+        if (!fluid.meets(shape)) continue;
         warn_of_wind_indoors(fluid, shape, sources_.collider_shapes());
         const float seen = visibility(std::abs(emitter.amounts.x) * look.glows, emitter.amounts.z * look.smoke_depth);
         // In stretches, because one box around a long diagonal path would crowd other gas out of the pool.
@@ -157,7 +156,7 @@ void Simulation::make_room(const gpu::Commands& commands, const Substep& substep
     }
 }
 
-void Simulation::restore(const gpu::Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped) {
+void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped) {
     if (!commands.can_wait()) return gpu::restore_state(*this, commands, buffer, mapped);
     commands.wait();
     for (liquid::LiquidSolver* liquid : liquids_) {

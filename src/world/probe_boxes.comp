@@ -59,7 +59,7 @@ void main() {
     if (thread < 4) peak_bits[thread] = 0;
     for (uint i = gl_WorkGroupID.x; i < live_header.count; i += PROBE_SHARES) {
         BrasaMapSite site = BrasaMapSite(live[i].w >> 16, live[i].xyz, live[i].w & 0xffff, vec3(0));
-        if (site.gas < shape.first_region || site.gas >= shape.end_region || !brasa_map_holds(site.gas)) continue;
+        if (!reads(shape, site.gas)) continue;
         BrasaMappedGas gas = brasa_map.gases[site.gas];
         // The sides are added last, or rounding would swallow a small box that is far away.
         vec3 centre = (shape.centre - gas.origin) / gas.voxel_size - site.first,

@@ -11,7 +11,7 @@ void main() {
     ProbeSum total = shares[probe * PROBE_SHARES];
     for (uint gas = shape.first_region; gas < min(shape.end_region, brasa_gas_count()); ++gas) {
         BrasaMapSite site = brasa_map_site(gas, shape.centre);
-        if (site.tile < 0) continue;
+        if (site.tile < 0 || !reads(shape, gas)) continue;
         total.scalars += brasa_map_scalars_at(site);
         total.flow += vec4(brasa_map_velocity_at(site), 1);
     }

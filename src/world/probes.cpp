@@ -46,7 +46,8 @@ Probes::Workspace::Workspace(gpu::Device& device)
     : batches(std::max(device.def().frames_in_flight, 1U)),
       shape_buffer(device, gpu::scratch("probe shapes"), sizeof(ProbeShape) * BRASA_MAX_PROBES),
       shares(device, gpu::scratch("probe shares"), sizeof(ProbeSum) * PROBE_SHARES * BRASA_MAX_PROBES),
-      results(device, gpu::persistent("probe results"), sizeof(ProbeSum) * BRASA_MAX_PROBES * batches.size(), true),
+      results(device, gpu::persistent("probe results"), sizeof(ProbeSum) * BRASA_MAX_PROBES * batches.size(),
+              BRASA_BUFFER_READ_BACK),
       points(device.kernel(spirv::probe_points)),
       boxes(device.kernel(spirv::probe_boxes)),
       finish(device.kernel(spirv::probe_finish)) {
@@ -114,6 +115,7 @@ void Probes::measure(const gpu::Commands& commands) {
     }
     commands.dispatch(work_->finish, {gpu::groups_for(args.count, group_size), 1, 1});
     commands.full_barrier();
+    commands.read_back(work_->results.handle(), sizeof(ProbeSum) * args.first_result, sizeof(ProbeSum) * args.count);
 }
 
 void Probes::deliver() {

@@ -15,7 +15,7 @@ using fluid::for_each_placed, fluid::Needs, fluid::noise_drift, fluid::Placed;
 
 GasStep describe_step(const Fluid& fluid, const brasa_world_def& world, float dt, uint32_t reading) {
     const brasa_gas_def& def = fluid.def;
-    const vec3 fall = glm::make_vec3(world.gravity) * dt;
+    const vec3 fall = fluid.gravity(world) * dt;
     const auto salt = static_cast<uint32_t>(world.seed) * 7919U;
     // Swirls change about as often as gas at this speed crosses them, in m/s.
     constexpr double churn_speed = 0.6;
@@ -134,12 +134,28 @@ void Simulation::reset_gas(brasa_gas handle) {
 
 void Simulation::reset(Fluid& fluid) {
     disown(fluid);
-    const bool paused = fluid.paused;
-    fluid = Fluid(fluid.def, fluid.region, *fluid.solver);
-    fluid.paused = paused;
+    const Fluid before = std::exchange(fluid, Fluid(fluid.def, fluid.region, *fluid.solver));
+    fluid.paused = before.paused;
+    fluid.own_space = before.own_space;
     for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
         if (objects_.fluids.find(placed.def.target) == &fluid) placed = Placed<Def>(placed.def);
     });
+}
+
+void Simulation::move_all(const glm::dvec3& by) {
+    fluid::move_all(objects_, by);
+    for (const Fluid& fluid : objects_.fluids.all()) {
+        if (liquid::LiquidSolver* liquid = liquid_of(fluid))
+            std::ranges::copy(fluid.def.position, liquid->def.position);
+    }
+    ++revision_;
+}
+
+void Simulation::set_own_space(Fluid& fluid, std::optional<fluid::OwnSpace> space) noexcept {
+    if (std::exchange(fluid.own_space, space).has_value() == space.has_value()) return;
+    // It now meets other colliders and probes.
+    sources_.forget_colliders();
+    ++revision_;
 }
 
 void Simulation::recover_from(uint64_t recording) {
@@ -196,7 +212,7 @@ void Simulation::commit(Provision& provision) noexcept {
 }
 
 GridStep Simulation::plan(const Solver& solver, float dt) const {
-    GridStep planned{.dt = dt, .gravity = glm::make_vec3(objects_.world.gravity), .speed_meter = &speed_meter_};
+    GridStep planned{.dt = dt, .speed_meter = &speed_meter_};
     grid::Projection& projection = planned.projection;
     projection.first_region = MAX_REGIONS;
     for (const Fluid& fluid : objects_.fluids.all()) {
@@ -212,6 +228,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         projection.region_count = fluid.region + 1 - projection.first_region;
         planned.finest_voxel = std::min(planned.finest_voxel, fluid.def.voxel_size);
         planned.inner_substeps = fluid.pace.inner;
+        planned.gravity = fluid.gravity(objects_.world);
         planned.age = fluid.age;
         planned.box_moved = planned.box_moved || fluid.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || fluid.rest != AWAKE;
@@ -315,11 +332,27 @@ void Simulation::begin_frame() {
 }
 
 void Simulation::step(const gpu::Commands& commands, float interval) {
-    const int count = count_steps("the interval", interval, objects_.world.max_step);
+    take_steps(commands, interval, count_steps("the interval", interval, objects_.world.max_step), 0);
+}
+
+void Simulation::step_frame(const gpu::Commands& commands, float interval, uint32_t max_steps) {
+    constexpr uint32_t most_steps = 1000;
+    constexpr float stretch = 1.25F;
+    if (max_steps < 1 || max_steps > most_steps)
+        fail(BRASA_ERROR_ARGUMENT, "max_steps is {}, outside its range of 1 to {}", max_steps, most_steps);
+    const float longest = stretch * objects_.world.max_step;
+    const int wanted = count_steps("the interval", interval, longest);
+    const int count = std::min(wanted, static_cast<int>(max_steps));
+    const float kept = count < wanted ? longest * static_cast<float>(count) : interval;
+    take_steps(commands, kept, count, count < wanted ? 1 - kept / interval : 0);
+}
+
+void Simulation::take_steps(const gpu::Commands& commands, float seconds, int count, float skipped) {
     const uint32_t before = revision_;
-    const auto share = [&](int done) { return static_cast<float>(done) / static_cast<float>(count); };
-    for (int i = 0; i < count; ++i)
-        whole_step(commands, {interval / static_cast<float>(count), share(i), share(i + 1)});
+    const auto share = [&](int done) {
+        return skipped + (1 - skipped) * (static_cast<float>(done) / static_cast<float>(count));
+    };
+    for (int i = 0; i < count; ++i) whole_step(commands, {seconds / static_cast<float>(count), share(i), share(i + 1)});
     if (revision_ != before) publish(commands);
 
     for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
@@ -345,6 +378,7 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
 
 void Simulation::publish(const gpu::Commands& commands) const {
     commands.full_barrier();
+    speed_meter_.publish(commands);
     for (const Solver& solver : solvers()) {
         if (solver.allocator() != nullptr && solver.has_stepped()) solver.allocator()->publish(commands);
     }

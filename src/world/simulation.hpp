@@ -36,6 +36,10 @@ public:
     void destroy_gas(brasa_gas handle);
     void reset_gas(brasa_gas handle);
 
+    /// As fluid::move_all().
+    void move_all(const glm::dvec3& by);
+    void set_own_space(Fluid& fluid, std::optional<fluid::OwnSpace> space) noexcept;
+
     struct Provision {
         gpu::Buffer triangles;
         std::vector<std::pair<Solver*, Solver::Provision>> solvers;
@@ -48,6 +52,7 @@ public:
 
     void begin_frame();
     void step(const gpu::Commands& commands, float interval);
+    void step_frame(const gpu::Commands& commands, float interval, uint32_t max_steps);
     void warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds);
 
     /// Brings each solver's map up to date.
@@ -62,7 +67,7 @@ public:
     void visit_state(gpu::StateVisitor& state) override;
 
     /// With `on_wait`, pools and particles first take the sizes that they had grown to.
-    void restore(const gpu::Commands& commands, VkBuffer buffer, std::span<const std::byte> mapped);
+    void restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped);
 
 private:
     Solver& solver_for(const brasa_gas_def& def, uint32_t region, double pool_share);
@@ -71,6 +76,9 @@ private:
     [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
     void disown(const Fluid& fluid);
     void reset(Fluid& fluid);
+
+    /// Objects skip that share of their way, and go the rest of it in those steps.
+    void take_steps(const gpu::Commands& commands, float seconds, int count, float skipped);
     void whole_step(const gpu::Commands& commands, const Substep& step);
 
     /// False if no grid has anything to do.

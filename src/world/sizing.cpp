@@ -19,12 +19,12 @@ void check_fits(gpu::Device& device, const grid::GridShape& shape, const std::st
         fail(BRASA_ERROR_LIMIT, "{} is too large for {}: {}", what, device.name(), cause);
     };
     const uint64_t most =
-        std::min<uint64_t>(grid::most_bricks, device.limits().maxStorageBufferRange / (sizeof(float) * BRICK_VOXELS));
+        std::min<uint64_t>(grid::most_bricks, device.backend().max_buffer_bytes / (sizeof(float) * BRICK_VOXELS));
     if (shape.capacity > most)
         refuse(fmt::format("it can step {} million voxels in one grid", most * BRICK_VOXELS / 1000000));
     const glm::uvec3 size = shape.field_size(shape.detail);
-    if (std::max({size.x, size.y, size.z}) > device.limits().maxImageDimension3D) {
-        refuse(fmt::format("its images are at most {} voxels long", device.limits().maxImageDimension3D));
+    if (std::max({size.x, size.y, size.z}) > device.backend().max_image_3d) {
+        refuse(fmt::format("its images are at most {} voxels long", device.backend().max_image_3d));
     }
     const uint64_t bytes = fluid::Solver::plain_bytes(shape);
     const uint64_t left = device.memory().left_in_heap();

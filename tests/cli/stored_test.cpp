@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "brasa/brasa_state.h"
-#include "host/buffer.hpp"
+#include "support/resources.hpp"
 #include "host/catalogue.hpp"
 #include "host/read_back.hpp"
 #include "host/runner.hpp"
@@ -36,7 +36,7 @@ TEST(StoredState, IsRestoredThroughTheCApi) {
     const scene::Scene scene = host::open_scene(scene::SceneSource::from_file(stored("puff.toml")), {});
     host::Runner runner(device(), scene);
     const std::string state = read_file(stored("puff.state"));
-    const host::HostBuffer buffer(device(), state.size());
+    const HostBuffer buffer(device(), state.size());
     std::memcpy(buffer.bytes().data(), state.data(), state.size());
     device().run([&](VkCommandBuffer commands) {
         check(

@@ -392,15 +392,15 @@ TEST(FlipbookShader, OnADeviceItDrawsWhatThePreviewDoes) {
     };
     const Flipbook book = book_of(
         scene_of(4, moving), {.tile = {24, 24}, .loop = 1, .straight_alpha = true, .motion = true, .six_way = true});
-    gpu::Device gpu(device().context_def());
+    gpu::Device& gpu = device().gpu();
     std::vector<stage::Picture> maps;
     for (const char* name : {"colour", "emission", "motion", "sixway_a", "sixway_b"}) {
         const glm::ivec2 size = book.grid * book.options.tile;
-        maps.emplace_back(device(), gpu, glm::uvec3(size, 0)).write(pixels_of(size, [&](vec2 uv) {
+        maps.emplace_back(device(), glm::uvec3(size, 0)).write(pixels_of(size, [&](vec2 uv) {
             return sample(book, name, 0, uv * vec2(book.grid));
         }));
     }
-    const stage::Picture picture(device(), gpu, {40, 40, 0});
+    const stage::Picture picture(device(), {40, 40, 0});
     for (const uint32_t relights : {0, 1}) {
         const vec3 toward = glm::normalize(vec3(-1, 2, -1));
         const struct {
@@ -413,8 +413,8 @@ TEST(FlipbookShader, OnADeviceItDrawsWhatThePreviewDoes) {
         device().run([&](VkCommandBuffer raw) {
             const gpu::Commands commands(gpu, raw);
             commands.full_barrier();
-            for (uint32_t i = 0; i < maps.size(); ++i) commands.bind({gpu::sampled(i, maps[i].view())});
-            commands.bind({gpu::storage(0, picture.view())});
+            for (uint32_t i = 0; i < maps.size(); ++i) commands.bind({gpu::sampled(i, maps[i].handle())});
+            commands.bind({gpu::storage(0, picture.handle())});
             commands.push(uniforms);
             commands.dispatch(gpu.kernel(spirv::play_flipbook), {5, 5, 1});
         });

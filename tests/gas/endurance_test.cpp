@@ -4,7 +4,7 @@
 #include <set>
 
 #include "gas/rig.hpp"
-#include "host/device.hpp"
+#include "host/vulkan_device.hpp"
 
 namespace brasa::test {
 namespace {
@@ -15,7 +15,7 @@ constexpr int steps_in_a_lap = 100;
 /// A torch that circles through open air, taking bricks ahead and leaving them behind.
 class Torch {
 public:
-    explicit Torch(host::Device& device) : device_(device) {
+    explicit Torch(host::VulkanDevice& device) : device_(device) {
         brasa_context_def def = device.context_def();
         def.flags = BRASA_CONTEXT_NO_RENDERER;
         context_ = make_context(def);
@@ -54,7 +54,7 @@ public:
 private:
     static constexpr float radius = 3;
 
-    host::Device& device_;
+    host::VulkanDevice& device_;
     Context context_;
     brasa_gas gas_{};
     brasa_emitter_def def_ = burner({radius, 0, 0}, 0.25F);
@@ -106,7 +106,7 @@ size_t count_bricks_used_in_a_lap(Torch& torch) {
 
 TEST(LongEndurance, ACirclingTorchStaysFiniteAndSteadyInMemory) {
     // Not the shared device: its validation layer would take most of the time, and has a heap of its own.
-    host::Device device;
+    host::VulkanDevice device;
     const bool on_cpu = device.info().type == "cpu";
     const int periods = on_cpu ? 2 : 10;
     const int steps_in_a_period = on_cpu ? steps_in_a_lap : 10'000;

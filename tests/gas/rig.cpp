@@ -5,8 +5,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "bench/leak.hpp"
-#include "host/buffer.hpp"
 #include "support/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 namespace {
@@ -47,6 +47,18 @@ vec4 texel_at(const voxels::VoxelFrame& gas, Texels field, int scale, vec3 point
             return voxels::unpack((block.*field)[local.x + size.x * (local.y + size.y * local.z)]);
     }
     return vec4(0);
+}
+
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                      .oldLayout = from,
+                                      .newLayout = to,
+                                      .image = image,
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 0, nullptr, 1, &change);
 }
 
 }  // namespace
@@ -286,16 +298,16 @@ void Rig::write(bool is_velocity, const std::function<vec4(vec3, float)>& value)
         const vec3 centre = vec3(glm::make_vec3(fields.origin)) + (vec3(place_of(i, size)) + 0.5F) * spacing;
         texels[i] = glm::packHalf4x16(value(centre, spacing));
     }
-    const host::HostBuffer staging(device(), sizeof(voxels::Texel) * texels.size());
+    const HostBuffer staging(device(), sizeof(voxels::Texel) * texels.size());
     std::memcpy(staging.bytes().data(), texels.data(), sizeof(voxels::Texel) * texels.size());
     device().run([&](VkCommandBuffer commands) {
         const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                       .imageExtent = {size.x, size.y, size.z}};
         VkImage image = is_velocity ? fields.velocity : fields.scalars;
         constexpr VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-        host::change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, writable);
+        change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, writable);
         vkCmdCopyBufferToImage(commands, staging.handle(), image, writable, 1, &whole);
-        host::change_layout(commands, image, writable, VK_IMAGE_LAYOUT_GENERAL);
+        change_layout(commands, image, writable, VK_IMAGE_LAYOUT_GENERAL);
     });
 }
 

@@ -5,8 +5,8 @@
 
 #include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
-#include "host/buffer.hpp"
 #include "support/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 namespace {
@@ -17,7 +17,7 @@ using testing::HasSubstr;
 Bytes save(const Rig& rig) {
     uint64_t bytes = 0;
     check(brasa_get_state_size(rig.context(), &bytes));
-    const host::HostBuffer buffer(device(), bytes);
+    const HostBuffer buffer(device(), bytes);
     device().run([&](VkCommandBuffer commands) {
         check(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
     });
@@ -26,7 +26,7 @@ Bytes save(const Rig& rig) {
 
 /// The refusal, if there is one.
 std::string restore(const Rig& rig, std::span<const std::byte> state) {
-    const host::HostBuffer buffer(device(), state.size());
+    const HostBuffer buffer(device(), state.size());
     std::ranges::copy(state, buffer.bytes().begin());
     brasa_result result = BRASA_OK;
     device().run([&](VkCommandBuffer commands) {
@@ -302,7 +302,7 @@ TEST(SavedStates, OfBudgetsThatHaveGrownAreRestoredWhereTheHostWaits) {
 
 TEST(SavedStates, ABufferThatIsTooSmallIsRefused) {
     const Rig rig;
-    const host::HostBuffer buffer(device(), 16);
+    const HostBuffer buffer(device(), 16);
     device().run([&](VkCommandBuffer commands) {
         EXPECT_EQ(brasa_cmd_save_state(rig.context(), commands, buffer.handle(), buffer.bytes().data(), 16),
                   BRASA_ERROR_ARGUMENT);

@@ -4,8 +4,8 @@
 #include "gas/rig.hpp"
 #include "host/spy.hpp"
 #include "host_kernels.hpp"
-#include "stage/picture.hpp"
 #include "support/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 namespace {
@@ -50,7 +50,7 @@ struct Scenery {
         attempt([&] { return brasa_create_collider(context, &plate, &second_collider); });
 
         brasa_emitter_def custom = source;
-        const std::span code = spirv::smoke_emitter;
+        const std::span code = spirv::smoke_emitter.words;
         attempt([&] { return brasa_create_shader(context, code.data(), code.size(), &shader); });
         attempt([&] { return brasa_create_emitter(context, &custom, &shader_emitter); });
         custom.shape = BRASA_SHAPE_SHADER;
@@ -135,8 +135,7 @@ TEST(Host, ASteadyFrameOnlyRecords) {
     EXPECT_EQ(spy.calls["AllocateMemory"], 0);
     EXPECT_THAT(spy.names, AllOf(Contains("brasa velocity"), Contains("brasa pressure"), Each(StartsWith("brasa "))));
 
-    gpu::Device images(device().context_def());
-    const stage::Picture picture(device(), images, {16, 16, 0});
+    const Picture picture(device(), {16, 16, 0});
     const brasa_render_target target{.struct_size = sizeof target, .width = 16, .height = 16, .colour = picture.view()};
     const brasa_camera_def camera = brasa_default_camera_def();
     brasa_reading reading{.struct_size = sizeof reading};

@@ -6,10 +6,10 @@
 
 #include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
-#include "host/buffer.hpp"
 #include "host/spy.hpp"
 #include "host_kernels.hpp"
 #include "support/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 namespace {
@@ -161,8 +161,8 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_set_mesh_positions, context, mesh, corners.data(), 3);
     SPOIL(brasa_destroy_mesh, context, mesh);
     brasa_shader shader{};
-    check(brasa_create_shader(context, spirv::smoke_emitter.data(), spirv::smoke_emitter.size(), &shader));
-    SPOIL(brasa_create_shader, context, spirv::smoke_emitter.data(), spirv::smoke_emitter.size(), &shader);
+    check(brasa_create_shader(context, spirv::smoke_emitter.words.data(), spirv::smoke_emitter.words.size(), &shader));
+    SPOIL(brasa_create_shader, context, spirv::smoke_emitter.words.data(), spirv::smoke_emitter.words.size(), &shader);
     SPOIL(brasa_destroy_shader, context, shader);
 
     SPOIL(brasa_pause_gas, context, gas, 1);
@@ -195,7 +195,7 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     uint64_t bytes = 0;
     check(brasa_get_state_size(context, &bytes));
     SPOIL(brasa_get_state_size, context, &bytes);
-    const host::HostBuffer state(device(), bytes);
+    const HostBuffer state(device(), bytes);
     device().run([&](VkCommandBuffer commands) {
         check(brasa_cmd_save_state(context, commands, state.handle(), state.bytes().data(), bytes));
         SPOIL(brasa_cmd_save_state, context, commands, state.handle(), state.bytes().data(), bytes);

@@ -4,8 +4,8 @@
 #include <glm/glm.hpp>
 #include <vector>
 
-#include "host/buffer.hpp"
 #include "host/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 
@@ -41,7 +41,7 @@ private:
     void create_pipeline();
 
     VkDevice device_;
-    host::HostBuffer copy_;
+    HostBuffer copy_;
     VkImage image_{};
     VkDeviceMemory memory_{};
     VkImageView view_{};

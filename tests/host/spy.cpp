@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include "gpu/device.hpp"
+#include "backends/vulkan/device.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -98,14 +98,14 @@ struct Hook<Tag, Result(VKAPI_PTR*)(Args...)> {
 
 using Wrap = std::pair<const char*, PFN_vkVoidFunction (*)(const char*, PFN_vkVoidFunction)>;
 #define WRAP(name) Wrap{#name, Hook<decltype([] {}), PFN_vk##name>::around},
-const std::array wraps{BRASA_DEVICE_FUNCTIONS(WRAP) WRAP(SetDebugUtilsObjectNameEXT) WRAP(CmdBeginDebugUtilsLabelEXT)
-                           WRAP(CmdEndDebugUtilsLabelEXT)};
+const std::array wraps{BRASA_DEVICE_FUNCTIONS(WRAP) WRAP(CmdPushDescriptorSetKHR) WRAP(SetDebugUtilsObjectNameEXT)
+                           WRAP(CmdBeginDebugUtilsLabelEXT) WRAP(CmdEndDebugUtilsLabelEXT)};
 #undef WRAP
 
 PFN_vkVoidFunction hooked(const char* name, PFN_vkVoidFunction real) {
     spy->functions_loaded.insert(name);
     const auto* wrap = std::ranges::find(wraps, std::string_view(name + 2), &Wrap::first);
-    return wrap != wraps.end() ? wrap->second(wrap->first, real) : real;
+    return wrap != wraps.end() && real != nullptr ? wrap->second(wrap->first, real) : real;
 }
 
 PFN_vkVoidFunction VKAPI_CALL find_for_device(VkDevice device, const char* name) {

@@ -15,9 +15,9 @@ const vec3 smoke(1, 0, 0);
 
 TEST_F(Composite, AnObjectInsideSmokeIsHiddenByExactlyTheSmokeBeforeIt) {
     add_gas_slab(BRASA_STORAGE_DENSE, 1, 2);
-    const stage::Picture white = painted([](uint32_t, uint32_t) { return vec4(1); });
+    const Picture white = painted([](uint32_t, uint32_t) { return vec4(1); });
     const auto sunk = [](uint32_t x) { return static_cast<float>(x) / 20 - 0.3F; };
-    const stage::Picture slope = painted([&](uint32_t x, uint32_t) { return vec4(3.6F + sunk(x)); }, 1);
+    const Picture slope = painted([&](uint32_t x, uint32_t) { return vec4(3.6F + sunk(x)); }, 1);
     target.background = white.view();
     target.depth = slope.view();
     for (const float ray_step : {0.75F, 5.0F}) {
@@ -33,7 +33,7 @@ TEST_F(Composite, EveryKindOfDepthBufferGivesTheSamePicture) {
     add(plain_volume(), block(vec3(1.6F), smoke));
     const auto seen = [&](const glm::mat4& projection, brasa_depth_kind kind, float far_plane) {
         const vec4 clip = projection * vec4(0, 0, -4.2F, 1);
-        const stage::Picture depth = painted([&](uint32_t, uint32_t) { return vec4(clip.z / clip.w); }, 1);
+        const Picture depth = painted([&](uint32_t, uint32_t) { return vec4(clip.z / clip.w); }, 1);
         target.depth = depth.view();
         target.depth_kind = kind;
         target.near_plane = 0.5F;
@@ -72,7 +72,7 @@ TEST_F(Composite, TheNearPlaneCutsGasAndVolumes) {
     put(camera.position, {0, 0, 4});
     camera.projection = BRASA_PROJECTION_PERSPECTIVE;
     const float slant = std::hypot(1.0F, std::tan(glm::radians(camera.fov) / 2) * 8.5F / 16);
-    const stage::Picture wall = painted([&](uint32_t, uint32_t) { return vec4(4.2F * slant); }, 1);
+    const Picture wall = painted([&](uint32_t, uint32_t) { return vec4(4.2F * slant); }, 1);
     target.depth = wall.view();
     EXPECT_NEAR(optical_depth(3.7F, 24), 0.5 * slant, 0.004);
     EXPECT_EQ(optical_depth(4.5F, 24), 0);
@@ -85,12 +85,12 @@ TEST_F(Composite, TheNearPlaneCutsGasAndVolumes) {
 
 TEST_F(Composite, RowsDrawnApartAreThoseOfTheWholePicture) {
     add(plain_volume(), ball(0.7F, smoke));
-    const stage::Picture ramp = painted([](uint32_t x, uint32_t y) { return vec4(x, y, 0, 1); });
+    const Picture ramp = painted([](uint32_t x, uint32_t y) { return vec4(x, y, 0, 1); });
     target.background = ramp.view();
     for (const bool halves : {false, true}) {
         const auto draw_rows = [&](uint32_t first, uint32_t count) {
-            const stage::Picture colour = painted([](uint32_t, uint32_t) { return vec4(7); });
-            const stage::Picture half = painted([](uint32_t, uint32_t) { return vec4(7); });
+            const Picture colour = painted([](uint32_t, uint32_t) { return vec4(7); });
+            const Picture half = painted([](uint32_t, uint32_t) { return vec4(7); });
             target.width = target.height = side - 1;
             target.colour = colour.view();
             target.half_colour = halves ? half.view() : VK_NULL_HANDLE;
@@ -112,8 +112,8 @@ TEST_F(Composite, RowsDrawnApartAreThoseOfTheWholePicture) {
 
 TEST_F(Composite, GasIsLaidOverTheHostsImageInPlaceWithinTheRegionGiven) {
     add(plain_volume(), block(vec3(1), smoke));
-    const stage::Picture colour = painted([](uint32_t, uint32_t) { return vec4(2, 1, 0, 1); });
-    const stage::Picture reactive = painted([](uint32_t, uint32_t) { return vec4(0); }, 1);
+    const Picture colour = painted([](uint32_t, uint32_t) { return vec4(2, 1, 0, 1); });
+    const Picture reactive = painted([](uint32_t, uint32_t) { return vec4(0); }, 1);
     target.width = target.height = side / 2;
     target.colour = target.background = colour.view();
     target.reactive = reactive.view();
@@ -143,10 +143,9 @@ TEST_F(Composite, HotAirBendsTheBackgroundAsAPrismDoes) {
     def.temperature = 2 * 293;
     def.haze = haze;
     add(def, [](vec3 at) { return vec3(0, 2 * std::abs(at.z) < path ? 1 / (0.5F - slope * at.x) - 1 : 0, 0); });
-    const stage::Picture ramp = painted([](uint32_t x, uint32_t) { return vec4(static_cast<float>(x), 0, 0, 1); });
+    const Picture ramp = painted([](uint32_t x, uint32_t) { return vec4(static_cast<float>(x), 0, 0, 1); });
     // Something near stands in the top half, where those rays would land.
-    const stage::Picture wall =
-        painted([](uint32_t x, uint32_t y) { return vec4(x < 16 && y < 16 ? 1 : 4 + behind); }, 1);
+    const Picture wall = painted([](uint32_t x, uint32_t y) { return vec4(x < 16 && y < 16 ? 1 : 4 + behind); }, 1);
     target.background = ramp.view();
     target.depth = wall.view();
     const float pixels = 3 * 2.8e-4F * haze * slope * path * behind * 16;
@@ -162,8 +161,8 @@ TEST_F(Composite, HalfResolutionIsCloseAndKeepsThinObjectsSharp) {
     add(
         plain_volume(), [](vec3 at) { return smoke * std::exp(-6 * glm::dot(at, at)); }, 32, 0.0625F);
     // Poles one pixel wide, on a column that the half-resolution rays take and on one that they miss.
-    const stage::Picture poles = painted([](uint32_t x, uint32_t) { return vec4(x == 14 || x == 19 ? 1 : 9); }, 1);
-    const stage::Picture half = picture(4, side / 2);
+    const Picture poles = painted([](uint32_t x, uint32_t) { return vec4(x == 14 || x == 19 ? 1 : 9); }, 1);
+    const Picture half = picture(4, side / 2);
     target.depth = poles.view();
     const Shot full = draw();
     target.half_colour = half.view();
@@ -176,7 +175,7 @@ TEST_F(Composite, HalfResolutionIsCloseAndKeepsThinObjectsSharp) {
 }
 
 TEST_F(Composite, BadTargetsAreRefused) {
-    const stage::Picture image = picture();
+    const Picture image = picture();
     target = {.struct_size = sizeof target,
               .width = side,
               .height = side,

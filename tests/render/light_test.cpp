@@ -8,6 +8,7 @@
 #include "render/render_data.h"
 #include "render/studio.hpp"
 #include "render_test_kernels.hpp"
+#include "stage/lit_scene.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -36,19 +37,12 @@ protected:
     /// What brasa_firelight() gives a host's shader.
     vec3 firelight_on(vec3 point, vec3 normal) {
         light();
-        brasa_trace_resources traced{.struct_size = sizeof traced};
-        check(brasa_get_trace_resources(context(), &traced));
-        const stage::Picture texel(device(), images(), glm::uvec3(1));
-        device().run([&](VkCommandBuffer raw) {
-            const gpu::Commands commands(images(), raw);
-            commands.bind({gpu::storage(0, texel.view()),
-                           {.slot = SLOT_SCENE, .buffer = traced.scene},
-                           {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
-                           gpu::sampled(SAMPLED_FIELDS, traced.fields),
-                           gpu::sampled(SAMPLED_LIGHT, traced.light),
-                           gpu::sampled(SAMPLED_SHADOW, traced.shadow)});
+        const Picture texel(device(), glm::uvec3(1));
+        device().run_own([&](const gpu::Commands& commands) {
+            stage::bind_lit_scene(commands, context());
+            commands.bind({gpu::storage(0, texel.handle())});
             commands.push(std::array{vec4(point, 0), vec4(normal, 0)});
-            commands.dispatch(images().kernel(spirv::lit_surface), {1, 1, 1});
+            commands.dispatch(device().gpu().kernel(spirv::lit_surface), {1, 1, 1});
         });
         return texel.read().front();
     }
@@ -58,7 +52,7 @@ TEST_F(Light, ShadowsDeepenSmoothlyThroughTheWholeVolumeAtEachResolution) {
     add(white(2), block({1.9F, 1.9F, 0.9F}, smoke), 64, 0.03125F);
     // A slice through the middle, since light leaks in along the faces.
     put(camera.position, {0, 0, 0.1});
-    const stage::Picture slice = painted([](uint32_t, uint32_t) { return vec4(0.2F); }, 1);
+    const Picture slice = painted([](uint32_t, uint32_t) { return vec4(0.2F); }, 1);
     target.depth = slice.view();
     add_sun({1, 0, 0});
     for (const brasa_resolution resolution : {BRASA_RESOLUTION_FULL, BRASA_RESOLUTION_HALF, BRASA_RESOLUTION_QUARTER}) {
@@ -78,7 +72,7 @@ TEST_F(Light, ShadowsDeepenSmoothlyThroughTheWholeVolumeAtEachResolution) {
 TEST_F(Light, OneVolumeShadowsAnotherFromAfarAndTheBlurEvensThatShadow) {
     add(white(1), block({1.5F, 1.5F, 0.1F}, smoke));
     add_sun({0, 0, 1});
-    const stage::Picture before_the_screen = painted([](uint32_t, uint32_t) { return vec4(10); }, 1);
+    const Picture before_the_screen = painted([](uint32_t, uint32_t) { return vec4(10); }, 1);
     target.depth = before_the_screen.view();
     const float clear = lit(draw(), 16);
     brasa_volume_def screen = plain_volume();

@@ -9,7 +9,7 @@ using Water = Studio;
 
 TEST_F(Water, AbsorbsByItsDepthAndBendsRaysBySnellsLaw) {
     add_water({3.2, 1.6, 0.8}, 0.4F);
-    const stage::Picture ramp = painted([](uint32_t x, uint32_t) { return vec4(static_cast<float>(x), 1, 1, 1); });
+    const Picture ramp = painted([](uint32_t x, uint32_t) { return vec4(static_cast<float>(x), 1, 1, 1); });
     target.background = ramp.view();
 
     // Twice its clarity leaves its colour squared, less the 2% that water reflects head on.
@@ -33,7 +33,7 @@ TEST_F(Water, AbsorbsByItsDepthAndBendsRaysBySnellsLaw) {
 
 TEST_F(Water, IsCutByTheNearPlane) {
     add_water({3.2, 1.6, 0.8}, 0.4F);
-    const stage::Picture white = painted([](uint32_t, uint32_t) { return vec4(1); });
+    const Picture white = painted([](uint32_t, uint32_t) { return vec4(1); });
     target.background = white.view();
     // Half of its 0.8 m is left, and no surface that reflects.
     target.near_plane = 4;

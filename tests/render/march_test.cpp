@@ -134,7 +134,7 @@ TEST_F(March, FlamesHaveABlackBodysChromaticity) {
     brasa_volume_def def = plain_volume();
     const brasa_volume volume = add(def, block(vec3(2), flame));
     put(camera.position, {0, 0, 0.5});
-    const stage::Picture wall = painted([](uint32_t, uint32_t) { return vec4(1); }, 1);
+    const Picture wall = painted([](uint32_t, uint32_t) { return vec4(1); }, 1);
     target.depth = wall.view();
     const auto seen = [&](float kelvin) {
         def.temperature = kelvin;

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "host/buffer.hpp"
 #include "support/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 
@@ -31,8 +31,9 @@ float Shot::largest_difference(const Shot& other) const {
     return largest;
 }
 
-Studio::Studio() : images_(device().context_def()) {
+Studio::Studio(uint32_t flags) {
     brasa_context_def def = device().context_def();
+    def.flags = flags;
     def.user = &gathers;
     def.on_pass = [](void* count, VkCommandBuffer, const char* pass) {
         *static_cast<int*>(count) += std::strcmp(pass, "gather") == 0 ? 1 : 0;
@@ -136,20 +137,20 @@ void Studio::add_water(vec3 size, float level) {
     device().run([&](VkCommandBuffer commands) { check(brasa_cmd_step(context(), commands, 1e-3F)); });
 }
 
-stage::Picture Studio::picture(int channels, uint32_t pixels) {
-    return {device(), images_, {pixels, pixels, 0}, channels};
+Picture Studio::picture(int channels, uint32_t pixels) {
+    return {device(), {pixels, pixels, 0}, channels};
 }
 
-stage::Picture Studio::painted(const std::function<vec4(uint32_t, uint32_t)>& pixel, int channels) {
+Picture Studio::painted(const std::function<vec4(uint32_t, uint32_t)>& pixel, int channels) {
     std::vector<vec4> pixels(side * side);
     for (uint32_t i = 0; i < pixels.size(); ++i) pixels[i] = pixel(i % side, i / side);
-    stage::Picture made = picture(channels);
+    Picture made = picture(channels);
     made.write(pixels);
     return made;
 }
 
 Shot Studio::draw(uint32_t pixels) {
-    const stage::Picture colour = picture(4, pixels);
+    const Picture colour = picture(4, pixels);
     brasa_render_target whole = target;
     whole.width = whole.height = pixels;
     whole.colour = colour.view();
@@ -167,7 +168,7 @@ std::vector<brasa_fire_light> Studio::fire_lights() {
     light();
     brasa_trace_resources resources{.struct_size = sizeof resources};
     check(brasa_get_trace_resources(context(), &resources));
-    const host::HostBuffer copy(device(), 16 + 64 * sizeof(brasa_fire_light));
+    const HostBuffer copy(device(), 16 + 64 * sizeof(brasa_fire_light));
     const VkBufferCopy region{0, 0, copy.bytes().size()};
     device().run(
         [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, resources.scene, copy.handle(), 1, &region); });
@@ -180,7 +181,7 @@ std::vector<brasa_fire_light> Studio::fire_lights() {
 
 vec4 Studio::light_at(vec3 point) {
     light();
-    const stage::Picture texel(device(), images_, glm::uvec3(1));
+    const Picture texel(device(), glm::uvec3(1));
     brasa_light_volume volume{.struct_size = sizeof volume, .size = {1, 1, 1}, .image = texel.view()};
     put(volume.low, point - 0.5F);
     put(volume.high, point + 0.5F);

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "brasa/brasa.hpp"
-#include "stage/picture.hpp"
+#include "support/resources.hpp"
 #include "support/vectors.hpp"
 
 namespace brasa::test {
@@ -36,10 +36,9 @@ class Studio : public testing::Test {
 protected:
     static constexpr uint32_t side = 32;
 
-    Studio();
+    explicit Studio(uint32_t flags = 0);
 
     [[nodiscard]] brasa_context* context() const { return context_.get(); }
-    [[nodiscard]] gpu::Device& images() { return images_; }
 
     /// Black smoke with an extinction of 1, and no glow but the flame's.
     static brasa_volume_def plain_volume();
@@ -57,8 +56,8 @@ protected:
     /// quarter of the blue.
     void add_water(vec3 size, float level);
 
-    [[nodiscard]] stage::Picture picture(int channels = 4, uint32_t pixels = side);
-    [[nodiscard]] stage::Picture painted(const std::function<vec4(uint32_t, uint32_t)>& pixel, int channels = 4);
+    [[nodiscard]] Picture picture(int channels = 4, uint32_t pixels = side);
+    [[nodiscard]] Picture painted(const std::function<vec4(uint32_t, uint32_t)>& pixel, int channels = 4);
 
     /// Uses `renderer`, `camera` and `target`, whose colour it supplies.
     Shot draw(uint32_t pixels = side);
@@ -75,7 +74,6 @@ protected:
     int gathers = 0;
 
 private:
-    gpu::Device images_;
     Context context_;
 };
 

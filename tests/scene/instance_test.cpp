@@ -167,6 +167,56 @@ emitter.burner = { radius = 0.15, position = { keys = [[0, [0, 0, 0]], [1, [2, 0
 collider.ball = { radius = 0.1, position = [0, 0.25, 0] }
 force.draught = { strength = { keys = [[0, 0], [1, 50]] } })";
 
+glm::dvec3 position_of(const Instance& instance, const char* node) {
+    return scene::load_vector(find(instance, node).position);
+}
+
+TEST_F(InstanceTest, FollowsAHostsMatrixAndItsMovingOrigin) {
+    const brasa_space blender{sizeof blender, BRASA_AXES_Z_UP_RIGHT_HANDED};
+    check(brasa_set_space(context(), &blender));
+    const Instance instance =
+        make(load(std::string(box) + "emitter.brand = { position = { keys = [[0, [1, 0, 0]], [9, [1, 0, 0]]] } }"));
+    // A quarter turn about the host's up, which takes its x to its y.
+    std::array<double, 16> entity{0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 10, 20, 30, 1};
+    ok(brasa_scene_set_transform(instance.get(), entity.data()));
+    EXPECT_LT(glm::distance(position_of(instance, "brand"), {10, 30, -21}), 1e-5);
+
+    check(brasa_move_origin(context(), &entity[12]));
+    play({&instance}, 1);
+    EXPECT_LT(glm::distance(position_of(instance, "brand"), {0, 0, -1}), 1e-5);
+
+    entity = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1};
+    EXPECT_EQ(brasa_scene_set_transform(instance.get(), entity.data()), BRASA_ERROR_ARGUMENT);
+    EXPECT_THAT(brasa_scene_last_error(), HasSubstr("BRASA_SCENE_OWN_SPACE"));
+}
+
+TEST_F(InstanceTest, InItsOwnSpaceItBurnsAsAtRestAndTakesItsLightsAlong) {
+    const std::string body = lively + "\nlight.lamp = { type = \"point\", position = [1, 0, 0], radius = 0.1 }";
+    const voxels::VoxelFrame expected = voxels_in_the_tools(body, 2);
+    const Instance instance = make(load(body), BRASA_SCENE_SET_WORLD | BRASA_SCENE_ADD_LIGHTS | BRASA_SCENE_OWN_SPACE);
+    for (const double x : {5, 9}) {
+        const std::array<double, 16> entity{0, 0, -3, 0, 0, 3, 0, 0, 3, 0, 0, 0, x, 0, 0, 1};
+        ok(brasa_scene_set_transform(instance.get(), entity.data()));
+        play({&instance}, 1);
+    }
+    EXPECT_NEAR(smoke_in(voxels(instance)) / smoke_in(expected), 1, 1e-3);
+    brasa_light_def lamp = brasa_default_light_def();
+    ok(brasa_scene_get_placed_def(instance.get(), "lamp", BRASA_KIND_LIGHT, &lamp));
+    EXPECT_LT(glm::distance(scene::load_vector(lamp.position), {9, 0, -3}), 1e-5);
+    EXPECT_FLOAT_EQ(lamp.radius, 0.3F);
+}
+
+TEST_F(InstanceTest, PreparedCopiesTakeNoMoreMemory) {
+    const Loaded scene = load(lively);
+    const brasa_scene_copies copies{scene.get(), 2};
+    ok(brasa_scene_prepare(context(), &copies, 1, nullptr, nullptr));
+    const uint64_t prepared = brasa_device_bytes(context());
+    const Instance first = make(scene), second = make(scene);
+    EXPECT_LE(brasa_device_bytes(context()), prepared);
+    const Instance third = make(scene);
+    EXPECT_GT(brasa_device_bytes(context()), prepared);
+}
+
 TEST_F(InstanceTest, GivesTheVoxelsThatTheToolsDo) {
     const voxels::VoxelFrame expected = voxels_in_the_tools(lively, 4);
     ASSERT_GT(smoke_in(expected), 0);

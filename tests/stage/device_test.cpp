@@ -10,10 +10,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "gpu/device.hpp"
-#include "host/buffer.hpp"
 #include "host/pass_timer.hpp"
 #include "support/files.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::stage {
 namespace {
@@ -32,8 +31,8 @@ void transfer_barrier(VkCommandBuffer commands) {
 }
 
 void fill_then_copy(bool with_barrier) {
-    const host::HostBuffer from(test::device(), 64);
-    const host::HostBuffer to(test::device(), 64);
+    const test::HostBuffer from(test::device(), 64);
+    const test::HostBuffer to(test::device(), 64);
     test::device().run([&](VkCommandBuffer commands) {
         vkCmdFillBuffer(commands, from.handle(), 0, 64, 0x07070707);
         if (with_barrier) transfer_barrier(commands);
@@ -72,7 +71,7 @@ TEST(DISABLED_Probe, MissingBarrier) {
 TEST(DISABLED_Probe, LeakedObject) {
     const VkFenceCreateInfo info{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence = VK_NULL_HANDLE;
-    const host::Device& device = test::device();
+    const host::VulkanDevice& device = test::device();
     EXPECT_EQ(vkCreateFence(device.handle(), &info, nullptr, &fence), VK_SUCCESS);
 }
 
@@ -96,8 +95,8 @@ TEST(Validation, AMissingLayerIsAFailure) {
 }
 
 TEST(Validation, SeesHazardsBetweenSubmits) {
-    host::Device& device = test::device();
-    const host::HostBuffer buffer(device, 64);
+    host::VulkanDevice& device = test::device();
+    const test::HostBuffer buffer(device, 64);
     const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     VkCommandPool pool = VK_NULL_HANDLE;
     ASSERT_EQ(vkCreateCommandPool(device.handle(), &pool_info, nullptr, &pool), VK_SUCCESS);
@@ -174,28 +173,36 @@ PFN_vkVoidFunction VKAPI_CALL loader_with(VkInstance instance, const char* name)
 TEST(Device, MinAndMaxSamplersAreUsedOnlyIfAllTheirChannelsAreDefined) {
     brasa_context_def def = test::device().context_def();
     if ((def.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) == 0) GTEST_SKIP() << "the device has no such samplers";
-    def.get_instance_proc_addr = loader_with<VK_TRUE>;
-    EXPECT_TRUE(gpu::Device(def).has_minmax_samplers());
-    def.get_instance_proc_addr = loader_with<VK_FALSE>;
-    EXPECT_FALSE(gpu::Device(def).has_minmax_samplers());
-    EXPECT_EQ(gpu::check_physical_device(def), 0);
+    const auto uses_them = [&](PFN_vkGetInstanceProcAddr loader) {
+        def.get_instance_proc_addr = loader;
+        brasa_backend backend{.struct_size = sizeof backend};
+        check(brasa_create_vulkan_backend(&def, &backend));
+        backend.release(backend.user);
+        return (backend.flags & BRASA_BACKEND_MINMAX_SAMPLERS) != 0;
+    };
+    EXPECT_TRUE(uses_them(loader_with<VK_TRUE>));
+    EXPECT_FALSE(uses_them(loader_with<VK_FALSE>));
+    brasa_device_needs needs{.struct_size = sizeof needs};
+    check(brasa_get_device_needs(loader_with<VK_FALSE>, def.instance, def.physical_device, &needs));
+    EXPECT_EQ(needs.features, 0);
 }
 
 TEST(Device, IsChosenByIndexOrByPartOfItsNameInAnyCase) {
     const host::DeviceInfo& info = test::device().info();
     std::string part = info.name.substr(1, 7);
     for (char& letter : part) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-    EXPECT_EQ(host::Device({.choice = part}).info().name, info.name);
-    EXPECT_EQ(host::Device({.choice = std::to_string(info.index)}).info().name, info.name);
+    EXPECT_EQ(host::VulkanDevice({.choice = part}).info().name, info.name);
+    EXPECT_EQ(host::VulkanDevice({.choice = std::to_string(info.index)}).info().name, info.name);
     EXPECT_EQ(std::ranges::count_if(host::list_devices(), &host::DeviceInfo::best), 1);
     fill_then_copy(true);  // the shared device outlives other instances
 }
 
 TEST(Device, AnUnknownChoiceListsTheDevices) {
     const std::string& name = test::device().info().name;
-    EXPECT_THAT(error_of([] { const host::Device device({.choice = "abacus"}); }),
+    EXPECT_THAT(error_of([] { const host::VulkanDevice device({.choice = "abacus"}); }),
                 AllOf(HasSubstr("\"abacus\""), HasSubstr(name), Not(HasSubstr("BRASA_DEVICE"))));
-    EXPECT_THAT(error_of([] { const host::Device device({.choice = "15"}); }), HasSubstr("no Vulkan device matches"));
+    EXPECT_THAT(error_of([] { const host::VulkanDevice device({.choice = "15"}); }),
+                HasSubstr("no Vulkan device matches"));
     EXPECT_THAT(run_probe("Clean", "BRASA_DEVICE=abacus").output, HasSubstr("(from BRASA_DEVICE)"));
 }
 
@@ -205,7 +212,7 @@ TEST(Device, RunsAgainAfterARecordingThrows) {
 }
 
 TEST(Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
-    const host::HostBuffer buffer(test::device(), 4);
+    const test::HostBuffer buffer(test::device(), 4);
     test::device().run([&](VkCommandBuffer commands) {
         vkCmdFillBuffer(commands, buffer.handle(), 0, 4, 0x07070707);
         test::device().flush();
@@ -218,9 +225,9 @@ TEST(Device, AFlushRunsWhatWasRecordedAndRecordingGoesOn) {
 
 /// Records `steps` steps in which the passes "a" and "b" take turns.
 std::vector<host::StepTime> time_steps(host::PassTimer& timer, int steps, int passes) {
-    brasa_context_def def{};
+    brasa_host_def def{};
     timer.attach(def);
-    const host::HostBuffer buffer(test::device(), 4096);
+    const test::HostBuffer buffer(test::device(), 4096);
     test::device().run([&](VkCommandBuffer commands) {
         for (int step = 0; step < steps; ++step) {
             def.on_pass(def.user, commands, "outside");

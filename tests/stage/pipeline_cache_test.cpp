@@ -138,7 +138,7 @@ TEST(Device, LeavesItsPipelineCacheForTheNext) {
     test::device();  // so that the driver's own cache is not in the temporary folder
     const test::TempDir folder;
     const Variable caches("XDG_CACHE_HOME", folder.path().c_str());
-    static_cast<void>(host::Device());
+    static_cast<void>(host::VulkanDevice());
     EXPECT_THAT(folder.files(), testing::Contains(testing::StartsWith("brasa/pipelines-")));
 }
 

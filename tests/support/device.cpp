@@ -15,7 +15,7 @@ constexpr size_t max_messages = 10;
 struct SharedDevice {
     std::mutex mutex;
     std::vector<std::string> messages;
-    std::unique_ptr<host::Device> device;
+    std::unique_ptr<host::VulkanDevice> device;
 };
 
 SharedDevice& shared() {
@@ -44,10 +44,15 @@ class ValidationListener : public testing::EmptyTestEventListener {
 
 }  // namespace
 
-host::Device& device() {
+host::DeviceOptions validated(host::DeviceOptions options) {
+    options.validate = true;
+    options.on_validation_message = keep_message;
+    return options;
+}
+
+host::VulkanDevice& device() {
     if (!shared().device) {
-        shared().device = std::make_unique<host::Device>(
-            host::DeviceOptions{.validate = true, .on_validation_message = keep_message});
+        shared().device = std::make_unique<host::VulkanDevice>(validated());
     }
     return *shared().device;
 }
@@ -55,7 +60,7 @@ host::Device& device() {
 void report_validation_messages() {
     const std::lock_guard lock(shared().mutex);
     for (const std::string& message : std::exchange(shared().messages, {})) {
-        ADD_FAILURE() << "Vulkan validation: " << message;
+        ADD_FAILURE() << "Device validation: " << message;
     }
 }
 

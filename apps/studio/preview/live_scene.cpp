@@ -10,11 +10,11 @@
 namespace brasa::studio {
 
 LiveScene::LiveScene(host::Device& device)
-    : runner_(device, device.context_def(), host::Runner::Mode::preview), stage_(device, runner_.context(), 16, 16) {
-    if (device.timestamp_bits() == 0) return;
+    : runner_(device, device.host_def(), host::Runner::Mode::preview), stage_(device, runner_.context(), 16, 16) {
+    if (!device.make_timestamps()) return;
     timer_.emplace(device);
-    stage_.bracket([this](VkCommandBuffer commands) { timer_->begin_step(commands); },
-                   [this](VkCommandBuffer commands) { timer_->end_step(commands); });
+    stage_.bracket([this](brasa_commands commands) { timer_->begin_step(commands); },
+                   [this](brasa_commands commands) { timer_->end_step(commands); });
 }
 
 void LiveScene::clear() {

@@ -170,7 +170,8 @@ private:
     }
 
     void serve_on_new_device(const std::string& device_choice) {
-        host::Device device({.choice = device_choice});
+        const auto opened = host::open_device({.choice = device_choice});
+        host::Device& device = *opened;
         LiveScene live(device);
         is_cpu_ = device.info().type == "cpu";
         budget_.start(is_cpu_);

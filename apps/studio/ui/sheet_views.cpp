@@ -220,9 +220,8 @@ public:
                 fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
             const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));
             flipbook::check_options(cheaper, plan.flipbook);
-            host::Device opened({.choice = device});
             return std::make_shared<flipbook::Flipbook>(
-                flipbook::make_flipbook(opened, cheaper, plan.flipbook, progress));
+                flipbook::make_flipbook(*host::open_device({.choice = device}), cheaper, plan.flipbook, progress));
         };
         book_.update(editor_, command_line(plan, std::to_string(static_cast<int>(quality)), ""), work);
         if (book_.result()) show(book_.result(), room.inset(px(14)));

@@ -4,12 +4,11 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
-#include "api/for_tools.hpp"
 #include "base/error.hpp"
 #include "export/flipbook/capture_data.h"
 #include "export/flipbook/lighting.hpp"
 #include "flipbook_kernels.hpp"
-#include "host/buffer.hpp"
+#include "stage/lit_scene.hpp"
 #include "stage/picture.hpp"
 
 namespace brasa::flipbook {
@@ -63,18 +62,19 @@ struct FrameRenderer::State {
           runner(running),
           after_submit(std::move(listener)),
           lighting(running),
-          device(running.device().context_def()),
+          device(running.device().gpu()),
           most(glm::min(plan.options.tile * density_of(plan.options) * 3 / 2, longest_picture)),
-          picture(running.device(), device, glm::uvec3(most, 0)),
+          picture(running.device(), glm::uvec3(most, 0)),
           layer(device, area_of(most) * pixel_bytes),
           numbers(device, area_of(most) * sizeof(float)),
-          copies(running.device(), layer.size() * plan.layers.count()) {
+          copies(device, layer.size() * plan.layers.count(), BRASA_BUFFER_READ_BACK) {
         features[CAPTURE_NORMALS] = plan.layers[surface_layer] ? 1 : 0;
     }
 
-    void dispatch(VkCommandBuffer raw, gpu::Spirv kernel, const CaptureArgs& args);
+    void dispatch(brasa_commands raw, gpu::Spirv kernel, const CaptureArgs& args,
+                  std::initializer_list<gpu::Binding> own = {});
     void in_bands(stage::BandedPass& pass, CaptureArgs args,
-                  const std::function<void(VkCommandBuffer, const CaptureArgs&)>& record);
+                  const std::function<void(brasa_commands, const CaptureArgs&)>& record);
     void march(stage::BandedPass& pass, gpu::Spirv kernel, const CaptureArgs& args);
     void copy_out(const gpu::Buffer& source, size_t bytes, size_t offset = 0);
     scene::Bounds find_bounds(const Shot& shot);
@@ -89,27 +89,20 @@ struct FrameRenderer::State {
     stage::AfterSubmit after_submit;
     stage::BandedPass survey_pass, surface_pass, velocity_pass, light_pass;
     Lighting lighting;
-    gpu::Device device;
+    gpu::Device& device;
     gpu::Constants features{};
     glm::ivec2 most;
     stage::Picture picture;
-    gpu::Buffer layer, numbers;
-    host::HostBuffer copies;
+    gpu::Buffer layer, numbers, copies;
     Window reach;  ///< of the frames so far
 };
 
-void FrameRenderer::State::dispatch(VkCommandBuffer raw, gpu::Spirv kernel, const CaptureArgs& args) {
-    brasa_trace_resources traced{.struct_size = sizeof traced};
-    check(brasa_get_trace_resources(runner.context(), &traced));
-    features[CAPTURE_LIQUIDS] = traced.liquid_count > 0 ? 1 : 0;
+void FrameRenderer::State::dispatch(brasa_commands raw, gpu::Spirv kernel, const CaptureArgs& args,
+                                    std::initializer_list<gpu::Binding> own) {
     const gpu::Commands commands(device, raw);
-    commands.bind({gpu::buffer(SLOT_LAYER, layer),
-                   gpu::buffer(SLOT_NUMBERS, numbers),
-                   {.slot = SLOT_SCENE, .buffer = traced.scene},
-                   {.slot = SLOT_TILE_TABLE, .buffer = traced.tiles},
-                   gpu::sampled(SAMPLED_FIELDS, traced.fields),
-                   gpu::sampled(SAMPLED_LIGHT, traced.light),
-                   gpu::sampled(SAMPLED_SHADOW, traced.shadow)});
+    features[CAPTURE_LIQUIDS] = stage::bind_lit_scene(commands, runner.context()) ? 1 : 0;
+    commands.bind({gpu::buffer(SLOT_LAYER, layer), gpu::buffer(SLOT_NUMBERS, numbers)});
+    commands.bind(own);
     commands.push(args);
     commands.full_barrier();
     commands.dispatch(device.kernel(kernel, features),
@@ -117,8 +110,8 @@ void FrameRenderer::State::dispatch(VkCommandBuffer raw, gpu::Spirv kernel, cons
 }
 
 void FrameRenderer::State::in_bands(stage::BandedPass& pass, CaptureArgs args,
-                                    const std::function<void(VkCommandBuffer, const CaptureArgs&)>& record) {
-    const auto record_rows = [&](VkCommandBuffer raw, stage::Rows rows) {
+                                    const std::function<void(brasa_commands, const CaptureArgs&)>& record) {
+    const auto record_rows = [&](brasa_commands raw, stage::Rows rows) {
         args.first_row = rows.first;
         args.end_row = rows.end();
         record(raw, args);
@@ -127,21 +120,20 @@ void FrameRenderer::State::in_bands(stage::BandedPass& pass, CaptureArgs args,
 }
 
 void FrameRenderer::State::march(stage::BandedPass& pass, gpu::Spirv kernel, const CaptureArgs& args) {
-    in_bands(pass, args, [&](VkCommandBuffer raw, const CaptureArgs& band) { dispatch(raw, kernel, band); });
+    in_bands(pass, args, [&](brasa_commands raw, const CaptureArgs& band) { dispatch(raw, kernel, band); });
 }
 
 void FrameRenderer::State::copy_out(const gpu::Buffer& source, size_t bytes, size_t offset) {
-    runner.device().run([&](VkCommandBuffer raw) {
-        const gpu::Commands commands(device, raw);
+    runner.device().run_own([&](const gpu::Commands& commands) {
         commands.full_barrier();
-        commands.copy(source.handle(), copies.handle(), {0, offset, bytes});
+        commands.read_back(source.handle(), copies.handle(), gpu::BufferCopy{0, offset, bytes});
     });
 }
 
 /// Right, up and forward from the viewpoint's origin.
 scene::Bounds FrameRenderer::State::find_bounds(const Shot& shot) {
     SeenBounds seen{};
-    runner.device().run([&](VkCommandBuffer raw) {
+    runner.device().run([&](brasa_commands raw) {
         check(brasa_cmd_light(runner.context(), raw, &shot.viewpoint.camera));
         dispatch(raw, spirv::find_seen_bounds, {.lens = {.width = 1}, .end_row = 1});
     });
@@ -175,22 +167,18 @@ Window FrameRenderer::State::frame_tightly(Shot& shot, const Window& box) {
 
 void FrameRenderer::State::draw_velocity(const Shot& shot) {
     if (runner.player().gases().empty()) {
-        return runner.device().run([&](VkCommandBuffer raw) {
-            const gpu::Commands commands(device, raw);
+        return runner.device().run_own([&](const gpu::Commands& commands) {
             commands.full_barrier();
             commands.fill(layer, 0);
         });
     }
-    in_bands(velocity_pass, shot.args, [&](VkCommandBuffer raw, CaptureArgs band) {
+    in_bands(velocity_pass, shot.args, [&](brasa_commands raw, CaptureArgs band) {
         for (const size_t node : runner.player().gases()) {
-            brasa_sample_resources gas{.struct_size = sizeof gas};
-            check(brasa_cmd_share_gas(runner.context(), raw, runner.player().gas(node), &gas));
-            gpu::Commands(device, raw)
-                .bind({{.slot = SLOT_GAS_MAP, .buffer = gas.map},
-                       gpu::sampled(0, gas.scalars),
-                       gpu::sampled(1, gas.velocity)});
+            brasa_shared_fields gas{.struct_size = sizeof gas};
+            check(brasa_cmd_share_fields(runner.context(), raw, runner.player().gas(node), &gas));
             band.gas = gas.gas_index;
-            dispatch(raw, spirv::add_velocity, band);
+            dispatch(raw, spirv::add_velocity, band,
+                     {{SLOT_GAS_MAP, gas.map}, gpu::sampled(0, gas.scalars), gpu::sampled(1, gas.velocity)});
             ++band.lens.frame;
         }
     });
@@ -198,7 +186,7 @@ void FrameRenderer::State::draw_velocity(const Shot& shot) {
 
 void FrameRenderer::State::draw_light(const Shot& shot, float gain) {
     // In a submit of its own, so that its time does not count as the first band's.
-    runner.device().run([&](VkCommandBuffer raw) { check(brasa_cmd_light(runner.context(), raw, &shot.camera)); });
+    runner.device().run([&](brasa_commands raw) { check(brasa_cmd_light(runner.context(), raw, &shot.camera)); });
     const int density = density_of(plan.options);
     const int side = (plan.options.supersample + density - 1) / density;
     CaptureArgs args = shot.args;
@@ -207,18 +195,18 @@ void FrameRenderer::State::draw_light(const Shot& shot, float gain) {
         const glm::vec2 offset =
             (glm::vec2(glm::ivec2(ray % side, ray / side)) + 0.5F) / static_cast<float>(side) - 0.5F;
         args.lens.frame = static_cast<uint>(ray);
-        in_bands(light_pass, args, [&](VkCommandBuffer raw, const CaptureArgs& band) {
-            const brasa_render_target target{.struct_size = sizeof target,
-                                             .width = band.lens.width,
-                                             .height = band.lens.height,
-                                             .frame = band.lens.frame,
-                                             .colour = picture.view(),
-                                             .pixel_offset = {offset.x, offset.y},
-                                             .first_row = band.first_row,
-                                             .row_count = band.end_row - band.first_row};
-            check(brasa_cmd_render(runner.context(), raw, &shot.camera, &target));
-            gpu::Commands(device, raw).bind({gpu::sampled(0, picture.view())});
-            dispatch(raw, spirv::add_to_layer, band);
+        in_bands(light_pass, args, [&](brasa_commands raw, const CaptureArgs& band) {
+            const brasa_view view{
+                .struct_size = sizeof view, .camera = &shot.camera, .pixel_offset = {offset.x, offset.y}};
+            const brasa_draw_target target{.struct_size = sizeof target,
+                                           .frame = band.lens.frame,
+                                           .width = band.lens.width,
+                                           .height = band.lens.height,
+                                           .colour = picture.handle(),
+                                           .first_row = band.first_row,
+                                           .row_count = band.end_row - band.first_row};
+            check(brasa_cmd_draw(runner.context(), raw, &view, &target));
+            dispatch(raw, spirv::add_to_layer, band, {gpu::sampled(0, picture.handle())});
         });
     }
 }

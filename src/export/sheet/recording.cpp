@@ -99,7 +99,7 @@ double smallest_source(const scene::Scene& scene) {
 /// Simulates `coarse`. The looks come from `scene`, which has the same nodes with the voxel sizes that were written.
 Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const RecordingOptions& options,
                    host::Device& device, const host::Progress& progress) {
-    brasa_context_def context = device.context_def();
+    brasa_host_def context = device.host_def();
     context.flags |= BRASA_CONTEXT_NO_RENDERER;
     host::Runner runner(device, coarse, context);
     const std::vector<size_t> gases = scene.gases();

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "api/guard.hpp"
+#include "base/guard.hpp"
 
-namespace brasa::api {
+namespace brasa {
 
 /// The bytes that a caller's struct shares with ours. `first_size` is the struct's size in its first release.
 template <typename Struct>
@@ -33,4 +33,4 @@ void export_struct(Struct ours, Struct* theirs, const char* name, size_t first_s
     std::memcpy(theirs, &ours, size);
 }
 
-}  // namespace brasa::api
+}  // namespace brasa

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "brasa/brasa_vulkan.h"
+#include "host/instance.hpp"
+#include "host/pipeline_cache.hpp"
+
+namespace brasa::host {
+
+/// To create a device with: `wanted`, and VK_KHR_portability_subset, which Vulkan requires wherever it is offered.
+std::vector<const char*> device_extensions(VkPhysicalDevice device, std::vector<const char*> wanted);
+
+std::vector<DeviceInfo> list_vulkan_devices();
+
+class VulkanDevice final : public Device {
+public:
+    explicit VulkanDevice(const DeviceOptions& options = {});
+    ~VulkanDevice() override { destroy(); }
+
+    [[nodiscard]] VkDevice handle() const { return def_.device; }
+    [[nodiscard]] VkPhysicalDevice physical_device() const { return def_.physical_device; }
+
+    /// What brasa_create_context() needs to run here, optional features included.
+    [[nodiscard]] brasa_context_def context_def() const { return def_; }
+
+    [[nodiscard]] std::unique_ptr<Timestamps> make_timestamps() override;
+
+    /// As Device::run(), for Vulkan's own commands.
+    void run(const std::function<void(VkCommandBuffer)>& record) {
+        Device::run([&](brasa_commands /*commands*/) { record(commands_); });
+    }
+
+private:
+    void create_device(bool minimal);
+    void create_objects();
+    void destroy();
+    brasa_commands begin() override;
+    void submit_and_wait() override;
+
+    Instance instance_;
+    brasa_context_def def_{.struct_size = sizeof def_};
+    VkPhysicalDeviceProperties properties_{};
+    uint32_t queue_family_ = 0, timestamp_bits_ = 0;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    VkCommandPool pool_ = VK_NULL_HANDLE;
+    VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    VkFence fence_ = VK_NULL_HANDLE;
+    std::optional<PipelineCache> pipeline_cache_;
+};
+
+}  // namespace brasa::host

@@ -31,6 +31,11 @@ sed -n 's/.*\*\/ extern \(.*[ *]brasa_[a-z0-9_]* (.*\);$/function \1/p' function
         if (!grows) print_line("size " owner " %zu", ", sizeof(" owner ")")
         owner = ""
     }
+    owner && match($0, /\(\*[a-z_]+\)/) {
+        print_line("field " owner " at %zu: " substr($0, 1, length($0) - 1),
+                   ", offsetof(" owner ", " substr($0, RSTART + 2, RLENGTH - 3) ")")
+        next
+    }
     owner {
         count = split(substr($0, 1, length($0) - 1), fields, /, /)
         match(fields[1], /[A-Za-z0-9_]+(\[[^]]*\])*$/)

@@ -126,8 +126,8 @@ void Slicer::create_pipeline() {
         ok(vkCreateShaderModule(device_, &module, nullptr, &loaded.module));
         return loaded;
     };
-    const std::array stages{load(VK_SHADER_STAGE_VERTEX_BIT, spirv::slice_vertices),
-                            load(VK_SHADER_STAGE_FRAGMENT_BIT, spirv::slice_pixels)};
+    const std::array stages{load(VK_SHADER_STAGE_VERTEX_BIT, spirv::slice_vertices.words),
+                            load(VK_SHADER_STAGE_FRAGMENT_BIT, spirv::slice_pixels.words)};
     const VkPipelineVertexInputStateCreateInfo vertices{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo triangles{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "brasa/brasa.hpp"
 #include "host/pass_timer.hpp"
 #include "support/files.hpp"
 #include "support/resources.hpp"

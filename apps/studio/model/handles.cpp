@@ -152,7 +152,7 @@ Triple Gizmo::turned(const Setting& setting, int axis, dvec2 from, dvec2 to, boo
     const glm::dquat turn = glm::angleAxis(glm::radians(degrees), glm::conjugate(frame_) * direction(axis));
     const dvec3 before = vector_of(setting.value);
     if (setting.key() == "direction") return rounded(turn * before, 0.001);
-    return rounded(nearest_to(before, scene::to_angles(turn * glm::dquat(glm::radians(before)))), 0.1);
+    return rounded(nearest_to(before, to_angles(turn * glm::dquat(glm::radians(before)))), 0.1);
 }
 
 Triple Gizmo::scaled(const Setting& setting, int axis, dvec2 from, dvec2 to, bool snaps) const {

@@ -255,6 +255,10 @@ typedef struct brasa_host_def {
 
 BRASA_API brasa_result brasa_create_backend_context(const brasa_host_def* def, brasa_context** context);
 
+/* The context's table, without its release(), however the context was made. The library's images can be read back only
+ * through it. Set `struct_size`. */
+BRASA_API brasa_result brasa_get_backend(brasa_context* context, brasa_backend* backend);
+
 /* ---- Saved states ----
  * The steps that follow a restore give the same bits as if nothing had happened, on the same device, driver, back end
  * and version of the library.

@@ -12,15 +12,14 @@ using brasa::import_struct;
 using brasa::required;
 using brasa::api::with_context;
 
-brasa_context* api::create_context(const brasa_host_def& def) {
-    if ((def.flags & ~uint32_t{BRASA_CONTEXT_NO_RENDERER | BRASA_CONTEXT_GAS_DEPTH}) != 0) {
-        fail(BRASA_ERROR_ARGUMENT, "flags is {}, which holds a flag that this library lacks", def.flags);
+void api::check_settings(uint32_t flags, uint32_t frames_in_flight) {
+    if ((flags & ~uint32_t{BRASA_CONTEXT_NO_RENDERER | BRASA_CONTEXT_GAS_DEPTH}) != 0) {
+        fail(BRASA_ERROR_ARGUMENT, "flags is {}, which holds a flag that this library lacks", flags);
     }
-    if (def.frames_in_flight > BRASA_MAX_FRAMES_IN_FLIGHT) {
-        fail(BRASA_ERROR_ARGUMENT, "frames_in_flight is {}, outside its range of 0 to {}", def.frames_in_flight,
+    if (frames_in_flight > BRASA_MAX_FRAMES_IN_FLIGHT) {
+        fail(BRASA_ERROR_ARGUMENT, "frames_in_flight is {}, outside its range of 0 to {}", frames_in_flight,
              BRASA_MAX_FRAMES_IN_FLIGHT);
     }
-    return std::make_unique<brasa_context>(def).release();
 }
 
 uint32_t brasa_version() {
@@ -32,9 +31,18 @@ brasa_result brasa_create_backend_context(const brasa_host_def* def, brasa_conte
     const brasa_result result = api::guarded([&] {
         ours = import_struct(def, "the host def", SIZE_THROUGH(brasa_host_def, on_wait));
         brasa_context*& made = required(context, "the place for the context");
-        made = api::create_context(ours);
+        api::check_settings(ours.flags, ours.frames_in_flight);
+        made = std::make_unique<brasa_context>(ours).release();
     });
     return api::announced(ours.on_message, ours.user, result);
+}
+
+brasa_result brasa_get_backend(brasa_context* context, brasa_backend* backend) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa_backend table = self.device.backend();
+        table.release = nullptr;
+        export_struct(table, backend, "the back end", SIZE_THROUGH(brasa_backend, release));
+    });
 }
 
 void brasa_destroy_context(brasa_context* context) {

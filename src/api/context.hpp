@@ -40,8 +40,8 @@ brasa_result with_context(brasa_context* context, Body&& body) noexcept {
                               : result;
 }
 
-/// It takes the back end only if it succeeds.
-brasa_context* create_context(const brasa_host_def& def);
+/// Those that both kinds of context def have.
+void check_settings(uint32_t flags, uint32_t frames_in_flight);
 
 inline void check_commands(brasa_context& context, brasa_commands commands) {
     if (context.device.memory().is_rehearsal()) fail(BRASA_ERROR_ARGUMENT, "a rehearsal takes no commands");

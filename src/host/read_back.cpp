@@ -124,7 +124,11 @@ void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
     own.velocity = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
     own.scalars = plan_copies(fields, own.bricks, own.outlines, fields.detail, own.bytes);
     const brasa_resource target = reserve(own.device, own.voxel_buffer, own.bytes).resource();
-    own.device.run_own([&](const gpu::Commands& commands) {
+    brasa_backend backend{.struct_size = sizeof backend};
+    check(brasa_get_backend(context, &backend));
+    gpu::Device images_owner({.backend = &backend});
+    own.device.run([&](brasa_commands raw) {
+        const gpu::Commands commands(images_owner, raw);
         for (size_t i = 0; i < own.bricks.size(); ++i)
             commands.copy(fields.cells, target, {cell_bytes * own.bricks[i].slot, cell_bytes * i, cell_bytes});
         commands.read_back(target, 0, cell_bytes * own.bricks.size());

@@ -102,6 +102,7 @@ TEST(Prepare, GivesWayToTheMemoryBudget) {
     const uint64_t budget = brasa_device_bytes(measured.context()) + (1 << 20);
     Rig rig = Rig::with([&](brasa_context_def& def) {
         def = spy.context_def(true);
+        def.flags = BRASA_CONTEXT_NO_RENDERER;
         def.memory_budget = budget;
     });
     check(brasa_prepare(rig.context(), rehearse_level, nullptr));

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "brasa/brasa_conformance.h"
 #include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
 #include "host/spy.hpp"
@@ -89,6 +90,9 @@ protected:
     }
 
     Spy spy;
+    void spoil_backend_calls(const brasa_context_def& vulkan, brasa_context* context, brasa_gas gas);
+    void spoil_host_calls(brasa_context* context, brasa_gas gas, brasa_light light);
+
     std::set<std::string> tried;
 };
 
@@ -97,8 +101,9 @@ std::set<std::string> functions_that_return_a_result() {
     std::ifstream pinned(BRASA_ABI_FILE);
     const std::string prefix = "function brasa_result ";
     for (std::string line; std::getline(pinned, line);) {
-        // The scene library has tests of its own.
-        if (line.starts_with(prefix) && !line.starts_with(prefix + "brasa_scene_"))
+        // The other libraries have tests of their own.
+        const auto is_of = [&](const char* library) { return line.starts_with(prefix + "brasa_" + library); };
+        if (is_of("") && std::ranges::none_of(std::array{"scene_", "opengl_", "assets_", "d3d11_"}, is_of))
             names.insert(line.substr(prefix.size(), line.find(" (") - prefix.size()));
     }
     return names;
@@ -113,6 +118,79 @@ std::set<std::string> functions_that_return_a_result() {
     SPOIL(brasa_create_##kind, context, &(def), &(kind)); \
     SPOIL(brasa_set_##kind, context, kind, &(def));       \
     SPOIL(brasa_destroy_##kind, context, kind)
+
+void Refusals::spoil_backend_calls(const brasa_context_def& vulkan, brasa_context* context, brasa_gas gas) {
+    brasa_backend backend{.struct_size = sizeof backend};
+    SPOIL(brasa_create_vulkan_backend, &vulkan, &backend);
+    SPOIL(brasa_get_backend, context, &backend);
+    check(brasa_get_backend(context, &backend));
+    const brasa_host_def host{.struct_size = sizeof host, .backend = &backend};
+    brasa_context* unmade = nullptr;
+    SPOIL(brasa_create_backend_context, &host, &unmade);
+    const brasa_conformance_def suite{.struct_size = sizeof suite, .backend = &backend};
+    SPOIL(brasa_check_backend, &suite);
+    brasa_kernel_desc kernel{.struct_size = sizeof kernel};
+    SPOIL(brasa_get_kernel, 0, &kernel);
+    brasa_gas_storage storage{.struct_size = sizeof storage};
+    SPOIL(brasa_get_gas_storage, context, gas, &storage);
+    uint64_t bytes = 0;
+    check(brasa_get_state_size(context, &bytes));
+    const HostBuffer state(device(), bytes);
+    device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_save_state_to(context, commands, state.resource(), state.bytes().data(), bytes));
+        SPOIL(brasa_cmd_save_state_to, context, commands, state.resource(), state.bytes().data(), bytes);
+        SPOIL(brasa_cmd_restore_state_from, context, commands, state.resource(), state.bytes().data(), bytes);
+    });
+}
+
+void Refusals::spoil_host_calls(brasa_context* context, brasa_gas gas, brasa_light light) {
+    const brasa_space space{.struct_size = sizeof space};
+    SPOIL(brasa_set_space, context, &space);
+    brasa_space_matrices matrices{.struct_size = sizeof matrices};
+    SPOIL(brasa_get_space_matrices, context, &matrices);
+    check(brasa_get_space_matrices(context, &matrices));
+    SPOIL(brasa_move_origin, context, matrices.moved);
+    brasa_force_def force = brasa_default_force_def();
+    SPOIL(brasa_place_def, context, BRASA_KIND_FORCE, &force, matrices.to_world);
+    SPOIL(brasa_release_prepared, context);
+    // Null is a good value for what these leave out.
+    spoil_each(
+        "brasa_set_gas_transform",
+        +[](brasa_context* in, brasa_gas which) { return brasa_set_gas_transform(in, which, nullptr); }, context, gas);
+    spoil_each(
+        "brasa_prepare",
+        +[](brasa_context* in, brasa_rehearse_callback rehearse) { return brasa_prepare(in, rehearse, nullptr); },
+        context, [](void*, brasa_context*) { return BRASA_OK; });
+    spoil_each(
+        "brasa_set_fog",
+        +[](brasa_context* in, float density) {
+            const brasa_fog fog{.struct_size = sizeof fog, .density = density};
+            return brasa_set_fog(in, &fog);
+        },
+        context, 1);
+    spoil_each(
+        "brasa_set_shadow_map",
+        +[](brasa_context* in, brasa_light lamp) {
+            const brasa_shadow_map map{.struct_size = sizeof map, .cascade_count = 1, .light = lamp, .image = 1};
+            return brasa_set_shadow_map(in, &map);
+        },
+        context, light);
+
+    brasa_lit_scene lit{.struct_size = sizeof lit};
+    SPOIL(brasa_get_lit_scene, context, &lit);
+    check(brasa_get_lit_scene(context, &lit));
+    device().run([&](VkCommandBuffer commands) {
+        SPOIL(brasa_cmd_step_frame, context, commands, step_seconds, 2);
+        brasa_shared_fields fields{.struct_size = sizeof fields};
+        SPOIL(brasa_cmd_share_fields, context, commands, gas, &fields);
+        const brasa_camera_def camera = brasa_default_camera_def();
+        const brasa_view view{.struct_size = sizeof view, .camera = &camera};
+        const brasa_draw_target target{.struct_size = sizeof target, .width = 1, .height = 1, .colour = lit.fields};
+        SPOIL(brasa_cmd_draw, context, commands, &view, &target);
+        const brasa_light_grid grid{sizeof grid, {1, 1, 1}, lit.fields, {0, 0, 0}, {1, 1, 1}};
+        SPOIL(brasa_cmd_fill_light_grid, context, commands, &grid);
+    });
+}
 
 TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     const brasa_context_def host = spy.context_def(false);
@@ -216,6 +294,8 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
         return brasa_get_device_needs(loader, instance, device().physical_device(), place);
     };
     spoil_each("brasa_get_device_needs", needs_of, vkGetInstanceProcAddr, host.instance, &needs);
+    spoil_backend_calls(host, context, gas);
+    spoil_host_calls(context, gas, light);
 
     EXPECT_THAT(tried, testing::ContainerEq(functions_that_return_a_result()));
     // It was not paused, reset, stepped or destroyed by any of that.

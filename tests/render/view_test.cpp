@@ -164,7 +164,7 @@ TEST_F(Views, AZUpLeftHandedWorldInCentimetresAHundredKilometresOutGivesTheSameP
     look(glm::perspectiveLH_ZO(0.6F, 1.0F, 10.0F, 2000.0F), 0,
          glm::lookAtLH(100.0F * vec3(eye.x, eye.z, eye.y), vec3(0), vec3(0, 0, 1)));
     std::copy_n(&far.x, 3, view.origin);
-    EXPECT_GT(plain.mean().a, 0.02);
+    EXPECT_GT(plain.middle().a, 0.2);
     EXPECT_LT(show().largest_difference(plain), 0.005);
 }
 
@@ -232,6 +232,7 @@ TEST_F(Views, DepthAndMotionFollowTheGasAndTheCamera) {
     constexpr vec3 wind(2, 0.5F, 0);
     add_gas_slab(BRASA_STORAGE_BRICKS, 1, 10, [&](brasa_gas_def& gas) {
         gas.walls = 0;
+        gas.edge_fade = 0;
         put(gas.wind, wind);
     });
     const mat4 now = glm::translate(mat4(1), {0, 0, -4});

@@ -101,8 +101,9 @@ brasa_result brasa_create_context(const brasa_context_def* def, brasa_context** 
         ours = import_context_def(def);
         brasa_context*& made = brasa::required(context, "the place for the context");
         check_context_def(ours);
+        api::check_settings(ours.flags, ours.frames_in_flight);
         backend = vulkan::Backend::create(ours);
-        made = api::create_context(host_def_for(ours, backend));
+        made = std::make_unique<brasa_context>(host_def_for(ours, backend)).release();
     });
     if (result != BRASA_OK && backend.release != nullptr) backend.release(backend.user);
     return api::announced(ours.on_message, ours.user, result);

@@ -6,7 +6,7 @@
 //     #include <brasa/sample.glsl>
 //
 // BRASA_SAMPLE_SCALARS_BINDING and BRASA_SAMPLE_VELOCITY_BINDING put the two samplers elsewhere. It needs GLSL 4.50,
-// and no feature, push constant or specialization constant.
+// and no feature, push constant or specialization constant. On OpenGL, put this file's text in place of the #include.
 //
 // `gas` is its `gas_index`. One that these resources do not hold is clear, still air. Positions are
 // in metres, in Brasa's world or the gas's own space.
@@ -55,6 +55,11 @@ uint brasa_gas_count();
 #ifndef BRASA_MAP_ACCESS
 #define BRASA_MAP_ACCESS readonly
 #endif
+#ifdef VULKAN
+#define BRASA_SAMPLE_AT(slot) set = BRASA_SAMPLE_SET, binding = slot
+#else
+#define BRASA_SAMPLE_AT(slot) binding = slot
+#endif
 
 // Voxels are those of the velocity lattice.
 struct BrasaMappedGas {
@@ -67,7 +72,7 @@ struct BrasaMappedGas {
     ivec4 low, end;  // around its bricks
 };
 
-layout(std430, set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_BINDING) restrict BRASA_MAP_ACCESS buffer BrasaMap {
+layout(std430, BRASA_SAMPLE_AT(BRASA_SAMPLE_BINDING)) restrict BRASA_MAP_ACCESS buffer BrasaMap {
     ivec3 atlas;  // tiles; powers of two along x and y
     int detail;
     uint in_bricks;
@@ -80,8 +85,8 @@ layout(std430, set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_BINDING) restrict 
 }
 brasa_map;
 
-layout(set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_SCALARS_BINDING) uniform sampler3D brasa_map_scalars;
-layout(set = BRASA_SAMPLE_SET, binding = BRASA_SAMPLE_VELOCITY_BINDING) uniform sampler3D brasa_map_velocity;
+layout(BRASA_SAMPLE_AT(BRASA_SAMPLE_SCALARS_BINDING)) uniform sampler3D brasa_map_scalars;
+layout(BRASA_SAMPLE_AT(BRASA_SAMPLE_VELOCITY_BINDING)) uniform sampler3D brasa_map_velocity;
 
 // A place in one brick of a gas, or in its dense box, whose first voxel and tile are 0.
 struct BrasaMapSite {

@@ -6,6 +6,9 @@
 //     #define BRASA_TRACE_BINDING 4  // the first of five; 0 if not defined
 //     #include <brasa/trace.glsl>
 //
+// OpenGL's GLSL 4.50 has no #include, so replace each such line, here and in the parts, with the text of its file. The
+// set is then ignored, and the bindings are storage buffer bindings and texture units.
+//
 // Places are in Brasa's world, in metres. Directions have length 1. `jitter`, from 0 to 1, should differ between
 // neighbouring pixels. Only the functions of this file are kept from release to release, and not those of its parts.
 #ifndef BRASA_TRACE_GLSL

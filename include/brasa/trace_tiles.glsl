@@ -16,25 +16,28 @@
 #ifndef BRASA_TRACE_ACCESS
 #define BRASA_TRACE_ACCESS readonly
 #endif
+#ifdef VULKAN
+#define BRASA_TRACE_AT(slot) set = BRASA_TRACE_SET, binding = slot
+#else
+#define BRASA_TRACE_AT(slot) binding = slot
+#endif
 
-layout(std430, set = BRASA_TRACE_SET,
-       binding = BRASA_TRACE_BINDING) restrict BRASA_TRACE_ACCESS buffer BrasaSceneBuffer {
+layout(std430, BRASA_TRACE_AT(BRASA_TRACE_BINDING)) restrict BRASA_TRACE_ACCESS buffer BrasaSceneBuffer {
     BrasaScene brasa_scene;
     uvec4 brasa_glow_tables[];  // as halves: a colour, and the change to the next
 };
-layout(std430, set = BRASA_TRACE_SET,
-       binding = BRASA_TRACE_BINDING + 1) restrict BRASA_TRACE_ACCESS buffer BrasaTileBuffer {
+layout(std430, BRASA_TRACE_AT(BRASA_TRACE_BINDING + 1)) restrict BRASA_TRACE_ACCESS buffer BrasaTileBuffer {
     uint brasa_cubes[BRASA_CUBE_WORDS];
     ivec4 brasa_tiles[];  // open addressing: a tile's place, and its entry
 };
 // 16^3 voxels a tile, and a border. Each holds its place in the glow table, its fade toward open faces, its optical
 // depth (under 0 outside a solid), and its flame, in edges if it has a skin. A liquid holds its foam, a drop, the
 // optical depth of its bubbles, cloud and mist, and how full the voxel is.
-layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING) uniform sampler3D brasa_fields;
+layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING)) uniform sampler3D brasa_fields;
 // The light that smoke scatters, its colour included, at the corners of light_side^3 cells.
-layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 1) uniform sampler3D brasa_light;
+layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING + 1)) uniform sampler3D brasa_light;
 // Emission and optical depth over one voxel's length: 4^3 means a tile, and a border.
-layout(set = BRASA_TRACE_SET, binding = BRASA_TRACE_IMAGE_BINDING + 2) uniform sampler3D brasa_shadow;
+layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING + 2)) uniform sampler3D brasa_shadow;
 
 #define BRASA_SETTINGS brasa_scene.settings
 #define BRASA_MEDIUM(index) brasa_scene.media[index]

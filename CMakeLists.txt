@@ -57,7 +57,7 @@ endif()
 
 if(BRASA_BUILD_TOOLS)
     find_package(Vulkan 1.2 REQUIRED)
-    foreach(part src/os src/voxels src/formats src/host src/stage src/sprite src/export bench apps/cli)
+    foreach(part src/os src/voxels src/formats src/host src/assets src/stage src/sprite src/export bench apps/cli)
         add_subdirectory(${part})
     endforeach()
     if(BRASA_BUILD_STUDIO)

@@ -3,7 +3,8 @@ include(CMakePackageConfigHelpers)
 
 # All that is installed, without the tests and the samples.
 add_custom_target(brasa_products)
-foreach(target brasa brasa_shared brasa_opengl brasa_opengl_shared brasa_scene brasa_scene_shared brasa_cli brasa_studio)
+foreach(target brasa brasa_shared brasa_opengl brasa_opengl_shared brasa_scene brasa_scene_shared brasa_assets
+        brasa_cli brasa_studio)
     if(TARGET ${target})
         add_dependencies(brasa_products ${target})
     endif()
@@ -22,7 +23,7 @@ install(FILES ${CMAKE_CURRENT_LIST_DIR}/brasa-config.cmake ${PROJECT_BINARY_DIR}
 file(RELATIVE_PATH pc_include_folder ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(TRANSFORM BRASA_CXX_RUNTIME PREPEND -l OUTPUT_VARIABLE pc_runtime)
 list(JOIN pc_runtime " " pc_runtime)
-foreach(library brasa brasa_opengl brasa_scene)
+foreach(library brasa brasa_opengl brasa_scene brasa_assets)
     if(TARGET ${library})
         set(pc_file ${PROJECT_BINARY_DIR}/${library}.pc)
         configure_file(${CMAKE_CURRENT_LIST_DIR}/${library}.pc.in ${pc_file} @ONLY)
@@ -48,9 +49,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# Vulkan is loaded at run time, where dpkg-shlibdeps cannot see it.
+# Vulkan and EGL are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libvulkan-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libegl1, libvulkan-dev")
 if(TARGET brasa_studio)
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", fonts-inter, fonts-font-awesome, fonts-droid-fallback")
 endif()

@@ -21,8 +21,11 @@ Callback needed(Callback callback, const char* name, const std::string& path) {
     return callback;
 }
 
+/// The message names the file once.
 void check_answer(const char* refusal, const std::string& path) {
-    if (refusal != nullptr) fail(BRASA_ERROR_ARGUMENT, "{}: {}", path, refusal);
+    if (refusal == nullptr) return;
+    if (std::string_view(refusal).find(path) != std::string_view::npos) fail(BRASA_ERROR_ARGUMENT, "{}", refusal);
+    fail(BRASA_ERROR_ARGUMENT, "{}: {}", path, refusal);
 }
 
 template <typename T>

@@ -27,11 +27,12 @@ make_project() {
     quietly cmake --build "$2" --parallel "${BRASA_JOBS:-$(nproc)}"
 }
 
-# Of the library at that path.
+# Of the library at that path. libbrasa has those that no other has.
 pinned_functions() {
-    local keep=-v
-    [[ ${1##*/} != libbrasa_scene* ]] || keep=-E
-    sed -n 's/^function .*[ *]\(brasa_[a-z0-9_]*\) (.*/\1/p' "$here/abi.txt" | grep $keep '^brasa_scene_' | sort
+    local parts='(assets|opengl|scene)' choice
+    choice=(-v "^brasa_${parts}_")
+    [[ ! ${1##*/} =~ ^libbrasa_$parts ]] || choice=("^brasa_${BASH_REMATCH[1]}_")
+    sed -n 's/^function .*[ *]\(brasa_[a-z0-9_]*\) (.*/\1/p' "$here/abi.txt" | grep -E "${choice[@]}" | sort
 }
 
 expect_only_our_exports() {
@@ -44,16 +45,44 @@ libraries_needed_by() { readelf -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'
 check_abi() {
     "$here/describe-abi.sh" | sort >now
     sort "$here/abi.txt" >pinned
-    local lost new
+    local lost new library
     lost=$(comm -23 pinned now)
     new=$(comm -13 pinned now)
     [[ -z $lost ]] || die "compiled programs rely on these, which no longer hold:"$'\n'"$lost"
     [[ -z $new ]] || die "these are new; if they are to be kept for good, run ./dev pin:"$'\n'"$new"
-    expect_only_our_exports "$build/src/libbrasa.so"
-    expect_only_our_exports "$build/src/scene/libbrasa_scene.so"
+    for library in libbrasa scene/libbrasa_scene backends/libbrasa_opengl assets/libbrasa_assets; do
+        expect_only_our_exports "$build/src/$library.so"
+    done
+}
+
+# Prints the flags under which a compiler finds all that it does now, but for Vulkan's headers. usage: ... COMPILER LANGUAGE
+flags_without_vulkan() {
+    local folder copy
+    echo -nostdinc
+    "$1" -E -v -x "$2" /dev/null 2>&1 | sed -n '/^#include <\.\.\.>/,/^End/s/^ //p' | while read -r folder; do
+        if [[ -e $folder/vulkan ]]; then
+            copy=$(mktemp -d -p "$work")
+            find "$folder/" -mindepth 1 -maxdepth 1 ! -name vulkan -exec ln -s -t "$copy" {} +
+            folder=$copy
+        fi
+        echo "-isystem$folder"
+    done
+}
+
+check_headers_without_vulkan() {
+    local include=$source_folder/include/brasa header flags
+    mapfile -t flags < <(flags_without_vulkan "$CC" c)
+    ! "$CC" "${flags[@]}" -fsyntax-only -x c "$include/brasa_vulkan.h" 2>log || die "Vulkan's headers are not hidden"
+    for header in "$include"/*.h; do
+        [[ $header == */brasa_@(vulkan|render|state).h ]] ||
+            quietly "$CC" "${flags[@]}" -std=c99 "${strict[@]}" -fsyntax-only -x c "$header"
+    done
+    mapfile -t flags < <(flags_without_vulkan "$CXX" c++)
+    quietly "$CXX" "${flags[@]}" -std=c++17 "${strict[@]}" -fsyntax-only -x c++ "$include/brasa.hpp"
 }
 
 check_headers() {
+    check_headers_without_vulkan
     local header
     for header in "$source_folder"/include/brasa/*.h; do
         quietly "$CC" -std=c99 "${strict[@]}" -Wstrict-prototypes -Wconversion -fsyntax-only -x c "$header"
@@ -77,41 +106,53 @@ expect_products_to_cover_install() {
     for file in $files; do grep -qE "/$file( |$)" commands || die "brasa_products does not build $file"; done
 }
 
+# usage: build_by_pkg_config CONSUMER PACKAGE [--static]
+build_by_pkg_config() {
+    local flags
+    read -ra flags <<<"$(pkg-config --cflags --libs "${@:2}")"
+    quietly "$CC" -std=c99 -Werror "consumer/$1.c" "${flags[@]}" -ldl -o "$1"
+}
+
 check_install() {
     expect_products_to_cover_install
     quietly cmake --install "$build" --prefix "$work/first place"
     mv "first place" prefix
     quietly prefix/bin/brasa presets
     expect_studio_in prefix
-    local shared folder flags
+    local shared folder program
     shared=$(find "$work/prefix" -name libbrasa.so)
     folder=$(dirname "$shared")
     expect_only_our_exports "$shared"
     ! libraries_needed_by "$shared" | grep -Ev "$runtimes" || die "libbrasa.so needs more than the C and C++ runtimes"
     ! libraries_needed_by "$folder/libbrasa_scene.so" | grep -Ev -e "$runtimes" -e '^lib(brasa|tomlplusplus)\.so' ||
         die "libbrasa_scene.so needs more than libbrasa, toml++ and the runtimes"
+    ! libraries_needed_by "$folder/libbrasa_opengl.so" | grep -Ev -e "$runtimes" -e '^libbrasa\.so' ||
+        die "libbrasa_opengl.so needs more than libbrasa and the runtimes"
+    ! ldd "$folder/libbrasa_assets.so" | grep -E 'lib(vulkan|E?GL|OpenGL|epoxy)|not found' ||
+        die "libbrasa_assets.so needs a GPU API, or cannot be loaded"
     ! grep -rlF -e "$source_folder" -e "$build" "$folder/cmake" "$folder/pkgconfig" || die "these name the checkout"
     diff -r "$source_folder/include/brasa" prefix/include/brasa || die "the headers differ"
 
     make_project consumer found -DCMAKE_PREFIX_PATH="$work/prefix"
     libraries_needed_by found/with_shared | grep -qx libbrasa.so.0 || die "brasa::brasa is not the shared library"
     ! libraries_needed_by found/with_static | grep libbrasa || die "brasa::static is not static"
-    found/with_shared
-    found/with_static
-    found/scene_shared
-    found/scene_static
+    libraries_needed_by found/opengl_shared | grep -qx libbrasa_opengl.so.0 || die "brasa::opengl is not shared"
+    ! libraries_needed_by found/opengl_static | grep libbrasa || die "brasa::opengl_static is not static"
+    for program in with_{shared,static} scene_{shared,static} opengl_{shared,static} assets; do "found/$program"; done
 
     export PKG_CONFIG_PATH=$folder/pkgconfig
-    read -ra flags <<<"$(pkg-config --cflags --libs brasa)"
-    quietly "$CC" -std=c99 consumer/host.c "${flags[@]}" -ldl -o by_pkg_config
-    read -ra flags <<<"$(pkg-config --cflags --libs brasa_scene)"
-    quietly "$CC" -std=c99 consumer/scene.c "${flags[@]}" -o scene_by_pkg_config
+    build_by_pkg_config host brasa
+    build_by_pkg_config first_release brasa_scene
+    for program in scene opengl assets; do
+        build_by_pkg_config $program brasa_$program
+        LD_LIBRARY_PATH=$folder ./$program
+    done
     rm "$folder"/libbrasa*.so*
-    read -ra flags <<<"$(pkg-config --cflags --libs --static brasa_scene)"
-    quietly "$CC" -std=c99 consumer/scene.c "${flags[@]}" -o scene_by_pkg_config_static
-    ./scene_by_pkg_config_static
-    read -ra flags <<<"$(pkg-config --cflags --libs --static brasa)"
-    quietly "$CC" -std=c99 consumer/host.c "${flags[@]}" -ldl -o by_pkg_config_static
+    build_by_pkg_config host brasa --static
+    for program in scene opengl; do
+        build_by_pkg_config $program brasa_$program --static
+        ./$program
+    done
 }
 
 check_archives_long() {
@@ -124,6 +165,7 @@ check_archives_long() {
         trees+=(deb/usr)
         depends=$(dpkg-deb -f packed/brasa_*.deb Depends)
         [[ $depends == *libvulkan1* && $depends == *libstdc++6* ]] || die "the .deb depends only on: $depends"
+        [[ $(dpkg-deb -f packed/brasa_*.deb Recommends) == *libegl1* ]] || die "the .deb does not recommend libegl1"
     fi
     for tree in "${trees[@]}"; do
         quietly "$tree/bin/brasa" presets
@@ -131,6 +173,8 @@ check_archives_long() {
         make_project consumer "$tree-found" -DCMAKE_PREFIX_PATH="$work/$tree"
         "$tree-found/with_shared"
         "$tree-found/scene_shared"
+        "$tree-found/opengl_shared"
+        "$tree-found/assets"
     done
 }
 
@@ -151,6 +195,20 @@ check_fetch_long() {
     make_project consumer fetched -DBRASA_BUILD_SCENE=ON
     fetched/scene_shared
     fetched/scene_static
+}
+
+# The compilers cannot find Vulkan's headers, so any use of them fails.
+check_no_vulkan_long() {
+    local c_flags cxx_flags program
+    c_flags=$(flags_without_vulkan "$CC" c | xargs)
+    cxx_flags=$(flags_without_vulkan "$CXX" c++ | xargs)
+    make_project consumer bare -DBRASA_SOURCE_FOLDER="$source_folder" -DBRASA_WERROR=ON \
+        -DBRASA_BUILD_VULKAN=OFF -DBRASA_BUILD_OPENGL=ON -DBRASA_BUILD_SCENE=ON \
+        -DCMAKE_C_FLAGS="$c_flags" -DCMAKE_CXX_FLAGS="$cxx_flags"
+    ! grep '^BRASA_VULKAN_INCLUDE_DIR' bare/CMakeCache.txt || die "Vulkan's headers were looked for"
+    nm -D bare/brasa/src/libbrasa.so >symbols
+    ! grep -w brasa_create_context symbols || die "the Vulkan back end was built"
+    for program in {scene,opengl}_{shared,static}; do "bare/$program"; done
 }
 
 check_windows_long() {

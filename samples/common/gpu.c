@@ -8,11 +8,6 @@
 
 static int validation_messages;
 
-void die(const char* message, const char* detail) {
-    fprintf(stderr, "%s: %s\n", message, detail);
-    exit(1);
-}
-
 void check_vulkan(VkResult result, const char* call) {
     if (result >= 0) return;
     fprintf(stderr, "Vulkan's error %d came from %s\n", (int)result, call);

@@ -5,6 +5,7 @@
 
 #include <vulkan/vulkan.h>
 
+#include "die.h"
 #include "flags.h"
 
 #ifdef __cplusplus
@@ -22,9 +23,6 @@ typedef struct Gpu {
     VkCommandPool pool;
     PFN_vkCmdPushDescriptorSetKHR push_descriptors;
 } Gpu;
-
-/* Prints the message and its detail, and exits. */
-void die(const char* message, const char* detail);
 
 void check_vulkan(VkResult result, const char* call);
 #define VULKAN(call) check_vulkan(call, #call)

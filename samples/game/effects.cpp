@@ -1,5 +1,6 @@
 #include "effects.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 using brasa::check;
@@ -28,14 +29,6 @@ brasa_context_def describe_host(const Gpu& gpu) {
             .frames_in_flight = frames_in_flight,
             .on_message = print_warning,
             .reader_stages = VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT};
-}
-
-brasa_camera_def describe_camera(const Player& player) {
-    brasa_camera_def camera = brasa_default_camera_def();
-    put(camera.position, player.eye());
-    put(camera.target, player.eye() + player.gaze());
-    camera.fov = field_of_view;
-    return camera;
 }
 
 brasa_collider_def describe_upright(glm::vec3 foot, float radius, float height) {
@@ -197,24 +190,19 @@ void Effects::step(VkCommandBuffer commands, const Player& player, float seconds
     check(brasa_cmd_probe(context_.get(), commands));
 }
 
-brasa_trace_resources Effects::light(VkCommandBuffer commands, const Player& player) {
-    const brasa_camera_def camera = describe_camera(player);
+brasa_lit_scene Effects::light(VkCommandBuffer commands, const Player& player) {
+    brasa_camera_def camera = brasa_default_camera_def();
+    put(camera.position, player.eye());
     check(brasa_cmd_light(context_.get(), commands, &camera));
-    brasa_trace_resources resources{.struct_size = sizeof resources};
-    check(brasa_get_trace_resources(context_.get(), &resources));
-    return resources;
+    brasa_lit_scene lit{.struct_size = sizeof lit};
+    check(brasa_get_lit_scene(context_.get(), &lit));
+    return lit;
 }
 
 void Effects::draw(VkCommandBuffer commands, const Player& player, const Raster& room, const Image& picture) {
-    const brasa_camera_def camera = describe_camera(player);
-    const brasa_render_target target{.struct_size = sizeof target,
-                                     .width = picture.width,
-                                     .height = picture.height,
-                                     .colour = picture.view,
-                                     .background = room.colour().view,
-                                     .depth = room.depth().view,
-                                     .depth_kind = BRASA_DEPTH_REVERSED,
-                                     .depth_layout = Raster::depth_layout,
-                                     .near_plane = Raster::near_plane};
-    check(brasa_cmd_render(context_.get(), commands, &camera, &target));
+    brasa_view view{.struct_size = sizeof view};
+    std::copy_n(value_ptr(player.view()), 16, view.view);
+    std::copy_n(value_ptr(room.projection()), 16, view.projection);
+    const brasa_draw_target target = room.target(picture);
+    check(brasa_cmd_draw(context_.get(), commands, &view, &target));
 }

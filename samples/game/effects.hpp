@@ -5,7 +5,7 @@
 
 #include <brasa/brasa.hpp>
 
-#include "raster.hpp"
+#include "room/raster.hpp"
 
 constexpr uint32_t frames_in_flight = 2;
 
@@ -30,7 +30,7 @@ public:
     void step(VkCommandBuffer commands, const Player& player, float seconds);
 
     /// Before the room is drawn, which reads the result through trace.glsl.
-    [[nodiscard]] brasa_trace_resources light(VkCommandBuffer commands, const Player& player);
+    [[nodiscard]] brasa_lit_scene light(VkCommandBuffer commands, const Player& player);
 
     /// Lays fire and smoke over the room, into `picture`.
     void draw(VkCommandBuffer commands, const Player& player, const Raster& room, const Image& picture);

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "common/gpu.h"
-#include "room.hpp"
+#include "room/room.hpp"
 
 class Window {
 public:

@@ -45,7 +45,9 @@ look() {
 
 check_usage() {
     (($(wc -l <samples/hello/hello.c) < 60)) || die "hello.c has 60 lines or more"
+    (($(wc -l <samples/torch/fire.c) < 100)) || die "fire.c has 100 lines or more"
     ! grep -r 'brasa_[a-z]' samples/common || die "the shared set-up calls Brasa"
+    ! grep -r --include='*.[ch]pp' 'brasa_[a-z_]*(' samples/{torch,room} || die "not only fire.c calls Brasa"
     expect_refusal 2 '"--sise" is unknown' built/hello --sise 3
     expect_refusal 2 "must be a number" built/hello --size 1x
     expect_refusal 1 "not installed" env VK_LAYER_PATH="$work/none" built/hello --validate
@@ -88,6 +90,76 @@ check_unlit_game() {
     ! grep tripped log || die "the sensor tripped with no fire"
     look game_0016.png 0.8 0.3 0.15 0.4
     ((r < 40 && r <= b)) || die "the stone is lit with no fire"
+}
+
+small_torch() {
+    sed 's/^voxel_size.*/voxel_size = 0.064/; s/^warm_up.*/max_step = 0.05/' samples/room/torch.toml >small.toml
+    run_sample "$@" --torch small.toml --width 160 --height 90 --fps 10 --seconds 0.2
+}
+
+expect_torch_in_a_lit_room() {
+    look "$1" 0.63 0.55 0.04 0.1
+    ((r > 150 && r > g && g > b)) || die "the torch has no flame"
+    look "$1" 0.28 0.2 0.06 0.3
+    ((r > 40 && r > b + 20)) || die "the flame does not light the pillar across from it"
+    look "$1" 0.44 0.5 0.1 0.1
+    ((b > 50 && b > r)) || die "there is no moonlit mist"
+}
+
+check_torch_vulkan() {
+    small_torch torch-vulkan --output vulkan
+    expect_torch_in_a_lit_room vulkan_0002.png
+}
+
+# The mean difference between two pictures' channels, in hundredths of a level.
+difference() {
+    ffmpeg -v error -i "$1" -i "$2" -lavfi '[0]format=gbrp[a];[1]format=gbrp[b];[a][b]blend=all_mode=difference' \
+        -f rawvideo -pix_fmt rgb24 - | od -An -v -tu1 -w1 | awk '{ sum += $1 } END { print int(100 * sum / NR) }'
+}
+
+# After check_torch_vulkan.
+check_torch_opengl() {
+    small_torch torch-opengl --output plain --fog 0 --no-shadow-map
+    expect_torch_in_a_lit_room plain_0002.png
+    local apart plain
+    apart=$(difference plain_0002.png vulkan_0002.png)
+    echo "OpenGL and Vulkan are $apart hundredths of a level apart"
+    ((apart < 100)) || die "OpenGL draws another picture than Vulkan"
+
+    small_torch torch-opengl --output shadowed --fog 0
+    look plain_0002.png 0.42 0.7 0.04 0.1
+    plain=$b
+    look shadowed_0002.png 0.42 0.7 0.04 0.1
+    ((b < plain - 10)) || die "the pillar casts no shadow on the mist"
+    look plain_0002.png 0.12 0.68 0.08 0.08
+    plain=$b
+    look shadowed_0002.png 0.12 0.68 0.08 0.08
+    ((b > plain - 3)) || die "the mist is shaded where no pillar is in the way"
+
+    small_torch torch-opengl --output foggy --fog 20
+    look foggy_0002.png 0.63 0.55 0.04 0.1
+    ((r < 60 && b > r)) || die "the flame shows through a fog of 20 optical depths"
+}
+
+# With no driver, whose compiler takes minutes on a CPU.
+check_opengl_glsl() {
+    quietly glslangValidator -l built/room.vert built/room.frag
+    printf '#version 450\n#include <brasa/sample.glsl>\nvoid main() { brasa_gas_at(0, vec3(0)); }\n' >sampling.in
+    cmake -D SOURCE="$work/sampling.in" -D INCLUDE_DIR="$work/prefix/include" -D OUTPUT=sampling.comp \
+        -P samples/expand_includes.cmake
+    quietly glslangValidator sampling.comp
+}
+
+check_own_backend_alone() {
+    ! readelf -d built/own-backend | grep libbrasa_ || die "own-backend needs more of Brasa than libbrasa"
+    expect_refusal 1 "copies: passed" built/own-backend "${validated[@]}" --kernels none
+    expect_said ".comp: cannot be read"
+}
+
+check_own_backend() {
+    quietly "$build/bin/brasa" kernels --language glsl -o kernels
+    run_sample own-backend
+    expect_said "saved state: passed"
 }
 
 check_window() {

@@ -1,7 +1,8 @@
 #include "room.hpp"
 
-#include <array>
 #include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
 namespace {
@@ -40,38 +41,6 @@ void add_lathed(std::vector<Vertex>& triangles, glm::vec3 base, const std::vecto
     }
 }
 
-}  // namespace
-
-void Player::move(const Controls& controls, float seconds) {
-    heading += controls.turn_left * turning_speed * seconds;
-    const glm::vec3 stride =
-        (ahead_of(*this) * controls.forward + right_of(*this) * controls.right) * walking_speed * seconds;
-    walked += glm::length(stride);
-    const glm::vec3 limit(ROOM_HALF_WIDTH - 1, 0, ROOM_HALF_LENGTH - 1);  // an arm's length from the walls
-    feet = glm::clamp(feet + stride, -limit, limit);
-    for (int i = 0; i < PILLAR_COUNT; ++i) {
-        const glm::vec3 away = feet - glm::vec3(PILLAR_X(i), 0, PILLAR_Z(i));
-        feet += glm::normalize(away) * std::max(PILLAR_RADIUS + player_radius - glm::length(away), 0.0F);
-    }
-}
-
-glm::vec3 Player::eye() const {
-    return feet + glm::vec3(0, 1.6F, 0);
-}
-
-glm::vec3 Player::gaze() const {
-    return ahead_of(*this) - glm::vec3(0, 0.1F, 0);
-}
-
-glm::vec3 Player::torch_position() const {
-    const float sway = 0.02F * std::sin(4 * walked);
-    return feet + ahead_of(*this) * 0.95F + right_of(*this) * (0.28F + sway) + glm::vec3(0, 1.3F + std::abs(sway), 0);
-}
-
-glm::vec3 Player::torch_rotation() const {
-    return {-25, glm::degrees(heading) + 20, 0};
-}
-
 std::vector<Vertex> room_triangles() {
     std::vector<Vertex> triangles;
     const glm::vec4 stone(0.5F, 0.47F, 0.43F, 1);
@@ -103,6 +72,7 @@ std::vector<Vertex> room_triangles() {
     return triangles;
 }
 
+/// Around its head.
 std::vector<Vertex> torch_triangles() {
     std::vector<Vertex> triangles;
     add_lathed(triangles, {}, {{0, -0.7F}, {0.014F, -0.7F}, {0.022F, -0.06F}}, {0.1F, 0.06F, 0.035F, 0});
@@ -121,4 +91,62 @@ std::vector<Vertex> sensor_triangles() {
     std::vector<Vertex> triangles;
     add_lathed(triangles, sensor_position, outline, {0.1F, 0.1F, 0.1F, 0});
     return triangles;
+}
+
+}  // namespace
+
+void Player::move(const Controls& controls, float seconds) {
+    heading += controls.turn_left * turning_speed * seconds;
+    const glm::vec3 stride =
+        (ahead_of(*this) * controls.forward + right_of(*this) * controls.right) * walking_speed * seconds;
+    walked += glm::length(stride);
+    const glm::vec3 limit(ROOM_HALF_WIDTH - 1, 0, ROOM_HALF_LENGTH - 1);  // an arm's length from the walls
+    feet = glm::clamp(feet + stride, -limit, limit);
+    for (int i = 0; i < PILLAR_COUNT; ++i) {
+        const glm::vec3 away = feet - glm::vec3(PILLAR_X(i), 0, PILLAR_Z(i));
+        feet += glm::normalize(away) * std::max(PILLAR_RADIUS + player_radius - glm::length(away), 0.0F);
+    }
+}
+
+glm::vec3 Player::eye() const {
+    return feet + glm::vec3(0, 1.6F, 0);
+}
+
+glm::vec3 Player::gaze() const {
+    return ahead_of(*this) - glm::vec3(0, 0.1F, 0);
+}
+
+glm::mat4 Player::view() const {
+    return glm::lookAt(eye(), eye() + gaze(), glm::vec3(0, 1, 0));
+}
+
+glm::vec3 Player::torch_position() const {
+    const float sway = 0.02F * std::sin(4 * walked);
+    return feet + ahead_of(*this) * 0.95F + right_of(*this) * (0.28F + sway) + glm::vec3(0, 1.3F + std::abs(sway), 0);
+}
+
+glm::vec3 Player::torch_rotation() const {
+    return {-25, glm::degrees(heading) + 20, 0};
+}
+
+glm::dmat4 Player::torch_matrix() const {
+    return glm::translate(glm::mat4(1), torch_position()) * glm::mat4_cast(glm::quat(glm::radians(torch_rotation())));
+}
+
+Meshes::Meshes() {
+    for (const std::vector<Vertex>& mesh : {torch_triangles(), sensor_triangles(), room_triangles()}) {
+        vertices_.insert(vertices_.end(), mesh.begin(), mesh.end());
+        starts_.push_back(static_cast<uint32_t>(vertices_.size()));
+    }
+}
+
+std::array<Draw, 3> Meshes::draws(const glm::mat4& world_to_clip, const Player& player, bool alarm) const {
+    const auto draw = [&](size_t mesh, const glm::mat4& model, glm::vec3 glow) {
+        return Draw{starts_[mesh],
+                    starts_[mesh + 1] - starts_[mesh],
+                    {world_to_clip, glm::mat3x4(glm::transpose(model)), {glow, 0}}};
+    };
+    const glm::mat4 unmoved(1);
+    return {draw(0, player.torch_matrix(), {}),
+            draw(1, unmoved, alarm ? glm::vec3(4, 0.03F, 0.02F) : glm::vec3(0.01F, 0.5F, 0.08F)), draw(2, unmoved, {})};
 }

@@ -1,6 +1,6 @@
 /* The room's measures in metres, for C++ and GLSL alike. Its floor is centred on the origin. */
-#ifndef GAME_PLAN_H
-#define GAME_PLAN_H
+#ifndef ROOM_PLAN_H
+#define ROOM_PLAN_H
 
 #define ROOM_HALF_WIDTH 3.0f
 #define ROOM_HALF_LENGTH 5.0f

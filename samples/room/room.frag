@@ -1,4 +1,4 @@
-// Matt stone, lit by Brasa's fire and lamps. The pillars' shadows are the game's own, and the smoke's are Brasa's.
+// Matt stone, lit by Brasa's fire and lamps. The pillars' shadows are the engine's own, and the smoke's are Brasa's.
 #version 450
 #include <brasa/trace.glsl>
 
@@ -9,6 +9,11 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 colour;
 layout(location = 3) in vec3 emitted;
 layout(location = 0) out vec4 shown;
+
+#ifndef VULKAN
+layout(location = 0) uniform vec3 eye;
+layout(location = 1) uniform vec4 fog;  // its colour, and its optical depth in a metre
+#endif
 
 float hash(vec2 cell) {
     return fract(43758.5 * sin(dot(cell, vec2(12.99, 78.23))));
@@ -55,4 +60,7 @@ void main() {
         light += received(lamp, facing) * brasa_transmittance(position, lamp.toward, lamp.reach, 0.5);
     }
     shown = vec4(albedo(facing) * light + emitted, 1);
+#ifndef VULKAN
+    shown.rgb = mix(fog.rgb, shown.rgb, exp(-fog.a * distance(eye, position)));
+#endif
 }

@@ -1,9 +1,7 @@
 #include "raster.hpp"
 
-#include <array>
+#include <bit>
 #include <cstring>
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 
 namespace {
 
@@ -16,21 +14,8 @@ constexpr uint32_t fragment_spirv[] = {
 
 constexpr VkFormat colour_format = VK_FORMAT_R16G16B16A16_SFLOAT;
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+constexpr VkImageLayout depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL;
 constexpr VkShaderStageFlags both_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
-
-struct Constants {
-    glm::mat4 world_to_clip;
-    glm::mat3x4 rows;
-    glm::vec4 glow;
-};
-
-/// Depth is near / distance, and the first row of pixels is the top.
-glm::mat4 world_to_clip(const Player& player, float aspect) {
-    const float zoom = 1 / std::tan(glm::radians(field_of_view) / 2);
-    const glm::mat4 projection({zoom / aspect, 0, 0, 0}, {0, -zoom, 0, 0}, {0, 0, 0, -1},
-                               {0, 0, Raster::near_plane, 0});
-    return projection * glm::lookAt(player.eye(), player.eye() + player.gaze(), glm::vec3(0, 1, 0));
-}
 
 }  // namespace
 
@@ -42,11 +27,15 @@ Raster::Raster(const Gpu& gpu, uint32_t width, uint32_t height)
                           VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT)) {
     create_pass();
     create_pipeline();
-    upload_meshes();
+    create_sampler();
+    const size_t bytes = meshes_.vertices().size() * sizeof(Vertex);
+    vertices_ = buffer_create(&gpu_, bytes, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+    std::memcpy(vertices_.mapped, meshes_.vertices().data(), bytes);
 }
 
 Raster::~Raster() {
     buffer_destroy(&gpu_, vertices_);
+    vkDestroySampler(gpu_.device, sampler_, nullptr);
     vkDestroyPipeline(gpu_.device, pipeline_, nullptr);
     layout_destroy(&gpu_, &layout_);
     vkDestroyFramebuffer(gpu_.device, framebuffer_, nullptr);
@@ -163,22 +152,33 @@ void Raster::create_pipeline() {
     for (const auto& stage : stages) vkDestroyShaderModule(gpu_.device, stage.module, nullptr);
 }
 
-void Raster::upload_meshes() {
-    std::vector<Vertex> all;
-    const auto append = [&](const std::vector<Vertex>& triangles) {
-        const Mesh mesh{static_cast<uint32_t>(all.size()), static_cast<uint32_t>(triangles.size())};
-        all.insert(all.end(), triangles.begin(), triangles.end());
-        return mesh;
-    };
-    room_ = append(room_triangles());
-    torch_ = append(torch_triangles());
-    sensor_ = append(sensor_triangles());
-    vertices_ = buffer_create(&gpu_, all.size() * sizeof(Vertex), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
-    std::memcpy(vertices_.mapped, all.data(), all.size() * sizeof(Vertex));
+void Raster::create_sampler() {
+    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = VK_FILTER_LINEAR,
+                                   .minFilter = VK_FILTER_LINEAR,
+                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    VULKAN(vkCreateSampler(gpu_.device, &info, nullptr, &sampler_));
 }
 
-void Raster::draw(VkCommandBuffer commands, const Player& player, bool alarm,
-                  const brasa_trace_resources& lighting) const {
+glm::mat4 Raster::projection() const {
+    const float zoom = 1 / std::tan(glm::radians(field_of_view) / 2);
+    const float aspect = static_cast<float>(colour_.width) / static_cast<float>(colour_.height);
+    return {{zoom / aspect, 0, 0, 0}, {0, -zoom, 0, 0}, {0, 0, 0, -1}, {0, 0, near_plane, 0}};
+}
+
+brasa_draw_target Raster::target(const Image& picture) const {
+    return {.struct_size = sizeof(brasa_draw_target),
+            .width = picture.width,
+            .height = picture.height,
+            .colour = std::bit_cast<brasa_resource>(picture.view),
+            .background = std::bit_cast<brasa_resource>(colour_.view),
+            .depth = std::bit_cast<brasa_resource>(depth_.view),
+            .depth_layout = depth_layout};
+}
+
+void Raster::draw(VkCommandBuffer commands, const Player& player, bool alarm, const brasa_lit_scene& lit) const {
     const std::array<VkClearValue, 2> zeros{};
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                       .renderPass = pass_,
@@ -188,26 +188,18 @@ void Raster::draw(VkCommandBuffer commands, const Player& player, bool alarm,
                                       .pClearValues = zeros.data()};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
-    const std::array<Binding, 5> bindings{{{.buffer = lighting.scene},
-                                           {.buffer = lighting.tiles},
-                                           {.view = lighting.fields, .sampler = lighting.sampler},
-                                           {.view = lighting.light, .sampler = lighting.sampler},
-                                           {.view = lighting.shadow, .sampler = lighting.sampler}}};
+    const std::array<Binding, 5> bindings{{{.buffer = std::bit_cast<VkBuffer>(lit.scene)},
+                                           {.buffer = std::bit_cast<VkBuffer>(lit.tiles)},
+                                           {.view = std::bit_cast<VkImageView>(lit.fields), .sampler = sampler_},
+                                           {.view = std::bit_cast<VkImageView>(lit.light), .sampler = sampler_},
+                                           {.view = std::bit_cast<VkImageView>(lit.shadow), .sampler = sampler_}}};
     layout_bind(&gpu_, commands, VK_PIPELINE_BIND_POINT_GRAPHICS, &layout_, bindings.data());
     const VkDeviceSize start = 0;
     vkCmdBindVertexBuffers(commands, 0, 1, &vertices_.buffer, &start);
 
-    const glm::mat4 camera =
-        world_to_clip(player, static_cast<float>(colour_.width) / static_cast<float>(colour_.height));
-    const auto draw_mesh = [&](Mesh mesh, const glm::mat4& model, glm::vec3 glow) {
-        const Constants constants{camera, glm::mat3x4(glm::transpose(model)), {glow, 0}};
-        vkCmdPushConstants(commands, layout_.pipeline, both_stages, 0, sizeof constants, &constants);
+    for (const Draw& mesh : meshes_.draws(projection() * player.view(), player, alarm)) {
+        vkCmdPushConstants(commands, layout_.pipeline, both_stages, 0, sizeof mesh.constants, &mesh.constants);
         vkCmdDraw(commands, mesh.count, 1, mesh.first, 0);
-    };
-    const glm::mat4 unmoved(1);
-    const glm::quat torch_turn(glm::radians(player.torch_rotation()));
-    draw_mesh(torch_, glm::translate(unmoved, player.torch_position()) * glm::mat4_cast(torch_turn), {});
-    draw_mesh(sensor_, unmoved, alarm ? glm::vec3(4, 0.03F, 0.02F) : glm::vec3(0.01F, 0.5F, 0.08F));
-    draw_mesh(room_, unmoved, {});
+    }
     vkCmdEndRenderPass(commands);
 }

@@ -1,7 +1,9 @@
-// The game's world: where things are, and their triangles.
+// The world of the game and the torch samples: where things are, and their triangles. It knows no graphics API.
 #pragma once
 
+#include <array>
 #include <glm/glm.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <vector>
 
 #include "plan.h"
@@ -11,6 +13,7 @@ constexpr float sensor_radius = 0.06F;
 constexpr glm::vec3 vent_position{-2.3F, 0.1F, -2.3F};
 constexpr float player_radius = 0.25F;
 constexpr float field_of_view = 60;  // degrees, from bottom to top
+constexpr float near_plane = 0.05F;
 
 /// What the player asks for, each from -1 to 1.
 struct Controls {
@@ -26,10 +29,12 @@ struct Player {
 
     [[nodiscard]] glm::vec3 eye() const;
     [[nodiscard]] glm::vec3 gaze() const;
+    [[nodiscard]] glm::mat4 view() const;
 
     /// The middle of the torch's head, and its turn in degrees about X, then Y, then Z.
     [[nodiscard]] glm::vec3 torch_position() const;
     [[nodiscard]] glm::vec3 torch_rotation() const;
+    [[nodiscard]] glm::dmat4 torch_matrix() const;
 };
 
 struct Vertex {
@@ -37,6 +42,27 @@ struct Vertex {
     glm::vec4 colour;  ///< alpha is 1 for masonry
 };
 
-std::vector<Vertex> room_triangles();
-std::vector<Vertex> torch_triangles();   ///< around its head
-std::vector<Vertex> sensor_triangles();  ///< in place
+/// A run of vertices, with room.vert's constants for it.
+struct Draw {
+    struct Constants {
+        glm::mat4 world_to_clip;
+        glm::mat3x4 rows;
+        glm::vec4 glow;
+    };
+
+    uint32_t first, count;
+    Constants constants;
+};
+
+/// The torch, the sensor and the room, as one list of triangles.
+class Meshes {
+public:
+    Meshes();
+
+    [[nodiscard]] const std::vector<Vertex>& vertices() const { return vertices_; }
+    [[nodiscard]] std::array<Draw, 3> draws(const glm::mat4& world_to_clip, const Player& player, bool alarm) const;
+
+private:
+    std::vector<Vertex> vertices_;
+    std::vector<uint32_t> starts_{0};
+};

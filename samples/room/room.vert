@@ -1,5 +1,10 @@
 #version 450
-layout(push_constant) uniform Constants {
+#ifdef VULKAN
+#define CONSTANTS push_constant
+#else
+#define CONSTANTS std140, binding = 0
+#endif
+layout(CONSTANTS) uniform Constants {
     mat4 world_to_clip;
     mat3x4 rows;  // of the model's matrix
     vec4 glow;

@@ -1,6 +1,7 @@
 // A move, a turn and an even scale, and what they make of a def.
 #pragma once
 
+#include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/defs.hpp"

@@ -112,7 +112,7 @@ brasa_gas_status play_jet(host::Device& on, const brasa_backend& backend) {
                                                         .frames_in_flight = 2});
     brasa_world_def world = brasa_default_world_def();
     world.brick_budget = 16;
-    world.gravity[1] = -3000;
+    world.gravity[1] = -1000;
     check(brasa_set_world(context.get(), &world));
     brasa_gas_def def = box_gas(glm::ivec3(16, 48, 16), 0.03F);
     def.storage = BRASA_STORAGE_BRICKS;

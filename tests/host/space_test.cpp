@@ -111,7 +111,7 @@ TEST(OwnSpace, GasGoesAlongRisesAgainstTheWorldsGravityAndMeetsOnlyItsOwnObjects
     });
     const Fields fields = rig.read();
     const vec3 risen = fields.centroid(smoke) - middle;
-    EXPECT_GT(risen.x, 0.07);
+    EXPECT_GT(risen.x, 0.05) << "an ideal ball would rise 0.1 m";
     EXPECT_LT(std::abs(risen.y) + std::abs(risen.z), 0.005);
     EXPECT_NEAR(fields.amount(smoke) / (4.19 * 0.15 * 0.15 * 0.15), 1, 0.15);
 

@@ -194,12 +194,12 @@ uint brasa_fire_light_count() {
 }
 
 BrasaIncoming brasa_fire_light_at(uint index, vec3 point) {
-    BrasaFireLight ball = brasa_scene.fire_lights[index];
-    vec3 offset = ball.position - point;
-    float away = max(length(offset), 1e-9), softened = away * away + ball.radius * ball.radius;
+    vec4 ball = brasa_scene.fire_lights[2 * index];
+    vec3 offset = ball.xyz - point, intensity = brasa_scene.fire_lights[2 * index + 1].rgb;
+    float radius = ball.w, away = max(length(offset), 1e-9), softened = away * away + radius * radius;
     // The ball's own smoke has dimmed it already.
-    return BrasaIncoming(ball.intensity / (3.14159265 * softened), offset / away, max(away - 1.3 * ball.radius, 0),
-                         ball.radius * inversesqrt(softened));
+    return BrasaIncoming(intensity / (3.14159265 * softened), offset / away, max(away - 1.3 * radius, 0),
+                         radius * inversesqrt(softened));
 }
 
 // The cosine law for a source of some width, which still reaches a surface from just under its horizon.

@@ -20,13 +20,6 @@
 #define BRASA_HOLDS_HEAT 4u
 #define BRASA_HOLDS_LIQUID BRASA_HOLDS_HEAT  // a liquid has no heat
 
-struct BrasaFireLight {
-    vec3 position;
-    float radius;
-    vec3 intensity;
-    uint spare;
-};
-
 struct BrasaLamp {
     vec3 position;
     float radius;  // 0 if it is directional
@@ -85,7 +78,9 @@ struct BrasaSettings {
 struct BrasaScene {
     uint fire_light_count;
     uint spare[3];
-    BrasaFireLight fire_lights[BRASA_SCENE_FIRE_LIGHTS];
+    // Each light's position and radius, then its intensity. OpenGL lists every member of an array of structs, and for
+    // so many Mesa takes 15 s to link a shader.
+    vec4 fire_lights[2 * BRASA_SCENE_FIRE_LIGHTS];
     BrasaSettings settings;
     BrasaLamp lamps[BRASA_SCENE_LAMPS];
     BrasaMedium media[BRASA_SCENE_MEDIA];

@@ -13,7 +13,7 @@ static_assert(BRASA_SCENE_LAMPS == BRASA_MAX_LIGHTS);
 static_assert(BRASA_SCENE_MEDIA == BRASA_MAX_GASES + BRASA_MAX_VOLUMES);
 static_assert(BRASA_SCENE_FIRE_LIGHTS / BRASA_SCENE_MEDIA == BRASA_MAX_FIRE_LIGHTS);
 static_assert(TILE_SIDE == BRASA_TILE_SIDE);
-static_assert(sizeof(BrasaFireLight) == sizeof(brasa_fire_light) && offsetof(BrasaScene, fire_lights) == 16);
+static_assert(2 * sizeof(glm::vec4) == sizeof(brasa_fire_light) && offsetof(BrasaScene, fire_lights) == 16);
 static_assert(sizeof(BrasaMedium) % 16 == 0 && sizeof(BrasaSettings) % 16 == 0 && sizeof(BrasaLamp) % 16 == 0);
 
 vec3 ramp_colour(const brasa_ramp& ramp, float place) {

@@ -130,9 +130,10 @@ void main() {
         if (thread % RAYS != 0 || cluster >= wanted) continue;
         float share = 0;
         for (uint i = 0; i < RAYS; ++i) share += sums[thread + i].x / RAYS;
-        brasa_scene.fire_lights[BRASA_MEDIUM(medium).first_light + cluster] =
-            shines ? BrasaFireLight(clusters[cluster].centre, radius_of(cluster),
-                                    share * BRASA_MEDIUM(medium).firelight * clusters[cluster].power, 0)
-                   : BrasaFireLight(vec3(0), 1, vec3(0), 0);
+        uint light = BRASA_MEDIUM(medium).first_light + cluster;
+        brasa_scene.fire_lights[2 * light] =
+            shines ? vec4(clusters[cluster].centre, radius_of(cluster)) : vec4(0, 0, 0, 1);
+        brasa_scene.fire_lights[2 * light + 1] =
+            shines ? vec4(share * BRASA_MEDIUM(medium).firelight * clusters[cluster].power, 0) : vec4(0);
     }
 }

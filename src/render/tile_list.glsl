@@ -52,8 +52,7 @@ vec3 distant_fire(vec3 point, vec3 normal, out vec4 ray) {
         if (normal != vec3(0)) incoming.light *= brasa_facing(incoming, normal);
         light += incoming.light;
         // Even smoke inside a ball has some smoke between it and the flames.
-        ray +=
-            sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[i].radius));
+        ray += sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[2 * i].w));
     }
     ray = length(ray.xyz) > 1e-6 ? vec4(normalize(ray.xyz), ray.w / sum(light)) : vec4(0, 1, 0, 0);
     return light;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <spirv_cross/spirv_cross.hpp>
 
 #include "backend_test_kernels.hpp"
 #include "brasa/brasa.hpp"
@@ -62,6 +63,29 @@ TEST(Kernels, AllKeepWithinTheLimitsThatBackEndsAreTold) {
             << desc.name << ": Direct3D 11.0 has 8 such slots";
     }
     EXPECT_EQ(brasa_get_kernel(brasa_get_kernel_count(), &desc), BRASA_ERROR_ARGUMENT);
+}
+
+/// As OpenGL lists them: each member of each struct in an array is one.
+size_t variables_in(const spirv_cross::Compiler& kernel, const spirv_cross::SPIRType& type) {
+    size_t count = 0;
+    for (const uint32_t member : type.member_types) count += variables_in(kernel, kernel.get_type(member));
+    for (const uint32_t length : type.array) count *= std::max(length, 1U);
+    return std::max<size_t>(count, 1);
+}
+
+// Mesa links a shader with 10,000 of them in 0.1 s, and one with 59,000 in 15 s.
+TEST(Kernels, NoBufferHasMoreVariablesThanOpenglLinksQuickly) {
+    brasa_kernel_desc desc{.struct_size = sizeof desc};
+    size_t most = 0;
+    for (uint32_t index = 0; brasa_get_kernel(index, &desc) == BRASA_OK; ++index) {
+        const spirv_cross::Compiler kernel(desc.spirv, desc.word_count);
+        for (const spirv_cross::Resource& buffer : kernel.get_shader_resources().storage_buffers) {
+            const size_t count = variables_in(kernel, kernel.get_type(buffer.base_type_id));
+            EXPECT_LT(count, 12000) << desc.name;
+            most = std::max(most, count);
+        }
+    }
+    EXPECT_GT(most, 1000);
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ function(brasa_add_libraries name)
         target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
         if(BRASA_BUILD_VULKAN)
             target_include_directories(${target} SYSTEM INTERFACE $<BUILD_INTERFACE:${BRASA_VULKAN_INCLUDE_DIR}>)
+        else()
+            target_compile_definitions(${target} INTERFACE BRASA_NO_VULKAN)
         endif()
     endforeach()
     # A C project knows nothing of the C++ runtime.

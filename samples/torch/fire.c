@@ -9,11 +9,11 @@
 #define CHECK(call) ((call) == BRASA_OK ? (void)0 : die("Brasa", brasa_last_error()))
 #define CHECK_IN(library, call) ((call) == BRASA_OK ? (void)0 : die("Brasa", brasa_##library##_last_error()))
 
-enum { NIGHT, TORCH, COUNT };
+enum { night, torch, scene_count };
 static brasa_context* context;
-static brasa_scene* scenes[COUNT];
-static brasa_assets* assets[COUNT];
-static brasa_scene_instance* instances[COUNT];
+static brasa_scene* scenes[scene_count];
+static brasa_assets* assets[scene_count];
+static brasa_scene_instance* instances[scene_count];
 
 #ifdef TORCH_OPENGL
 #include <brasa/brasa_opengl.h>
@@ -44,18 +44,18 @@ static void spawn(int which, const char* path, uint32_t flags, const double* tra
     CHECK_IN(scene, brasa_scene_create_instance(scenes[which], context, &place, &instances[which]));
 }
 
-brasa_light_def fire_load(brasa_commands commands, const char* night, const char* torch, const double* hand) {
-    spawn(NIGHT, night, BRASA_SCENE_ADD_LIGHTS, NULL);
-    spawn(TORCH, torch, BRASA_SCENE_SET_WORLD | BRASA_SCENE_SET_RENDERER, hand);
-    CHECK_IN(scene, brasa_scene_cmd_warm_up(instances[TORCH], commands, 0.5));
+brasa_light_def fire_load(brasa_commands commands, const char* night_file, const char* torch_file, const double* hand) {
+    spawn(night, night_file, BRASA_SCENE_ADD_LIGHTS, NULL);
+    spawn(torch, torch_file, BRASA_SCENE_SET_WORLD | BRASA_SCENE_SET_RENDERER, hand);
+    CHECK_IN(scene, brasa_scene_cmd_warm_up(instances[torch], commands, 0.5));
     brasa_light_def moon = brasa_default_light_def();
-    CHECK_IN(scene, brasa_scene_get_def(scenes[NIGHT], "moon", BRASA_KIND_LIGHT, &moon));
+    CHECK_IN(scene, brasa_scene_get_def(scenes[night], "moon", BRASA_KIND_LIGHT, &moon));
     return moon;
 }
 
 void fire_set_shadows(brasa_resource depth, const float* world_to_image) {
     brasa_scene_node moon = {.struct_size = sizeof moon};
-    CHECK_IN(scene, brasa_scene_find(instances[NIGHT], "moon", &moon));
+    CHECK_IN(scene, brasa_scene_find(instances[night], "moon", &moon));
     brasa_shadow_map map = {.struct_size = sizeof map, .cascade_count = 1, .light = moon.light, .image = depth};
     memcpy(map.to_image[0], world_to_image, sizeof map.to_image[0]);
     CHECK(brasa_set_shadow_map(context, &map));
@@ -67,8 +67,8 @@ void fire_set_fog(const float* colour, float density) {
 
 brasa_lit_scene fire_step(brasa_commands commands, const double* hand, const float* eye, float seconds) {
     CHECK(brasa_begin_frame(context));
-    CHECK_IN(scene, brasa_scene_set_transform(instances[TORCH], hand));
-    CHECK_IN(scene, brasa_scene_update(instances[TORCH], seconds));
+    CHECK_IN(scene, brasa_scene_set_transform(instances[torch], hand));
+    CHECK_IN(scene, brasa_scene_update(instances[torch], seconds));
     CHECK(brasa_cmd_step_frame(context, commands, seconds, 2));
     brasa_camera_def camera = brasa_default_camera_def();
     memcpy(camera.position, eye, sizeof camera.position);
@@ -86,7 +86,7 @@ void fire_draw(brasa_commands commands, const float* view, const float* projecti
 }
 
 void fire_close(void) {
-    for (int i = 0; i < COUNT; ++i) {
+    for (int i = 0; i < scene_count; ++i) {
         brasa_scene_destroy_instance(instances[i]);
         brasa_scene_free(scenes[i]);
         brasa_assets_free(assets[i]);

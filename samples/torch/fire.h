@@ -14,7 +14,7 @@ void fire_open(const struct Gpu* gpu);
 void fire_close(void);
 
 /* Loads the room's lamps and mist, and a torch that already burns in the player's hand. Returns the lamp "moon". */
-brasa_light_def fire_load(brasa_commands commands, const char* night, const char* torch, const double* hand);
+brasa_light_def fire_load(brasa_commands commands, const char* night_file, const char* torch_file, const double* hand);
 
 /* The engine's shadow map for the moon, and its fog. */
 void fire_set_shadows(brasa_resource depth, const float* world_to_image);

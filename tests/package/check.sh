@@ -197,14 +197,13 @@ check_fetch_long() {
     fetched/scene_static
 }
 
-# The compilers cannot find Vulkan's headers, so any use of them fails.
 check_no_vulkan_long() {
-    local c_flags cxx_flags program
-    c_flags=$(flags_without_vulkan "$CC" c | xargs)
-    cxx_flags=$(flags_without_vulkan "$CXX" c++ | xargs)
+    local program
     make_project consumer bare -DBRASA_SOURCE_FOLDER="$source_folder" -DBRASA_WERROR=ON \
-        -DBRASA_BUILD_VULKAN=OFF -DBRASA_BUILD_OPENGL=ON -DBRASA_BUILD_SCENE=ON \
-        -DCMAKE_C_FLAGS="$c_flags" -DCMAKE_CXX_FLAGS="$cxx_flags"
+        -DBRASA_BUILD_VULKAN=OFF -DBRASA_BUILD_OPENGL=ON -DBRASA_BUILD_SCENE=ON
+    ninja -C bare -t deps >included
+    grep -q /brasa_backend.h included || die "the build lists no headers"
+    ! grep /vulkan/ included || die "these of Vulkan's headers were included"
     ! grep '^BRASA_VULKAN_INCLUDE_DIR' bare/CMakeCache.txt || die "Vulkan's headers were looked for"
     nm -D bare/brasa/src/libbrasa.so >symbols
     ! grep -w brasa_create_context symbols || die "the Vulkan back end was built"

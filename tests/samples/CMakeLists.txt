@@ -7,7 +7,5 @@ if(NOT BRASA_INSTALL OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 set(check ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER}
     ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${PROJECT_BINARY_DIR})
-add_test(NAME samples COMMAND ${check} usage hello own_renderer game torch_vulkan opengl_glsl own_backend_alone)
-# llvmpipe takes minutes to compile the kernels for OpenGL, until Mesa's cache holds them.
-add_test(NAME samples_long COMMAND ${check} unlit_game window torch_vulkan torch_opengl own_backend
-    CONFIGURATIONS Validate)
+add_test(NAME samples COMMAND ${check} usage hello own_renderer game torch_vulkan torch_opengl opengl_glsl own_backend_alone)
+add_test(NAME samples_long COMMAND ${check} unlit_game window own_backend CONFIGURATIONS Validate)

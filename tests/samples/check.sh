@@ -141,7 +141,7 @@ check_torch_opengl() {
     ((r < 60 && b > r)) || die "the flame shows through a fog of 20 optical depths"
 }
 
-# With no driver, whose compiler takes minutes on a CPU.
+# By the reference compiler, which is stricter than some drivers.
 check_opengl_glsl() {
     quietly glslangValidator -l built/room.vert built/room.frag
     printf '#version 450\n#include <brasa/sample.glsl>\nvoid main() { brasa_gas_at(0, vec3(0)); }\n' >sampling.in

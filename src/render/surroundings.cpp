@@ -1,5 +1,6 @@
 #include "render/surroundings.hpp"
 
+#include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/error.hpp"

@@ -8,7 +8,7 @@ layout(local_size_x_id = CONSTANT_WIDE_GROUP) in;
 #include "grid/prefix_sum.glsl"
 
 shared uint counts[MAX_REGIONS];
-shared int lows[MAX_REGIONS][3], ends[MAX_REGIONS][3];
+shared int lows[3 * MAX_REGIONS], ends[3 * MAX_REGIONS];
 
 void enlist(uint slot, ivec4 owner, uint place) {
     live[place] = ivec4(owner.xyz, slot | owner.w << 16);
@@ -16,8 +16,8 @@ void enlist(uint slot, ivec4 owner, uint place) {
     while (atomicCompSwap(table[probe & grid.table_mask], 0, slot + 1) != 0) ++probe;
     atomicAdd(counts[owner.w], 1);
     for (int axis = 0; axis < 3; ++axis) {
-        atomicMin(lows[owner.w][axis], owner[axis]);
-        atomicMax(ends[owner.w][axis], owner[axis] + BRICK_SIDE);
+        atomicMin(lows[3 * owner.w + axis], owner[axis]);
+        atomicMax(ends[3 * owner.w + axis], owner[axis] + BRICK_SIDE);
     }
 }
 
@@ -25,8 +25,10 @@ void main() {
     uint thread = gl_LocalInvocationIndex, admissions = admitted_count;
     if (thread < MAX_REGIONS) {
         counts[thread] = 0;
-        lows[thread] = int[3](NO_BOX, NO_BOX, NO_BOX);
-        ends[thread] = int[3](-NO_BOX, -NO_BOX, -NO_BOX);
+        for (int axis = 0; axis < 3; ++axis) {
+            lows[3 * thread + axis] = NO_BOX;
+            ends[3 * thread + axis] = -NO_BOX;
+        }
     }
     for (uint i = thread; i < newcomer_count; i += gl_WorkGroupSize.x) {
         claims[2 * newcomers[i].claim] = claims[2 * newcomers[i].claim + 1] = 0;
@@ -64,8 +66,8 @@ void main() {
 
     if (thread < MAX_REGIONS) {
         census[thread].live = counts[thread];
-        census[thread].low = ivec3(lows[thread][0], lows[thread][1], lows[thread][2]);
-        census[thread].end = ivec3(ends[thread][0], ends[thread][1], ends[thread][2]);
+        census[thread].low = ivec3(lows[3 * thread], lows[3 * thread + 1], lows[3 * thread + 2]);
+        census[thread].end = ivec3(ends[3 * thread], ends[3 * thread + 1], ends[3 * thread + 2]);
     }
     if (thread < GROUP_POWERS) live_header.groups[thread] = uvec4(1 << thread, all_kept + admissions, 1, 0);
     if (thread == 0) {

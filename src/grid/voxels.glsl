@@ -50,8 +50,8 @@ vec4 sample_own(sampler3D field, Brick brick, int scale, vec3 point) {
 
 // For the velocity and the scalars, and each neighbour: the texel at which our voxel 0 would lie if its tile went on to
 // there, and in w whether it exists. With no neighbour, a sample falls in our own tile, and a store in our own border.
-shared vec4 sampled_origins[2][27];
-shared ivec4 border_origins[2][27];
+shared vec4 sampled_origins[2 * 27];
+shared ivec4 border_origins[2 * 27];
 
 // Call, and pass a barrier, before locate().
 void gather_neighbours(Brick brick) {
@@ -61,8 +61,9 @@ void gather_neighbours(Brick brick) {
     [[unroll]] for (int field = 0; field < (FINE > 1 ? 2 : 1); ++field) {
         int side = BRICK_SIDE * (field == 0 ? COARSE : FINE);
         ivec3 first = tile * (side + 2) + ATLAS_INSET;
-        sampled_origins[field][gl_LocalInvocationIndex] = vec4(first - side * direction, slot >= 0);
-        border_origins[field][gl_LocalInvocationIndex] = ivec4(first + (slot < 0 ? 1 : -side) * direction, slot >= 0);
+        sampled_origins[27 * field + gl_LocalInvocationIndex] = vec4(first - side * direction, slot >= 0);
+        border_origins[27 * field + gl_LocalInvocationIndex] =
+            ivec4(first + (slot < 0 ? 1 : -side) * direction, slot >= 0);
     }
 }
 
@@ -87,7 +88,7 @@ Site locate(Brick brick, int scale, vec3 point, bvec3 fades_high) {
     if (!BRICKS) return Site((vec3(brick.first * scale) + point) * texel_size(scale), inside);
 
     vec3 inner = clamp_to_box(brick, scale, point);
-    vec4 origin = sampled_origins[int(scale > 1)][neighbour_holding(scale, inner)];
+    vec4 origin = sampled_origins[27 * int(scale > 1) + neighbour_holding(scale, inner)];
     return Site((origin.xyz + inner) * texel_size(scale), inside * origin.w);
 }
 
@@ -127,7 +128,7 @@ ivec3 steps_out(int scale, ivec3 voxel) {
 // gather_neighbours(). Macros, because an image cannot keep its format as a function's argument.
 #define STORE_BORDER(image, scale, voxel, value, beyond, step)                       \
     {                                                                                \
-        ivec4 border = border_origins[int(scale > 1)][13 + (step)];                  \
+        ivec4 border = border_origins[27 * int(scale > 1) + 13 + (step)];            \
         imageStore(image, border.xyz + (voxel), border.w != 0 ? (value) : (beyond)); \
     }
 #define STORE_SIDES(image, scale, voxel, value, beyond, steps, z)                                 \

@@ -9,7 +9,7 @@ FIELD_OUT(1) poured;
 
 void main() {
     ivec3 voxel = thread_voxel(group_brick());
-    if (!within(voxel, ivec3(0), imageSize(marks))) return;
+    if (!in_liquid_box(voxel)) return;
     imageStore(marks, voxel, vec4(0));
     imageStore(poured, voxel, vec4(0));
 }

@@ -13,7 +13,7 @@ void main() {
     if (!find_texel(pixel) || !find_point(pixel, point)) return;
     float strongest = imageLoad(target, in_image(pixel)).z;
     for (uint gas = 0; gas < brasa_gas_count(); ++gas) {
-        vec3 own = transform(reprojections[gas].to_own, point);
+        vec3 own = TRANSFORM(reprojections[gas].to_own, point);
         BrasaMapSite site = brasa_map_site(gas, own);
         if (site.tile < 0) continue;
         // The mean depth may lie in clear air between two wisps, which flows with them.
@@ -21,6 +21,6 @@ void main() {
         if (strength <= strongest) continue;
         strongest = strength;
         own -= reprojections[gas].flows * header.seconds * brasa_map_velocity_at(site);
-        store_motion(pixel, transform(reprojections[gas].to_previous, own), strength);
+        store_motion(pixel, TRANSFORM(reprojections[gas].to_previous, own), strength);
     }
 }

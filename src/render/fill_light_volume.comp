@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
 FIELD_OUT(0) volume;
 
 void main() {
-    ivec3 texel = ivec3(gl_GlobalInvocationID), size = imageSize(volume);
+    ivec3 texel = ivec3(gl_GlobalInvocationID), size = args.size;
     if (any(greaterThanEqual(texel, size))) return;
     vec3 point = mix(args.low, args.high, (vec3(texel) + 0.5) / vec3(size));
     vec4 value = vec4(0, 0, 0, 1);

@@ -15,9 +15,8 @@ bool find_point(ivec2 pixel, out vec3 point) {
     return abs(held - depth_without_gas(pixel, ray)) > 1e-7 * held;
 }
 
-vec3 transform(vec4 rows[3], vec3 point) {
-    return vec4(point, 1) * mat3x4(rows[0], rows[1], rows[2]);
-}
+// A macro, since SPIRV-Cross writes wrong HLSL for loading a whole array from a buffer.
+#define TRANSFORM(rows, point) (vec4(point, 1) * mat3x4(rows[0], rows[1], rows[2]))
 
 void store_motion(ivec2 pixel, vec3 previous, float strength) {
     vec2 now = (vec2(pixel) + 0.5) / vec2(args.lens.width, args.lens.height);

@@ -142,6 +142,8 @@ struct LightVolumeArgs {
     vec3 low;
     uint spare;
     vec3 high;
+    uint spare_too;
+    ivec3 size;
 };
 
 SHARED_END

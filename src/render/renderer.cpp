@@ -315,7 +315,8 @@ void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa
 
 void Renderer::fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const {
     require();
-    const LightVolumeArgs args{.low = glm::make_vec3(grid.low), .high = glm::make_vec3(grid.high)};
+    const LightVolumeArgs args{
+        .low = glm::make_vec3(grid.low), .high = glm::make_vec3(grid.high), .size = glm::make_vec3(grid.size)};
     const glm::uvec3 size = glm::make_vec3(grid.size);
     const uint32_t longest = device_.backend().max_image_3d;
     if (grid.image == 0) fail(BRASA_ERROR_ARGUMENT, "the light volume's image view is null");

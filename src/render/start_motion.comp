@@ -7,7 +7,7 @@ void main() {
     vec3 point;
     if (!find_texel(pixel)) return;
     if (find_point(pixel, point)) {
-        store_motion(pixel, transform(header.to_previous, point), 0);
+        store_motion(pixel, TRANSFORM(header.to_previous, point), 0);
     } else {
         imageStore(target, in_image(pixel), vec4(0));
     }

@@ -1,6 +1,8 @@
 // A kernel's SPIR-V as source for other GPU layers, by SPIRV-Cross. docs/backends.md has the conventions.
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,7 +31,17 @@ struct Register {
 };
 
 /// Images come first in each kind, so an image's number is its `index`. Buffers that are only read are 't'.
-Register hlsl_register(const brasa_kernel_desc& kernel, const brasa_binding& binding);
+inline Register hlsl_register(const brasa_kernel_desc& kernel, const brasa_binding& binding) {
+    const auto kind_of = [](const brasa_binding& of) {
+        return of.type == BRASA_BINDING_STORAGE_IMAGE || (of.access & BRASA_ACCESS_WRITE) != 0 ? 'u' : 't';
+    };
+    const auto comes_before = [&](const brasa_binding& other) {
+        return kind_of(other) == kind_of(binding) &&
+               std::pair(-other.type, other.index) < std::pair(-binding.type, binding.index);
+    };
+    return {kind_of(binding), static_cast<uint32_t>(std::ranges::count_if(
+                                  std::span(kernel.bindings, kernel.binding_count), comes_before))};
+}
 
 /// A buffer's or a texture's. A sampler has its texture's, and the arguments are the buffer after the last possible
 /// one.

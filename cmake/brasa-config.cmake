@@ -1,5 +1,5 @@
 # find_package(brasa) gives brasa::brasa, the shared library, and brasa::static. If they were built, it also gives
-# brasa::scene and brasa::opengl, each with a _static twin, and brasa::assets; COMPONENTS insists on them.
+# brasa::scene, brasa::opengl and brasa::d3d11, each with a _static twin, and brasa::assets; COMPONENTS insists on them.
 # brasa_INCLUDE_DIR is the folder from which shaders include <brasa/sample.glsl>.
 if(NOT TARGET brasa::brasa)
     include(${CMAKE_CURRENT_LIST_DIR}/brasa-targets.cmake)
@@ -10,7 +10,7 @@ if(NOT TARGET brasa::brasa)
             PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${BRASA_VULKAN_INCLUDE_DIR})
     endif()
 endif()
-foreach(brasa_part scene opengl assets)
+foreach(brasa_part scene opengl d3d11 assets)
     if(TARGET brasa::${brasa_part})
         set(brasa_${brasa_part}_FOUND TRUE)
     elseif(brasa_FIND_REQUIRED_${brasa_part})

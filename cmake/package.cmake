@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 # All that is installed, without the tests and the samples.
 add_custom_target(brasa_products)
 foreach(target brasa brasa_shared brasa_opengl brasa_opengl_shared brasa_scene brasa_scene_shared brasa_assets
-        brasa_cli brasa_studio)
+        brasa_d3d11 brasa_d3d11_shared brasa_cli brasa_studio)
     if(TARGET ${target})
         add_dependencies(brasa_products ${target})
     endif()

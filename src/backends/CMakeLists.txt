@@ -23,4 +23,7 @@ set_target_properties(brasa_opengl_shared PROPERTIES CXX_VISIBILITY_PRESET hidde
 if(BRASA_BUILD_TOOLS)
     add_library(brasa_cross STATIC cross/hlsl.cpp cross/msl.cpp)
     target_link_libraries(brasa_cross PUBLIC brasa_opengl PRIVATE brasa_common spirv-cross-hlsl spirv-cross-msl)
+    # The Direct3D back end builds its own copy. This one is for the warnings and the lint.
+    add_library(brasa_embed_checked OBJECT cross/embed/embed_hlsl.cpp)
+    target_link_libraries(brasa_embed_checked PRIVATE brasa_common)
 endif()

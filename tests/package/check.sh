@@ -29,7 +29,7 @@ make_project() {
 
 # Of the library at that path. libbrasa has those that no other has.
 pinned_functions() {
-    local parts='(assets|opengl|scene)' choice
+    local parts='(assets|d3d11|opengl|scene)' choice
     choice=(-v "^brasa_${parts}_")
     [[ ! ${1##*/} =~ ^libbrasa_$parts ]] || choice=("^brasa_${BASH_REMATCH[1]}_")
     sed -n 's/^function .*[ *]\(brasa_[a-z0-9_]*\) (.*/\1/p' "$here/abi.txt" | grep -E "${choice[@]}" | sort

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "bench/poisson.hpp"
-#include "brasa/brasa_vulkan.h"
+#include "brasa/brasa_backend.h"
 
 namespace brasa::bench {
 namespace {

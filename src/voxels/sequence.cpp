@@ -1,6 +1,6 @@
 #include "voxels/sequence.hpp"
 
-#include "brasa/brasa_render.h"
+#include "brasa/brasa_draw.h"
 
 namespace brasa::voxels {
 

@@ -33,8 +33,9 @@ struct Functions {
     [[nodiscard]] GLint integer(GLenum name) const;
     [[nodiscard]] GLint integer(GLenum name, GLuint index) const;
 
-#define BRASA_DECLARE(name) decltype(&gl##name) name = nullptr;
-    BRASA_GL_FUNCTIONS(BRASA_DECLARE)  // NOLINT(readability-identifier-naming): OpenGL's own names
+#define BRASA_DECLARE(name) \
+    decltype(&gl##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses): it is a declaration
+    BRASA_GL_FUNCTIONS(BRASA_DECLARE)    // NOLINT(readability-identifier-naming): OpenGL's own names
 #undef BRASA_DECLARE
 };
 

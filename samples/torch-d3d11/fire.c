@@ -54,6 +54,9 @@ void fire_open(struct ID3D11Device* device, const float* hand) {
     if (brasa_d3d11_create_backend(&def, &backend) != BRASA_OK) die("Brasa", brasa_d3d11_last_error());
     const brasa_host_def host = {.struct_size = sizeof host, .backend = &backend, .frames_in_flight = 3};
     CHECK(brasa_create_backend_context(&host, &context));
+    brasa_renderer_def renderer = brasa_default_renderer_def();
+    renderer.ray_step = 0.5F;
+    CHECK(brasa_set_renderer(context, &renderer));
     describe_torch();
     place(hand);
     CHECK(brasa_create_gas(context, &gas_def, &gas));

@@ -22,16 +22,12 @@ ln -s ../cache/compiled "$work"
 # Wine's own Direct3D 11 does not offer typed UAV loads.
 for library in d3d11 dxgi; do cp "$root/usr/lib/dxvk/wine64/$library.dll.so" "$work/$library.dll"; done
 
-# Wine's server ends with its namespace.
-under_wine() {
-    xvfb-run -a -f "$work/xauthority" \
-        unshare --map-root-user --pid --fork --kill-child --mount-proc --root "$root" --wd "$inside" \
-        env HOME="$inside" XDG_CACHE_HOME=/tmp/cache XAUTHORITY="$inside/xauthority" WINEDEBUG=-all \
-        DXVK_LOG_LEVEL=error WINEDLLOVERRIDES='mscoree,mshtml=;d3d11,dxgi,d3dcompiler_47=n' wine "$@"
-}
-
-under_wine d3d11_test.exe
-under_wine torch-d3d11.exe --width 320 --height 180 --seconds 0.2 --every 6
+# Wine's server ends with its namespace, before it has saved its registry. So both programs run in the same one.
+xvfb-run -a -f "$work/xauthority" \
+    unshare --map-root-user --pid --fork --kill-child --mount-proc --root "$root" --wd "$inside" \
+    env HOME="$inside" XDG_CACHE_HOME=/tmp/cache XAUTHORITY="$inside/xauthority" WINEDEBUG=-all DXVK_LOG_LEVEL=error \
+    WINEDLLOVERRIDES='mscoree,mshtml=;d3d11,dxgi,d3dcompiler_47=n' \
+    sh -c 'wine d3d11_test.exe && wine torch-d3d11.exe --width 320 --height 180 --seconds 0.2 --every 6'
 cp "$work"/torch_*.png "$build"
 
 # usage: expect_colour WHAT X Y CONDITION. It is of the last picture's r, g and b, in a square of 4 pixels there.

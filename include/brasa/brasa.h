@@ -540,7 +540,8 @@ BRASA_API brasa_result brasa_release_prepared(brasa_context* context);
 
 /* Call it before a frame's other calls, after waiting as `frames_in_flight` promises. It frees what the finished frame
  * was the last to use, and delivers that frame's readings: those of probes, and the speeds that decide substeps. A host
- * with no frames in flight can skip it, and substeps then follow only what emitters, colliders, forces and wind do. */
+ * with no frames in flight can skip it, but on Vulkan only with push descriptors. Substeps then follow only what
+ * emitters, colliders, forces and wind do. */
 BRASA_API brasa_result brasa_begin_frame(brasa_context* context);
 
 /* Says that what has been recorded into `commands` will never be submitted. Call it before recording anything else.

@@ -220,8 +220,9 @@ typedef struct brasa_scene_node {
 
 BRASA_API brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* name, brasa_scene_node* node);
 
-/* As brasa_scene_get_def(), but now, in the world, and with its handles. The host may change it and give it to
- * brasa_set_*(). That lasts until the instance moves, or until the next update if the node is keyed or attached. */
+/* As brasa_scene_get_def(), but now, with its handles, and where the library has it: in the world, or in its own space.
+ * The host may change it and give it to brasa_set_*(). That lasts until the instance moves, or until the next update if
+ * the node is keyed or attached. */
 BRASA_API brasa_result brasa_scene_get_placed_def(const brasa_scene_instance* instance, const char* node,
                                                   brasa_kind kind, void* def);
 

@@ -31,7 +31,8 @@ struct Placement {
         const glm::dmat3 turn = glm::dmat3(whole) / scale;
         const glm::dmat3 error = glm::transpose(turn) * turn - glm::dmat3(1);
         const bool is_even = glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 1e-2;
-        if (!std::isfinite(scale + glm::length(whole[3])) || glm::transpose(whole)[3] != glm::dvec4(0, 0, 0, 1))
+        if (!std::isfinite(scale + glm::length(whole[3])) ||
+            glm::distance(glm::transpose(whole)[3], glm::dvec4(0, 0, 0, 1)) > 1e-5)
             fail(BRASA_ERROR_ARGUMENT, "the transform is not finite, or its last row is not 0, 0, 0, 1");
         if (scale <= 0 || !is_even)
             fail(BRASA_ERROR_ARGUMENT, "the transform mirrors, shears, flattens or scales unevenly");

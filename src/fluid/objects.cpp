@@ -83,6 +83,10 @@ bool Fluid::is_liquid() const {
     return solver->grid().shape().liquid;
 }
 
+void Fluid::place_floor(double height) {
+    if (!has_box(def) && def.walls != 0 && born_at == NOBODY) origin.y = own_space ? 0 : height;
+}
+
 vec3 Fluid::gravity(const brasa_world_def& world) const {
     const vec3 pull = glm::make_vec3(world.gravity);
     return own_space ? vec3(glm::conjugate(own_space->now.rotation) * glm::dvec3(pull)) : pull;
@@ -127,6 +131,7 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
 
 void move_all(Objects& objects, const glm::dvec3& by) {
     const Placement move{.position = by};
+    objects.floor_height += by.y;
     const auto move_point = [&](vec3& point) { point = glm::dvec3(point) + by; };
     for (Fluid& fluid : objects.fluids.all()) {
         if (fluid.own_space) {

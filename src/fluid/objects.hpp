@@ -101,6 +101,10 @@ struct Fluid {
         return shape.region == region || (shape.region == NOBODY && !own_space);
     }
 
+    /// Before its first step. A gas with no box has its floor, if any, at that height of the world or at 0 in its own
+    /// space.
+    void place_floor(double height);
+
     /// In its own space.
     [[nodiscard]] vec3 gravity(const brasa_world_def& world) const;
 
@@ -154,6 +158,7 @@ struct Fluid {
 
 struct Objects {
     brasa_world_def world = brasa_default_world_def();
+    double floor_height = 0;  ///< it moves with all else when the origin does
     SlotMap<brasa_gas, Fluid> fluids{"gas", BRASA_MAX_GASES};
     SlotMap<brasa_emitter, Placed<brasa_emitter_def>> emitters{"emitter", BRASA_MAX_EMITTERS};
     SlotMap<brasa_collider, Placed<brasa_collider_def>> colliders{"collider", BRASA_MAX_COLLIDERS};

@@ -19,12 +19,34 @@ void Retire::operator()(Allocation* allocation) const noexcept {
     allocation->owner->retire(allocation);
 }
 
+bool Allocation::serves(brasa_resource_type wanted_type, const brasa_resource_desc& wanted) const {
+    return type == wanted_type && desc.bytes == wanted.bytes && desc.use == wanted.use &&
+           desc.format == wanted.format && desc.kind == wanted.kind && std::ranges::equal(desc.size, wanted.size);
+}
+
+/// A prepared one that the host never touches need not wait for its frames: the queue orders its old uses before the
+/// new.
+std::unique_ptr<Allocation> Memory::take_retired(brasa_resource_type type, const brasa_resource_desc& desc) {
+    for (Allocation** link = &retired_; *link != nullptr && desc.use == BRASA_BUFFER_DEVICE; link = &(*link)->next) {
+        if ((*link)->generation != store_.generation || !(*link)->serves(type, desc)) continue;
+        std::unique_ptr<Allocation> taken(std::exchange(*link, (*link)->next));
+        report_.retired -= taken->made.bytes;
+        report_.total -= taken->made.bytes;
+        report_.allocations -= taken->made.bytes > 0 ? 1 : 0;
+        return taken;
+    }
+    return nullptr;
+}
+
 OwnedAllocation Memory::begin(brasa_resource_type type, Tag tag, const brasa_resource_desc& desc) {
     std::unique_ptr<Allocation> allocation = store_.take(type, desc);
+    uint64_t made_at = recordings_;
+    // One that is still in flight must never count as unused.
+    if (!allocation && (allocation = take_retired(type, desc))) made_at = allocation->made_at;
     if (!allocation) allocation = std::make_unique<Allocation>(Allocation{.type = type, .desc = desc});
     allocation->owner = this;
     allocation->tag = tag;
-    allocation->made_at = recordings_;
+    allocation->made_at = made_at;
     return OwnedAllocation(allocation.release());
 }
 

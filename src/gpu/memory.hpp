@@ -35,6 +35,8 @@ struct Allocation {
     brasa_new_resource made{};
     uint64_t generation = 0;  ///< the store's, if it was prepared
 
+    [[nodiscard]] bool serves(brasa_resource_type wanted_type, const brasa_resource_desc& wanted) const;
+
     // Retired and idle ones are chained through themselves, so that dropping one needs no memory.
     Allocation* next = nullptr;
     uint64_t retired_in = 0;  ///< the frame
@@ -84,6 +86,7 @@ public:
     [[nodiscard]] uint64_t left_in_heap() const;
 
 private:
+    std::unique_ptr<Allocation> take_retired(brasa_resource_type type, const brasa_resource_desc& desc);
     void allocate(Allocation& allocation, brasa_resource_desc desc);
     [[nodiscard]] uint64_t& bytes_of(brasa_memory_kind kind);
     void free_retired_before(uint64_t frame);

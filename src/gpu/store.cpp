@@ -1,6 +1,5 @@
 #include "gpu/store.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace brasa::gpu {
@@ -28,10 +27,7 @@ void Store::set(CompiledKernel& place, const CompiledKernel& compiled) {
 std::unique_ptr<Allocation> Store::take(brasa_resource_type type, const brasa_resource_desc& desc) {
     const std::lock_guard lock(mutex_);
     for (Allocation** link = &idle_; *link != nullptr; link = &(*link)->next) {
-        const brasa_resource_desc& own = (*link)->desc;
-        if ((*link)->type != type || own.bytes != desc.bytes || own.use != desc.use || own.format != desc.format ||
-            own.kind != desc.kind || !std::ranges::equal(own.size, desc.size))
-            continue;
+        if (!(*link)->serves(type, desc)) continue;
         bytes_idle -= (*link)->made.bytes;
         return std::unique_ptr<Allocation>(std::exchange(*link, (*link)->next));
     }

@@ -56,19 +56,24 @@ struct Path {
     vec3 passed;  // the share of light from further on that reaches the eye
 };
 
+vec4 from_picture = vec4(0);  // the light that paths have taken from the host's picture, and its share of the pixel
+
 // Adds what is at the end of a path that has `landing` to go. Where the picture is empty, that share stays in `clear`.
 void end_path(Path path, float landing, ivec2 pixel, Ray view, float nearest, inout vec3 light, inout vec3 clear) {
     float voxel = BRASA_MEDIUM(path.medium).voxel_size;
     vec4 seen = drawn_at(path.ray.origin + (landing < FAR ? landing : 40 * voxel) * path.ray.direction, pixel, nearest);
+    vec4 taken = vec4(path.passed, smallest(path.passed)) * seen;
     if (landing >= FAR) {
         // The picture is a fair guess only for rays that go nearly straight on, or down.
         float skyward = (1 - smoothstep(0.85, 0.98, dot(path.ray.direction, view.direction))) *
                         smoothstep(-0.15, 0, path.ray.direction.y);
+        taken *= 1 - skyward;
         seen = mix(seen, vec4(sky_toward(path.ray.direction), 1), skyward);
         light += min(path.passed * lamps_toward(path.ray.origin, path.ray.direction), mix(2, 12, skyward)) *
                  mix(0.1, 1, skyward);
     }
     light += path.passed * seen.rgb;
+    from_picture += taken;
     clear += path.passed * (1 - seen.a);
 }
 

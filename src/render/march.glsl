@@ -34,6 +34,10 @@ bool enlarge(ivec2 pixel, Ray ray, float furthest, out vec4 gas) {
         float weight = shares.x * shares.y * max(1 - apart / SIMILAR_DEPTH, 0);
         gas += weight * texelFetch(half_colour, source, 0);
         total += weight;
+#ifdef FINDS_DEPTH
+        // The pixel has the depth that its own half-resolution ray found, which is of no use across an edge.
+        if (args.gas_depth != DEPTH_NONE && source == pixel / 2 && apart >= SIMILAR_DEPTH) return false;
+#endif
     }
     gas /= max(total, 1e-9);
     return total > 0.01;
@@ -56,10 +60,12 @@ float fog_depth(Ray ray, float distance) {
 void use_depth(ivec2 pixel, Ray ray, inout vec4 gas) {
     float distance = depth_sum.x / max(depth_sum.y, 1e-20), near = eye_to_near_plane(ray);
     bool is_seen = max(gas.a, largest(gas.rgb)) >= 0.02;
-    gas.rgb = mix(fog.colour * gas.a, gas.rgb,
-                  exp(-fog_depth(Ray(ray.origin - near * ray.direction, ray.direction), distance + near)));
+    // What a liquid shows of the host's picture is fogged already.
+    float passed = exp(-fog_depth(Ray(ray.origin - near * ray.direction, ray.direction), distance + near));
+    gas.rgb = from_picture.rgb + mix(fog.colour * max(gas.a - from_picture.a, 0), gas.rgb - from_picture.rgb, passed);
     for (int i = 0; i < (args.gas_depth != DEPTH_NONE ? args.pixel_size * args.pixel_size : 0); ++i) {
         ivec2 covered = min(pixel + ivec2(i & 1, i >> 1), last_pixel());
+        if (covered.y < (args.depth_rows & 0xffff) || covered.y >= args.depth_rows >> 16) continue;
         imageStore(gas_depth, in_image(covered),
                    vec4(is_seen ? gas_depth_of(distance, ray) : depth_without_gas(covered, ray)));
     }

@@ -97,7 +97,7 @@ struct MarchArgs {
     uint first_row, end_row;  // of the image that is written
     uint corner_x, corner_y;  // of the viewport, in the host's images
     uint gas_depth;           // how that image holds depth, as `depth` says of the host's
-    uint spare;
+    uint depth_rows;          // of that image that may be written: the first, and the end << 16
 };
 SHARED_SIZE(MarchArgs, 128)
 

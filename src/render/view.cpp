@@ -162,6 +162,7 @@ View describe_view(const gpu::Device& device, const brasa_view& view, const bras
     }
     if (target.background != 0) args.behind = target.background == target.colour ? BEHIND_TARGET : BEHIND_IMAGE;
     if (target.gas_depth != 0) args.gas_depth = args.depth;
+    args.depth_rows = args.first_row | args.end_row << 16;
     if (target.depth == 0) args.depth = DEPTH_NONE;
     return {.args = args,
             .shares_light = view.camera == nullptr && (view.flags & BRASA_VIEW_OWN_LIGHT) == 0,

@@ -338,7 +338,9 @@ brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* 
                                .force = first.force,
                                .light = own.light,
                                .volume = own.volume};
-        scene::store_vector(self.player().state(index).transform.position, found.position);
+        scene::store_vector(self.player().own_space().value_or(brasa::Placement{}).matrix() *
+                                glm::dvec4(self.player().state(index).transform.position, 1),
+                            found.position);
         export_struct(found, node, "the node", SIZE_THROUGH(brasa_scene_node, position));
     });
 }

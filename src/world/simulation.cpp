@@ -249,6 +249,7 @@ bool Simulation::advance_fluids(const Substep& substep) {
     for (Fluid& fluid : objects_.fluids.all()) {
         if (!fluid.solver->is_due()) continue;
         if (substep.includes(fluid)) {
+            fluid.place_floor(objects_.floor_height);
             fluid.advance(substep, fluid.solver->step_count());
             gas_steps_[fluid.region] = describe_step(fluid, objects_.world, substep.dt, speed_meter_.enlist(fluid));
         } else {

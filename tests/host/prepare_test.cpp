@@ -78,6 +78,20 @@ TEST(Prepare, EffectsThenComeAndGoWithNoPipelineOrMemoryAndBurnAsEver) {
     EXPECT_EQ(memory_of(rig.context()).total, ready.total - ready.prepared);
 }
 
+TEST(Prepare, AnEffectTakesTheMemoryOfOneThatIsStillInFlight) {
+    Rig rig = Rig::with([](brasa_context_def& def) { def.frames_in_flight = 2; });
+    check(brasa_prepare(rig.context(), rehearse_level, nullptr));
+    const uint64_t ready = memory_of(rig.context()).total;
+    const Level first(rig.context());
+    rig.play(2);
+    const Fields burnt = rig.read(first.gases[1]);
+    first.destroy(rig.context());
+    const Level second(rig.context());
+    EXPECT_LT(memory_of(rig.context()).total, ready + (64 << 10));
+    rig.play(2);
+    EXPECT_TRUE(same_voxels(rig.read(second.gases[1]), burnt));
+}
+
 TEST(Prepare, RunsOnAnotherThreadWhileAFireBurns) {
     const auto burn = [](bool prepares) {
         Rig rig;

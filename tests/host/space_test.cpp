@@ -59,6 +59,18 @@ TEST_P(Origin, MovingItLeavesTheFireAsItWouldHaveBeen) {
 
 INSTANTIATE_TEST_SUITE_P(Space, Origin, both_storages, storage_name);
 
+TEST(Space, TheFloorOfALaterGasMovesWithTheOrigin) {
+    Rig rig;
+    const brasa_space space{.struct_size = sizeof space, .origin = {0, 20, 0}};
+    check(brasa_set_space(rig.context(), &space));
+    brasa_gas_def air = inert(unbounded_gas(0.0625F));
+    air.walls = BRASA_WALL_NEG_Y;
+    rig.add(air);
+    rig.add(smoke_block({0, -20, 0}, vec3(0.5F)));
+    rig.play(1);
+    EXPECT_NEAR(rig.read().amount(smoke), 0.125 / 2, 0.003);
+}
+
 TEST(Space, EachConventionPutsTheHostsUpOnYAndKeepsAnEntityUpright) {
     const Rig rig;
     const std::array<vec3, 4> wanted{{{1, 2, 3}, {1, 2, -3}, {1, 3, -2}, {1, 3, 2}}};

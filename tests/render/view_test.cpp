@@ -257,6 +257,36 @@ TEST_F(Views, DepthAndMotionFollowTheGasAndTheCamera) {
     }
 }
 
+TEST_F(Views, DepthAtHalfResolutionKeepsToEdgesAndIsTheSameInBands) {
+    add_ball(vec3(0), 20);
+    const float near = projected({0, 0, 2}).z;
+    const Picture pillar = painted([&](uint32_t x, uint32_t) { return vec4(x >= 15 && x <= 16 ? near : 1); }, 1);
+    const Picture depth = picture(1), half = picture(4, side / 2);
+    images.depth = pillar.handle();
+    images.gas_depth = depth.handle();
+    images.half_colour = half.handle();
+    show();
+    const Shot whole{side, depth.read()};
+    for (const uint32_t x : {15, 16}) EXPECT_EQ(whole.at(x, 16).x, near);
+    for (const uint32_t x : {14, 17}) EXPECT_LT(whole.at(x, 16).x, projected(vec3(0)).z);
+    images.row_count = 16;
+    show();
+    images.first_row = 16;
+    show();
+    EXPECT_EQ(depth.read(), whole.pixels);
+}
+
+TEST_F(Views, WaterDoesNotFogTheHostsPictureAgain) {
+    add_water({1.6F, 1.6F, 0.4F}, 0.8F);
+    const brasa_fog fog{.struct_size = sizeof fog, .colour = {0, 0, 0}, .density = 0.3F};
+    const Picture behind = painted([](uint32_t, uint32_t) { return vec4(1); });
+    images.background = behind.handle();
+    const float clear = show().middle().r;
+    check(brasa_set_fog(context(), &fog));
+    EXPECT_GT(clear, 0.8);
+    EXPECT_NEAR(show().middle().r, clear, 0.02);
+}
+
 TEST_F(Views, BadViewsAreRefusedByName) {
     const Picture motion = picture();
     images.motion = motion.handle();

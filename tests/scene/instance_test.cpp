@@ -193,8 +193,10 @@ TEST_F(InstanceTest, FollowsAHostsMatrixAndItsMovingOrigin) {
 TEST_F(InstanceTest, InItsOwnSpaceItBurnsAsAtRestAndTakesItsLightsAlong) {
     const std::string body = lively + "\nlight.lamp = { type = \"point\", position = [1, 0, 0], radius = 0.1 }";
     const voxels::VoxelFrame expected = voxels_in_the_tools(body, 2);
+    const brasa_space millimetres{.struct_size = sizeof millimetres, .metres_per_unit = 0.001};
+    check(brasa_set_space(context(), &millimetres));
     const Instance instance = make(load(body), BRASA_SCENE_SET_WORLD | BRASA_SCENE_ADD_LIGHTS | BRASA_SCENE_OWN_SPACE);
-    for (const double x : {5, 9}) {
+    for (const double x : {5000, 9000}) {
         const std::array<double, 16> entity{0, 0, -3, 0, 0, 3, 0, 0, 3, 0, 0, 0, x, 0, 0, 1};
         ok(brasa_scene_set_transform(instance.get(), entity.data()));
         play({&instance}, 1);
@@ -204,6 +206,7 @@ TEST_F(InstanceTest, InItsOwnSpaceItBurnsAsAtRestAndTakesItsLightsAlong) {
     ok(brasa_scene_get_placed_def(instance.get(), "lamp", BRASA_KIND_LIGHT, &lamp));
     EXPECT_LT(glm::distance(scene::load_vector(lamp.position), {9, 0, -3}), 1e-5);
     EXPECT_FLOAT_EQ(lamp.radius, 0.3F);
+    EXPECT_LT(glm::distance(position_of(instance, "ball"), {9, 0.75, 0}), 1e-5);
 }
 
 TEST_F(InstanceTest, PreparedCopiesTakeNoMoreMemory) {

@@ -67,6 +67,7 @@ void Backend::create_kernel(const brasa_kernel_desc* desc, brasa_resource* kerne
     constexpr uint32_t spirv_1_3 = 0x00010300;
     if (desc->spirv[1] > spirv_1_3 && device.properties.apiVersion < VK_API_VERSION_1_2)
         fail(BRASA_ERROR_ARGUMENT, "a shader for Vulkan 1.2 met a device with Vulkan 1.1");
+    VkPipelineLayout layout = descriptors.layout({desc->bindings, desc->binding_count});
     const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                           .codeSize = sizeof(uint32_t) * desc->word_count,
                                           .pCode = desc->spirv};
@@ -81,7 +82,7 @@ void Backend::create_kernel(const brasa_kernel_desc* desc, brasa_resource* kerne
                                                      .module = module,
                                                      .pName = "main",
                                                      .pSpecializationInfo = &specialization},
-                                           .layout = descriptors.layout()};
+                                           .layout = layout};
     VkPipeline pipeline = VK_NULL_HANDLE;
     const brasa_context_def& def = device.def;
     const VkResult result =
@@ -121,7 +122,7 @@ void Backend::dispatch(brasa_commands commands, const brasa_dispatch* dispatch) 
     descriptors.bind(raw(commands), {dispatch->bindings, dispatch->binding_count});
     if (!std::exchange(has_pushed_, true) || std::memcmp(pushed_.data(), dispatch->arguments, pushed_.size()) != 0) {
         std::memcpy(pushed_.data(), dispatch->arguments, pushed_.size());
-        vk.CmdPushConstants(raw(commands), descriptors.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof pushed_,
+        vk.CmdPushConstants(raw(commands), descriptors.bound_layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof pushed_,
                             pushed_.data());
     }
     vk.CmdBindPipeline(raw(commands), VK_PIPELINE_BIND_POINT_COMPUTE, handle_of<VkPipeline>(dispatch->kernel));

@@ -22,7 +22,6 @@ VkDescriptorType slot_type(uint32_t slot) {
 
 Descriptors::Descriptors(const Device& device) : device_(device) {
     try {
-        create_layout();
         create_samplers();
     } catch (...) {
         destroy();
@@ -34,26 +33,43 @@ void Descriptors::destroy() {
     const Functions& vk = device_.vk;
     for (const Pool& pool : pools_) device_.destroy(vk.DestroyDescriptorPool, pool.handle);
     for (VkSampler each : samplers_) device_.destroy(vk.DestroySampler, each);
-    device_.destroy(vk.DestroyPipelineLayout, layout_);
-    device_.destroy(vk.DestroyDescriptorSetLayout, set_layout_);
+    for (const auto& [slots, layouts] : layouts_) {
+        device_.destroy(vk.DestroyPipelineLayout, layouts.pipeline);
+        device_.destroy(vk.DestroyDescriptorSetLayout, layouts.set);
+    }
 }
 
-void Descriptors::create_layout() {
-    std::array<VkDescriptorSetLayoutBinding, SLOT_COUNT> bindings{};
-    for (uint32_t slot = 0; slot < SLOT_COUNT; ++slot)
-        bindings[slot] = {slot, slot_type(slot), 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
-    VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                        .bindingCount = SLOT_COUNT,
-                                        .pBindings = bindings.data()};
-    if (device_.vk.push_descriptors != nullptr) set.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
-    set_layout_ = device_.create(device_.vk.CreateDescriptorSetLayout, set);
-    const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSH_BYTES};
-    const VkPipelineLayoutCreateInfo pipeline{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                              .setLayoutCount = 1,
-                                              .pSetLayouts = &set_layout_,
-                                              .pushConstantRangeCount = 1,
-                                              .pPushConstantRanges = &push};
-    layout_ = device_.create(device_.vk.CreatePipelineLayout, pipeline);
+/// Pushed descriptors share one layout, so that they stay bound from kernel to kernel. A set has only its kernel's
+/// slots: lavapipe 22 crashes on a sampler that was never written, even if it is unused.
+Descriptors::Layouts Descriptors::layouts_for(std::span<const brasa_binding> bindings) {
+    static_assert(SLOT_COUNT == 32);
+    const bool is_pushed = device_.vk.push_descriptors != nullptr;
+    uint32_t slots = is_pushed ? ~0U : 0U;
+    for (const brasa_binding& binding : bindings) slots |= 1U << binding.slot;
+
+    const std::scoped_lock lock(layouts_mutex_);
+    Layouts& layouts = layouts_[slots];
+    if (layouts.set == VK_NULL_HANDLE) {
+        std::array<VkDescriptorSetLayoutBinding, SLOT_COUNT> used{};
+        VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                            .pBindings = used.data()};
+        for (uint32_t slot = 0; slot < SLOT_COUNT; ++slot) {
+            if (((slots >> slot) & 1U) != 0)
+                used[set.bindingCount++] = {slot, slot_type(slot), 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
+        }
+        if (is_pushed) set.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+        layouts.set = device_.create(device_.vk.CreateDescriptorSetLayout, set);
+    }
+    if (layouts.pipeline == VK_NULL_HANDLE) {
+        const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSH_BYTES};
+        const VkPipelineLayoutCreateInfo pipeline{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                                  .setLayoutCount = 1,
+                                                  .pSetLayouts = &layouts.set,
+                                                  .pushConstantRangeCount = 1,
+                                                  .pPushConstantRanges = &push};
+        layouts.pipeline = device_.create(device_.vk.CreatePipelineLayout, pipeline);
+    }
+    return layouts;
 }
 
 void Descriptors::create_samplers() {
@@ -83,6 +99,9 @@ bool Descriptors::is_bound(const brasa_binding& binding) const {
 }
 
 void Descriptors::bind(VkCommandBuffer commands, std::span<const brasa_binding> bindings) {
+    const Layouts layouts = layouts_for(bindings);
+    if (layouts.pipeline != bound_layouts_.pipeline) forget();
+    bound_layouts_ = layouts;
     if (std::ranges::all_of(bindings, [&](const brasa_binding& binding) { return is_bound(binding); })) return;
     const Functions& vk = device_.vk;
     VkDescriptorSet set = VK_NULL_HANDLE;
@@ -115,9 +134,9 @@ void Descriptors::bind(VkCommandBuffer commands, std::span<const brasa_binding> 
         ++count;
     }
     if (set == VK_NULL_HANDLE)
-        return vk.push_descriptors(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, count, writes.data());
+        return vk.push_descriptors(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layouts.pipeline, 0, count, writes.data());
     vk.UpdateDescriptorSets(device_.def.device, count, writes.data(), 0, nullptr);
-    vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set, 0, nullptr);
+    vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layouts.pipeline, 0, 1, &set, 0, nullptr);
 }
 
 VkDescriptorSet Descriptors::take_set() {
@@ -144,7 +163,7 @@ VkDescriptorSet Descriptors::take_set() {
     const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                            .descriptorPool = pool.handle,
                                            .descriptorSetCount = 1,
-                                           .pSetLayouts = &set_layout_};
+                                           .pSetLayouts = &bound_layouts_.set};
     VkDescriptorSet set = VK_NULL_HANDLE;
     check(device_.vk.AllocateDescriptorSets(device_.def.device, &info, &set));
     return set;

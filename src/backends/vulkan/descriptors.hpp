@@ -1,8 +1,10 @@
-// The one layout that all kernels share, and binding a dispatch's resources to it: by push descriptors where the device
-// has them, and otherwise in sets from pools that are reused once their frame has finished.
+// The kernels' layouts, and binding a dispatch's resources: by push descriptors where the device has them, and
+// otherwise in sets from pools that are reused once their frame has finished.
 #pragma once
 
 #include <array>
+#include <map>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -17,7 +19,10 @@ public:
     Descriptors(const Descriptors&) = delete;
     Descriptors& operator=(const Descriptors&) = delete;
 
-    [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
+    /// For a kernel with these bindings. Any thread may ask.
+    VkPipelineLayout layout(std::span<const brasa_binding> bindings) { return layouts_for(bindings).pipeline; }
+    /// Every layout has the same push constants, so the one last bound serves for all.
+    [[nodiscard]] VkPipelineLayout bound_layout() const { return bound_layouts_.pipeline; }
     [[nodiscard]] VkSampler sampler(int32_t kind) const { return samplers_[static_cast<size_t>(kind)]; }
 
     /// It records only what differs from the dispatches since forget().
@@ -33,15 +38,21 @@ private:
         uint64_t frame = 0;  ///< the latest that took a set from it
     };
 
-    void create_layout();
+    struct Layouts {
+        VkDescriptorSetLayout set = VK_NULL_HANDLE;
+        VkPipelineLayout pipeline = VK_NULL_HANDLE;
+    };
+
+    Layouts layouts_for(std::span<const brasa_binding> bindings);
     void create_samplers();
     void destroy();
     [[nodiscard]] bool is_bound(const brasa_binding& binding) const;
     VkDescriptorSet take_set();
 
     const Device& device_;
-    VkDescriptorSetLayout set_layout_ = VK_NULL_HANDLE;
-    VkPipelineLayout layout_ = VK_NULL_HANDLE;
+    std::mutex layouts_mutex_;             ///< brasa_prepare() makes kernels on another thread
+    std::map<uint32_t, Layouts> layouts_;  ///< by their slots, a bit for each
+    Layouts bound_layouts_;
     std::array<VkSampler, BRASA_SAMPLER_COUNT> samplers_{};
     std::array<brasa_binding, BRASA_MAX_BINDINGS> bound_{};
     std::vector<Pool> pools_;

@@ -190,6 +190,8 @@ void Backend::upload(brasa_commands /*commands*/, brasa_resource buffer, uint64_
 }
 
 void Backend::fill(brasa_commands /*commands*/, brasa_resource buffer, uint64_t offset, uint64_t bytes, uint32_t word) {
+    // Mesa reads the word by the host's unpack settings.
+    const PixelTransfer plain(gl_, GL_PIXEL_UNPACK_BUFFER, 0);
     gl_.ClearNamedBufferSubData(name_of(buffer), GL_R32UI, offset, bytes, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
 }
 

@@ -5,13 +5,13 @@
 #include <numbers>
 
 #include "brasa/brasa_state.h"
-#include "support/resources.hpp"
 #include "host/catalogue.hpp"
 #include "host/read_back.hpp"
 #include "host/runner.hpp"
 #include "scene/evaluate.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 namespace {

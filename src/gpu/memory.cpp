@@ -41,8 +41,11 @@ std::unique_ptr<Allocation> Memory::take_retired(brasa_resource_type type, const
 OwnedAllocation Memory::begin(brasa_resource_type type, Tag tag, const brasa_resource_desc& desc) {
     std::unique_ptr<Allocation> allocation = store_.take(type, desc);
     uint64_t made_at = recordings_;
-    // One that is still in flight must never count as unused.
-    if (!allocation && (allocation = take_retired(type, desc))) made_at = allocation->made_at;
+    if (!allocation) {
+        allocation = take_retired(type, desc);
+        // One that is still in flight must never count as unused.
+        if (allocation) made_at = allocation->made_at;
+    }
     if (!allocation) allocation = std::make_unique<Allocation>(Allocation{.type = type, .desc = desc});
     allocation->owner = this;
     allocation->tag = tag;

@@ -77,8 +77,8 @@ public:
     virtual SubstepCounts count_substeps(const Fluid& fluid, const Demand& demand, float dt,
                                          const brasa_world_def& world) = 0;
 
-    /// Makes what is missing, and changes nothing until commit().
     [[nodiscard]] bool is_ready_for(const Needs& needs) const { return needs_ == needs; }
+    /// Makes what is missing, and changes nothing until commit().
     [[nodiscard]] Provision prepare(const Needs& needs) const;
     void commit(Provision& provision) noexcept;
 

@@ -13,6 +13,12 @@ double in_mebibytes(uint64_t bytes) {
     return static_cast<double>(bytes) / (1 << 20);
 }
 
+void subtract_retired(brasa_memory_report& report, uint64_t bytes) {
+    report.retired -= bytes;
+    report.total -= bytes;
+    report.allocations -= bytes > 0 ? 1 : 0;
+}
+
 }  // namespace
 
 void Retire::operator()(Allocation* allocation) const noexcept {
@@ -30,9 +36,7 @@ std::unique_ptr<Allocation> Memory::take_retired(brasa_resource_type type, const
     for (Allocation** link = &retired_; *link != nullptr && desc.use == BRASA_BUFFER_DEVICE; link = &(*link)->next) {
         if ((*link)->generation != store_.generation || !(*link)->serves(type, desc)) continue;
         std::unique_ptr<Allocation> taken(std::exchange(*link, (*link)->next));
-        report_.retired -= taken->made.bytes;
-        report_.total -= taken->made.bytes;
-        report_.allocations -= taken->made.bytes > 0 ? 1 : 0;
+        subtract_retired(report_, taken->made.bytes);
         return taken;
     }
     return nullptr;
@@ -147,9 +151,7 @@ void Memory::end_recording() {
 
 void Memory::destroy(Allocation* allocation) noexcept {
     std::unique_ptr<Allocation> gone(allocation);
-    report_.retired -= gone->made.bytes;
-    report_.total -= gone->made.bytes;
-    report_.allocations -= gone->made.bytes > 0 ? 1 : 0;
+    subtract_retired(report_, gone->made.bytes);
     store_.give_back(std::move(gone));
 }
 

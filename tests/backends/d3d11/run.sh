@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Cross-compiles the Direct3D 11 back end, its test and its sample, and runs them under Wine and DXVK on lavapipe.
-# usage: run.sh BUILD_FOLDER. The sample's pictures are left in it. BRASA_WINE_ROOT is a Debian root with those
+# usage: run.sh BUILD_FOLDER. The sample's pictures are left in it. BRASA_SID_ROOT is a Debian root with those
 # programs, which `./dev validate` makes.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-root=${BRASA_WINE_ROOT:?run this through ./dev validate}
+root=${BRASA_SID_ROOT:?run this through ./dev validate}
 build=$1
 unset CC CXX
 

@@ -3,6 +3,7 @@ brasa_add_tests(backend_tests SHARDS 2
     LIBRARIES brasa_test_rig brasa_opengl PkgConfig::epoxy)
 brasa_add_kernels(backend_tests backend_test fill_with_smoke.comp uses.comp)
 
-# Installing Wine and cross-compiling the library take minutes.
-add_test(NAME d3d11_long COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/d3d11/run.sh ${PROJECT_BINARY_DIR}/d3d11
-    CONFIGURATIONS Validate)
+add_test(NAME d3d11 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/d3d11/run.sh ${PROJECT_BINARY_DIR}/d3d11)
+# The launcher goes by the environment, so that it reaches the project that translates the kernels too.
+# With cold caches this is the longest test, so it starts first.
+set_tests_properties(d3d11 PROPERTIES COST 1000 ENVIRONMENT "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Cross-compiles the Direct3D 11 back end, its test and its sample, and runs them under Wine and DXVK on lavapipe.
 # usage: run.sh BUILD_FOLDER. The sample's pictures are left in it. BRASA_SID_ROOT is a Debian root with those
-# programs, which `./dev validate` makes.
+# programs, which `./dev test` makes.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-root=${BRASA_SID_ROOT:?run this through ./dev validate}
+root=${BRASA_SID_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/brasa/sid}
+[[ -e $root/usr/bin/vkd3d-compiler ]] || { echo "there is no Wine in $root; ./dev test installs it" >&2 && exit 1; }
 build=$1
 unset CC CXX
 
@@ -16,9 +17,12 @@ work=$(mktemp -d -p "$root/tmp")
 trap 'rm -rf "$work"' EXIT
 inside=${work#"$root"}
 cp "$build"/bin/* "$work"
-# Compiled shaders are kept beside their compilers.
-mkdir -p "$root/tmp/cache/compiled"
-ln -s ../cache/compiled "$work"
+# Every checkout shares the compiled shaders. Another compiler, or another way to call it, starts a folder of its own.
+compiler=$(cat "$root/usr/bin/vkd3d-compiler" "$root"/usr/lib/*/libvkd3d-shader.so.1 "$here/d3dcompiler.cpp" | sha256sum)
+compiled=cache/compiled/${compiler:0:32}
+mkdir -p "$root/tmp/$compiled"
+find "$root/tmp/cache/compiled" -type f -atime +30 -delete
+ln -s "../$compiled" "$work/compiled"
 # Wine's own Direct3D 11 does not offer typed UAV loads.
 for library in d3d11 dxgi; do cp "$root/usr/lib/dxvk/wine64/$library.dll.so" "$work/$library.dll"; done
 

@@ -8,7 +8,8 @@ endforeach()
 
 set(src ${PROJECT_SOURCE_DIR}/../../..)
 add_executable(embed_hlsl embed_hlsl.cpp ../compiler.cpp ../hlsl.cpp ${src}/gpu/reflection.cpp ${src}/base/format.cpp)
-target_include_directories(embed_hlsl PRIVATE ${src} ${src}/../include ${BRASA_GLM_INCLUDE_DIR} ${BRASA_FMT_INCLUDE_DIR})
+target_include_directories(embed_hlsl PRIVATE ${src} ${src}/../include)
+target_include_directories(embed_hlsl SYSTEM PRIVATE ${BRASA_GLM_INCLUDE_DIR} ${BRASA_FMT_INCLUDE_DIR})
 target_compile_definitions(embed_hlsl PRIVATE BRASA_NO_VULKAN)
 target_link_libraries(embed_hlsl PRIVATE spirv-cross-hlsl)
 # With a generator expression, no folder is added for the configuration.

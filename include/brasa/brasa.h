@@ -205,6 +205,7 @@ typedef struct brasa_gas_def {
     brasa_ramp flame_ramp;
     float edge_fade;
     float priority;
+    int32_t own_floor;
 } brasa_gas_def;
 
 /* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
@@ -620,6 +621,7 @@ typedef struct brasa_gas_status {
     double age;              /* seconds simulated since it was created or reset */
     uint32_t substeps;       /* that its latest step was cut into */
     uint32_t capped_steps;   /* those so far that needed more than `max_substeps`, so that the flow fell behind */
+    uint32_t first_fire_light, fire_light_count; /* its own among those of the latest lighting (brasa_lit_scene) */
 } brasa_gas_status;
 
 BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);

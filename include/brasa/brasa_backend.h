@@ -110,6 +110,7 @@ typedef struct brasa_kernel_desc {
     uint32_t group_size[3];                  /* with those constants */
     uint32_t binding_count;
     brasa_binding bindings[BRASA_MAX_BINDINGS]; /* in the order of their slots */
+    uint32_t argument_bytes;                    /* where its block of push constants ends; 0 if it has none */
 } brasa_kernel_desc;
 
 /* The library's kernels, from index 0, with their constants as the SPIR-V has them. Set `struct_size`. */
@@ -120,7 +121,7 @@ BRASA_API brasa_result brasa_get_kernel(uint32_t index, brasa_kernel_desc* desc)
 typedef struct brasa_dispatch {
     uint32_t struct_size;
     uint32_t binding_count;
-    const brasa_binding* bindings; /* the kernel's own, in the same order. One resource may come more than once */
+    const brasa_binding* bindings; /* the kernel's own, in the same order. Only an input may come twice */
     brasa_resource kernel;
     const void* arguments; /* BRASA_MAX_ARGUMENT_BYTES of push constants, or of the kernel's one uniform block */
     uint32_t groups[3];    /* up to 65535 each */

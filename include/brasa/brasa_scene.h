@@ -148,7 +148,8 @@ typedef enum brasa_scene_flag {
     BRASA_SCENE_SET_RENDERER = 2, /* [render] replaces its renderer def, likewise */
     BRASA_SCENE_ADD_LIGHTS = 4,   /* the file's lights are created, or the tools' defaults if it has none */
     BRASA_SCENE_NO_RENDERER = 8,  /* for BRASA_CONTEXT_NO_RENDERER: volumes are left out, and so are the two above */
-    BRASA_SCENE_OWN_SPACE = 16    /* it turns and scales as a whole, as by brasa_set_gas_transform() */
+    BRASA_SCENE_OWN_SPACE = 16,   /* it turns and scales as a whole, as by brasa_set_gas_transform() */
+    BRASA_SCENE_OWN_FLOOR = 32    /* the floor of a gas with no box is at the height where the instance starts */
 } brasa_scene_flag;
 
 /* Start from zeros. */
@@ -197,6 +198,12 @@ BRASA_API brasa_result brasa_scene_update(brasa_scene_instance* instance, double
 
 /* Stops its time, and does brasa_pause_gas() to its gases. */
 BRASA_API brasa_result brasa_scene_pause(brasa_scene_instance* instance, int32_t paused);
+
+/* With 0, its emitters are off whatever the file says, and the gas that they made lives on. A reset keeps this. */
+BRASA_API brasa_result brasa_scene_set_emitting(brasa_scene_instance* instance, int32_t emitting);
+
+/* From 0 to 1. Scales how much light its gases give, stop and bend, to fade them out. A reset keeps this too. */
+BRASA_API brasa_result brasa_scene_set_opacity(brasa_scene_instance* instance, float opacity);
 
 /* Goes back to time 0 where it now is, and does brasa_reset_gas() to its gases. */
 BRASA_API brasa_result brasa_scene_reset(brasa_scene_instance* instance);

@@ -139,8 +139,12 @@ brasa_result brasa_cmd_share_fields(brasa_context* context, brasa_commands comma
 
 brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status) {
     return with_context(context, [&](brasa_context& self) {
-        export_struct(status_of(self.objects().fluids.at(gas)), status, "the status",
-                      SIZE_THROUGH(brasa_gas_status, age));
+        const fluid::Fluid& fluid = self.objects().fluids.at(gas);
+        brasa_gas_status ours = status_of(fluid);
+        const auto [first, end] = self.renderer.fire_lights_of(fluid);
+        ours.first_fire_light = first;
+        ours.fire_light_count = end - first;
+        export_struct(ours, status, "the status", SIZE_THROUGH(brasa_gas_status, age));
     });
 }
 

@@ -139,6 +139,7 @@ constexpr auto gas_params = [] {
                      "How a box is kept: whole, or as bricks where there is gas, in a pool that effects share.")),
         fixed(flags(F(walls), 0, walls,
                     "Closed faces; the others are open air. With no box, only -y: a floor at height 0.")),
+        toggle(F(own_floor), false, "With no box, puts that floor at the height of `position` when the gas starts."),
         choice(F(advection), BRASA_ADVECTION_MACCORMACK, advections, "MacCormack keeps far more detail."),
         integer(F(pressure_cycles), 0, {0, 32}, "",
                 "Multigrid cycles in each step. 0 takes what keeps the leak under 1%: 1 for a large fire, more "

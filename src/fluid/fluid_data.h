@@ -42,8 +42,7 @@ struct GasStep {
     float glows;          // 1 if its heat shows, else 0
     float notable_speed;  // slower flow than this needs no substeps, and is not measured
     uint reading;         // where its top speed goes, in SpeedMeter's ring
-    uint top_speed;       // float bits; sent as 0, and raised by speed_meter.glsl
-    uint spare[3];
+    uint spare[4];
 };
 SHARED_SIZE(GasStep, 144)
 

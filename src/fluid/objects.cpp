@@ -84,7 +84,9 @@ bool Fluid::is_liquid() const {
 }
 
 void Fluid::place_floor(double height) {
-    if (!has_box(def) && def.walls != 0 && born_at == NOBODY) origin.y = own_space ? 0 : height;
+    if (has_box(def) || def.walls == 0 || born_at != NOBODY) return;
+    origin.y = own_space ? 0 : height;
+    if (def.own_floor != 0) origin.y = def.position[1];
 }
 
 vec3 Fluid::gravity(const brasa_world_def& world) const {

@@ -102,7 +102,7 @@ struct Fluid {
     }
 
     /// Before its first step. A gas with no box has its floor, if any, at that height of the world or at 0 in its own
-    /// space.
+    /// space, unless it has `own_floor`.
     void place_floor(double height);
 
     /// In its own space.

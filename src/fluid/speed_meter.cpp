@@ -2,9 +2,9 @@
 
 namespace brasa::fluid {
 
-SpeedMeter::SpeedMeter(gpu::Device& device, const gpu::Buffer& gas_steps)
-    : gas_steps_(gas_steps),
-      readings_(device, gpu::persistent("speed readings"), sizeof(Ring), BRASA_BUFFER_READ_BACK) {}
+SpeedMeter::SpeedMeter(gpu::Device& device)
+    : readings_(device, gpu::persistent("speed readings"), sizeof(Ring), BRASA_BUFFER_READ_BACK),
+      records_(device, gpu::persistent("speed records"), sizeof(Ring)) {}
 
 uint32_t SpeedMeter::enlist(Fluid& fluid) const {
     fluid.pace.pending |= 1U << current_;
@@ -13,11 +13,14 @@ uint32_t SpeedMeter::enlist(Fluid& fluid) const {
 
 void SpeedMeter::clear(const gpu::Commands& commands) {
     if ((stale_ >> current_ & 1) != 0) commands.fill(readings_, 0, frame_bytes, frame_bytes * current_);
+    if (((stale_ | stale_records_) >> current_ & 1) != 0)
+        commands.fill(records_, 0, frame_bytes, frame_bytes * current_);
     stale_ &= ~(1U << current_);
+    stale_records_ &= ~(1U << current_);
 }
 
 void SpeedMeter::bind(const gpu::Commands& commands) const {
-    commands.bind({gpu::buffer(5, gas_steps_), gpu::buffer(6, readings_)});
+    commands.bind({gpu::buffer(5, records_), gpu::buffer(6, readings_)});
 }
 
 void SpeedMeter::publish(const gpu::Commands& commands) const {
@@ -47,6 +50,7 @@ void SpeedMeter::visit_state(gpu::StateVisitor& state) {
     state.buffer("readings", readings_);
     if (!state.restores()) return;
     current_ %= frames;
+    stale_records_ = ~0U;
     state.value("readings", restored_);
     restored_mask_ = ~(1U << current_);
     publish(*state.restoring());

@@ -8,7 +8,7 @@ namespace brasa::fluid {
 class SpeedMeter {
 public:
     /// `gas_steps` is the buffer of each gas's GasStep.
-    SpeedMeter(gpu::Device& device, const gpu::Buffer& gas_steps);
+    explicit SpeedMeter(gpu::Device& device);
 
     /// Says that a gas takes part in this frame, and returns its GasStep::reading.
     uint32_t enlist(Fluid& fluid) const;
@@ -26,7 +26,7 @@ public:
     void begin_frame(Objects& objects, uint32_t delay);
 
     /// After commands were discarded.
-    void forget_clears() { stale_ = ~0U; }
+    void forget_clears() { stale_ = stale_records_ = ~0U; }
 
     void visit_state(gpu::StateVisitor& state);
 
@@ -35,10 +35,11 @@ private:
     using Ring = std::array<std::array<float, MAX_REGIONS>, frames>;
     static constexpr uint64_t frame_bytes = sizeof(Ring::value_type);
 
-    const gpu::Buffer& gas_steps_;
     gpu::Buffer readings_;
+    gpu::Buffer records_;   ///< the same in the device's own memory, or less
     uint32_t current_ = 0;  ///< in the ring
     uint32_t stale_ = 0;    ///< a bit for each frame that must be cleared before it is used again
+    uint32_t stale_records_ = ~0U;
 
     /// A restored state's readings are due before the device has copied them. The mask has a bit for each such frame.
     Ring restored_{};

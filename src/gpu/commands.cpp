@@ -14,6 +14,21 @@ brasa_image_region whole_image(const Image& image, uint64_t offset) {
     return {.size = {size.x, size.y, std::max(size.z, 1U)}, .offset = offset};
 }
 
+/// Direct3D 11 forbids it, and Godot's render graph would note only the first use.
+void refuse_aliases(const char* kernel, std::span<const brasa_binding> bindings) {
+    for (const brasa_binding& binding : bindings) {
+        const bool is_output =
+            binding.type == BRASA_BINDING_STORAGE_IMAGE || (binding.access & BRASA_ACCESS_WRITE) != 0;
+        // In OpenGL, a buffer and an image may have the same name.
+        const auto is_same = [&](const brasa_binding& other) {
+            return other.resource == binding.resource &&
+                   (other.type == BRASA_BINDING_BUFFER) == (binding.type == BRASA_BINDING_BUFFER);
+        };
+        if (is_output && std::ranges::count_if(bindings, is_same) > 1)
+            fail(BRASA_ERROR_ARGUMENT, "{} would get its output in slot {} in another slot too", kernel, binding.slot);
+    }
+}
+
 }  // namespace
 
 Commands::Commands(Device& device, brasa_commands commands, Receipts* receipts)
@@ -54,20 +69,19 @@ void Commands::dispatch_indirect(Kernel kernel, const Buffer& groups, uint64_t o
 
 void Commands::run(Kernel kernel, brasa_dispatch dispatch, Then then) const {
     const brasa_kernel_desc& desc = kernel->desc;
+    const char* name = desc.name != nullptr ? desc.name : "a shader";
     std::array<brasa_binding, SLOT_COUNT> bindings;
     for (uint32_t i = 0; i < desc.binding_count; ++i) {
         brasa_binding& binding = bindings[i] = desc.bindings[i];
         const Binding& bound = bound_[binding.slot];
-        if (bound.resource == 0) {
-            fail(BRASA_ERROR_INTERNAL, "{} has nothing in slot {}", desc.name != nullptr ? desc.name : "a shader",
-                 binding.slot);
-        }
+        if (bound.resource == 0) fail(BRASA_ERROR_INTERNAL, "{} has nothing in slot {}", name, binding.slot);
         // Without such samplers, the kernels find the extremes themselves.
         const bool is_lacking = bound.sampler >= Sampler::minimum && !device_.has(BRASA_BACKEND_MINMAX_SAMPLERS);
         binding.resource = bound.resource;
         binding.sampler = static_cast<int32_t>(is_lacking ? Sampler::linear : bound.sampler);
         binding.layout = bound.layout;
     }
+    refuse_aliases(name, std::span(bindings).first(desc.binding_count));
     dispatch.struct_size = sizeof dispatch;
     dispatch.binding_count = desc.binding_count;
     dispatch.bindings = bindings.data();

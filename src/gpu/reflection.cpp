@@ -14,16 +14,18 @@ using Words = std::span<const uint32_t>;
 // From the SPIR-V specification.
 constexpr uint32_t magic = 0x07230203, version_1_5 = 0x00010500, model_compute = 5, name_main = 0x6e69616d;
 constexpr uint32_t mode_local_size = 17, built_in_workgroup_size = 25, dim_3d = 2, format_r32f = 3;
+constexpr uint32_t class_push_constant = 9;
 constexpr size_t header_words = 5;
 // clang-format off
 enum Op : uint16_t {
-    op_entry_point = 15, op_execution_mode = 16, op_type_image = 25, op_type_sampled_image = 27, op_type_pointer = 32,
+    op_entry_point = 15, op_execution_mode = 16, op_type_int = 21, op_type_float = 22, op_type_vector = 23,
+    op_type_image = 25, op_type_sampled_image = 27, op_type_array = 28, op_type_struct = 30, op_type_pointer = 32,
     op_constant = 43, op_constant_composite = 44, op_spec_true = 48, op_spec_false = 49, op_spec_constant = 50,
     op_spec_composite = 51, op_function_end = 56, op_variable = 59, op_texel_pointer = 60, op_load = 61, op_store = 62,
-    op_access_chain = 65, op_in_bounds_chain = 66, op_decorate = 71, op_copy_object = 83, op_image_read = 98,
-    op_image_write = 99, op_atomic_load = 227, op_atomic_store = 228, op_atomic_xor = 242
+    op_access_chain = 65, op_in_bounds_chain = 66, op_decorate = 71, op_member_decorate = 72, op_copy_object = 83,
+    op_image_read = 98, op_image_write = 99, op_atomic_load = 227, op_atomic_store = 228, op_atomic_xor = 242
 };
-enum Decoration : uint8_t { spec_id = 1, built_in = 11, binding = 33, descriptor_set = 34 };
+enum Decoration : uint8_t { spec_id = 1, array_stride = 6, built_in = 11, binding = 33, descriptor_set = 34, offset = 35 };
 // clang-format on
 
 class Reflector {
@@ -35,6 +37,7 @@ public:
     /// `words` follow the opcode.
     void read(uint32_t op, Words words) {
         const auto word = [&](size_t index) { return index < words.size() ? words[index] : 0; };
+        measure(op, words);
         switch (op) {
             case op_entry_point:
                 has_main_ = has_main_ || (word(0) == model_compute && word(2) == name_main && word(3) == 0);
@@ -109,7 +112,23 @@ private:
         uint32_t value = 0;
         brasa_binding image{};  ///< of a type
         bool is_group_size = false;
+        uint32_t bytes = 0;  ///< of a type, or of what it points to
+        uint32_t stride = 0, last_offset = 0;
     };
+
+    /// Follows the sizes of the types that a block of arguments can hold. A struct's members are in order.
+    void measure(uint32_t op, Words words) {
+        if (words.size() < 2) return;
+        if (op == op_member_decorate && words.size() > 3 && words[2] == offset)
+            ids_[words[0]].last_offset = std::max(ids_[words[0]].last_offset, words[3]);
+        if (op == op_decorate && words[1] == array_stride) ids_[words[0]].stride = words.back();
+        if (op == op_type_int || op == op_type_float) ids_[words[0]].bytes = words[1] / 8;
+        if (op == op_type_vector) ids_[words[0]].bytes = ids_[words[1]].bytes * words.back();
+        if (op == op_type_array) ids_[words[0]].bytes = ids_[words[0]].stride * ids_[words.back()].value;
+        if (op == op_type_struct) ids_[words[0]].bytes = ids_[words[0]].last_offset + ids_[words.back()].bytes;
+        if (op == op_type_pointer && words[1] == class_push_constant) ids_[words[0]].bytes = ids_[words.back()].bytes;
+        if (op == op_variable && words.back() == class_push_constant) desc_.argument_bytes = ids_[words[0]].bytes;
+    }
 
     static void decorate(Id& id, uint32_t decoration, uint32_t value) {
         if ((decoration == binding && value >= SLOT_COUNT) || (decoration == descriptor_set && value != 0))

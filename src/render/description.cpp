@@ -187,6 +187,12 @@ void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene
     }
 }
 
+Slots Description::fire_lights_of(uint32_t region) const {
+    if (medium_of_region_[region] >= settings.medium_count) return {};
+    const BrasaMedium& medium = media_[medium_of_region_[region]];
+    return {medium.first_light, medium.first_light + medium.light_count};
+}
+
 bool Description::is_same_as(const Description& other) const {
     return same_bytes(std::span(&settings, 1), std::span(&other.settings, 1), 1) &&
            same_bytes(std::span(&renderer_, 1), std::span(&other.renderer_, 1), 1) &&

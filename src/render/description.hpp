@@ -9,7 +9,7 @@
 
 namespace brasa::render {
 
-/// The slots of the atlas that a grid or a volume has.
+/// The slots that a grid or a volume has, in the atlas or among the fire lights.
 struct Slots {
     uint32_t first, end;
 };
@@ -26,6 +26,7 @@ public:
 
     [[nodiscard]] bool is_same_as(const Description& other) const;
     [[nodiscard]] bool has_fire_lights() const { return fire_light_count_ > 0; }
+    [[nodiscard]] Slots fire_lights_of(uint32_t region) const;
 
     BrasaSettings settings{};
 

@@ -43,7 +43,8 @@ Renderer::Renderer(gpu::Device& device, world::Simulation& simulation) : device_
     fog_buffer_ = gpu::Buffer(device, sizeof(Fog));
     shadow_buffer_ = gpu::Buffer(device, sizeof(ShadowMap));
     if ((device.def().flags & BRASA_CONTEXT_GAS_DEPTH) != 0) motion_ = std::make_unique<Motion>(device, simulation);
-    placeholder_ = gpu::Image(device, {1, 1, 0}, BRASA_FORMAT_R32F);
+    for (gpu::Image* image : {&no_input_, &no_reactive_, &no_gas_depth_})
+        *image = gpu::Image(device, {1, 1, 0}, BRASA_FORMAT_R32F);
     provide();
 }
 
@@ -155,8 +156,8 @@ void Renderer::forget_uploads() {
 
 void Renderer::upload(const gpu::Commands& commands) {
     if (std::exchange(atlas_is_new_, false)) {
-        for (const gpu::Image* image :
-             {&atlas_->fields, &atlas_->light, &atlas_->raw_light, &atlas_->shadow, &placeholder_})
+        for (const gpu::Image* image : {&atlas_->fields, &atlas_->light, &atlas_->raw_light, &atlas_->shadow,
+                                        &no_input_, &no_reactive_, &no_gas_depth_})
             commands.adopt(*image);
         upload_black_body(commands, scene_);
     }
@@ -276,18 +277,18 @@ void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa
         commands.upload_items(fog_buffer_, std::array{fog_.value_or(Fog{})});
         commands.full_barrier();
         commands.bind(
-            {buffer(0, fog_buffer_), storage(2, target.gas_depth != 0 ? target.gas_depth : placeholder_.handle())});
+            {buffer(0, fog_buffer_), storage(2, target.gas_depth != 0 ? target.gas_depth : no_gas_depth_.handle())});
     }
     const gpu::Kernel march = with_depth ? kernels_.march_with_depth : kernels_.march;
     const gpu::Kernel enlarge = with_depth ? kernels_.enlarge_with_depth : kernels_.enlarge;
     bind_traced(commands);
     const auto optional = [&](uint32_t index, brasa_resource image) {
-        return sampled(index, image != 0 ? image : placeholder_.handle(), gpu::Sampler::nearest);
+        return sampled(index, image != 0 ? image : no_input_.handle(), gpu::Sampler::nearest);
     };
     gpu::Binding depth = optional(0, target.depth);
     if (args.depth != DEPTH_NONE) depth.layout = target.depth_layout;
     commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : 0), optional(2, 0),
-                   storage(1, args.has_reactive != 0 ? target.reactive : placeholder_.handle())});
+                   storage(1, args.has_reactive != 0 ? target.reactive : no_reactive_.handle())});
     const bool halves = target.half_colour != 0;
     if (halves) {
         MarchArgs half = args;

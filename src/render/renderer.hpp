@@ -43,6 +43,11 @@ public:
     void fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const;
     [[nodiscard]] brasa_lit_scene lit_scene() const;
 
+    /// Of that gas, in the latest lighting.
+    [[nodiscard]] Slots fire_lights_of(const fluid::Fluid& gas) const {
+        return scene_ && gas.born_at != NOBODY ? lit_scene_.fire_lights_of(gas.region) : Slots{};
+    }
+
 private:
     [[nodiscard]] uint32_t count_liquids() const;
     [[nodiscard]] bool finds_depth() const { return fog_ || motion_; }
@@ -69,7 +74,7 @@ private:
     uint64_t rehearsed_tiles_ = 0;
 
     gpu::Buffer scene_, medium_of_region_, fog_buffer_, shadow_buffer_;
-    gpu::Image placeholder_;  ///< for the slots of images that a target lacks
+    gpu::Image no_input_, no_reactive_, no_gas_depth_;  ///< for the slots of images that a target lacks
     std::optional<TileAtlas> atlas_;
     struct Kernels {
         gpu::Kernel gather_volume, spread_glow, find_fire_lights, light_softly, light_directly, blur_light;

@@ -128,7 +128,7 @@ brasa::Placement placement_of(const double* transform, brasa_context* context, b
 }
 
 scene::PlayerOptions options_of(const brasa_scene_instance_def& def, brasa_context* context) {
-    constexpr uint32_t known = 2 * BRASA_SCENE_OWN_SPACE - 1;
+    constexpr uint32_t known = 2 * BRASA_SCENE_OWN_FLOOR - 1;
     if ((def.flags & ~known) != 0) fail(BRASA_ERROR_ARGUMENT, "flags has the unknown bits {:#x}", def.flags & ~known);
     const bool in_own_space = (def.flags & BRASA_SCENE_OWN_SPACE) != 0;
     const scene::Transform given = moved({}, def.position, def.rotation);
@@ -139,6 +139,7 @@ scene::PlayerOptions options_of(const brasa_scene_instance_def& def, brasa_conte
             .sets_renderer = (def.flags & BRASA_SCENE_SET_RENDERER) != 0,
             .adds_lights = (def.flags & BRASA_SCENE_ADD_LIGHTS) != 0,
             .confined = true,
+            .own_floor = (def.flags & BRASA_SCENE_OWN_FLOOR) != 0,
             .placement = in_own_space ? std::nullopt : std::optional(scene::Transform{place.position, place.rotation}),
             .own_space = in_own_space ? std::optional(place) : std::nullopt};
 }
@@ -296,6 +297,18 @@ brasa_result brasa_scene_pause(brasa_scene_instance* instance, int32_t paused) {
         for (const size_t node : self.player().gases())
             check(brasa_pause_gas(self.context, self.player().gas(node), paused));
         self.paused = paused != 0;
+    });
+}
+
+brasa_result brasa_scene_set_emitting(brasa_scene_instance* instance, int32_t emitting) {
+    return guarded([&] { required(instance, "the instance").player().set_emitting(emitting != 0); });
+}
+
+brasa_result brasa_scene_set_opacity(brasa_scene_instance* instance, float opacity) {
+    return guarded([&] {
+        if (std::isnan(opacity) || opacity < 0 || opacity > 1)
+            fail(BRASA_ERROR_ARGUMENT, "the opacity is {}, outside its range of 0 to 1", opacity);
+        required(instance, "the instance").player().set_opacity(opacity);
     });
 }
 

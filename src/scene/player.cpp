@@ -246,6 +246,19 @@ void Player::teleport() {
     for (size_t node = 0; node < objects_.size(); ++node) teleport(node);
 }
 
+void Player::set_emitting(bool emitting) {
+    if (std::exchange(emitting_, emitting) == emitting) return;
+    for (size_t node = 0; node < objects_.size(); ++node) {
+        if (!scene_.nodes[node].is<brasa_emitter_def>()) continue;
+        for (size_t source = 0; source < objects_[node].sources.size(); ++source) send(node, source);
+    }
+}
+
+void Player::set_opacity(float opacity) {
+    if (std::exchange(opacity_, opacity) == opacity) return;
+    for (const size_t node : gases_) send(node, 0);
+}
+
 void Player::follow_change(const Scene& before) {
     std::vector<NodeObjects> left =
         std::exchange(objects_, std::vector(scene_.nodes.size(), NodeObjects{.born = time_}));
@@ -411,7 +424,14 @@ Record Player::linked_record(size_t node, size_t source) const {
     Record record = states_[node].record;
     if (auto* settings = std::get_if<SceneSettings>(&record)) {
         settings->world.brick_budget = brick_budget_.value_or(settings->world.brick_budget);
+    } else if (auto* own = std::get_if<brasa_gas_def>(&record)) {
+        for (float* strength : {&own->brightness, &own->extinction, &own->haze}) *strength *= opacity_;
+        if (options_.own_floor && own->own_floor == 0 && load_vector(own->size) == glm::dvec3(0)) {
+            own->own_floor = 1;
+            own->position[1] = static_cast<float>(placement_.position.y);
+        }
     } else if (auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
+        if (!emitting_) emitter->enabled = 0;
         emitter->target = target;
         emitter->mesh = mesh;
         emitter->shader = objects_[node].shader;

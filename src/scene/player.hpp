@@ -33,6 +33,9 @@ struct PlayerOptions {
     /// An emitter, collider or force with no target is made once for each of the scene's gases, and meets no others.
     bool confined = false;
 
+    /// The floor of a gas with no box is at the height of the scene's origin.
+    bool own_floor = false;
+
     /// Where the scene's origin starts, if it can be moved.
     std::optional<Transform> placement;
 
@@ -94,6 +97,10 @@ public:
 
     /// Objects are at once where move_to() has set them, and leave no trail on the way.
     void teleport();
+
+    /// These two hold whatever the scene and its keyframes say.
+    void set_emitting(bool emitting);
+    void set_opacity(float opacity);
 
     /// Call it after assigning another scene, with the same grids, to the one that is played. `before` is what that
     /// was. The gas and the time stay, and objects are made, changed and destroyed to match. The device must be idle.
@@ -169,6 +176,8 @@ private:
     std::vector<NodeState> states_;
     Transform placement_;
     double time_ = 0;
+    bool emitting_ = true;
+    float opacity_ = 1;
     Teardown teardown_;
 };
 

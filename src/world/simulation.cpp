@@ -64,7 +64,7 @@ Simulation::Simulation(gpu::Device& device, std::function<void()> on_resize)
       sources_(device),
       region_buffer_(device, gpu::persistent("regions"), sizeof regions_),
       gas_buffer_(device, gpu::scratch("gas parameters"), sizeof gas_steps_),
-      speed_meter_(device, gas_buffer_),
+      speed_meter_(device),
       noise_(device, gpu::persistent("noise"), glm::uvec3(NOISE_SIDE)),
       make_noise_(device.kernel(spirv::make_noise)) {}
 

@@ -14,6 +14,7 @@ TEST(Reflection, GivesWhatAKernelDoesAndNotWhatItDeclares) {
     const gpu::Constants constants{0, 0, 0, 0, 48};
     const brasa_kernel_desc desc = gpu::reflect(spirv::uses, &constants);
     EXPECT_THAT(desc.group_size, testing::ElementsAre(48, 2, 1));
+    EXPECT_EQ(desc.argument_bytes, 32 + 12 + 3 * 4);
     std::vector<std::array<uint32_t, 6>> found;
     for (const brasa_binding& one : std::span(desc.bindings, desc.binding_count))
         found.push_back({one.slot, static_cast<uint32_t>(one.type), one.index, one.access, one.dimensions,

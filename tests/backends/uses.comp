@@ -18,7 +18,15 @@ layout(binding = 22) uniform sampler2D flat_image;
 layout(binding = 28, r32f) uniform image2D loaded;
 layout(binding = 30, rgba16f) uniform image3D stored;
 
+struct Pair {
+    vec3 first;
+    uint second[3];
+};
+layout(push_constant) uniform Push {
+    layout(offset = 32) Pair pair;
+};
+
 void main() {
-    written[atomicAdd(counted, 1)] = read[gl_LocalInvocationIndex];
+    written[atomicAdd(counted, 1)] = read[gl_LocalInvocationIndex + pair.second[0]];
     imageStore(stored, ivec3(0), imageLoad(loaded, ivec2(0)) + texelFetch(flat_image, ivec2(0), 0));
 }

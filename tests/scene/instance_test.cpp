@@ -209,6 +209,35 @@ TEST_F(InstanceTest, InItsOwnSpaceItBurnsAsAtRestAndTakesItsLightsAlong) {
     EXPECT_LT(glm::distance(position_of(instance, "ball"), {9, 0.75, 0}), 1e-5);
 }
 
+TEST_F(InstanceTest, WithItsOwnFloorItBurnsUnderTheWorlds) {
+    const Loaded scene =
+        load("gas.fire = { voxel_size = 0.125, walls = ['-y'] }\nemitter.puff = { smoke = 1, fuel = 0 }");
+    const Instance buried = make(scene, 0, {0, -5, 0});
+    const Instance cellar = make(scene, BRASA_SCENE_OWN_FLOOR, {0, -5, 0});
+    play({&buried, &cellar}, 2);
+    EXPECT_EQ(smoke_in(voxels(buried)), 0);
+    EXPECT_GT(smoke_in(voxels(cellar)), 0);
+    brasa_gas_storage storage{.struct_size = sizeof storage};
+    check(brasa_get_gas_storage(context(), find(cellar, "fire").gas, &storage));
+    EXPECT_EQ(storage.origin[1] + storage.box_min[1] * 0.125, -5);
+}
+
+TEST_F(InstanceTest, CanBeKeptFromEmittingAndFadedWhateverItsKeyframesSay) {
+    const Instance instance = make(load(lively, {"fire.extinction={ keys = [[0, 8], [1, 8]] }"}));
+    ok(brasa_scene_set_emitting(instance.get(), 0));
+    ok(brasa_scene_set_opacity(instance.get(), 0.25F));
+    play({&instance}, 3);
+    EXPECT_EQ(smoke_in(voxels(instance)), 0);
+    brasa_gas_def gas = brasa_default_gas_def();
+    ok(brasa_scene_get_placed_def(instance.get(), "fire", BRASA_KIND_GAS, &gas));
+    EXPECT_EQ(gas.extinction, 2);
+
+    ok(brasa_scene_set_emitting(instance.get(), 1));
+    play({&instance}, 3);
+    EXPECT_GT(smoke_in(voxels(instance)), 0);
+    EXPECT_EQ(brasa_scene_set_opacity(instance.get(), 1.5F), BRASA_ERROR_ARGUMENT);
+}
+
 TEST_F(InstanceTest, PreparedCopiesTakeNoMoreMemory) {
     const Loaded scene = load(lively);
     const brasa_scene_copies copies{scene.get(), 2};

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "backends/d3d11/views.hpp"
-#include "backends/table.hpp"
+#include "base/backend_table.hpp"
 
 namespace brasa::d3d11 {
 namespace {
@@ -27,13 +27,6 @@ void set_name(ID3D11DeviceChild& object, const char* name) {
     if (name == nullptr) return;
     const std::string whole = fmt::format("brasa {}", name);
     object.SetPrivateData(debug_name, static_cast<UINT>(whole.size()), whole.data());
-}
-
-bool is_written(const brasa_dispatch& dispatch, brasa_resource resource) {
-    return std::ranges::any_of(std::span(dispatch.bindings, dispatch.binding_count), [&](const brasa_binding& binding) {
-        return binding.resource == resource &&
-               (binding.type == BRASA_BINDING_STORAGE_IMAGE || (binding.access & BRASA_ACCESS_WRITE) != 0);
-    });
 }
 
 DXGI_ADAPTER_DESC adapter_of(ID3D11Device* device) {
@@ -214,17 +207,6 @@ ComPtr<ID3D11ShaderResourceView> Backend::read_view(const brasa_binding& binding
     return own != nullptr ? own->read_view : make_read_view(*device_.Get(), object_of(binding.resource));
 }
 
-ComPtr<ID3D11ShaderResourceView> Backend::read_view_of_copy(const brasa_binding& binding) {
-    ComPtr<ID3D11ShaderResourceView> passing;
-    Resource* own = find(binding.resource);
-    ComPtr<ID3D11ShaderResourceView>& view = own != nullptr ? own->copy_view : passing;
-    if (!view) view = make_read_view(*device_.Get(), make_twin(*device_.Get(), object_of(binding.resource)).Get());
-    ComPtr<ID3D11Resource> copy;
-    view->GetResource(copy.GetAddressOf());
-    context_->CopySubresourceRegion(copy.Get(), 0, 0, 0, 0, object_of(binding.resource), 0, nullptr);
-    return view;
-}
-
 ComPtr<ID3D11UnorderedAccessView> Backend::write_view(const brasa_binding& binding) {
     const Resource* own = find(binding.resource);
     return own != nullptr ? own->write_view
@@ -243,12 +225,9 @@ void Backend::dispatch(brasa_commands /*commands*/, const brasa_dispatch* dispat
         const auto [kind, number] = kernel.registers[i];
         if (kind == 'u') {
             const auto view = write_view(binding);
-            // The runtime refuses one resource in two slots. Only the stand-in for absent outputs comes twice.
-            if (std::ranges::count(writes, view.Get()) == 0) held[i] = writes[number] = view.Get();
+            held[i] = writes[number] = view.Get();
         } else {
-            // One dispatch cannot have a resource in both kinds of view. No kernel reads in one what it writes in the
-            // other.
-            const auto view = is_written(*dispatch, binding.resource) ? read_view_of_copy(binding) : read_view(binding);
+            const auto view = read_view(binding);
             held[i] = reads[number] = view.Get();
         }
         if (binding.type == BRASA_BINDING_SAMPLED_IMAGE) samplers[number] = samplers_[binding.sampler].Get();

@@ -43,7 +43,7 @@ public:
 private:
     struct Resource {
         ComPtr<ID3D11Resource> object;  ///< null for a staging buffer, whose handle is its `mapped`
-        ComPtr<ID3D11ShaderResourceView> read_view, copy_view;
+        ComPtr<ID3D11ShaderResourceView> read_view;
         ComPtr<ID3D11UnorderedAccessView> write_view;
         std::vector<std::byte> mapped;
     };
@@ -56,7 +56,6 @@ private:
     Resource* find(brasa_resource handle);
 
     ComPtr<ID3D11ShaderResourceView> read_view(const brasa_binding& binding);
-    ComPtr<ID3D11ShaderResourceView> read_view_of_copy(const brasa_binding& binding);
     ComPtr<ID3D11UnorderedAccessView> write_view(const brasa_binding& binding);
 
     /// For functions that return nothing: the next dispatch or end of a frame reports their failure.

@@ -119,12 +119,4 @@ ComPtr<ID3D11Buffer> make_buffer(ID3D11Device& device, const D3D11_BUFFER_DESC& 
     return buffer;
 }
 
-ComPtr<ID3D11Resource> make_twin(ID3D11Device& device, ID3D11Resource* resource) {
-    const auto buffer = query<ID3D11Buffer>(resource);
-    if (!buffer) return make_texture(device, describe(resource), D3D11_USAGE_DEFAULT);
-    D3D11_BUFFER_DESC desc{};
-    buffer->GetDesc(&desc);
-    return make_buffer(device, desc);
-}
-
 }  // namespace brasa::d3d11

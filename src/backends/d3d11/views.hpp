@@ -32,7 +32,4 @@ ComPtr<ID3D11Resource> make_texture(ID3D11Device& device, const Texture& texture
 
 ComPtr<ID3D11Buffer> make_buffer(ID3D11Device& device, const D3D11_BUFFER_DESC& desc, const void* contents = nullptr);
 
-/// One of the same size and format.
-ComPtr<ID3D11Resource> make_twin(ID3D11Device& device, ID3D11Resource* resource);
-
 }  // namespace brasa::d3d11

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "backends/cross/translate.hpp"
-#include "backends/table.hpp"
+#include "base/backend_table.hpp"
 
 namespace brasa::opengl {
 namespace {

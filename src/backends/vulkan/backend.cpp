@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "backends/table.hpp"
+#include "base/backend_table.hpp"
 
 namespace brasa::vulkan {
 namespace {

@@ -23,7 +23,7 @@ struct Entry<method> {
     }
 };
 
-/// Fills in the functions. The table then owns the back end.
+/// Fills in the functions that the class has. The table then owns the back end.
 template <typename Backend>
 brasa_backend with_functions(brasa_backend table, std::unique_ptr<Backend> backend) {
     table.struct_size = sizeof table;
@@ -37,14 +37,14 @@ brasa_backend with_functions(brasa_backend table, std::unique_ptr<Backend> backe
     table.copy = Entry<&Backend::copy>::plain;
     table.dispatch = Entry<&Backend::dispatch>::checked;
     table.read_back = Entry<&Backend::read_back>::plain;
-    table.barrier = Entry<&Backend::barrier>::plain;
-    table.begin_commands = Entry<&Backend::begin_commands>::plain;
-    table.end_commands = Entry<&Backend::end_commands>::plain;
-    table.end_frame = Entry<&Backend::end_frame>::checked;
-    table.reset_image = Entry<&Backend::reset_image>::plain;
+    if constexpr (requires { &Backend::barrier; }) table.barrier = Entry<&Backend::barrier>::plain;
+    if constexpr (requires { &Backend::begin_commands; }) table.begin_commands = Entry<&Backend::begin_commands>::plain;
+    if constexpr (requires { &Backend::end_commands; }) table.end_commands = Entry<&Backend::end_commands>::plain;
+    if constexpr (requires { &Backend::end_frame; }) table.end_frame = Entry<&Backend::end_frame>::checked;
+    if constexpr (requires { &Backend::reset_image; }) table.reset_image = Entry<&Backend::reset_image>::plain;
     table.read_back_image = Entry<&Backend::read_back_image>::plain;
     table.upload_image = Entry<&Backend::upload_image>::plain;
-    table.label = Entry<&Backend::label>::plain;
+    if constexpr (requires { &Backend::label; }) table.label = Entry<&Backend::label>::plain;
     table.last_error = [](void* /*user*/) -> const char* { return last_error().data(); };
     table.release = [](void* user) { delete static_cast<Backend*>(user); };
     return table;

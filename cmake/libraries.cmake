@@ -65,6 +65,15 @@ function(brasa_limit_exports target)
     endif()
 endfunction()
 
+# Writes the table that src/host/embedded.cpp includes. The files are named from the project's root.
+function(brasa_embed table)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+    add_custom_command(OUTPUT ${table}
+        COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -D OUTPUT=${table} -P ${script} -- ${ARGN}
+        DEPENDS ${paths} ${script} COMMENT "Embedding files in ${table}" VERBATIM)
+endfunction()
+
 set(BRASA_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(REMOVE_ITEM BRASA_CXX_RUNTIME ${CMAKE_C_IMPLICIT_LINK_LIBRARIES} gcc gcc_s)
 list(REMOVE_DUPLICATES BRASA_CXX_RUNTIME)

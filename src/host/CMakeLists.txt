@@ -16,15 +16,8 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/bench/*.toml
     ${PROJECT_SOURCE_DIR}/shaders/*.gdshader
     ${PROJECT_SOURCE_DIR}/include/brasa/*.glsl)
-list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 set(embedded_table ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.inc)
-add_custom_command(
-    OUTPUT ${embedded_table}
-    COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -D OUTPUT=${embedded_table}
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake -- ${embedded}
-    DEPENDS ${embedded_paths} embed.cmake
-    COMMENT "Embedding presets, bench cases and GLSL"
-    VERBATIM)
+brasa_embed(${embedded_table} ${embedded})
 
 add_library(brasa_host STATIC
     catalogue.cpp

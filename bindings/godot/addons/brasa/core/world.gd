@@ -1,0 +1,115 @@
+@tool
+class_name BrasaWorld
+extends RefCounted
+# Steps and draws all of Brasa's nodes in one World3D. It lasts as long as there are any.
+
+const _POLL_MSEC: int = 500
+
+static var _all: Dictionary[World3D, BrasaWorld] = {}
+static var _refusal: String = ""
+
+var context: BrasaContext
+
+var _world_3d: World3D
+var _tree: SceneTree
+var _nodes: Array[BrasaNode] = []
+var _settings: BrasaSettings
+var _lamps: BrasaLamps
+var _air: BrasaAir
+var _painter: BrasaPainter
+var _hook: BrasaCompositorHook
+var _shows: bool = false
+var _polled_at: int = 0
+
+
+# Returns null where Brasa cannot run, and says so once.
+static func join(node: BrasaNode) -> BrasaWorld:
+	var world_3d: World3D = node.get_world_3d()
+	if _refusal.is_empty() and world_3d not in _all:
+		var opened: BrasaContext = BrasaContext.new()
+		_refusal = opened.open()
+		if _refusal.is_empty():
+			_all[world_3d] = BrasaWorld.new(opened, world_3d, node.get_tree())
+		else:
+			push_warning("Brasa: %s, so effects show only their flipbooks." % _refusal)
+	var world: BrasaWorld = _all.get(world_3d)
+	if world != null:
+		world._nodes.append(node)
+	return world
+
+
+func _init(opened: BrasaContext, world_3d: World3D, tree: SceneTree) -> void:
+	context = opened
+	_world_3d = world_3d
+	_tree = tree
+	_settings = BrasaSettings.new(context)
+	_lamps = BrasaLamps.new(context, world_3d)
+	_air = BrasaAir.new(context, world_3d)
+	_painter = BrasaPainter.new(context)
+	_hook = BrasaCompositorHook.new(world_3d, _painter)
+	for type: String in ["Light3D", "Camera3D", "WorldEnvironment"]:
+		for node: Node in tree.root.find_children("*", type, true, false):
+			if node.is_inside_tree():
+				_add_neighbour(node)
+	tree.node_added.connect(_add_neighbour)
+	tree.node_removed.connect(_remove_neighbour)
+	tree.process_frame.connect(_ask_for_redraw)
+	RenderingServer.frame_pre_draw.connect(_step)
+
+
+func leave(node: BrasaNode) -> void:
+	_nodes.erase(node)
+	_lamps.forget(node)
+	if not _nodes.is_empty():
+		return
+	RenderingServer.frame_pre_draw.disconnect(_step)
+	_hook.close()
+	_all.erase(_world_3d)
+
+
+# A gas or a liquid has come or gone.
+func find_targets() -> void:
+	for node: BrasaNode in _nodes:
+		if node is BrasaShape:
+			(node as BrasaShape)._ask_for_target()
+
+
+func _add_neighbour(node: Node) -> void:
+	if node is Light3D:
+		_lamps.add(node as Light3D)
+	elif node is Camera3D or node is WorldEnvironment:
+		_hook.add(node)
+
+
+func _remove_neighbour(node: Node) -> void:
+	if node is Light3D:
+		_lamps.remove(node as Light3D)
+	elif node is Camera3D or node is WorldEnvironment:
+		_hook.remove(node)
+
+
+# The editor, and a game in low-processor mode, draw only after a call to the server.
+func _ask_for_redraw() -> void:
+	if _shows:
+		_hook.set_enabled(true)
+	if OS.has_feature("editor") and Time.get_ticks_msec() > _polled_at + _POLL_MSEC:
+		_polled_at = Time.get_ticks_msec()
+		for node: BrasaNode in _nodes:
+			if node is BrasaEffect and (node as BrasaEffect)._scene != null:
+				(node as BrasaEffect)._scene.reload_if_saved()
+
+
+func _step() -> void:
+	for node: BrasaNode in _nodes:
+		node._before_step()
+	_lamps.update(_nodes, _settings.max_lamps)
+	_air.update(_nodes[0].get_viewport().get_camera_3d(), _lamps.sun)
+	var shows: bool = context.advance(_tree.root.get_process_delta_time(), _settings.max_steps)
+	for node: BrasaNode in _nodes:
+		node._after_step()
+	if shows != _shows:
+		_shows = shows
+		_hook.set_enabled(shows)
+	if shows:
+		_painter.half_resolution = _settings.half_resolution
+		_hook.update()

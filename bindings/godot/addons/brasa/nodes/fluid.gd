@@ -1,0 +1,26 @@
+@tool
+@abstract
+class_name BrasaFluid
+extends BrasaPart
+## A gas or a liquid. Its box is centred on the node, and neither turns nor scales.
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_VISIBILITY_CHANGED:
+		_restart(0.0)
+
+
+func _enter() -> void:
+	super()
+	if _world != null:
+		_world.find_targets()
+
+
+func _exit() -> void:
+	super()
+	if _world != null:
+		_world.find_targets()
+
+
+func _shows_gas() -> bool:
+	return _is_shown()

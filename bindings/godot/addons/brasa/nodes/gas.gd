@@ -1,0 +1,51 @@
+@tool
+@icon("../editor/smoke.svg")
+class_name BrasaGas
+extends "../generated/gas.gd"
+## Fire and smoke: where they are simulated, how they behave, and how they look.
+##
+## Put a [BrasaEmitter] under it. A gradient for [code]flame_ramp[/code] runs from 0 to 8000 K,
+## and has up to 8 points.
+
+const _HOTTEST: float = 8000.0
+
+var _light: BrasaFireLight
+var _watched_ramp: Gradient
+
+
+func _enter() -> void:
+	super()
+	if _world != null:
+		_light = BrasaFireLight.new(get_world_3d())
+
+
+func _exit() -> void:
+	super()
+	_light = null
+
+
+func _after_step() -> void:
+	var energy: float = _effect.light_energy if _effect != null else 1.0
+	var shadows: bool = _effect != null and _effect.light_shadows
+	_light.follow(_world.context.get_fire_light(_actor), energy, shadows)
+
+
+func _send(parameter: StringName, value: Variant) -> void:
+	if parameter != &"flame_ramp":
+		super(parameter, value)
+		return
+	if _watched_ramp != flame_ramp:
+		if _watched_ramp != null:
+			_watched_ramp.changed.disconnect(_resend_ramp)
+		_watched_ramp = flame_ramp
+		if _watched_ramp != null:
+			_watched_ramp.changed.connect(_resend_ramp)
+	var stops: PackedFloat32Array = []
+	for point: int in flame_ramp.get_point_count() if flame_ramp != null else 0:
+		var colour: Color = flame_ramp.get_color(point).clamp().srgb_to_linear().clamp()
+		stops.append_array([flame_ramp.get_offset(point) * _HOTTEST, colour.r, colour.g, colour.b])
+	super(parameter, stops.to_byte_array())
+
+
+func _resend_ramp() -> void:
+	_send(&"flame_ramp", flame_ramp)

@@ -20,30 +20,32 @@ struct EditorStarter {
     ObjectPointer object{};
 };
 
-void register_classes() {
 #define METHOD(name) method<&Self::name>(#name)
-    {
-        using Self = LoadedScene;
-        Class<Self>()
-            .METHOD(decode_text)
-            .METHOD(get_preset_names)
-            .METHOD(get_preset_text)
-            .METHOD(load)
-            .METHOD(get_duration)
-            .METHOD(is_steady);
-    }
+
+void register_scene() {
+    using Self = LoadedScene;
+    Class<Self> scene;
+    scene.METHOD(get_preset_names).METHOD(get_preset_text).METHOD(decode_text).METHOD(load);
+    scene.METHOD(get_duration).METHOD(is_steady).METHOD(get_collider_names);
+}
+
+void register_context() {
     using Self = Context;
     Class<Self> context;
     context.METHOD(check_device).METHOD(open).METHOD(add_part).METHOD(add_instance).METHOD(remove);
     context.METHOD(set_parameter).METHOD(set_target).METHOD(set_mesh).METHOD(pose_mesh).METHOD(place).METHOD(teleport);
     context.METHOD(set_playback).METHOD(restart).METHOD(get_fire_light).METHOD(get_reading).METHOD(set_fog);
     context.METHOD(advance).METHOD(draw).METHOD(get_device_bytes);
-#undef METHOD
 }
+
+#undef METHOD
 
 void initialize(void* /*user*/, GDExtensionInitializationLevel level) {
     printing_errors([&] {
-        if (level == GDEXTENSION_INITIALIZATION_SCENE) register_classes();
+        if (level == GDEXTENSION_INITIALIZATION_SCENE) {
+            register_scene();
+            register_context();
+        }
         if (level != GDEXTENSION_INITIALIZATION_EDITOR) return;
         const Class<EditorStarter> starter;
         const Name name(EditorStarter::class_name);

@@ -7,6 +7,9 @@ extends RefCounted
 const _FRAMES_TO_SETTLE: int = 3
 const _PANORAMA: Vector2i = Vector2i(16, 8)
 
+# Whether the environment cuts light off at white, with neither a tone curve nor glow.
+var clips: bool = true
+
 var _context: BrasaContext
 var _world_3d: World3D
 var _actor: int
@@ -29,6 +32,9 @@ func update(camera: Camera3D, sun: DirectionalLight3D) -> void:
 	var environment: Environment = camera.environment if camera != null else null
 	environment = environment if environment != null else _world_3d.environment
 	environment = environment if environment != null else _world_3d.fallback_environment
+	clips = environment == null or (
+		environment.tonemap_mode == Environment.TONE_MAPPER_LINEAR and not environment.glow_enabled
+	)
 
 	var ambient: Color = _ambient_of(environment, sun)
 	if ambient != _ambient:

@@ -13,16 +13,27 @@ void main() {
 
 const _FRAGMENT: String = """#version 450
 #define %s
-layout(push_constant) uniform Push { vec4 value; };
+layout(push_constant) uniform Push { float scale, masks, softens, sample_count; };
 layout(location = 0) out vec4 result;
 
 #ifdef DEPTH
 layout(binding = 0) uniform sampler2DMS samples;
 #else
 layout(binding = 0) uniform sampler2D picture;
-#endif
-#if defined(COPY) || defined(MSAA) || defined(MOTION)
 layout(binding = 1) uniform sampler2D reactive;
+
+// The curve of `brasa render`, by which a flame goes from red through orange to white.
+vec3 tone_map(vec3 light) {
+	float excess = max(max(light.r, max(light.g, light.b)) - 1, 0);
+	return 1 - exp(-(light + excess * vec3(0.03, 0.03, 0.018)));
+}
+
+vec4 finished(ivec2 pixel) {
+	vec4 colour = texelFetch(picture, pixel, 0);
+	float gas = masks + softens > 0 ? texelFetch(reactive, pixel, 0).x : 0;
+	// An upscaler reads alpha as its reactive mask. AMD advises at most 0.9.
+	return vec4(scale * mix(colour.rgb, tone_map(colour.rgb), softens * gas), max(colour.a, 0.9 * masks * gas));
+}
 #endif
 
 #ifdef MSAA
@@ -42,31 +53,25 @@ vec4 change_at(ivec2 pixel, float wanted) {
 			least = apart;
 		}
 	}
-	return texelFetch(picture, best, 0) - texelFetch(background, best, 0);
+	return finished(best) - texelFetch(background, best, 0);
 }
 #endif
 
 void main() {
 	ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(DEPTH)
-	result = value.x * texelFetch(samples, pixel, 0);
+	result = scale * texelFetch(samples, pixel, 0);
+#elif defined(MOTION)
+	result = texelFetch(picture, pixel, 0);
+	// Behind thin gas, the background's motion matters more.
+	if (scale * result.a * texelFetch(reactive, pixel, 0).x < 0.25) discard;
 #elif defined(MSAA)
 	vec4 change = vec4(0);
-	for (int i = 0; i < int(value.y); ++i) change += change_at(pixel, texelFetch(samples, pixel, i).x);
+	for (int i = 0; i < int(sample_count); ++i) change += change_at(pixel, texelFetch(samples, pixel, i).x);
 	if (change == vec4(0)) discard;
-	result = max(texelFetch(background, pixel, 0) + change / value.y, 0);
+	result = max(texelFetch(background, pixel, 0) + change / sample_count, 0);
 #else
-	result = texelFetch(picture, pixel, 0);
-#endif
-
-#if defined(BLEND)
-	result.rgb *= value.x;
-#elif defined(MOTION)
-	// Behind thin gas, the background's motion matters more.
-	if (result.a * texelFetch(reactive, pixel, 0).x < 0.25 * value.x) discard;
-#elif !defined(DEPTH)
-	// An upscaler reads alpha as its reactive mask. AMD advises at most 0.9.
-	result.a = max(result.a, 0.9 * value.x * texelFetch(reactive, pixel, 0).x);
+	result = finished(pixel);
 #endif
 }
 """
@@ -98,15 +103,16 @@ func _notification(what: int) -> void:
 		RenderingServer.call_on_render_thread(_device.free_rid.bind(resource))
 
 
-func draw(kind: Pass, image: RID, inputs: Array[RID], value: float = 1.0) -> void:
+# `values` are the shader's first three push constants.
+func draw(kind: Pass, image: RID, inputs: Array[RID], values: Vector3 = Vector3(1, 0, 0)) -> void:
 	var target: Target = _targets.get(image)
 	if target == null or target.inputs != inputs:
 		target = _prepare(kind, image, inputs)
-	var values: PackedFloat32Array = [value, target.samples, 0.0, 0.0]
+	var constants: PackedFloat32Array = [values.x, values.y, values.z, target.samples]
 	var list: int = _device.draw_list_begin(target.framebuffer)
 	_device.draw_list_bind_render_pipeline(list, target.pipeline)
 	_device.draw_list_bind_uniform_set(list, target.uniforms, 0)
-	_device.draw_list_set_push_constant(list, values.to_byte_array(), 16)
+	_device.draw_list_set_push_constant(list, constants.to_byte_array(), 16)
 	_device.draw_list_draw(list, false, 1, 3)
 	_device.draw_list_end()
 

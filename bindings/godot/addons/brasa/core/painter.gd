@@ -11,6 +11,8 @@ const _SINGLE: int = RenderingDevice.DATA_FORMAT_R32_SFLOAT
 const _USES: int = RenderingDevice.TEXTURE_USAGE_STORAGE_BIT | RenderingDevice.TEXTURE_USAGE_SAMPLING_BIT
 
 var half_resolution: bool = false
+# Whether Godot would clip the flames, for want of a tone curve or glow.
+var softens: bool = false
 
 var _context: BrasaContext
 var _composite: Composite = Composite.new()
@@ -39,7 +41,7 @@ func paint(data: RenderData) -> void:
 
 	var picture: RID = _image(buffers, &"picture", _COLOUR, size)
 	var half: RID = _image(buffers, &"half", _COLOUR, Vector2i((size * 0.5).ceil())) if half_resolution else none
-	var reactive: RID = _image(buffers, &"reactive", _SINGLE, size) if is_temporal else none
+	var reactive: RID = _image(buffers, &"reactive", _SINGLE, size) if is_temporal or softens else none
 	var gas_depth: RID = _image(buffers, &"gas_depth", _SINGLE, size) if is_temporal else none
 	var motion: RID = _image(buffers, &"motion", _COLOUR, size) if is_temporal else none
 	if is_temporal:
@@ -63,16 +65,17 @@ func paint(data: RenderData) -> void:
 		if not _context.draw(camera, previous, projection, size, images.to_byte_array(), frame):
 			return
 
-		var mask: RID = reactive if is_upscaled else picture
+		var inputs: Array[RID] = [picture, reactive if reactive.is_valid() else picture]
+		var values: Vector3 = Vector3(1.0, float(is_upscaled), float(softens and reactive.is_valid()))
 		if _is_mobile:
 			var is_hdr: bool = buffers.get_texture_format(&"render_buffers", &"color").format == _COLOUR
-			_composite.draw(Composite.Pass.BLEND, target, [picture], 1.0 if is_hdr else 0.5)
+			values.x = 1.0 if is_hdr else 0.5
+			_composite.draw(Composite.Pass.BLEND, target, inputs, values)
 		elif has_msaa:
-			var samples: RID = buffers.get_depth_layer(view, true)
-			var inputs: Array[RID] = [picture, mask, background, depth, samples]
-			_composite.draw(Composite.Pass.MSAA, target, inputs, float(is_upscaled))
+			inputs.append_array([background, depth, buffers.get_depth_layer(view, true)])
+			_composite.draw(Composite.Pass.MSAA, target, inputs, values)
 		else:
-			_composite.draw(Composite.Pass.COPY, target, [picture, mask], float(is_upscaled))
+			_composite.draw(Composite.Pass.COPY, target, inputs, values)
 		if is_temporal:
 			var velocity: RID = buffers.get_velocity_layer(view, has_msaa)
 			_composite.draw(Composite.Pass.MOTION, velocity, [motion, reactive])

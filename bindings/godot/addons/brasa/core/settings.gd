@@ -11,11 +11,13 @@ const OWN: Dictionary[String, Array] = {
 	"world/max_steps": [3, PROPERTY_HINT_RANGE, "1,16"],
 	"renderer/max_lamps": [4, PROPERTY_HINT_RANGE, "0,15"],
 	"renderer/half_resolution": [false, PROPERTY_HINT_NONE, ""],
+	"renderer/soften_highlights": [true, PROPERTY_HINT_NONE, ""],
 }
 
 var max_steps: int
 var max_lamps: int
 var half_resolution: bool
+var soften_highlights: bool
 
 var _context: BrasaContext
 var _actors: Dictionary[String, int] = {}
@@ -59,3 +61,4 @@ func _send() -> void:
 	max_lamps = get_value("renderer/max_lamps")
 	max_lamps = clampi(max_lamps, 0, 15)
 	half_resolution = get_value("renderer/half_resolution")
+	soften_highlights = get_value("renderer/soften_highlights")

@@ -112,4 +112,5 @@ func _step() -> void:
 		_hook.set_enabled(shows)
 	if shows:
 		_painter.half_resolution = _settings.half_resolution
+		_painter.softens = _settings.soften_highlights and _air.clips
 		_hook.update()

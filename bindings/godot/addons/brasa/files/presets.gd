@@ -2,14 +2,29 @@
 class_name BrasaPresets
 extends RefCounted
 # The command line's presets are posed and sized for pictures. These changes put each at the origin,
-# take its scenery away, and make it coarse enough for a game. Gases in bricks at one level of detail
-# share their dispatches, so they all get the same.
+# point a jet along -Z, and make it coarse enough for a game.
 
-const _SHARED: String = "fire.detail=2 fire.storage=bricks "
+# Gases in bricks at one level of detail share their dispatches.
+const _POOLED: String = "fire.detail=2 fire.storage=bricks "
+const _NO_FLOOR: String = "fire.walls=[] "
 
 const _FOR_GAMES: Dictionary[String, String] = {
-	"torch": _SHARED + "fire.voxel_size=0.02 handle.position=0,-0.23,0 handle.rotation=0,0,0 handle.enabled=false rag.enabled=false wall.enabled=false",
-	"campfire": _SHARED + "fire.voxel_size=0.03",
+	"campfire": _POOLED + "fire.voxel_size=0.02",
+	"candle": _POOLED + "fire.voxel_size=0.002 fire.position=0,0.035,0 vapour.position=0,0,0",
+	"chimney": _POOLED + "fire.voxel_size=0.1 fire.faintest=0.02 flue.position=0,0,0",
+	"dam-break": "water.voxel_size=0.02",
+	"dragon": _POOLED + _NO_FLOOR + "fire.voxel_size=0.07 mouth.position=0,0,0 mouth.rotation=-90,0,0",
+	"explosion": _POOLED + "fire.voxel_size=0.125",
+	"flame": _POOLED,
+	"flamethrower":
+	_POOLED + _NO_FLOOR + "fire.voxel_size=0.08 barrel.position=0,0,0.55 barrel.rotation=-90,0,0",
+	"fountain": "water.voxel_size=0.016",
+	"ground-fog": _POOLED + "fire.voxel_size=0.1",
+	"honey": "honey.voxel_size=0.005",
+	"magic-fire": _POOLED + "fire.voxel_size=0.025",
+	"mirrors": _POOLED + "fire.voxel_size=0.025",
+	"pour": "water.voxel_size=0.01",
+	"torch": _POOLED + "fire.voxel_size=0.016 handle.position=0,-0.23,0 handle.rotation=0,0,0",
 }
 
 
@@ -19,5 +34,10 @@ static func read(preset: String, into: BrasaLoadedScene, overrides: PackedString
 	if text.is_empty():
 		var names: String = BrasaLoadedScene.get_preset_names().replace(",", ", ")
 		return 'there is no preset "%s"; there are %s' % [preset, names]
-	var changes: String = _FOR_GAMES.get(preset, "")
-	return into.load(text, preset, changes.split(" ", false) + overrides, BrasaModel.read)
+	var own: String = _FOR_GAMES.get(preset, "")
+	var changes: PackedStringArray = own.split(" ", false)
+	# Its colliders are its scenery, which Godot would not draw.
+	into.load(text, preset, [], BrasaModel.read)
+	for collider: String in into.get_collider_names():
+		changes.append(collider + ".enabled=false")
+	return into.load(text, preset, changes + overrides, BrasaModel.read)

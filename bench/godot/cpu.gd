@@ -1,11 +1,12 @@
 extends SceneTree
 # The CPU time that ten burning, moving torches add to a frame of Godot's.
-# usage, in a project with the add-on: godot --max-fps 60 --disable-vsync -s cpu.gd
-# The GPU must finish each frame in that time, or waiting for it would count.
+# usage, in a project with the add-on: godot --fixed-fps 60 --disable-vsync -s cpu.gd
 
 const EFFECTS: int = 10
 const ROUNDS: int = 3
 const FRAMES: int = 150
+# The GPU must finish each frame in this time, or waiting for it would count.
+const GPU_MSEC: int = 12
 
 var _holder: Node3D = Node3D.new()
 
@@ -19,29 +20,40 @@ func _initialize() -> void:
 	for node: Node in [camera, wall, DirectionalLight3D.new(), _holder]:
 		root.add_child(node)
 	for i: int in ROUNDS:
-		var without: float = await _median_frame()
+		var without: Vector2 = await _median_frame()
 		for index: int in EFFECTS:
 			var torch: BrasaEffect = BrasaEffect.new()
 			torch.preset = "torch"
 			torch.position.x = 0.8 * (index - 0.5 * (EFFECTS - 1))
 			_holder.add_child(torch)
-		var with: float = await _median_frame()
-		print("without %.3f ms, with %.3f ms: %.3f ms more" % [without, with, with - without])
+		var with: Vector2 = await _median_frame()
+		print("in the add-on %.3f ms; a frame %.3f ms, and %.3f without" % [with.y, with.x, without.x])
 		for torch: Node in _holder.get_children():
 			torch.free()
 	print(RenderingServer.get_video_adapter_name(), ", ", OS.get_processor_name())
 	quit()
 
 
-# From the start of processing until Godot has submitted the frame. The first third is not counted.
-func _median_frame() -> float:
-	var times: PackedFloat64Array = []
+# In x, the time from the start of processing until Godot has submitted the frame. In y, the part
+# that is spent inside the add-on. The first third of the frames is not counted.
+func _median_frame() -> Vector2:
+	var whole: PackedFloat64Array = []
+	var own: PackedFloat64Array = []
 	for frame: int in FRAMES:
+		# Busy, as a game would be. A core that has slept is slow for a while.
+		var rested: int = Time.get_ticks_msec() + GPU_MSEC
+		while Time.get_ticks_msec() < rested:
+			pass
 		await physics_frame
 		_holder.position.y = 0.2 * sin(0.05 * frame)
 		var began: int = Time.get_ticks_usec()
 		await RenderingServer.frame_post_draw
-		times.append((Time.get_ticks_usec() - began) / 1000.0)
-	times = times.slice(int(FRAMES / 3.0))
-	times.sort()
-	return times[int(times.size() / 2.0)]
+		whole.append((Time.get_ticks_usec() - began) / 1000.0)
+		own.append(BrasaWorld.get_cpu_msec())
+	return Vector2(_median(whole), _median(own))
+
+
+static func _median(times: PackedFloat64Array) -> float:
+	var counted: PackedFloat64Array = times.slice(int(FRAMES / 3.0))
+	counted.sort()
+	return counted[int(counted.size() / 2.0)]

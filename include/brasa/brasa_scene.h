@@ -149,7 +149,8 @@ typedef enum brasa_scene_flag {
     BRASA_SCENE_ADD_LIGHTS = 4,   /* the file's lights are created, or the tools' defaults if it has none */
     BRASA_SCENE_NO_RENDERER = 8,  /* for BRASA_CONTEXT_NO_RENDERER: volumes are left out, and so are the two above */
     BRASA_SCENE_OWN_SPACE = 16,   /* it turns and scales as a whole, as by brasa_set_gas_transform() */
-    BRASA_SCENE_OWN_FLOOR = 32    /* the floor of a gas with no box is at the height where the instance starts */
+    BRASA_SCENE_OWN_FLOOR = 32,   /* the floor of a gas with no box is at the height where the instance starts */
+    BRASA_SCENE_NO_COLLIDERS = 64 /* for a host with its own scenery. Nodes that are attached to them still follow */
 } brasa_scene_flag;
 
 /* Start from zeros. */

@@ -68,7 +68,7 @@ uint32_t cycles_needed(const Objects& objects, const Fluid& fluid) {
     constexpr float strong_vorticity = 5;
     uint32_t cycles = std::max(fluid.def.vorticity > strong_vorticity ? 2U : 1U, fluid.cycles_for_emitters);
     for (const auto& collider : objects.colliders.all()) {
-        if (!meets(objects, fluid, collider.def)) continue;
+        if (collider.def.enabled == 0 || !meets(objects, fluid, collider.def)) continue;
         const bool is_mesh = collider.def.shape == BRASA_SHAPE_MESH;
         const bool is_round = collider.def.shape == BRASA_SHAPE_SPHERE || collider.def.shape == BRASA_SHAPE_CAPSULE;
         const bool moves = collider.before != grid::pose_of(collider.def) ||

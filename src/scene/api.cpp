@@ -128,7 +128,7 @@ brasa::Placement placement_of(const double* transform, brasa_context* context, b
 }
 
 scene::PlayerOptions options_of(const brasa_scene_instance_def& def, brasa_context* context) {
-    constexpr uint32_t known = 2 * BRASA_SCENE_OWN_FLOOR - 1;
+    constexpr uint32_t known = 2 * BRASA_SCENE_NO_COLLIDERS - 1;
     if ((def.flags & ~known) != 0) fail(BRASA_ERROR_ARGUMENT, "flags has the unknown bits {:#x}", def.flags & ~known);
     const bool in_own_space = (def.flags & BRASA_SCENE_OWN_SPACE) != 0;
     const scene::Transform given = moved({}, def.position, def.rotation);
@@ -138,6 +138,7 @@ scene::PlayerOptions options_of(const brasa_scene_instance_def& def, brasa_conte
             .sets_world = (def.flags & BRASA_SCENE_SET_WORLD) != 0,
             .sets_renderer = (def.flags & BRASA_SCENE_SET_RENDERER) != 0,
             .adds_lights = (def.flags & BRASA_SCENE_ADD_LIGHTS) != 0,
+            .adds_colliders = (def.flags & BRASA_SCENE_NO_COLLIDERS) == 0,
             .confined = true,
             .own_floor = (def.flags & BRASA_SCENE_OWN_FLOOR) != 0,
             .placement = in_own_space ? std::nullopt : std::optional(scene::Transform{place.position, place.rotation}),

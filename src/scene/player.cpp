@@ -302,6 +302,7 @@ void Player::send_pose(size_t node) {
 }
 
 size_t Player::source_count(const Node& node) const {
+    if (node.is<ColliderSettings>() && !options_.adds_colliders) return 0;
     const bool acts_on_gas = node.is<brasa_emitter_def>() || node.is<ColliderSettings>() || node.is<brasa_force_def>();
     return options_.confined && acts_on_gas && !node.target ? gases_.size() : 1;
 }

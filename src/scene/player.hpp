@@ -29,6 +29,7 @@ struct PlayerOptions {
     bool sets_world = true;
     bool sets_renderer = true;
     bool adds_lights = true;
+    bool adds_colliders = true;
 
     /// An emitter, collider or force with no target is made once for each of the scene's gases, and meets no others.
     bool confined = false;

@@ -238,6 +238,17 @@ TEST_F(InstanceTest, CanBeKeptFromEmittingAndFadedWhateverItsKeyframesSay) {
     EXPECT_EQ(brasa_scene_set_opacity(instance.get(), 1.5F), BRASA_ERROR_ARGUMENT);
 }
 
+TEST_F(InstanceTest, WithoutItsCollidersItBurnsAsIfTheFileHadNone) {
+    const std::string bare = std::string(box) + "emitter.burner = { smoke = 1, position = [0.1, 0, 0] }";
+    const std::string ridden = std::string(box) + R"(collider.cart = { position = [0.1, 0, 0] }
+emitter.burner = { smoke = 1, attach = "cart" })";
+    const Instance one = make(load(bare));
+    const Instance other = make(load(ridden), BRASA_SCENE_NO_COLLIDERS);
+    play({&one, &other}, 3);
+    EXPECT_GT(smoke_in(voxels(one)), 0);
+    EXPECT_EQ(smoke_in(voxels(other)), smoke_in(voxels(one)));
+}
+
 TEST_F(InstanceTest, PreparedCopiesTakeNoMoreMemory) {
     const Loaded scene = load(lively);
     const brasa_scene_copies copies{scene.get(), 2};

@@ -36,7 +36,8 @@ func _lay_stones() -> MultiMesh:
 	random.seed = hash(name)
 	var skyline: FastNoiseLite = FastNoiseLite.new()
 	skyline.seed = hash(name)
-	skyline.frequency = 0.3
+	skyline.frequency = 0.35
+	skyline.fractal_type = FastNoiseLite.FRACTAL_NONE
 	var places: Array[Transform3D] = []
 	for row: int in ceili(size.y / stone.y):
 		var left: float = -0.5 * size.x
@@ -46,7 +47,7 @@ func _lay_stones() -> MultiMesh:
 				width = 0.5 * size.x - left
 			var centre: Vector3 = Vector3(left + 0.5 * width, (row + 0.5) * stone.y, random.randfn(0.0, 0.008))
 			left += width
-			if centre.y > size.y * (1.0 - decay * clampf(0.5 + 1.2 * skyline.get_noise_1d(centre.x), 0.0, 1.0)):
+			if centre.y > size.y * (1.0 - decay * clampf(0.5 + 0.8 * skyline.get_noise_1d(centre.x), 0.0, 1.0)):
 				continue
 			var tilt: Basis = Basis.from_euler(Vector3(random.randfn(), random.randfn(), random.randfn()) * 0.012)
 			places.append(Transform3D(tilt.scaled_local(Vector3(width - 0.025, stone.y - 0.02, size.z)), centre))

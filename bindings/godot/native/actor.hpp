@@ -66,6 +66,7 @@ public:
 /// `kind` is as in scene files, or "probe", "world" or "renderer".
 std::unique_ptr<Part> make_part(brasa_context* context, std::string_view kind);
 
-std::unique_ptr<Actor> make_instance(brasa_context* context, std::shared_ptr<const SceneFile> file, bool in_own_space);
+/// `flags` are brasa_scene_flag bits.
+std::unique_ptr<Actor> make_instance(brasa_context* context, std::shared_ptr<const SceneFile> file, uint32_t flags);
 
 }  // namespace brasa::godot

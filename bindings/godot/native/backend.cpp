@@ -1,6 +1,7 @@
 #include "backend.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/backend_table.hpp"
 
@@ -45,11 +46,16 @@ void Backend::collect() {
     destroyed_.clear();
 }
 
-void Backend::keep(const Variant& made_by_godot, Resource resource, brasa_new_resource& made) {
-    made.handle = static_cast<brasa_resource>(made_by_godot.as<Rid>());
+void Backend::keep(Rid handle, Resource resource, brasa_new_resource& made) {
+    made.handle = static_cast<brasa_resource>(handle);
     if (made.handle == 0) fail(BRASA_ERROR_OUT_OF_MEMORY, "{} refused", name_);
-    device_->object().call("set_resource_name", made_by_godot, fmt::format("Brasa {}", resource.desc.name));
+    device_->object().call("set_resource_name", handle, fmt::format("Brasa {}", resource.desc.name));
     resources_.emplace(made.handle, std::move(resource));
+}
+
+Rid Backend::make_buffer(uint64_t bytes, const Bytes& content) const {
+    const Variant use = device_constant("STORAGE_BUFFER_USAGE_DISPATCH_INDIRECT");
+    return device_->object().call("storage_buffer_create", bytes, content, use).as<Rid>();
 }
 
 void Backend::create_buffer(const brasa_resource_desc* desc, brasa_new_resource* made) {
@@ -64,9 +70,7 @@ void Backend::create_buffer(const brasa_resource_desc* desc, brasa_new_resource*
         return;
     }
     if (desc->bytes > UINT32_MAX) fail(BRASA_ERROR_LIMIT, "Godot has no buffers of 4 GiB or more");
-    const Variant handle =
-        device_->object().call("storage_buffer_create", desc->bytes, buffer.mapped ? Bytes(*buffer.mapped) : Bytes(),
-                               device_constant("STORAGE_BUFFER_USAGE_DISPATCH_INDIRECT"));
+    const Rid handle = make_buffer(desc->bytes, buffer.mapped ? Bytes(*buffer.mapped) : Bytes());
     keep(handle, std::move(buffer), *made);
 }
 
@@ -83,7 +87,7 @@ void Backend::create_image(const brasa_resource_desc* desc, brasa_new_resource* 
               {"height", Variant(desc->size[1])},
               {"depth", Variant(std::max(desc->size[2], 1U))},
               {"usage_bits", Variant(uses)}});
-    keep(device_->object().call("texture_create", format, make("RDTextureView")), {.desc = *desc}, *made);
+    keep(device_->object().call("texture_create", format, make("RDTextureView")).as<Rid>(), {.desc = *desc}, *made);
 }
 
 void Backend::create_kernel(const brasa_kernel_desc* desc, brasa_resource* kernel) {
@@ -91,16 +95,37 @@ void Backend::create_kernel(const brasa_kernel_desc* desc, brasa_resource* kerne
 }
 
 void Backend::destroy(brasa_resource_type type, brasa_resource resource) {
-    if (type != BRASA_RESOURCE_KERNEL && resources_.extract(resource).mapped().is_on_device)
-        destroyed_.push_back(Rid{resource});
+    if (type == BRASA_RESOURCE_KERNEL) return;
+    const auto gone = resources_.extract(resource);
+    if (gone.mapped().is_on_device) destroyed_.push_back(Rid{resource});
+    if (gone.mapped().counts != Rid::none) destroyed_.push_back(gone.mapped().counts);
+}
+
+void Backend::note_write(brasa_resource buffer) {
+    resources_.at(buffer).counts_are_current = false;
+}
+
+/// Godot notes only a resource's first use in a dispatch, so counts cannot come from a buffer that is bound too.
+Rid Backend::copy_of_counts(brasa_resource buffer, uint64_t offset) {
+    Resource& own = resources_.at(buffer);
+    if (const uint64_t end = offset + 3 * sizeof(uint32_t); end > own.counts_end) {
+        if (own.counts != Rid::none) destroyed_.push_back(own.counts);
+        own.counts = make_buffer(end);
+        own.counts_end = end;
+        own.counts_are_current = false;
+    }
+    if (!std::exchange(own.counts_are_current, true)) device_->copy(Rid{buffer}, 0, own.counts, 0, own.counts_end);
+    return own.counts;
 }
 
 void Backend::upload(brasa_commands /*commands*/, brasa_resource buffer, uint64_t offset, uint64_t bytes,
                      const void* data) {
+    note_write(buffer);
     device_->upload(Rid{buffer}, offset, {static_cast<const std::byte*>(data), bytes});
 }
 
 void Backend::fill(brasa_commands /*commands*/, brasa_resource buffer, uint64_t offset, uint64_t bytes, uint32_t word) {
+    note_write(buffer);
     device_->fill(Rid{buffer}, offset, bytes, word);
 }
 
@@ -108,12 +133,21 @@ void Backend::copy(brasa_commands commands, brasa_resource source, uint64_t sour
                    uint64_t target_offset, uint64_t bytes) {
     const Resource& from = resources_.at(source);
     if (!from.is_on_device) return upload(commands, target, target_offset, bytes, &from.mapped->at(source_offset));
+    note_write(target);
     device_->copy(Rid{source}, source_offset, Rid{target}, target_offset, bytes);
 }
 
 void Backend::dispatch(brasa_commands /*commands*/, const brasa_dispatch* dispatch) {
+    const std::span bindings(dispatch->bindings, dispatch->binding_count);
+    brasa_dispatch ours = *dispatch;
+    if (std::ranges::count(bindings, ours.counts, &brasa_binding::resource) > 0)
+        ours.counts = static_cast<brasa_resource>(copy_of_counts(ours.counts, ours.counts_offset));
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    device_->dispatch(*reinterpret_cast<Device::Kernel*>(static_cast<uintptr_t>(dispatch->kernel)), *dispatch);
+    device_->dispatch(*reinterpret_cast<Device::Kernel*>(static_cast<uintptr_t>(ours.kernel)), ours);
+    for (const brasa_binding& binding : bindings) {
+        if (binding.type == BRASA_BINDING_BUFFER && (binding.access & BRASA_ACCESS_WRITE) != 0)
+            note_write(binding.resource);
+    }
 }
 
 void Backend::read_back(brasa_commands /*commands*/, brasa_resource buffer, uint64_t offset, uint64_t bytes) {

@@ -44,9 +44,17 @@ private:
         /// Shared with the downloads that are on their way.
         std::shared_ptr<std::vector<std::byte>> mapped;
         brasa_resource_desc desc{};
+
+        /// A copy of its first bytes, for indirect dispatches that also bind it.
+        Rid counts{};
+        uint64_t counts_end = 0;  ///< of those that they have used
+        bool counts_are_current = false;
     };
 
-    void keep(const Variant& made_by_godot, Resource resource, brasa_new_resource& made);
+    [[nodiscard]] Rid make_buffer(uint64_t bytes, const Bytes& content = {}) const;
+    Rid copy_of_counts(brasa_resource buffer, uint64_t offset);
+    void note_write(brasa_resource buffer);
+    void keep(Rid handle, Resource resource, brasa_new_resource& made);
 
     std::shared_ptr<Device> device_;
     std::string name_;

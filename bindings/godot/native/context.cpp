@@ -64,9 +64,10 @@ int64_t Context::add_part(const String& kind, const String& label) {
     return locked->add(make_part(locked->context(), kind.utf8()), label.utf8());
 }
 
-int64_t Context::add_instance(const Variant& loaded_scene, bool in_own_space, const String& label) {
+int64_t Context::add_instance(const Variant& loaded_scene, bool in_own_space, bool has_colliders, const String& label) {
+    const uint32_t flags = (in_own_space ? BRASA_SCENE_OWN_SPACE : 0) | (has_colliders ? 0 : BRASA_SCENE_NO_COLLIDERS);
     const Locked locked = world();
-    return locked->add(make_instance(locked->context(), Class<LoadedScene>::of(loaded_scene).file(), in_own_space),
+    return locked->add(make_instance(locked->context(), Class<LoadedScene>::of(loaded_scene).file(), flags),
                        label.utf8());
 }
 
@@ -113,11 +114,16 @@ void Context::restart(int64_t id, double warm_up) {
     entry.warm_up = warm_up;
 }
 
-glm::mat4 Context::get_fire_light(int64_t id) const {
+void Context::follow(int64_t id, const Variant& node) {
     const Locked locked = world();
-    const World::Entry& entry = locked->entry(id);
-    return {glm::vec4(entry.actor->transform.origin + entry.light.offset(), entry.light.radius()),
-            glm::vec4(entry.light.intensity, 0), glm::vec4(0), glm::vec4(0)};
+    locked->entry(id).node = node.as<ObjectPointer>();
+}
+
+void Context::set_fire_light(int64_t id, Rid scenario, double energy, bool has_shadows) {
+    const Locked locked = world();
+    std::unique_ptr<OmniLight>& light = locked->entry(id).omni_light;
+    if (!light) light = std::make_unique<OmniLight>(scenario);
+    light->set_up(energy, has_shadows);
 }
 
 glm::mat4 Context::get_reading(int64_t id) const {

@@ -17,7 +17,7 @@ public:
     String open();
 
     int64_t add_part(const String& kind, const String& label);
-    int64_t add_instance(const Variant& loaded_scene, bool in_own_space, const String& label);
+    int64_t add_instance(const Variant& loaded_scene, bool in_own_space, bool has_colliders, const String& label);
     void remove(int64_t id);
 
     void set_parameter(int64_t id, const String& name, const Variant& value);
@@ -29,8 +29,11 @@ public:
     void set_playback(int64_t id, bool paused, bool emitting, double opacity);
     void restart(int64_t id, double warm_up);
 
-    /// Its columns are the place and the radius, and the intensity.
-    [[nodiscard]] glm::mat4 get_fire_light(int64_t id) const;
+    /// It takes the transform of a Node3D in every frame, until it is removed or given null. The node must last.
+    void follow(int64_t id, const Variant& node);
+
+    /// Gives its fire a light in that scenario.
+    void set_fire_light(int64_t id, Rid scenario, double energy, bool has_shadows);
 
     /// Its columns are the temperature, fuel, smoke and flame; the velocity and whether there is a reading; and the
     /// peak temperature and smoke.

@@ -28,8 +28,6 @@ struct Device::Kernel {
 
 namespace {
 
-constexpr int64_t counts_bytes = 3 * sizeof(uint32_t);
-
 std::shared_ptr<Device>& main_device() {
     static std::shared_ptr<Device> device;
     return device;
@@ -64,10 +62,6 @@ Device::Device(const Variant& object) : object_(object), pointer_(object.as<Obje
                                                       {"repeat_w", edge}});
         samplers_[kind] = object_.call("sampler_create", state).as<Rid>();
     }
-    counts_ = object_
-                  .call("storage_buffer_create", counts_bytes, Bytes(),
-                        device_constant("STORAGE_BUFFER_USAGE_DISPATCH_INDIRECT"))
-                  .as<Rid>();
 }
 
 Device::~Device() {
@@ -78,7 +72,6 @@ Device::~Device() {
             if (kernel->shader != Rid::none) object_.call("free_rid", kernel->shader);
         }
         for (const Rid sampler : samplers_) object_.call("free_rid", sampler);
-        object_.call("free_rid", counts_);
     });
 }
 
@@ -156,10 +149,6 @@ void Device::dispatch(Kernel& kernel, const brasa_dispatch& dispatch) {
     const std::span bindings(dispatch.bindings, dispatch.binding_count);
     const Rid set = uniform_set(kernel, bindings);
 
-    // Godot notes only a resource's first use in a list, so the counts cannot come from a buffer that is bound too.
-    const bool is_bound = std::ranges::count(bindings, dispatch.counts, &brasa_binding::resource) > 0;
-    if (is_bound) copy(Rid{dispatch.counts}, dispatch.counts_offset, counts_, 0, counts_bytes);
-
     const Int list = begin_list_(pointer_);
     bind_pipeline_(pointer_, list, kernel.pipeline);
     bind_set_(pointer_, list, set, 0);
@@ -170,8 +159,7 @@ void Device::dispatch(Kernel& kernel, const brasa_dispatch& dispatch) {
     if (dispatch.counts == 0) {
         run_(pointer_, list, x, y, z);
     } else {
-        run_from_(pointer_, list, is_bound ? counts_ : Rid{dispatch.counts},
-                  is_bound ? 0 : whole(dispatch.counts_offset));
+        run_from_(pointer_, list, Rid{dispatch.counts}, whole(dispatch.counts_offset));
     }
     end_list_(pointer_);
 }

@@ -58,7 +58,6 @@ private:
     Variant object_;
     ObjectPointer pointer_;
     std::array<Rid, BRASA_SAMPLER_LINEAR_REPEAT + 1> samplers_{};
-    Rid counts_{};
     Bytes scratch_;
     std::mutex mutex_;
     std::map<std::pair<std::string, std::array<uint32_t, BRASA_MAX_CONSTANTS>>, std::unique_ptr<Kernel>> kernels_;

@@ -9,11 +9,11 @@
 
 namespace brasa::godot {
 
-/// The library cuts a fire into balls of light anew in each frame, so they jump about. Their moments do not.
+/// The library cuts a fire into balls of light anew in each frame, so they jump about. Their sum and their centre do
+/// not.
 struct FireLight {
     glm::vec3 intensity{0};
     glm::vec3 moment{0};  ///< of the offsets from the effect's node, weighted by power
-    float spread = 0;     ///< the same of their squares
 
     void add(std::span<const brasa_fire_light> balls, glm::vec3 node) {
         for (const brasa_fire_light& ball : balls) {
@@ -21,7 +21,6 @@ struct FireLight {
             const float weight = own.r + own.g + own.b;
             intensity += own;
             moment += weight * offset;
-            spread += weight * (glm::dot(offset, offset) + ball.radius * ball.radius);
         }
     }
 
@@ -31,13 +30,10 @@ struct FireLight {
         const auto share = static_cast<float>(1 - std::exp(-interval / lag_seconds));
         intensity = glm::mix(intensity, latest.intensity, share);
         moment = glm::mix(moment, latest.moment, share);
-        spread = glm::mix(spread, latest.spread, share);
     }
 
-    [[nodiscard]] float power() const { return std::max(intensity.r + intensity.g + intensity.b, 1e-12F); }
-    [[nodiscard]] glm::vec3 offset() const { return moment / power(); }
-    [[nodiscard]] float radius() const {
-        return std::sqrt(std::max(spread / power() - glm::dot(offset(), offset()), 0.0F));
+    [[nodiscard]] glm::vec3 offset() const {
+        return moment / std::max(intensity.r + intensity.g + intensity.b, 1e-12F);
     }
 };
 

@@ -9,8 +9,8 @@ namespace {
 
 class Instance final : public Actor {
 public:
-    Instance(brasa_context* context, std::shared_ptr<const SceneFile> file, bool in_own_space)
-        : Actor(context), file_(std::move(file)), wants_own_space_(in_own_space) {}
+    Instance(brasa_context* context, std::shared_ptr<const SceneFile> file, uint32_t flags)
+        : Actor(context), file_(std::move(file)), flags_(flags) {}
 
     void update(double interval) override {
         const bool has_moved = std::exchange(sent_transform_, transform) != transform;
@@ -31,21 +31,23 @@ public:
     }
 
 private:
+    [[nodiscard]] bool in_own_space() const { return (flags_ & BRASA_SCENE_OWN_SPACE) != 0; }
+
     void place() {
         const Placement even = Pose(transform).even;
         const glm::dmat4 matrix = even.matrix();
         // Only an effect in its own space can be scaled, and a liquid can move only with its space.
-        const bool in_own_space = wants_own_space_ || even.scale != 1 || (instance_ && is_in_own_space_);
-        if (instance_ && in_own_space == is_in_own_space_ && (in_own_space || !file_->has_liquid))
+        const uint32_t flags = flags_ | (even.scale != 1 ? uint32_t{BRASA_SCENE_OWN_SPACE} : 0);
+        if (instance_ && flags == flags_ && (in_own_space() || !file_->has_liquid))
             return check_scene(brasa_scene_set_transform(instance_.get(), glm::value_ptr(matrix)));
 
         instance_.reset();
         set_fluids({});
         sent_playback_ = {};
         restarts = false;
-        is_in_own_space_ = in_own_space;
+        flags_ = flags;
         const brasa_scene_instance_def def{.struct_size = sizeof def,
-                                           .flags = in_own_space ? BRASA_SCENE_OWN_SPACE : BRASA_SCENE_OWN_FLOOR,
+                                           .flags = flags | (in_own_space() ? 0 : uint32_t{BRASA_SCENE_OWN_FLOOR}),
                                            .transform = glm::value_ptr(matrix)};
         brasa_scene_instance* made = nullptr;
         check_scene(brasa_scene_create_instance(file_->scene.get(), context(), &def, &made));
@@ -60,7 +62,7 @@ private:
     }
 
     std::shared_ptr<const SceneFile> file_;
-    bool wants_own_space_, is_in_own_space_ = false;
+    uint32_t flags_;
     std::unique_ptr<brasa_scene_instance, decltype(&brasa_scene_destroy_instance)> instance_{
         nullptr, brasa_scene_destroy_instance};
     std::optional<Transform> sent_transform_;
@@ -69,8 +71,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Actor> make_instance(brasa_context* context, std::shared_ptr<const SceneFile> file, bool in_own_space) {
-    return std::make_unique<Instance>(context, std::move(file), in_own_space);
+std::unique_ptr<Actor> make_instance(brasa_context* context, std::shared_ptr<const SceneFile> file, uint32_t flags) {
+    return std::make_unique<Instance>(context, std::move(file), flags);
 }
 
 }  // namespace brasa::godot

@@ -163,13 +163,6 @@ double LoadedScene::get_duration() const {
     return timing.warm_up + timing.frames / static_cast<double>(timing.fps);
 }
 
-Variant LoadedScene::get_collider_names() const {
-    const Variant names{Array()};
-    for_each_node(file()->scene.get(), BRASA_KIND_COLLIDER, brasa_default_collider_def(),
-                  [&](const char* name, const auto& /*def*/) { names.call("push_back", name); });
-    return names;
-}
-
 bool LoadedScene::is_steady() const {
     bool steady = file()->has_liquid;
     for_each_node(file()->scene.get(), BRASA_KIND_EMITTER, brasa_default_emitter_def(),

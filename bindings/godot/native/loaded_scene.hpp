@@ -59,9 +59,6 @@ public:
     /// Whether an emitter is still on after those.
     [[nodiscard]] bool is_steady() const;
 
-    /// An array.
-    [[nodiscard]] Variant get_collider_names() const;
-
     [[nodiscard]] std::shared_ptr<const SceneFile> file() const;
 
 private:

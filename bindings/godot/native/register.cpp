@@ -26,7 +26,7 @@ void register_scene() {
     using Self = LoadedScene;
     Class<Self> scene;
     scene.METHOD(get_preset_names).METHOD(get_preset_text).METHOD(decode_text).METHOD(load);
-    scene.METHOD(get_duration).METHOD(is_steady).METHOD(get_collider_names);
+    scene.METHOD(get_duration).METHOD(is_steady);
 }
 
 void register_context() {
@@ -34,7 +34,8 @@ void register_context() {
     Class<Self> context;
     context.METHOD(check_device).METHOD(open).METHOD(add_part).METHOD(add_instance).METHOD(remove);
     context.METHOD(set_parameter).METHOD(set_target).METHOD(set_mesh).METHOD(pose_mesh).METHOD(place).METHOD(teleport);
-    context.METHOD(set_playback).METHOD(restart).METHOD(get_fire_light).METHOD(get_reading).METHOD(set_fog);
+    context.METHOD(set_playback).METHOD(restart).METHOD(follow).METHOD(set_fire_light);
+    context.METHOD(get_reading).METHOD(set_fog);
     context.METHOD(advance).METHOD(draw).METHOD(get_device_bytes);
 }
 

@@ -44,7 +44,9 @@ void World::attempt(Entry& entry, const std::function<void()>& work) {
 }
 
 void World::update(Entry& entry, double interval) {
+    static const Method<Transform()> transform_of("Node3D", "get_global_transform_interpolated", 4183770049);
     Actor& actor = *entry.actor;
+    if (entry.node.pointer != nullptr) actor.transform = transform_of(entry.node);
     if (entry.target != 0) {
         const auto found = entries_.find(entry.target);
         // With no target it would act on every gas.
@@ -58,12 +60,12 @@ void World::update(Entry& entry, double interval) {
         entry.light = entry.latest_light = {};
     }
     attempt(entry, [&] { actor.update(interval); });
-    if (actor.fluids().empty()) return;
-    if (entry.warm_up > 0 || (!actor.playback.paused && interval > 0)) {
+    if (!actor.fluids().empty() && (entry.warm_up > 0 || (!actor.playback.paused && interval > 0))) {
         entry.is_empty = false;
         is_running_ = true;
     }
     entry.light.follow(entry.latest_light, interval);
+    if (entry.omni_light) entry.omni_light->follow(entry.light, actor.transform.origin);
 }
 
 bool World::update(double interval) {

@@ -5,7 +5,7 @@
 
 #include "actor.hpp"
 #include "backend.hpp"
-#include "fire_light.hpp"
+#include "omni_light.hpp"
 
 namespace brasa::godot {
 
@@ -13,10 +13,12 @@ class World : public std::enable_shared_from_this<World> {
 public:
     struct Entry {
         std::unique_ptr<Actor> actor;
+        ObjectPointer node{};  ///< the Node3D that it follows, if any
         int64_t target = 0;    ///< the actor whose first fluid it acts on
         double warm_up = 0;    ///< seconds that it is still owed
         bool is_empty = true;  ///< its fluids have not run since they were made or restarted
         FireLight light, latest_light;
+        std::unique_ptr<OmniLight> omni_light;
         std::string complaint;  ///< its latest, which is not repeated
     };
 

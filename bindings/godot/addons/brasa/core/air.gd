@@ -3,8 +3,6 @@ class_name BrasaAir
 extends RefCounted
 # Gives the smoke the environment's ambient light and fog.
 
-# A sky is drawn a frame or two after it changes.
-const _FRAMES_TO_SETTLE: int = 3
 const _PANORAMA: Vector2i = Vector2i(16, 8)
 
 # Whether the environment cuts light off at white, with neither a tone curve nor glow.
@@ -17,7 +15,7 @@ var _ambient: Color = Color.BLACK
 var _fog: Color = Color.TRANSPARENT
 var _sky_state: Array = []
 var _sky_colour: Color = Color.BLACK
-var _frames_to_wait: int = -1
+var _is_sky_stale: bool = false
 
 
 func _init(context: BrasaContext, world_3d: World3D) -> void:
@@ -75,13 +73,14 @@ func _mean_of(sky: Sky, sun: DirectionalLight3D) -> Color:
 	var state: Array = [sky, sky.sky_material, snappedf(sun.global_basis.z.y, 0.15) if sun else 0.0]
 	if state != _sky_state:
 		_sky_state = state
-		_frames_to_wait = _FRAMES_TO_SETTLE
-	elif _frames_to_wait == 0:
+		_is_sky_stale = true
+	elif _is_sky_stale:
+		# Not at once, since a sky is drawn after it changes.
 		var panorama: Image = RenderingServer.sky_bake_panorama(sky.get_rid(), 1.0, false, _PANORAMA)
 		if panorama == null:
 			return _sky_colour
 		_sky_colour = _mean_over_sphere(panorama)
-	_frames_to_wait = maxi(_frames_to_wait - 1, -1)
+		_is_sky_stale = false
 	return _sky_colour
 
 

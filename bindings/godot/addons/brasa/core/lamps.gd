@@ -4,7 +4,7 @@ extends RefCounted
 # Lights the smoke with those of Godot's lights that give it most.
 
 # So that a level with hundreds costs no more in a frame.
-const _RATED_IN_A_FRAME: int = 2
+const _RATED_AT_ONCE: int = 8
 # Gas rises, so its light is judged this far above its node.
 const _ABOVE: Vector3 = Vector3(0, 0.5, 0)
 const _NEAREST: float = 0.3
@@ -29,8 +29,8 @@ var _world_3d: World3D
 var _all: Array[Lamp] = []
 var _unrated: Array[Lamp] = []
 var _chosen: Array[Lamp] = []
+var _shown: Array[BrasaNode] = []
 var _next: int = 0
-var _shown_count: int = 0
 var _must_choose: bool = false
 
 
@@ -53,37 +53,43 @@ func remove(light: Light3D) -> void:
 	if index < 0:
 		return
 	var lamp: Lamp = _all.pop_at(index)
-	_unrated.erase(lamp)
+	_unrated = _unrated.filter(func(other: Lamp) -> bool: return other != lamp)
 	_chosen.erase(lamp)
 	_turn_off(lamp)
 	sun = null if sun == light else sun
 	_must_choose = true
 
 
-func forget(node: BrasaNode) -> void:
+# Lamps are chosen for the nodes that show gas.
+func set_shown(node: BrasaNode, is_shown: bool) -> void:
+	if is_shown == (node in _shown):
+		return
+	if is_shown:
+		_shown.append(node)
+		_unrated = _all.duplicate()
+		return
+	_shown.erase(node)
 	for lamp: Lamp in _all:
 		if lamp.lit == node:
 			lamp.lit = null
 			_unrated.append(lamp)
 
 
-func update(nodes: Array[BrasaNode], most: int) -> void:
-	if _all.is_empty():
-		return
-	for i: int in mini(_RATED_IN_A_FRAME, _all.size()):
+# Has the next update look at a few lamps again, in turn.
+func review() -> void:
+	for i: int in mini(_RATED_AT_ONCE, _all.size()):
 		_next = (_next + 1) % _all.size()
 		_unrated.append(_all[_next])
-	var shown: Array[BrasaNode] = []
-	var places: PackedVector3Array = []
-	for node: BrasaNode in nodes:
-		if node._shows_gas():
-			shown.append(node)
+
+
+func update(most: int) -> void:
+	if not _unrated.is_empty():
+		var places: PackedVector3Array = []
+		for node: BrasaNode in _shown:
 			places.append(node.global_position + _ABOVE)
-	# An effect that starts must not wait for its lamps.
-	for lamp: Lamp in _all if shown.size() > _shown_count else _unrated:
-		_rate(lamp, shown, places)
-	_shown_count = shown.size()
-	_unrated.clear()
+		for lamp: Lamp in _unrated:
+			_rate(lamp, places)
+		_unrated.clear()
 	if _must_choose or _chosen.size() > most:
 		_choose(most)
 	for lamp: Lamp in _chosen:
@@ -94,14 +100,14 @@ func _find(light: Light3D) -> int:
 	return _all.find_custom(func(lamp: Lamp) -> bool: return lamp.light == light)
 
 
-func _rate(lamp: Lamp, shown: Array[BrasaNode], places: PackedVector3Array) -> void:
+func _rate(lamp: Lamp, places: PackedVector3Array) -> void:
 	var place: Vector3 = lamp.light.global_position
 	var nearest: float = INF
 	lamp.lit = null
 	for i: int in places.size():
 		if place.distance_to(places[i]) < nearest:
 			nearest = place.distance_to(places[i])
-			lamp.lit = shown[i]
+			lamp.lit = _shown[i]
 	var strength: float = _energy_at(lamp.light, nearest) if lamp.lit != null else 0.0
 	strength *= lamp.light.light_color.get_luminance()
 	if absf(strength - lamp.strength) > 0.1 * lamp.strength:
@@ -147,16 +153,16 @@ static func _energy_at(light: Light3D, distance: float) -> float:
 # nearest effect what Godot would.
 func _send(lamp: Lamp) -> void:
 	var light: Light3D = lamp.light
-	var place: Transform3D = light.get_global_transform_interpolated()
 	if lamp.actor == 0:
 		lamp.actor = _context.add_part("light", light.name)
+		_context.follow(lamp.actor, light)
 		var type: Type = Type.SPOT if light is SpotLight3D else Type.POINT
 		_context.set_parameter(lamp.actor, "type", Type.DIRECTIONAL if light is DirectionalLight3D else type)
 		_context.set_parameter(lamp.actor, "direction", Vector3.FORWARD)
 		_context.set_parameter(lamp.actor, "radius", _NEAREST)
 	var distance: float = 1.0
 	if light is not DirectionalLight3D and lamp.lit != null:
-		distance = maxf(place.origin.distance_to(lamp.lit.global_position + _ABOVE), _NEAREST)
+		distance = maxf(light.global_position.distance_to(lamp.lit.global_position + _ABOVE), _NEAREST)
 	var intensity: float = _energy_at(light, distance) * distance * distance
 	var values: Array = [intensity, light.light_color, 2.0 * light.get_param(Light3D.PARAM_SPOT_ANGLE)]
 	if values != lamp.sent:
@@ -164,4 +170,3 @@ func _send(lamp: Lamp) -> void:
 		_context.set_parameter(lamp.actor, "intensity", values[0])
 		_context.set_parameter(lamp.actor, "colour", values[1])
 		_context.set_parameter(lamp.actor, "angle", values[2])
-	_context.place(lamp.actor, place)

@@ -13,6 +13,8 @@ const _USES: int = RenderingDevice.TEXTURE_USAGE_STORAGE_BIT | RenderingDevice.T
 var half_resolution: bool = false
 # Whether Godot would clip the flames, for want of a tone curve or glow.
 var softens: bool = false
+# Spent so far in this frame.
+var usec: int = 0
 
 var _context: BrasaContext
 var _composite: Composite = Composite.new()
@@ -25,6 +27,12 @@ func _init(context: BrasaContext) -> void:
 
 
 func paint(data: RenderData) -> void:
+	var began: int = Time.get_ticks_usec()
+	_paint(data)
+	usec += Time.get_ticks_usec() - began
+
+
+func _paint(data: RenderData) -> void:
 	var buffers: RenderSceneBuffersRD = data.get_render_scene_buffers()
 	var scene: RenderSceneData = data.get_render_scene_data()
 	var size: Vector2i = buffers.get_internal_size()

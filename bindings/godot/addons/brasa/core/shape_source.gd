@@ -21,6 +21,7 @@ func _init(source: Node3D, context: BrasaContext, actor: int) -> void:
 	_source = source
 	_context = context
 	_actor = actor
+	context.follow(actor, null)
 
 
 func update() -> void:

@@ -3,23 +3,34 @@ class_name BrasaWorld
 extends RefCounted
 # Steps and draws all of Brasa's nodes in one World3D. It lasts as long as there are any.
 
+const _CPU_MONITOR: StringName = &"Brasa/CPU ms"
+const _MEMORY_MONITOR: StringName = &"Brasa/GPU memory MiB"
 const _POLL_MSEC: int = 500
+# Which lamps matter, and the environment, are looked at only in one of this many frames.
+const _FRAMES_TO_A_REVIEW: int = 4
 
 static var _all: Dictionary[World3D, BrasaWorld] = {}
 static var _refusal: String = ""
 
 var context: BrasaContext
+var lamps: BrasaLamps
+# Spent on the latest frame's step and on its views, Godot's own calls included.
+var cpu_usec: int:
+	get:
+		return _step_usec + _painter.usec
 
 var _world_3d: World3D
 var _tree: SceneTree
 var _nodes: Array[BrasaNode] = []
 var _settings: BrasaSettings
-var _lamps: BrasaLamps
+var _awake: Array[BrasaNode] = []
 var _air: BrasaAir
 var _painter: BrasaPainter
 var _hook: BrasaCompositorHook
 var _shows: bool = false
 var _polled_at: int = 0
+var _frame: int = 0
+var _step_usec: int = 0
 
 
 # Returns null where Brasa cannot run, and says so once.
@@ -38,12 +49,30 @@ static func join(node: BrasaNode) -> BrasaWorld:
 	return world
 
 
+# For the debugger's monitors.
+static func get_cpu_msec() -> float:
+	var usec: int = 0
+	for world: BrasaWorld in _all.values():
+		usec += world.cpu_usec
+	return usec / 1000.0
+
+
+static func get_device_mebibytes() -> float:
+	var bytes: int = 0
+	for world: BrasaWorld in _all.values():
+		bytes += world.context.get_device_bytes()
+	return bytes / 1048576.0
+
+
 func _init(opened: BrasaContext, world_3d: World3D, tree: SceneTree) -> void:
+	if _all.is_empty():
+		Performance.add_custom_monitor(_CPU_MONITOR, get_cpu_msec)
+		Performance.add_custom_monitor(_MEMORY_MONITOR, get_device_mebibytes)
 	context = opened
 	_world_3d = world_3d
 	_tree = tree
 	_settings = BrasaSettings.new(context)
-	_lamps = BrasaLamps.new(context, world_3d)
+	lamps = BrasaLamps.new(context, world_3d)
 	_air = BrasaAir.new(context, world_3d)
 	_painter = BrasaPainter.new(context)
 	_hook = BrasaCompositorHook.new(world_3d, _painter)
@@ -59,12 +88,22 @@ func _init(opened: BrasaContext, world_3d: World3D, tree: SceneTree) -> void:
 
 func leave(node: BrasaNode) -> void:
 	_nodes.erase(node)
-	_lamps.forget(node)
+	_awake.erase(node)
+	lamps.set_shown(node, false)
 	if not _nodes.is_empty():
 		return
 	RenderingServer.frame_pre_draw.disconnect(_step)
+	lamps.update(0)
 	_hook.close()
 	_all.erase(_world_3d)
+	if _all.is_empty():
+		Performance.remove_custom_monitor(_CPU_MONITOR)
+		Performance.remove_custom_monitor(_MEMORY_MONITOR)
+
+
+func wake(node: BrasaNode) -> void:
+	if node not in _awake:
+		_awake.append(node)
 
 
 # A gas or a liquid has come or gone.
@@ -76,14 +115,14 @@ func find_targets() -> void:
 
 func _add_neighbour(node: Node) -> void:
 	if node is Light3D:
-		_lamps.add(node as Light3D)
+		lamps.add(node as Light3D)
 	elif node is Camera3D or node is WorldEnvironment:
 		_hook.add(node)
 
 
 func _remove_neighbour(node: Node) -> void:
 	if node is Light3D:
-		_lamps.remove(node as Light3D)
+		lamps.remove(node as Light3D)
 	elif node is Camera3D or node is WorldEnvironment:
 		_hook.remove(node)
 
@@ -100,13 +139,19 @@ func _ask_for_redraw() -> void:
 
 
 func _step() -> void:
-	for node: BrasaNode in _nodes:
-		node._before_step()
-	_lamps.update(_nodes, _settings.max_lamps)
-	_air.update(_nodes[0].get_viewport().get_camera_3d(), _lamps.sun)
+	var began: int = Time.get_ticks_usec()
+	# An effect that loads wakes the shapes that act on it.
+	for is_effect: bool in [true, false] if not _awake.is_empty() else []:
+		for node: BrasaNode in _awake.duplicate():
+			if (node is BrasaEffect) == is_effect:
+				_awake.erase(node)
+				node._before_step()
+	if _frame % _FRAMES_TO_A_REVIEW == 0:
+		lamps.review()
+		_air.update(_nodes[0].get_viewport().get_camera_3d(), lamps.sun)
+	_frame += 1
+	lamps.update(_settings.max_lamps)
 	var shows: bool = context.advance(_tree.root.get_process_delta_time(), _settings.max_steps)
-	for node: BrasaNode in _nodes:
-		node._after_step()
 	if shows != _shows:
 		_shows = shows
 		_hook.set_enabled(shows)
@@ -114,3 +159,5 @@ func _step() -> void:
 		_painter.half_resolution = _settings.half_resolution
 		_painter.softens = _settings.soften_highlights and _air.clips
 		_hook.update()
+	_painter.usec = 0
+	_step_usec = Time.get_ticks_usec() - began

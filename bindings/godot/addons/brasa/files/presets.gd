@@ -24,7 +24,10 @@ const _FOR_GAMES: Dictionary[String, String] = {
 	"magic-fire": _POOLED + "fire.voxel_size=0.025",
 	"mirrors": _POOLED + "fire.voxel_size=0.025",
 	"pour": "water.voxel_size=0.01",
-	"torch": _POOLED + "fire.voxel_size=0.016 handle.position=0,-0.23,0 handle.rotation=0,0,0",
+	"torch":
+	_POOLED + "fire.voxel_size=0.02 handle.position=0,-0.23,0 handle.rotation=0,0,0 head.radius=0.055 "
+	+ "fire.burn_rate=7.5 fire.cooling=8 fire.smoke_decay=6 fire.faintest=0.04 fire.brightness=1.6 "
+	+ "fire.firelight=30 fire.fire_lights=4 fire.multiple_scattering=0.3",
 }
 
 
@@ -34,10 +37,5 @@ static func read(preset: String, into: BrasaLoadedScene, overrides: PackedString
 	if text.is_empty():
 		var names: String = BrasaLoadedScene.get_preset_names().replace(",", ", ")
 		return 'there is no preset "%s"; there are %s' % [preset, names]
-	var own: String = _FOR_GAMES.get(preset, "")
-	var changes: PackedStringArray = own.split(" ", false)
-	# Its colliders are its scenery, which Godot would not draw.
-	into.load(text, preset, [], BrasaModel.read)
-	for collider: String in into.get_collider_names():
-		changes.append(collider + ".enabled=false")
-	return into.load(text, preset, changes + overrides, BrasaModel.read)
+	var changes: String = _FOR_GAMES.get(preset, "")
+	return into.load(text, preset, changes.split(" ", false) + overrides, BrasaModel.read)

@@ -16,11 +16,17 @@ func _handles_type(type: StringName) -> bool:
 
 
 func _get_resource_type(path: String) -> String:
-	return "Resource" if _is_scene(path) else ""
+	if path.get_extension().to_lower() != "toml":
+		return ""
+	return "Resource" if is_scene(path) else "TextFile"
+
+
+func _recognize_path(path: String, _type: StringName) -> bool:
+	return is_scene(path)
 
 
 func _get_resource_script_class(path: String) -> String:
-	return "BrasaScene" if _is_scene(path) else ""
+	return "BrasaScene" if is_scene(path) else ""
 
 
 func _get_dependencies(path: String, _add_types: bool) -> PackedStringArray:
@@ -38,7 +44,7 @@ func _load(path: String, _original_path: String, _use_sub_threads: bool, _cache_
 	return scene
 
 
-static func _is_scene(path: String) -> bool:
+static func is_scene(path: String) -> bool:
 	return path.get_extension().to_lower() == "toml" and RegEx.create_from_string(_FLUID).search(_text_of(path))
 
 

@@ -11,6 +11,7 @@ extends BrasaShape
 		source = value
 		_follower = null
 		_send_shape()
+		_wake()
 		notify_property_list_changed()
 		update_configuration_warnings()
 
@@ -41,6 +42,7 @@ func _before_step() -> void:
 		_follower = BrasaShapeSource.new(source, _world.context, _actor)
 	if _follower != null:
 		_follower.update()
+		_wake()
 
 
 func _send(parameter: StringName, value: Variant) -> void:
@@ -49,6 +51,8 @@ func _send(parameter: StringName, value: Variant) -> void:
 
 
 func _send_shape() -> void:
+	if _actor != 0:
+		_world.context.follow(_actor, self)
 	for parameter: StringName in BrasaShapeSource.PARAMETERS:
 		_send(parameter, get(parameter))
 

@@ -34,7 +34,10 @@ enum State { STOPPED, PLAYING, FADING }
 @export var autoplay: bool = true
 
 ## Whether it stops by itself after [member duration]. If not, a burst repeats.
-@export var one_shot: bool = false
+@export var one_shot: bool = false:
+	set(value):
+		one_shot = value
+		set_process_internal(true)
 
 ## The length of a one-shot or a burst, before its fade. 0 takes the scene's own.
 @export_range(0, 60, 0.01, "or_greater", "suffix:s") var duration: float = 0.0
@@ -53,10 +56,16 @@ enum State { STOPPED, PLAYING, FADING }
 		_ask_to_load()
 
 ## Scales the light that its fire sheds on Godot's surfaces.
-@export_range(0, 16, 0.01, "or_greater") var light_energy: float = 1.0
+@export_range(0, 16, 0.01, "or_greater") var light_energy: float = 1.0:
+	set(value):
+		light_energy = value
+		_send_light()
 
 ## Whether that light casts shadows.
-@export var light_shadows: bool = false
+@export var light_shadows: bool = false:
+	set(value):
+		light_shadows = value
+		_send_light()
 
 ## Shown where Brasa cannot run: the scene that [code]brasa flipbook --engine godot[/code] writes.
 @export var flipbook: PackedScene
@@ -81,7 +90,6 @@ var _must_load: bool = true
 var _scene_duration: float = 1.0
 var _is_steady: bool = true
 var _parts: Array[BrasaPart] = []
-var _light: BrasaFireLight
 var _stand_in: BrasaFlipbook
 
 
@@ -137,11 +145,8 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 
 func _enter() -> void:
-	set_process_internal(true)
-	_must_load = true
-	if _world != null:
-		_light = BrasaFireLight.new(get_world_3d())
-	elif flipbook != null:
+	_ask_to_load()
+	if _world == null and flipbook != null:
 		_stand_in = BrasaFlipbook.new(flipbook)
 		add_child(_stand_in, false, Node.INTERNAL_MODE_BACK)
 	if autoplay or Engine.is_editor_hint():
@@ -149,7 +154,6 @@ func _enter() -> void:
 
 
 func _exit() -> void:
-	_light = null
 	if _stand_in != null:
 		_stand_in.queue_free()
 		_stand_in = null
@@ -158,16 +162,13 @@ func _exit() -> void:
 func _before_step() -> void:
 	if _must_load:
 		_load()
-	super()
 
 
-func _after_step() -> void:
+func _send_light() -> void:
 	if _actor != 0:
-		_light.follow(_world.context.get_fire_light(_actor), light_energy, light_shadows)
-
-
-func _shows_gas() -> bool:
-	return _actor != 0 and _is_shown()
+		_world.context.set_fire_light(_actor, get_world_3d().scenario, light_energy, light_shadows)
+	for part: BrasaPart in _parts:
+		part._send_light()
 
 
 func _is_shown() -> bool:
@@ -178,6 +179,8 @@ func _refresh_playback() -> void:
 	if _actor != 0:
 		var paused: bool = not (_is_shown() and can_process())
 		_world.context.set_playback(_actor, paused, _state == State.PLAYING, _opacity)
+	if _world != null:
+		_world.lamps.set_shown(self, _actor != 0 and _is_shown())
 	for part: BrasaPart in _parts:
 		part._refresh_playback()
 	if _stand_in != null:
@@ -187,6 +190,7 @@ func _refresh_playback() -> void:
 func _change_state(state: State) -> void:
 	_state = state
 	_opacity = 1.0
+	set_process_internal(true)
 	if is_inside_tree():
 		_refresh_playback()
 
@@ -204,13 +208,14 @@ func _clear(seconds: float) -> void:
 func _advance(interval: float) -> void:
 	if _must_load:
 		_load()
-	if _state == State.STOPPED:
+	var ends: bool = one_shot or not _is_steady
+	if _state == State.STOPPED or (_state == State.PLAYING and not ends and _stand_in == null):
+		set_process_internal(false)
 		return
 	_time += interval
 	if _stand_in != null:
 		_stand_in.advance(interval)
 	if _state == State.PLAYING:
-		var ends: bool = one_shot or not _is_steady
 		if ends and _time >= (duration if duration > 0.0 else _scene_duration):
 			stop()
 			_repeats = not one_shot
@@ -232,6 +237,8 @@ func _end_fade() -> void:
 
 func _ask_to_load() -> void:
 	_must_load = true
+	set_process_internal(true)
+	_wake()
 
 
 # A fault leaves what was playing as it is, so that a typing error in a saved file costs nothing.
@@ -255,10 +262,12 @@ func _load() -> void:
 	_scene_duration = loaded.get_duration() if loaded != null else 1.0
 	_is_steady = loaded == null or loaded.is_steady()
 	if _world != null:
-		_set_actor(_world.context.add_instance(loaded, local_coords, _label()) if loaded else 0)
-		_light.follow(Projection.ZERO, 0.0, false)
-		for part: BrasaPart in _parts:
-			part._ask_for_target()
+		_set_actor(0)
+		if loaded != null:
+			# A preset's colliders are its scenery, which Godot would not draw.
+			_set_actor(_world.context.add_instance(loaded, local_coords, _scene != null, _label()))
+		_send_light()
+		_world.find_targets()
 	_refresh_playback()
 	_clear(warm_up)
 
@@ -276,7 +285,8 @@ func _remove_part(part: BrasaPart) -> void:
 # The first gas under it takes the campfire's place.
 func _note_change_of(part: BrasaPart) -> void:
 	if part is BrasaFluid and preset.is_empty() and scene_file.is_empty():
-		_must_load = _must_load or _parts.any(_is_fluid) == (_actor != 0)
+		if _parts.any(_is_fluid) == (_actor != 0) and _world != null:
+			_ask_to_load()
 
 
 static func _is_fluid(part: BrasaPart) -> bool:

@@ -22,5 +22,7 @@ func _exit() -> void:
 		_world.find_targets()
 
 
-func _shows_gas() -> bool:
-	return _is_shown()
+func _refresh_playback() -> void:
+	super()
+	if _world != null:
+		_world.lamps.set_shown(self, _is_shown())

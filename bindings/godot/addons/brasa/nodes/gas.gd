@@ -9,25 +9,20 @@ extends "../generated/gas.gd"
 
 const _HOTTEST: float = 8000.0
 
-var _light: BrasaFireLight
 var _watched_ramp: Gradient
 
 
 func _enter() -> void:
 	super()
-	if _world != null:
-		_light = BrasaFireLight.new(get_world_3d())
+	_send_light()
 
 
-func _exit() -> void:
-	super()
-	_light = null
-
-
-func _after_step() -> void:
+func _send_light() -> void:
+	if _actor == 0:
+		return
 	var energy: float = _effect.light_energy if _effect != null else 1.0
 	var shadows: bool = _effect != null and _effect.light_shadows
-	_light.follow(_world.context.get_fire_light(_actor), energy, shadows)
+	_world.context.set_fire_light(_actor, get_world_3d().scenario, energy, shadows)
 
 
 func _send(parameter: StringName, value: Variant) -> void:

@@ -49,13 +49,8 @@ func _exit() -> void:
 	pass
 
 
-# Called once in each frame, after every script has moved its nodes.
+# Called in the frame after _wake(), once every script has moved its nodes.
 func _before_step() -> void:
-	if _actor != 0:
-		_world.context.place(_actor, get_global_transform_interpolated())
-
-
-func _after_step() -> void:
 	pass
 
 
@@ -63,15 +58,17 @@ func _after_step() -> void:
 @abstract func _refresh_playback() -> void
 
 
-# Whether lamps should be chosen for this place.
-func _shows_gas() -> bool:
-	return false
-
-
 func _set_actor(actor: int) -> void:
 	if _actor != 0:
 		_world.context.remove(_actor)
 	_actor = actor
+	if _actor != 0:
+		_world.context.follow(_actor, self)
+
+
+func _wake() -> void:
+	if _world != null:
+		_world.wake(self)
 
 
 func _find_above(type: Script) -> Node:

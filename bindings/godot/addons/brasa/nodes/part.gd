@@ -36,7 +36,6 @@ func _before_step() -> void:
 	if _must_find_target:
 		_must_find_target = false
 		_world.context.set_target(_actor, _find_target())
-	super()
 
 
 func _refresh_playback() -> void:
@@ -58,6 +57,11 @@ func _restart(warm_up: float) -> void:
 
 func _ask_for_target() -> void:
 	_must_find_target = true
+	_wake()
+
+
+func _send_light() -> void:
+	pass
 
 
 # The actor whose gas it acts on: 0 for every gas, or -1 for none.

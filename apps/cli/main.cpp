@@ -262,7 +262,7 @@ private:
                      "SOURCE[:SIZE[:POSITION[:FRAMES[,EVERY[,FADE]]]]][@BONE|@effect:N]");
         add_repeated(command, "--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
         command.add_flag("--gif", arguments_.sprite.gif, "Also write a.gif, an enlarged preview");
-        command.add_flag("--godot", arguments_.sprite.godot, "Also write a.tres, SpriteFrames for Godot 4");
+        command.add_flag("--godot", arguments_.sprite.godot, "Also write SpriteFrames and import settings for Godot 4");
         add_scene_flags(command);
     }
 

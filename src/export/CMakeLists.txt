@@ -6,6 +6,7 @@ add_subdirectory(sheet)
 
 add_library(brasa_job STATIC
     frame_files.cpp
+    godot_import.cpp
     job.cpp
     manifest.cpp
     metadata.cpp

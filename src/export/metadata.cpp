@@ -124,10 +124,13 @@ std::string godot_scene(const Flipbook& book, std::span<const std::string> files
     set("relights", book.find("sixway_a") != nullptr);
     set("sixway_colour", fmt::format("Vector3({:.6f}, {:.6f}, {:.6f})", smoke.r, smoke.g, smoke.b));
     const glm::vec2 centre = (0.5F - book.pivot) * book.size;
+    // The material and its mesh are local to the scene, so that each instance has an age of its own.
     return fmt::format(
         "[gd_scene format=3]\n\n{}\n"
-        "[sub_resource type=\"ShaderMaterial\" id=\"material\"]\nshader = ExtResource(\"shader\")\n{}\n"
-        "[sub_resource type=\"QuadMesh\" id=\"quad\"]\nmaterial = SubResource(\"material\")\n"
+        "[sub_resource type=\"ShaderMaterial\" id=\"material\"]\nresource_local_to_scene = true\n"
+        "shader = ExtResource(\"shader\")\n{}\n"
+        "[sub_resource type=\"QuadMesh\" id=\"quad\"]\nresource_local_to_scene = true\n"
+        "material = SubResource(\"material\")\n"
         "size = Vector2({:.6f}, {:.6f})\ncenter_offset = Vector3({:.6f}, {:.6f}, 0)\n\n"
         "[node name=\"Flipbook\" type=\"MeshInstance3D\"]\ncast_shadow = 0\nextra_cull_margin = {:.6f}\nmesh = "
         "SubResource(\"quad\")\n",

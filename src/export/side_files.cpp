@@ -26,6 +26,16 @@ bool is_picture(const fs::path& path) {
     return type == ".png" || type == ".exr";
 }
 
+fs::path import_path(const fs::path& texture) {
+    return texture.string() + ".import";
+}
+
+/// Nothing if the file is to stay as it is.
+std::optional<std::string> new_import(const fs::path& path, GodotTexture kind) {
+    std::error_code missing;
+    return fs::exists(path, missing) ? mend_godot_import(os::read_file(path), kind) : godot_import(kind);
+}
+
 }  // namespace
 
 SideFiles::SideFiles(JobRun& run) : run_(run), output_(run.job().output), sheet_(output_) {
@@ -123,6 +133,22 @@ void SideFiles::write_editable(const fs::path& path, std::string_view bytes) {
     if (target == path) return;
     run_.warn(
         fmt::format("kept {}, which is your own or has your edits; the new one is {}", path.string(), target.string()));
+}
+
+void SideFiles::check_godot_import(const fs::path& texture, GodotTexture kind) {
+    if (new_import(import_path(texture), kind)) os::check_writable(import_path(texture));
+}
+
+void SideFiles::write_godot_import(const fs::path& texture, GodotTexture kind) {
+    const fs::path path = import_path(texture);
+    const std::optional<std::string> bytes = new_import(path, kind);
+    if (!bytes) return;
+    const bool mends = fs::exists(path);
+    os::write_file(path, *bytes);
+    written_.push_back(path.string());
+    if (!mends) return;
+    run_.warn(
+        fmt::format("changed those of Godot's defaults in {} that alter the texture; its uid is kept", path.string()));
 }
 
 }  // namespace brasa::exports

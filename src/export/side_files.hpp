@@ -1,6 +1,7 @@
 // Side files are those that come with an output under names that the user never gave, such as a.json beside a.png.
 #pragma once
 
+#include "export/godot_import.hpp"
 #include "export/job_run.hpp"
 #include "export/manifest.hpp"
 
@@ -26,6 +27,13 @@ public:
 
     /// If a file of the user's has that name, it stays, and the bytes go to PATH.new.
     void write_editable(const std::filesystem::path& path, std::string_view bytes);
+
+    /// Throws now what write_godot_import() would throw after long work.
+    static void check_godot_import(const std::filesystem::path& texture, GodotTexture kind);
+
+    /// Writes or mends TEXTURE.import, if it needs that. Call it before the texture appears, or an open editor may
+    /// import that with its defaults.
+    void write_godot_import(const std::filesystem::path& texture, GodotTexture kind);
 
     /// The files that were written since the last call.
     std::vector<std::string> take_written() { return std::exchange(written_, {}); }

@@ -1,4 +1,6 @@
 // No run loses a file of the user's, or leaves a sequence of two jobs.
+#include <fmt/format.h>
+
 #include <csignal>
 #include <list>
 
@@ -256,7 +258,7 @@ TEST_F(Safety, AFlipbookAndABakeKeepTheUsersFiles) {
     const Words flipbook{"flipbook", "tiny.toml", "--tile", "16", "--grid", "2x1", "--engine", "godot", "-o", "a.png"};
     const Words bake{"bake", "tiny.toml", "-o", "#.vdb"};
     for (const auto& [name, arguments] :
-         std::map<std::string, Words>{{"a_motion.png", flipbook + Words{"--motion"}},
+         std::map<std::string, Words>{{"a_motion.exr", flipbook + Words{"--motion"}},
                                       {"a_contact.json", flipbook + Words{"--seeds", "2"}},
                                       {"p_02.gif", flipbook + Words{"--seeds", "2", "--preview", "p.gif"}},
                                       {".a.brasa", flipbook},
@@ -272,6 +274,36 @@ TEST_F(Safety, AFlipbookAndABakeKeepTheUsersFiles) {
     EXPECT_THAT(outcome.err, HasSubstr("kept a.tscn"));
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("  a.gdshader\n"), HasSubstr("  a.tscn.new\n")));
     EXPECT_EQ(read_file(folder() / "a.tscn"), "mine");
+}
+
+TEST_F(Safety, OnlyGodotsOwnDefaultsAreChangedInAnImportFile) {
+    const Words flipbook{"flipbook", "tiny.toml", "--tile", "16", "--grid", "2x1", "--engine", "godot", "-o", "a.png"};
+    // With line ends as Git may leave them on Windows.
+    const auto settings = [](int compress, bool mipmaps, int roughness, bool fix_border, int detect) {
+        return fmt::format(
+            "[remap]\r\nuid=\"uid://b1\"\r\n[params]\r\ncompress/mode={}\r\nmipmaps/generate={}\r\nroughness/"
+            "mode={}\r\n"
+            "process/fix_alpha_border={}\r\nprocess/size_limit=512\r\ndetect_3d/compress_to={}\r\n",
+            compress, mipmaps, roughness, fix_border, detect);
+    };
+    const auto after_baking = [&](const std::string& before) {
+        folder().write("a.png.import", before);
+        EXPECT_EQ(run(flipbook).status, 0);
+        return read_file(folder() / "a.png.import");
+    };
+    // Godot compressed it on seeing it in 3D; then a user did.
+    EXPECT_EQ(after_baking(settings(2, true, 0, true, 0)), settings(0, true, 1, false, 0));
+    EXPECT_EQ(after_baking(settings(2, false, 0, true, 1)), settings(2, false, 1, false, 0));
+    // A user set Godot's file up; then one edited Brasa's.
+    for (const std::string& edited : {settings(2, true, 0, false, 0), settings(2, true, 1, true, 0)})
+        EXPECT_EQ(after_baking(edited), edited);
+
+    succeed(flipbook + Words{"--depth"});
+    EXPECT_THAT(run(flipbook).err, HasSubstr("removed a_depth.exr,"));
+    EXPECT_TRUE(fs::exists(folder() / "a_depth.exr.import"));
+    EXPECT_THAT(run(flipbook + Words{"--bits", "16"}).err, HasSubstr("Godot keeps only 8 bits"));
+    fs::create_directory(folder() / "a_normals.png.import");
+    expect_refusal(flipbook + Words{"--normals"}, "a_normals.png.import");
 }
 
 TEST_F(Safety, TwoJobsNeverShareASequence) {

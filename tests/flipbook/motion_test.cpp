@@ -58,7 +58,8 @@ TEST(FlipbookMotion, IsTheTrueMotionAndHalvesTheErrorInEachEngine) {
         SCOPED_TRACE(flipbook::engine_names[static_cast<size_t>(engine)]);
         options.engine = engine;
         const Flipbook book = book_of(scene_of(4, gliding(step)), options);
-        EXPECT_EQ(book.find("motion")->encoding, flipbook::Encoding::linear16);
+        EXPECT_EQ(book.find("motion")->encoding,
+                  engine == Engine::godot ? flipbook::Encoding::half : flipbook::Encoding::linear16);
         // On the ball, and in the clear air beside it.
         for (const vec2 place : {vec2(-0.1, -0.14), vec2(0.6, -0.14), vec2(-0.1, 0.55)}) {
             const vec2 metres = motion_at(book, engine, 1, uv_of(book, place)) * book.size;
@@ -93,7 +94,7 @@ TEST(FlipbookMotion, IsNeverWorseThanACrossFade) {
 TEST(FlipbookMotion, StillAirStaysStillInEightBits) {
     Flipbook book = book_of(scene_of(2, gliding({0.01, 0, 0})), {.tile = {32, 32}, .motion = true});
     EXPECT_THAT(book.warnings, testing::ElementsAre(HasSubstr("nothing moves a pixel in a frame")));
-    // As Godot keeps it, in a sheet where something else moves fast.
+    // As an engine may keep it, in a sheet where something else moves fast.
     flipbook::Texture& motion = book.textures.back();
     motion.encoding = flipbook::Encoding::linear8;
     for (uint16_t& level : motion.image.rgba) level >>= 8U;

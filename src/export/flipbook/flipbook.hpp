@@ -16,7 +16,7 @@ namespace brasa::flipbook {
 enum class Engine : uint8_t { unity, unreal, godot };
 constexpr std::array<const char*, 3> engine_names{"unity", "unreal", "godot"};
 
-/// PNG colour is tone mapped, and EXR colour is not. Motion has 16 bits in all.
+/// PNG colour is tone mapped, and EXR colour is not. Motion has 16 bits in all, which for Godot takes an EXR.
 enum class Format : uint8_t { png, png16, exr };
 
 enum class Fit : uint8_t {

@@ -63,8 +63,11 @@ bool has_side_preview(const Target& target, const FlipbookOptions& options) {
 /// The textures' paths, and then the JSON's. `path` is the colour's.
 std::vector<fs::path> paths_for(const fs::path& path, const flipbook::Options& options) {
     std::vector<fs::path> paths;
-    for (const flipbook::Packing& packing : packings_for(options))
+    for (const flipbook::Packing& packing : packings_for(options)) {
         paths.push_back(paths.empty() ? path : with_suffix(path, packing.name));
+        if (packing.encoding == flipbook::Encoding::half && options.format != flipbook::Format::exr)
+            paths.back().replace_extension(".exr");
+    }
     paths.push_back(fs::path(path).replace_extension(".json"));
     return paths;
 }
@@ -74,9 +77,14 @@ std::array<fs::path, 2> godot_paths_for(const fs::path& path) {
     return {fs::path(path).replace_extension(".gdshader"), fs::path(path).replace_extension(".tscn")};
 }
 
-std::string encode(const fs::path& path, const flipbook::Texture& texture) {
-    if (texture.encoding == flipbook::Encoding::half) return formats::encode_exr(path, texture.image);
+std::string encode(const fs::path& path, const flipbook::Texture& texture, bool is_for_godot) {
     const auto& [red, green, blue, alpha] = texture.channels;
+    if (texture.encoding == flipbook::Encoding::half) {
+        // Godot then keeps two channels in place of four, and a shader reads the same.
+        const bool has_two = is_for_godot && blue == "0" && alpha == "1";
+        return formats::encode_exr(path, texture.image,
+                                   has_two ? formats::ExrChannels::rg : formats::ExrChannels::rgba);
+    }
     const bool is_grey = green == red && blue == red && alpha == "1";
     return formats::encode_png(
         path, texture.image,
@@ -93,13 +101,15 @@ void write_files(const fs::path& path, const flipbook::Flipbook& book, SideFiles
         names.push_back(own.filename().string());
     }
     const size_t count = book.textures.size();
-    formats::in_parallel(count, [&](size_t i) { files[i].write(encode(paths[i], book.textures[i])); });
+    const bool is_for_godot = book.options.engine == flipbook::Engine::godot;
+    formats::in_parallel(count, [&](size_t i) { files[i].write(encode(paths[i], book.textures[i], is_for_godot)); });
     const auto textures = std::span<const std::string>(names).first(count);
     files[count].write(flipbook_json(book, textures));
+    for (size_t i = 0; is_for_godot && i < count; ++i) output.write_godot_import(paths[i], GodotTexture::flipbook_map);
     output.write(paths, [&] {
         for (os::AtomicFile& file : files) file.commit();
     });
-    if (book.options.engine != flipbook::Engine::godot) return;
+    if (!is_for_godot) return;
     const auto [shader, scene] = godot_paths_for(path);
     output.write_editable(shader, godot_shader());
     output.write_editable(scene, godot_scene(book, textures, shader.filename().string()));
@@ -107,9 +117,12 @@ void write_files(const fs::path& path, const flipbook::Flipbook& book, SideFiles
 
 /// Throws now what writing the target would throw after long work.
 void reserve_files(const Target& target, const FlipbookOptions& options, const host::Inputs& inputs, SideFiles& files) {
-    for (const fs::path& file : paths_for(target.path, options.textures)) files.reserve(file);
+    const std::vector<fs::path> paths = paths_for(target.path, options.textures);
+    for (const fs::path& file : paths) files.reserve(file);
     if (options.textures.engine == flipbook::Engine::godot) {
         for (const fs::path& file : godot_paths_for(target.path)) files.reserve_editable(file);
+        for (const fs::path& texture : std::span(paths).first(paths.size() - 1))
+            SideFiles::check_godot_import(texture, GodotTexture::flipbook_map);
     }
     if (target.preview.empty()) return;
     inputs.protect(target.preview);
@@ -193,6 +206,8 @@ void run_flipbook_job(JobRun& run, const FlipbookOptions& options) {
     for (const flipbook::Variation& variation : variations)
         targets.push_back(open_target(run.job(), settled, variation));
     run.announce(targets.front().scene);
+    if (settled.textures.engine == flipbook::Engine::godot && settled.textures.format == flipbook::Format::png16)
+        run.warn("Godot keeps only 8 bits of a 16-bit PNG; for more, give the flipbook a name that ends in .exr");
     SideFiles files(run);
     for (const Target& target : targets) reserve_files(target, settled, run.inputs(), files);
 

@@ -61,9 +61,11 @@ Encoding encoding_for(const Packing& packing, const Options& options) {
         return channel.layer <= emission_layer && channel.component < 3;
     });
     // Eight bits cannot hold the 0.5 that stands for no motion, and would make steps of a smooth depth.
-    const bool is_fine = options.format == Format::png16 || packing.name == "depth" ||
-                         std::ranges::count(packing.channels, motion_layer, &Channel::layer) > 0;
-    if (!is_fine) return is_light ? Encoding::srgb8 : Encoding::linear8;
+    const bool is_fine =
+        packing.name == "depth" || std::ranges::count(packing.channels, motion_layer, &Channel::layer) > 0;
+    // Godot keeps only 8 bits of any PNG.
+    if (is_fine && options.engine == Engine::godot) return Encoding::half;
+    if (!is_fine && options.format != Format::png16) return is_light ? Encoding::srgb8 : Encoding::linear8;
     // Unreal reads every 16-bit PNG as linear.
     return is_light && options.engine != Engine::unreal ? Encoding::srgb16 : Encoding::linear16;
 }

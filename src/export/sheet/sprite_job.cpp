@@ -59,10 +59,14 @@ void run_sprite_job(JobRun& run, const SpriteOptions& options) {
     std::vector<fs::path> companions{beside(".json")};  // these must always match the image
     if (options.gif) companions.push_back(beside(".gif"));
     for (const fs::path& path : companions) files.reserve(path);
-    if (options.godot) files.reserve_editable(beside(".tres"));
+    if (options.godot) {
+        files.reserve_editable(beside(".tres"));
+        SideFiles::check_godot_import(image, GodotTexture::sprite_sheet);
+    }
 
     const sprite::Sheet sheet = draw(run, builder);
     const std::string name = image.filename().string();
+    if (options.godot) files.write_godot_import(image, GodotTexture::sprite_sheet);
     files.write(companions, [&] {
         // The preview is the likeliest to fail, and an old sheet should not be left with new frames in its JSON.
         if (options.gif) sprite::write_preview(beside(".gif"), sheet);

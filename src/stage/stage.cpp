@@ -98,6 +98,7 @@ struct Stage::State {
           surfaces(device, size),
           gas(device, size),
           picture(device, size),
+          no_guide(device, {1, 1, 0}),
           setting(device, sizeof(Setting)),
           props(device),
           display(device, uint64_t{4} * size.x * size.y),
@@ -126,6 +127,7 @@ struct Stage::State {
     glm::uvec3 size;
     gpu::Image depth, surfaces, gas, picture;
     gpu::Image mirror_guide;  ///< made for the first picture that reflects
+    gpu::Image no_guide;      ///< fills its slot until then
     std::vector<gpu::Image> bloom;
     gpu::Buffer setting;
     Props props;
@@ -135,7 +137,7 @@ struct Stage::State {
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
     if (!mirror_guide && features_of(view)[STAGE_REFLECTS] != 0) mirror_guide = gpu::Image(device, size);
     commands.full_barrier();
-    for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture, &mirror_guide}) {
+    for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture, &mirror_guide, &no_guide}) {
         if (*image) commands.adopt(*image);
     }
     for (const gpu::Image& level : bloom) commands.adopt(level);
@@ -153,7 +155,7 @@ void Stage::State::dispatch(const gpu::Commands& commands, gpu::Kernel kernel, c
 void Stage::State::bind_surfaces(const gpu::Commands& commands) const {
     // Until the march, `gas` is free to hold the reflections.
     commands.bind(
-        {storage(0, surfaces), storage(1, depth), storage(2, gas), storage(3, mirror_guide ? mirror_guide : gas)});
+        {storage(0, surfaces), storage(1, depth), storage(2, gas), storage(3, mirror_guide ? mirror_guide : no_guide)});
 }
 
 void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args) {

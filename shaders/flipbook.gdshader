@@ -19,6 +19,7 @@ uniform vec3 sixway_colour = vec3(1.0, 1.0, 1.0);
 
 // Seconds since the effect began. Under 0, it plays over and over.
 uniform float age = -1.0;
+uniform float opacity : hint_range(0.0, 1.0) = 1.0;
 uniform bool faces_camera = true;
 // In the world: for a DirectionalLight3D, its global_basis.z.
 uniform vec3 toward_sun = vec3(0.6, 0.6, 0.53);
@@ -79,7 +80,7 @@ void vertex() {
 
 void fragment() {
     float frame = age < 0.0 ? mod(TIME * fps, frames) : age * fps;
-    vec4 seen = flipbook_play(UV, frame, normalize(sun_on_quad), sun_light, sky_light);
+    vec4 seen = opacity * flipbook_play(UV, frame, normalize(sun_on_quad), sun_light, sky_light);
     ALBEDO = seen.rgb;
     ALPHA = seen.a;
 }

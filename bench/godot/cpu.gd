@@ -3,7 +3,7 @@ extends SceneTree
 # usage, in a project with the add-on: godot --fixed-fps 60 --disable-vsync -s cpu.gd
 
 const EFFECTS: int = 10
-const ROUNDS: int = 3
+const ROUNDS: int = 7
 const FRAMES: int = 150
 # The GPU must finish each frame in this time, or waiting for it would count.
 const GPU_MSEC: int = 12

@@ -45,7 +45,7 @@ func throw() -> void:
 func _release_grenade() -> void:
 	var grenade: RigidBody3D = GRENADE.instantiate()
 	grenade.position = _free_arm.to_global(Vector3(0, -0.6, 0))
-	grenade.linear_velocity = global_basis * Vector3(0, 3.6, -4.4)
+	grenade.linear_velocity = global_basis * Vector3(0, 3.6, -3.7)
 	add_sibling(grenade)
 
 

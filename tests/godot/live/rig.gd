@@ -87,6 +87,10 @@ func add_fire(properties: Dictionary = {}) -> BrasaEffect:
 	return add(BrasaEffect.new(), properties.merged({"scene_file": SMALL_FIRE}))
 
 
+func add_probe(place: Vector3) -> BrasaProbe:
+	return add(BrasaProbe.new(), {"position": place})
+
+
 func add_box(size: Vector3, place: Vector3, colour: Color = Color.WHITE) -> MeshInstance3D:
 	var material: StandardMaterial3D = StandardMaterial3D.new()
 	material.albedo_color = colour

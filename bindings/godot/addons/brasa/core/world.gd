@@ -41,7 +41,8 @@ static func join(node: BrasaNode) -> BrasaWorld:
 		_refusal = opened.open()
 		if _refusal.is_empty():
 			_all[world_3d] = BrasaWorld.new(opened, world_3d, node.get_tree())
-		else:
+		elif not (Engine.is_editor_hint() and DisplayServer.get_name() == "headless"):
+			# An import or an export opens scenes too, and has no use for their pictures.
 			push_warning("Brasa: %s, so effects show only their flipbooks." % _refusal)
 	var world: BrasaWorld = _all.get(world_3d)
 	if world != null:

@@ -45,7 +45,7 @@ target_compile_options(brasa_studio_core PUBLIC $<$<CONFIG:Release>:-O1>)
 file(GLOB pictures CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/pictures pictures/*.jpg)
 list(TRANSFORM pictures PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/pictures/ OUTPUT_VARIABLE picture_paths)
 set(picture_table ${CMAKE_CURRENT_BINARY_DIR}/preset_pictures.inc)
-set(embed_script ${PROJECT_SOURCE_DIR}/src/host/embed.cmake)
+set(embed_script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 add_custom_command(
     OUTPUT ${picture_table}
     COMMAND ${CMAKE_COMMAND} -D ROOT=${CMAKE_CURRENT_SOURCE_DIR}/pictures -D OUTPUT=${picture_table}

@@ -8,12 +8,21 @@ find_program(CMAKE_CXX_COMPILER NAMES x86_64-w64-mingw32-g++-posix x86_64-w64-mi
 # So that the DLL needs none of MinGW's beside it.
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
 
-# The build machine's Vulkan, glm and fmt headers serve, but its C library's, which lie beside them, must not be seen.
+# The build machine's Vulkan, glm, fmt and toml++ headers serve, but its C library's, which lie beside them, must not be seen.
 set(borrowed_headers ${CMAKE_BINARY_DIR}/borrowed-headers)
 file(MAKE_DIRECTORY ${borrowed_headers})
-foreach(folder vulkan vk_video glm fmt)
+foreach(folder vulkan vk_video glm fmt toml++)
     if(IS_DIRECTORY /usr/include/${folder} AND NOT EXISTS ${borrowed_headers}/${folder})
         file(CREATE_LINK /usr/include/${folder} ${borrowed_headers}/${folder} SYMBOLIC)
     endif()
 endforeach()
 list(PREPEND CMAKE_INCLUDE_PATH ${borrowed_headers})
+
+# toml++ then serves as headers alone.
+set(tomlplusplus_DIR ${borrowed_headers})
+file(CONFIGURE OUTPUT ${borrowed_headers}/tomlplusplus-config.cmake CONTENT [[
+if(NOT TARGET tomlplusplus::tomlplusplus)
+    add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED)
+    target_include_directories(tomlplusplus::tomlplusplus INTERFACE ${CMAKE_CURRENT_LIST_DIR})
+endif()
+]] @ONLY)

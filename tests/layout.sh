@@ -6,7 +6,7 @@ cd "$1"
 folders=$(sed -n '/^## Layout/,/^## /s/^| `\([^`]*\)` |.*/\1/p' docs/architecture.md)
 for_kernels=$(sed -n 's|^// For kernels: ||p' src/api/for_tools.hpp)
 
-grep -rH '^ *# *include' include src bench apps | awk -v folders="$folders" -v for_kernels=" $for_kernels " '
+grep -rH '^ *# *include' include src bench apps bindings | awk -v folders="$folders" -v for_kernels=" $for_kernels " '
 function row_of(path,    row) {
     for (row = 1; row <= rows; row++) if (index(path, folder[row] "/") == 1) return row
     return 0

@@ -37,11 +37,12 @@ add_executable(write_parameters write_parameters.cpp)
 target_link_libraries(write_parameters PRIVATE brasa brasa_common)
 set_target_properties(write_parameters PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# Leaves a whole add-on in build/godot/addons/brasa.
-file(GLOB_RECURSE scripts CONFIGURE_DEPENDS addons/brasa/*)
+# Leaves the demo in build/godot, with a whole add-on in it.
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS addons/brasa/* demo/*)
 add_custom_command(OUTPUT addon.stamp
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${addon}/core ${addon}/editor ${addon}/files ${addon}/nodes
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/addons/brasa ${addon}
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/demo ${PROJECT_BINARY_DIR}/godot
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE ${addon}
     COMMAND write_parameters ${addon}/generated
     COMMAND ${CMAKE_COMMAND} -E touch addon.stamp

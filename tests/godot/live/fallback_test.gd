@@ -19,5 +19,6 @@ func test_nodes_say_so_once_and_an_effect_plays_its_flipbook() -> void:
 		expect_within(mean(await shot("_grown")).r / young, 1.3, 99.0, "how much the flame has grown")
 	await fire.finished
 	expect_within(Engine.get_process_frames() - began, 23, 27, "frames that it lasted")
+	await frames(1)
 	if can_draw:
 		expect(mean(await shot("_gone")).r == 0.0, "the flipbook is gone")

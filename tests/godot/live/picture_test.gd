@@ -103,6 +103,14 @@ func test_every_kind_of_anti_aliasing_shows_the_same_fire() -> void:
 	ProjectSettings.set_setting("brasa/renderer/half_resolution", null)
 
 
+func test_with_msaa_a_wall_still_hides_the_fire() -> void:
+	await still_fire({"light_energy": 0.0})
+	add_box(Vector3(1, 2, 0.02), Vector3(0.5, 0, 0.4))
+	var picture: Image = await shot("", add_view({"msaa_3d": Viewport.MSAA_4X}))
+	expect_within(mean(picture, LEFT).r, 0.1, 1.0, "the flame's left half")
+	expect_within(mean(picture, RIGHT).r, 0.0, 0.0, "its right half")
+
+
 func test_with_msaa_an_edge_before_the_fire_is_smooth() -> void:
 	await still_fire({"light_energy": 0.0})
 	add_box(Vector3(1, 2, 0.02), Vector3(0.5, 0.35, 0.4)).rotation.z = 0.2

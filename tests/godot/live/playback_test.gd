@@ -19,22 +19,24 @@ func test_every_preset_loads_with_its_changes_for_games() -> void:
 
 
 func test_a_one_shot_finishes_once_after_its_length_and_its_fade() -> void:
-	var fire: BrasaEffect = add_fire({"one_shot": true, "duration": 0.1, "fade_out": 0.1, "autoplay": false})
+	environment.background_color = Color.WHITE
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_DISABLED
+	var fire: BrasaEffect = add_fire({"scene_file": PUFF, "one_shot": true, "fade_out": 0.1, "autoplay": false})
 	var ends: Array[int] = []
 	fire.finished.connect(func() -> void: ends.append(Engine.get_process_frames()))
-	expect(mean(await shot("_before")).r == 0.0 and not fire.is_playing(), "it waits for play()")
+	expect(mean(await shot("_before")).r == 1.0 and not fire.is_playing(), "it waits for play()")
 	for turn: int in 2:
 		var began: int = Engine.get_process_frames()
 		fire.play()
 		await frames(5)
-		var full: float = mean(await shot("_full")).r
+		var full: float = 1.0 - mean(await shot("_full")).r
+		await frames(5)
+		var faded: float = 1.0 - mean(await shot("_faded")).r
 		await frames(4)
-		var faded: float = mean(await shot("_faded")).r
-		await frames(4)
-		expect(full > 0.003 and faded < 0.5 * full, "it shows, and fades: %f, %f" % [full, faded])
+		expect(full > 0.02 and faded > 0.0 and faded < 0.7 * full, "it shows, and fades: %f, %f" % [full, faded])
 		expect(ends.size() == turn + 1 and not fire.is_playing(), "it has finished once more")
 		expect_within(ends[-1] - began, 11, 14, "frames that it lasted")
-		expect(mean(await shot("_after")).r == 0.0, "nothing is left of it")
+		expect(mean(await shot("_after")).r == 1.0, "nothing is left of it")
 
 
 func test_a_burst_repeats_unless_it_is_a_one_shot_or_is_stopped() -> void:

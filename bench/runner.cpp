@@ -126,10 +126,6 @@ void wake_device(host::Device& device, const scene::Scene& scene, const brasa_ho
     }
 }
 
-voxels::VoxelFrame read_gas(host::Runner& runner, size_t node) {
-    return host::read_gas(runner.device(), runner.context(), runner.player().gas(node));
-}
-
 /// A texel's heat and smoke. Half floats from 0 up sort as their bits do, and the rest sort below them. Converting a
 /// billion voxels would take longer than timing them.
 glm::i16vec2 heat_and_smoke_bits(voxels::Texel texel) {

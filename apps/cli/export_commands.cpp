@@ -41,7 +41,7 @@ void report_volumes(const scene::Scene& scene) {
     if (example == nullptr) return;
     print(
         fmt::format("  To choose: --set {} or z; likewise density_grid, heat_grid, flame_grid, velocity_grid, "
-                    "extinction, brightness and temperature\n",
+                    "colour_grid, extinction, brightness and temperature\n",
                     shell_word(example->name + ".up=y")));
 }
 

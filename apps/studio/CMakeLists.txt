@@ -24,6 +24,7 @@ add_library(brasa_studio_core STATIC
     model/document.cpp
     model/exports.cpp
     model/handles.cpp
+    model/key_times.cpp
     model/node_edits.cpp
     model/outline.cpp
     model/recovery.cpp

@@ -292,6 +292,10 @@ typedef struct brasa_emitter_def {
     brasa_shader shader;
     float parameters[BRASA_MAX_SHADER_PARAMETERS];
     int32_t drain;
+
+    /* The first such emitter that a gas meets may allocate and compile. */
+    int32_t own_smoke_colour; /* 0: its smoke has the gas's colour */
+    float smoke_colour[3];
 } brasa_emitter_def;
 
 /* A solid. Gas flows around it, and is pushed when it moves. */
@@ -364,6 +368,7 @@ typedef struct brasa_renderer_def {
     int32_t multiple_scattering;
     int32_t haze;
     int32_t fire_light;
+    float smoke_saturation;
 } brasa_renderer_def;
 
 typedef struct brasa_camera_def {
@@ -477,6 +482,12 @@ BRASA_API brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liq
  *
  * A paused gas keeps its voxels and bricks, is still drawn and probed, and takes no part in brasa_cmd_step(). */
 BRASA_API brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused);
+
+/* Makes an effect's time pass this many times as fast as the steps', from 0 to 100; at first it is 1, and 0 is a pause.
+ * Objects still go their whole way in each step. Emitters and forces with no target act on it as in a warm-up, which
+ * this does not change. Gases of one speed step together, so each further speed costs a step's dispatches. A reset
+ * keeps it, and a saved state does not hold it. */
+BRASA_API brasa_result brasa_set_gas_speed(brasa_context* context, brasa_gas gas, float speed);
 
 /* Empties the gas at once, and starts its effect again from where its objects are now set to be. A paused gas stays
  * paused. */

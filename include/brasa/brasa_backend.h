@@ -322,6 +322,11 @@ typedef struct brasa_gas_storage {
     uint32_t brick_count;
     brasa_resource bricks; /* brick_count of brasa_brick; a dense box has them too */
     brasa_resource cells;  /* 4096 bytes a brick; voxel (x, y, z) of a brick is byte z + 16 * x + 256 * y */
+
+    /* None until an emitter has given the gas a colour. It is laid out as `velocity` is, but its borders are not
+     * filled. Alpha is the share of the smoke that has such a colour, and is under 0 where there is no smoke or fuel.
+     * The smoke's colour is RGB + (1 - alpha) * the gas's `smoke_colour`. */
+    brasa_resource dye;
 } brasa_gas_storage;
 
 BRASA_API brasa_result brasa_get_gas_storage(brasa_context* context, brasa_gas gas, brasa_gas_storage* storage);

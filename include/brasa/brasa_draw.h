@@ -71,6 +71,8 @@ typedef struct brasa_voxels {
      * k * axes[2] in the volume's own space. */
     float axes[3][3];
     float origin[3];
+    /* Red, green and blue for each voxel, from 0 to 1, in place of the def's `smoke_colour`. A liquid ignores it. */
+    const float* colour;
 } brasa_voxels;
 
 /* A new volume is empty. Giving it voxels copies them and allocates; the old ones go as a destroyed volume's do.

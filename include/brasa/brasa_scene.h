@@ -52,7 +52,8 @@ typedef struct brasa_scene_volume_request {
     const char* flame_grid;
     const char* up; /* "y", "z" or null */
     int32_t voxels, frames, every, fade;
-    float proportions[3]; /* of a built-in's box; zeros for its own */
+    float proportions[3];    /* of a built-in's box; zeros for its own */
+    const char* colour_grid; /* like `density_grid` */
 } brasa_scene_volume_request;
 
 /* One frame and a density unit of 1 on entry. The volume's own space has Y up. */
@@ -130,9 +131,9 @@ BRASA_API brasa_result brasa_scene_get_timing(const brasa_scene* scene, brasa_sc
 /* The nodes' names, from index 0; null past the last. They live as long as the scene. */
 BRASA_API const char* brasa_scene_node_name(const brasa_scene* scene, uint32_t index);
 
-/* What the file wants: a node's def at time 0, in the scene's own space. `def` comes from brasa_default_*_def(), of the
- * node's kind. "scene" is a BRASA_KIND_WORLD, whose `brick_budget` is for one instance; "render" is a
- * BRASA_KIND_RENDERER; and "camera" is a BRASA_KIND_CAMERA. */
+/* What the file wants: a node's def at time 0, in the scene's own space and at its `scale`. `def` comes from
+ * brasa_default_*_def(), of the node's kind. "scene" is a BRASA_KIND_WORLD, whose `brick_budget` is for one instance;
+ * "render" is a BRASA_KIND_RENDERER; and "camera" is a BRASA_KIND_CAMERA. */
 BRASA_API brasa_result brasa_scene_get_def(const brasa_scene* scene, const char* node, brasa_kind kind, void* def);
 
 /* ---- Instances ----
@@ -194,7 +195,8 @@ BRASA_API brasa_result brasa_scene_teleport(brasa_scene_instance* instance, cons
 
 /* Moves its keyframes and clips on by `interval` seconds, from 0 to 60, unless it is paused. Call it before each
  * brasa_cmd_step(), with the same interval. Objects go straight from one update to the next, and the tools make one in
- * every `max_step`. It allocates only when a volume takes another frame. */
+ * every `max_step`. It allocates only when a volume takes another frame. A scene with a `speed` moves on by that
+ * many times as much, and gives its gases that speed with brasa_set_gas_speed(). */
 BRASA_API brasa_result brasa_scene_update(brasa_scene_instance* instance, double interval);
 
 /* Stops its time, and does brasa_pause_gas() to its gases. */
@@ -209,8 +211,8 @@ BRASA_API brasa_result brasa_scene_set_opacity(brasa_scene_instance* instance, f
 /* Goes back to time 0 where it now is, and does brasa_reset_gas() to its gases. */
 BRASA_API brasa_result brasa_scene_reset(brasa_scene_instance* instance);
 
-/* Advances it alone by `seconds`, from 0 to 60, even if it is paused. Keyframes apply in each of the file's `max_step`,
- * but as in brasa_cmd_warm_up(), what they move leaves no trail and gives no push. */
+/* Advances it alone by `seconds`, from 0 to 60, even if it is paused and whatever its `speed`. Keyframes apply in each
+ * of the file's `max_step`, but as in brasa_cmd_warm_up(), what they move leaves no trail and gives no push. */
 BRASA_API brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, brasa_commands commands, double seconds);
 
 /* Only the handle of the node's own kind is set. The instance owns it. Where a scene has several gases, a node with no

@@ -156,6 +156,8 @@ typedef struct brasa_gas_fields {
     uint32_t brick_count;
     VkBuffer bricks;
     VkBuffer cells;
+    VkImage dye;
+    VkImageView dye_view;
 } brasa_gas_fields;
 
 BRASA_API brasa_result brasa_get_gas_fields(brasa_context* context, brasa_gas gas, brasa_gas_fields* fields);

@@ -53,9 +53,10 @@ struct BrasaMedium {
     uint end_slot;
     float firelight;
     float edge_fade;
-    uint spare[2];
-    vec3 absorption;  // in a metre of a liquid
-    float cloud;      // a liquid's own smoke; under 0 in anything else
+    uint dyed;         // its colour varies; `smoke_brightness` then leaves out the share that smoke absorbs
+    float saturation;  // of that colour
+    vec3 absorption;   // in a metre of a liquid
+    float cloud;       // a liquid's own smoke; under 0 in anything else
 };
 
 struct BrasaSettings {

@@ -23,6 +23,12 @@ BrasaLook brasa_look_of(uint medium) {
                      BRASA_MEDIUM(medium).flame_scale > 0, BRASA_MEDIUM(medium).glow_table);
 }
 
+// Where brasa_light holds `lit`.
+BrasaLook brasa_look_under(BrasaLook look, vec4 lit) {
+    look.smoke_brightness *= lit.a;
+    return look;
+}
+
 // Every table is black up to here.
 const float BRASA_COLD = 640 / BRASA_GLOW_KELVIN_STEP;
 
@@ -136,7 +142,7 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
         vec3 place = voxel - vec3(16 * tile), texel = vec3(brasa_atlas_tile(entry) * 18 + 1) + place;
         // Fetches are what a march costs. Light is smoother than smoke, so three steps share one, and in thin smoke
         // nine.
-        vec3 lit = vec3(0);
+        vec4 lit = vec4(0, 0, 0, 1);
         float lit_until = -1;
         for (float k = 0; k < count; k += 3) {
             vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = voxels * step(k + vec3(0, 1, 2), taken), depth;
@@ -155,14 +161,15 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
                 if (thick || k > lit_until) {
                     float middle =
                         thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));
-                    lit = textureLod(brasa_light, brasa_light_place(entry, place + middle * stride), 0).rgb;
+                    lit = textureLod(brasa_light, brasa_light_place(entry, place + middle * stride), 0);
                     lit_until = thick ? k : k + 7;
                 }
-                light = (1 - after.z) * lit;
+                light = (1 - after.z) * lit.rgb;
             }
             if ((entry & BRASA_HOLDS_LIGHT) != 0 && max(gas[0].x, max(gas[1].x, gas[2].x)) > BRASA_COLD) {
                 vec3 shown = path * mix(before, stopped / depth, greaterThan(depth, vec3(1e-3)));
-                light += brasa_emission(look, gas, previous_flame < 0 ? gas[0].w : previous_flame, shown);
+                light += brasa_emission(brasa_look_under(look, lit), gas,
+                                        previous_flame < 0 ? gas[0].w : previous_flame, shown);
             }
             previous_flame = gas[2].w;
             BRASA_ON_STEP(span.x + (i - count + taken.y + jitter) * metres, seen.a * light, seen.a * (1 - after.z));
@@ -183,9 +190,10 @@ vec4 brasa_medium_at(uint medium, vec3 point) {
     vec3 place = voxel - vec3(16 * tile);
     vec4 gas = BRASA_TRACE_CUBIC ? brasa_cubic_fields(medium, tile, entry, place)
                                  : textureLod(brasa_fields, brasa_field_place(entry, place), 0);
-    vec4 met = brasa_emission(look, gas);
-    if ((entry & BRASA_HOLDS_SMOKE) != 0)
-        met.rgb += met.a * textureLod(brasa_light, brasa_light_place(entry, place), 0).rgb;
+    vec4 lit = vec4(0, 0, 0, 1);
+    if ((entry & BRASA_HOLDS_SMOKE) != 0) lit = textureLod(brasa_light, brasa_light_place(entry, place), 0);
+    vec4 met = brasa_emission(brasa_look_under(look, lit), gas);
+    met.rgb += met.a * lit.rgb;
     return met / BRASA_MEDIUM(medium).voxel_size;
 }
 

@@ -34,7 +34,8 @@ layout(std430, BRASA_TRACE_AT(BRASA_TRACE_BINDING + 1)) restrict BRASA_TRACE_ACC
 // depth (under 0 outside a solid), and its flame, in edges if it has a skin. A liquid holds its foam, a drop, the
 // optical depth of its bubbles, cloud and mist, and how full the voxel is.
 layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING)) uniform sampler3D brasa_fields;
-// The light that smoke scatters, its colour included, at the corners of light_side^3 cells.
+// The light that smoke scatters, its colour included, at the corners of light_side^3 cells. Alpha scales the glow of
+// hot smoke.
 layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING + 1)) uniform sampler3D brasa_light;
 // Emission and optical depth over one voxel's length: 4^3 means a tile, and a border.
 layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING + 2)) uniform sampler3D brasa_shadow;

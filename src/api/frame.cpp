@@ -56,7 +56,8 @@ brasa_gas_storage storage_of(const fluid::Fluid& gas) {
             .gas_index = gas.region,
             .brick_count = grid.shape().capacity,
             .bricks = grid.owners().handle(),
-            .cells = grid.cells().handle()};
+            .cells = grid.cells().handle(),
+            .dye = gas.dye != DYE_NONE ? gas.solver->dye()->field().handle() : 0};
 }
 
 /// Once for each gas.

@@ -36,6 +36,9 @@ bool has_same_needs(const Def& a, const Def& b) {
     if constexpr (requires { a.mesh; }) {
         if (!same(a.mesh, b.mesh)) return false;
     }
+    if constexpr (requires { a.own_smoke_colour; }) {
+        if (a.own_smoke_colour != b.own_smoke_colour) return false;
+    }
     return a.shape == b.shape && same(a.target, b.target);
 }
 
@@ -150,6 +153,15 @@ brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas) {
 
 brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused) {
     return with_context(context, [&](brasa_context& self) { self.objects().fluids.at(gas).paused = paused != 0; });
+}
+
+brasa_result brasa_set_gas_speed(brasa_context* context, brasa_gas gas, float speed) {
+    return with_context(context, [&](brasa_context& self) {
+        constexpr float fastest = 100;
+        if (std::isnan(speed) || speed < 0 || speed > fastest)
+            fail(BRASA_ERROR_ARGUMENT, "speed is {}, outside its range of 0 to {}", speed, fastest);
+        self.objects().fluids.at(gas).speed = speed;
+    });
 }
 
 brasa_result brasa_reset_gas(brasa_context* context, brasa_gas gas) {

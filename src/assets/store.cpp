@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/guard.hpp"
+#include "base/structs.hpp"
 #include "scene/evaluate.hpp"
 
 namespace brasa::assets {
@@ -33,7 +34,8 @@ scene::VolumeRequest request_of(const brasa_scene_volume_request& asked) {
             .up = up.empty()  ? scene::Up::automatic
                   : up == "y" ? scene::Up::y
                               : scene::Up::z,
-            .grids = {grid(asked.density_grid), grid(asked.heat_grid), grid(asked.flame_grid)},
+            .grids = {grid(asked.density_grid), grid(asked.heat_grid), grid(asked.flame_grid), std::nullopt,
+                      grid(asked.colour_grid)},
             .files = asked.frames,
             .every = asked.every,
             .fade = asked.fade};
@@ -99,7 +101,8 @@ void Store::load_model(const char* path, brasa_scene_model& model) {
 }
 
 void Store::load_volume(const brasa_scene_volume_request& request, brasa_scene_volume& volume) {
-    SharedVolume& own = volumes_.emplace_back(loader_.load_volume(request_of(request)));
+    SharedVolume& own = volumes_.emplace_back(loader_.load_volume(
+        request_of(import_struct(&request, "the request", SIZE_THROUGH(brasa_scene_volume_request, proportions)))));
     const scene::VolumeFacts& facts = own->facts();
     volume.frame_count = static_cast<uint32_t>(facts.frames);
     scene::store_vector(facts.box.low, volume.low);
@@ -134,6 +137,8 @@ void Store::lend_voxels(const scene::Volume& volume, uint32_t index, brasa_voxel
         voxels.smoke = keep(seen.smoke, count, frame.smoke);
         voxels.heat = keep(seen.heat, count, frame.heat);
         voxels.flame = keep(seen.flame, count, frame.flame);
+        if (voxels.struct_size >= SIZE_THROUGH(brasa_voxels, colour))
+            voxels.colour = keep(seen.colour, 3 * count, frame.colour);
     });
     const glm::dmat4& placing = volume.facts().voxel_to_own;
     for (int axis = 0; axis < 3; ++axis) scene::store_vector(placing[axis], voxels.axes[axis]);

@@ -33,7 +33,7 @@ private:
     /// The arrays that a brasa_voxels points into.
     struct Frame {
         std::vector<int32_t> tiles;
-        std::vector<float> smoke, heat, flame;
+        std::vector<float> smoke, heat, flame, colour;
     };
 
     void load_model(const char* path, brasa_scene_model& model);

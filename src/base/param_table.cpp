@@ -228,6 +228,11 @@ constexpr auto emitter_params = [] {
         number(F(fuel), 1, {0, 100}, "", "The fuel that the gas inside is pulled to."),
         number(F(temperature), 1500, {0, 20000}, "K", "The temperature that the gas inside is pulled to."),
         number(F(smoke), 0, {0, 100}, "", "The smoke density that the gas inside is pulled to."),
+        toggle(
+            F(own_smoke_colour), false,
+            "Whether its smoke has the colour below, and not the gas's. In a scene file, giving that colour switches "
+            "this on."),
+        colour(F(smoke_colour), {0.32, 0.32, 0.32}, "Of its smoke, and of the smoke that its fuel burns to."),
         number(F(rate), 60, {0, 1e5}, "1/s", "How hard it pulls."),
         vector(F(velocity), {0, 0, 0}, any_speed, "m/s",
                "The velocity that the gas inside is pulled to; it turns with the shape. An emitter with no velocity "
@@ -293,6 +298,7 @@ constexpr auto renderer_params = [] {
         toggle(F(multiple_scattering), true, "Whether fire glows through the smoke near it."),
         toggle(F(haze), true, "Whether hot air bends the background."),
         toggle(F(fire_light), true, "Whether fire lights surfaces and distant smoke."),
+        number(F(smoke_saturation), 1, {0, 1}, "", "At 0, all smoke is a grey as pale as its colour."),
     };
 }();
 

@@ -164,6 +164,17 @@ Plume measure_plume(Host& host) {
             (after.y / after.x - start) / rise, after.x / std::pow(side * radius, 3) / (4 * std::numbers::pi / 3)};
 }
 
+glm::vec4 look_at_origin(Host& host, const Rig& rig) {
+    const gpu::Image picture(host.device(), {8, 8, 0});
+    const brasa_view view{.struct_size = sizeof view,
+                          .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -2, 1},
+                          .projection = {4, 0, 0, 0, 0, 4, 0, 0, 0, 0, -0.25F, 0, 0, 0, 0, 1}};
+    const brasa_draw_target target{.struct_size = sizeof target, .width = 8, .height = 8, .colour = picture.handle()};
+    host.run_own([&](const gpu::Commands& commands) { commands.adopt(picture); });
+    host.run([&](brasa_commands commands) { check(brasa_cmd_draw(rig.context(), commands, &view, &target)); });
+    return host.read(picture.handle(), {8, 8, 1})[8 * 4 + 4];
+}
+
 /// The light that a slab lets through, over what Beer and Lambert give.
 double check_slab(Host& host) {
     Rig rig(host, 0);
@@ -180,14 +191,31 @@ double check_slab(Host& host) {
                               .axes = {{voxel, 0, 0}, {0, voxel, 0}, {0, 0, voxel}},
                               .origin = {-0.5F, -0.5F, -0.5F}};
     check(brasa_set_volume_voxels(rig.context(), rig.add(brasa_create_volume, def), &voxels));
-    const gpu::Image picture(host.device(), {8, 8, 0});
-    const brasa_view view{.struct_size = sizeof view,
-                          .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -2, 1},
-                          .projection = {4, 0, 0, 0, 0, 4, 0, 0, 0, 0, -0.25F, 0, 0, 0, 0, 1}};
-    const brasa_draw_target target{.struct_size = sizeof target, .width = 8, .height = 8, .colour = picture.handle()};
-    host.run_own([&](const gpu::Commands& commands) { commands.adopt(picture); });
-    host.run([&](brasa_commands commands) { check(brasa_cmd_draw(rig.context(), commands, &view, &target)); });
-    return (1 - host.read(picture.handle(), {8, 8, 1})[8 * 4 + 4].a) / std::exp(-def.extinction);
+    return (1 - look_at_origin(host, rig).a) / std::exp(-def.extinction);
+}
+
+/// A drifting puff is one part red smoke and three parts blue. Returns its blue light over three times its red.
+double check_colours(Host& host) {
+    Rig rig(host, 0);
+    brasa_gas_def gas = still_gas(BRASA_STORAGE_BRICKS, 0);
+    set(gas.position, vec3(0));
+    gas.wind[0] = 1;
+    rig.add(brasa_create_gas, gas);
+    brasa_light_def sky = brasa_default_light_def();
+    sky.type = BRASA_LIGHT_AMBIENT;
+    rig.add(brasa_create_light, sky);
+    brasa_emitter_def puff = ball(0, 0.2F);
+    puff.fuel = puff.noise = 0;
+    puff.temperature = brasa_default_world_def().ambient_temperature;
+    puff.once = puff.own_smoke_colour = 1;
+    for (const float smoke : {1.0F, 3.0F}) {
+        puff.smoke = smoke;
+        set(puff.smoke_colour, smoke == 1 ? vec3(1, 0, 0) : vec3(0, 0, 1));
+        rig.add(brasa_create_emitter, puff);
+    }
+    rig.step(4);
+    const glm::vec4 seen = look_at_origin(host, rig);
+    return seen.b / (3 * seen.r);
 }
 
 /// A block of water's speed, over that of free fall.
@@ -270,7 +298,7 @@ brasa_result brasa_check_backend(const brasa_conformance_def* def) {
         const auto ours = brasa::import_struct(def, "the def", SIZE_THROUGH(brasa_conformance_def, on_check));
         own::Host host(ours);
         own::Plume plume{NAN, NAN, NAN};
-        const std::array<own::Check, 10> checks{
+        const std::array<own::Check, 11> checks{
             {{"copies", 0, 0, own::check_copies},
              {"leak", 0, 0.01, own::check_leak},
              {"walls", 0, 1e-4, own::check_walls},
@@ -279,6 +307,7 @@ brasa_result brasa_check_backend(const brasa_conformance_def* def) {
              {"plume rise", 0.7, 1.1, [&](own::Host& /*on*/) { return plume.rise; }},
              {"plume mass", 0.9, 1.1, [&](own::Host& /*on*/) { return plume.mass; }},
              {"Beer-Lambert", 0.98, 1.02, own::check_slab},
+             {"coloured smoke", 0.98, 1.02, own::check_colours},
              {"free fall", 0.95, 1.05, own::check_fall},
              {"repeatability", 0, 0, own::check_repeats},
              {"saved state", 0, 0, own::check_states}}};

@@ -14,11 +14,6 @@ layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
 const vec4 LEAST_SCALARS = vec4(-1, 0, 0, 0), MOST_SCALARS = vec4(20, 100, 100, 100);
 const float FASTEST = 1000;
 
-// By its bits, because a compiler may assume that no float is NaN.
-bvec4 is_finite(vec4 value) {
-    return notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u));
-}
-
 void main() {
     Brick brick = touched_brick();
     int scale = ON_SCALARS ? FINE : COARSE;
@@ -35,6 +30,7 @@ void main() {
         if (!in_box(brick, scale, voxel)) continue;
         vec4 change = load_voxel(changes, brick, scale, voxel);
         change = mix(vec4(0), change, is_finite(change));
+        if (ON_SCALARS) change.w = 0;  // it is for apply_dye.comp
         if (change == vec4(0)) continue;
         vec4 value = imageLoad(field, first_texel(brick, scale) + voxel) + change;
         value = ON_SCALARS ? clamp(value, LEAST_SCALARS, MOST_SCALARS) : clamp(value, -FASTEST, FASTEST);

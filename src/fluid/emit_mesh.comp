@@ -81,6 +81,11 @@ void main() {
         vec4 old = load_voxel(field, brick, scale, voxel);
         vec4 value = ON_SCALARS ? emit_scalars(args.chosen, covers[i], points[i], moved[i] / grid.dt, old)
                                 : emit_flow(args.chosen, covers[i], points[i], moved[i] / grid.dt, voxel_size, old);
+        if (ON_SCALARS && gases[brick.region].dye != DYE_NONE) {
+            old.w = 0;
+            value.w =
+                dye_weight(brick.region, emit_scalars(args.chosen, covers[i], points[i], moved[i] / grid.dt, vec4(0)));
+        }
         imageStore(changes, first_texel(brick, scale) + voxel, nearest_half(value - old));
     }
 }

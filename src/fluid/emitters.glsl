@@ -31,6 +31,11 @@ bool may_touch_block(int scale) {
     return all(notEqual(touched[gl_WorkGroupID.y] & slices, uvec3(0)));
 }
 
+// By its bits, because a compiler may assume that no float is NaN.
+bvec4 is_finite(vec4 value) {
+    return notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u));
+}
+
 // How much of the emitter lies over a point in the step: at most, and on average.
 struct Cover {
     float peak, mean;

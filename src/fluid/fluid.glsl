@@ -38,6 +38,15 @@ float burnt_fuel(uint region, vec4 scalars) {
     return min(scalars.y, (scalars.y + FUEL_BIAS) * (1 - exp(-gases[region].burn * ignited(region, scalars))));
 }
 
+// Fuel counts for the smoke that it will burn to, so burning does not change a voxel's dye.
+float fuel_weight(uint region) {
+    return max(gases[region].burn > 0 ? gases[region].burn_smoke : 0, 1e-3);
+}
+
+float dye_weight(uint region, vec4 scalars) {
+    return scalars.z + fuel_weight(region) * scalars.y;
+}
+
 // How much there is to see or to simulate. Cold fuel is unseen, so only enough for a flame counts.
 float presence(vec4 scalars) {
     return max(max(abs(scalars.x), 0.05 * scalars.y), max(scalars.z, scalars.w));

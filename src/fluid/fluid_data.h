@@ -10,6 +10,11 @@
 #define SLOT_FORCES 18
 #define SLOT_TOUCHED 19
 
+// Whether a gas carries dye.
+#define DYE_NONE 0
+#define DYE_STARTS 1
+#define DYE_CARRIED 2
+
 #define FORCE_WIND 0
 #define FORCE_TURBULENCE 1
 #define FORCE_RADIAL 2
@@ -38,11 +43,12 @@ struct GasStep {
     float detail_noise;
     float voxels_per_speed;  // dt / voxel size
     uint maccormack;
+    uint dye;
     float smoke_depth;    // the optical depth of half a brick of unit smoke
     float glows;          // 1 if its heat shows, else 0
     float notable_speed;  // slower flow than this needs no substeps, and is not measured
     uint reading;         // where its top speed goes, in SpeedMeter's ring
-    uint spare[4];
+    uint spare[3];
 };
 SHARED_SIZE(GasStep, 144)
 
@@ -67,8 +73,9 @@ struct Emitter {
     float expansion;
     vec3 liquid_marks;    // 1 in one of: drains, pours, fills once
     float passing_speed;  // of gas through it, when it is still
+    vec4 dye;
 };
-SHARED_SIZE(Emitter, 224)
+SHARED_SIZE(Emitter, 240)
 
 struct Force {
     Shape shape;

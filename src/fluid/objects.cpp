@@ -33,7 +33,8 @@ uint32_t noise_key_at(vec3 position) {
 }
 
 bool Substep::includes(const Fluid& fluid) const {
-    return (warming != nullptr ? &fluid == warming : !fluid.paused) && (count == 0 || count == fluid.pace.substeps);
+    const bool is_due = warming != nullptr ? &fluid == warming : !fluid.paused && fluid.speed == speed;
+    return is_due && (count == 0 || count == fluid.pace.substeps);
 }
 
 Substep Substep::part(int part_index, int part_count) const {
@@ -46,7 +47,8 @@ Substep Substep::part(int part_index, int part_count) const {
             .warming = warming,
             .early = early,
             .index = part_index,
-            .count = part_count};
+            .count = part_count,
+            .speed = speed};
 }
 
 Fluid::Fluid(const brasa_gas_def& initial, uint32_t index, Solver& home)

@@ -5,6 +5,7 @@
 #include "base/placement.hpp"
 #include "base/slot_map.hpp"
 #include "fluid/emitter_shader.hpp"
+#include "fluid/fluid_data.h"
 #include "grid/shape.hpp"
 
 namespace brasa::fluid {
@@ -19,6 +20,7 @@ struct Substep {
     const Fluid* warming = nullptr;  ///< in a warm-up, the one gas that steps
     double early = 0;                ///< in a warm-up, the seconds that are left of it when the step starts
     int index = 0, count = 0;        ///< a count of 0 is the whole step, for all gases
+    float speed = 1;                 ///< outside a warm-up, only the gases of this speed step
 
     [[nodiscard]] bool includes(const Fluid& fluid) const;
 
@@ -126,6 +128,9 @@ struct Fluid {
     Pace pace;
     uint32_t cycles_for_emitters = 1;
     uint64_t started_in = 0;  ///< the recording that holds its first step
+    uint32_t dye = DYE_NONE;
+    uint64_t dyed_in = 0;  ///< the recording in which that started
+    float speed = 1;
     bool paused = false;
     bool warned_of_drops = false, warned_of_open_air = false;
 
@@ -148,6 +153,12 @@ struct Fluid {
         state.value("last dt", last_dt);
         state.value("pressure scale", pressure_scale);
         state.flag("paused", paused);
+        bool has_dye = dye != DYE_NONE;
+        has_dye = state.has("has dye", has_dye) && state.flag("has dye", has_dye);
+        if (state.restores()) {
+            dye = has_dye ? DYE_CARRIED : DYE_NONE;
+            dyed_in = state.restoring()->serial();
+        }
         if (state.format() >= 2) {
             state.value("pace", pace);
         } else if (state.restores()) {

@@ -44,6 +44,11 @@ uint64_t stamp_bytes_per_brick(int detail) {
     return sizeof(uint) * Grid::blocks(detail);
 }
 
+/// What its sections of a state are listed under.
+std::pair<const char*, uint32_t> owner_of(const grid::GridShape& shape) {
+    return shape.pooled ? std::pair("pool", static_cast<uint32_t>(shape.detail)) : std::pair("box", shape.region);
+}
+
 }  // namespace
 
 uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
@@ -106,8 +111,19 @@ Solver::Provision Solver::prepare(const Needs& needs) const {
                 gpu::Buffer(grid_.device(), gpu::scratch("shader jobs"), shader_job_bytes * grid_.shape().capacity);
         }
     }
+    if (needs.dye) {
+        if (!dye_) provision.dye.emplace(grid_);
+        made.emit_dye = grid_.kernel(spirv::emit_dye);
+        if (needs.meshes || needs.shaders) made.apply_dye = grid_.kernel(spirv::apply_dye);
+    }
     provision.pressure = pressure_.prepare(solids, needs.many_cycles);
     return provision;
+}
+
+Solver::Provision Solver::prepare_dye() const {
+    Needs more = needs();
+    more.dye = true;
+    return prepare(more);
 }
 
 void Solver::commit(Provision& provision) noexcept {
@@ -115,6 +131,7 @@ void Solver::commit(Provision& provision) noexcept {
     kernels_ = provision.kernels;
     if (provision.solids) grid_.allow_solids(std::move(provision.solids));
     if (provision.shader_jobs) shader_jobs_ = std::move(provision.shader_jobs);
+    if (provision.dye) dye_ = std::move(provision.dye);
     pressure_.commit(provision.pressure);
 }
 
@@ -129,6 +146,7 @@ void Solver::disown(uint32_t region) {
 
 void Solver::forget_steps_from(uint64_t recording) {
     if (started_in_ >= recording) has_stepped_ = has_orphans_ = false;
+    if (dye_) dye_->forget_start_from(recording);
 }
 
 uint64_t Solver::count_wanted_bricks(const gpu::Commands& commands, float dt) const {
@@ -153,6 +171,7 @@ void Solver::take_over(const gpu::Commands& commands, const Solver& smaller) {
     for (const gpu::Image* ours : {&fields_.scalars, &fields_.old_scalars}) {
         grid_.take_field(commands, smaller.grid_, smaller.fields_.scalars, *ours, true);
     }
+    if (dye_ && smaller.dye_) dye_->take_over(commands, grid_, smaller.grid_, *smaller.dye_);
     commands.wait();
 }
 
@@ -169,7 +188,8 @@ void Solver::adopt_fields(const gpu::Commands& commands) const {
     }
 }
 
-void Solver::upload(const gpu::Commands& commands) {
+void Solver::upload(const gpu::Commands& commands, bool any_dye) {
+    if (any_dye && dye_) dye_->start(commands);
     if (allocator_) allocator_->upload_seeds(commands);
     if (has_stepped_) return;
     started_in_ = commands.serial();
@@ -182,6 +202,8 @@ void Solver::upload(const gpu::Commands& commands) {
 void Solver::step(const gpu::Commands& commands, const GridStep& step, const Sources& sources) {
     grid_.bind(commands, step_, step.dt);
     lay_out(commands, step);
+    if (dye_ && step.any_dye && (allocator_ || step.any_dye_starts || step.box_moved))
+        dye_->ready(commands, grid_, step.box_moved, fields_.predicted_velocity);
 
     if (grid_.allows_solids()) {
         commands.pass("solids");
@@ -244,6 +266,10 @@ void Solver::for_each_touched(const gpu::Commands& commands, gpu::Kernel kernel,
 
 void Solver::emit(const gpu::Commands& commands, const GridStep& step, const Sources& sources) const {
     commands.pass("emit");
+    if (dye_ && step.any_dye && sources.args().emitter_count > 0) {
+        commands.bind({sampled(0, fields_.scalars), storage(0, dye_->field())});
+        for_each_touched(commands, kernels_.emit_dye, 0);
+    }
     const std::array fields{&fields_.accelerated, &fields_.scalars};
     for (uint32_t field = 0; field < fields.size() && sources.args().emitter_count > 0; ++field) {
         commands.bind({storage(0, *fields[field])});
@@ -293,6 +319,10 @@ void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, c
 
     grid_.bind(commands, step_, step.dt);
     commands.push(chosen, PASS_ARGS_OFFSET);
+    if (dye_ && step.any_dye) {
+        commands.bind({sampled(0, fields_.scalars), sampled(1, fields_.predicted_scalars), storage(0, dye_->field())});
+        for_each_touched(commands, kernels_.apply_dye, 0);
+    }
     for (uint32_t field = 0; field < fields.size(); ++field) {
         commands.bind({sampled(0, *changes[field]), storage(0, *fields[field])});
         for_each_touched(commands, kernels_.apply_changes[field], field);
@@ -301,7 +331,8 @@ void Solver::emit_special(const gpu::Commands& commands, const GridStep& step, c
 
 void Solver::visit_state(gpu::StateVisitor& state) {
     const grid::GridShape& shape = grid_.shape();
-    state.enter(shape.pooled ? "pool" : "box", shape.pooled ? static_cast<uint32_t>(shape.detail) : shape.region);
+    const auto [owner, index] = owner_of(shape);
+    state.enter(owner, index);
     state.fixed("bricks along", shape.tiles);
     state.value("step", step_);
     state.flag("has orphans", has_orphans_);
@@ -316,10 +347,16 @@ void Solver::visit_state(gpu::StateVisitor& state) {
     state.image("scalars", fields_.scalars);
     // A gas that rests has its scalars in both.
     if (state.restores() && shape.pooled) state.image("scalars", fields_.old_scalars);
+    if (dye_) dye_->visit_state(state);
     grid_.visit_state(state);
     pressure_.visit_state(state);
     if (allocator_) allocator_->visit_state(state);
     visit_own_state(state);
+}
+
+bool Solver::finds_dye_in(std::span<const std::byte> state) const {
+    const auto [owner, index] = owner_of(grid_.shape());
+    return !grid_.shape().liquid && !gpu::find_section(state, fmt::format("{} {}/dye", owner, index)).empty();
 }
 
 }  // namespace brasa::fluid

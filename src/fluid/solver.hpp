@@ -1,6 +1,7 @@
 // What a gas and a liquid both stand on: a grid with its fields, solids, emitters and pressure solver.
 #pragma once
 
+#include "fluid/dye.hpp"
 #include "fluid/field_map.hpp"
 #include "fluid/sources.hpp"
 #include "fluid/speed_meter.hpp"
@@ -18,6 +19,7 @@ struct Needs {
     bool forces = false;
     bool meshes = false;
     bool shaders = false;
+    bool dye = false;
 
     bool operator==(const Needs&) const = default;
 };
@@ -29,6 +31,7 @@ struct GridStep {
     bool box_moved = false;
     bool colliders_changed = false;
     bool any_rests = false, any_starts_resting = false;
+    bool any_dye = false, any_dye_starts = false;
     vec3 gravity{};  ///< of a liquid
     float finest_voxel = FLT_MAX;
     int inner_substeps = 1;  ///< of a liquid
@@ -53,7 +56,7 @@ public:
     /// For the velocity, then for the scalars.
     using KernelPair = std::array<gpu::Kernel, 2>;
     struct Kernels {
-        gpu::Kernel ready_bricks, hold_scalars, close_faces, find_touched, list_shader_jobs;
+        gpu::Kernel ready_bricks, hold_scalars, close_faces, find_touched, list_shader_jobs, emit_dye, apply_dye;
         KernelPair shift, emit, emit_mesh, apply_changes;
     };
 
@@ -61,6 +64,7 @@ public:
         Needs needs;
         Kernels kernels;
         gpu::Buffer solids, shader_jobs;  ///< if they are new
+        std::optional<Dye> dye;           ///< likewise
         grid::PressureSolver::Provision pressure;
     };
 
@@ -78,9 +82,13 @@ public:
                                          const brasa_world_def& world) = 0;
 
     [[nodiscard]] bool is_ready_for(const Needs& needs) const { return needs_ == needs; }
+    [[nodiscard]] bool is_ready_for_dye() const { return needs_ && needs_->dye; }
     /// Makes what is missing, and changes nothing until commit().
     [[nodiscard]] Provision prepare(const Needs& needs) const;
     void commit(Provision& provision) noexcept;
+
+    /// The same with the needs that it has, and dye.
+    [[nodiscard]] Provision prepare_dye() const;
 
     /// Lets go of a region's voxels, when its fluid is reset or destroyed.
     void disown(uint32_t region);
@@ -103,7 +111,7 @@ public:
     void adopt_fields(const gpu::Commands& commands) const;
 
     /// Before the barrier that ends a step's uploads.
-    void upload(const gpu::Commands& commands);
+    void upload(const gpu::Commands& commands, bool any_dye);
     void step(const gpu::Commands& commands, const GridStep& step, const Sources& sources);
 
     [[nodiscard]] const grid::PressureSolver& pressure() const { return pressure_; }
@@ -113,10 +121,14 @@ public:
     [[nodiscard]] grid::Allocator* allocator() const { return allocator_.get(); }
     [[nodiscard]] const gpu::Image& velocity() const { return fields_.velocity; }
     [[nodiscard]] const gpu::Image& scalars() const { return fields_.scalars; }
+    [[nodiscard]] const Dye* dye() const { return dye_ ? &*dye_ : nullptr; }
     [[nodiscard]] FieldMap& map() { return map_; }
     [[nodiscard]] const FieldMap& map() const { return map_; }
 
     void visit_state(gpu::StateVisitor& state);
+
+    /// Whether a state has dye for it.
+    [[nodiscard]] bool finds_dye_in(std::span<const std::byte> state) const;
 
 protected:
     Solver(gpu::Device& device, const grid::GridShape& shape);
@@ -154,6 +166,7 @@ private:
     std::unique_ptr<grid::Allocator> allocator_;
     Fields fields_;
     gpu::Buffer touched_, filled_at_, shader_jobs_;
+    std::optional<Dye> dye_;
     FieldMap map_;
     std::optional<Needs> needs_;
     Kernels kernels_{};

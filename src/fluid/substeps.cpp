@@ -65,7 +65,7 @@ void add_demand(Objects& objects, Placed<Def>& placed, const Substep& step, Dema
     if constexpr (requires { placed.def.start; }) on = time_on(objects, placed, step);
     if (on == 0) return;
     Shape shape = sweep_of(objects, placed, step, 0);
-    if (!std::is_same_v<Def, brasa_force_def> && shape.travel > leap_speed * step.dt) {
+    if (!std::is_same_v<Def, brasa_force_def> && shape.travel > leap_speed * step.dt / step.speed) {
         teleport(objects, placed);
         shape = sweep_of(objects, placed, step, 0);
     }

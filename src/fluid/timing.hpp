@@ -8,11 +8,12 @@ namespace brasa::fluid {
 /// How long an emitter that fires once expands for, whatever the step.
 constexpr float once_seconds = 1.0F / 60;
 
-/// An emitter or force keeps its target's time, or with none the world's, which stands still in a warm-up.
+/// An emitter or force keeps its target's time, or with none the world's, which stands still in a warm-up, and while
+/// gases of another speed step.
 template <typename Def>
 bool keeps_time(const Objects& objects, const Def& def, const Substep& substep) {
     const Fluid* target = objects.fluids.find(def.target);
-    return target != nullptr ? substep.includes(*target) : substep.warming == nullptr;
+    return target != nullptr ? substep.includes(*target) : substep.warming == nullptr && substep.speed == 1;
 }
 
 /// Whether it is enabled, and its target is not gone.

@@ -53,6 +53,10 @@ GasSolver::Advection GasSolver::advection(const fluid::Needs& needs, unsigned so
         kernels.predict[1] = grid().kernel(spirv::predict_scalars, solids);
         kernels.correct[1] = grid().kernel(spirv::correct_scalars, solids);
     }
+    if (needs.dye) {
+        kernels.predict_dye = grid().kernel(spirv::predict_dye, solids);
+        kernels.correct_dye = grid().kernel(spirv::correct_dye, solids);
+    }
     return kernels;
 }
 
@@ -67,6 +71,8 @@ void GasSolver::advance(const gpu::Commands& commands, const fluid::GridStep& st
     find_touched(commands, sources, Then::go_on);  // one workgroup, so it runs beside advection
     std::swap(fields.scalars, fields.old_scalars);
     start_advection(commands, kernels, fields);
+    const bool scalars_ride = kernels.predict[1] == nullptr;
+    if (step.any_dye && !scalars_ride) carry_dye(commands, kernels, fields, fields.accelerated);
 
     commands.pass("correct_velocity");
     // Not before, since the scalars need the last step's cells. Few workgroups are busy, so it overlaps the next.
@@ -83,6 +89,7 @@ void GasSolver::advance(const gpu::Commands& commands, const fluid::GridStep& st
                    storage(1, fields.scalars)});
     grid().for_each_brick(commands, kernels.correct[0], velocity_tiles_per_brick,
                           emits ? Then::wait_for_counts : Then::wait);
+    if (step.any_dye && scalars_ride) carry_dye(commands, kernels, fields, fields.predicted_velocity);
     if (emits) emit(commands, step, sources);
 
     commands.bind({sampled(1, fields.centred)});
@@ -110,6 +117,16 @@ void GasSolver::start_advection(const gpu::Commands& commands, const Advection& 
     commands.bind({sampled(0, fields.old_scalars, Sampler::minimum), sampled(1, fields.old_scalars, Sampler::maximum),
                    sampled(2, fields.predicted_scalars), sampled(3, fields.centred), storage(0, fields.scalars)});
     grid().for_each_brick(commands, kernels.correct[1], blocks);
+}
+
+void GasSolver::carry_dye(const gpu::Commands& commands, const Advection& kernels, const fluid::Fields& fields,
+                          const gpu::Image& scratch) const {
+    commands.pass("carry_dye");
+    commands.bind({sampled(0, dye()->field()), sampled(1, fields.old_scalars), sampled(2, fields.scalars),
+                   sampled(3, fields.centred), storage(0, scratch)});
+    grid().for_each_brick(commands, kernels.predict_dye, grid::Grid::blocks(1));
+    commands.bind({sampled(0, scratch), storage(0, dye()->field())});
+    grid().for_each_brick(commands, kernels.correct_dye, grid::Grid::blocks(1));
 }
 
 }  // namespace brasa::gas

@@ -19,6 +19,7 @@ private:
     /// For the velocity, then for the scalars. The second are null where the velocity's kernels do the scalars too.
     struct Advection {
         KernelPair predict, correct;
+        gpu::Kernel predict_dye = nullptr, correct_dye = nullptr;
     };
 
     [[nodiscard]] Advection advection(const fluid::Needs& needs, unsigned solids) const;
@@ -26,6 +27,10 @@ private:
     void advance(const gpu::Commands& commands, const fluid::GridStep& step, const fluid::Sources& sources,
                  fluid::Fields& fields) override;
     void start_advection(const gpu::Commands& commands, const Advection& kernels, const fluid::Fields& fields) const;
+
+    /// Once the scalars have been carried, and while the cells are still those of the step before.
+    void carry_dye(const gpu::Commands& commands, const Advection& kernels, const fluid::Fields& fields,
+                   const gpu::Image& scratch) const;
 };
 
 }  // namespace brasa::gas

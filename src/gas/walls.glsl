@@ -42,15 +42,15 @@ bool walk(Brick brick, inout vec3 point, vec3 path) {
     return free;
 }
 
-// A sample blends the fine voxel that holds its point with seven more, which lie this way from it.
-ivec3 blend_direction(vec3 point) {
-    return 2 * ivec3(greaterThanEqual(fract(point * FINE), vec3(0.5))) - 1;
+// A sample blends the voxel that holds its point with seven more, which lie this way from it.
+ivec3 blend_direction(int scale, vec3 point) {
+    return 2 * ivec3(greaterThanEqual(fract(point * scale), vec3(0.5))) - 1;
 }
 
 // A bit for each of those eight: whether open faces join it to the first.
-uint joined_corners(Brick brick, vec3 point) {
-    ivec3 voxel = ivec3(floor(point)), way = blend_direction(point);
-    ivec3 across = ((ivec3(floor(point * FINE)) + way) >> findLSB(FINE)) - voxel;
+uint joined_corners(Brick brick, int scale, vec3 point) {
+    ivec3 voxel = ivec3(floor(point)), way = blend_direction(scale, point);
+    ivec3 across = ((ivec3(floor(point * scale)) + way) >> findLSB(scale)) - voxel;
     uint joined = 1;
     [[dont_unroll]] for (uint corner = 0; corner < 7; ++corner) {
         if ((joined >> corner & 1) == 0) continue;
@@ -63,7 +63,7 @@ uint joined_corners(Brick brick, vec3 point) {
 }
 
 bool path_is_clear(Brick brick, vec3 point, vec3 path) {
-    return walk(brick, point, path) && joined_corners(brick, point) == 255;
+    return walk(brick, point, path) && joined_corners(brick, FINE, point) == 255;
 }
 
 vec4 sample_joined(sampler3D field, Brick brick, vec3 point, uint joined) {
@@ -73,7 +73,7 @@ vec4 sample_joined(sampler3D field, Brick brick, vec3 point, uint joined) {
     [[dont_unroll]] for (uint corner = 0; corner < 8; ++corner) {
         if ((joined >> corner & 1) == 0) continue;
         vec3 parts = mix(1 - share, share, bvec3(unflatten(corner, 2)));
-        Site site = locate(brick, FINE, own + vec3(unflatten(corner, 2) * blend_direction(point)));
+        Site site = locate(brick, FINE, own + vec3(unflatten(corner, 2) * blend_direction(FINE, point)));
         ivec3 texel = ivec3(site.uvw * vec3(textureSize(field, 0)));
         total += parts.x * parts.y * parts.z * site.inside * texelFetch(field, texel, 0);
         weights += parts.x * parts.y * parts.z;
@@ -95,7 +95,7 @@ vec4 carry_among_walls(sampler3D field, Brick brick, vec3 point, vec3 path) {
         point += offset;
     } else {
         walk(brick, point, -path);
-        joined = joined_corners(brick, point);
+        joined = joined_corners(brick, FINE, point);
     }
     if (joined != 255) return sample_joined(field, brick, point, joined);
     Site site = locate(brick, FINE, point * FINE);

@@ -142,6 +142,10 @@ public:
         return found != sections_.end() ? mapped_.subspan(found->second.offset, found->second.bytes) : mapped_.first(0);
     }
 
+    [[nodiscard]] bool has(std::string_view name, bool /*is_saved*/) const override {
+        return sections_.contains(full_name(name));
+    }
+
     [[nodiscard]] uint32_t format() const override { return read_head<StateHead>(mapped_, 0).format; }
     [[nodiscard]] const Commands* restoring() const override { return commands_; }
 

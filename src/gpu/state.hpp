@@ -40,6 +40,9 @@ public:
     /// Returns the state's own, on which further sections may depend.
     bool flag(std::string_view name, bool& member);
 
+    /// For a section that only some states have: whether this one does. `is_saved` says so for one that is written.
+    [[nodiscard]] virtual bool has(std::string_view /*name*/, bool is_saved) const { return is_saved; }
+
     /// What is fixed at creation, and so must be the same where the state is restored.
     template <typename T>
     void fixed(std::string_view name, const T& member) {

@@ -5,9 +5,11 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <optional>
 
+#include "base/defs.hpp"
 #include "brasa/brasa.hpp"
 #include "host/buffer.hpp"
 #include "host/device.hpp"
+#include "host/runner.hpp"
 
 namespace brasa::host {
 namespace {
@@ -103,8 +105,10 @@ struct GasCopy::State {
     brasa_gas_storage fields{};
     std::vector<OwnedBrick> bricks;  ///< whose cells come first in the buffer
     std::vector<Block> outlines;
-    std::vector<brasa_image_region> velocity, scalars;
+    std::vector<brasa_image_region> velocity, scalars, dye;
+    glm::vec3 smoke_colour{0};
     size_t bytes = 0;
+    bool is_dry_box = false;  ///< a liquid before its first step
 };
 
 GasCopy::GasCopy(Device& device) : state_(new State{.device = device}) {}
@@ -117,12 +121,14 @@ void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
     check(brasa_get_gas_storage(context, gas, &fields));
     own.bricks = read_bricks(own.device, fields,
                              reserve(own.device, own.brick_buffer, sizeof(brasa_brick) * fields.brick_count));
+    own.is_dry_box = false;
     own.bytes = cell_bytes * own.bricks.size();
     if (own.bricks.empty()) return;
 
     own.outlines = outline_blocks(fields, own.bricks);
     own.velocity = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
     own.scalars = plan_copies(fields, own.bricks, own.outlines, fields.detail, own.bytes);
+    if (fields.dye != 0) own.dye = plan_copies(fields, own.bricks, own.outlines, 1, own.bytes);
     const brasa_resource target = reserve(own.device, own.voxel_buffer, own.bytes).resource();
     brasa_backend backend{.struct_size = sizeof backend};
     check(brasa_get_backend(context, &backend));
@@ -134,7 +140,28 @@ void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
         commands.read_back(target, 0, cell_bytes * own.bricks.size());
         commands.read_back(fields.velocity, target, own.velocity);
         commands.read_back(fields.scalars, target, own.scalars);
+        if (fields.dye != 0) commands.read_back(fields.dye, target, own.dye);
     });
+}
+
+void GasCopy::fetch(Runner& runner, size_t node) {
+    State& own = *state_;
+    const brasa_gas_def gas = scene::simulated_box(runner.player().state(node).record);
+    own.smoke_colour = glm::make_vec3(gas.smoke_colour);
+    if (runner.status(node).age > 0) return fetch(runner.context(), runner.player().gas(node));
+
+    // The lattice that it will have.
+    const ivec3 box = has_box(gas) ? box_voxels(gas) : ivec3(0);
+    glm::dvec3 origin(0);
+    if (has_box(gas)) origin = scene::load_vector(gas.position) - glm::dvec3(box) * (0.5 * gas.voxel_size);
+    if (!has_box(gas) && gas.walls != 0 && gas.own_floor != 0) origin.y = gas.position[1];
+    own.fields = {.detail = gas.detail,
+                  .voxel_size = gas.voxel_size,
+                  .origin = {origin.x, origin.y, origin.z},
+                  .box_end = {box.x, box.y, box.z}};
+    own.bricks.clear();
+    own.bytes = 0;
+    own.is_dry_box = runner.scene().nodes[node].is<brasa_liquid_def>();
 }
 
 size_t GasCopy::bytes() const {
@@ -148,7 +175,14 @@ VoxelFrame GasCopy::unpack() const {
     VoxelFrame frame{.origin = glm::make_vec3(fields.origin),
                      .voxel_size = fields.voxel_size,
                      .detail = fields.detail,
-                     .domain = {glm::make_vec3(fields.box_min) + offset, glm::make_vec3(fields.box_end) + offset}};
+                     .domain = {glm::make_vec3(fields.box_min) + offset, glm::make_vec3(fields.box_end) + offset},
+                     .smoke_colour = own.smoke_colour};
+    if (own.bricks.empty() && own.is_dry_box) {
+        const size_t count = voxel_count(frame.domain.size());
+        const std::vector<voxels::Texel> zeros(count);
+        frame.blocks = {
+            {.size = frame.domain.size(), .velocity = zeros, .cells = std::vector<uint8_t>(count), .scalars = zeros}};
+    }
     if (own.bricks.empty()) return frame;
 
     const std::span<const std::byte> copied = own.voxel_buffer->bytes();
@@ -161,6 +195,7 @@ VoxelFrame GasCopy::unpack() const {
         Block& block = frame.blocks[i];
         block.velocity = texels_of(own.velocity[i], copied);
         block.scalars = texels_of(own.scalars[i], copied);
+        if (fields.dye != 0) block.dye = texels_of(own.dye[i], copied);
         block.first += offset;
     }
     return frame;
@@ -169,6 +204,12 @@ VoxelFrame GasCopy::unpack() const {
 VoxelFrame read_gas(Device& device, brasa_context* context, brasa_gas gas) {
     GasCopy copy(device);
     copy.fetch(context, gas);
+    return copy.unpack();
+}
+
+VoxelFrame read_gas(Runner& runner, size_t node) {
+    GasCopy copy(runner.device());
+    copy.fetch(runner, node);
     return copy.unpack();
 }
 

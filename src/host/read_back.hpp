@@ -9,6 +9,7 @@
 namespace brasa::host {
 
 class Device;
+class Runner;
 
 /// Read-back in two steps, so that the simulation waits for fetch() but not for unpack(). It reuses its buffers.
 class GasCopy {
@@ -20,6 +21,10 @@ public:
 
     /// Has the device copy the voxels to the host. It needs at least one step to have been run.
     void fetch(brasa_context* context, brasa_gas gas);
+
+    /// The same for a gas or a liquid of a scene, with its smoke's colour. Before its first step, it is empty.
+    void fetch(Runner& runner, size_t node);
+
     [[nodiscard]] size_t bytes() const;
 
     /// Any thread may call it.
@@ -32,5 +37,6 @@ private:
 
 /// Both steps at once.
 voxels::VoxelFrame read_gas(Device& device, brasa_context* context, brasa_gas gas);
+voxels::VoxelFrame read_gas(Runner& runner, size_t node);
 
 }  // namespace brasa::host

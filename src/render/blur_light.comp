@@ -9,7 +9,7 @@ layout(push_constant) uniform Push {
     float side_weight;
 };
 SAMPLED(0) sampler3D raw_light;
-FIELD_OUT(0) light_atlas;
+layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D light_atlas;
 
 const int LOADED = BLOCK + 3, WRITTEN = BLOCK + 1;
 shared uvec2 nodes[11 * 11 * 11];
@@ -53,7 +53,9 @@ void main() {
         ivec3 place = block_corner() + node;
         // A block's last nodes are the next block's first.
         if (any(notEqual(place, mix(place, ivec3(LIGHT_SIDE), equal(node, ivec3(BLOCK)))))) continue;
-        imageStore(light_atlas, (LIGHT_SIDE + 1) * brasa_atlas_tile(tile.entry) + place,
-                   nearest_half(vec4(total.rgb / total.a, 1)));
+        ivec3 texel = (LIGHT_SIDE + 1) * brasa_atlas_tile(tile.entry) + place;
+        vec4 light = vec4(total.rgb / total.a, 1);
+        if (BRASA_MEDIUM(tile.medium).dyed != 0) light *= imageLoad(light_atlas, texel);
+        imageStore(light_atlas, texel, nearest_half(light));
     }
 }

@@ -107,10 +107,13 @@ void Description::add(const brasa_light_def& light) {
 }
 
 template <typename Def>
-BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world, Slots slots) {
+BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world, Slots slots, bool is_dyed) {
     const uint32_t index = settings.medium_count++;
-    const vec3 albedo = glm::make_vec3(def.smoke_colour);
-    const float absorbed = 1 - (albedo.r + albedo.g + albedo.b) / 3;
+    const vec3 colour = glm::make_vec3(def.smoke_colour);
+    const float grey = (colour.r + colour.g + colour.b) / 3;
+    // A dyed medium's colours are mixed first, on the device.
+    const vec3 albedo = is_dyed ? colour : glm::mix(vec3(grey), colour, renderer_.smoke_saturation);
+    const float absorbed = is_dyed ? 1 : 1 - grey;
     const double shortest = std::min({glm::length(to_world[0]), glm::length(to_world[1]), glm::length(to_world[2])});
     BrasaMedium& medium = media_[index];
     medium = {.low = ivec3(INT32_MAX),
@@ -131,6 +134,8 @@ BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world,
               .first_slot = slots.first,
               .end_slot = slots.end,
               .firelight = def.firelight,
+              .dyed = is_dyed ? 1U : 0U,
+              .saturation = renderer_.smoke_saturation,
               .cloud = -1};
     const glm::dmat4 to_world_rows = glm::transpose(to_world);
     const glm::dmat4 to_voxels_rows = glm::transpose(glm::inverse(to_world));
@@ -150,7 +155,7 @@ void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid,
     medium_of_region_[fluid.region] = settings.medium_count;
     // A scaled effect looks like a picture of itself, so its smoke is as thick across a voxel as before.
     const auto scale = static_cast<float>(fluid.own_space ? fluid.own_space->now.scale : 1);
-    BrasaMedium& medium = add_medium(fluid.def, to_world, slots);
+    BrasaMedium& medium = add_medium(fluid.def, to_world, slots, fluid.dye != DYE_NONE);
     medium.extinction /= scale;
     medium.flame_brightness /= scale;
     medium.edge_fade = fluid.def.edge_fade;
@@ -165,9 +170,9 @@ void Description::add(const Volume& volume, Slots slots) {
     const glm::dmat4 to_world = placed * volume.voxels.to_own_space();
     if (volume.def.liquid != 0) {
         const brasa_liquid_def liquid = liquid_of(volume.def);
-        return look_like_liquid(liquid, add_medium(box_of(liquid), to_world, slots));
+        return look_like_liquid(liquid, add_medium(box_of(liquid), to_world, slots, /*is_dyed=*/false));
     }
-    BrasaMedium& medium = add_medium(volume.def, to_world, slots);
+    BrasaMedium& medium = add_medium(volume.def, to_world, slots, volume.is_dyed());
     medium.kelvin_per_heat = volume.def.temperature - settings.ambient_temperature;
     if (volume.def.solid == 0) return;
     medium.threshold = 0.5F;

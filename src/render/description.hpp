@@ -32,7 +32,7 @@ public:
 
 private:
     template <typename Def>
-    BrasaMedium& add_medium(const Def& def, const glm::dmat4& to_world, Slots slots);
+    BrasaMedium& add_medium(const Def& def, const glm::dmat4& to_world, Slots slots, bool is_dyed);
 
     brasa_renderer_def renderer_{};
     uint32_t fire_light_count_ = 0;

@@ -159,7 +159,9 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     [[unroll]] for (uint i = 0; i < 2; ++i) {
         ivec3 corner = 4 * unflatten(thread / 4, 4) + 2 * unflatten(thread % 4 + 4 * i, 2) + 1;
         vec3 inside = clamp(0.5 * vec3(min(corner - low, end - corner) + 1), 0, 1);
-        vec4 met = brasa_emission(look, to_atlas(medium, source_mean(corner)));
+        BrasaLook here = look;
+        if (BRASA_MEDIUM(medium).dyed != 0) here = brasa_look_under(look, painted_at(slot << 12, vec3(corner)));
+        vec4 met = brasa_emission(here, to_atlas(medium, source_mean(corner)));
         if (BRASA_MEDIUM(medium).threshold > 0) met.a = min(met.a, SOLID_DEPTH);
         part += inside.x * inside.y * inside.z / 8 * met;
     }

@@ -60,6 +60,7 @@ vec4 light_node(Tile tile, ivec3 node) {
     const float SPACING = float(TILE_SIDE) / LIGHT_SIDE;
     vec3 place = node_place(node, LIGHT_SIDE), point = tile_to_world(tile, place), light = soft_light(place / 4);
     bool solid = BRASA_MEDIUM(tile.medium).threshold > 0;
+    float albedo = mean_albedo(tile, place);
     vec4 normal = vec4(0);
     if (solid) {
         normal = solid_normal(tile, place);
@@ -87,9 +88,11 @@ vec4 light_node(Tile tile, ivec3 node) {
         float depth = brasa_optical_depth(point, lamp.toward, reach,
                                           BrasaShadowSteps(min(0.6 + 0.5 * SPACING, 2), 1.35, 12), jitter);
         vec2 toward_eye = phase(BRASA_MEDIUM(tile.medium).anisotropy * vec2(1, 0.4), dot(view, lamp.toward));
-        light += lamp.light * (solid ? exp(-depth) : dot(transmitted(tile.medium, depth), toward_eye));
+        light += lamp.light * (solid ? exp(-depth) : dot(transmitted(albedo, depth), toward_eye));
     }
-    return vec4(light * BRASA_MEDIUM(tile.medium).albedo, solid && normal.w == 0 ? 1e-3 : 1);
+    // Dye is applied after the blur, which would smear it.
+    if (BRASA_MEDIUM(tile.medium).dyed == 0) light *= BRASA_MEDIUM(tile.medium).albedo;
+    return vec4(light, solid && normal.w == 0 ? 1e-3 : 1);
 }
 
 void main() {

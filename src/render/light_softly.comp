@@ -30,13 +30,14 @@ void main() {
         return;
     }
     find_tiles_around(tile, BRASA_HOLDS_SMOKE);
-    vec3 point = tile_to_world(tile, node_place(unflatten(gl_LocalInvocationIndex, 4), 4));
+    vec3 place = node_place(unflatten(gl_LocalInvocationIndex, 4), 4), point = tile_to_world(tile, place);
+    float albedo = mean_albedo(tile, place);
     vec4 ray;
     vec3 fire = SMOKE_SHARE * distant_fire(point, vec3(0), ray), light = unpack_halves(glows[index]).rgb;
     light += SKY_FLOOR * brasa_ambient_light();
     for (uint i = 0; i <= (brasa_ambient_light() == vec3(0) ? 0 : 4); ++i) {
         if (i > 0) ray = vec4(SKY[i - 1].xyz, 1e30);
-        vec2 passed = transmitted(tile.medium, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, STEPPING, 0.5));
+        vec2 passed = transmitted(albedo, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, STEPPING, 0.5));
         light += (i == 0 ? fire : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
     }
     glows[index] = pack_halves(vec4(light, 1));

@@ -23,6 +23,7 @@
 #define TILE_SIDE 16
 #define TILE_TEXELS 5832  // 18^3, with the border
 #define TILE_CELLS 64     // means of 4^3 voxels
+#define PAINT_SIDE 9      // nodes of a dyed medium's colour, along a tile
 
 // A solid's smoke passes 0.5 by a sixth in each voxel, so this makes it opaque within a third of one.
 #define SOLID_EXTINCTION 600
@@ -127,7 +128,7 @@ SHARED_SIZE(ShadowMap, 336)
 struct Reprojection {
     vec4 to_own[3];       // from the world to a gas's own space
     vec4 to_previous[3];  // from there to the picture of the frame before, in shares of the viewport
-    float flows;          // 0 while it is paused
+    float flows;          // its speed, or 0 while it is paused
     uint spare[3];
 };
 

@@ -99,8 +99,11 @@ uint32_t Renderer::count_liquids() const {
 void Renderer::provide() {
     if (!scene_) return;
     lit_ = false;
-    for (const fluid::Solver& solver : simulation_.solvers())
+    for (const fluid::Solver& solver : simulation_.solvers()) {
         static_cast<void>(solver.grid().kernel(spirv::gather_gas));
+        if (simulation_.needs_dye(solver)) static_cast<void>(solver.grid().kernel(spirv::paint_gas));
+    }
+    const bool paints = std::ranges::any_of(volumes_.all(), [](const Volume& one) { return one.voxels.has_colours(); });
     const auto media =
         std::ranges::distance(simulation_.objects().fluids.all()) + std::ranges::distance(volumes_.all());
     const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
@@ -112,6 +115,7 @@ void Renderer::provide() {
     };
     const Kernels kernels{
         .gather_volume = device_.kernel(spirv::gather_volume),
+        .paint_volume = paints ? device_.kernel(spirv::paint_volume) : nullptr,
         .spread_glow = device_.kernel(spirv::spread_glow),
         .find_fire_lights = device_.kernel(spirv::find_fire_lights),
         .light_softly = device_.kernel(spirv::light_softly),
@@ -186,14 +190,18 @@ void Renderer::bind_traced(const gpu::Commands& commands) const {
 }
 
 void Renderer::gather(const gpu::Commands& commands) const {
-    commands.bind({buffer(0, atlas_->cells), buffer(1, atlas_->glowing), buffer(2, medium_of_region_),
-                   storage(0, atlas_->fields)});
+    commands.bind({buffer(0, atlas_->cells), buffer(1, atlas_->glowing), buffer(2, medium_of_region_)});
     GatherArgs args{.keeps_empty = def_.skip_empty != 0 ? 0U : 1U};
     for (const fluid::Solver& solver : simulation_.solvers()) {
         if (solver.has_stepped()) {
             simulation_.bind(commands, solver);
-            commands.bind({sampled(0, solver.scalars()), sampled(1, solver.velocity())});
             commands.push(args, PASS_ARGS_OFFSET);
+            if (simulation_.has_dye(solver)) {
+                commands.bind(
+                    {sampled(0, solver.scalars()), sampled(1, solver.dye()->field()), storage(0, atlas_->light)});
+                solver.grid().for_each_brick(commands, solver.grid().kernel(spirv::paint_gas), tiles_per_brick(solver));
+            }
+            commands.bind({sampled(0, solver.scalars()), sampled(1, solver.velocity()), storage(0, atlas_->fields)});
             solver.grid().for_each_brick(commands, solver.grid().kernel(spirv::gather_gas), tiles_per_brick(solver));
         }
         args.first_slot += tiles_of(solver);
@@ -202,8 +210,12 @@ void Renderer::gather(const gpu::Commands& commands) const {
     for (const Volume& volume : volumes_.all()) {
         if (!is_drawn(volume)) continue;
         for (const Voxels::Batch& batch : volume.voxels.batches()) {
-            commands.bind({buffer(2, batch.on_device)});
             commands.push(args);
+            if (volume.is_dyed()) {
+                commands.bind({buffer(2, batch.colours), storage(0, atlas_->light)});
+                commands.dispatch(kernels_.paint_volume, {batch.tile_count, 1, 1});
+            }
+            commands.bind({buffer(2, batch.on_device), storage(0, atlas_->fields)});
             commands.dispatch(kernels_.gather_volume, {batch.tile_count, 1, 1});
             args.first_slot += batch.tile_count;
         }

@@ -77,7 +77,8 @@ private:
     gpu::Image no_input_, no_reactive_, no_gas_depth_;  ///< for the slots of images that a target lacks
     std::optional<TileAtlas> atlas_;
     struct Kernels {
-        gpu::Kernel gather_volume, spread_glow, find_fire_lights, light_softly, light_directly, blur_light;
+        gpu::Kernel gather_volume, paint_volume, spread_glow, find_fire_lights, light_softly, light_directly,
+            blur_light;
         gpu::Kernel march, enlarge, march_with_depth, enlarge_with_depth, add_background, fill_light_volume;
     } kernels_{};
 

@@ -62,10 +62,17 @@ vec3 tile_to_world(Tile tile, vec3 place) {
     return medium_to_world(tile.medium, vec4(vec3(TILE_SIDE * tile.place) + place, 1));
 }
 
+// Over the channels, of the light that goes on into smoke.
+float mean_albedo(Tile tile, vec3 place) {
+    if (BRASA_MEDIUM(tile.medium).threshold > 0) return 0;
+    return sum(BRASA_MEDIUM(tile.medium).dyed != 0 ? painted_at(tile.entry, place).rgb
+                                                   : BRASA_MEDIUM(tile.medium).albedo) /
+           3;
+}
+
 // Light that has scattered a few times gets further than the beam does, the more so in pale smoke (after Wrenninge et
 // al. 2013). x is the beam, and y that light.
-vec2 transmitted(uint medium, float depth) {
-    float albedo = BRASA_MEDIUM(medium).threshold > 0 ? 0 : sum(BRASA_MEDIUM(medium).albedo) / 3;
+vec2 transmitted(float albedo, float depth) {
     float share = 0.1 + 0.5 * albedo;
     return vec2(1 - share, share) * exp(-vec2(1, mix(0.45, 0.16, albedo)) * min(depth, BRASA_DARK));
 }

@@ -18,6 +18,12 @@ vec4 unpack_halves(uvec2 bits) {
     return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
 }
 
+// Until blur_light.comp writes it, the light atlas holds a dyed medium's albedo, and in alpha the share that it
+// absorbs.
+vec4 painted_at(uint entry, vec3 place) {
+    return textureLod(brasa_light, brasa_light_place(entry, place), 0);
+}
+
 vec3 medium_to_world(uint medium, vec4 voxel) {
     return vec3(dot(BRASA_MEDIUM(medium).to_world[0], voxel), dot(BRASA_MEDIUM(medium).to_world[1], voxel),
                 dot(BRASA_MEDIUM(medium).to_world[2], voxel));

@@ -21,6 +21,9 @@ struct VolumeTile {
     std::array<std::array<uint16_t, 4>, TILE_TEXELS> texels;
 };
 
+/// As paint_volume.comp reads it: at every second corner, the colour of the smoke around it, and how much that is.
+using TileColours = std::array<std::array<uint16_t, 4>, size_t{PAINT_SIDE} * PAINT_SIDE * PAINT_SIDE>;
+
 using Place = std::array<int32_t, 3>;
 using TileIndices = std::map<Place, uint32_t>;
 
@@ -39,13 +42,13 @@ uint16_t to_half(float value) {
                                  13);
 }
 
-void check_values(const float* values, size_t count, const char* name) {
+void check_values(const float* values, size_t voxels, const char* name, size_t components = 1) {
     if (values == nullptr) return;
-    const std::span all(values, count);
+    const std::span all(values, voxels * components);
     const auto bad = std::ranges::find_if_not(all, [](float value) { return value >= 0 && value <= FLT_MAX; });
     if (bad == all.end()) return;
     fail(BRASA_ERROR_ARGUMENT, "{} holds {} in tile {}, but voxels must be finite, and 0 or more", name, *bad,
-         (bad - all.begin()) / BRASA_TILE_VOXELS);
+         static_cast<size_t>(bad - all.begin()) / components / BRASA_TILE_VOXELS);
 }
 
 glm::dmat4 checked_transform(const brasa_voxels& voxels) {
@@ -134,6 +137,27 @@ void pack_tile(const brasa_voxels& voxels, const TileIndices& indices, const Pla
     });
 }
 
+TileColours pack_colours(const brasa_voxels& voxels, const TileIndices& indices, const Place& place) {
+    std::vector<vec4> sums(std::tuple_size_v<TileColours>);
+    each_direction([&](ivec3 direction) {
+        const auto source = indices.find(beside(place, direction));
+        if (source == indices.end() || source->second == no_voxels) return;
+        each_shared_voxel(-direction, [&](ivec3 voxel, size_t index) {
+            index += size_t{BRASA_TILE_VOXELS} * source->second;
+            const vec3 colour = glm::min(glm::make_vec3(voxels.colour + 3 * index), 1.0F);
+            sums[index_in_cube((voxel + TILE_SIDE * direction + 1) / 2, PAINT_SIDE)] +=
+                vec4(colour, 1) * std::min(voxels.smoke[index], 6e4F);
+        });
+    });
+    TileColours packed{};
+    for (size_t i = 0; i < sums.size(); ++i) {
+        if (sums[i].w <= 0) continue;
+        const vec3 mean = vec3(sums[i]) / sums[i].w;
+        packed[i] = {to_half(mean.r), to_half(mean.g), to_half(mean.b), to_half(sums[i].w)};
+    }
+    return packed;
+}
+
 }  // namespace
 
 Voxels::Voxels(gpu::Device& device, const brasa_voxels& voxels) {
@@ -144,7 +168,9 @@ Voxels::Voxels(gpu::Device& device, const brasa_voxels& voxels) {
     check_values(voxels.smoke, count, "smoke");
     check_values(voxels.heat, count, "heat");
     check_values(voxels.flame, count, "flame");
+    check_values(voxels.colour, count, "colour", 3);
     add_fringe(voxels, indices);
+    const bool is_coloured = voxels.colour != nullptr && voxels.smoke != nullptr;
 
     // Mapped memory may be slow to write out of order.
     const auto packed = std::make_unique<VolumeTile>();
@@ -153,6 +179,14 @@ Voxels::Voxels(gpu::Device& device, const brasa_voxels& voxels) {
             const uint32_t tiles = std::min(batch_tiles, static_cast<uint32_t>(indices.size()) - tile_count_);
             const uint64_t bytes = sizeof(VolumeTile) * tiles;
             batches_.push_back({{device, bytes, BRASA_BUFFER_STAGING}, {device, bytes}, tiles});
+            if (is_coloured) {
+                batches_.back().staged_colours = {device, sizeof(TileColours) * tiles, BRASA_BUFFER_STAGING};
+                batches_.back().colours = {device, sizeof(TileColours) * tiles};
+            }
+        }
+        if (is_coloured) {
+            static_cast<TileColours*>(batches_.back().staged_colours.mapped())[tile_count_ % batch_tiles] =
+                pack_colours(voxels, indices, tile.first);
         }
         pack_tile(voxels, indices, tile.first, *packed);
         static_cast<VolumeTile*>(batches_.back().staged.mapped())[tile_count_++ % batch_tiles] = *packed;
@@ -161,7 +195,10 @@ Voxels::Voxels(gpu::Device& device, const brasa_voxels& voxels) {
 
 void Voxels::upload(const gpu::Commands& commands) {
     if (std::exchange(uploaded_, true)) return;
-    for (const Batch& batch : batches_) commands.copy(batch.staged, batch.on_device);
+    for (const Batch& batch : batches_) {
+        commands.copy(batch.staged, batch.on_device);
+        if (batch.colours) commands.copy(batch.staged_colours, batch.colours);
+    }
 }
 
 }  // namespace brasa::render

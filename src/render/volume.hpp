@@ -14,6 +14,7 @@ public:
     struct Batch {
         gpu::Buffer staged, on_device;
         uint32_t tile_count;
+        gpu::Buffer staged_colours, colours;  ///< if there are any
     };
 
     Voxels() = default;
@@ -27,6 +28,7 @@ public:
 
     [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
     [[nodiscard]] uint32_t tile_count() const { return tile_count_; }
+    [[nodiscard]] bool has_colours() const { return !batches_.empty() && batches_.front().colours; }
     [[nodiscard]] const glm::dmat4& to_own_space() const { return to_own_space_; }
 
 private:
@@ -39,6 +41,8 @@ private:
 struct Volume {
     brasa_volume_def def;
     Voxels voxels;
+
+    [[nodiscard]] bool is_dyed() const { return voxels.has_colours() && def.liquid == 0; }
 };
 
 }  // namespace brasa::render

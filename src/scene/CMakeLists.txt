@@ -3,6 +3,7 @@ find_package(tomlplusplus REQUIRED)
 
 add_library(brasa_scene_objects OBJECT
     api.cpp
+    clock.cpp
     colour.cpp
     evaluate.cpp
     framing.cpp
@@ -13,6 +14,7 @@ add_library(brasa_scene_objects OBJECT
     param_reader.cpp
     player.cpp
     rows.cpp
+    scaling.cpp
     scene_editor.cpp
     scene_reader.cpp
     sprite_tables.cpp

@@ -7,6 +7,7 @@
 #include "scene/host_loader.hpp"
 #include "scene/names.hpp"
 #include "scene/player.hpp"
+#include "scene/scaling.hpp"
 #include "scene/text.hpp"
 
 namespace scene = brasa::scene;
@@ -25,7 +26,16 @@ struct brasa_scene_instance {
         : file(source.file),
           context(home),
           player_(*file, home, options),
-          moved_(glm::make_vec3(space_of(home).moved)) {}
+          moved_(glm::make_vec3(space_of(home).moved)) {
+        set_speed(file->mean_speed(0, 0));
+    }
+
+    /// The gases of a scene that keeps to speed 1 are left at whatever speed the host gives them.
+    void set_speed(double speed) const {
+        if (file->speed_keys() == nullptr && file->settings().speed == 1) return;
+        for (const size_t node : player_.gases())
+            check(brasa_set_gas_speed(context, player_.gas(node), static_cast<float>(speed)));
+    }
 
     static brasa_space_matrices space_of(brasa_context* context) {
         brasa_space_matrices space{.struct_size = sizeof space};
@@ -43,6 +53,7 @@ struct brasa_scene_instance {
     std::shared_ptr<const scene::Scene> file;
     brasa_context* context;
     bool paused = false;
+    double clock = 0;  ///< as Scene defines it
 
 private:
     mutable scene::Player player_;
@@ -141,6 +152,7 @@ scene::PlayerOptions options_of(const brasa_scene_instance_def& def, brasa_conte
             .adds_colliders = (def.flags & BRASA_SCENE_NO_COLLIDERS) == 0,
             .confined = true,
             .own_floor = (def.flags & BRASA_SCENE_OWN_FLOOR) != 0,
+            .applies_scale = true,
             .placement = in_own_space ? std::nullopt : std::optional(scene::Transform{place.position, place.rotation}),
             .own_space = in_own_space ? std::optional(place) : std::nullopt};
 }
@@ -186,9 +198,11 @@ void brasa_scene_free(brasa_scene* scene) {
 
 brasa_result brasa_scene_get_timing(const brasa_scene* scene, brasa_scene_timing* timing) {
     return guarded([&] {
-        const scene::SceneSettings& settings = required(scene, "the scene").file->settings();
-        export_struct({.frames = settings.frames, .fps = settings.fps, .warm_up = settings.warm_up}, timing,
-                      "the timing", SIZE_THROUGH(brasa_scene_timing, warm_up));
+        const scene::Scene& file = *required(scene, "the scene").file;
+        const scene::SceneSettings& settings = file.settings();
+        const auto warm_up = static_cast<float>(settings.warm_up * file.time_stretch());
+        export_struct({.frames = settings.frames, .fps = settings.fps, .warm_up = warm_up}, timing, "the timing",
+                      SIZE_THROUGH(brasa_scene_timing, warm_up));
     });
 }
 
@@ -205,6 +219,7 @@ brasa_result brasa_scene_get_def(const brasa_scene* scene, const char* node, bra
         const scene::Scene& file = *required(scene, "the scene").file;
         const size_t index = index_of(file, node);
         scene::Record record = evaluate(file, 0)[index].record;
+        scale_def(record, file.settings().scale);
         if (auto* settings = std::get_if<scene::SceneSettings>(&record)) {
             settings->world.brick_budget = fitted_brick_budget(file, true).value_or(settings->world.brick_budget);
         }
@@ -288,7 +303,11 @@ brasa_result brasa_scene_update(brasa_scene_instance* instance, double interval)
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");
         check_seconds(interval, "the interval");
-        if (!self.paused) go_to(self.player(), self.player().time() + interval);
+        if (self.paused) return;
+        const double ticks = interval / self.file->time_stretch(), speed = self.file->mean_speed(self.clock, ticks);
+        go_to(self.player(), self.player().time() + speed * ticks);
+        self.clock += ticks;
+        self.set_speed(speed);
     });
 }
 
@@ -317,6 +336,7 @@ brasa_result brasa_scene_reset(brasa_scene_instance* instance) {
     return guarded([&] {
         brasa_scene_instance& self = required(instance, "the instance");
         go_to(self.player(), 0);
+        self.clock = 0;
         for (const size_t node : self.player().gases()) check(brasa_reset_gas(self.context, self.player().gas(node)));
     });
 }
@@ -328,14 +348,16 @@ brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, brasa_comma
         scene::Player& player = self.player();
         // A warm-up of no time only checks `commands`, before anything has moved.
         for (const size_t node : player.gases()) check(brasa_cmd_warm_up(self.context, commands, player.gas(node), 0));
-        const scene::Steps steps = player.steps_to(player.time() + seconds);
+        const double stretch = self.file->time_stretch();
+        const scene::Steps steps = player.steps_to(player.time() + seconds / stretch);
         for (int64_t step = 1; step <= steps.count; ++step) {
-            const auto interval = static_cast<float>(steps.end_of(step) - player.time());
+            const auto interval = static_cast<float>(stretch * (steps.end_of(step) - player.time()));
             player.move_to(steps.end_of(step), player.placement());
             for (const size_t node : player.gases()) {
                 check(brasa_cmd_warm_up(self.context, commands, player.gas(node), interval));
             }
         }
+        self.clock += seconds / stretch;
         player.update_volumes();
     });
 }
@@ -352,8 +374,8 @@ brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* 
                                .force = first.force,
                                .light = own.light,
                                .volume = own.volume};
-        scene::store_vector(self.player().own_space().value_or(brasa::Placement{}).matrix() *
-                                glm::dvec4(self.player().state(index).transform.position, 1),
+        const glm::dvec3 place = self.player().state(index).transform.position * double{self.file->settings().scale};
+        scene::store_vector(self.player().own_space().value_or(brasa::Placement{}).matrix() * glm::dvec4(place, 1),
                             found.position);
         export_struct(found, node, "the node", SIZE_THROUGH(brasa_scene_node, position));
     });

@@ -110,7 +110,8 @@ brasa_scene_volume_request describe(const VolumeRequest& request, const std::str
                                          .voxels = request.voxels,
                                          .frames = request.files,
                                          .every = request.every,
-                                         .fade = request.fade};
+                                         .fade = request.fade,
+                                         .colour_grid = grid(Role::colour)};
     store_vector(request.proportions, described.proportions);
     return described;
 }

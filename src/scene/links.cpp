@@ -132,6 +132,7 @@ private:
             const std::vector<std::string> names(built_in_volumes.begin(), built_in_volumes.end());
             request.built_in = names[index_of(source, names, "volume", "built-in volumes")];
         }
+        if (key(index, "smoke_colour") != nullptr) request.grids[static_cast<size_t>(Role::colour)] = "";
         for (size_t role = 0; role < role_names.size(); ++role) {
             const Value* grid = key(index, fmt::format("{}_grid", role_names[role]));
             if (grid == nullptr) continue;

@@ -8,6 +8,7 @@
 
 #include "base/param.hpp"
 #include "brasa/brasa_all.h"
+#include "scene/scaling.hpp"
 #include "scene/volume_node.hpp"
 
 namespace brasa::scene {
@@ -179,8 +180,12 @@ Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options
     send_all();
 }
 
+void Player::evaluate_nodes() {
+    evaluate_into(states_, scene_, time_, {placement_.position / scale(), placement_.rotation});
+}
+
 void Player::send_all() {
-    evaluate_into(states_, scene_, time_, placement_);
+    evaluate_nodes();
     // The order of the nodes puts the world before the gases, and those before whatever targets them.
     for (size_t i = 0; i < states_.size(); ++i) {
         if (!scene_.nodes[i].in_scene) continue;
@@ -221,7 +226,7 @@ void Player::move_own_space(const Placement& place) {
 
 void Player::follow_origin(const glm::dvec3& moved_by) {
     (options_.own_space ? options_.own_space->position : placement_.position) += moved_by;
-    evaluate_into(states_, scene_, time_, placement_);
+    evaluate_nodes();
 }
 
 bool Player::leaps(size_t node, double after) const {
@@ -315,7 +320,7 @@ Steps Player::steps_to(double until) const {
 void Player::send_changes(double time, const Transform& placement) {
     const bool time_passed = std::exchange(time_, time) != time;
     const bool all_moved = std::exchange(placement_, placement) != placement;
-    evaluate_into(states_, scene_, time, placement);
+    evaluate_nodes();
     for (size_t i = 0; i < states_.size(); ++i) {
         const Node& node = scene_.nodes[i];
         NodeObjects& own = objects_[i];
@@ -423,6 +428,7 @@ Record Player::linked_record(size_t node, size_t source) const {
     const brasa_mesh mesh = written.mesh_node ? objects_[*written.mesh_node].mesh : brasa_mesh{};
 
     Record record = states_[node].record;
+    scale_def(record, scale());
     if (auto* settings = std::get_if<SceneSettings>(&record)) {
         settings->world.brick_budget = brick_budget_.value_or(settings->world.brick_budget);
     } else if (auto* own = std::get_if<brasa_gas_def>(&record)) {

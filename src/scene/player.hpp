@@ -37,6 +37,10 @@ struct PlayerOptions {
     /// The floor of a gas with no box is at the height of the scene's origin.
     bool own_floor = false;
 
+    /// Whether the library gets the scene at its `scale`. The tools simulate in the file's own units, and scale
+    /// results.
+    bool applies_scale = false;
+
     /// Where the scene's origin starts, if it can be moved.
     std::optional<Transform> placement;
 
@@ -146,6 +150,8 @@ private:
     };
 
     [[nodiscard]] size_t source_count(const Node& node) const;
+    [[nodiscard]] double scale() const { return options_.applies_scale ? scene_.settings().scale : 1; }
+    void evaluate_nodes();
     void send_all();
     void create_assets(size_t node);
     void send_pose(size_t node);

@@ -1,6 +1,7 @@
 // A scene file, read and checked.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 
@@ -86,14 +87,33 @@ struct Scene {
 
     [[nodiscard]] const Node& sprite_node() const { return nodes[sprite_index]; }
 
+    // A scene is simulated in the file's own metres and seconds, whatever its `scale`. Its clock is the result's time
+    // in those seconds. The keys of `speed` are on the clock, and all others are on the time that `speed` lets pass.
+
+    /// The result's seconds in one of the clock's.
+    [[nodiscard]] double time_stretch() const { return std::sqrt(static_cast<double>(settings().scale)); }
+
+    /// Over that many seconds of the clock, from `clock` on.
+    [[nodiscard]] double mean_speed(double clock, double seconds) const;
+
+    /// What the result shows, that many of its seconds after the warm-up.
+    [[nodiscard]] double time_after(double seconds) const;
+
     /// Frame 0 is the end of the warm-up.
-    [[nodiscard]] double frame_time(int frame) const {
-        return settings().warm_up + frame / static_cast<double>(settings().fps);
+    [[nodiscard]] double frame_time(int frame) const { return time_after(frame / static_cast<double>(settings().fps)); }
+    [[nodiscard]] double frame_clock(double frame) const {
+        return settings().warm_up + frame / settings().fps / time_stretch();
     }
+
+    /// Null unless `speed` has keyframes.
+    [[nodiscard]] const Track* speed_keys() const;
 
     /// Those that are in the scene.
     [[nodiscard]] std::vector<size_t> gases() const;  ///< liquids too
     [[nodiscard]] std::vector<size_t> volumes() const;
+
+    /// Whether an emitter that acts on a gas has a colour of its own at any time.
+    [[nodiscard]] bool is_coloured(size_t gas) const;
 };
 
 struct SceneSource {

@@ -107,6 +107,9 @@ Node read_node(const Table& table, const Value& written) {
             read_param(*param, value, node);
         }
     }
+    auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
+    if (emitter != nullptr && !node.gives("own_smoke_colour"))
+        emitter->own_smoke_colour = node.gives("smoke_colour") ? 1 : 0;
     return node;
 }
 
@@ -171,6 +174,17 @@ std::vector<size_t> Scene::gases() const {
 
 std::vector<size_t> Scene::volumes() const {
     return nodes_in_scene<VolumeSettings>(*this);
+}
+
+bool Scene::is_coloured(size_t gas) const {
+    const auto switches_colour = [](const Channel& keyed) {
+        return keyed.param.offset == offsetof(brasa_emitter_def, own_smoke_colour);
+    };
+    return nodes[gas].is<brasa_gas_def>() && std::ranges::any_of(nodes, [&](const Node& node) {
+               const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
+               return emitter != nullptr && node.in_scene && node.target.value_or(gas) == gas &&
+                      (emitter->own_smoke_colour != 0 || std::ranges::any_of(node.channels, switches_colour));
+           });
 }
 
 SceneSource SceneSource::from_file(const std::filesystem::path& path) {

@@ -43,9 +43,14 @@ Table scene_table() {
             .stands_alone = true,
             .def_kind = BRASA_KIND_WORLD,
             .initial = Def{},
-            .params = {fixed(number(F(fps), 30, {0.1, 10000}, "1/s", "Frame N shows the time warm_up + N / fps.")),
+            .params = {fixed(number(F(fps), 30, {0.1, 10000}, "1/s",
+                                    "At scale and speed 1, frame N shows the time warm_up + N / fps.")),
                        fixed(integer(F(frames), 60, {1, 1e6}, "", "How many frames to render or bake.")),
-                       fixed(number(F(warm_up), 0, {0, 3600}, "s", "Time that is simulated before the first frame."))},
+                       fixed(number(F(warm_up), 0, {0, 3600}, "s", "Time that is simulated before the first frame.")),
+                       fixed(number(
+                           F(scale), 1, {1e-3, 1000}, "",
+                           "The whole scene is this many times as large, and takes its square root times as long.")),
+                       number(F(speed), 1, {0, 100}, "", "Simulated seconds in each second of the result. 0 freezes.")},
             .links = {{"nodes", "names",
                        "The gases, volumes, models, rows and effects that are in the scene. Without it, all but the "
                        "rows' inputs."}}};
@@ -140,6 +145,7 @@ Table volume_table() {
                       {"heat_grid", "name", "The grid that gives fire its temperature."},
                       {"flame_grid", "name", "The grid that says how much glows."},
                       {"velocity_grid", "name", "A vector grid, or the name that three scalar grids share."},
+                      {"colour_grid", "name", "A vector grid of linear colours, in place of `smoke_colour`."},
                       {"attach", "name", "The node that it follows, without turning."},
                       bone}};
 }

@@ -20,6 +20,8 @@ struct SceneSettings {
     float fps = 0;
     int32_t frames = 0;
     float warm_up = 0;
+    float scale = 1;
+    float speed = 1;
 };
 
 struct ColliderSettings {

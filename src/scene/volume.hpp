@@ -52,8 +52,8 @@ struct Bounds {
 enum class Up : int32_t { automatic, y, z };
 
 /// What a grid stands for.
-enum class Role : uint8_t { density, heat, flame, velocity };
-constexpr std::array<const char*, 4> role_names{"density", "heat", "flame", "velocity"};
+enum class Role : uint8_t { density, heat, flame, velocity, colour };
+constexpr std::array<const char*, 5> role_names{"density", "heat", "flame", "velocity", "colour"};
 
 constexpr std::array<const char*, 4> built_in_volumes{"puff", "flame", "cloud", "mist"};
 

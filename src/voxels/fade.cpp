@@ -94,6 +94,19 @@ void fade_velocity(Block& block, const Block& start, float share) {
     }
 }
 
+/// Each frame's dye counts by the smoke that it brings. Call it before the smoke is faded.
+void fade_dye(Block& block, const Block& start, float share, int detail) {
+    block.dye.resize(voxel_count(block.size));
+    for_each_voxel(glm::ivec3(0), block.size, [&](const glm::ivec3& voxel) {
+        const size_t index = voxel_index(voxel, block.size);
+        const float from = (1 - share) * smoke_in(block, voxel, detail), to = share * smoke_in(start, voxel, detail);
+        const glm::vec4 coming = glm::max(unpack(start.dye.empty() ? 0 : start.dye[index]), 0.0F);
+        Texel& own = block.dye[index];
+        own =
+            from + to > 0 ? glm::packHalf4x16(glm::mix(glm::max(unpack(own), 0.0F), coming, to / (from + to))) : no_dye;
+    });
+}
+
 }  // namespace
 
 // With its contrast kept, a blend turns from one frame to the other through a right angle. A constant angular speed
@@ -140,6 +153,9 @@ VoxelFrame fade_loop(const VoxelFrame& end, const VoxelFrame& start, int index, 
     VoxelFrame faded{end.origin,      end.voxel_size, end.detail,
                      std::move(from), end.domain,     end.channels || start.channels};
     for (size_t i = 0; i < to.size(); ++i) fade_velocity(faded.blocks[i], to[i], share);
+    faded.smoke_colour = end.smoke_colour;
+    for (size_t i = 0; i < to.size() && (end.has_dye() || start.has_dye()); ++i)
+        fade_dye(faded.blocks[i], to[i], share, end.detail);
     for (const Channel channel : {heat, fuel, smoke, flame}) {
         if (faded.channels[channel]) fade_channel(faded.blocks, to, share, channel);
     }

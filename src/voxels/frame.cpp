@@ -11,6 +11,24 @@ const std::array<float, 65536> half_values = [] {
     return all;
 }();
 
+float smoke_in(const Block& block, const glm::ivec3& voxel, int detail) {
+    float sum = 0;
+    for_each_voxel(voxel * detail, (voxel + 1) * detail, [&](const glm::ivec3& fine) {
+        sum += channel_of(block.scalars[voxel_index(fine, block.size * detail)], smoke);
+    });
+    return sum;
+}
+
+void rescale(VoxelFrame& frame, double lengths, double velocities) {
+    frame.origin *= lengths;
+    frame.voxel_size = static_cast<float>(frame.voxel_size * lengths);
+    if (velocities == 1) return;
+    const glm::vec4 factors(velocities, velocities, velocities, 1);
+    for (Block& block : frame.blocks) {
+        for (Texel& texel : block.velocity) texel = glm::packHalf4x16(unpack(texel) * factors);
+    }
+}
+
 VoxelFrame downsample(const VoxelFrame& frame, const Box& box, int factor) {
     if (box.empty()) return {.blocks = {{}}, .channels = glm::bvec4(false)};
     const glm::ivec3 low = glm::floor(glm::dvec3(box.first) / double(factor));

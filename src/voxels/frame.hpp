@@ -27,6 +27,9 @@ inline glm::vec4 unpack(Texel texel) {
 /// The components of a scalar texel. In a liquid, smoke is over 0.5 inside the surface, and flame is foam.
 enum Channel : uint8_t { heat, fuel, smoke, flame };
 
+/// The dye of a voxel with no smoke or fuel: an alpha of -1.
+constexpr Texel no_dye = Texel{0xbc00} << 48U;
+
 /// x changes fastest, and z slowest.
 inline size_t voxel_index(const glm::ivec3& voxel, const glm::ivec3& size) {
     return (static_cast<size_t>(voxel.z) * static_cast<size_t>(size.y) + static_cast<size_t>(voxel.y)) *
@@ -68,6 +71,7 @@ struct Block {
     std::vector<Texel> velocity;
     std::vector<uint8_t> cells;  ///< of a simulation: each voxel's open faces, as in brasa_wall, and BRASA_CELL_FLUID
     std::vector<Texel> scalars;  ///< for size * detail voxels
+    std::vector<Texel> dye;  ///< for `size` voxels, as in brasa_gas_storage; empty if no smoke has a colour of its own
 
     bool operator==(const Block&) const = default;
 };
@@ -80,10 +84,18 @@ struct VoxelFrame {
     Box domain;                 ///< a simulation's box, in velocity voxels; very wide where it has none
     glm::bvec4 channels{true};  ///< by Channel: those that the source has. The others are to be ignored
     glm::mat3 axes{1};          ///< a voxel's edges, in units of `voxel_size`. Only a file's are rotated or stretched
+    glm::vec3 smoke_colour{0};  ///< where dye gives none
 
     [[nodiscard]] double scalar_voxel_size() const { return voxel_size / static_cast<float>(detail); }
     [[nodiscard]] glm::mat3 voxel_edges() const { return axes * voxel_size; }
     [[nodiscard]] bool has_velocity() const { return !blocks.empty() && !blocks.front().velocity.empty(); }
+    [[nodiscard]] bool has_dye() const { return !blocks.empty() && !blocks.front().dye.empty(); }
+
+    /// Of the smoke in a voxel that has this dye.
+    [[nodiscard]] glm::vec3 colour_of(Texel dye) const {
+        const glm::vec4 own = glm::max(unpack(dye), 0.0F);
+        return glm::clamp(glm::vec3(own) + (1 - own.a) * smoke_colour, 0.0F, 1.0F);
+    }
 
     bool operator==(const VoxelFrame&) const = default;
 };
@@ -100,6 +112,12 @@ void for_each_filled(Frame& frame, const Visit& visit) {
                        });
     }
 }
+
+/// The smoke of a block's velocity voxel, summed over its scalar voxels.
+float smoke_in(const Block& block, const glm::ivec3& voxel, int detail);
+
+/// Multiplies the frame's lengths and its velocities.
+void rescale(VoxelFrame& frame, double lengths, double velocities);
 
 /// Averages cubes of `factor` scalar voxels, over all of `box`, into a frame of one block at detail 1. The block starts
 /// at voxel (0, 0, 0), and its velocity is at the voxels' centres. Empty voxels count as still.

@@ -21,12 +21,20 @@ void Sequence::view_tiles(int index, const TileViewer& viewer) const {
         }
         return fields[channel].data();
     };
+    std::vector<float> colours;
+    for (const Block& block : own->blocks) {
+        for (const Texel dye : block.dye) {
+            const glm::vec3 colour = own->colour_of(dye);
+            colours.insert(colours.end(), {colour.r, colour.g, colour.b});
+        }
+    }
     viewer({.struct_size = sizeof(brasa_voxels),
             .tile_count = static_cast<uint32_t>(own->blocks.size()),
             .tiles = tiles.data(),
             .smoke = field(smoke),
             .heat = field(heat),
-            .flame = field(flame)});
+            .flame = field(flame),
+            .colour = colours.empty() ? nullptr : colours.data()});
 }
 
 }  // namespace brasa::voxels

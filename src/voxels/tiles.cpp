@@ -40,6 +40,12 @@ Block copy_box(const Tile& tile, const Box& box, int detail, bool with_velocity)
     for_each_held(tile, box, detail, [&](const Block& block, size_t index, const ivec3& voxel) {
         copy.scalars[voxel_index(voxel, size * detail)] = block.scalars[index];
     });
+    if (std::ranges::any_of(tile.blocks, [](const Block* block) { return !block->dye.empty(); })) {
+        copy.dye.resize(voxel_count(size), no_dye);
+        for_each_held(tile, box, 1, [&](const Block& block, size_t index, const ivec3& voxel) {
+            copy.dye[voxel_index(voxel, size)] = block.dye[index];
+        });
+    }
     if (!with_velocity) return copy;
     for_each_held(tile, box, 1, [&](const Block& block, size_t index, const ivec3& voxel) {
         if (block.velocity.empty()) return;

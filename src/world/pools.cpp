@@ -156,8 +156,19 @@ void Simulation::make_room(const gpu::Commands& commands, const Substep& substep
     }
 }
 
+void Simulation::provide_dye_for(std::span<const std::byte> state) {
+    for (Solver& solver : solvers()) {
+        if (solver.is_ready_for_dye() || !solver.finds_dye_in(state)) continue;
+        Solver::Provision provision = solver.prepare_dye();
+        solver.commit(provision);
+    }
+}
+
 void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped) {
-    if (!commands.can_wait()) return gpu::restore_state(*this, commands, buffer, mapped);
+    if (!commands.can_wait()) {
+        provide_dye_for(mapped);
+        return gpu::restore_state(*this, commands, buffer, mapped);
+    }
     commands.wait();
     for (liquid::LiquidSolver* liquid : liquids_) {
         if (liquid != nullptr) liquid->make_room(commands, mapped);
@@ -174,6 +185,7 @@ void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, s
     std::vector<std::pair<Solver*, Solver*>> replaced;
     try {
         for (const auto& [pool, shape] : resized) replaced.emplace_back(pool, &replace_pool(*pool, shape, aside));
+        provide_dye_for(mapped);
         gpu::restore_state(*this, commands, buffer, mapped);
     } catch (...) {
         for (const auto& [pool, made] : replaced) swap_pools(*made, *pool, aside);

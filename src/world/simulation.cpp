@@ -39,21 +39,45 @@ GasStep describe_step(const Fluid& fluid, const brasa_world_def& world, float dt
             .detail_noise = def.detail_noise,
             .voxels_per_speed = dt / def.voxel_size,
             .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U,
+            .dye = fluid.dye,
             .smoke_depth = def.extinction * def.voxel_size * (0.5F * BRICK_SIDE),
             .glows = def.brightness > 0 ? 1.0F : 0.0F,
             .notable_speed = notable_speed(fluid, world.max_step),
             .reading = reading};
 }
 
+/// Whether some emitter has a colour for it, even one that is off.
+bool is_offered_dye(const Objects& objects, const Fluid& fluid) {
+    return !fluid.is_liquid() && std::ranges::any_of(objects.emitters.all(), [&](const auto& emitter) {
+        return emitter.def.own_smoke_colour != 0 && meets(objects, fluid, emitter.def);
+    });
+}
+
+/// A gas carries dye from the first step in which an emitter may give it some, until it is reset.
+void update_dye(Fluid& fluid, std::span<const Emitter> emitters) {
+    if (fluid.dye != DYE_NONE) {
+        fluid.dye = DYE_CARRIED;
+    } else if (fluid.solver->is_ready_for_dye() && std::ranges::any_of(emitters, [&](const Emitter& emitter) {
+                   return emitter.dye.w > 0 && fluid.meets(emitter.shape);
+               })) {
+        fluid.dye = DYE_STARTS;
+    }
+}
+
 /// The steps that `seconds` is cut into; none if it is next to nothing.
+int steps_in(float seconds, float max_step) {
+    constexpr float shortest = 1e-7F;
+    // With a little slack, so that 1/30 s is two steps of 1/60 s however each was rounded.
+    return seconds < shortest ? 0 : std::max(static_cast<int>(std::ceil(seconds / max_step - 1e-3F)), 1);
+}
+
+/// The same for a caller's seconds.
 int count_steps(const char* what, float seconds, float max_step) {
     constexpr float longest = 60;
-    constexpr float shortest = 1e-7F;
     if (std::isnan(seconds) || seconds < 0 || seconds > longest) {
         fail(BRASA_ERROR_ARGUMENT, "{} is {} s, outside its range of 0 to {} s", what, seconds, longest);
     }
-    // With a little slack, so that 1/30 s is two steps of 1/60 s however each was rounded.
-    return seconds < shortest ? 0 : std::max(static_cast<int>(std::ceil(seconds / max_step - 1e-3F)), 1);
+    return steps_in(seconds, max_step);
 }
 
 }  // namespace
@@ -136,6 +160,7 @@ void Simulation::reset(Fluid& fluid) {
     disown(fluid);
     const Fluid before = std::exchange(fluid, Fluid(fluid.def, fluid.region, *fluid.solver));
     fluid.paused = before.paused;
+    fluid.speed = before.speed;
     fluid.own_space = before.own_space;
     for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
         if (objects_.fluids.find(placed.def.target) == &fluid) placed = Placed<Def>(placed.def);
@@ -161,6 +186,7 @@ void Simulation::set_own_space(Fluid& fluid, std::optional<fluid::OwnSpace> spac
 void Simulation::recover_from(uint64_t recording) {
     for (Fluid& fluid : objects_.fluids.all()) {
         if (fluid.started_in >= recording) reset(fluid);
+        if (fluid.dyed_in >= recording) fluid.dye = DYE_NONE;
         fluid.rest = AWAKE;  // so that one that rests has its scalars copied again
     }
     for_each_placed(objects_, [&](auto& placed) {
@@ -175,6 +201,17 @@ void Simulation::recover_from(uint64_t recording) {
     speed_meter_.forget_clears();
     has_noise_ = false;
     ++revision_;
+}
+
+bool Simulation::has_dye(const Solver& solver) const {
+    return std::ranges::any_of(objects_.fluids.all(),
+                               [&](const Fluid& fluid) { return fluid.solver == &solver && fluid.dye != DYE_NONE; });
+}
+
+bool Simulation::needs_dye(const Solver& solver) const {
+    return has_dye(solver) || std::ranges::any_of(objects_.fluids.all(), [&](const Fluid& fluid) {
+               return fluid.solver == &solver && is_offered_dye(objects_, fluid);
+           });
 }
 
 Simulation::Provision Simulation::prepare() {
@@ -200,6 +237,7 @@ Simulation::Provision Simulation::prepare() {
                            });
             needs.semi_lagrangian = needs.semi_lagrangian || fluid.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
         }
+        needs.dye = needs_dye(solver);
         needs.many_cycles = plan(solver, 0).projection.cycles > 1;
         if (!solver.is_ready_for(needs)) provision.solvers.emplace_back(&solver, solver.prepare(needs));
     }
@@ -233,6 +271,8 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         planned.box_moved = planned.box_moved || fluid.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || fluid.rest != AWAKE;
         planned.any_starts_resting = planned.any_starts_resting || fluid.rest == STARTS_RESTING;
+        planned.any_dye = planned.any_dye || (fluid.dye != DYE_NONE && fluid.rest == AWAKE);
+        planned.any_dye_starts = planned.any_dye_starts || fluid.dye == DYE_STARTS;
         const bool missed_colliders =
             fluid.born_at != NOBODY && fluid.rest == AWAKE && fluid.colliders_seen != sources_.collider_revision();
         planned.colliders_changed = planned.colliders_changed || missed_colliders;
@@ -251,6 +291,7 @@ bool Simulation::advance_fluids(const Substep& substep) {
         if (substep.includes(fluid)) {
             fluid.place_floor(objects_.floor_height);
             fluid.advance(substep, fluid.solver->step_count());
+            update_dye(fluid, sources_.emitters());
             gas_steps_[fluid.region] = describe_step(fluid, objects_.world, substep.dt, speed_meter_.enlist(fluid));
         } else {
             fluid.sit_out();
@@ -272,7 +313,7 @@ void Simulation::upload(const gpu::Commands& commands, const Substep& substep) {
     speed_meter_.clear(commands);
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
     for (Solver& solver : solvers()) {
-        if (solver.is_due()) solver.upload(commands);
+        if (solver.is_due()) solver.upload(commands, has_dye(solver));
     }
     commands.full_barrier();
 }
@@ -297,6 +338,7 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     for (Fluid& fluid : objects_.fluids.all()) {
         if (!substep.includes(fluid)) continue;
         fluid.colliders_seen = sources_.collider_revision();
+        if (fluid.dye == DYE_STARTS) fluid.dyed_in = commands.serial();
         if (fluid.started_in == 0) fluid.started_in = commands.serial();
     }
     if (!commands.can_wait()) return;
@@ -327,6 +369,24 @@ void Simulation::whole_step(const gpu::Commands& commands, const Substep& step) 
     if (commands.can_wait()) speed_meter_.begin_frame(objects_, 1);
 }
 
+void Simulation::step_other_speeds(const gpu::Commands& commands, const Substep& step) {
+    const auto next_speed = [&](float done) {
+        float least = FLT_MAX;
+        for (const Fluid& fluid : objects_.fluids.all()) {
+            if (!fluid.paused && fluid.speed > done && fluid.speed != 1) least = std::min(least, fluid.speed);
+        }
+        return least;
+    };
+    for (float speed = next_speed(0); speed != FLT_MAX;) {
+        const int count = steps_in(step.dt * speed, std::max(step.dt, objects_.world.max_step));
+        for (int i = 0; i < count; ++i) {
+            const Substep part = step.part(i, count);
+            whole_step(commands, {.dt = part.dt * speed, .from = part.from, .to = part.to, .speed = speed});
+        }
+        speed = next_speed(speed);
+    }
+}
+
 void Simulation::begin_frame() {
     if (device_.def().on_wait == nullptr)
         speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
@@ -353,7 +413,11 @@ void Simulation::take_steps(const gpu::Commands& commands, float seconds, int co
     const auto share = [&](int done) {
         return skipped + (1 - skipped) * (static_cast<float>(done) / static_cast<float>(count));
     };
-    for (int i = 0; i < count; ++i) whole_step(commands, {seconds / static_cast<float>(count), share(i), share(i + 1)});
+    for (int i = 0; i < count; ++i) {
+        const Substep step{seconds / static_cast<float>(count), share(i), share(i + 1)};
+        step_other_speeds(commands, step);
+        whole_step(commands, step);
+    }
     if (revision_ != before) publish(commands);
 
     for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
@@ -433,6 +497,7 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     for (Fluid& fluid : objects_.fluids.all()) {
         regions_[fluid.region] = fluid.region_at(fluid.solver->step_count(), objects_.world.seed);
         fluid.started_in = state.restoring()->serial();
+        if (fluid.solver->dye() == nullptr || !fluid.solver->dye()->has_started()) fluid.dye = DYE_NONE;
     }
     for_each_placed(objects_,
                     [&](auto& placed) { placed.started_in = placed.age > 0 ? state.restoring()->serial() : 0; });

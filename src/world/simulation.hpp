@@ -26,6 +26,10 @@ public:
     /// Null for a gas.
     [[nodiscard]] liquid::LiquidSolver* liquid_of(const Fluid& fluid) const { return liquids_[fluid.region]; }
 
+    /// Whether one of its gases carries dye; and whether one does or may come to.
+    [[nodiscard]] bool has_dye(const Solver& solver) const;
+    [[nodiscard]] bool needs_dye(const Solver& solver) const;
+
     /// Changes whenever some gas's fields do.
     [[nodiscard]] uint32_t revision() const { return revision_; }
 
@@ -79,6 +83,7 @@ private:
 
     /// Objects skip that share of their way, and go the rest of it in those steps.
     void take_steps(const gpu::Commands& commands, float seconds, int count, float skipped);
+    void step_other_speeds(const gpu::Commands& commands, const Substep& step);
     void whole_step(const gpu::Commands& commands, const Substep& step);
 
     /// False if no grid has anything to do.
@@ -91,6 +96,9 @@ private:
     void seed_bricks(Fluid& fluid) const;
     void make_room(const gpu::Commands& commands, const Substep& substep);
     bool grow_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted);
+
+    /// A state may hold the dye of emitters that have since lost their colours, or are gone.
+    void provide_dye_for(std::span<const std::byte> state);
 
     /// Puts a new, empty pool in the place of `pool`, which moves to the end of `aside`.
     Solver& replace_pool(Solver& pool, const grid::GridShape& shape, Solvers& aside);

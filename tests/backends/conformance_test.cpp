@@ -44,7 +44,7 @@ Outcome run_suite(host::Device& on, const brasa_backend& backend) {
 Outcome expect_to_conform(host::Device& on) {
     Outcome outcome = run_suite(on, *on.host_def().backend);
     EXPECT_EQ(outcome.result, BRASA_OK) << brasa_last_error();
-    EXPECT_EQ(outcome.values.size(), 10);
+    EXPECT_EQ(outcome.values.size(), 11);
     return outcome;
 }
 

@@ -7,13 +7,13 @@ namespace {
 
 class Discarded : public InEachStorage {
 protected:
-    /// It uses all that is sent only once: noise, a mesh, a collider, and an emitter that fires once.
+    /// It uses all that is sent only once: noise, a mesh, a collider, dye, and an emitter that fires once.
     static Rig fire() {
         Rig rig;
         brasa_gas_def def = box_gas({16, 24, 16}, 0.05F);
         def.storage = GetParam();
         rig.add(def);
-        rig.add(burner({0, 0.2, 0}, 0.15F));
+        rig.add(coloured(burner({0, 0.2, 0}, 0.15F), {1, 0, 0}));
         rig.add(smoke_block({0, 0.9, 0}, vec3(0.2F)));
         brasa_collider_def lid = brasa_default_collider_def();
         lid.shape = BRASA_SHAPE_MESH;
@@ -47,7 +47,7 @@ TEST_P(Discarded, FirstCommandsCostNothing) {
         } else {
             rig.play(4);
         }
-        EXPECT_TRUE(same_voxels(rig.read(), untouched.read())) << tells;
+        EXPECT_TRUE(rig.read().snapshot == untouched.read().snapshot) << tells;
     }
 }
 

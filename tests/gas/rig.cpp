@@ -105,6 +105,12 @@ brasa_emitter_def smoke_block(vec3 position, vec3 size) {
     return def;
 }
 
+brasa_emitter_def coloured(brasa_emitter_def def, vec3 colour) {
+    def.own_smoke_colour = 1;
+    put(def.smoke_colour, colour);
+    return def;
+}
+
 brasa_gas_def InEachStorage::air(ivec3 voxels, float voxel_size, int32_t walls) {
     brasa_gas_def def = inert(box_gas(voxels, voxel_size));
     def.storage = GetParam();

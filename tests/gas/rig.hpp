@@ -33,6 +33,9 @@ brasa_emitter_def smoker(vec3 position, float radius);
 /// Fills a box with such smoke, once.
 brasa_emitter_def smoke_block(vec3 position, vec3 size);
 
+/// Gives its smoke a colour of its own.
+brasa_emitter_def coloured(brasa_emitter_def def, vec3 colour);
+
 /// A gas's voxels at one moment, in world space.
 class Fields {
 public:

@@ -38,7 +38,7 @@ std::string restore(const Rig& rig, std::span<const std::byte> state) {
 enum class Kind : uint8_t { dense, bricks, liquid };
 
 /// Uses all that has state: a moving box, a pause, a warm-up, an emitter that fires once, a mesh that deforms, noise,
-/// wind, and a collider that stands, moves and stands again. All that the host sets is a function of the step.
+/// wind, dye, and a collider that stands, moves and stands again. All that the host sets is a function of the step.
 class Show {
 public:
     static constexpr int steps = 9;
@@ -57,7 +57,9 @@ public:
         sheet.shape = BRASA_SHAPE_MESH;
         sheet.mesh = mesh_;
         sheet.noise = 0.5F;
-        rig.add(sheet);
+        // Its dye starts late, so the first states have none.
+        sheet.start = 2 * step_seconds;
+        rig.add(coloured(sheet, {1, 0, 0}));
         brasa_force_def stir = brasa_default_force_def();
         stir.type = BRASA_FORCE_TURBULENCE;
         stir.strength = 20;
@@ -155,6 +157,22 @@ TEST_P(SavedState, ARunGoesOnBitForBitFromEveryStep) {
         for (int step = from + 1; step <= until; ++step) resumed.take_step(step);
         EXPECT_TRUE(resumed.voxels() == expected[until]) << "from " << from;
     }
+}
+
+TEST(SavedDye, IsRestoredWhereNoEmitterHasAColourAnyMore) {
+    const brasa_emitter_def plain = smoker({0, 0.4F, 0}, 0.2F);
+    Rig first, second;
+    first.add(box_gas({16, 16, 16}, 0.05F));
+    const brasa_emitter emitter = first.add(coloured(plain, {1, 0, 0}));
+    first.step(2);
+    check(brasa_set_emitter(first.context(), emitter, &plain));
+    second.add(box_gas({16, 16, 16}, 0.05F));
+    second.add(plain);
+    ASSERT_EQ(restore(second, save(first)), "");
+    first.step(2);
+    second.step(2);
+    EXPECT_TRUE(second.read().snapshot.has_dye());
+    EXPECT_TRUE(second.read().snapshot == first.read().snapshot);
 }
 
 class ClearAir : public InEachStorage {};

@@ -244,6 +244,7 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_destroy_shader, context, shader);
 
     SPOIL(brasa_pause_gas, context, gas, 1);
+    SPOIL(brasa_set_gas_speed, context, gas, 1.0F);
     SPOIL(brasa_reset_gas, context, gas);
     SPOIL(brasa_begin_frame, context);
     SPOIL(brasa_teleport_emitter, context, emitter);

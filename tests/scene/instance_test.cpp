@@ -171,6 +171,61 @@ glm::dvec3 position_of(const Instance& instance, const char* node) {
     return scene::load_vector(find(instance, node).position);
 }
 
+// Noise is off, since its pattern follows the place, and its pace is in m/s.
+TEST_F(InstanceTest, AtFourTimesTheScaleItIsTheSameGasInTwiceTheTime) {
+    const char* body = R"(
+gas.fire = { size = [1, 1, 1], voxel_size = 0.0625, turbulence = 0, wind = [0.2, 0, 0], smoke_weight = 0.1 }
+emitter.burner = { position = [0, -0.25, 0], noise = 0, velocity = [0, 2, 0], expansion = 3, stop = 0.11 }
+emitter.blast = { position = [0.25, 0, 0], radius = 0.1, noise = 0, once = true, expansion = 10, smoke = 1 }
+collider.ball = { radius = 0.1, position = { keys = [[0, [-0.2, 0.1, 0]], [1, [1, 0.1, 0]]] } }
+force.drag = { type = "drag", strength = 3 }
+force.whirl = { type = "vortex", strength = 5, start = 0.04 }
+light.lamp = { type = "point", position = [1, 0, 0] })";
+    const auto run = [&](const Instance& instance, float step) {
+        brasa_world_def world = brasa_default_world_def();
+        world.max_step = step;
+        check(brasa_set_world(context(), &world));
+        device().run([&](VkCommandBuffer commands) {
+            for (int i = 0; i < 10; ++i) {
+                ok(brasa_scene_update(instance.get(), step));
+                check(brasa_cmd_step(context(), commands, step));
+            }
+        });
+        return voxels(instance);
+    };
+    const voxels::VoxelFrame own = run(make(load(body)), tick);
+    const Instance instance = make(load(body, {"scene.scale=4"}), 0, {8, 0, 0});
+    const voxels::VoxelFrame large = run(instance, 2 * tick);
+    EXPECT_EQ(large.voxel_size, 0.25F);
+    double difference = 0, total = 0;
+    for (size_t i = 0; i < own.blocks[0].scalars.size(); ++i) {
+        const glm::vec4 expected = voxels::unpack(own.blocks[0].scalars[i]);
+        difference += glm::distance(voxels::unpack(large.blocks[0].scalars.at(i)), expected);
+        total += glm::length(expected);
+    }
+    EXPECT_LT(difference, 0.01 * total);
+
+    EXPECT_EQ(position_of(instance, "lamp"), glm::dvec3(12, 0, 0));
+    brasa_light_def lamp = brasa_default_light_def();
+    ok(brasa_scene_get_placed_def(instance.get(), "lamp", BRASA_KIND_LIGHT, &lamp));
+    EXPECT_EQ(lamp.intensity, 16);
+    EXPECT_EQ(lamp.position[0], 12);
+}
+
+TEST_F(InstanceTest, ItsSpeedSlowsItsGasAndItsKeyframesAndNoOtherInstances) {
+    const std::string body = std::string(box) + "emitter.brand.position = { keys = [[0, [0, 0, 0]], [1, [1, 0, 0]]] }";
+    const Instance usual = make(load(body)), slow = make(load(body, {"scene.speed=0.5"}));
+    // It slows evenly to a stop, in which it gets as far as in 0.05 s.
+    const Instance stopping = make(load(body, {"scene.speed={ keys = [[0, 1], [0.1, 0]] }"}));
+    play({&usual, &slow, &stopping}, 12);
+    for (const auto& [instance, seconds] : {std::pair(&usual, 0.2), {&slow, 0.1}, {&stopping, 0.05}}) {
+        brasa_gas_status status{.struct_size = sizeof status};
+        check(brasa_get_gas_status(context(), find(*instance, "fire").gas, &status));
+        EXPECT_NEAR(status.age, seconds, 1e-6);
+        EXPECT_NEAR(position_of(*instance, "brand").x, seconds, 1e-6);
+    }
+}
+
 TEST_F(InstanceTest, FollowsAHostsMatrixAndItsMovingOrigin) {
     const brasa_space blender{sizeof blender, BRASA_AXES_Z_UP_RIGHT_HANDED};
     check(brasa_set_space(context(), &blender));

@@ -5,6 +5,7 @@
 
 #include "base/param.hpp"
 #include "host/catalogue.hpp"
+#include "model/key_times.hpp"
 #include "model/node_edits.hpp"
 #include "model/sections.hpp"
 #include "model/wires.hpp"
@@ -346,6 +347,26 @@ TEST(StudioEdits, SwitchingANodeOffKeepsTheKeyframesOfEnabled) {
     EXPECT_THAT(error_of([&] { without_wire(text, {"sun", "scene"}); }), HasSubstr("lose the keyframes"));
     EXPECT_THAT(without_node(text, "fire"), HasSubstr("[emitter.burner]\n" + keys));
     EXPECT_THAT(error_of([&] { without_node(text + "[gas.smoke]\n", "fire"); }), HasSubstr("lose the keyframes"));
+}
+
+TEST(KeyTimes, FollowTheScenesSpeedButForThoseOfSpeedItself) {
+    // The clock takes 20 frames for a second. Time stands still from frame 10 to frame 30, and then runs twice as fast.
+    const scene::Scene scene = host::open_scene({.label = "s.toml", .text = camp + R"([scene]
+fps = 10
+frames = 40
+scale = 4
+warm_up = 1
+speed = { keys = [[0, 1], [1.5, 0], [2.5, 2]], ease = "step" })"},
+                                                {});
+    const Setting speed{.node = "scene", .path = {"scene", "speed"}},
+        other{.node = "fire", .path = {"gas", "fire", "cooling"}};
+    for (const auto& [frame, time] : {std::pair(-10.0, 0.5), {5.0, 1.25}, {10.0, 1.5}, {35.0, 2.0}, {50.0, 3.5}}) {
+        EXPECT_NEAR(time_of_frame(scene, other, frame), time, 1e-9);
+        EXPECT_NEAR(frame_of_time(scene, other, time), frame, 1e-6);
+    }
+    EXPECT_NEAR(time_of_frame(scene, other, 20), 1.5, 1e-9);
+    EXPECT_NEAR(time_of_frame(scene, speed, 20), 2, 1e-9);
+    EXPECT_NEAR(frame_of_time(scene, speed, 2.5), 30, 1e-9);
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ constexpr auto headings = std::to_array<Heading>({
     {"gas liquid volume", "How it is drawn", "brightness spray temperature"},
     {"volume", "Sequence", "frames"},
     {"gas liquid", "Solver", "advection particle_budget", false},
-    {"volume", "Voxels", "voxels density_grid heat_grid flame_grid velocity_grid", false},
+    {"volume", "Voxels", "voxels density_grid heat_grid flame_grid velocity_grid colour_grid", false},
     {"emitter collider force", "Shape", "enabled source clip model"},
     {"emitter", "Emission", "fuel drain"},
     {"emitter", "Motion", "velocity"},

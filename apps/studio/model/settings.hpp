@@ -21,6 +21,9 @@ struct Setting {
     [[nodiscard]] const std::string& key() const { return path.back(); }
     [[nodiscard]] bool is_for_shader() const { return path.size() > 3; }
 
+    /// Whether its keyframes are on the scene's clock, as Scene defines it.
+    [[nodiscard]] bool is_on_clock() const { return node == "scene" && key() == "speed"; }
+
     /// The index of its keyframe at that time.
     [[nodiscard]] std::optional<size_t> key_at(double time) const;
 };

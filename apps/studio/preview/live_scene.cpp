@@ -39,8 +39,9 @@ bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality qua
     bool goes_on = false;
     try {
         scene::Scene next = coarsened(*scene, quality, extent_);
+        const auto comes_as_before = [&](int frame) { return played_.frame_time(frame) == next.frame_time(frame); };
         goes_on = has_scene() && quality == quality_ && scene::has_same_grids(played_, next) &&
-                  played_.frame_time(0) == next.frame_time(0) && played_.frame_time(1) == next.frame_time(1);
+                  std::ranges::all_of(std::array{0, 1, std::max(runner_.position().frame, 0)}, comes_as_before);
         if (goes_on) {
             const scene::Scene before = std::exchange(played_, std::move(next));
             runner_.follow_change(before);
@@ -95,8 +96,8 @@ Slice LiveScene::slice(const SliceChoice& choice) {
         const bool has_box = scene::simulated_box(node.record).size[0] > 0;
         const bool box_moves = has_box && (node.parent || !node.channels.empty());
         if (std::exchange(sliced_node_, choice.node) != choice.node || box_moves) slice_reach_ = {};
-        return slice_of(host::read_gas(runner_.device(), runner_.context(), runner_.player().gas(index)), choice,
-                        played_.settings().world.ambient_temperature, slice_reach_);
+        return slice_of(host::read_gas(runner_, index), choice, played_.settings().world.ambient_temperature,
+                        slice_reach_);
     }
     return {.choice = choice};
 }

@@ -58,7 +58,11 @@ void Editor::end_frame(bool is_mouse_held) {
 }
 
 std::vector<Setting> Editor::settings(std::string_view node) const {
-    return settings_of(outline_.at(node), scene().get(), time());
+    std::vector<Setting> all = settings_of(outline_.at(node), scene().get(), time());
+    for (Setting& setting : all) {
+        if (setting.is_on_clock() && setting.track) setting.value = setting.track->at(time_for(setting));
+    }
+    return all;
 }
 
 scene::SceneSource Editor::source() const {
@@ -86,7 +90,7 @@ bool Editor::apply(const std::string& action, const std::function<std::string(co
 
 void Editor::set(const Setting& setting, const Triple& value) {
     if (setting.track) pause();
-    edit("Change " + scene::lower_case(label_of(setting.key())), with_value, setting, value, time());
+    edit("Change " + scene::lower_case(label_of(setting.key())), with_value, setting, value, time_for(setting));
 }
 
 std::string Editor::select(const Added& added) {

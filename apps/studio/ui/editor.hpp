@@ -66,6 +66,11 @@ public:
     /// The playhead's time.
     [[nodiscard]] double time() const { return scene() ? scene()->frame_time(preview_.status().frame) : 0; }
 
+    /// The present, as that setting's keyframes count it.
+    [[nodiscard]] double time_for(const Setting& setting) const {
+        return setting.is_on_clock() && scene() ? scene()->frame_clock(preview_.status().frame) : time();
+    }
+
     /// The scene's own camera, at the time of the picture that is shown.
     [[nodiscard]] brasa_camera_def camera() const;
 

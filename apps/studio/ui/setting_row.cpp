@@ -127,13 +127,15 @@ bool row_button(const std::string& name, int place) {
 }
 
 void key_button(Editor& editor, const Setting& setting) {
-    const bool is_here = setting.key_at(editor.time()).has_value();
+    const bool is_here = setting.key_at(editor.time_for(setting)).has_value();
     if (row_button("keyframe " + setting.key(), 0)) {
         editor.pause();
-        editor.edit(is_here ? "Remove a keyframe" : "Add a keyframe", with_key_toggled, setting, editor.time());
-        editor.selection.clicked_key = {setting.node, setting.path, editor.time()};
+        editor.edit(is_here ? "Remove a keyframe" : "Add a keyframe", with_key_toggled, setting,
+                    editor.time_for(setting));
+        editor.selection.clicked_key = {setting.node, setting.path, editor.time_for(setting)};
     }
-    if (is_here && ImGui::IsItemHovered()) editor.selection.hovered_key = {setting.node, setting.path, editor.time()};
+    if (is_here && ImGui::IsItemHovered())
+        editor.selection.hovered_key = {setting.node, setting.path, editor.time_for(setting)};
     const ImU32 unkeyed = ImGui::IsItemHovered() ? colour::text : colour::rgb(0x50535d);
     draw_diamond(Box::of_item().centre(), px(5), setting.track ? colour::key : unkeyed, is_here);
     tooltip(is_here ? "Remove the keyframe on this frame" : "Add a keyframe on this frame");
@@ -197,7 +199,7 @@ void setting_row(Editor& editor, const Setting& setting) {
     const float width = inspector_label(label_of(setting.key()), param.type == BRASA_PARAM_VECTOR ? unit_of(param) : "",
                                         setting.is_written, help_for(setting));
     if (param.type == BRASA_PARAM_RAMP) return ramp_editor(editor, setting, width);
-    if (Triple value = shown_value(setting, editor.time()); value_field(setting, value, width))
+    if (Triple value = shown_value(setting, editor.time_for(setting)); value_field(setting, value, width))
         editor.set(setting, value);
     if (scene::can_be_keyed(param)) key_button(editor, setting);
     reset_button(editor, setting.path, setting.is_written,

@@ -1,4 +1,5 @@
 // The transport, the ruler, and a row of keyframes for each parameter that has some.
+#include "model/key_times.hpp"
 #include "model/sections.hpp"
 #include "ui/panels.hpp"
 
@@ -11,7 +12,6 @@ constexpr double last_frame = 1e6;
 struct Scale {
     double first = 0, last = 1;
     float left = 0, right = 1;
-    double fps = 30, warm_up = 0;
 
     [[nodiscard]] float x_of(double frame) const {
         return std::round(std::lerp(left, right, static_cast<float>((frame - first) / (last - first))));
@@ -20,9 +20,6 @@ struct Scale {
     [[nodiscard]] double frame_at(float x) const {
         return std::round(std::lerp(first, last, std::clamp<double>((x - left) / (right - left), 0, 1)));
     }
-
-    [[nodiscard]] double frame_of(double time) const { return (time - warm_up) * fps; }
-    [[nodiscard]] double time_of(double frame) const { return warm_up + frame / fps; }
 };
 
 std::vector<Setting> keyed_settings(const Editor& editor) {
@@ -121,11 +118,19 @@ private:
         size_t key = 0;
     };
 
+    [[nodiscard]] double frame_of(const Setting& setting, double time) const {
+        return frame_of_time(*editor_.scene(), setting, time);
+    }
+
+    [[nodiscard]] double time_of(const Setting& setting, double frame) const {
+        return time_of_frame(*editor_.scene(), setting, frame);
+    }
+
     void fit_scale(const scene::SceneSettings& settings, std::span<const Setting> keyed) {
-        scale_ = {.last = static_cast<double>(settings.frames), .fps = settings.fps, .warm_up = settings.warm_up};
+        scale_ = {.last = static_cast<double>(settings.frames)};
         for (const Setting& setting : keyed) {
-            scale_.first = std::min(scale_.first, scale_.frame_of(std::min(setting.track->keys.front().time, 0.0)));
-            scale_.last = std::max(scale_.last, scale_.frame_of(setting.track->keys.back().time));
+            scale_.first = std::min(scale_.first, frame_of(setting, std::min(setting.track->keys.front().time, 0.0)));
+            scale_.last = std::max(scale_.last, frame_of(setting, setting.track->keys.back().time));
         }
         drag_.reset();
     }
@@ -163,12 +168,12 @@ private:
         const Box box = Box::of_item();
         const float middle = box.centre().y, mouse = ImGui::GetMousePos().x;
         const std::vector<scene::Keyframe>& keys = setting.track->keys;
-        const auto x_of = [&](const scene::Keyframe& key) { return scale_.x_of(scale_.frame_of(key.time)); };
+        const auto x_of = [&](const scene::Keyframe& key) { return scale_.x_of(frame_of(setting, key.time)); };
         const auto nearest =
             std::ranges::min_element(keys, {}, [&](const auto& key) { return std::abs(x_of(key) - mouse); });
         const bool on_key = ImGui::IsItemHovered() && std::abs(x_of(*nearest) - mouse) <= px(7);
         const KeyframeRef place{setting.node, setting.path,
-                                on_key ? nearest->time : scale_.time_of(scale_.frame_at(mouse))};
+                                on_key ? nearest->time : time_of(setting, scale_.frame_at(mouse))};
         if (on_key) selection.hovered_key = place;
         if (ImGui::IsItemActivated()) {
             selection.node = setting.node;
@@ -200,12 +205,13 @@ private:
         const float mouse = ImGui::GetMousePos().x;
         double frame = scale_.frame_at(mouse);
         if (drag_ && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(4))) {
+            const double time = time_of(drag_->setting, frame);
             editor_.edit("Move a keyframe", [&](const std::string& /*text*/) {
-                return with_key_moved(drag_->text, drag_->setting, drag_->key, scale_.time_of(frame));
+                return with_key_moved(drag_->text, drag_->setting, drag_->key, time);
             });
-            if (editor_.selection.clicked_key) editor_.selection.clicked_key->time = scale_.time_of(frame);
+            if (editor_.selection.clicked_key) editor_.selection.clicked_key->time = time;
         } else if (drag_) {
-            frame = std::round(scale_.frame_of(drag_->setting.track->keys[drag_->key].time));
+            frame = std::round(frame_of(drag_->setting, drag_->setting.track->keys[drag_->key].time));
             go_to(preview_, frame);
         } else if (ImGui::GetIO().MouseClickedPos[0].x > scale_.left - px(10)) {
             go_to(preview_, frame);

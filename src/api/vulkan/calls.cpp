@@ -29,7 +29,9 @@ brasa_gas_fields fields_of(const brasa_gas_storage& storage, const Backend& back
                             .gas_index = storage.gas_index,
                             .brick_count = storage.brick_count,
                             .bricks = handle_of<VkBuffer>(storage.bricks),
-                            .cells = handle_of<VkBuffer>(storage.cells)};
+                            .cells = handle_of<VkBuffer>(storage.cells),
+                            .dye_view = handle_of<VkImageView>(storage.dye)};
+    if (storage.dye != 0) fields.dye = backend.resources.image_of(storage.dye);
     std::ranges::copy(storage.origin, fields.origin);
     std::ranges::copy(storage.offset, fields.offset);
     std::ranges::copy(storage.box_min, fields.box_min);

@@ -164,11 +164,13 @@ Flipbook make_flipbook(host::Device& device, const scene::Scene& scene, const Op
     }
     if (plan.layers[six_way_a_layer] && !has_one_tint(plan.scene)) {
         book.warnings.emplace_back(
-            "six-way maps hold one colour, so all is relit in the hue that the first gas, liquid or volume starts "
+            "six-way maps hold one colour, so all is relit in the hue that the first smoke, liquid or volume starts "
             "with; bake each colour by itself");
     }
     fade_out(std::span(tiles).last(static_cast<size_t>(options.fade_out)));
     add_textures(plan, std::move(tiles), part_of(progress, 0.96, 1), book);
+    book.size *= scene.settings().scale;
+    book.depth_range *= scene.settings().scale;
     return book;
 }
 

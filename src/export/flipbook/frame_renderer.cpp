@@ -252,10 +252,12 @@ Capture FrameRenderer::capture(int frame) {
     const Options& options = plan.options;
     const double time = plan.scene.frame_time(frame);
     Shot shot{.view = scene::view_at(plan.scene, time), .viewpoint = viewpoint_at(plan.scene, time, options.fit)};
-    const glm::dvec3 next_origin = viewpoint_at(plan.scene, time + 1 / plan.fps, options.fit).origin;
-    shot.args = {.drift = (next_origin - shot.viewpoint.origin) * plan.fps,
+    const double ticks = 1 / plan.fps / plan.scene.time_stretch();
+    const double seconds = ticks * plan.scene.mean_speed(plan.scene.frame_clock(frame), ticks);
+    const glm::dvec3 next_origin = viewpoint_at(plan.scene, time + seconds, options.fit).origin;
+    shot.args = {.drift = (next_origin - shot.viewpoint.origin) / std::max(seconds, 1e-9),
                  .gain = std::exp2(shot.view.settings.exposure),
-                 .seconds = static_cast<float>(1 / plan.fps)};
+                 .seconds = static_cast<float>(seconds)};
     state_->runner.player().update_volumes();
     state_->lighting.not_at_all(shot.view);
     const scene::Bounds bounds = state_->find_bounds(shot);

@@ -22,9 +22,7 @@ void make_grey(float* colour) {
 
 template <typename Def>
 Def smoke_look(Def def, bool in_grey) {
-    if (!in_grey) return def;
-    def.brightness = 0;
-    make_grey(def.smoke_colour);
+    if (in_grey) def.brightness = 0;
     return def;
 }
 
@@ -33,16 +31,33 @@ brasa_renderer_def without_firelight(brasa_renderer_def renderer) {
     return renderer;
 }
 
-/// The colour over its mean, for each gas, liquid and volume that is not black.
+/// The colours of the smoke that emitters put into a gas.
+std::vector<glm::vec3> smoke_colours(const scene::Scene& scene, size_t gas, double time) {
+    const glm::vec3 own =
+        load_vector(std::get<brasa_gas_def>(scene::local_record(scene.nodes[gas], time)).smoke_colour);
+    if (!scene.is_coloured(gas)) return {own};
+    std::vector<glm::vec3> colours;
+    for (const scene::Node& node : scene.nodes) {
+        if (!node.in_scene || !node.is<brasa_emitter_def>() || node.target.value_or(gas) != gas) continue;
+        const auto emitter = std::get<brasa_emitter_def>(scene::local_record(node, time));
+        colours.push_back(emitter.own_smoke_colour != 0 ? glm::vec3(load_vector(emitter.smoke_colour)) : own);
+    }
+    return colours;
+}
+
+/// The colour over its mean, for each smoke, liquid and volume that is not black.
 std::vector<glm::vec3> tints_at(const scene::Scene& scene, int frame) {
     std::vector<glm::vec3> tints;
     const auto add = [&](const float* colour) {
         if (mean_of(colour) > 0) tints.emplace_back(load_vector(colour) / mean_of(colour));
     };
-    for (const scene::Node& node : scene.nodes) {
+    for (size_t index = 0; index < scene.nodes.size(); ++index) {
+        const scene::Node& node = scene.nodes[index];
         if (!node.in_scene) continue;
         const scene::Record record = scene::local_record(node, scene.frame_time(frame));
-        if (const auto* gas = std::get_if<brasa_gas_def>(&record)) add(gas->smoke_colour);
+        if (node.is<brasa_gas_def>()) {
+            for (const glm::vec3& colour : smoke_colours(scene, index, scene.frame_time(frame))) add(&colour.r);
+        }
         if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) add(liquid->colour);
         if (const auto* volume = std::get_if<scene::VolumeSettings>(&record)) add(volume->volume.smoke_colour);
     }
@@ -79,6 +94,7 @@ void Lighting::use(const brasa_renderer_def& renderer, std::span<const brasa_lig
     brasa_context* context = runner_.context();
     brasa_renderer_def clear_air = renderer;
     clear_air.haze = 0;
+    if (in_grey) clear_air.smoke_saturation = 0;
     check(brasa_set_renderer(context, &clear_air));
     brasa_light_def off = brasa_default_light_def();
     off.enabled = 0;

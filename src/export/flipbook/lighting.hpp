@@ -32,11 +32,11 @@ private:
     bool is_grey_ = false;
 };
 
-/// The tint that restores the effect's colour to a map rendered in grey. It is the colour of the first gas, liquid or
+/// The tint that restores the effect's colour to a map rendered in grey. It is the colour of the first smoke, liquid or
 /// volume, divided by the mean of its channels.
 glm::vec3 tint_of(const scene::Scene& scene);
 
-/// Whether that tint suits every gas, liquid and volume, in every frame.
+/// Whether that tint suits every smoke, liquid and volume, in every frame.
 bool has_one_tint(const scene::Scene& scene);
 
 }  // namespace brasa::flipbook

@@ -162,7 +162,7 @@ void Builder::add_scene(const std::string& clip) {
         plan.frames = frames_for(seconds);
     }
     plan.frame_seconds = plan.frames == 1 && gases.empty() ? 1.0 / clock.fps : seconds / plan.frames;
-    plan.first_time = clock.warm_up + plan.frame_seconds;
+    plan.first_time = plan.frame_seconds;
     plan.on_scene_clock = true;
     plan.loops = plan.loops && gases.empty();
     if (clip.empty()) plan.name = !gases.empty() ? scene_.nodes[gases.front()].name : has_volume ? "volume" : "model";
@@ -229,7 +229,8 @@ void Builder::simulate(ActionPlan& plan, host::Device& device, const host::Progr
 }
 
 sprite::Moment Builder::moment_of(const ActionPlan& plan, int frame) const {
-    const double time = plan.first_time + frame * plan.frame_seconds;
+    const double seconds = plan.first_time + frame * plan.frame_seconds;
+    const double time = plan.on_scene_clock ? plan.scene.time_after(seconds) : seconds;
     std::vector<scene::NodeState> states = scene::evaluate(plan.scene, time);
     for (const auto& [node, start] : plan.clip_starts) states[node].pose.time += start;
     sprite::Moment moment;

@@ -34,7 +34,7 @@ private:
         double first_time = 0;
         double frame_seconds = 1;
         bool loops = true;
-        bool on_scene_clock = false;  ///< sequences keep their own pace, rather than fit the frames
+        bool on_scene_clock = false;  ///< times count from the warm-up's end, and sequences keep their own pace
         std::optional<size_t> effect;
         std::vector<size_t> shown;             ///< nodes
         std::map<size_t, double> clip_starts;  ///< by node: what trim_clip() took off

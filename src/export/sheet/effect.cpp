@@ -48,14 +48,15 @@ Effect::Effect(const scene::Scene& host, size_t node) : node_(node), preset_(rea
     const auto& settings = std::get<scene::EffectSettings>(host.nodes[node].record);
     const double own_size = picture_size(preset_);
     seconds_ = settings.duration > 0 ? settings.duration : preset_.settings().frames / preset_.settings().fps;
-    scale_ = (settings.size > 0 ? settings.size : std::min(own_size, largest_usual_size)) / own_size;
+    scale_ = (settings.size > 0 ? settings.size : std::min(own_size * preset_.settings().scale, largest_usual_size)) /
+             own_size;
     voxel_size_ = settings.voxels > 0 ? own_size / settings.voxels : 0;
 }
 
 bool Effect::is_burst() const {
     return std::ranges::all_of(preset_.nodes, [&](const scene::Node& node) {
         const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
-        return emitter == nullptr || emitter->once != 0 || emitter->stop < preset_.settings().warm_up + seconds_;
+        return emitter == nullptr || emitter->once != 0 || emitter->stop < preset_.time_after(seconds_);
     });
 }
 
@@ -76,8 +77,10 @@ scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
     const double warm_up = preset_.settings().warm_up;
     constexpr double keys_a_second = 60;
     for (int key = 0; key <= (warm_up + until) * keys_a_second + 1; ++key) {
-        const double time = key / keys_a_second;
-        const scene::NodeState state = scene::evaluate(host, time - warm_up)[node_];
+        const double seconds = key / keys_a_second - warm_up;
+        const double time = seconds > 0 ? preset_.time_after(seconds) : key / keys_a_second;
+        if (key > 0 && time <= parent.channels[0].track.keys.back().time) continue;  // the preset is frozen
+        const scene::NodeState state = scene::evaluate(host, seconds)[node_];
         const glm::dvec3 place = (state.transform.position - origin) / scale_ - state.transform.rotation * emitter_;
         const std::array<float, 3>& angles = std::get<scene::EffectSettings>(state.record).rotation;
         parent.channels[0].track.keys.push_back({time, {place.x, place.y, place.z}});

@@ -48,6 +48,7 @@ struct Recording {
     std::vector<VoxelFrame> frames;
     std::vector<voxels::Box> boxes;  ///< around each frame's filled scalar voxels
     voxels::Box bounds;              ///< around all of them
+    glm::dvec4 dyed_smoke{0};        ///< its colours, each times its amount, and that amount
     bool burns = false;
     bool is_liquid = false;
 
@@ -61,6 +62,13 @@ struct Recording {
             burns = burns || (!is_liquid && ambient + 1000 * voxels::unpack(texel)[voxels::heat] > dullest_glow);
         });
         bounds.add(boxes[index]);
+        for (const voxels::Block& block : frame.blocks) {
+            voxels::for_each_voxel(
+                glm::ivec3(0), block.dye.empty() ? glm::ivec3(0) : block.size, [&](const glm::ivec3& voxel) {
+                    const glm::vec3 colour = frame.colour_of(block.dye[voxels::voxel_index(voxel, block.size)]);
+                    dyed_smoke += glm::vec4(colour, 1) * voxels::smoke_in(block, voxel, frame.detail);
+                });
+        }
         frames[index] = std::move(frame);
     }
 
@@ -109,7 +117,7 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
         runner.run_to_frame(step + 1, progress);
         const int index = step % options.frames;
         for (size_t i = 0; i < gases.size(); ++i) {
-            VoxelFrame frame = host::read_gas(device, runner.context(), runner.player().gas(gases[i]));
+            VoxelFrame frame = host::read_gas(runner, gases[i]);
             VoxelFrame& held = recordings[i].frames[static_cast<size_t>(index)];
             if (step < options.fade) {
                 held = std::move(frame);  // as it is, until the end of the loop fades into it
@@ -171,7 +179,9 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Record
     warnings.insert(warnings.end(), simulated.warnings.begin(), simulated.warnings.end());
     for (Recording& made : simulated.recordings) {
         const scene::Record& record = scene.nodes[scene.gases()[volumes.size()]].record;
-        const brasa_gas_def gas = scene::simulated_box(record);
+        brasa_gas_def gas = scene::simulated_box(record);
+        // A sprite's smoke is painted from one ramp.
+        if (made.dyed_smoke.w > 0) scene::store_vector(made.dyed_smoke / made.dyed_smoke.w, gas.smoke_colour);
         const auto recording = std::make_shared<const Recording>(std::move(made));
         const auto load = [recording](int frame, int voxels) {
             return recording->resample(static_cast<size_t>(frame), voxels);

@@ -8,6 +8,7 @@
 #include "host/read_back.hpp"
 #include "os/atomic_file.hpp"
 #include "scene/names.hpp"
+#include "scene/scaling.hpp"
 #include "voxels/fade.hpp"
 
 namespace brasa::exports {
@@ -94,7 +95,8 @@ int write_frames(JobRun& run, host::Runner& runner, size_t gas, VolumeSequence& 
                  const host::Progress& progress) {
     const scene::Scene& scene = runner.scene();
     const std::vector<int>& frames = sequence.frames_to_read();
-    const double share_of_scene = scene.frame_time(frames.back()) / scene.frame_time(scene.settings().frames);
+    const double end = scene.frame_time(scene.settings().frames);
+    const double share_of_scene = end > 0 ? scene.frame_time(frames.back()) / end : 1;
     CopyPool copies;
     BackgroundJobs jobs(1);
     int written = 0;
@@ -111,11 +113,16 @@ int write_frames(JobRun& run, host::Runner& runner, size_t gas, VolumeSequence& 
             if (keeper.is_due()) keeper.save(runner, frame, jobs);
         });
         std::unique_ptr<host::GasCopy> copy = copies.take(runner.device());
-        copy->fetch(runner.context(), runner.player().gas(gas));
+        copy->fetch(runner, gas);
         if (sequence.starts_fade(frame)) jobs.finish();
         jobs.set_width(frames_at_once(copy->bytes()));
-        jobs.add([&sequence, frame, &copies, copy = std::move(copy)]() mutable {
-            sequence.write(frame, copies.unpack_and_keep(std::move(copy)));
+        // Velocities are for a second of the result, so that motion blur matches what moves between frames.
+        const double scale = scene.settings().scale;
+        const double pace = scene.time_stretch() * scene.mean_speed(scene.frame_clock(frame), 0);
+        jobs.add([&sequence, frame, scale, pace, &copies, copy = std::move(copy)]() mutable {
+            voxels::VoxelFrame taken = copies.unpack_and_keep(std::move(copy));
+            voxels::rescale(taken, scale, pace);
+            sequence.write(frame, taken);
         });
         if (!sequence.is_held(frame)) ++written;
     }
@@ -136,16 +143,19 @@ void run_bake_job(JobRun& run, VolumeJob job) {
     }
     const size_t gas = choose_gas(scene, job.gas);
     const scene::Node& node = scene.nodes[gas];
-    if (const auto* def = std::get_if<brasa_gas_def>(&node.record)) {
+    scene::Record scaled = node.record;
+    scene::scale_def(scaled, scene.settings().scale);
+    if (const auto* def = std::get_if<brasa_gas_def>(&scaled)) {
         if (is_mesh_file(path)) os::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
         job.vdb.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
     } else if (job.loop == 0) {
-        job.vdb.metadata = formats::look_metadata(std::get<brasa_liquid_def>(node.record));
+        job.vdb.metadata = formats::look_metadata(std::get<brasa_liquid_def>(scaled));
     } else {
         fail(BRASA_ERROR_ARGUMENT, "{}: --loop cannot fade a liquid's surface; `brasa flipbook --loop` fades pictures",
              node.label());
     }
     job.vdb.liquid = node.is<brasa_liquid_def>();
+    job.vdb.coloured = scene.is_coloured(gas);
     check_grids(path, job.vdb);
 
     const host::JobFacts facts = facts_of_job(scene, gas, job);

@@ -49,6 +49,7 @@ void for_each_field(auto& gas, const auto& visit) {
         visit(fmt::format("{}/velocity", i), block.velocity, voxels::voxel_count(block.size));
         visit(fmt::format("{}/cells", i), block.cells, voxels::voxel_count(block.size));
         visit(fmt::format("{}/scalars", i), block.scalars, voxels::voxel_count(block.size * gas.detail));
+        if (!block.dye.empty()) visit(fmt::format("{}/dye", i), block.dye, voxels::voxel_count(block.size));
     }
 }
 
@@ -65,6 +66,9 @@ voxels::VoxelFrame read_held_frame(const fs::path& path) {
     const formats::CheckpointFile file(path);
     voxels::VoxelFrame gas;
     while (file.has(fmt::format("{}/first", gas.blocks.size()))) gas.blocks.emplace_back();
+    if (file.has("0/dye")) {
+        for (voxels::Block& block : gas.blocks) block.dye.resize(1);  // so that it is visited
+    }
     for_each_fact(gas,
                   [&](const std::string& name, auto values) { file.unpack(name, std::as_writable_bytes(values)); });
     for_each_field(gas, [&](const std::string& name, auto& field, size_t length) {

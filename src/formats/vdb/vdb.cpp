@@ -61,10 +61,11 @@ bool has_bit(const TileMask& mask, const glm::ivec3& voxel) {
 struct TileData {
     std::array<uint64_t, tile_voxels> velocity{};
     std::array<uint8_t, tile_voxels> cells{};
+    std::vector<uint64_t> dye;  ///< if `Cd` is wanted
     TileMask simulated{};
     TileMask gas{};
     std::array<std::vector<std::unique_ptr<ScalarLeaf>>, scalar_grids.size()> scalar_leaves;
-    std::unique_ptr<VectorLeaf> velocity_leaf;
+    std::unique_ptr<VectorLeaf> velocity_leaf, colour_leaf;
 };
 
 class GridBuilder {
@@ -74,6 +75,7 @@ public:
         if (options_.grids.empty()) {
             for (const std::string& name : baked_grids(options.liquid)) options_.grids.insert(name);
             options_.grids.erase("foam");
+            if (!options.coloured) options_.grids.erase("Cd");
         }
         for (size_t i = 0; i < scalar_grids.size(); ++i) wants_scalar_[i] = wants(scalar_grids[i].name);
         const bool wants_velocity = wants("velocity");
@@ -81,7 +83,9 @@ public:
             if (wants_velocity) gather_velocity(tiles_[tile], data_[tile]);
             for_each_voxel(glm::ivec3(0), glm::ivec3(gas.detail),
                            [&](const glm::ivec3& part) { fill_scalar_leaves(tiles_[tile], part, data_[tile]); });
+            if (wants("Cd")) gather_dye(tiles_[tile], data_[tile]);
         });
+        if (wants("Cd")) in_parallel(tiles_.size(), [&](size_t tile) { fill_colour_leaf(tiles_[tile], data_[tile]); });
         if (!wants_velocity) return;
         in_parallel(tiles_.size(), [&](size_t tile) { fill_velocity_leaf(tiles_[tile], data_[tile]); });
     }
@@ -102,15 +106,13 @@ public:
             }
             grids.push_back(grid);
         }
-        if (!wants("velocity")) return grids;
-        const openvdb::Vec3SGrid::Ptr velocity = create_grid<openvdb::Vec3SGrid>();
-        describe(*velocity, "velocity", 1);
-        velocity->setGridClass(options_.staggered ? openvdb::GRID_STAGGERED : openvdb::GRID_UNKNOWN);
-        velocity->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
-        for (TileData& data : data_) {
-            if (data.velocity_leaf) velocity->tree().addLeaf(data.velocity_leaf.release());
+        if (wants("velocity")) {
+            const openvdb::Vec3SGrid::Ptr velocity = take_vectors("velocity", &TileData::velocity_leaf);
+            velocity->setGridClass(options_.staggered ? openvdb::GRID_STAGGERED : openvdb::GRID_UNKNOWN);
+            velocity->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
+            grids.push_back(velocity);
         }
-        grids.push_back(velocity);
+        if (wants("Cd")) grids.push_back(take_vectors("Cd", &TileData::colour_leaf));
         return grids;
     }
 
@@ -119,6 +121,15 @@ public:
 private:
     [[nodiscard]] bool wants(const char* grid) const { return options_.grids.contains(grid); }
     [[nodiscard]] bool saves_half() const { return options_.half.value_or(true); }
+
+    openvdb::Vec3SGrid::Ptr take_vectors(const char* name, std::unique_ptr<VectorLeaf> TileData::*leaf) {
+        openvdb::Vec3SGrid::Ptr grid = create_grid<openvdb::Vec3SGrid>();
+        describe(*grid, name, 1);
+        for (TileData& data : data_) {
+            if (data.*leaf) grid->tree().addLeaf((data.*leaf).release());
+        }
+        return grid;
+    }
 
     /// Active within its band. Deeper voxels are inactive, and negative.
     [[nodiscard]] openvdb::FloatGrid::Ptr surface() const {
@@ -174,6 +185,41 @@ private:
                                   data.cells[index_in_tile(voxel)] = block.cells[index];
                                   set_bit(data.simulated, voxel);
                               });
+    }
+
+    /// After the scalars' leaves.
+    static void gather_dye(const voxels::Tile& tile, TileData& data) {
+        data.dye.resize(tile_voxels, voxels::no_dye);
+        voxels::for_each_held(tile, {tile.first, tile.first + tile_side}, 1,
+                              [&](const voxels::Block& block, size_t index, const glm::ivec3& voxel) {
+                                  if (!has_bit(data.gas, voxel)) return;
+                                  data.dye[index_in_tile(voxel)] = block.dye.empty() ? 0 : block.dye[index];
+                              });
+    }
+
+    /// Colour reaches a voxel beyond the smoke, so that a reader's filter blends no black into its edge.
+    void fill_colour_leaf(const voxels::Tile& tile, TileData& data) const {
+        std::array<const TileData*, 27> around{};
+        for_each_voxel(glm::ivec3(0), glm::ivec3(3), [&](const glm::ivec3& step) {
+            around[voxels::voxel_index(step, glm::ivec3(3))] = data_at(tile.first + (step - 1) * tile_side);
+        });
+        const auto colour_at = [&](const glm::ivec3& voxel) {
+            const glm::ivec3 shifted = voxel + tile_side;
+            const TileData* owner = around[voxels::voxel_index(shifted / tile_side, glm::ivec3(3))];
+            const uint64_t dye = owner != nullptr ? owner->dye[index_in_tile(shifted % tile_side)] : voxels::no_dye;
+            return channel_of(dye, 3) < 0 ? glm::vec4(0) : glm::vec4(gas_.colour_of(dye), 1);
+        };
+        const TileMask wanted = near_gas(tile);
+        if (wanted == TileMask{}) return;
+        auto leaf = std::make_unique<VectorLeaf>(to_file(tile.first), openvdb::Vec3s(0));
+        for_each_voxel(glm::ivec3(0), glm::ivec3(tile_side), [&](const glm::ivec3& voxel) {
+            if (!has_bit(wanted, voxel)) return;
+            glm::vec4 sum = colour_at(voxel);
+            if (sum.w == 0)
+                for_each_voxel(voxel - 1, voxel + 2, [&](const glm::ivec3& beside) { sum += colour_at(beside); });
+            if (sum.w > 0) leaf->setValueOn(to_file(tile.first + voxel), {sum.r / sum.w, sum.g / sum.w, sum.b / sum.w});
+        });
+        if (!leaf->isEmpty()) data.colour_leaf = std::move(leaf);
     }
 
     /// A tile holds detail^3 leaves of each scalar, and `part` picks one.
@@ -297,13 +343,14 @@ public:
 
 std::vector<std::string> baked_grids(bool liquid) {
     if (liquid) return {"surface", "velocity", "foam"};
-    return {"density", "flame", "fuel", "temperature", "velocity"};
+    return {"density", "flame", "fuel", "temperature", "velocity", "Cd"};
 }
 
 void write_vdb(const std::filesystem::path& path, const voxels::VoxelFrame& gas, const VdbOptions& options) {
     for (const voxels::Block& block : gas.blocks) {
         const size_t count = voxels::voxel_count(block.size);
         if (block.velocity.size() != count || block.cells.size() != count ||
+            (!block.dye.empty() && block.dye.size() != count) ||
             block.scalars.size() != voxels::voxel_count(block.size * gas.detail)) {
             fail(BRASA_ERROR_INTERNAL, "cannot write {}: a block's voxels do not fit its size", path.string());
         }

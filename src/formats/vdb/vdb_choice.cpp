@@ -17,6 +17,10 @@ bool holds_any(std::string_view text, Names parts) {
     return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != std::string::npos; });
 }
 
+bool holds_vectors(Role role) {
+    return role == Role::velocity || role == Role::colour;
+}
+
 bool is_level_set(const VdbGridInfo& grid) {
     return grid.grid_class == "level set";
 }
@@ -60,13 +64,15 @@ public:
     }
 
     GridChoice run() {
-        for (const Role role : {Role::density, Role::heat, Role::flame, Role::velocity}) follow_request(role);
+        for (const Role role : {Role::density, Role::heat, Role::flame, Role::velocity, Role::colour})
+            follow_request(role);
         by_name(Role::density, {"density", "smoke", "fog", "d"});
         by_name(Role::heat, {"temperature", "heat", "temp"});
         by_name(Role::flame, {"flame", "flames", "fire"});
         for (const char* name : {"velocity", "vel", "v"}) {
-            if (is_open(Role::velocity)) take(Role::velocity, find_velocity(name));
+            if (is_open(Role::velocity)) take(Role::velocity, find_vectors(name));
         }
+        if (is_open(Role::colour)) take(Role::colour, find_vectors("cd"));
         by_part(Role::density, {"dens", "smoke", "fog", "cloud", "soot"});
         by_part(Role::heat, {"temperature", "heat"});
         by_part(Role::flame, {"flame", "fire", "burn"});
@@ -153,7 +159,7 @@ private:
         take_first(Role::density, [&](size_t grid) { return is_level_set(grids_[grid]); });
     }
 
-    [[nodiscard]] std::vector<size_t> find_velocity(const std::string& name) const {
+    [[nodiscard]] std::vector<size_t> find_vectors(const std::string& name) const {
         const std::vector<size_t> vectors =
             find([&](size_t grid) { return grids_[grid].encoding.components == 3 && names_[grid] == name; });
         if (!vectors.empty()) return {vectors.front()};
@@ -185,10 +191,10 @@ private:
     void follow_request(Role role) {
         const std::optional<std::string>& name = request_.grids[static_cast<size_t>(role)];
         if (!name || name->empty()) return;
-        take(role, role == Role::velocity ? find_velocity(lower_case(*name)) : find_scalars(*name));
+        take(role, holds_vectors(role) ? find_vectors(lower_case(*name)) : find_scalars(*name));
         if (!choice_.of(role).empty()) return;
         choice_.why_empty =
-            fmt::format("it has no {} grid {} for its {}; {}", role == Role::velocity ? "vector" : "scalar",
+            fmt::format("it has no {} grid {} for its {}; {}", holds_vectors(role) ? "vector" : "scalar",
                         scene::quote(*name), scene::role_names[static_cast<size_t>(role)], listing());
     }
 
@@ -255,7 +261,7 @@ std::string describe_choice(const std::vector<VdbGridInfo>& grids, const GridCho
     if (role == Role::flame && choice.foams) what = "foam";
     std::string text = fmt::format("{} from {}", what, scene::quote(grids[chosen.front()].name));
     if (chosen.size() == 1) return text;
-    if (role != Role::velocity) return fmt::format("{} ({} grids added up)", text, chosen.size());
+    if (!holds_vectors(role)) return fmt::format("{} ({} grids added up)", text, chosen.size());
     return fmt::format("{}, {} and {}", text, scene::quote(grids[chosen[1]].name), scene::quote(grids[chosen[2]].name));
 }
 

@@ -7,7 +7,8 @@
 namespace brasa::formats {
 
 struct GridChoice {
-    /// Indices, by scene::Role. Grids that share a name are added up. Velocity is one vector grid, or x, y and z.
+    /// Indices, by scene::Role. Grids that share a name are added up. Velocity and colour are each one vector grid, or
+    /// x, y and z.
     std::array<std::vector<size_t>, scene::role_names.size()> grids;
     bool solid = false;  ///< the density grid is a level set
     bool foams = false;  ///< and the flame grid is its foam

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "formats/vdb/vdb_layout.hpp"
 #include "formats/vdb/voxel_filter.hpp"
@@ -27,8 +28,11 @@ public:
         add_scalars(Role::flame, voxels::flame);
         canvas_.grows = false;
         if (plan_.request.with_velocity) add_velocity();
+        add_colour();
         plan_.look.derive_fields(canvas_);
-        return canvas_.finish();
+        voxels::VoxelFrame frame = canvas_.finish();
+        frame.smoke_colour = glm::make_vec3(plan_.look.def.smoke_colour);
+        return frame;
     }
 
 private:
@@ -104,15 +108,39 @@ private:
             };
             VoxelFilter& filter = filters.emplace_back(canvas_, VoxelCanvas::velocity_x + own_axis, transform);
             parts.push_back(visitor_for(filter, grids.size() == 3 ? 0 : axis, convert));
-            if (grids.size() == 3) reader_.read_to_draw(grid, parts.back());
         }
-        if (grids.size() != 1) return;
-        reader_.read_to_draw(grids.front(), {[&](const VdbLeaf& leaf) {
-                                                 for (const VdbVisitor& part : parts) part.leaf(leaf);
-                                             },
-                                             [&](const VdbTile& tile) {
-                                                 for (const VdbVisitor& part : parts) part.tile(tile);
-                                             }});
+        read_parts(grids, parts);
+    }
+
+    /// The fourth channel of dye is how much of a voxel the grid covers.
+    void add_colour() {
+        const std::vector<size_t>& grids = choice_.of(Role::colour);
+        std::vector<VoxelFilter> filters;
+        std::vector<VdbVisitor> parts;
+        filters.reserve(4);
+        for (int channel = 0; channel < 4 && !grids.empty(); ++channel) {
+            const auto convert = [channel](float value, bool active) {
+                if (!active || channel == 3) return active ? 1.0F : 0.0F;
+                return value > 0 ? std::min(value, 1.0F) : 0.0F;  // which NaN is not
+            };
+            VoxelFilter& filter = filters.emplace_back(canvas_, VoxelCanvas::dye_red + channel,
+                                                       index_to_voxel(grids[channel % grids.size()]));
+            parts.push_back(visitor_for(filter, grids.size() == 3 ? 0 : channel % 3, convert));
+        }
+        read_parts(grids, parts);
+    }
+
+    /// One grid is read once for all the parts. Several take turns.
+    void read_parts(std::span<const size_t> grids, std::span<const VdbVisitor> parts) {
+        for (size_t i = 0; i < grids.size(); ++i) {
+            const auto leaf = [&](const VdbLeaf& found) {
+                for (size_t part = i; part < parts.size(); part += grids.size()) parts[part].leaf(found);
+            };
+            const auto tile = [&](const VdbTile& found) {
+                for (size_t part = i; part < parts.size(); part += grids.size()) parts[part].tile(found);
+            };
+            reader_.read_to_draw(grids[i], {leaf, tile});
+        }
     }
 
     const FramePlan& plan_;

@@ -78,7 +78,8 @@ voxels::VoxelFrame VoxelCanvas::finish() {
         const std::span channels(tile.channels);
         frame.blocks.push_back(
             {.first = tile.place * 16, .size = glm::ivec3(16), .scalars = take_texels(channels.first(velocity_x))});
-        if (moves) frame.blocks.back().velocity = take_texels(channels.subspan(velocity_x));
+        if (moves) frame.blocks.back().velocity = take_texels(channels.subspan(velocity_x, 3));
+        if (has(dye_red + 3)) frame.blocks.back().dye = take_texels(channels.subspan(dye_red));
     }
     return frame;
 }

@@ -16,8 +16,8 @@ public:
     static constexpr size_t most_tiles = 32767;
     static constexpr size_t tile_voxels = 4096;
 
-    /// Channels are those of voxels::Channel, and then the three of velocity.
-    static constexpr int velocity_x = 4;
+    /// Channels are those of voxels::Channel, then the three of velocity, and the four of dye.
+    static constexpr int velocity_x = 4, dye_red = 7, channel_count = 11;
 
     explicit VoxelCanvas(const glm::ivec3& size) : size_(size) {}
 
@@ -43,7 +43,7 @@ public:
 private:
     struct Tile {
         glm::ivec3 place;
-        std::array<std::vector<float>, velocity_x + 3> channels;  ///< each is empty until it is written
+        std::array<std::vector<float>, channel_count> channels;  ///< each is empty until it is written
     };
 
     void find(int channel, const glm::ivec3& tile);
@@ -51,7 +51,7 @@ private:
     glm::ivec3 size_;
     std::vector<Tile> tiles_;
     std::unordered_map<uint64_t, size_t> slots_;
-    std::array<bool, velocity_x + 3> written_{};
+    std::array<bool, channel_count> written_{};
     glm::ivec3 last_tile_{0};
     int last_channel_ = -1;
     float* last_values_ = nullptr;

@@ -103,7 +103,11 @@ typedef enum brasa_shape {
 
 typedef enum brasa_storage { BRASA_STORAGE_DENSE = 0, BRASA_STORAGE_BRICKS = 1 } brasa_storage;
 
-typedef enum brasa_advection { BRASA_ADVECTION_MACCORMACK = 0, BRASA_ADVECTION_SEMI_LAGRANGIAN = 1 } brasa_advection;
+typedef enum brasa_advection {
+    BRASA_ADVECTION_MACCORMACK = 0,
+    BRASA_ADVECTION_SEMI_LAGRANGIAN = 1,
+    BRASA_ADVECTION_REFLECTION = 2
+} brasa_advection;
 
 typedef enum brasa_wall {
     BRASA_WALL_NEG_X = 1,
@@ -206,6 +210,11 @@ typedef struct brasa_gas_def {
     float edge_fade;
     float priority;
     int32_t own_floor;
+
+    int32_t variable_density; /* switching it on may allocate and compile, and so may reflection */
+    float eddy_life;
+    float shear_turbulence;
+    float insulation;
 } brasa_gas_def;
 
 /* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
@@ -296,6 +305,7 @@ typedef struct brasa_emitter_def {
     /* The first such emitter that a gas meets may allocate and compile. */
     int32_t own_smoke_colour; /* 0: its smoke has the gas's colour */
     float smoke_colour[3];
+    float gusts;
 } brasa_emitter_def;
 
 /* A solid. Gas flows around it, and is pushed when it moves. */
@@ -311,6 +321,7 @@ typedef struct brasa_collider_def {
     float size[3];
     brasa_mesh mesh;
     float scale;
+    int32_t casts_shadow;
 } brasa_collider_def;
 
 typedef struct brasa_force_def {
@@ -432,6 +443,18 @@ BRASA_API const brasa_param* brasa_get_param(brasa_kind kind, uint32_t index);
 
 /* Fills `size` bytes at `def` with that kind's defaults. */
 BRASA_API brasa_result brasa_init_def(brasa_kind kind, void* def, size_t size);
+
+/* What kind of gas an effect's emitters give. */
+typedef enum brasa_effect_type {
+    BRASA_EFFECT_FIRE = 0,      /* fuel, steadily */
+    BRASA_EFFECT_EXPLOSION = 1, /* fuel, in a burst that expands */
+    BRASA_EFFECT_SMOKE = 2      /* no fuel: smoke, steam or dust */
+} brasa_effect_type;
+
+/* The defaults above suit a campfire. This replaces them with those of scene format 2, which suit an emitter that is
+ * `width` metres across, from 0.001 to 1000. `def` comes from brasa_default_*_def(). It changes the defs of the world,
+ * a gas, an emitter and a force, and of those only what docs/scenes.md lists. */
+BRASA_API brasa_result brasa_fit_def(brasa_kind kind, void* def, brasa_effect_type type, float width);
 
 /* Checks a def's values, alone and against each other, without a device. The message starts with the name of the
  * parameter at fault and a space. Handles are not checked. */

@@ -446,6 +446,7 @@ Record Player::linked_record(size_t node, size_t source) const {
     } else if (auto* solid = std::get_if<ColliderSettings>(&record)) {
         solid->collider.target = target;
         solid->collider.mesh = mesh;
+        if (solid->visible == 0 && !written.gives("casts_shadow")) solid->collider.casts_shadow = 0;
     } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
         force->target = target;
         count_from(objects_[node].born, *force);

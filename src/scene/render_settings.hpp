@@ -20,6 +20,7 @@ struct RenderSettings {
     float bloom = 0;      ///< the share of light that spreads
     int32_t samples = 0;  ///< pictures averaged in each frame, with rays jittered
     int32_t half_resolution = 0;
+    float motion_blur = 0;  ///< the share of a frame for which the shutter is open
     float floor_roughness = 1;
     float floor_metallic = 0;
     float floor_grain = 0;

@@ -12,7 +12,7 @@
 
 namespace brasa::scene {
 
-constexpr int newest_format = 1;
+constexpr int newest_format = 2;
 constexpr size_t most_nodes = 4096;
 
 /// A parameter with keyframes.
@@ -44,6 +44,8 @@ struct Node {
     bool in_scene = true;  ///< false for a node that nothing connects, and for whatever targets it
     bool is_default = false;
     Value written;  ///< its table, as the file and the flags left it
+    std::vector<std::string_view>
+        chosen;  ///< the keys that it leaves out, and that got other values than their defaults
 
     std::optional<size_t> parent;
     std::optional<size_t> bone;       ///< of the parent's model
@@ -82,6 +84,7 @@ struct Scene {
     std::vector<size_t> parents_first;  ///< every node's index
     bool has_brick_budget = false;      ///< the file or a flag gave one
     size_t sprite_index = 0;
+    int format = newest_format;
 
     [[nodiscard]] const SceneSettings& settings() const { return std::get<SceneSettings>(nodes[settings_node].record); }
 

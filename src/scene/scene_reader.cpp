@@ -15,7 +15,7 @@
 namespace brasa::scene {
 namespace {
 
-void check_format(const Value& document, const Place& top) {
+int read_format(const Value& document, const Place& top) {
     const Value* format = document.find("format");
     if (format == nullptr) refuse(top, "format is missing: a scene file starts with format = {}", newest_format);
     const double version = to_whole_number(*format, "format");
@@ -24,6 +24,7 @@ void check_format(const Value& document, const Place& top) {
                newest_format);
     }
     if (version < 1) refuse(format->place, "format {} does not exist; the first is 1", version);
+    return static_cast<int>(version);
 }
 
 const Table& table_for(const Value& written) {
@@ -200,7 +201,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
     const Place top{.source = whole_file.source, .line = 1};
     Value document = source.lone_volume.empty() ? parse_toml(source.text, top)
                                                 : lone_volume_document(source.lone_volume, whole_file);
-    check_format(document, top);
+    const int format = read_format(document, top);
     check_structure(document);
     if (source.amend) source.amend(document);
     for (const std::string& assignment : overrides) apply_override(document, assignment);
@@ -210,7 +211,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
         if (missing) document.items.push_back({.place = whole_file, .key = table.name});
     }
 
-    Scene scene{.label = source.label, .folder = source.folder};
+    Scene scene{.label = source.label, .folder = source.folder, .format = format};
     std::vector<const Value*> written;
     for (const Table& table : tables()) {
         const Value* kind = document.find(table.name);

@@ -80,6 +80,7 @@ Table render_table() {
                 number(F(exposure), 0, {-30, 30}, "stops", "Each stop doubles the picture's light."),
                 number(F(bloom), 0.05, {0, 1}, "", "The share of light that spreads into a glow."),
                 toggle(F(half_resolution), false, "Marches a quarter of the rays, and enlarges with regard to depth."),
+                number(F(motion_blur), 0, {0, 1}, "", "The share of a frame for which the shutter is open."),
                 integer(F(samples), 1, {1, 256}, "", "Pictures averaged in each frame, with their rays jittered."),
             }};
 }

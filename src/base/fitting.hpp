@@ -1,0 +1,11 @@
+// Defaults that follow the size of an effect.
+#pragma once
+
+#include "brasa/brasa.h"
+
+namespace brasa {
+
+/// As brasa_fit_def(). `def` is a whole one of ours.
+void fit_def(brasa_kind kind, void* def, brasa_effect_type type, float width);
+
+}  // namespace brasa

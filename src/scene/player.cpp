@@ -320,6 +320,8 @@ Steps Player::steps_to(double until) const {
 void Player::send_changes(double time, const Transform& placement) {
     const bool time_passed = std::exchange(time_, time) != time;
     const bool all_moved = std::exchange(placement_, placement) != placement;
+    const auto is_animated = [](const Node& node) { return !node.channels.empty() || node.geometry.clip; };
+    if (!all_moved && std::ranges::none_of(scene_.nodes, is_animated)) return;
     evaluate_nodes();
     for (size_t i = 0; i < states_.size(); ++i) {
         const Node& node = scene_.nodes[i];

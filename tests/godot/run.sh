@@ -9,6 +9,9 @@ brasa=$build/bin/brasa
 work=$build/godot-tests/$part
 export XDG_DATA_HOME=$work/data XDG_CONFIG_HOME=$work/config
 
+# The Compatibility renderer cannot turn V-Sync on under Xvfb.
+godots_own='V-Sync'
+
 # Script tests check the complaints that they hear themselves, and print their count of failures last.
 godot() {
     local status=0
@@ -17,8 +20,7 @@ godot() {
     ((status == 0)) || { echo "FAILED: godot $* gave $status" && exit 1; }
     local heard='^(ERROR|WARNING): Brasa: '
     grep -q ' checks, 0 failures$' "$work/log" || heard='^$'
-    # The Compatibility renderer cannot turn V-Sync on under Xvfb.
-    if grep -aiE 'error|warning|leak|not supported yet' "$work/log" | grep -avE "$heard|^ +|^test_|V-Sync"; then
+    if grep -aiE 'error|warning|leak|not supported yet' "$work/log" | grep -avE "$heard|^ +|^test_|$godots_own"; then
         echo "FAILED: godot $* complained" && exit 1
     fi
 }
@@ -52,6 +54,8 @@ case $part in
         ;;
     threads)
         open_project "$here/live"
+        # Godot 4.6 says these with a separate thread in any project.
+        godots_own='separate rendering thread|finalize.*render thread|ObjectDB instances leaked'
         run_script threads_test.gd --render-thread separate
         ;;
     mobile)

@@ -2,7 +2,7 @@ extends Node3D
 ## Leads the player on a tour until a key is pressed, and keeps the camera on them.
 
 const CAMERA_OFFSET: Vector3 = Vector3(-2.2, 2.7, 4.6)
-const TOWARD_THE_COURT: Vector2 = Vector2(0.12, -0.99)
+const TOWARD_THE_COURT: Vector2 = Vector2(0.45, -0.89)
 
 var _tour: Tween
 

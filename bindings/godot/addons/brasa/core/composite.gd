@@ -3,7 +3,7 @@ extends RefCounted
 # Full-screen passes from Brasa's images to Godot's, which a compute shader cannot always write.
 # The GLSL is here because Godot cannot import a shader file with --headless.
 
-enum Pass { COPY, MSAA, BLEND, MOTION, DEPTH }
+enum Kind { COPY, MSAA, BLEND, MOTION, DEPTH }
 
 const _VERTEX: String = """#version 450
 void main() {
@@ -77,19 +77,17 @@ void main() {
 """
 
 
-class Target:
+class Pass:
 	var framebuffer: RID
 	var pipeline: RID
-	var samples: int
-	var inputs: Array[RID]
 	var uniforms: RID
+	var constants: PackedByteArray
 
 
 var _device: RenderingDevice = RenderingServer.get_rendering_device()
 var _sampler: RID
-var _shaders: Dictionary[Pass, RID] = {}
+var _shaders: Dictionary[Kind, RID] = {}
 var _pipelines: Dictionary[Vector2i, RID] = {}
-var _targets: Dictionary[RID, Target] = {}
 
 
 func _notification(what: int) -> void:
@@ -103,24 +101,17 @@ func _notification(what: int) -> void:
 		RenderingServer.call_on_render_thread(_device.free_rid.bind(resource))
 
 
-# `values` are the shader's first three push constants.
-func draw(kind: Pass, image: RID, inputs: Array[RID], values: Vector3 = Vector3(1, 0, 0)) -> void:
-	var target: Target = _targets.get(image)
-	if target == null or target.inputs != inputs:
-		target = _prepare(kind, image, inputs)
-	var constants: PackedFloat32Array = [values.x, values.y, values.z, target.samples]
-	var list: int = _device.draw_list_begin(target.framebuffer)
-	_device.draw_list_bind_render_pipeline(list, target.pipeline)
-	_device.draw_list_bind_uniform_set(list, target.uniforms, 0)
-	_device.draw_list_set_push_constant(list, constants.to_byte_array(), 16)
+func draw(prepared: Pass) -> void:
+	var list: int = _device.draw_list_begin(prepared.framebuffer)
+	_device.draw_list_bind_render_pipeline(list, prepared.pipeline)
+	_device.draw_list_bind_uniform_set(list, prepared.uniforms, 0)
+	_device.draw_list_set_push_constant(list, prepared.constants, 16)
 	_device.draw_list_draw(list, false, 1, 3)
 	_device.draw_list_end()
 
 
-func _prepare(kind: Pass, image: RID, inputs: Array[RID]) -> Target:
-	for known: RID in _targets.keys():
-		if not _device.texture_is_valid(known):
-			_targets.erase(known)
+# `values` are the shader's first three push constants. The pass lasts as long as its images.
+func prepare(kind: Kind, image: RID, inputs: Array[RID], values: Vector3 = Vector3(1, 0, 0)) -> Pass:
 	if not _sampler.is_valid():
 		_sampler = _device.sampler_create(RDSamplerState.new())
 	var uniforms: Array[RDUniform] = []
@@ -131,29 +122,28 @@ func _prepare(kind: Pass, image: RID, inputs: Array[RID]) -> Target:
 		uniform.add_id(_sampler)
 		uniform.add_id(input)
 		uniforms.append(uniform)
-	var target: Target = Target.new()
-	target.framebuffer = FramebufferCacheRD.get_cache_multipass([image], [], 1)
-	var format: int = _device.framebuffer_get_format(target.framebuffer)
-	target.pipeline = _pipeline(kind, format)
-	target.samples = 1 << _device.framebuffer_format_get_texture_samples(format)
-	target.inputs = inputs
-	target.uniforms = UniformSetCacheRD.get_cache(_shaders[kind], 0, uniforms)
-	_targets[image] = target
-	return target
+	var prepared: Pass = Pass.new()
+	prepared.framebuffer = FramebufferCacheRD.get_cache_multipass([image], [], 1)
+	var format: int = _device.framebuffer_get_format(prepared.framebuffer)
+	var samples: int = 1 << _device.framebuffer_format_get_texture_samples(format)
+	prepared.pipeline = _pipeline(kind, format)
+	prepared.uniforms = UniformSetCacheRD.get_cache(_shaders[kind], 0, uniforms)
+	prepared.constants = PackedFloat32Array([values.x, values.y, values.z, samples]).to_byte_array()
+	return prepared
 
 
-func _pipeline(kind: Pass, format: int) -> RID:
+func _pipeline(kind: Kind, format: int) -> RID:
 	if kind not in _shaders:
 		var source: RDShaderSource = RDShaderSource.new()
 		source.source_vertex = _VERTEX
-		source.source_fragment = _FRAGMENT % Pass.keys()[kind]
+		source.source_fragment = _FRAGMENT % Kind.keys()[kind]
 		_shaders[kind] = _device.shader_create_from_spirv(_device.shader_compile_spirv_from_source(source))
 	var key: Vector2i = Vector2i(kind, format)
 	if key not in _pipelines:
 		var multisampling: RDPipelineMultisampleState = RDPipelineMultisampleState.new()
 		multisampling.sample_count = _device.framebuffer_format_get_texture_samples(format)
 		var attachment: RDPipelineColorBlendStateAttachment = RDPipelineColorBlendStateAttachment.new()
-		if kind == Pass.BLEND:
+		if kind == Kind.BLEND:
 			attachment.set_as_mix()
 			attachment.src_color_blend_factor = RenderingDevice.BLEND_FACTOR_ONE
 			attachment.src_alpha_blend_factor = RenderingDevice.BLEND_FACTOR_ONE

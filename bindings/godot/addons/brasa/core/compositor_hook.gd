@@ -18,11 +18,13 @@ func _init(world_3d: World3D, painter: BrasaPainter) -> void:
 	# The lambda keeps the painter for a frame that another thread is still drawing.
 	var paint: Callable = func(_stage: int, data: RenderData) -> void: painter.paint(data)
 	RenderingServer.compositor_effect_set_callback(_effect, stage, paint)
-	for flag: int in [
-		RenderingServer.COMPOSITOR_EFFECT_FLAG_ACCESS_RESOLVED_COLOR,
+	RenderingServer.compositor_effect_set_flag(_effect, RenderingServer.COMPOSITOR_EFFECT_FLAG_ACCESS_RESOLVED_COLOR, true)
+	# The Mobile renderer cannot, and would warn.
+	RenderingServer.compositor_effect_set_flag(
+		_effect,
 		RenderingServer.COMPOSITOR_EFFECT_FLAG_ACCESS_RESOLVED_DEPTH,
-	]:
-		RenderingServer.compositor_effect_set_flag(_effect, flag, true)
+		RenderingServer.get_current_rendering_method() != "mobile"
+	)
 	set_enabled(false)
 
 

@@ -6,6 +6,7 @@
 #include "formats/vdb/vdb_choice.hpp"
 #include "host/catalogue.hpp"
 #include "json.hpp"
+#include "param_reference.hpp"
 #include "scene/names.hpp"
 #include "scene/volume_node.hpp"
 #include "terminal.hpp"
@@ -79,9 +80,21 @@ std::string model_text(const formats::Model& model) {
     return text;
 }
 
+std::string chosen_text(const scene::Node& node) {
+    constexpr std::array types{"a fire", "an explosion", "smoke"};
+    std::string text;
+    if (node.size) text = fmt::format("  chosen for {} {:.3g} m wide:\n", types.at(node.size->type), node.size->width);
+    for (const brasa_param& param : node.chosen)
+        text += fmt::format(
+            "    {} = {}\n", param.name,
+            param.type == BRASA_PARAM_RAMP ? fmt::format("{} stops", param.initial[0]) : default_text(param));
+    return text;
+}
+
 std::string scene_text(const scene::Scene& scene) {
     std::string text = fmt::format("{} frame{} at {} a second\n", scene.settings().frames,
                                    scene.settings().frames == 1 ? "" : "s", scene.settings().fps);
+    text += chosen_text(scene.nodes[scene::Scene::settings_node]);
     for (const scene::Node& node : scene.nodes) {
         if (!node.is_written()) continue;
         text += fmt::format("{} {}", scene::table_of(node.record).name, scene::quote(node.name));
@@ -90,6 +103,7 @@ std::string scene_text(const scene::Scene& scene) {
         if (node.target) text += ", acts on " + scene::quote(scene.nodes[*node.target].name);
         for (const scene::Channel& channel : node.channels) text += fmt::format(", keyed {}", channel.param.name);
         text += node.in_scene ? "\n" : ", not in the scene\n";
+        text += chosen_text(node);
         if (node.volume.voxels) text += describe_volume(node);
     }
     return text;

@@ -80,6 +80,13 @@ Json grid_of(const formats::VdbGridFacts& grid) {
             {"problem", info.problem.empty() ? Json() : Json(info.problem)}};
 }
 
+Json chosen_of(const scene::Node& node) {
+    Json chosen = Json::object();
+    for (const brasa_param& param : node.chosen)
+        chosen[param.name] = param.type == BRASA_PARAM_RAMP ? Json(param.initial[0]) : default_of(param);
+    return chosen;
+}
+
 Json node_of(const scene::Scene& scene, const scene::Node& node) {
     const auto name_of = [&](std::optional<size_t> other) { return other ? Json(scene.nodes[*other].name) : Json(); };
     Json json{{"name", node.name},
@@ -87,7 +94,8 @@ Json node_of(const scene::Scene& scene, const scene::Node& node) {
               {"in_scene", node.in_scene},
               {"attach", name_of(node.parent)},
               {"target", name_of(node.target)},
-              {"keyed", Json::array()}};
+              {"keyed", Json::array()},
+              {"chosen", chosen_of(node)}};
     for (const scene::Channel& channel : node.channels) json["keyed"].push_back(channel.param.name);
     if (!node.volume.voxels) return json;
     const auto& settings = std::get<scene::VolumeSettings>(node.record);
@@ -143,7 +151,10 @@ std::string scene_json(const scene::Scene& scene) {
     for (const scene::Node& node : scene.nodes) {
         if (node.is_written()) nodes.push_back(node_of(scene, node));
     }
-    return text_of({{"frames", scene.settings().frames}, {"fps", scene.settings().fps}, {"nodes", nodes}});
+    return text_of({{"frames", scene.settings().frames},
+                    {"fps", scene.settings().fps},
+                    {"chosen", chosen_of(scene.nodes[scene::Scene::settings_node])},
+                    {"nodes", nodes}});
 }
 
 std::string presets_json(std::span<const host::BuiltInScene> presets, std::span<const host::BuiltInScene> cases) {

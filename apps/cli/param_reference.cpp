@@ -22,27 +22,6 @@ std::string number_text(double number) {
     return text;
 }
 
-std::string default_text(const brasa_param& param) {
-    const auto& [x, y, z] = param.initial;
-    std::string names;
-    for (const std::string& name : default_choices(param)) names += (names.empty() ? "\"" : ", \"") + name + '"';
-    switch (param.type) {
-        case BRASA_PARAM_VECTOR:
-            return fmt::format("[{}, {}, {}]", number_text(x), number_text(y), number_text(z));
-        case BRASA_PARAM_COLOUR:
-            return '"' + scene::colour_text({x, y, z}) + '"';
-        case BRASA_PARAM_BOOL:
-            return x != 0 ? "true" : "false";
-        case BRASA_PARAM_CHOICE:
-            return names;
-        case BRASA_PARAM_FLAGS:
-        case BRASA_PARAM_RAMP:
-            return '[' + names + ']';
-        default:
-            return number_text(x);
-    }
-}
-
 std::string values_text(const brasa_param& param) {
     if (param.type == BRASA_PARAM_BOOL) return "true, false";
     if (param.type == BRASA_PARAM_COLOUR) return "colour";
@@ -80,6 +59,27 @@ std::vector<std::string> default_choices(const brasa_param& param) {
             names.emplace_back(choice.name);
     }
     return names;
+}
+
+std::string default_text(const brasa_param& param) {
+    const auto& [x, y, z] = param.initial;
+    std::string names;
+    for (const std::string& name : default_choices(param)) names += (names.empty() ? "\"" : ", \"") + name + '"';
+    switch (param.type) {
+        case BRASA_PARAM_VECTOR:
+            return fmt::format("[{}, {}, {}]", number_text(x), number_text(y), number_text(z));
+        case BRASA_PARAM_COLOUR:
+            return '"' + scene::colour_text({x, y, z}) + '"';
+        case BRASA_PARAM_BOOL:
+            return x != 0 ? "true" : "false";
+        case BRASA_PARAM_CHOICE:
+            return names;
+        case BRASA_PARAM_FLAGS:
+        case BRASA_PARAM_RAMP:
+            return '[' + names + ']';
+        default:
+            return number_text(x);
+    }
 }
 
 std::string reference_text(std::span<const scene::Table> tables) {

@@ -103,11 +103,7 @@ typedef enum brasa_shape {
 
 typedef enum brasa_storage { BRASA_STORAGE_DENSE = 0, BRASA_STORAGE_BRICKS = 1 } brasa_storage;
 
-typedef enum brasa_advection {
-    BRASA_ADVECTION_MACCORMACK = 0,
-    BRASA_ADVECTION_SEMI_LAGRANGIAN = 1,
-    BRASA_ADVECTION_REFLECTION = 2
-} brasa_advection;
+typedef enum brasa_advection { BRASA_ADVECTION_MACCORMACK = 0, BRASA_ADVECTION_SEMI_LAGRANGIAN = 1 } brasa_advection;
 
 typedef enum brasa_wall {
     BRASA_WALL_NEG_X = 1,
@@ -211,10 +207,12 @@ typedef struct brasa_gas_def {
     float priority;
     int32_t own_floor;
 
-    int32_t variable_density; /* switching it on may allocate and compile, and so may reflection */
+    int32_t variable_density;
     float eddy_life;
     float shear_turbulence;
     float insulation;
+    float radiation;
+    float drag;
 } brasa_gas_def;
 
 /* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
@@ -306,6 +304,7 @@ typedef struct brasa_emitter_def {
     int32_t own_smoke_colour; /* 0: its smoke has the gas's colour */
     float smoke_colour[3];
     float gusts;
+    float thickness;
 } brasa_emitter_def;
 
 /* A solid. Gas flows around it, and is pushed when it moves. */
@@ -451,10 +450,11 @@ typedef enum brasa_effect_type {
     BRASA_EFFECT_SMOKE = 2      /* no fuel: smoke, steam or dust */
 } brasa_effect_type;
 
-/* The defaults above suit a campfire. This replaces them with those of scene format 2, which suit an emitter that is
- * `width` metres across, from 0.001 to 1000. `def` comes from brasa_default_*_def(). It changes the defs of the world,
- * a gas, an emitter and a force, and of those only what docs/scenes.md lists. */
-BRASA_API brasa_result brasa_fit_def(brasa_kind kind, void* def, brasa_effect_type type, float width);
+/* The defaults above suit one campfire. This changes those of the world, a gas, an emitter or a force to scene format
+ * 2's, which suit an emitter that is `width` metres across, from 0.001 to 1000, and `depth` thick, or 0 for a surface.
+ * Start from brasa_default_*_def(), and set your own values afterwards; but set an emitter's `shape`, `outward_speed`
+ * and `expansion` before, since others follow them. docs/scenes.md says what is chosen. */
+BRASA_API brasa_result brasa_fit_def(brasa_kind kind, void* def, brasa_effect_type type, float width, float depth);
 
 /* Checks a def's values, alone and against each other, without a device. The message starts with the name of the
  * parameter at fault and a space. Handles are not checked. */

@@ -5,7 +5,9 @@
 
 namespace brasa {
 
+constexpr float narrowest_effect = 1e-3F, widest_effect = 1000;
+
 /// As brasa_fit_def(). `def` is a whole one of ours.
-void fit_def(brasa_kind kind, void* def, brasa_effect_type type, float width);
+void fit_def(brasa_kind kind, void* def, brasa_effect_type type, float width, float depth);
 
 }  // namespace brasa

@@ -18,9 +18,8 @@ constexpr Range any_time{0, 1e9};
 constexpr auto details = std::to_array<brasa_choice>({{"1", 1}, {"2", 2}, {"4", 4}});
 constexpr auto storages =
     std::to_array<brasa_choice>({{"dense", BRASA_STORAGE_DENSE}, {"bricks", BRASA_STORAGE_BRICKS}});
-constexpr auto advections = std::to_array<brasa_choice>({{"maccormack", BRASA_ADVECTION_MACCORMACK},
-                                                         {"semi-lagrangian", BRASA_ADVECTION_SEMI_LAGRANGIAN},
-                                                         {"reflection", BRASA_ADVECTION_REFLECTION}});
+constexpr auto advections = std::to_array<brasa_choice>(
+    {{"maccormack", BRASA_ADVECTION_MACCORMACK}, {"semi-lagrangian", BRASA_ADVECTION_SEMI_LAGRANGIAN}});
 constexpr auto walls = std::to_array<brasa_choice>({{"-x", BRASA_WALL_NEG_X},
                                                     {"+x", BRASA_WALL_POS_X},
                                                     {"-y", BRASA_WALL_NEG_Y},
@@ -141,9 +140,7 @@ constexpr auto gas_params = [] {
         fixed(flags(F(walls), 0, walls,
                     "Closed faces; the others are open air. With no box, only -y: a floor at height 0.")),
         toggle(F(own_floor), false, "With no box, puts that floor at the height of `position` when the gas starts."),
-        choice(
-            F(advection), BRASA_ADVECTION_MACCORMACK, advections,
-            "MacCormack keeps far more detail than semi-Lagrangian. Reflection adds to it, and keeps eddies turning."),
+        choice(F(advection), BRASA_ADVECTION_MACCORMACK, advections, "MacCormack keeps far more detail."),
         integer(F(pressure_cycles), 0, {0, 32}, "",
                 "Multigrid cycles in each step. 0 takes what keeps the leak under 1%: 1 for a large fire, more "
                 "for small or fast ones, and 2 to 8 among colliders."),
@@ -160,21 +157,26 @@ constexpr auto gas_params = [] {
         number(F(burn_smoke), 0.2, {0, 100}, "", "Smoke from burning one unit of fuel."),
         number(F(expansion), 0.2, {0, 100}, "", "Volume that the gas gains from burning one unit of fuel."),
         number(F(cooling), 4.5, {0, 1000}, "1/s", "How fast heat is lost to the air. 0 keeps it all."),
+        number(F(radiation), 0, {0, 1000}, "1/s",
+               "Adds this to `cooling` at 1000 K above the air, and more as the cube of that. It keeps rich flames "
+               "from burning white."),
         number(F(insulation), 0, {0, 1000}, "",
-               "Smoke of density 1 slows cooling by 1 + this, so a fireball stays hot inside."),
+               "Inside smoke of density 1, both are 1 + this times as slow. A fireball then stays hot under a crust of "
+               "soot."),
         number(F(smoke_decay), 0.5, {0, 1000}, "1/s", "How fast smoke fades, and with it cold fuel thinner than 0.4."),
 
         number(F(buoyancy), 0.25, {-100, 100}, "", "Scales the lift of hot gas. 1 is an ideal gas's."),
-        toggle(F(variable_density), false,
-               "Whether hot gas is light and heavy smoke is heavy to push, as well as to lift."),
+        fixed(toggle(F(variable_density), false,
+                     "Whether hot gas is light and heavy smoke is heavy to push, as well as to lift.")),
         number(F(smoke_weight), 0, {-100, 100}, "", "The share of gravity that pulls on smoke of density 1."),
         vector(F(wind), {0, 0, 0}, any_speed, "m/s",
                "The velocity of the open air. It has no part along an axis with a wall at both ends."),
+        number(F(drag), 0, {0, 1000}, "1/s", "How fast the gas and the air around it slow to that velocity."),
         number(F(vorticity), 2, {0, 200}, "1/s", "Feeds the small eddies that the grid would smooth away."),
         number(F(turbulence), 6, {0, 10000}, "m/s^2", "Swirling noise that stirs hot gas."),
         number(F(turbulence_size), 0.12, {1e-3, 1e4}, "m", "The width of those swirls."),
-        number(F(shear_turbulence), 0, {0, 100}, "",
-               "Adds such swirls to any gas, hot or cold, where its flow shears."),
+        number(F(shear_turbulence), 0, {0, 2}, "",
+               "Adds such swirls to any gas, hot or cold, where its flow shears. From about 0.8 they never die down."),
         number(F(eddy_life), 0, {0, 1000}, "s",
                "How long swirls and detail noise ride the flow. At 0 they drift slowly upward."),
         number(F(detail_noise), 0.25, {0, 10}, "",
@@ -235,6 +237,7 @@ constexpr auto emitter_params = [] {
     using Def = brasa_emitter_def;
     constexpr std::array own{
         mesh_scale<Def>(),
+        number(F(thickness), 0, {0, 1e4}, "m", "Of a plane. It is never under one voxel."),
         number(F(softness), 0, {0, 1e4}, "m", "The width of its edge. It is never under one voxel."),
         number(F(fuel), 1, {0, 100}, "", "The fuel that the gas inside is pulled to."),
         number(F(temperature), 1500, {0, 20000}, "K", "The temperature that the gas inside is pulled to."),
@@ -254,7 +257,7 @@ constexpr auto emitter_params = [] {
         number(F(noise), 0.5, {0, 1}, "", "Breaks the emission into patches."),
         number(F(noise_size), 0.08, {1e-3, 1e4}, "m", "The width of those patches."),
         number(F(noise_speed), 3, {0, 1000}, "1/s", "How fast they change."),
-        number(F(gusts), 0.3, {0, 4}, "", "The share of its velocity that the gaps between those patches lose."),
+        number(F(gusts), 0.3, {0, 1}, "", "The share of its velocity that the gaps between those patches lose."),
         toggle(F(drain), false, "Takes away the liquid inside it, or pulls the gas to clear air."),
         toggle(F(once), false, "Fills the shape at its start, gives 1/60 s of its expansion, and stops."),
     };

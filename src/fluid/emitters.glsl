@@ -112,7 +112,8 @@ vec4 emit_flow(uint index, Cover cover, vec3 world, vec3 motion, float voxel_siz
     // motion alone only ever speeds the gas up along its way.
     float strength = pull(index, cover) * cover.peak;
     if (emitters[index].velocity != vec3(0) || emitters[index].outward_speed != 0) {
-        flow.xyz = mix(flow.xyz, jet * (0.7 + 0.3 * patches) + carried, strength);
+        flow.xyz =
+            mix(flow.xyz, jet * (1 - emitters[index].gusts + emitters[index].gusts * patches) + carried, strength);
     } else if (dot(carried, carried) > 1e-12) {
         flow.xyz += carried * strength * clamp(1 - dot(flow.xyz, carried) / dot(carried, carried), 0, 1);
     }

@@ -48,9 +48,19 @@ struct GasStep {
     float glows;          // 1 if its heat shows, else 0
     float notable_speed;  // slower flow than this needs no substeps, and is not measured
     uint reading;         // where its top speed goes, in SpeedMeter's ring
+    float expansivity;    // how much unit heat swells it; 0 if its density is constant
+    float smoke_mass;     // of unit smoke, beside the air's
+    float radiation;      // its rate times dt
+    float insulation;
+    float shear_turbulence;  // velocity gained for each squared speed
+    float drag;              // the share of its velocity against the wind that it loses
     uint spare[3];
+    // Of the two layers of noise. A lag is the steps for which the flow has carried one, and a shift picks its noise.
+    vec2 eddy_weights;
+    vec2 eddy_lags;
+    vec2 eddy_shifts;
 };
-SHARED_SIZE(GasStep, 144)
+SHARED_SIZE(GasStep, 192)
 
 // How much gas stands out, for a full pool to choose by. Smoke stays under 1, and whatever glows is over 1.
 SHARED_FUNCTION float visibility(float heat, float optical_depth) {
@@ -74,8 +84,10 @@ struct Emitter {
     vec3 liquid_marks;    // 1 in one of: drains, pours, fills once
     float passing_speed;  // of gas through it, when it is still
     vec4 dye;
+    float gusts;
+    uint spare[3];
 };
-SHARED_SIZE(Emitter, 240)
+SHARED_SIZE(Emitter, 256)
 
 struct Force {
     Shape shape;

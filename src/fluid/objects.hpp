@@ -138,6 +138,7 @@ struct Fluid {
         state.fixed("voxel size", def.voxel_size);
         state.fixed("voxels", box_voxels(def));
         state.fixed("detail", def.detail);
+        if (def.variable_density != 0) state.fixed("variable density", def.variable_density);
         state.value("origin", origin);
         state.value("first position", first_position);
         state.value("position", position_before);

@@ -116,6 +116,7 @@ Solver::Provision Solver::prepare(const Needs& needs) const {
         made.emit_dye = grid_.kernel(spirv::emit_dye);
         if (needs.meshes || needs.shaders) made.apply_dye = grid_.kernel(spirv::apply_dye);
     }
+    if (needs.inertia && !accelerations_) provision.accelerations.emplace(grid_, "accelerations");
     provision.pressure = pressure_.prepare(solids, needs.many_cycles);
     return provision;
 }
@@ -132,6 +133,7 @@ void Solver::commit(Provision& provision) noexcept {
     if (provision.solids) grid_.allow_solids(std::move(provision.solids));
     if (provision.shader_jobs) shader_jobs_ = std::move(provision.shader_jobs);
     if (provision.dye) dye_ = std::move(provision.dye);
+    if (provision.accelerations) accelerations_ = std::move(provision.accelerations);
     pressure_.commit(provision.pressure);
 }
 
@@ -147,6 +149,7 @@ void Solver::disown(uint32_t region) {
 void Solver::forget_steps_from(uint64_t recording) {
     if (started_in_ >= recording) has_stepped_ = has_orphans_ = false;
     if (dye_) dye_->forget_start_from(recording);
+    if (accelerations_) accelerations_->forget_start_from(recording);
 }
 
 uint64_t Solver::count_wanted_bricks(const gpu::Commands& commands, float dt) const {
@@ -172,6 +175,8 @@ void Solver::take_over(const gpu::Commands& commands, const Solver& smaller) {
         grid_.take_field(commands, smaller.grid_, smaller.fields_.scalars, *ours, true);
     }
     if (dye_ && smaller.dye_) dye_->take_over(commands, grid_, smaller.grid_, *smaller.dye_);
+    if (accelerations_ && smaller.accelerations_)
+        accelerations_->take_over(commands, grid_, smaller.grid_, *smaller.accelerations_);
     commands.wait();
 }
 
@@ -190,6 +195,7 @@ void Solver::adopt_fields(const gpu::Commands& commands) const {
 
 void Solver::upload(const gpu::Commands& commands, bool any_dye) {
     if (any_dye && dye_) dye_->start(commands);
+    if (needs().inertia) accelerations_->start(commands);
     if (allocator_) allocator_->upload_seeds(commands);
     if (has_stepped_) return;
     started_in_ = commands.serial();
@@ -348,6 +354,7 @@ void Solver::visit_state(gpu::StateVisitor& state) {
     // A gas that rests has its scalars in both.
     if (state.restores() && shape.pooled) state.image("scalars", fields_.old_scalars);
     if (dye_) dye_->visit_state(state);
+    if (needs().inertia) accelerations_->visit_state(state);
     grid_.visit_state(state);
     pressure_.visit_state(state);
     if (allocator_) allocator_->visit_state(state);

@@ -20,6 +20,7 @@ struct Needs {
     bool meshes = false;
     bool shaders = false;
     bool dye = false;
+    bool inertia = false;
 
     bool operator==(const Needs&) const = default;
 };
@@ -65,6 +66,7 @@ public:
         Kernels kernels;
         gpu::Buffer solids, shader_jobs;  ///< if they are new
         std::optional<Dye> dye;           ///< likewise
+        std::optional<OptionalField> accelerations;
         grid::PressureSolver::Provision pressure;
     };
 
@@ -143,6 +145,9 @@ protected:
     /// What carries from step to step beside the grid. Only visited after the first step.
     virtual void visit_own_state(gpu::StateVisitor& /*state*/) {}
 
+    /// Of the gases that have variable density. It is there if `needs().inertia`.
+    [[nodiscard]] const gpu::Image& accelerations() const { return accelerations_->field(); }
+
     [[nodiscard]] const Needs& needs() const { return *needs_; }
     [[nodiscard]] unsigned solids_option() const { return grid_.allows_solids() ? grid::with_solids : grid::plain; }
 
@@ -167,6 +172,7 @@ private:
     Fields fields_;
     gpu::Buffer touched_, filled_at_, shader_jobs_;
     std::optional<Dye> dye_;
+    std::optional<OptionalField> accelerations_;
     FieldMap map_;
     std::optional<Needs> needs_;
     Kernels kernels_{};

@@ -135,7 +135,8 @@ void Sources::add_emitter(const Objects& objects, const Placed<brasa_emitter_def
          .expansion = def.expansion * expanding / substep.dt,
          .liquid_marks = def.drain != 0 ? vec3(1, 0, 0) : vec3(0, !once, fills),
          .passing_speed = std::max(jet_speed_of(def), usual_passing_speed),
-         .dye = def.own_smoke_colour != 0 ? vec4(glm::make_vec3(def.smoke_colour), 1) : vec4(0)});
+         .dye = def.own_smoke_colour != 0 ? vec4(glm::make_vec3(def.smoke_colour), 1) : vec4(0),
+         .gusts = def.gusts});
     if (!is_special(def)) return;
 
     SpecialEmitter& special = specials_.emplace_back();

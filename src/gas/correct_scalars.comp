@@ -13,7 +13,7 @@ shared uint block_peak;
 Paths paths_of(Brick brick, ivec3 voxel) {
     vec4 trail = coarse_at(trails, brick, voxel);
     vec3 straight = coarse_at(centred, brick, voxel).xyz * gases[brick.region].voxels_per_speed,
-         stray = trail.w * eddy_at(brick, voxel + 0.5);
+         stray = trail.w * eddy_at(brick, voxel + 0.5, TRAILS_HOLD_EDDIES ? straight : trail.xyz);
     vec3 behind = TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + stray;
     return Paths(behind, 2 * (straight + stray) - behind);
 }
@@ -54,7 +54,7 @@ void main() {
                 gas = correct_scalars(scalars_minimum, scalars_maximum, predicted, brick, voxel, paths, gas);
             }
         }
-        gas = inside_solid(brick, voxel) ? vec4(0) : finish_scalars(brick, voxel, gas);
+        gas = inside_solid(brick, voxel) ? vec4(0) : finish_scalars(predicted, brick, voxel, gas);
         most = max(most, abs(gas));
         STORE_VOXEL(burnt, brick, FINE, voxel, gas, vec4(0));
     }

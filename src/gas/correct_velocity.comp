@@ -52,6 +52,21 @@ float confinement(int index, int axis) {
     return push * inversesqrt(steepness + 1e-10);
 }
 
+// `centre` is the voxel's velocity, and in w its curl.
+vec3 turbulence(Brick brick, vec3 point, vec4 centre, float heat, float stirred) {
+    uint region = brick.region;
+    float frequency = gases[region].turbulence_frequency, strength = gases[region].turbulence * clamp(heat, 0, 1);
+    if (gases[region].shear_turbulence > 0) {
+        // An eddy's acceleration is its speed squared over its width, so this suits any size and pace.
+        float speed = distance(centre.xyz, regions[region].ambient_velocity);
+        strength += stirred * min(gases[region].shear_turbulence * speed, 0.5) * min(speed, centre.w / frequency);
+    }
+    if (strength <= 0) return vec3(0);
+    vec3 lattice = vec3(brick.first + regions[region].offset) + point;
+    return strength * CARRIED_NOISE(churning_noise, region, lattice * frequency, travel(brick, centre.xyz) * frequency,
+                                    gases[region].turbulence_drift);
+}
+
 void main() {
     Brick brick = group_brick();
     if (block_is_idle(brick, COARSE, tile_corner())) return;
@@ -85,7 +100,7 @@ void main() {
                 scalars =
                     correct_scalars(scalars_minimum, scalars_maximum, predicted_scalars, brick, voxel, paths, gas);
             }
-            scalars = finish_scalars(brick, voxel, scalars);
+            scalars = finish_scalars(predicted_scalars, brick, voxel, scalars);
             most = max(most, abs(scalars));
             STORE_VOXEL(burnt, brick, FINE, voxel, scalars, vec4(0));
         }
@@ -94,10 +109,11 @@ void main() {
 
         vec3 lift = gases[region].lift, sink = gases[region].sink;
         [[unroll]] for (int axis = 0; axis < 3; ++axis) {
-            if (lift[axis] == 0 && sink[axis] == 0) continue;
+            // With variable density, add_inertia.comp does this.
+            if ((lift[axis] == 0 && sink[axis] == 0) || gases[region].expansivity > 0) continue;
             // Burnt again here, since reading the burnt scalars too would double what this pass takes from memory.
-            vec4 at_face =
-                burn(region, sample_own(predicted_scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE));
+            vec4 at_face = sample_own(predicted_scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE);
+            at_face = burn(region, at_face, at_face.z);
             flow[axis] += lift[axis] * at_face.x + sink[axis] * at_face.z;
         }
         // Only gas is stirred: eddies fed in clear air would grow without bound and fill the box.
@@ -105,21 +121,17 @@ void main() {
         if (stirred > 0.01) {
             vec3 push = vec3(confinement(index, 0), confinement(index, 1), confinement(index, 2));
             flow += stirred * gases[region].confinement * mix(push, vec3(0), axes_in(wall_bits, BESIDE_THIN_WALL));
-            float turbulence = gases[region].turbulence * clamp(gas.x, 0, 1);
-            if (turbulence > 0) {
-                vec3 lattice = vec3(brick.first + regions[region].offset) + point;
-                flow +=
-                    turbulence *
-                    churning_noise(lattice * gases[region].turbulence_frequency, gases[region].turbulence_drift).xyz;
-            }
+            flow += turbulence(brick, point, tile_at(index), gas.x, stirred);
         }
         if (HAS_FORCES) {
             FOR_EACH_IN_SET(near_forces, args.force_count, force) {
                 flow = apply_force(force, world_position(brick, point), regions[region].voxel_size, stirred, flow);
             }
         }
+        flow += gases[region].wind_change;
+        flow -= gases[region].drag * (flow - regions[region].ambient_velocity);
 
-        vec4 result = vec4(flow + gases[region].wind_change, gases[region].growth * burnt_fuel(region, gas));
+        vec4 result = vec4(flow, gases[region].growth * burnt_fuel(region, gas));
         result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
         STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
         if (in_box(brick, COARSE, voxel)) top_speed = max(top_speed, largest(abs(result.xyz)));

@@ -57,6 +57,10 @@ GasSolver::Advection GasSolver::advection(const fluid::Needs& needs, unsigned so
         kernels.predict_dye = grid().kernel(spirv::predict_dye, solids);
         kernels.correct_dye = grid().kernel(spirv::correct_dye, solids);
     }
+    if (needs.inertia) {
+        kernels.add_inertia = grid().kernel(spirv::add_inertia, solids);
+        kernels.keep_acceleration = grid().kernel(spirv::keep_acceleration);
+    }
     return kernels;
 }
 
@@ -92,8 +96,21 @@ void GasSolver::advance(const gpu::Commands& commands, const fluid::GridStep& st
     if (step.any_dye && scalars_ride) carry_dye(commands, kernels, fields, fields.predicted_velocity);
     if (emits) emit(commands, step, sources);
 
+    if (needs().inertia) {
+        commands.pass("inertia");
+        commands.bind({sampled(0, accelerations()), sampled(1, fields.centred), sampled(2, fields.scalars),
+                       storage(0, fields.accelerated), storage(1, fields.predicted_velocity)});
+        grid().for_each_brick(commands, kernels.add_inertia, grid::Grid::blocks(1));
+    }
     commands.bind({sampled(1, fields.centred)});
-    pressure().project(commands, step.projection, fields.accelerated, fields.velocity);
+    pressure().project(commands, step.projection, fields.accelerated, fields.velocity,
+                       needs().inertia ? Then::wait : Then::go_on);
+    if (!needs().inertia) return;
+
+    commands.pass("inertia");
+    commands.bind({sampled(0, fields.predicted_velocity), sampled(1, fields.accelerated), sampled(2, fields.velocity),
+                   storage(0, accelerations())});
+    grid().for_each_brick(commands, kernels.keep_acceleration, grid::Grid::blocks(1), Then::go_on);
 }
 
 void GasSolver::start_advection(const gpu::Commands& commands, const Advection& kernels,

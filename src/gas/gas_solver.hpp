@@ -20,6 +20,7 @@ private:
     struct Advection {
         KernelPair predict, correct;
         gpu::Kernel predict_dye = nullptr, correct_dye = nullptr;
+        gpu::Kernel add_inertia = nullptr, keep_acceleration = nullptr;
     };
 
     [[nodiscard]] Advection advection(const fluid::Needs& needs, unsigned solids) const;

@@ -6,7 +6,7 @@ SAMPLED(0) sampler3D scalars;
 FIELD_OUT(0) predicted;
 
 vec3 path_behind(Brick brick, ivec3 voxel, vec4 trail) {
-    return TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + trail.w * eddy_at(brick, voxel + 0.5);
+    return TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + trail.w * eddy_at(brick, voxel + 0.5, trail.xyz);
 }
 
 void main() {

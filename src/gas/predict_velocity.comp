@@ -77,7 +77,8 @@ void main() {
         vec3 behind = paths_through(brick, centre, change).behind;
         // The curl across one voxel is the speed of the eddies that the velocity grid is too coarse to hold.
         float eddies = curl * gases[brick.region].detail_noise * gases[brick.region].voxels_per_speed;
-        vec3 trail = TRAILS_HOLD_EDDIES ? behind + eddies * eddy_at(brick, FINE * (voxel + 0.5)) : behind;
+        vec3 trail =
+            TRAILS_HOLD_EDDIES ? behind + eddies * eddy_at(brick, FINE * (voxel + 0.5), travel(brick, centre)) : behind;
         vec4 scalar = SCALARS_RIDE ? predict_scalars(scalars, brick, voxel, behind) : nearest_half(vec4(trail, eddies));
         vec4 prediction = vec4(nearest_half_in_range(carried), wall_bits), summary = nearest_half(vec4(centre, curl));
         STORE_VOXEL(predicted, brick, COARSE, voxel, prediction, prediction);

@@ -22,11 +22,23 @@ const float EDDY_VOXELS = 5;
 // fetch, and MacCormack's correction makes up what they missed.
 const bool TRAILS_HOLD_EDDIES = DETAIL == 2;
 
-// `point` is in fine voxels.
-vec3 eddy_at(Brick brick, vec3 point) {
+// Where one of the two layers of noise has what is now at `point`, for gas that goes `path` in a step.
+#define LAYER_NOISE(noise, region, layer, point, path, drift)                                                       \
+    (gases[region].eddy_weights[layer] *                                                                            \
+     noise(point - gases[region].eddy_lags[layer] * path, drift + gases[region].eddy_shifts[layer] * vec3(1, 3, 7)) \
+         .xyz)
+
+// A macro, since a function cannot be an argument. `point` and `path` are in the noise's features.
+#define CARRIED_NOISE(noise, region, point, path, drift)     \
+    (LAYER_NOISE(noise, region, 0, (point), (path), drift) + \
+     (gases[region].eddy_weights.y > 0 ? LAYER_NOISE(noise, region, 1, (point), (path), drift) : vec3(0)))
+
+// `point` is in fine voxels, and `path` in the velocity's.
+vec3 eddy_at(Brick brick, vec3 point, vec3 path) {
     if (FINE == 1 || gases[brick.region].detail_noise == 0) return vec3(0);
     vec3 lattice = vec3((brick.first + regions[brick.region].offset) * FINE) + point - 0.5;
-    return noise_octave(lattice / EDDY_VOXELS, gases[brick.region].detail_drift).xyz;
+    return CARRIED_NOISE(noise_octave, brick.region, lattice / EDDY_VOXELS, path * (FINE / EDDY_VOXELS),
+                         gases[brick.region].detail_drift);
 }
 
 vec4 predict_scalars(sampler3D scalars, Brick brick, ivec3 voxel, vec3 behind) {
@@ -55,19 +67,41 @@ const float THIN_FUEL = 0.4;
 // Fainter gas is cleared, so that air becomes truly empty.
 const float TRACE = 1e-4;
 
-vec4 burn(uint region, vec4 gas) {
+// `shelter` is the smoke that insulates it.
+vec4 burn(uint region, vec4 gas, float shelter) {
     float lit = ignited(region, gas);
     gas.xyz += burnt_fuel(region, gas) * vec3(gases[region].burn_heat, -1, gases[region].burn_smoke);
-    gas.xz *= vec2(gases[region].heat_kept, gases[region].smoke_kept);
+    float heat_kept = gases[region].heat_kept;
+    if (gases[region].radiation + gases[region].insulation > 0) {
+        // Both laws are integrated exactly, so that no step is too long.
+        float exposed = 1 / (1 + gases[region].insulation * shelter), heat = max(gas.x, 0);
+        heat_kept =
+            pow(heat_kept, exposed) * pow(1 + 3 * gases[region].radiation * exposed * heat * heat * heat, -1.0 / 3);
+    }
+    gas.xz *= vec2(heat_kept, gases[region].smoke_kept);
     // Cold, thin fuel is what a flame sheds. It fades like smoke, or a torch would drag an unseen trail without end.
     if (gas.y < THIN_FUEL) gas.y *= mix(gases[region].smoke_kept, 1, lit);
     gas.w = gas.y * lit;
     return gas;
 }
 
+// The thinnest smoke at a voxel and around it, so that a cloud's outer layer has little shelter and turns to a crust.
+// It looks toward the corners of a tetrahedron that is turned anew in each step.
+float shelter_at(sampler3D predicted, Brick brick, ivec3 voxel, float own) {
+    if (gases[brick.region].insulation == 0) return 0;
+    vec4 turn = normalize(unpackSnorm4x8(regions[brick.region].random) + 1e-3);
+    float reach = FINE * min(0.15 / gases[brick.region].turbulence_frequency, 4);
+    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
+        vec3 corner = 2 * vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 1;
+        Site site = locate(brick, FINE, voxel + 0.5 + reach * rotate(turn, corner));
+        own = min(own, sample_at(predicted, site).z * site.inside);
+    }
+    return own;
+}
+
 // What is stored.
-vec4 finish_scalars(Brick brick, ivec3 voxel, vec4 gas) {
+vec4 finish_scalars(sampler3D predicted, Brick brick, ivec3 voxel, vec4 gas) {
     if (gas.xyz == vec3(0) || !in_box(brick, FINE, voxel)) return vec4(0);
-    gas = burn(brick.region, gas);
+    gas = burn(brick.region, gas, shelter_at(predicted, brick, voxel, gas.z));
     return dithered_half(mix(gas, vec4(0), lessThan(abs(gas), vec4(TRACE))), voxel_random(brick, FINE, voxel, 2));
 }

@@ -1,5 +1,7 @@
 // A block of 16 x 8 x 8 velocity voxels with a border, in shared memory: stencils are cheaper from here than through
 // the texture units. Each thread takes a run of four voxels along z.
+#include "gas/wall_bits.glsl"
+
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
 
 const ivec3 TILE = ivec3(16, 8, 8);
@@ -52,11 +54,4 @@ float sample_component(sampler3D field, Brick brick, int axis, vec3 point) {
     bool meets_wall = high_walls(brick)[axis] && point[axis] > brick.end[axis] - 0.5;
     return mix(meets_wall ? 0 : regions[brick.region].ambient_velocity[axis], sample_at(field, site)[axis],
                site.inside);
-}
-
-// Among solids, the predicted velocity's w has two bits for each of a voxel's low faces. These are those of x.
-const uint PATH_BLOCKED = 1, BESIDE_THIN_WALL = 8;
-
-bvec3 axes_in(uint bits, uint of_x) {
-    return notEqual(uvec3(bits) & of_x * uvec3(1, 2, 4), uvec3(0));
 }

@@ -11,6 +11,7 @@
     using glm::ivec4; \
     using glm::uint;  \
     using glm::uvec4; \
+    using glm::vec2;  \
     using glm::vec3;  \
     using glm::vec4;
 #define SHARED_END }

@@ -85,7 +85,7 @@ void PressureSolver::classify(const gpu::Commands& commands, bool colliders_chan
 }
 
 void PressureSolver::project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
-                             const gpu::Image& projected) const {
+                             const gpu::Image& projected, gpu::Then then) const {
     const float keep = how.cycles > 1 ? kept_for_many_cycles : kept_for_one_cycle;
     PressureArgs args{.keep = keep, .sweeps = fine_sweeps, .relaxation = smoothing, .first_region = how.first_region};
     commands.bind({buffer(0, pressure_), buffer(1, residuals_), buffer(2, coarse_residuals_), buffer(3, corrections_),
@@ -104,7 +104,7 @@ void PressureSolver::project(const gpu::Commands& commands, const Projection& ho
         }
     }
     commands.pass("gradient");
-    grid_.for_each_brick(commands, kernels_.gradient, 4, grid_.shape().liquid ? gpu::Then::wait : gpu::Then::go_on);
+    grid_.for_each_brick(commands, kernels_.gradient, 4, then);
 }
 
 void PressureSolver::find_residual(const gpu::Commands& commands, const Projection& how, PressureArgs args) const {

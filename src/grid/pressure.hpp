@@ -50,7 +50,7 @@ public:
     /// The w of `velocity` is the divergence that is wanted, in m/s. In a gas this ends the step, and the barrier after
     /// it is the caller's.
     void project(const gpu::Commands& commands, const Projection& how, const gpu::Image& velocity,
-                 const gpu::Image& projected) const;
+                 const gpu::Image& projected, gpu::Then then) const;
 
     void visit_state(gpu::StateVisitor& state);
 

@@ -40,6 +40,10 @@ vec3 extent_of(const Outline& primitive);
 
 template <typename Def>
 Outline outline_of(const Def& def, const Mesh* mesh = nullptr) {
+    if constexpr (requires { def.thickness; }) {
+        if (def.shape == BRASA_SHAPE_PLANE && def.thickness > 0)
+            return {BRASA_SHAPE_BOX, def.radius, def.height, {def.size[0], def.thickness, def.size[2]}, mesh};
+    }
     return {static_cast<brasa_shape>(def.shape), def.radius, def.height, glm::make_vec3(def.size), mesh};
 }
 

@@ -268,7 +268,7 @@ void LiquidSolver::find_velocity(const Substep& substep, const grid::Projection&
     commands.bind({sampled(1, free_surface_)});
     pressure().classify(commands, true);
     const gpu::Image& unprojected = diffuse(substep);
-    pressure().project(commands, projection, unprojected, *spare[1]);
+    pressure().project(commands, projection, unprojected, *spare[1], gpu::Then::wait);
 
     // The change goes where the step's result will: nothing reads that until then.
     commands.pass("extend");

@@ -6,6 +6,7 @@ add_library(brasa_scene_objects OBJECT
     clock.cpp
     colour.cpp
     evaluate.cpp
+    fitting.cpp
     framing.cpp
     host_loader.cpp
     links.cpp

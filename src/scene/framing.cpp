@@ -16,32 +16,22 @@ bool has_box(const brasa_gas_def& gas) {
     return load_vector(gas.size) != glm::dvec3(0);
 }
 
-// In the emitter's own frame. A mesh is measured at rest, and before it is scaled.
-Bounds shape_bounds(const brasa_emitter_def& emitter, const Bounds& mesh) {
-    const double radius = emitter.radius;
-    const glm::dvec3 half = load_vector(emitter.size) / 2.0;
-    switch (emitter.shape) {
-        case BRASA_SHAPE_SPHERE:
-            return Bounds::around({}, glm::dvec3(radius));
-        case BRASA_SHAPE_CAPSULE:
-            return Bounds::around({}, {radius, radius + emitter.height / 2, radius});
-        case BRASA_SHAPE_CONE:
-            return {{-radius, 0, -radius}, {radius, emitter.height, radius}};
-        case BRASA_SHAPE_PLANE:
-            return Bounds::around({}, {half.x, 0, half.z});
-        case BRASA_SHAPE_MESH:
-            return {mesh.low * double{emitter.scale}, mesh.high * double{emitter.scale}};
-        default:
-            return Bounds::around({}, half);
-    }
+// In roots of a campfire's metres. Smoke rises only if it is warm.
+double fitted_rise(const brasa_emitter_def& emitter, const EffectSize& size) {
+    if (size.type == BRASA_EFFECT_SMOKE) return 2 * std::clamp((emitter.temperature - 293.0) / 50, 0.0, 1.0);
+    return size.type == BRASA_EFFECT_FIRE ? 1.6 : 1.4;
 }
 
 // A rule of thumb for where an emitter's gas shows: it swells, is thrown, then rises, drifts and spreads.
-Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3& gravity, const glm::dvec3& wind) {
-    constexpr double flight = 0.35;  // seconds for which a jet keeps its speed
+// `size` is that of its gas, if that has fitted defaults.
+Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3& gravity, const glm::dvec3& wind,
+                    const std::optional<EffectSize>& size) {
+    // The figures are for a campfire's width, and a fitted gas is a scaled campfire.
+    const double scale = size ? size->width / 0.3 : 1;
+    const double flight = 0.35 * std::sqrt(scale);  // seconds for which a jet keeps its speed
     const auto& emitter = std::get<brasa_emitter_def>(state.record);
     Bounds source;
-    for (const glm::dvec3& corner : shape_bounds(emitter, mesh).corners()) source.add(state.transform.apply(corner));
+    for (const glm::dvec3& corner : emitter_bounds(emitter, mesh).corners()) source.add(state.transform.apply(corner));
     const double width = glm::length(source.high - source.low) / std::sqrt(3.0);
 
     const double lifetime = emitter.once != 0 ? 1.0 / 60 : std::min<double>(emitter.stop - emitter.start, flight);
@@ -55,12 +45,13 @@ Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3
     const glm::dvec3 half = (source.high - source.low) / 2.0 + swell;
     const glm::dvec3 jet =
         state.transform.rotation * speed * std::min(flight, 15 * width / (glm::length(speed) + 1e-9));
-    const glm::dvec3 rise = -gravity / std::max(1.0, glm::length(gravity)) * 2.6 * std::sqrt(width + 2 * swell);
+    const glm::dvec3 rise = -gravity / std::max(1.0, glm::length(gravity)) *
+                            (size ? fitted_rise(emitter, *size) : 2.6) * std::sqrt(scale * (width + 2 * swell));
 
     Bounds plume = Bounds::around(source.centre(), half);
     plume.add(Bounds::around(source.centre() + jet, half + 0.1 * glm::length(jet)));
     plume.add(Bounds::around(source.centre() + jet + rise, half + 0.15 * glm::length(rise)));
-    constexpr double drifting = 1;  // seconds for which gas stays visible
+    const double drifting = std::sqrt(scale);  // seconds for which gas stays visible
     plume.add(Bounds::around(source.centre() + jet + rise + wind * drifting,
                              half + 0.15 * glm::length(rise + wind * drifting)));
     return plume;
@@ -82,10 +73,7 @@ std::vector<FreeEmitter> free_emitters(const Scene& scene) {
     for (size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         if (!node.is<brasa_emitter_def>() || !feeds_unbounded_gas(scene, node)) continue;
-        found.push_back({.node = i});
-        if (!node.mesh_node) continue;
-        const std::vector<float> xyz = scene.nodes[*node.mesh_node].geometry.model->positions({});
-        for (size_t v = 0; v + 2 < xyz.size(); v += 3) found.back().mesh.add(load_vector(&xyz[v]));
+        found.push_back({i, mesh_bounds(scene, node)});
     }
     return found;
 }
@@ -117,7 +105,8 @@ Bounds effect_bounds(const Scene& scene) {
             for (const size_t index : gases) {
                 const brasa_gas_def gas = simulated_box(states[index].record);
                 if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
-                include(plume_bounds(states[node], mesh, load_vector(world.gravity), load_vector(gas.wind)));
+                include(plume_bounds(states[node], mesh, load_vector(world.gravity), load_vector(gas.wind),
+                                     scene.nodes[index].size));
             }
         }
     }
@@ -147,6 +136,33 @@ Fit fit_view(const Bounds& bounds, const glm::dvec3& target, const glm::dvec3& b
 }
 
 }  // namespace
+
+Bounds mesh_bounds(const Scene& scene, const Node& node) {
+    Bounds bounds;
+    if (!node.mesh_node) return bounds;
+    const std::vector<float> xyz = scene.nodes[*node.mesh_node].geometry.model->positions({});
+    for (size_t v = 0; v + 2 < xyz.size(); v += 3) bounds.add(load_vector(&xyz[v]));
+    return bounds;
+}
+
+Bounds emitter_bounds(const brasa_emitter_def& emitter, const Bounds& mesh) {
+    const double radius = emitter.radius;
+    const glm::dvec3 half = load_vector(emitter.size) / 2.0;
+    switch (emitter.shape) {
+        case BRASA_SHAPE_SPHERE:
+            return Bounds::around({}, glm::dvec3(radius));
+        case BRASA_SHAPE_CAPSULE:
+            return Bounds::around({}, {radius, radius + emitter.height / 2, radius});
+        case BRASA_SHAPE_CONE:
+            return {{-radius, 0, -radius}, {radius, emitter.height, radius}};
+        case BRASA_SHAPE_PLANE:
+            return Bounds::around({}, {half.x, 0, half.z});
+        case BRASA_SHAPE_MESH:
+            return {mesh.low * double{emitter.scale}, mesh.high * double{emitter.scale}};
+        default:
+            return Bounds::around({}, half);
+    }
+}
 
 void frame_camera(Scene& scene, OpenCameraKeys open) {
     auto& camera = std::get<brasa_camera_def>(scene.nodes[Scene::camera_node].record);

@@ -5,6 +5,12 @@
 
 namespace brasa::scene {
 
+/// Of a node's mesh at rest, and before it is scaled; empty if it has none.
+Bounds mesh_bounds(const Scene& scene, const Node& node);
+
+/// In the emitter's own frame.
+Bounds emitter_bounds(const brasa_emitter_def& emitter, const Bounds& mesh);
+
 /// The camera's keys that the file left out.
 struct OpenCameraKeys {
     bool position = false;

@@ -35,6 +35,12 @@ struct PlacedVolume {
     double extinction_unit = 1;  ///< multiplies `extinction`, which a user gives for the file's own densities
 };
 
+/// What the defaults of format 2 follow.
+struct EffectSize {
+    brasa_effect_type type;
+    float width, depth;
+};
+
 /// One table of the file. Other nodes are named by their index in Scene::nodes.
 struct Node {
     std::string name;
@@ -43,9 +49,9 @@ struct Node {
     std::vector<Channel> channels;
     bool in_scene = true;  ///< false for a node that nothing connects, and for whatever targets it
     bool is_default = false;
-    Value written;  ///< its table, as the file and the flags left it
-    std::vector<std::string_view>
-        chosen;  ///< the keys that it leaves out, and that got other values than their defaults
+    Value written;                    ///< its table, as the file and the flags left it
+    std::optional<EffectSize> size;   ///< in format 2, of an emitter that feeds a gas, and of that gas
+    std::vector<brasa_param> chosen;  ///< keys that were left out, each with the `initial` that suits that size
 
     std::optional<size_t> parent;
     std::optional<size_t> bone;       ///< of the parent's model

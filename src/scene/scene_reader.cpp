@@ -2,6 +2,7 @@
 #include <map>
 
 #include "scene/evaluate.hpp"
+#include "scene/fitting.hpp"
 #include "scene/framing.hpp"
 #include "scene/links.hpp"
 #include "scene/names.hpp"
@@ -224,6 +225,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
     scene.sprite_index = scene.nodes.size() - 1;
     scene.has_brick_budget = written[Scene::settings_node]->find("brick_budget") != nullptr;
     link_nodes(scene, written, source.folder, loader);
+    if (format >= 2) fit_to_emitters(scene);
     fit_scene_to_volumes(scene, *written[Scene::settings_node], *written[Scene::render_node]);
 
     const Value& camera = *written[Scene::camera_node];

@@ -5,46 +5,14 @@
 
 #include "fluid/cycles.hpp"
 #include "fluid/timing.hpp"
+#include "gas/gas_step.hpp"
 #include "library_kernels.hpp"
 #include "world/sizing.hpp"
 
 namespace brasa::world {
 namespace {
 
-using fluid::for_each_placed, fluid::Needs, fluid::noise_drift, fluid::Placed;
-
-GasStep describe_step(const Fluid& fluid, const brasa_world_def& world, float dt, uint32_t reading) {
-    const brasa_gas_def& def = fluid.def;
-    const vec3 fall = fluid.gravity(world) * dt;
-    const auto salt = static_cast<uint32_t>(world.seed) * 7919U;
-    // Swirls change about as often as gas at this speed crosses them, in m/s.
-    constexpr double churn_speed = 0.6;
-    // Fed any harder in one step, an eddy would overshoot.
-    constexpr float most_confinement = 0.5F;
-    return {.lift = -fall * (def.buoyancy * 1000 / world.ambient_temperature),
-            .ignition = (def.ignition_temperature - world.ambient_temperature) / 1000,
-            .sink = fall * def.smoke_weight,
-            .burn = def.burn_rate * dt,
-            .wind_change = fluid.wind_change,
-            .burn_heat = def.burn_heat / 1000,
-            .turbulence_drift = noise_drift(fluid.age * churn_speed / def.turbulence_size, salt + 500),
-            .burn_smoke = def.burn_smoke,
-            .detail_drift = noise_drift(fluid.age * churn_speed / (2 * def.voxel_size), salt + 501),
-            .growth = def.expansion * def.voxel_size / dt,
-            .heat_kept = std::exp(-def.cooling * dt),
-            .smoke_kept = std::exp(-def.smoke_decay * dt),
-            .confinement = std::min(def.vorticity * dt, most_confinement),
-            .turbulence = def.turbulence * dt,
-            .turbulence_frequency = def.voxel_size / def.turbulence_size,
-            .detail_noise = def.detail_noise,
-            .voxels_per_speed = dt / def.voxel_size,
-            .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U,
-            .dye = fluid.dye,
-            .smoke_depth = def.extinction * def.voxel_size * (0.5F * BRICK_SIDE),
-            .glows = def.brightness > 0 ? 1.0F : 0.0F,
-            .notable_speed = notable_speed(fluid, world.max_step),
-            .reading = reading};
-}
+using fluid::for_each_placed, fluid::Needs, fluid::Placed;
 
 /// Whether some emitter has a colour for it, even one that is off.
 bool is_offered_dye(const Objects& objects, const Fluid& fluid) {
@@ -236,6 +204,7 @@ Simulation::Provision Simulation::prepare() {
                                return meets(objects_, fluid, collider.def);
                            });
             needs.semi_lagrangian = needs.semi_lagrangian || fluid.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
+            needs.inertia = needs.inertia || fluid.def.variable_density != 0;
         }
         needs.dye = needs_dye(solver);
         needs.many_cycles = plan(solver, 0).projection.cycles > 1;
@@ -292,7 +261,8 @@ bool Simulation::advance_fluids(const Substep& substep) {
             fluid.place_floor(objects_.floor_height);
             fluid.advance(substep, fluid.solver->step_count());
             update_dye(fluid, sources_.emitters());
-            gas_steps_[fluid.region] = describe_step(fluid, objects_.world, substep.dt, speed_meter_.enlist(fluid));
+            gas_steps_[fluid.region] =
+                gas::describe_step(fluid, objects_.world, substep.dt, speed_meter_.enlist(fluid));
         } else {
             fluid.sit_out();
         }

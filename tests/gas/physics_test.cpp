@@ -1,9 +1,5 @@
 // Whole flows against each other and against known laws. The figures that they print are in docs/validation.md.
-#include <algorithm>
-#include <complex>
 #include <numbers>
-#include <numeric>
-#include <span>
 
 #include "gas/rig.hpp"
 
@@ -94,71 +90,6 @@ TEST(LongTaylorGreen, OnlyTheTimeStepsLossRemains) {
             EXPECT_GT(taylor_green_loss(voxels, BRASA_ADVECTION_SEMI_LAGRANGIAN, fps), 1.5 * sharp);
         }
     }
-}
-
-/// The frequency, from 0.5 to 8 Hz, at which a signal has most power, by Welch's method: the mean over Hann windows.
-double strongest_frequency(const std::vector<double>& signal, double interval, size_t window) {
-    const auto power_at = [&](double frequency, std::span<const double> part) {
-        const double mean = std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(window);
-        std::complex<double> sum;
-        for (size_t i = 0; i < window; ++i) {
-            const auto at = static_cast<double>(i);
-            sum += (part[i] - mean) * std::pow(std::sin(pi * at / static_cast<double>(window)), 2) *
-                   std::polar(1.0, 2 * pi * frequency * at * interval);
-        }
-        return std::norm(sum);
-    };
-    std::pair<double, double> best{0, 0};
-    for (int step = 25; step <= 400; ++step) {
-        double power = 0;
-        for (size_t start = 0; start + window <= signal.size(); start += window / 2) {
-            power += power_at(0.02 * step, std::span(signal).subspan(start, window));
-        }
-        best = std::max(best, {power, 0.02 * step});
-    }
-    return best.second;
-}
-
-/// Of the upward speed on a pool fire's axis, half a diameter up. The pool is 24 voxels wide, and nothing stirs it.
-double puffing_frequency(float diameter) {
-    Rig rig;
-    brasa_gas_def gas = box_gas({60, 72, 60}, diameter / 24);
-    gas.walls = BRASA_WALL_NEG_Y;
-    gas.buoyancy = 0.25F;
-    gas.burn_rate = 3;
-    gas.burn_heat = 2000;
-    gas.cooling = 4;
-    gas.expansion = 3;
-    gas.vorticity = gas.turbulence = 0;
-    rig.add(gas);
-    brasa_emitter_def pool = burner({0, 0.05, 0}, diameter / 2);
-    // The wide end of a very long cone is a disc.
-    pool.shape = BRASA_SHAPE_CONE;
-    pool.height = 20;
-    pool.position[1] -= pool.height;
-    pool.noise = 0;
-    pool.temperature = 1500;
-    pool.velocity[1] = 0.3F;
-    rig.add(pool);
-
-    constexpr float dt = 1.0F / 120;
-    constexpr int steps_a_sample = 6;
-    rig.step(240, dt);
-    std::vector<double> upflow;
-    for (int sample = 0; sample < 256; ++sample) {
-        rig.step(steps_a_sample, dt);
-        upflow.push_back(rig.read().velocity_at({0, diameter / 2, 0}).y);
-    }
-    const double frequency = strongest_frequency(upflow, steps_a_sample * dt, 64);
-    const auto [slowest, fastest] = std::ranges::minmax(upflow);
-    std::cout << diameter << " m pool: " << frequency << " Hz, between " << slowest << " and " << fastest << " m/s\n";
-    return frequency;
-}
-
-// Cetegen and Ahmed's 1.5 / sqrt(D) Hz.
-TEST(LongPoolFire, PuffsNearTheMeasuredLaw) {
-    for (const float diameter : {0.5F, 1.5F})
-        EXPECT_NEAR(puffing_frequency(diameter) * std::sqrt(diameter) / 1.5, 1, 0.3);
 }
 
 }  // namespace

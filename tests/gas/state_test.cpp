@@ -38,7 +38,8 @@ std::string restore(const Rig& rig, std::span<const std::byte> state) {
 enum class Kind : uint8_t { dense, bricks, liquid };
 
 /// Uses all that has state: a moving box, a pause, a warm-up, an emitter that fires once, a mesh that deforms, noise,
-/// wind, dye, and a collider that stands, moves and stands again. All that the host sets is a function of the step.
+/// wind, dye, variable density, and a collider that stands, moves and stands again. All that the host sets is a
+/// function of the step.
 class Show {
 public:
     static constexpr int steps = 9;
@@ -121,6 +122,8 @@ private:
     void add_gases() {
         box_ = box_gas({20, 16, 16}, 0.05F);
         box_.storage = kind_ == Kind::dense ? BRASA_STORAGE_DENSE : BRASA_STORAGE_BRICKS;
+        box_.variable_density = 1;
+        box_.eddy_life = 0.05F;
         gases_.push_back(rig.add(box_));
         brasa_gas_def second = box_gas({16, 16, 16}, 0.05F);
         second.storage = box_.storage;

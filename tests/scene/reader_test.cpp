@@ -187,7 +187,7 @@ TEST(Reader, FaultsNameTheirLineAndCause) {
 
 TEST(Reader, NeedsAFormatThatItKnows) {
     EXPECT_THAT(error_of([] { read_bytes(""); }), HasSubstr("1.toml:1: format is missing"));
-    EXPECT_THAT(error_of([] { read_bytes("format = 2\n[plasma.p]"); }), HasSubstr("1.toml:1: format 2 is newer"));
+    EXPECT_THAT(error_of([] { read_bytes("format = 3\n[plasma.p]"); }), HasSubstr("1.toml:1: format 3 is newer"));
     EXPECT_THAT(error_of([] { read_bytes("format = 0"); }), HasSubstr("does not exist"));
 }
 

@@ -60,15 +60,16 @@ typedef uint64_t brasa_resource;
 
 /* Handles are values. All zeros means none. */
 /* clang-format off */
-typedef struct brasa_gas      { uint32_t slot, generation; } brasa_gas;
-typedef struct brasa_emitter  { uint32_t slot, generation; } brasa_emitter;
-typedef struct brasa_collider { uint32_t slot, generation; } brasa_collider;
-typedef struct brasa_force    { uint32_t slot, generation; } brasa_force;
-typedef struct brasa_light    { uint32_t slot, generation; } brasa_light;
-typedef struct brasa_volume   { uint32_t slot, generation; } brasa_volume;
-typedef struct brasa_mesh     { uint32_t slot, generation; } brasa_mesh;
-typedef struct brasa_shader   { uint32_t slot, generation; } brasa_shader;
-typedef struct brasa_probe    { uint32_t slot, generation; } brasa_probe;
+typedef struct brasa_gas       { uint32_t slot, generation; } brasa_gas;
+typedef struct brasa_emitter   { uint32_t slot, generation; } brasa_emitter;
+typedef struct brasa_collider  { uint32_t slot, generation; } brasa_collider;
+typedef struct brasa_force     { uint32_t slot, generation; } brasa_force;
+typedef struct brasa_light     { uint32_t slot, generation; } brasa_light;
+typedef struct brasa_volume    { uint32_t slot, generation; } brasa_volume;
+typedef struct brasa_mesh      { uint32_t slot, generation; } brasa_mesh;
+typedef struct brasa_shader    { uint32_t slot, generation; } brasa_shader;
+typedef struct brasa_probe     { uint32_t slot, generation; } brasa_probe;
+typedef struct brasa_particles { uint32_t slot, generation; } brasa_particles;
 /* clang-format on */
 
 /* A liquid is one more simulation among the gases, and counts as one. Its handle serves wherever a gas's does, except
@@ -80,6 +81,7 @@ typedef brasa_gas brasa_liquid;
 #define BRASA_MAX_COLLIDERS 1024
 #define BRASA_MAX_FORCES 256
 #define BRASA_MAX_PROBES 1024
+#define BRASA_MAX_PARTICLE_SYSTEMS 256
 #define BRASA_MAX_LIGHTS 16
 #define BRASA_MAX_VOLUMES 128
 #define BRASA_MAX_RAMP_STOPS 8
@@ -345,6 +347,56 @@ typedef struct brasa_force_def {
     float stop;
 } brasa_force_def;
 
+/* A system of sparks, embers, ash or debris. brasa_particles.h has its calls. */
+typedef struct brasa_particles_def {
+    uint32_t struct_size;
+    int32_t enabled;
+    brasa_gas target; /* the gas that they ride; none: still air */
+    int32_t from_fire;
+    int32_t shape;
+    float position[3];
+    float rotation[3];
+    float radius;
+    float height;
+    float sides[3];
+
+    float rate;
+    int32_t count;
+    float start;
+    float stop;
+    float life;
+    float life_variation;
+    int32_t capacity;
+
+    float velocity[3];
+    float outward_speed;
+    float random_speed;
+    float speed_variation;
+    float inherit_velocity;
+    float drag;
+    float weight;
+    float flutter;
+    int32_t collides;
+    int32_t floor;
+    float bounce;
+    float scatter;
+
+    float size;
+    float size_variation;
+    float temperature;
+    float cooling;
+    float brightness;
+    brasa_ramp flame_ramp;
+    float colour[3];
+    float opacity;
+    float streak;
+
+    float trail_smoke;
+    float trail_fuel;
+    float trail_heat;
+    float trail_radius;
+} brasa_particles_def;
+
 /* Where gameplay reads the gas: a point, or a box along the world's axes. */
 typedef struct brasa_probe_def {
     uint32_t struct_size;
@@ -405,7 +457,8 @@ typedef enum brasa_kind {
     BRASA_KIND_VOLUME = 7,
     BRASA_KIND_RENDERER = 8,
     BRASA_KIND_PROBE = 9,
-    BRASA_KIND_LIQUID = 10
+    BRASA_KIND_LIQUID = 10,
+    BRASA_KIND_PARTICLES = 11
 } brasa_kind;
 
 typedef enum brasa_param_type {
@@ -466,17 +519,18 @@ BRASA_API brasa_result brasa_check_def(brasa_kind kind, const void* def);
         brasa_init_def(kind, &def, sizeof def);                         \
         return def;                                                     \
     }
-BRASA_DEFAULT_DEF(world, BRASA_KIND_WORLD)       /* brasa_default_world_def() */
-BRASA_DEFAULT_DEF(gas, BRASA_KIND_GAS)           /* brasa_default_gas_def() */
-BRASA_DEFAULT_DEF(emitter, BRASA_KIND_EMITTER)   /* brasa_default_emitter_def() */
-BRASA_DEFAULT_DEF(collider, BRASA_KIND_COLLIDER) /* brasa_default_collider_def() */
-BRASA_DEFAULT_DEF(force, BRASA_KIND_FORCE)       /* brasa_default_force_def() */
-BRASA_DEFAULT_DEF(light, BRASA_KIND_LIGHT)       /* brasa_default_light_def() */
-BRASA_DEFAULT_DEF(camera, BRASA_KIND_CAMERA)     /* brasa_default_camera_def() */
-BRASA_DEFAULT_DEF(volume, BRASA_KIND_VOLUME)     /* brasa_default_volume_def() */
-BRASA_DEFAULT_DEF(renderer, BRASA_KIND_RENDERER) /* brasa_default_renderer_def() */
-BRASA_DEFAULT_DEF(probe, BRASA_KIND_PROBE)       /* brasa_default_probe_def() */
-BRASA_DEFAULT_DEF(liquid, BRASA_KIND_LIQUID)     /* brasa_default_liquid_def() */
+BRASA_DEFAULT_DEF(world, BRASA_KIND_WORLD)         /* brasa_default_world_def() */
+BRASA_DEFAULT_DEF(gas, BRASA_KIND_GAS)             /* brasa_default_gas_def() */
+BRASA_DEFAULT_DEF(emitter, BRASA_KIND_EMITTER)     /* brasa_default_emitter_def() */
+BRASA_DEFAULT_DEF(collider, BRASA_KIND_COLLIDER)   /* brasa_default_collider_def() */
+BRASA_DEFAULT_DEF(force, BRASA_KIND_FORCE)         /* brasa_default_force_def() */
+BRASA_DEFAULT_DEF(light, BRASA_KIND_LIGHT)         /* brasa_default_light_def() */
+BRASA_DEFAULT_DEF(camera, BRASA_KIND_CAMERA)       /* brasa_default_camera_def() */
+BRASA_DEFAULT_DEF(volume, BRASA_KIND_VOLUME)       /* brasa_default_volume_def() */
+BRASA_DEFAULT_DEF(renderer, BRASA_KIND_RENDERER)   /* brasa_default_renderer_def() */
+BRASA_DEFAULT_DEF(probe, BRASA_KIND_PROBE)         /* brasa_default_probe_def() */
+BRASA_DEFAULT_DEF(liquid, BRASA_KIND_LIQUID)       /* brasa_default_liquid_def() */
+BRASA_DEFAULT_DEF(particles, BRASA_KIND_PARTICLES) /* brasa_default_particles_def() */
 #undef BRASA_DEFAULT_DEF
 
 /* Frees everything made in the context, at once. The device must have finished its commands. Null is ignored. */

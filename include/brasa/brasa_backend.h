@@ -279,9 +279,9 @@ BRASA_API brasa_result brasa_cmd_save_state_to(brasa_context* context, brasa_com
                                                void* mapped, uint64_t bytes);
 
 /* Puts a saved state, from a staging buffer, in place of the context's own. The context must hold the same gases,
- * liquids, emitters, colliders, forces and meshes in the same slots, which creating them in the same order gives, with
- * their defs as they were then. If the state does not fit them, the call fails and names the part. The buffer must stay
- * as it is until the device has finished the commands. */
+ * liquids, emitters, colliders, forces, particles and meshes in the same slots, which creating them in the same order
+ * gives, with their defs as they were then. If the state does not fit them, the call fails and names the part. The
+ * buffer must stay as it is until the device has finished the commands. */
 BRASA_API brasa_result brasa_cmd_restore_state_from(brasa_context* context, brasa_commands commands,
                                                     brasa_resource buffer, const void* mapped, uint64_t bytes);
 

@@ -226,6 +226,7 @@ typedef struct brasa_scene_node {
     brasa_light light;
     brasa_volume volume;
     float position[3]; /* in the world, now */
+    brasa_particles particles;
 } brasa_scene_node;
 
 BRASA_API brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* name, brasa_scene_node* node);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "api/guard.hpp"
+#include "brasa/brasa_particles.h"
 #include "gpu/receipts.hpp"
 #include "render/renderer.hpp"
+#include "streaks/streak_renderer.hpp"
 #include "world/probes.hpp"
 
 struct brasa_context {
@@ -11,7 +13,8 @@ struct brasa_context {
           receipts(device),
           simulation(device, [this] { renderer.provide(); }),
           probes(device, simulation),
-          renderer(device, simulation) {}
+          renderer(device, simulation),
+          streaks(device, simulation.particles(), renderer) {}
 
     brasa::fluid::Objects& objects() { return simulation.objects(); }
 
@@ -19,6 +22,7 @@ struct brasa_context {
         if (!lost_recording) return;
         simulation.recover_from(*lost_recording);
         renderer.forget_uploads();
+        streaks.forget_uploads();
     }
 
     brasa::gpu::Device device;
@@ -26,6 +30,7 @@ struct brasa_context {
     brasa::world::Simulation simulation;
     brasa::world::Probes probes;
     brasa::render::Renderer renderer;
+    brasa::streaks::StreakRenderer streaks;
     glm::dmat4 to_world{1};  ///< from the host's space
     glm::dvec3 moved{0};     ///< as in brasa_space_matrices
 };
@@ -42,6 +47,12 @@ brasa_result with_context(brasa_context* context, Body&& body) noexcept {
 
 /// Those that both kinds of context def have.
 void check_settings(uint32_t flags, uint32_t frames_in_flight);
+
+inline void check_speed(float speed) {
+    constexpr float fastest = 100;
+    if (std::isnan(speed) || speed < 0 || speed > fastest)
+        fail(BRASA_ERROR_ARGUMENT, "speed is {}, outside its range of 0 to {}", speed, fastest);
+}
 
 inline void check_commands(brasa_context& context, brasa_commands commands) {
     if (context.device.memory().is_rehearsal()) fail(BRASA_ERROR_ARGUMENT, "a rehearsal takes no commands");

@@ -157,9 +157,7 @@ brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paus
 
 brasa_result brasa_set_gas_speed(brasa_context* context, brasa_gas gas, float speed) {
     return with_context(context, [&](brasa_context& self) {
-        constexpr float fastest = 100;
-        if (std::isnan(speed) || speed < 0 || speed > fastest)
-            fail(BRASA_ERROR_ARGUMENT, "speed is {}, outside its range of 0 to {}", speed, fastest);
+        brasa::api::check_speed(speed);
         self.objects().fluids.at(gas).speed = speed;
     });
 }

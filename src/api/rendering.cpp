@@ -138,7 +138,9 @@ brasa_result brasa_cmd_draw(brasa_context* context, brasa_commands commands, con
         if (ours.camera != nullptr) ours.camera = &(camera = import_def(ours.camera));
         const auto images = import_struct(target, "the target", SIZE_THROUGH(brasa_draw_target, row_count));
         const auto described = brasa::render::describe_view(self.device, ours, images, glm::inverse(self.to_world));
-        self.renderer.draw(recorder(self, commands), described, images);
+        const brasa::gpu::Commands recording = recorder(self, commands);
+        self.renderer.draw(recording, described, images);
+        self.streaks.draw(recording, described, images);
     });
 }
 

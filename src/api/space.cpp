@@ -82,7 +82,7 @@ brasa_result brasa_place_def(brasa_context* context, brasa_kind kind, void* def,
         };
         if (!place_one_of.
              operator()<brasa_gas_def, brasa_liquid_def, brasa_emitter_def, brasa_collider_def, brasa_force_def,
-                        brasa_probe_def, brasa_light_def, brasa_volume_def, brasa_camera_def>())
+                        brasa_particles_def, brasa_probe_def, brasa_light_def, brasa_volume_def, brasa_camera_def>())
             fail(BRASA_ERROR_ARGUMENT, "a def of kind {} has no place", static_cast<int>(kind));
     });
 }

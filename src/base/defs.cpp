@@ -56,6 +56,15 @@ void check_relations(const brasa_force_def& force) {
     }
 }
 
+void check_relations(const brasa_particles_def& particles) {
+    check_lifetime(particles);
+    if (particles.capacity > 0 || most_alive(particles) <= most_particles) return;
+    fail(BRASA_ERROR_ARGUMENT,
+         "rate is {} a second, which with its life and count makes up to {:.0f} particles at once, and a system holds "
+         "{}",
+         particles.rate, most_alive(particles), most_particles);
+}
+
 void check_relations(const brasa_light_def& light) {
     const bool aimed = light.type == BRASA_LIGHT_DIRECTIONAL || light.type == BRASA_LIGHT_SPOT;
     if (aimed && glm::length(glm::make_vec3(light.direction)) < 1e-6F) {
@@ -93,6 +102,8 @@ void check_relations(brasa_kind kind, const void* def) {
             return check_relations(*static_cast<const brasa_liquid_def*>(def));
         case BRASA_KIND_PROBE:
             return check_relations(*static_cast<const brasa_probe_def*>(def));
+        case BRASA_KIND_PARTICLES:
+            return check_relations(*static_cast<const brasa_particles_def*>(def));
         default:
             return;
     }

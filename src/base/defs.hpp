@@ -29,6 +29,8 @@ template <>
 inline constexpr brasa_kind kind_of<brasa_probe_def> = BRASA_KIND_PROBE;
 template <>
 inline constexpr brasa_kind kind_of<brasa_liquid_def> = BRASA_KIND_LIQUID;
+template <>
+inline constexpr brasa_kind kind_of<brasa_particles_def> = BRASA_KIND_PARTICLES;
 
 void init_def(brasa_kind kind, void* def, size_t size);
 
@@ -47,6 +49,23 @@ Def import_def(const Def* theirs) {
 
 /// The box that a liquid is simulated in, as a gas in which nothing burns.
 brasa_gas_def box_of(const brasa_liquid_def& liquid);
+
+/// Vulkan promises 65535 workgroups along an axis, and each takes 256 particles.
+constexpr int most_particles = 16'000'000;
+
+/// The seconds that the longest-lived of a system's particles can last.
+inline double longest_life(const brasa_particles_def& def) {
+    return double{def.life} * (1 + def.life_variation);
+}
+
+/// The most particles that a system can have alive at once, whatever its `capacity`.
+inline double most_alive(const brasa_particles_def& def) {
+    return def.count + glm::ceil(def.rate * glm::min(longest_life(def), double{def.stop} - def.start));
+}
+
+inline bool has_trails(const brasa_particles_def& def) {
+    return def.trail_smoke > 0 || def.trail_fuel > 0;
+}
 
 inline bool has_box(const brasa_gas_def& gas) {
     return glm::make_vec3(gas.size) != glm::vec3(0);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/defs.hpp"
 #include "base/param.hpp"
 
 namespace brasa {
@@ -285,6 +286,68 @@ constexpr auto force_params = [] {
     return join(join(shape_params<Def>(BRASA_SHAPE_EVERYWHERE, force_shapes), own), lifetime_params<Def>());
 }();
 
+constexpr auto particles_params = [] {
+    using Def = brasa_particles_def;
+    constexpr std::array birth{
+        toggle(F(enabled), true, "Whether new ones are born. Those in flight live on."),
+        toggle(F(from_fire), false,
+               "Whether they are born where their gas burns, and not in the shape. In a scene file, `from` switches "
+               "this on."),
+        choice(F(shape), BRASA_SHAPE_SPHERE, primitives, "The region where they are born."),
+        vector(F(position), {0, 0, 0}, anywhere, "m", "The shape's centre; a cone's tip."),
+        vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns about the world's X, then Y, then Z."),
+        number(F(radius), 0.15, {1e-4, 1e4}, "m", "Of a sphere, a capsule, or a cone's wide end."),
+        number(F(height), 0.5, {0, 1e4}, "m", "Along its own Y: a cone's length, or between a capsule's two centres."),
+        vector(F(sides), {0.3, 0.3, 0.3}, {0, 1e4}, "m", "Of a box. A plane uses X and Z."),
+        number(F(rate), 200, {0, 1e9}, "1/s",
+               "How many are born in a second. A scene file that gives only `count` has 0."),
+        integer(F(count), 0, {0, most_particles}, "", "How many more are born at once, at `start`."),
+    };
+    constexpr std::array rest{
+        number(F(life), 1.5, {1e-3, 1e4}, "s", "How long each lasts, on average. It fades in its last quarter."),
+        number(F(life_variation), 0.4, {0, 1}, "", "The share by which a life may be longer or shorter."),
+        integer(F(capacity), 0, {0, most_particles}, "",
+                "The most that are alive at once; beyond it the oldest give way. 0 takes room for all."),
+
+        vector(F(velocity), {0, 0, 0}, any_speed, "m/s", "At birth; it turns with the shape."),
+        number(F(outward_speed), 0, any_speed, "m/s", "Adds velocity away from its position: a cone's spray."),
+        number(F(random_speed), 0, {0, 1000}, "m/s", "Adds up to this much velocity in any direction."),
+        number(F(speed_variation), 0.35, {0, 1}, "", "The share by which one may start faster or slower."),
+        number(F(inherit_velocity), 1, {0, 10}, "",
+               "The share of the shape's own motion that they start with, or of the fire's."),
+        number(F(drag), 1, {0, 1e4}, "1/s", "How fast they take the gas's velocity."),
+        number(F(weight), 1, {-100, 100}, "",
+               "The share of gravity that pulls on them. In a scene file, those `from` a fire have 0.1."),
+        number(F(flutter), 0.6, {0, 10}, "", "How far each strays from the gas's velocity, as a share of its speed."),
+        toggle(F(collides), true, "Whether they bounce off colliders, and off their gas's floor and walls."),
+        toggle(F(floor), false,
+               "Gives them a floor at height 0, if their gas has none. In a scene file with no gas, it follows "
+               "`render.floor`."),
+        number(F(bounce), 0.4, {0, 1}, "", "The share of its speed that one keeps when it bounces."),
+        number(F(scatter), 0.3, {0, 1}, "", "How far a bounce may turn from a mirror's direction."),
+
+        number(F(size), 0.003, {1e-6, 100}, "m", "Across each particle, on average."),
+        number(F(size_variation), 0.5, {0, 1}, "", "The share by which one may be larger or smaller."),
+        number(F(temperature), 1800, {0, 8000}, "K", "At birth. 0 does not glow."),
+        number(F(cooling), 0.6, {0, 1000}, "1/s",
+               "How fast one of average size cools to the gas around it. Smaller ones cool faster."),
+        number(F(brightness), 20, {0, 1e6}, "", "Scales their glow."),
+        ramp(F(flame_ramp), {0, 8000}, "K",
+             "The colour of their glow at each temperature. Without it, they have their gas's, or a black body's."),
+        colour(F(colour), {0.1, 0.1, 0.1}, "Of their surface, which lights and fire shine on."),
+        number(F(opacity), 1, {0, 1}, "", "Fades them all."),
+        number(F(streak), 1.0 / 60, {0, 10}, "s", "Each is smeared along the way that it goes in this time."),
+
+        number(F(trail_smoke), 0, {0, 100}, "",
+               "The smoke density that they leave in their gas. It thins as they age."),
+        number(F(trail_fuel), 0, {0, 100}, "", "Likewise the fuel, which burns while they are hot enough."),
+        number(F(trail_heat), 0.5, {0, 1}, "", "The share of a particle's heat that its trail has."),
+        number(F(trail_radius), 0.03, {0, 1e4}, "m",
+               "Of a trail. It is held within 0.75 fine voxels and 4 coarse ones."),
+    };
+    return join(join(birth, lifetime_params<Def>()), rest);
+}();
+
 constexpr auto light_params = [] {
     using Def = brasa_light_def;
     return std::array{
@@ -353,6 +416,7 @@ constexpr auto layouts = std::to_array<DefLayout>({
     {"renderer", sizeof(brasa_renderer_def), renderer_params},
     {"probe", sizeof(brasa_probe_def), probe_params},
     {"liquid", sizeof(brasa_liquid_def), liquid_params},
+    {"particles", sizeof(brasa_particles_def), particles_params},
 });
 
 }  // namespace

@@ -72,7 +72,7 @@ struct Placement {
                        [&](glm::dvec3 local) { return to_angles(rotation * glm::dquat(glm::radians(local))); });
         }
         if constexpr (
-            requires { def.size; } && !requires { def.voxel_size; })
+            requires { def.size[0]; } && !requires { def.voxel_size; })
             std::ranges::for_each(def.size, stretch);
         if constexpr (requires { def.radius; }) stretch(def.radius);
         if constexpr (requires { def.height; }) stretch(def.height);
@@ -80,6 +80,11 @@ struct Placement {
         if constexpr (requires { def.falloff; }) stretch(def.falloff);
         if constexpr (requires { def.noise_size; }) stretch(def.noise_size);
         if constexpr (std::is_same_v<Def, brasa_emitter_def>) stretch(def.softness);
+        if constexpr (std::is_same_v<Def, brasa_particles_def>) {
+            std::ranges::for_each(def.sides, stretch);
+            stretch(def.size);
+            stretch(def.trail_radius);
+        }
     }
 
     bool operator==(const Placement&) const = default;

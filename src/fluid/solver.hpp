@@ -121,6 +121,7 @@ public:
     [[nodiscard]] grid::Allocator* allocator() const { return allocator_.get(); }
     [[nodiscard]] const gpu::Image& velocity() const { return fields_.velocity; }
     [[nodiscard]] const gpu::Image& scalars() const { return fields_.scalars; }
+    [[nodiscard]] const gpu::Buffer& filled_at() const { return filled_at_; }
     [[nodiscard]] const Dye* dye() const { return dye_ ? &*dye_ : nullptr; }
     [[nodiscard]] FieldMap& map() { return map_; }
     [[nodiscard]] const FieldMap& map() const { return map_; }

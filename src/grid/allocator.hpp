@@ -17,6 +17,10 @@ public:
     /// Asks, for the next step, for the bricks of a region that hold the voxels from `low` to `high`.
     void seed(uint32_t region, ivec3 low, ivec3 high, float visibility);
 
+    /// For a kernel that moves some of those seeds once they are uploaded.
+    [[nodiscard]] uint32_t seed_count() const { return static_cast<uint32_t>(seeds_.size()); }
+    [[nodiscard]] const gpu::Buffer& seeds() const { return seed_buffer_; }
+
     /// These two go before the barrier that ends a step's uploads; `clear` only in the first step.
     void clear(const gpu::Commands& commands) const;
     void upload_seeds(const gpu::Commands& commands) const;

@@ -29,6 +29,7 @@ add_library(brasa_host STATIC
     instance.cpp
     job_facts.cpp
     opengl_device.cpp
+    particle_copy.cpp
     pass_timer.cpp
     pipeline_cache.cpp
     read_back.cpp

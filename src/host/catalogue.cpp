@@ -75,7 +75,8 @@ scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::s
     scene::Scene scene = scene::read_scene(source, overrides, loader);
     note_as_input(scene);
     const bool draws = needs == Needs::gas_or_volume;
-    if (needs == Needs::nothing || !scene.gases().empty() || (draws && !scene.volumes().empty())) return scene;
+    const bool simulates = !scene.gases().empty() || !scene.particles().empty();
+    if (needs == Needs::nothing || simulates || (draws && !scene.volumes().empty())) return scene;
     const bool unlisted = std::ranges::any_of(scene.nodes, [&](const scene::Node& node) {
         return node.is<brasa_gas_def>() || node.is<brasa_liquid_def>() || (draws && node.is<scene::VolumeSettings>());
     });

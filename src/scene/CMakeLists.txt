@@ -12,6 +12,7 @@ add_library(brasa_scene_objects OBJECT
     names.cpp
     overrides.cpp
     param_reader.cpp
+    particles_node.cpp
     player.cpp
     rows.cpp
     scaling.cpp

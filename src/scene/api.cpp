@@ -4,6 +4,7 @@
 #include <list>
 
 #include "base/structs.hpp"
+#include "brasa/brasa_particles.h"
 #include "scene/host_loader.hpp"
 #include "scene/names.hpp"
 #include "scene/player.hpp"
@@ -31,10 +32,18 @@ struct brasa_scene_instance {
     }
 
     /// The gases of a scene that keeps to speed 1 are left at whatever speed the host gives them.
-    void set_speed(double speed) const {
+    void set_speed(double speed) {
         if (file->speed_keys() == nullptr && file->settings().speed == 1) return;
+        speed_ = speed;
+        set_lone_speed();
         for (const size_t node : player_.gases())
             check(brasa_set_gas_speed(context, player_.gas(node), static_cast<float>(speed)));
+    }
+
+    void set_lone_speed() const {
+        player_.for_each_lone_system([&](brasa_particles lone) {
+            check(brasa_set_particles_speed(context, lone, paused ? 0 : static_cast<float>(speed_)));
+        });
     }
 
     static brasa_space_matrices space_of(brasa_context* context) {
@@ -58,6 +67,7 @@ struct brasa_scene_instance {
 private:
     mutable scene::Player player_;
     mutable glm::dvec3 moved_;
+    double speed_ = 1;
 };
 
 namespace {
@@ -317,6 +327,7 @@ brasa_result brasa_scene_pause(brasa_scene_instance* instance, int32_t paused) {
         for (const size_t node : self.player().gases())
             check(brasa_pause_gas(self.context, self.player().gas(node), paused));
         self.paused = paused != 0;
+        self.set_lone_speed();
     });
 }
 
@@ -338,6 +349,8 @@ brasa_result brasa_scene_reset(brasa_scene_instance* instance) {
         go_to(self.player(), 0);
         self.clock = 0;
         for (const size_t node : self.player().gases()) check(brasa_reset_gas(self.context, self.player().gas(node)));
+        self.player().for_each_lone_system(
+            [&](brasa_particles lone) { check(brasa_reset_particles(self.context, lone)); });
     });
 }
 
@@ -348,6 +361,12 @@ brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, brasa_comma
         scene::Player& player = self.player();
         // A warm-up of no time only checks `commands`, before anything has moved.
         for (const size_t node : player.gases()) check(brasa_cmd_warm_up(self.context, commands, player.gas(node), 0));
+        const auto warm_up_lone_particles = [&](float interval) {
+            player.for_each_lone_system([&](brasa_particles lone) {
+                check(brasa_cmd_warm_up_particles(self.context, commands, lone, interval));
+            });
+        };
+        warm_up_lone_particles(0);
         const double stretch = self.file->time_stretch();
         const scene::Steps steps = player.steps_to(player.time() + seconds / stretch);
         for (int64_t step = 1; step <= steps.count; ++step) {
@@ -356,6 +375,7 @@ brasa_result brasa_scene_cmd_warm_up(brasa_scene_instance* instance, brasa_comma
             for (const size_t node : player.gases()) {
                 check(brasa_cmd_warm_up(self.context, commands, player.gas(node), interval));
             }
+            warm_up_lone_particles(interval);
         }
         self.clock += seconds / stretch;
         player.update_volumes();
@@ -373,7 +393,8 @@ brasa_result brasa_scene_find(const brasa_scene_instance* instance, const char* 
                                .collider = first.collider,
                                .force = first.force,
                                .light = own.light,
-                               .volume = own.volume};
+                               .volume = own.volume,
+                               .particles = own.particles};
         const glm::dvec3 place = self.player().state(index).transform.position * double{self.file->settings().scale};
         scene::store_vector(self.player().own_space().value_or(brasa::Placement{}).matrix() * glm::dvec4(place, 1),
                             found.position);

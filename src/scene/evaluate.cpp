@@ -63,6 +63,7 @@ struct Placer {
     Transform operator()(SpriteSettings& /*settings*/) const { return parent; }
     Transform operator()(RowSettings& /*settings*/) const { return parent; }
     Transform operator()(brasa_force_def& force) const { return place(force.position, force.rotation); }
+    Transform operator()(brasa_particles_def& spray) const { return place(spray.position, spray.rotation); }
     Transform operator()(ModelSettings& model) const { return place(model.position.data(), model.rotation.data()); }
 
     Transform operator()(brasa_emitter_def& emitter) const {

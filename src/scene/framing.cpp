@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/particles_node.hpp"
 #include "scene/volume_node.hpp"
 
 namespace brasa::scene {
@@ -90,6 +91,12 @@ std::vector<FreeEmitter> free_emitters(const Scene& scene) {
     return found;
 }
 
+bool has_floor(const Scene& scene, const Node& particles) {
+    return std::get<brasa_particles_def>(particles.record).floor != 0 ||
+           (particles.target &&
+            (std::get<brasa_gas_def>(scene.nodes[*particles.target].record).walls & BRASA_WALL_NEG_Y) != 0);
+}
+
 // In the frame of the camera's parent, which is the world's unless it is attached.
 Bounds effect_bounds(const Scene& scene) {
     const std::vector<size_t> gases = scene.gases();
@@ -112,6 +119,14 @@ Bounds effect_bounds(const Scene& scene) {
             include(volume.volume.voxels->facts().visible.moved(node_to_world(states[node]) * own_to_node(volume)));
         }
         const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
+        for (const size_t node : scene.particles()) {
+            const auto& def = std::get<brasa_particles_def>(states[node].record);
+            if (def.enabled == 0 || def.from_fire != 0) continue;
+            Bounds spray = spray_bounds(states[node], load_vector(world.gravity));
+            if (has_floor(scene, scene.nodes[node]))
+                spray.low.y = std::max(spray.low.y, std::min(0.0, double{def.position[1]}));
+            include(spray);
+        }
         for (const auto& [node, mesh] : emitters) {
             if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
             for (const size_t index : gases) {

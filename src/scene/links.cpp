@@ -6,6 +6,7 @@
 
 #include "scene/names.hpp"
 #include "scene/param_reader.hpp"
+#include "scene/particles_node.hpp"
 #include "scene/rows.hpp"
 #include "scene/text.hpp"
 #include "scene/volume_node.hpp"
@@ -76,6 +77,7 @@ public:
             link_shape(i);
             link_input(i);
         }
+        for (const size_t node : scene_.particles()) settle_particles(scene_, node);
         sort_parents_first();
         disconnect_row_inputs(scene_, key(Scene::settings_node, "nodes") != nullptr);
         for (size_t i = 0; i < scene_.nodes.size(); ++i) {
@@ -163,6 +165,11 @@ private:
 
     void link_target(size_t index) {
         const Value* target = key(index, "target");
+        if (const Value* from = key(index, "from")) {
+            if (target != nullptr && to_text(*target, "target") != to_text(*from, "from"))
+                refuse(target->place, "target cannot name another gas than from, which decides that itself");
+            target = from;
+        }
         if (target == nullptr || index == Scene::camera_node) return;  // the camera's target is a point
         const size_t gas = find_node(*target, is_gas, "gas", "gases");
         scene_.nodes[index].target = gas;

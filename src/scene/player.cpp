@@ -68,7 +68,8 @@ bool keys_leap(const Node& node, double after, double until) {
             };
             return std::abs(glm::dot(end_of(keyed.track.keys.front()), end_of(keyed.track.keys.back()))) < 1 - 1e-9;
         }
-        return std::ranges::count(std::array{"position", "rotation", "scale", "radius", "height", "size"}, key) > 0;
+        return std::ranges::count(std::array{"position", "rotation", "scale", "radius", "height", "size", "sides"},
+                                  key) > 0;
     });
 }
 
@@ -209,7 +210,10 @@ void Player::send_own_space(size_t node) {
 void Player::move_own_space(const Placement& place) {
     const auto send_places = [&] {
         for (size_t node = 0; node < objects_.size(); ++node) {
-            if (exists(objects_[node].light) || exists(objects_[node].volume))
+            const NodeObjects& own = objects_[node];
+            // With no gas, there is no space for particles and colliders to live in, so they are placed like lights.
+            const bool is_lone_solid = gases_.empty() && !own.sources.empty() && exists(own.sources[0].collider);
+            if (exists(own.light) || exists(own.volume) || exists(own.particles) || is_lone_solid)
                 on_behalf_of(scene_.nodes[node], time_, [&] { send(node, 0); });
         }
     };
@@ -245,6 +249,7 @@ void Player::teleport(size_t node) {
         if (exists(source.collider)) check(brasa_teleport_collider(context_, source.collider));
         if (exists(source.force)) check(brasa_teleport_force(context_, source.force));
     }
+    if (exists(objects_[node].particles)) check(brasa_teleport_particles(context_, objects_[node].particles));
 }
 
 void Player::teleport() {
@@ -254,7 +259,7 @@ void Player::teleport() {
 void Player::set_emitting(bool emitting) {
     if (std::exchange(emitting_, emitting) == emitting) return;
     for (size_t node = 0; node < objects_.size(); ++node) {
-        if (!scene_.nodes[node].is<brasa_emitter_def>()) continue;
+        if (!scene_.nodes[node].is<brasa_emitter_def>() && !scene_.nodes[node].is<brasa_particles_def>()) continue;
         for (size_t source = 0; source < objects_[node].sources.size(); ++source) send(node, source);
     }
 }
@@ -262,6 +267,9 @@ void Player::set_emitting(bool emitting) {
 void Player::set_opacity(float opacity) {
     if (std::exchange(opacity_, opacity) == opacity) return;
     for (const size_t node : gases_) send(node, 0);
+    for (size_t node = 0; node < objects_.size(); ++node) {
+        if (exists(objects_[node].particles)) send(node, 0);
+    }
 }
 
 void Player::follow_change(const Scene& before) {
@@ -284,6 +292,7 @@ void Player::follow_change(const Scene& before) {
             release(source.collider);
             release(source.force);
         }
+        release(unused.particles);
         release(unused.light);
         release(unused.volume);
     }
@@ -309,7 +318,10 @@ void Player::send_pose(size_t node) {
 size_t Player::source_count(const Node& node) const {
     if (node.is<ColliderSettings>() && !options_.adds_colliders) return 0;
     const bool acts_on_gas = node.is<brasa_emitter_def>() || node.is<ColliderSettings>() || node.is<brasa_force_def>();
-    return options_.confined && acts_on_gas && !node.target ? gases_.size() : 1;
+    if (!options_.confined || !acts_on_gas || node.target) return 1;
+    // Particles with no gas meet only the colliders that have no target.
+    const bool stops_lone_particles = node.is<ColliderSettings>() && gases_.empty() && !scene_.particles().empty();
+    return stops_lone_particles ? 1 : gases_.size();
 }
 
 Steps Player::steps_to(double until) const {
@@ -446,10 +458,19 @@ Record Player::linked_record(size_t node, size_t source) const {
     } else if (auto* solid = std::get_if<ColliderSettings>(&record)) {
         solid->collider.target = target;
         solid->collider.mesh = mesh;
+        if (options_.own_space && gases_.empty()) options_.own_space->place(solid->collider);
         if (solid->visible == 0 && !written.gives("casts_shadow")) solid->collider.casts_shadow = 0;
     } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
         force->target = target;
         count_from(objects_[node].born, *force);
+    } else if (auto* spray = std::get_if<brasa_particles_def>(&record)) {
+        if (!emitting_) spray->enabled = 0;
+        spray->target = written.target ? target : brasa_gas{};
+        spray->opacity *= opacity_;
+        // A burst whose time has passed is not fired late.
+        if (objects_[node].born > spray->start) spray->count = 0;
+        count_from(objects_[node].born, *spray);
+        if (options_.own_space && !written.target) options_.own_space->place(*spray);
     } else if (auto* volume = std::get_if<VolumeSettings>(&record)) {
         volume->volume = volume_def(written, *volume);
         if (options_.own_space) options_.own_space->place(volume->volume);
@@ -474,6 +495,9 @@ void Player::send(size_t node, size_t source) {
         create_or_set(solid->collider, own.collider, brasa_create_collider, brasa_set_collider, brasa_destroy_collider);
     } else if (const auto* force = std::get_if<brasa_force_def>(&record)) {
         create_or_set(*force, own.force, brasa_create_force, brasa_set_force, brasa_destroy_force);
+    } else if (const auto* spray = std::get_if<brasa_particles_def>(&record)) {
+        create_or_set(*spray, objects_[node].particles, brasa_create_particles, brasa_set_particles,
+                      brasa_destroy_particles);
     } else if (options_.draws) {
         send_to_renderer(node, record);
     }

@@ -64,6 +64,7 @@ struct NodeObjects {
 
     brasa_gas gas{};
     std::vector<Source> sources;  ///< one, or in a confined scene one for each gas that it acts on
+    brasa_particles particles{};
     brasa_light light{};
     brasa_volume volume{};
     int volume_frame = -1;  ///< whose voxels it has
@@ -126,6 +127,16 @@ public:
     [[nodiscard]] brasa_gas gas(size_t node) const { return objects_[node].gas; }
 
     [[nodiscard]] std::span<const size_t> gases() const { return gases_; }
+
+    /// Calls `visit` with each particle system that has no gas whose time it would keep.
+    template <typename Visit>
+    void for_each_lone_system(const Visit& visit) const {
+        for (size_t node = 0; node < objects_.size(); ++node) {
+            const Node& own = scene_.nodes[node];
+            if (own.is<brasa_particles_def>() && own.in_scene && !own.target) visit(objects_[node].particles);
+        }
+    }
+
     [[nodiscard]] const NodeObjects& objects(size_t node) const { return objects_[node]; }
     [[nodiscard]] const NodeState& state(size_t node) const { return states_[node]; }
 

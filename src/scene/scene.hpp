@@ -114,6 +114,7 @@ struct Scene {
     /// Those that are in the scene.
     [[nodiscard]] std::vector<size_t> gases() const;  ///< liquids too
     [[nodiscard]] std::vector<size_t> volumes() const;
+    [[nodiscard]] std::vector<size_t> particles() const;
 
     /// Whether an emitter that acts on a gas has a colour of its own at any time.
     [[nodiscard]] bool is_coloured(size_t gas) const;

@@ -177,6 +177,10 @@ std::vector<size_t> Scene::volumes() const {
     return nodes_in_scene<VolumeSettings>(*this);
 }
 
+std::vector<size_t> Scene::particles() const {
+    return nodes_in_scene<brasa_particles_def>(*this);
+}
+
 bool Scene::is_coloured(size_t gas) const {
     const auto switches_colour = [](const Channel& keyed) {
         return keyed.param.offset == offsetof(brasa_emitter_def, own_smoke_colour);

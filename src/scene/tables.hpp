@@ -70,8 +70,8 @@ struct RowSettings {
 
 /// The values of one table's parameters.
 using Record = std::variant<SceneSettings, RenderSettings, brasa_camera_def, brasa_gas_def, brasa_liquid_def,
-                            brasa_emitter_def, ColliderSettings, brasa_force_def, brasa_light_def, ModelSettings,
-                            VolumeSettings, RowSettings, EffectSettings, SpriteSettings>;
+                            brasa_emitter_def, ColliderSettings, brasa_force_def, brasa_particles_def, brasa_light_def,
+                            ModelSettings, VolumeSettings, RowSettings, EffectSettings, SpriteSettings>;
 
 /// What a parameter's offset counts from.
 void* fields_of(Record& record);

@@ -165,6 +165,7 @@ void Simulation::provide_dye_for(std::span<const std::byte> state) {
 }
 
 void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped) {
+    particles_.expect(mapped);
     if (!commands.can_wait()) {
         provide_dye_for(mapped);
         return gpu::restore_state(*this, commands, buffer, mapped);

@@ -165,10 +165,12 @@ void Simulation::reset(Fluid& fluid) {
     for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
         if (objects_.fluids.find(placed.def.target) == &fluid) placed = Placed<Def>(placed.def);
     });
+    particles_.reset_those_of(fluid);
 }
 
 void Simulation::move_all(const glm::dvec3& by) {
     fluid::move_all(objects_, by);
+    particles_.move_all(by);
     for (const Fluid& fluid : objects_.fluids.all()) {
         if (liquid::LiquidSolver* liquid = liquid_of(fluid))
             std::ranges::copy(fluid.def.position, liquid->def.position);
@@ -195,6 +197,7 @@ void Simulation::recover_from(uint64_t recording) {
         placed.has_fired = false;
         placed.started_in = 0;
     });
+    particles_.recover_from(recording);
     for (Solver& solver : solvers()) solver.forget_steps_from(recording);
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.forget_uploads();
     sources_.forget_colliders();
@@ -215,6 +218,7 @@ bool Simulation::needs_dye(const Solver& solver) const {
 }
 
 Simulation::Provision Simulation::prepare() {
+    particles_.provide();
     uint64_t runs = 0;
     Needs of_sources{.forces = !objects_.forces.all().empty()};
     for (const auto& emitter : objects_.emitters.all()) {
@@ -305,6 +309,7 @@ void Simulation::upload(const gpu::Commands& commands, const Substep& substep) {
     for (Fluid& fluid : objects_.fluids.all()) {
         if (fluid.solver->allocator() != nullptr && substep.includes(fluid)) seed_bricks(fluid);
     }
+    particles_.seed_bricks(substep);
     commands.pass("upload");
     commands.full_barrier();
     commands.upload_items(region_buffer_, std::span(regions_).first(regions_used_));
@@ -316,6 +321,7 @@ void Simulation::upload(const gpu::Commands& commands, const Substep& substep) {
         if (solver.is_due()) solver.upload(commands, has_dye(solver));
     }
     commands.full_barrier();
+    particles_.place_seeds(commands);
 }
 
 void Simulation::substep(const gpu::Commands& commands, const Substep& substep) {
@@ -335,6 +341,9 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     for (Solver& solver : solvers()) {
         if (solver.is_due()) solver.step(commands, plan(solver, substep.dt), sources_);
     }
+    if (particles_.choose_with_gases(substep))
+        update_maps(commands, [&](const Solver& solver) { return particles_.samples(solver); });
+    particles_.step(commands, sources_);
     for (Fluid& fluid : objects_.fluids.all()) {
         if (!substep.includes(fluid)) continue;
         fluid.colliders_seen = sources_.collider_revision();
@@ -367,6 +376,19 @@ void Simulation::whole_step(const gpu::Commands& commands, const Substep& step) 
         if (placed.started_in == 0 && placed.age > 0) placed.started_in = commands.serial();
     });
     if (commands.can_wait()) speed_meter_.begin_frame(objects_, 1);
+}
+
+void Simulation::step_lone_particles(const gpu::Commands& commands, const Substep& step, particles::System* only) {
+    if (particles_.choose_lone(step, only)) {
+        sources_.gather(objects_, step);
+        commands.pass("upload");
+        commands.full_barrier();
+        sources_.upload(commands);
+        for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
+        commands.full_barrier();
+        sources_.place(commands);
+    }
+    particles_.step(commands, sources_);
 }
 
 void Simulation::step_other_speeds(const gpu::Commands& commands, const Substep& step) {
@@ -417,11 +439,13 @@ void Simulation::take_steps(const gpu::Commands& commands, float seconds, int co
         const Substep step{seconds / static_cast<float>(count), share(i), share(i + 1)};
         step_other_speeds(commands, step);
         whole_step(commands, step);
+        step_lone_particles(commands, step);
     }
     if (revision_ != before) publish(commands);
 
     for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
     for_each_placed(objects_, [](auto& placed) { placed.before = grid::pose_of(placed.def); });
+    particles_.end_interval();
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.end_interval();
 }
 
@@ -433,12 +457,19 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
     for_each_placed(objects_, [&](auto& placed) {
         if (same(placed.def.target, handle)) placed.before = grid::pose_of(placed.def);
     });
+    particles_.teleport_those_of(fluid);
     const float dt = seconds / static_cast<float>(count);
     for (int left = count; left > 0; --left) {
         whole_step(commands,
                    {.dt = dt, .from = 0, .to = 0, .warming = &fluid, .early = static_cast<double>(dt) * left});
     }
     publish(commands);
+}
+
+void Simulation::warm_up(const gpu::Commands& commands, particles::System& lone, float seconds) {
+    const int count = count_steps("the warm-up", seconds, objects_.world.max_step);
+    if (count > 0) lone.teleport();
+    for (int i = 0; i < count; ++i) step_lone_particles(commands, {seconds / static_cast<float>(count), 0, 0}, &lone);
 }
 
 void Simulation::publish(const gpu::Commands& commands) const {
@@ -450,16 +481,22 @@ void Simulation::publish(const gpu::Commands& commands) const {
 }
 
 void Simulation::update_maps(const gpu::Commands& commands) {
+    update_maps(commands, [](const Solver& /*solver*/) { return true; });
+}
+
+template <typename Filter>
+void Simulation::update_maps(const gpu::Commands& commands, const Filter& is_wanted) {
     const auto is_current = [&](const Solver& solver) { return solver.map().is_current(objects_, revision_); };
-    if (std::ranges::all_of(solvers(), is_current)) return;
+    auto wanted = std::views::filter(solvers(), is_wanted);
+    if (std::ranges::all_of(wanted, is_current)) return;
     commands.pass("map_fields");
     commands.full_barrier();
-    for (Solver& solver : solvers()) {
+    for (Solver& solver : wanted) {
         solver.map().upload(commands, objects_, solver, revision_);
         if (!solver.has_stepped()) solver.adopt_fields(commands);
     }
     commands.full_barrier();
-    for (const Solver& solver : solvers()) {
+    for (const Solver& solver : wanted) {
         if (!solver.has_stepped()) continue;
         bind(commands, solver);
         solver.map().add_bricks(commands);
@@ -490,6 +527,7 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     visit_all(objects_.meshes);
     for (Solver& solver : solvers()) solver.visit_state(state);
     speed_meter_.visit_state(state);
+    particles_.visit_state(state);
     if (!state.restores()) return;
 
     // A pool may still hold bricks of a gas that is gone, so all regions are sent.

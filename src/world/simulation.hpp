@@ -6,6 +6,7 @@
 
 #include "gas/gas_solver.hpp"
 #include "liquid/liquid_solver.hpp"
+#include "particles/systems.hpp"
 
 namespace brasa::world {
 
@@ -21,6 +22,7 @@ public:
 
     Objects& objects() { return objects_; }
     [[nodiscard]] const Objects& objects() const { return objects_; }
+    particles::Systems& particles() { return particles_; }
     [[nodiscard]] auto solvers() const { return std::views::transform(solvers_, pointee); }
 
     /// Null for a gas.
@@ -58,6 +60,7 @@ public:
     void step(const gpu::Commands& commands, float interval);
     void step_frame(const gpu::Commands& commands, float interval, uint32_t max_steps);
     void warm_up(const gpu::Commands& commands, brasa_gas handle, float seconds);
+    void warm_up(const gpu::Commands& commands, particles::System& lone, float seconds);
 
     /// Brings each solver's map up to date.
     void update_maps(const gpu::Commands& commands);
@@ -92,6 +95,13 @@ private:
     void upload(const gpu::Commands& commands, const Substep& substep);
     void publish(const gpu::Commands& commands) const;
 
+    /// Of the solvers that `is_wanted`.
+    template <typename Filter>
+    void update_maps(const gpu::Commands& commands, const Filter& is_wanted);
+
+    /// Steps `only`, or else every particle system that has no gas.
+    void step_lone_particles(const gpu::Commands& commands, const Substep& step, particles::System* only = nullptr);
+
     // In pools.cpp.
     void seed_bricks(Fluid& fluid) const;
     void make_room(const gpu::Commands& commands, const Substep& substep);
@@ -110,6 +120,7 @@ private:
     Solvers solvers_;
     std::array<liquid::LiquidSolver*, MAX_REGIONS> liquids_{};  ///< by region
     fluid::Sources sources_;
+    particles::Systems particles_{device_, objects_};
     gpu::Buffer region_buffer_, gas_buffer_;
     fluid::SpeedMeter speed_meter_;
     gpu::Image noise_;

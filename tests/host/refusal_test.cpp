@@ -176,11 +176,20 @@ void Refusals::spoil_host_calls(brasa_context* context, brasa_gas gas, brasa_lig
         },
         context, light);
 
+    const brasa_particles_def sparks = brasa_default_particles_def();
+    SPOIL_OBJECT(particles, sparks);
+    SPOIL(brasa_teleport_particles, context, particles);
+    SPOIL(brasa_reset_particles, context, particles);
+    SPOIL(brasa_set_particles_speed, context, particles, 1.0F);
+    brasa_particle_storage ring{.struct_size = sizeof ring};
+    SPOIL(brasa_get_particle_storage, context, particles, &ring);
+
     brasa_lit_scene lit{.struct_size = sizeof lit};
     SPOIL(brasa_get_lit_scene, context, &lit);
     check(brasa_get_lit_scene(context, &lit));
     device().run([&](VkCommandBuffer commands) {
         SPOIL(brasa_cmd_step_frame, context, commands, step_seconds, 2);
+        SPOIL(brasa_cmd_warm_up_particles, context, commands, particles, step_seconds);
         brasa_shared_fields fields{.struct_size = sizeof fields};
         SPOIL(brasa_cmd_share_fields, context, commands, gas, &fields);
         const brasa_camera_def camera = brasa_default_camera_def();

@@ -1,0 +1,63 @@
+// The light that leaves a particle, and how much of it reaches the eye.
+#include "render/traced.glsl"
+#include "streaks/streak_data.h"
+
+BUFFER(SLOT_PARTICLE_STEP) restrict readonly buffer Look {
+    StreakLook look;
+};
+
+vec3 glow_at(float kelvin) {
+    vec3 black_body = brasa_glow(BrasaLook(0, 0, false, 0), kelvin / BRASA_GLOW_KELVIN_STEP);
+    if (look.ramp_count == 0) return black_body;
+    vec3 hue = look.ramp[0].rgb;
+    for (uint i = 1; i < look.ramp_count; ++i) {
+        float from = look.ramp[i - 1].w;
+        hue = mix(hue, look.ramp[i].rgb, clamp((kelvin - from) / max(look.ramp[i].w - from, 1e-3), 0, 1));
+    }
+    return hue * largest(black_body);
+}
+
+// The mean over a matt ball's disc of the cosine law, for a light at that angle from the eye.
+float ball_phase(float cosine) {
+    float angle = acos(clamp(cosine, -1, 1));
+    return 2 * (sin(angle) + (PI - angle) * cosine) / (3 * PI);
+}
+
+// What a white particle shows.
+vec3 light_on(vec3 place, vec3 to_eye) {
+    vec3 total = brasa_ambient_light();
+    for (uint i = 0; i < brasa_lamp_count(); ++i) {
+        BrasaIncoming lamp = brasa_lamp_at(i, place);
+        total += lamp.light * ball_phase(dot(lamp.toward, to_eye)) *
+                 brasa_transmittance(place, lamp.toward, lamp.reach, 0.5);
+    }
+    for (uint i = 0; i < brasa_fire_light_count(); ++i) {
+        BrasaIncoming fire = brasa_fire_light_at(i, place);
+        total += fire.light * ball_phase(dot(fire.toward, to_eye));
+    }
+    return total;
+}
+
+// The share of light that smoke lets through, whether or not it casts shadows.
+float passed_by_smoke(vec3 place, vec3 to_eye, float metres) {
+    float depth = 0;
+    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium)
+        depth += brasa_medium_depth(medium, place, to_eye, metres, BrasaShadowSteps(1, 1.1, 6), 0.5);
+    return exp(-depth);
+}
+
+float passed_by_fog(vec3 place, vec3 to_eye, float metres) {
+    float rise = clamp(look.fog.falloff * to_eye.y * metres, -40, 40);
+    float at_start = look.fog.density * exp(min(-look.fog.falloff * (place.y - look.fog.height), 40));
+    return exp(-at_start * metres * (abs(rise) > 1e-3 ? (1 - exp(-rise)) / rise : 1));
+}
+
+// Premultiplied, where the particle covers a whole pixel. Smoke counts only as far as the near plane.
+vec4 seen_of(Spark particle, vec3 place, vec3 to_eye, float eye_distance, float near_distance) {
+    vec3 light = look.brightness * glow_at(particle.temperature);
+    // Beside a bright glow, what it reflects does not show.
+    if (largest(look.colour) > 0 && largest(light) < 8) light += look.colour * light_on(place, to_eye);
+    float fade = look.opacity * smoothstep(0, 0.25, 1 - particle.age / particle.life);
+    light = mix(look.fog.colour, light, passed_by_fog(place, to_eye, eye_distance));
+    return vec4(light, 1) * (fade * passed_by_smoke(place, to_eye, near_distance));
+}

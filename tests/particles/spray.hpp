@@ -21,6 +21,7 @@ inline brasa_particles_def pellet(vec3 position, vec3 velocity = {}) {
     put(def.sides, vec3(0));
     def.count = 1;
     def.life = 10;
+    def.size = 0.003F;
     def.rate = def.drag = def.flutter = def.scatter = def.cooling = 0;
     def.life_variation = def.speed_variation = def.size_variation = 0;
     return def;

@@ -151,12 +151,14 @@ private:
     void add_bake() {
         CLI::App& command = add_command(
             "bake", "Simulate a scene and write its gas or liquid as VDB files, or a liquid as meshes", bake);
-        add_scene_and_output(command, "a_####.vdb, or for a liquid a_####.obj or a_####.ply; a.vdb for the last frame");
+        add_scene_and_output(
+            command, "a_####.vdb; for a liquid a_####.obj; for it or particles a_####.ply; a.vdb for the last frame");
         exports::VolumeJob& flags = arguments_.bake;
         add_choice(command, "--up", {"y", "z"}, "The axis that points up: y by default, z for Blender",
                    [&flags](size_t axis) { flags.vdb.up = static_cast<formats::UpAxis>(axis); });
         command.add_flag("--staggered", flags.vdb.staggered, "Keep velocity on each voxel's lower faces");
-        command.add_option("--gas", flags.gas, "Which gas or liquid to write, if there are several")->type_name("NAME");
+        command.add_option("--gas", flags.gas, "Which gas, liquid or particles to write, if there are several")
+            ->type_name("NAME");
         command.add_option("--grids", flags.vdb.grids, "Write only these, such as density,temperature")
             ->delimiter(',')
             ->type_name("NAMES")

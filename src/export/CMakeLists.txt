@@ -16,5 +16,6 @@ add_library(brasa_job STATIC
     sheet/sprite_job.cpp
     vdb/bake_job.cpp
     vdb/checkpoint_keeper.cpp
+    vdb/points.cpp
     vdb/volume_sequence.cpp)
 target_link_libraries(brasa_job PUBLIC brasa_flipbook brasa_sheet PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

@@ -31,6 +31,7 @@ add_library(brasa_formats STATIC
     model/gltf_file.cpp
     model/model.cpp
     model/obj.cpp
+    model/point_cloud.cpp
     model/polygon.cpp
     model/pose.cpp
     vdb/built_in_volumes.cpp

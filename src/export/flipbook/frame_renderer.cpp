@@ -8,6 +8,7 @@
 #include "export/flipbook/capture_data.h"
 #include "export/flipbook/lighting.hpp"
 #include "flipbook_kernels.hpp"
+#include "host/particle_copy.hpp"
 #include "stage/lit_scene.hpp"
 #include "stage/picture.hpp"
 
@@ -78,6 +79,8 @@ struct FrameRenderer::State {
     void march(stage::BandedPass& pass, gpu::Spirv kernel, const CaptureArgs& args);
     void copy_out(const gpu::Buffer& source, size_t bytes, size_t offset = 0);
     scene::Bounds find_bounds(const Shot& shot);
+    void add_particles(const Shot& shot, scene::Bounds& bounds);
+    std::vector<float> survey(const Shot& shot);
     Window frame_tightly(Shot& shot, const Window& box);
     void draw_velocity(const Shot& shot);
     void draw_light(const Shot& shot, float gain);
@@ -140,19 +143,49 @@ scene::Bounds FrameRenderer::State::find_bounds(const Shot& shot) {
     copy_out(numbers, sizeof seen);
     std::memcpy(&seen, copies.bytes().data(), sizeof seen);
     scene::Bounds bounds;
+    add_particles(shot, bounds);
     if (seen.is_empty != 0) return bounds;
     for (const glm::dvec3& corner : scene::Bounds{seen.low, seen.high}.corners())
         bounds.add(shot.viewpoint.place_of(corner));
     return bounds;
 }
 
+void FrameRenderer::State::add_particles(const Shot& shot, scene::Bounds& bounds) {
+    for (const size_t node : plan.scene.particles()) {
+        const float streak = std::get<brasa_particles_def>(runner.player().state(node).record).streak;
+        for (const brasa_particle& one : host::read_particles(runner, node)) {
+            const glm::dvec3 head = scene::load_vector(one.position);
+            const glm::dvec3 tail = head - scene::load_vector(one.velocity) * double{std::min(streak, one.flight)};
+            for (const glm::dvec3& end : {head, tail})
+                bounds.add(scene::Bounds::around(shot.viewpoint.place_of(end), glm::dvec3(one.size)));
+        }
+    }
+}
+
+/// How strongly each pixel shows.
+std::vector<float> FrameRenderer::State::survey(const Shot& shot) {
+    std::vector<float> strengths(area_of(shot.size()));
+    if (plan.scene.particles().empty()) {
+        march(survey_pass, spirv::survey_view, shot.args);
+        copy_out(numbers, strengths.size() * sizeof(float));
+        std::memcpy(strengths.data(), copies.bytes().data(), strengths.size() * sizeof(float));
+        return strengths;
+    }
+    // Rays do not meet particles, so the picture itself is drawn.
+    draw_light(shot, shot.args.gain);
+    copy_out(layer, strengths.size() * pixel_bytes);
+    const auto* pixels = reinterpret_cast<const uint64_t*>(copies.bytes().data());
+    std::transform(pixels, pixels + strengths.size(), strengths.begin(), [](uint64_t halves) {
+        const glm::vec4 seen = glm::unpackHalf4x16(halves);
+        return std::max({seen.r, seen.g, seen.b, seen.a});
+    });
+    return strengths;
+}
+
 Window FrameRenderer::State::frame_tightly(Shot& shot, const Window& box) {
     const Window surveyed = shot.aim(box, 0, glm::min(most, 192));
     const glm::ivec2 size = shot.size();
-    std::vector<float> strengths(area_of(size));
-    march(survey_pass, spirv::survey_view, shot.args);
-    copy_out(numbers, strengths.size() * sizeof(float));
-    std::memcpy(strengths.data(), copies.bytes().data(), strengths.size() * sizeof(float));
+    const std::vector<float> strengths = survey(shot);
     const auto part_over = [&](float least) {
         return surveyed.part_where(size, [&](size_t i) { return strengths[i] >= least; });
     };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "brasa/brasa.hpp"
+#include "brasa/brasa_particles.h"
 
 namespace brasa::flipbook {
 namespace {
@@ -117,6 +118,11 @@ void Lighting::paint(bool in_grey) {
             const brasa_gas_def gas = smoke_look(std::get<brasa_gas_def>(record), in_grey);
             check(brasa_set_gas(context, player.gas(node), &gas));
         }
+    }
+    for (const size_t node : runner_.scene().particles()) {
+        auto particles = smoke_look(std::get<brasa_particles_def>(player.linked_record(node)), in_grey);
+        if (in_grey) make_grey(particles.colour);
+        check(brasa_set_particles(context, player.objects(node).particles, &particles));
     }
     for (const size_t node : runner_.scene().volumes()) {
         const auto volume = smoke_look(std::get<scene::VolumeSettings>(player.linked_record(node)).volume, in_grey);

@@ -97,7 +97,7 @@ Plan make_plan(const scene::Scene& scene, const Options& options) {
     check_ranges(options);
     Plan plan{.options = options, .scene = scene, .packings = packings_for(options)};
     plan.layers = layers_of(plan.packings);
-    if (scene.gases().empty()) {
+    if (scene.gases().empty() && scene.particles().empty()) {
         time_volumes(plan);
     } else {
         time_simulation(plan);

@@ -8,5 +8,6 @@ add_library(brasa_sheet STATIC
     looks.cpp
     props.cpp
     recording.cpp
+    sparks.cpp
     volume_spec.cpp)
 target_link_libraries(brasa_sheet PUBLIC brasa_host brasa_sprite)

@@ -39,7 +39,7 @@ bool is_shown_with(const scene::Scene& scene, size_t node, std::optional<size_t>
 /// A wall behind a fire would fill the frame.
 bool is_backdrop(const scene::Scene& scene, const Node& node) {
     const auto* solid = std::get_if<scene::ColliderSettings>(&node.record);
-    if (solid == nullptr || node.mesh_node || scene.gases().empty()) return false;
+    if (solid == nullptr || node.mesh_node || !simulates(scene)) return false;
     const brasa_collider_def& shape = solid->collider;
     const bool is_flat = shape.shape == BRASA_SHAPE_BOX || shape.shape == BRASA_SHAPE_PLANE;
     const float height = shape.shape == BRASA_SHAPE_SPHERE ? 0 : shape.height;
@@ -68,11 +68,10 @@ Builder::Builder(const scene::Scene& scene)
         if (node.is<scene::EffectSettings>()) effects_.try_emplace(i, scene, i);
     }
     const std::vector<std::string> clips = chosen_clips();
-    const bool simulates = !scene.gases().empty();
-    if (clips.empty() || (simulates && !scene.sprite_node().gives("clips"))) {
+    if (clips.empty() || (simulates(scene) && !scene.sprite_node().gives("clips"))) {
         add_scene("");
     } else {
-        for (const std::string& clip : clips) simulates ? add_scene(clip) : add_clip(clip);
+        for (const std::string& clip : clips) simulates(scene) ? add_scene(clip) : add_clip(clip);
     }
     for (const auto& [node, effect] : effects_) {
         if (scene.nodes[node].in_scene) add_effect(node, clips.empty() ? "" : clips.front());
@@ -108,7 +107,7 @@ Builder::ActionPlan Builder::plan_with(const std::string& clip, std::optional<si
         if (found == clips.end()) continue;
         node.geometry.clip = found - clips.begin();
         node.geometry.clip_duration = found->duration;
-        if (!effect && !scene_.gases().empty()) continue;  // a simulation keeps the timing that `render` has
+        if (!effect && simulates(scene_)) continue;  // a simulation keeps the timing that `render` has
         std::get<scene::ModelSettings>(node.record).loop = clip_loops(node, scene_.sprite_node()) ? 1 : 0;
         plan.clip_starts[i] = trim_clip(node);
     }
@@ -140,8 +139,9 @@ void Builder::add_clip(const std::string& clip) {
 
 void Builder::add_scene(const std::string& clip) {
     ActionPlan plan = plan_with(clip, {});
-    const std::vector<size_t> gases = scene_.gases();
-    if (plan.shown.empty() && gases.empty()) return;
+    std::vector<size_t> simulated = scene_.gases();
+    std::ranges::copy(scene_.particles(), std::back_inserter(simulated));
+    if (plan.shown.empty() && simulated.empty()) return;
     bool has_volume = false, has_sequence = false;
     for (const size_t index : plan.shown) {
         const Node& node = scene_.nodes[index];
@@ -156,16 +156,17 @@ void Builder::add_scene(const std::string& clip) {
     });
     const scene::SceneSettings& clock = scene_.settings();
     const double seconds = clock.frames / static_cast<double>(clock.fps);
-    if (has_sequence && gases.empty()) {
+    if (has_sequence && simulated.empty()) {
         plan.frames = clock.frames;
-    } else if (moves || !gases.empty()) {
+    } else if (moves || !simulated.empty()) {
         plan.frames = frames_for(seconds);
     }
-    plan.frame_seconds = plan.frames == 1 && gases.empty() ? 1.0 / clock.fps : seconds / plan.frames;
+    plan.frame_seconds = plan.frames == 1 && simulated.empty() ? 1.0 / clock.fps : seconds / plan.frames;
     plan.first_time = plan.frame_seconds;
     plan.on_scene_clock = true;
-    plan.loops = plan.loops && gases.empty();
-    if (clip.empty()) plan.name = !gases.empty() ? scene_.nodes[gases.front()].name : has_volume ? "volume" : "model";
+    plan.loops = plan.loops && simulated.empty();
+    if (clip.empty())
+        plan.name = !simulated.empty() ? scene_.nodes[simulated.front()].name : has_volume ? "volume" : "model";
     plans_.push_back(std::move(plan));
 }
 
@@ -185,7 +186,7 @@ void Builder::add_effect(size_t node, const std::string& clip) {
 }
 
 bool Builder::needs_device() const {
-    return !scene_.gases().empty() ||
+    return simulates(scene_) ||
            std::ranges::any_of(plans_, [](const ActionPlan& plan) { return plan.effect.has_value(); });
 }
 
@@ -193,7 +194,7 @@ std::vector<std::string> Builder::warnings() const {
     std::vector<std::string> all = simulation_warnings_;
     for (const auto& [node, prop] : props_)
         std::ranges::copy(prop.model().appearance.warnings, std::back_inserter(all));
-    if (!scene_.gases().empty() || !volumes_.empty() || !effects_.empty()) return all;
+    if (simulates(scene_) || !volumes_.empty() || !effects_.empty()) return all;
     for (const brasa_param& param : scene::with_sprite_look(0, {})) {
         const scene::Value* key = scene_.sprite_node().written.find(param.name);
         if (key == nullptr) continue;
@@ -208,8 +209,7 @@ void Builder::simulate(ActionPlan& plan, host::Device& device, const host::Progr
                              .seconds = plan.frames * plan.frame_seconds,
                              .pixels = settings_.coarsen != 0 ? std::max(style_.size.x, style_.size.y) : 0};
     if (!plan.effect) {
-        if (!scene_.gases().empty())
-            plan.gases = record_gases(plan.scene, options, device, progress, simulation_warnings_);
+        if (simulates(scene_)) plan.gases = record_gases(plan.scene, options, device, progress, simulation_warnings_);
         for (sprite::Volume& gas : plan.gases) apply_written_colours(scene_.sprite_node(), settings_.look, gas);
         return;
     }

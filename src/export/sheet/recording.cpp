@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "export/sheet/looks.hpp"
+#include "export/sheet/sparks.hpp"
+#include "host/particle_copy.hpp"
 #include "host/read_back.hpp"
 #include "voxels/coarsen.hpp"
 #include "voxels/fade.hpp"
@@ -88,6 +90,7 @@ struct Recording {
 
 struct Simulated {
     std::vector<Recording> recordings;
+    std::vector<SparkRecording> sparks;
     std::vector<std::string> warnings;
 };
 
@@ -113,9 +116,15 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
     const std::vector<size_t> gases = scene.gases();
     const auto count = static_cast<size_t>(options.frames);
     std::vector recordings(gases.size(), Recording{std::vector<VoxelFrame>(count), std::vector<voxels::Box>(count)});
+    const std::vector<size_t> systems = scene.particles();
+    std::vector<SparkRecording> sparks;
+    sparks.reserve(systems.size());
+    for (const size_t node : systems) sparks.emplace_back(scene, node, options.frames, options.pixels);
     for (int step = 0; step < options.frames + options.fade; ++step) {
         runner.run_to_frame(step + 1, progress);
         const int index = step % options.frames;
+        for (size_t i = 0; i < systems.size(); ++i)
+            sparks[i].store(static_cast<size_t>(index), host::read_particles(runner, systems[i]), options.fade);
         for (size_t i = 0; i < gases.size(); ++i) {
             VoxelFrame frame = host::read_gas(runner, gases[i]);
             VoxelFrame& held = recordings[i].frames[static_cast<size_t>(index)];
@@ -128,7 +137,7 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
                                 scene.settings().world.ambient_temperature);
         }
     }
-    return {std::move(recordings), runner.warnings()};
+    return {std::move(recordings), std::move(sparks), runner.warnings()};
 }
 
 /// The camera only hints at how large the gas will be, so a run that turns out too coarse is made again.
@@ -198,6 +207,12 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Record
             volumes.back().least_full_smoke = 0;
             volumes.back().colour = smoke_paint(liquid->colour);
         }
+    }
+    const auto& camera = std::get<brasa_camera_def>(scene.nodes[scene::Scene::camera_node].record);
+    const auto view = scene::Bounds::around(scene::load_vector(camera.target), glm::dvec3(picture_size(scene) / 2));
+    for (const SparkRecording& sparks : simulated.sparks) {
+        volumes.push_back(sparks.volume(view));
+        volumes.back().seamless = options.fade > 0;
     }
     return volumes;
 }

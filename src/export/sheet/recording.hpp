@@ -17,8 +17,12 @@ struct RecordingOptions {
 /// The longer side of what the scene's own camera shows, in metres.
 double picture_size(const scene::Scene& scene);
 
-/// A volume for each gas, in the scene's space, and in colours that come from the gas's look. The simulation's
-/// warnings are appended to `warnings`.
+inline bool simulates(const scene::Scene& scene) {
+    return !scene.gases().empty() || !scene.particles().empty();
+}
+
+/// A volume for each gas and then for each particle system, in the scene's space, and in colours that come from the
+/// gas's look. The simulation's warnings are appended to `warnings`.
 std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const RecordingOptions& options,
                                          host::Device& device, const host::Progress& progress,
                                          std::vector<std::string>& warnings);

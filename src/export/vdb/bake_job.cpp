@@ -1,7 +1,8 @@
-// The job that bakes a gas or a liquid to VDB files or meshes.
+// The job that bakes a gas or a liquid to VDB files or meshes, or particles to points.
 #include <mutex>
 
 #include "export/vdb/checkpoint_keeper.hpp"
+#include "export/vdb/points.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/vdb/vdb_look.hpp"
 #include "host/catalogue.hpp"
@@ -13,6 +14,12 @@
 
 namespace brasa::exports {
 namespace {
+
+/// The nodes that a bake writes.
+struct Subject {
+    std::vector<size_t> systems;
+    size_t gas = 0;  ///< or liquid, if there are no particle systems
+};
 
 size_t choose_gas(const scene::Scene& scene, const std::string& name) {
     const std::vector<size_t> gases = scene.gases();
@@ -38,10 +45,29 @@ void check_grids(const std::filesystem::path& path, const formats::VdbOptions& o
     }
 }
 
-host::JobFacts facts_of_job(const scene::Scene& scene, size_t gas, const VolumeJob& job) {
+void describe_gas(const scene::Scene& scene, size_t gas, const std::filesystem::path& path, VolumeJob& job) {
+    const scene::Node& node = scene.nodes[gas];
+    scene::Record scaled = node.record;
+    scene::scale_def(scaled, scene.settings().scale);
+    if (const auto* def = std::get_if<brasa_gas_def>(&scaled)) {
+        if (is_mesh_file(path)) os::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
+        job.vdb.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
+    } else if (job.loop == 0) {
+        job.vdb.metadata = formats::look_metadata(std::get<brasa_liquid_def>(scaled));
+    } else {
+        fail(BRASA_ERROR_ARGUMENT, "{}: --loop cannot fade a liquid's surface; `brasa flipbook --loop` fades pictures",
+             node.label());
+    }
+    job.vdb.liquid = node.is<brasa_liquid_def>();
+    job.vdb.coloured = scene.is_coloured(gas);
+    check_grids(path, job.vdb);
+}
+
+host::JobFacts facts_of_job(const scene::Scene& scene, const Subject& subject, const VolumeJob& job) {
     host::JobFacts facts = host::facts_of(scene);
     const formats::VdbOptions& vdb = job.vdb;
-    if (scene.gases().size() > 1) facts["--gas"] = scene.nodes[gas].name;
+    if (subject.systems.empty() && scene.gases().size() > 1) facts["--gas"] = scene.nodes[subject.gas].name;
+    if (!subject.systems.empty() && !job.gas.empty()) facts["--gas"] = job.gas;
     if (vdb.up == formats::UpAxis::z) facts["--up"] = "z";
     if (vdb.staggered) facts["--staggered"] = "on";
     if (!vdb.grids.empty()) facts["--grids"] = fmt::format("{}", fmt::join(vdb.grids, ","));
@@ -91,8 +117,8 @@ private:
 };
 
 /// Returns how many files it wrote.
-int write_frames(JobRun& run, host::Runner& runner, size_t gas, VolumeSequence& sequence, CheckpointKeeper& keeper,
-                 const host::Progress& progress) {
+int write_frames(JobRun& run, host::Runner& runner, const Subject& subject, VolumeSequence& sequence,
+                 CheckpointKeeper& keeper, const host::Progress& progress) {
     const scene::Scene& scene = runner.scene();
     const std::vector<int>& frames = sequence.frames_to_read();
     const double end = scene.frame_time(scene.settings().frames);
@@ -112,19 +138,25 @@ int write_frames(JobRun& run, host::Runner& runner, size_t gas, VolumeSequence& 
             }
             if (keeper.is_due()) keeper.save(runner, frame, jobs);
         });
+        if (!sequence.is_held(frame)) ++written;
+        // Velocities are for a second of the result, so that motion blur matches what moves between frames.
+        const double pace = scene.time_stretch() * scene.mean_speed(scene.frame_clock(frame), 0);
+        if (!subject.systems.empty()) {
+            jobs.add([&sequence, frame, points = read_points(runner, subject.systems, sequence.options(), pace)] {
+                sequence.write(frame, points);
+            });
+            continue;
+        }
         std::unique_ptr<host::GasCopy> copy = copies.take(runner.device());
-        copy->fetch(runner, gas);
+        copy->fetch(runner, subject.gas);
         if (sequence.starts_fade(frame)) jobs.finish();
         jobs.set_width(frames_at_once(copy->bytes()));
-        // Velocities are for a second of the result, so that motion blur matches what moves between frames.
         const double scale = scene.settings().scale;
-        const double pace = scene.time_stretch() * scene.mean_speed(scene.frame_clock(frame), 0);
         jobs.add([&sequence, frame, scale, pace, &copies, copy = std::move(copy)]() mutable {
             voxels::VoxelFrame taken = copies.unpack_and_keep(std::move(copy));
             voxels::rescale(taken, scale, pace);
             sequence.write(frame, taken);
         });
-        if (!sequence.is_held(frame)) ++written;
     }
     jobs.finish();
     return written;
@@ -139,31 +171,23 @@ void run_bake_job(JobRun& run, VolumeJob job) {
     const std::filesystem::path& path = run.job().output;
     if (formats::extension_of(path) != ".vdb" && !is_mesh_file(path)) {
         os::fail_to_write(path,
-                          "the name must end in .vdb, or for a liquid .ply or .obj; pictures come from `brasa render`");
+                          "the name must end in .vdb, or for a liquid .ply or .obj, or for particles .ply; pictures "
+                          "come from `brasa render`");
     }
-    const size_t gas = choose_gas(scene, job.gas);
-    const scene::Node& node = scene.nodes[gas];
-    scene::Record scaled = node.record;
-    scene::scale_def(scaled, scene.settings().scale);
-    if (const auto* def = std::get_if<brasa_gas_def>(&scaled)) {
-        if (is_mesh_file(path)) os::fail_to_write(path, "only a liquid has a mesh; a gas bakes to .vdb");
-        job.vdb.metadata = formats::look_metadata(*def, scene.settings().world.ambient_temperature);
-    } else if (job.loop == 0) {
-        job.vdb.metadata = formats::look_metadata(std::get<brasa_liquid_def>(scaled));
-    } else {
-        fail(BRASA_ERROR_ARGUMENT, "{}: --loop cannot fade a liquid's surface; `brasa flipbook --loop` fades pictures",
-             node.label());
+    Subject subject{choose_systems(scene, job, path)};
+    if (subject.systems.empty()) {
+        subject.gas = choose_gas(scene, job.gas);
+        describe_gas(scene, subject.gas, path, job);
     }
-    job.vdb.liquid = node.is<brasa_liquid_def>();
-    job.vdb.coloured = scene.is_coloured(gas);
-    check_grids(path, job.vdb);
+    if (subject.systems.empty() && !scene.particles().empty() && !is_mesh_file(path))
+        run.note("The scene's particles are not in a VDB file; bake them to a name that ends in .ply");
 
-    const host::JobFacts facts = facts_of_job(scene, gas, job);
+    const host::JobFacts facts = facts_of_job(scene, subject, job);
     VolumeSequence sequence(run, scene.settings().frames, job, identity_of_frames(facts));
     CheckpointKeeper keeper(run, sequence, facts, job.checkpoints);
     sequence.files().run(scene, /*draws=*/false, [&](host::Runner& runner, const host::Progress& progress) {
         try {
-            const int written = write_frames(run, runner, gas, sequence, keeper, progress);
+            const int written = write_frames(run, runner, subject, sequence, keeper, progress);
             keeper.remove();
             sequence.remove_held_frames();
             return written;

@@ -149,6 +149,10 @@ void VolumeSequence::write(int frame, const voxels::VoxelFrame& gas) {
     }
 }
 
+void VolumeSequence::write(int frame, std::span<const formats::Point> points) {
+    files_.write([&] { formats::write_point_cloud(path_of(frame), points); });
+}
+
 bool VolumeSequence::has_survived(int frame, const host::Checkpoint& checkpoint) {
     const fs::path path = path_of(frame);
     if (is_held(frame)) return opens_as<formats::CheckpointFile>(path);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/frame_files.hpp"
+#include "formats/model/point_cloud.hpp"
 #include "host/checkpoint.hpp"
 #include "voxels/frame.hpp"
 
@@ -17,6 +18,7 @@ public:
     VolumeSequence(JobRun& run, int frames, const VolumeJob& job, uint32_t identity);
 
     [[nodiscard]] FrameFiles& files() { return files_; }
+    [[nodiscard]] const formats::VdbOptions& options() const { return options_; }
 
     [[nodiscard]] const std::filesystem::path& checkpoint_path() const { return checkpoint_; }
 
@@ -29,6 +31,7 @@ public:
 
     /// Any thread may call it.
     void write(int frame, const voxels::VoxelFrame& gas);
+    void write(int frame, std::span<const formats::Point> points);
 
     /// The first file that is missing, damaged or another job's, of those that the checkpoint counts as written.
     [[nodiscard]] std::optional<std::filesystem::path> find_loss(const host::Checkpoint& checkpoint);

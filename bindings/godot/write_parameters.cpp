@@ -96,14 +96,25 @@ std::string help(const brasa_param& param) {
     return text + (param.fixed != 0 ? " Changing it starts the simulation again." : "");
 }
 
-std::string property(const brasa_param& param) {
-    const std::map<std::string_view, std::string_view> groups{
-        {"ignition_temperature", "Burning"}, {"buoyancy", "Motion"}, {"brightness", "Look"}, {"start", "Time"}};
+/// The inspector's headings, by the parameter that each starts with.
+std::map<std::string_view, std::string_view> groups_of(brasa_kind kind) {
+    if (kind == BRASA_KIND_PARTICLES)
+        return {{"rate", "Birth"},
+                {"velocity", "Motion"},
+                {"collides", "Bouncing"},
+                {"size", "Look"},
+                {"trail_smoke", "Trails"}};
+    return {{"ignition_temperature", "Burning"}, {"buoyancy", "Motion"}, {"brightness", "Look"}, {"start", "Time"}};
+}
+
+std::string property(const brasa_param& param, brasa_kind kind) {
+    const auto groups = groups_of(kind);
     constexpr std::array types{"float", "Vector3", "Color", "int", "bool", "int", "int", "Gradient"};
     std::string text;
     std::string type = types.at(param.type);
     std::string value = initial(param);
     if (groups.contains(param.name)) text += fmt::format("@export_group(\"{}\")\n", groups.at(param.name));
+    if (param.name == std::string_view("floor")) text += "@warning_ignore(\"shadowed_global_identifier\")\n";
     if (param.type == BRASA_PARAM_CHOICE) {
         type = upper_case(param.name, 1);
         std::vector<std::string> items;
@@ -123,7 +134,7 @@ std::string node_script(std::string_view name, brasa_kind kind, std::string_view
     std::string text = fmt::format("{}@abstract\nextends {}\n\n", heading, base);
     Names names;
     for (const brasa_param& param : params_of(kind)) {
-        text += property(param);
+        text += property(param, kind);
         names.emplace_back(param.name);
     }
     return text + fmt::format(
@@ -154,6 +165,7 @@ void write_all(const std::filesystem::path& folder) {
          {std::tuple("gas", BRASA_KIND_GAS, "BrasaFluid"), std::tuple("liquid", BRASA_KIND_LIQUID, "BrasaFluid"),
           std::tuple("emitter", BRASA_KIND_EMITTER, "BrasaBody"),
           std::tuple("collider", BRASA_KIND_COLLIDER, "BrasaBody"), std::tuple("force", BRASA_KIND_FORCE, "BrasaShape"),
+          std::tuple("particles", BRASA_KIND_PARTICLES, "BrasaShape"),
           std::tuple("probe", BRASA_KIND_PROBE, "BrasaPart")})
         write(name, node_script(name, kind, base));
     write("settings", settings_script());

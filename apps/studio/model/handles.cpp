@@ -68,6 +68,8 @@ std::vector<const Setting*> Gizmo::changed_by(int axis) const {
     if (tool_ == Tool::turn) keys = {"rotation", "direction"};
     if (tool_ == Tool::turn && axis == Handle::middle) keys = {};
     if (tool_ == Tool::scale) keys = {"size", "scale", "radius", "height"};
+    // The `size` of particles is each one's own, and not their shape's.
+    if (tool_ == Tool::scale && find_setting(settings_, "size_variation") != nullptr) keys.front() = "sides";
     if (tool_ == Tool::scale && axis != Handle::middle && find_setting(settings_, "height") != nullptr)
         keys = {axis == 1 ? "height" : "radius"};
     std::vector<const Setting*> changed;

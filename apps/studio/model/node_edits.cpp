@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using scene::set_toml_value, scene::toml_text;
 using Keys = std::vector<std::pair<std::string, std::string>>;
 
-constexpr std::array node_links{"attach", "target", "input", "model"};
+constexpr std::array node_links{"attach", "target", "from", "input", "model"};
 
 bool is_bare_word(std::string_view text) {
     return text.find_first_of("./\\") == std::string_view::npos;
@@ -65,6 +65,16 @@ Keys keys_for(const NewNode& node) {
     if (node.kind == "emitter") return {{"position", place(0, 0.2)}, {"radius", metres(0.15 * unit)}};
     if (node.kind == "collider") return {{"position", place(0, 0.8)}, {"radius", metres(0.15 * unit)}};
     if (node.kind == "force") return {{"type", R"("wind")"}, {"position", place(0, 1)}};
+    if (node.kind == "particles" && !node.source.empty())
+        return {{"from", source}, {"drag", "8.0"}, {"size", metres(0.003 * unit)}};
+    if (node.kind == "particles") {
+        return {{"shape", R"("cone")"},
+                {"position", place(0, 0.2)},
+                {"radius", metres(0.05 * unit)},
+                {"height", metres(0.15 * unit)},
+                {"outward_speed", metres(4 * std::sqrt(unit))},
+                {"size", metres(0.002 * unit)}};
+    }
     if (node.kind == "light")
         return {{"type", R"("point")"}, {"position", place(0.5, 1.5)}, {"intensity", metres(unit * unit)}};
     if (node.kind == "row") return {{"input", source}};
@@ -160,6 +170,7 @@ Added with_node(const std::string& text, const NewNode& node) {
     const Outline outline = Outline::of(text);
     std::string stem = node.kind == "row" ? "" : fs::path(node.source).stem().string();
     if (node.kind == "volume") stem.erase(stem.find_last_not_of("0123456789#_.-") + 1);  // a frame's number
+    if (node.kind == "particles") stem = node.source.empty() ? "sparks" : "embers";
     if (stem.empty()) stem = node.kind == "gas" ? "fire" : node.kind == "liquid" ? "water" : node.kind;
     Added added{.name = outline.free_name(stem)};
     added.text = with_table(text, node.kind, added.name, keys_for(node));
@@ -213,7 +224,8 @@ std::string without_node(const std::string& text, const std::string& name) {
         std::erase(names, name);
     });
     for (const Entry& entry : outline.entries) {
-        const bool depends = entry.text_of("input") == name || entry.text_of("model") == name;
+        const bool depends =
+            entry.text_of("input") == name || entry.text_of("model") == name || entry.text_of("from") == name;
         const bool follows = entry.text_of("attach") == name, targets = entry.text_of("target") == name;
         if (!(depends || follows || targets) || Outline::of(changed).find(entry.name) == nullptr) continue;
         if (follows) changed = with_attachment(changed, entry.name, "");

@@ -33,13 +33,18 @@ constexpr auto headings = std::to_array<Heading>({
     {"volume", "Sequence", "frames"},
     {"gas liquid", "Solver", "advection particle_budget", false},
     {"volume", "Voxels", "voxels density_grid heat_grid flame_grid velocity_grid colour_grid", false},
-    {"emitter collider force", "Shape", "enabled source clip model"},
+    {"emitter collider force particles", "Shape", "enabled source clip model"},
     {"emitter", "Emission", "fuel drain"},
     {"emitter", "Motion", "velocity"},
     {"emitter", "Noise", "noise"},
     {"emitter", "Shader", "parameters"},
     {"force", "Force", "type"},
     {"emitter force", "Timing", "once start"},
+    {"particles", "Birth", "rate from"},
+    {"particles", "Motion", "velocity"},
+    {"particles", "Bouncing", "collides"},
+    {"particles", "How they are drawn", "size"},
+    {"particles", "Trails", "trail_smoke"},
     {"model", "Place", "source position"},
     {"model", "Animation", "clip speed"},
     {"collider model", "Surface", "visible hide"},
@@ -50,7 +55,7 @@ constexpr auto headings = std::to_array<Heading>({
     {"sprite", "Shading", "light palette"},
     {"sprite", "How gas is drawn", "thickness"},
     {"volume effect", "As a sprite", "thickness", false},
-    {"camera gas emitter collider force light model volume effect", "Links", "target attach bone"},
+    {"camera gas emitter collider force particles light model volume effect", "Links", "target attach bone"},
 });
 
 /// Keys that apply only when a choice has one of certain values.
@@ -62,12 +67,14 @@ struct Condition {
 };
 
 constexpr auto conditions = std::to_array<Condition>({
-    {"emitter collider force", "radius", "shape", "sphere cone capsule"},
-    {"emitter collider force", "height", "shape", "cone capsule"},
+    {"emitter collider force particles", "radius", "shape", "sphere cone capsule"},
+    {"emitter collider force particles", "height", "shape", "cone capsule"},
     {"emitter collider force", "size", "shape", "box plane shader"},
     {"emitter collider", "scale clip model", "shape", "mesh"},
     {"emitter collider", "source", "shape", "mesh shader"},
     {"emitter", "parameters", "shape", "shader"},
+    {"particles", "sides", "shape", "box plane"},
+    {"particles", "shape radius height sides", "from_fire", "off"},
     {"force", "velocity", "type", "wind"},
     {"force", "noise_size noise_speed", "type", "turbulence"},
     {"light", "direction", "type", "directional spot"},

@@ -59,9 +59,9 @@ struct Pen {
     }
 
     template <typename Def>
-    void shape(const Def& def) const {
+    void shape(const Def& def, const float* sides) const {
         const double radius = def.radius, height = def.height;
-        const dvec3 size = load_vector(def.size);
+        const dvec3 size = load_vector(sides);
         if (def.shape == BRASA_SHAPE_SPHERE) tube(0, radius, 0, radius, true);
         if (def.shape == BRASA_SHAPE_CAPSULE) tube(-height / 2, radius, height / 2, radius, true);
         if (def.shape == BRASA_SHAPE_CONE) tube(0, 0, height, radius, false);
@@ -92,14 +92,17 @@ bool draw(const Pen& pen, const scene::Node& node, const scene::Record& record) 
         return size != dvec3(0);
     }
     if (const auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
-        pen.shape(*emitter);
+        pen.shape(*emitter, emitter->size);
         pen.model(node.geometry.model, emitter->scale);
     } else if (const auto* solid = std::get_if<scene::ColliderSettings>(&record)) {
-        pen.shape(solid->collider);
+        pen.shape(solid->collider, solid->collider.size);
         pen.model(node.geometry.model, solid->collider.scale);
     } else if (const auto* force = std::get_if<brasa_force_def>(&record)) {
-        pen.shape(*force);
+        pen.shape(*force, force->size);
         pen.frame.is_everywhere = force->shape == BRASA_SHAPE_EVERYWHERE;
+    } else if (const auto* particles = std::get_if<brasa_particles_def>(&record)) {
+        if (particles->from_fire != 0) return false;
+        pen.shape(*particles, particles->sides);
     } else if (const auto* model = std::get_if<scene::ModelSettings>(&record)) {
         pen.model(node.geometry.model, model->scale);
     } else if (const auto* volume = std::get_if<scene::VolumeSettings>(&record)) {

@@ -100,7 +100,7 @@ std::vector<Wire> wires_of(const Outline& outline) {
     const std::vector<std::string> shown = shown_nodes(outline);
     for (const Entry& entry : outline.entries) {
         const bool is_shown = is_drawable(entry.kind()) && contains(shown, entry.name);
-        if (is_shown || (entry.is({"light", "camera"}) && !is_switched_off(entry)))
+        if (is_shown || (entry.is({"light", "camera", "particles"}) && !is_switched_off(entry)))
             wires.push_back({entry.name, picture_node});
         if (acts_on_gas(entry)) {
             for (const std::string& gas : targets_of(outline, entry)) wires.push_back({entry.name, gas});
@@ -150,7 +150,7 @@ std::string with_wire(const std::string& text, const Wire& wire) {
     }
     if (wire.to != picture_node)
         return set_toml_value(text, outline.at(wire.to).path("input"), scene::toml_text(wire.from));
-    if (from.is({"light"})) return without_key(text, from.path("enabled"));
+    if (from.is({"light", "particles"})) return without_key(text, from.path("enabled"));
     std::vector<std::string> names = shown_nodes(outline);
     names.push_back(wire.from);
     return set_toml_value(text, {"scene", "nodes"}, toml_of(names));
@@ -161,7 +161,7 @@ std::string without_wire(const std::string& text, const Wire& wire) {
     const Outline outline = Outline::of(text);
     const Entry& from = outline.at(wire.from);
     if (from.is({"camera"})) fail(BRASA_ERROR_ARGUMENT, "the picture needs its camera");
-    if (from.is({"light"})) return switched_off(text, from);
+    if (from.is({"light", "particles"})) return switched_off(text, from);
     if (acts_on_gas(from)) {
         std::vector<std::string> targets = targets_of(outline, from);
         std::erase(targets, wire.to);

@@ -19,10 +19,11 @@ constexpr Clock::time_point never = Clock::time_point::max();
 constexpr size_t frame_cache_bytes = size_t{512} << 20U;
 
 bool changes_with_time(const scene::Scene& scene) {
-    return !scene.gases().empty() || std::ranges::any_of(scene.nodes, [](const scene::Node& node) {
-        return !node.channels.empty() || node.geometry.clip ||
-               (node.volume.voxels && node.volume.voxels->facts().frames > 1);
-    });
+    return !scene.gases().empty() || !scene.particles().empty() ||
+           std::ranges::any_of(scene.nodes, [](const scene::Node& node) {
+               return !node.channels.empty() || node.geometry.clip ||
+                      (node.volume.voxels && node.volume.voxels->facts().frames > 1);
+           });
 }
 
 bool is_device_fault(const std::exception& error) {

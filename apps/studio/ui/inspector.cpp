@@ -37,6 +37,7 @@ const scene::Model* model_of(const Editor& editor, const Entry* entry) {
 std::optional<std::vector<std::string>> options_for(const Editor& editor, const Entry& entry, std::string_view key) {
     const Outline& outline = editor.outline();
     std::vector<std::string> names;
+    if (entry.is({"particles"}) && (key == "from" || key == "target")) return outline.names_of({"gas"});
     if (key == "target") return outline.names_of({"gas", "liquid"});
     if (key == "model") return outline.names_of({"model"});
     if (key == "attach" || key == "input") {
@@ -66,7 +67,7 @@ void choose_link(Editor& editor, Dialogs& dialogs, const Entry& entry, const cha
     const std::string_view name = key;
     std::string shown = entry.text_of(key);
     if (name == "source" || name == "palette") shown = std::filesystem::path(shown).filename().string();
-    if (!entry.gives(key)) shown = name == "target" ? "All" : "None";
+    if (!entry.gives(key)) shown = name != "target" ? "None" : entry.is({"particles"}) ? "Automatic" : "All";
     ImGui::BeginDisabled(options.empty());
     const std::optional<size_t> picked = choice(std::string("key ") + key, shown, options, width);
     ImGui::EndDisabled();

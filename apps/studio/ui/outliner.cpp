@@ -156,6 +156,10 @@ void add_menu_items(const Outline& outline, Session& session) {
     });
     ImGui::Separator();
     for (const char* kind : {"emitter", "collider", "force", "light"}) item(label_of(kind), {kind});
+    submenu({"Particles", icon_of("particles")}, [&] {
+        item("Sparks", {"particles"});
+        for (const std::string& gas : outline.names_of({"gas"})) item("Embers from " + gas, {"particles", gas});
+    });
     ImGui::Separator();
     if (menu_item({"Model…", icon_of("model")})) session.ask_to_add("Add a model", model_extensions);
     const std::vector<std::string> inputs = outline.names_of({"model", "volume", "row"});

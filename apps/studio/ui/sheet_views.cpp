@@ -216,7 +216,7 @@ public:
             plan.flipbook.supersample = 1;
         }
         const auto work = [scene = editor_.scene(), device = exports_.device, plan, quality](const auto& progress) {
-            if (scene->gases().empty() && scene->volumes().empty())
+            if (scene->gases().empty() && scene->volumes().empty() && scene->particles().empty())
                 fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
             const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));
             flipbook::check_options(cheaper, plan.flipbook);

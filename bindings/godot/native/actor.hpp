@@ -29,6 +29,9 @@ public:
     /// `interval` is that of the coming step. If it throws, the actor is left out until something of it changes.
     virtual void update(double interval) = 0;
 
+    /// Whether it has anything of its own to step.
+    [[nodiscard]] virtual bool simulates() const { return !fluids_.empty(); }
+
     /// These two are for its gases and liquids.
     virtual void warm_up(double /*seconds*/) {}
     [[nodiscard]] std::span<const brasa_gas> fluids() const { return fluids_; }

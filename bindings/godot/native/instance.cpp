@@ -26,6 +26,8 @@ public:
         check_scene(brasa_scene_update(instance_.get(), interval));
     }
 
+    [[nodiscard]] bool simulates() const override { return instance_ && (file_->has_particles || Actor::simulates()); }
+
     void warm_up(double seconds) override {
         if (instance_) check_scene(brasa_scene_cmd_warm_up(instance_.get(), nullptr, seconds));
     }

@@ -147,7 +147,10 @@ String LoadedScene::load(const Bytes& text, const String& path, const Variant& o
     for_each_node(scene, BRASA_KIND_LIQUID, brasa_default_liquid_def(), note_fluid);
     made->has_liquid = !made->fluids.empty();
     for_each_node(scene, BRASA_KIND_GAS, brasa_default_gas_def(), note_fluid);
-    if (made->fluids.empty()) return String(fmt::format("{}: the scene has no gas or liquid to simulate", label));
+    for_each_node(scene, BRASA_KIND_PARTICLES, brasa_default_particles_def(),
+                  [&](const char* /*name*/, const auto& /*def*/) { made->has_particles = true; });
+    if (made->fluids.empty() && !made->has_particles)
+        return String(fmt::format("{}: the scene has no gas or liquid to simulate", label));
     file_ = made;
     return {};
 }

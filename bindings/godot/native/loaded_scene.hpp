@@ -33,7 +33,7 @@ struct SceneFile {
     std::deque<Model> models;
     std::unique_ptr<brasa_scene, decltype(&brasa_scene_free)> scene{nullptr, brasa_scene_free};
     std::vector<std::string> fluids;
-    bool has_liquid = false;
+    bool has_liquid = false, has_particles = false;
 };
 
 class LoadedScene {

@@ -4,6 +4,7 @@
 
 #include "actor.hpp"
 #include "base/param.hpp"
+#include "brasa/brasa_particles.h"
 
 namespace brasa::godot {
 namespace {
@@ -123,15 +124,29 @@ public:
             check(calls_.teleport(context(), handle_));
         if (std::exchange(restarts, false)) {
             for (const brasa_gas gas : fluids()) check(brasa_reset_gas(context(), gas));
+            if constexpr (is_particles) {
+                if (exists(handle_)) check(brasa_reset_particles(context(), handle_));
+            }
         }
     }
 
+    [[nodiscard]] bool simulates() const override { return is_lone_system() || Part::simulates(); }
+
     void warm_up(double seconds) override {
+        if constexpr (is_particles) {
+            if (is_lone_system())
+                check(brasa_cmd_warm_up_particles(context(), nullptr, handle_, static_cast<float>(seconds)));
+        }
         for (const brasa_gas gas : fluids())
             check(brasa_cmd_warm_up(context(), nullptr, gas, static_cast<float>(seconds)));
     }
 
 private:
+    static constexpr bool is_particles = std::is_same_v<Def, brasa_particles_def>;
+
+    /// Particles with no gas keep their own time.
+    [[nodiscard]] bool is_lone_system() const { return is_particles && exists(handle_) && !exists(target); }
+
     void send(const Pose& pose) {
         Def def = own_;
         if constexpr (requires { def.target; }) def.target = target;
@@ -142,13 +157,21 @@ private:
         if constexpr (requires { def.shape; }) {
             const glm::vec3 by(glm::length(pose.stretch[0]), glm::length(pose.stretch[1]),
                                glm::length(pose.stretch[2]));
-            for (int axis = 0; axis < 3; ++axis) def.size[axis] *= by[axis];
+            for (int axis = 0; axis < 3; ++axis) {
+                if constexpr (is_particles) {
+                    def.sides[axis] *= by[axis];
+                } else {
+                    def.size[axis] *= by[axis];
+                }
+            }
             def.height *= by.y;
             def.radius *= def.shape == BRASA_SHAPE_SPHERE ? 1 : std::sqrt(by.x * by.z);
         }
         if constexpr (requires { def.position; }) pose.even.place(def);
         if (pose.even.scale != 1) clamp_lengths(calls_.kind, &def);
-        if constexpr (std::is_same_v<Def, brasa_emitter_def>) def.enabled = playback.emitting ? def.enabled : 0;
+        if constexpr (std::is_same_v<Def, brasa_emitter_def> || is_particles)
+            def.enabled = playback.emitting ? def.enabled : 0;
+        if constexpr (is_particles) def.opacity *= playback.opacity;
         if constexpr (std::is_same_v<Def, brasa_gas_def>) {
             for (float* strength : {&def.brightness, &def.extinction, &def.haze}) *strength *= playback.opacity;
         }
@@ -157,6 +180,9 @@ private:
         if constexpr (std::is_same_v<Handle, brasa_gas>) {
             set_fluids({handle_});
             check(brasa_pause_gas(context(), handle_, playback.paused ? 1 : 0));
+        }
+        if constexpr (is_particles) {
+            if (is_lone_system()) check(brasa_set_particles_speed(context(), handle_, playback.paused ? 0 : 1));
         }
     }
 
@@ -213,6 +239,7 @@ std::unique_ptr<Part> make_part(brasa_context* context, std::string_view kind) {
     PART(emitter, brasa_emitter, EMITTER, brasa_destroy_emitter, brasa_teleport_emitter);
     PART(collider, brasa_collider, COLLIDER, brasa_destroy_collider, brasa_teleport_collider);
     PART(force, brasa_force, FORCE, brasa_destroy_force, brasa_teleport_force);
+    PART(particles, brasa_particles, PARTICLES, brasa_destroy_particles, brasa_teleport_particles);
     PART(probe, brasa_probe, PROBE, brasa_destroy_probe);
     PART(light, brasa_light, LIGHT, brasa_destroy_light);
 #undef PART

@@ -60,7 +60,7 @@ void World::update(Entry& entry, double interval) {
         entry.light = entry.latest_light = {};
     }
     attempt(entry, [&] { actor.update(interval); });
-    if (!actor.fluids().empty() && (entry.warm_up > 0 || (!actor.playback.paused && interval > 0))) {
+    if (actor.simulates() && (entry.warm_up > 0 || (!actor.playback.paused && interval > 0))) {
         entry.is_empty = false;
         is_running_ = true;
     }

@@ -10,6 +10,7 @@ const _COLOURS: Dictionary[String, Color] = {
 	"emitter": Color(1.0, 0.55, 0.15),
 	"collider": Color(0.45, 0.9, 0.5),
 	"force": Color(0.75, 0.55, 1.0),
+	"particles": Color(1.0, 0.8, 0.5),
 	"probe": Color(1.0, 0.9, 0.35),
 }
 
@@ -113,13 +114,14 @@ static func _shape_of(part: BrasaPart) -> int:
 
 
 static func _handles(part: BrasaPart) -> Array[Handle]:
-	var x: Handle = Handle.new(^"size:x", Vector3.RIGHT / 2)
-	var z: Handle = Handle.new(^"size:z", Vector3.BACK / 2)
+	var box: String = part._box_property() if part != null else &""
+	var x: Handle = Handle.new(box + ":x", Vector3.RIGHT / 2)
+	var z: Handle = Handle.new(box + ":z", Vector3.BACK / 2)
 	match _shape_of(part):
 		Shape.SPHERE:
 			return [Handle.new(^"radius", Vector3.RIGHT)]
 		Shape.BOX:
-			return [x, Handle.new(^"size:y", Vector3.UP / 2), z]
+			return [x, Handle.new(box + ":y", Vector3.UP / 2), z]
 		Shape.PLANE:
 			return [x, z]
 		Shape.CONE:
@@ -135,7 +137,7 @@ static func _outline(part: BrasaPart) -> PackedVector3Array:
 	var shape: int = _shape_of(part)
 	var lines: PackedVector3Array = []
 	if shape == Shape.BOX or shape == Shape.PLANE:
-		var size: Vector3 = part.get(&"size")
+		var size: Vector3 = part.get(part._box_property())
 		size.y = size.y if shape == Shape.BOX else 0.0
 		var box: BoxShape3D = BoxShape3D.new()
 		box.size = size.abs()

@@ -2,7 +2,7 @@
 @abstract
 class_name BrasaPart
 extends BrasaNode
-## A node that is one gas, liquid, emitter, collider, force or probe.
+## A node that is one gas, liquid, emitter, collider, force, particle system or probe.
 ##
 ## Under a [BrasaEffect], it starts, stops and fades with that.
 
@@ -43,7 +43,16 @@ func _refresh_playback() -> void:
 		return
 	var emitting: bool = _is_shown() and (_effect == null or _effect._state == _effect.State.PLAYING)
 	var opacity: float = _effect._opacity if _effect != null else 1.0
-	_world.context.set_playback(_actor, not (_is_shown() and can_process()), emitting, opacity)
+	_world.context.set_playback(_actor, not (_is_shown() and can_process()), emitting, _opacity_from(opacity))
+
+
+func _opacity_from(of_effect: float) -> float:
+	return of_effect
+
+
+# The property that holds the sides of its box.
+func _box_property() -> StringName:
+	return &"size"
 
 
 func _is_shown() -> bool:

@@ -2,7 +2,7 @@
 @abstract
 class_name BrasaShape
 extends BrasaPart
-## An emitter, a collider or a force.
+## An emitter, a collider, a force or a particle system.
 
 # The lengths that each shape uses, by the order of the enum `Shape`.
 const _LENGTHS: Array[Array] = [
@@ -19,7 +19,8 @@ const _LENGTHS: Array[Array] = [
 
 
 func _validate_property(property: Dictionary) -> void:
-	if property.name in [&"radius", &"height", &"size"] and property.name not in _lengths():
+	var length: StringName = &"size" if property.name == _box_property() else property.name
+	if property.name in [&"radius", &"height", _box_property()] and length not in _lengths():
 		property.usage = PROPERTY_USAGE_NO_EDITOR
 	elif property.name == &"target":
 		property.hint_string = "BrasaGas,BrasaLiquid,BrasaEffect"

@@ -8,6 +8,11 @@
 #define BRASA_TRACE_CUBIC (BRASA_SETTINGS.cubic != 0)
 #endif
 
+// Where solids cast shadows, light changes quickly even in thin smoke.
+#ifndef BRASA_TRACE_SHARP_SHADOWS
+#define BRASA_TRACE_SHARP_SHADOWS false
+#endif
+
 const float BRASA_OPAQUE = 0.002;
 
 // What a ray needs of a medium at each step. It is little, since the atlas holds the rest ready, and registers are
@@ -157,7 +162,7 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
                  before = vec3(1, after.xy);
             vec3 stopped = before - after, light = vec3(0);
             if ((entry & BRASA_HOLDS_SMOKE) != 0 && after.z < 1 - 1e-6) {
-                bool thick = after.z < 0.98;
+                bool thick = BRASA_TRACE_SHARP_SHADOWS || after.z < 0.98;
                 if (thick || k > lit_until) {
                     float middle =
                         thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));

@@ -3,7 +3,8 @@
 // translations. None of this is installed.
 //
 // The tools' kernels may include these files of the library, and tests/layout.sh reads this list:
-// For kernels: gpu/prelude.glsl grid/shapes.glsl render/lens.glsl render/render_data.h render/traced.glsl
+// For kernels: gpu/prelude.glsl grid/shapes.glsl render/lens.glsl render/rays.glsl render/render_data.h
+// render/traced.glsl
 #pragma once
 
 #include "backends/cross/translate.hpp"
@@ -11,4 +12,5 @@
 #include "gpu/resources.hpp"
 #include "grid/shape.hpp"
 #include "render/black_body.hpp"
+#include "render/box_tree.hpp"
 #include "render/lens.hpp"

@@ -39,6 +39,9 @@ bool has_same_needs(const Def& a, const Def& b) {
     if constexpr (requires { a.own_smoke_colour; }) {
         if (a.own_smoke_colour != b.own_smoke_colour) return false;
     }
+    if constexpr (requires { a.casts_shadow; }) {
+        if (a.casts_shadow != b.casts_shadow) return false;
+    }
     return a.shape == b.shape && same(a.target, b.target);
 }
 
@@ -189,7 +192,11 @@ brasa_result brasa_set_collider(brasa_context* context, brasa_collider collider,
 }
 
 brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider) {
-    return destroy_placed(context, &fluid::Objects::colliders, collider);
+    return with_context(context, [&](brasa_context& self) {
+        self.objects().colliders.erase(collider);
+        // The collider is gone either way, and what the renderer has still serves.
+        static_cast<void>(brasa::api::guarded([&] { self.renderer.provide(); }));
+    });
 }
 
 brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force) {

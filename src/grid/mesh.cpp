@@ -54,6 +54,7 @@ void Mesh::move_to(std::span<const float> positions) {
     }
     deforms_ = true;
     positions_sent_ = false;
+    ++revision_;
 }
 
 void Mesh::upload(const gpu::Commands& commands) {

@@ -39,6 +39,11 @@ public:
     [[nodiscard]] float travel() const { return travel_; }
     [[nodiscard]] Bounds bounds() const;
 
+    /// Where the vertices were last set to be. The revision changes whenever they do.
+    [[nodiscard]] std::span<const float> positions() const { return after_; }
+    [[nodiscard]] std::span<const uint32_t> indices() const { return indices_; }
+    [[nodiscard]] uint32_t revision() const { return revision_; }
+
     void visit_state(gpu::StateVisitor& state);
 
 private:
@@ -47,6 +52,7 @@ private:
     gpu::Buffer buffer_;
     Bounds before_bounds_{}, after_bounds_{};
     float travel_ = 0;
+    uint32_t revision_ = 0;
     bool deforms_ = false;
     bool positions_sent_ = false, indices_sent_ = false;
 };
@@ -58,7 +64,9 @@ inline void Mesh::visit_state(gpu::StateVisitor& state) {
     state.value("bounds", after_bounds_);
     state.value("travel", travel_);
     state.flag("deforms", deforms_);
-    if (state.restores()) positions_sent_ = false;
+    if (!state.restores()) return;
+    positions_sent_ = false;
+    ++revision_;
 }
 
 }  // namespace brasa::grid

@@ -1,7 +1,15 @@
 // The light of each lamp at each node of smoke, through all the smoke before it, and the soft light between its nodes.
 #include "render/light_nodes.glsl"
 
-layout(local_size_x = 128) in;
+#ifdef HAS_OCCLUDERS
+#include "render/occluded_light.glsl"
+
+// A thread for each node, since lavapipe limits the turns of all of a thread's loops together.
+const uint THREADS = 512;
+#else
+const uint THREADS = 128;
+#endif
+layout(local_size_x = THREADS) in;
 
 BUFFER(1) restrict readonly buffer Glows {
     uvec2 glows[];
@@ -9,15 +17,22 @@ BUFFER(1) restrict readonly buffer Glows {
 FIELD_OUT(0) raw_light;  // in w, whether it counts
 
 shared vec4 soft_nodes[5 * 5 * 5];
+#ifdef HAS_OCCLUDERS
+shared float sky_nodes[5 * 5 * 5];
+#endif
 
-// `place` is in those nodes. Missing ones have no weight.
-vec3 soft_light(vec3 place) {
+// `place` is in those nodes. Missing ones have no weight. Among occluders, w is the share of the sky's light.
+vec4 soft_light(vec3 place) {
     vec4 total = vec4(0);
+    float sky = 0;
     [[unroll]] for (uint i = 0; i < 8; ++i) {
         vec3 weights = mix(1 - fract(place), fract(place), bvec3(unflatten(i, 2)));
         total += weights.x * weights.y * weights.z * soft_nodes[flatten(ivec3(place) + unflatten(i, 2), 5)];
+#ifdef HAS_OCCLUDERS
+        sky += weights.x * weights.y * weights.z * sky_nodes[flatten(ivec3(place) + unflatten(i, 2), 5)];
+#endif
     }
-    return total.rgb / total.a;
+    return vec4(total.rgb, sky) / total.a;
 }
 
 // Henyey and Greenstein's phase function, with a mean of 1.
@@ -58,20 +73,30 @@ float unshadowed_share(Tile tile, vec3 place, float spacing) {
 
 vec4 light_node(Tile tile, ivec3 node) {
     const float SPACING = float(TILE_SIDE) / LIGHT_SIDE;
-    vec3 place = node_place(node, LIGHT_SIDE), point = tile_to_world(tile, place), light = soft_light(place / 4);
+    vec3 place = node_place(node, LIGHT_SIDE), point = tile_to_world(tile, place);
+    vec4 soft = soft_light(place / 4);
+    vec3 light = soft.rgb;
     bool solid = BRASA_MEDIUM(tile.medium).threshold > 0;
     float albedo = mean_albedo(tile, place);
     vec4 normal = vec4(0);
     if (solid) {
         normal = solid_normal(tile, place);
         point += normal.w * normal.xyz;
-        light += brasa_ambient_light() * (0.7 + 0.3 * normal.y);
+        soft.w = 0.7 + 0.3 * normal.y;
     }
     vec3 view = point - BRASA_SETTINGS.eye;
     view *= inversesqrt(max(dot(view, view), 1e-20));
     // Neighbours get jitters far apart, so that the blur evens them out.
     uvec3 global = uvec3(LIGHT_SIDE * tile.place + node);
     float jitter = unit_random(global.x * 0xd1b54a33u + global.y * 0xabc98389u + global.z * 0x8cb92ba7u);
+    float weight = solid && normal.w == 0 ? 1e-3 : 1;
+#ifdef HAS_OCCLUDERS
+    Cell cell = cell_around(tile, point, SPACING, jitter);
+    if (cell.is_near && !solid) weight = describe_near_node(tile, place, cell);
+    if (brasa_ambient_light() != vec3(0)) light += brasa_ambient_light() * soft.w * open_sky(cell);
+#else
+    if (solid) light += brasa_ambient_light() * soft.w;
+#endif
     for (uint i = 0; i < brasa_lamp_count() + uint(solid); ++i) {
         BrasaIncoming lamp = brasa_lamp_at(min(i, BRASA_SCENE_LAMPS - 1), point);
         if (i == brasa_lamp_count()) {
@@ -84,6 +109,9 @@ vec4 light_node(Tile tile, ivec3 node) {
 #ifdef HAS_SHADOW_MAP
         if (i == shadow_map.lamp) lamp.light *= unshadowed_share(tile, place, SPACING);
 #endif
+#ifdef HAS_OCCLUDERS
+        if (i < brasa_lamp_count() && lamp.light != vec3(0)) lamp.light *= unoccluded_share(cell, lamp, i);
+#endif
         float reach = lamp.light == vec3(0) ? 0 : lamp.reach;
         float depth = brasa_optical_depth(point, lamp.toward, reach,
                                           BrasaShadowSteps(min(0.6 + 0.5 * SPACING, 2), 1.35, 12), jitter);
@@ -92,7 +120,7 @@ vec4 light_node(Tile tile, ivec3 node) {
     }
     // Dye is applied after the blur, which would smear it.
     if (BRASA_MEDIUM(tile.medium).dyed == 0) light *= BRASA_MEDIUM(tile.medium).albedo;
-    return vec4(light, solid && normal.w == 0 ? 1e-3 : 1);
+    return vec4(light, weight);
 }
 
 void main() {
@@ -103,9 +131,13 @@ void main() {
     if (thread < 5 * 5 * 5) {
         uint index = index_around(unflatten(thread, 5), 4);
         soft_nodes[thread] = index == NOBODY ? vec4(0) : unpack_halves(glows[index]);
+#ifdef HAS_OCCLUDERS
+        sky_nodes[thread] = soft_nodes[thread].w;
+        soft_nodes[thread].w = float(index != NOBODY);
+#endif
     }
     barrier();
-    for (uint i = thread; i < BLOCK * BLOCK * BLOCK; i += 128) {
+    for (uint i = thread; i < BLOCK * BLOCK * BLOCK; i += THREADS) {
         // In cubes of 4^3, whose rays stay close together.
         ivec3 node = block_corner() + 4 * unflatten(i / 64, 2) + unflatten(i % 64, 4);
         imageStore(raw_light, LIGHT_SIDE * brasa_atlas_tile(tile.entry) + node, nearest_half(light_node(tile, node)));

@@ -1,6 +1,6 @@
 #version 450
 // Adds to the glow, at 4^3 nodes of each tile of smoke, the other light that varies slowly: the sky's, and distant
-// fire's.
+// fire's. Among occluders the sky's share goes in w instead, to be shaded at the finer nodes.
 #include "render/tile_list.glsl"
 
 layout(local_size_x = TILE_CELLS) in;
@@ -26,7 +26,7 @@ void main() {
     uint index = tile.slot * TILE_CELLS + gl_LocalInvocationIndex;
     if (BRASA_MEDIUM(tile.medium).threshold > 0) {
         // These nodes are too far apart to follow a solid's surface, so light_directly.comp does it all.
-        glows[index] = pack_halves(vec4(0, 0, 0, 1));
+        glows[index] = pack_halves(vec4(0, 0, 0, OCCLUDERS ? 0 : 1));
         return;
     }
     find_tiles_around(tile, BRASA_HOLDS_SMOKE);
@@ -35,10 +35,15 @@ void main() {
     vec4 ray;
     vec3 fire = SMOKE_SHARE * distant_fire(point, vec3(0), ray), light = unpack_halves(glows[index]).rgb;
     light += SKY_FLOOR * brasa_ambient_light();
+    float sky = 0;
     for (uint i = 0; i <= (brasa_ambient_light() == vec3(0) ? 0 : 4); ++i) {
         if (i > 0) ray = vec4(SKY[i - 1].xyz, 1e30);
         vec2 passed = transmitted(albedo, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, STEPPING, 0.5));
-        light += (i == 0 ? fire : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
+        if (OCCLUDERS && i > 0) {
+            sky += (1 - SKY_FLOOR) * SKY[i - 1].w * (passed.x + passed.y);
+        } else {
+            light += (i == 0 ? fire : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
+        }
     }
-    glows[index] = pack_halves(vec4(light, 1));
+    glows[index] = pack_halves(vec4(light, OCCLUDERS ? sky : 1));
 }

@@ -6,6 +6,8 @@ layout(constant_id = CONSTANT_CUBIC) const bool CUBIC = false;
 layout(constant_id = CONSTANT_MANY) const bool MANY = false;
 layout(constant_id = CONSTANT_ENLARGES) const bool ENLARGES = false;
 layout(constant_id = CONSTANT_LIQUIDS) const bool LIQUIDS = false;
+layout(constant_id = CONSTANT_OCCLUDERS) const bool OCCLUDERS = false;
+#define BRASA_TRACE_SHARP_SHADOWS OCCLUDERS
 #define BRASA_TRACE_CUBIC CUBIC
 #define BRASA_TRACE_MANY MANY
 #ifdef FINDS_DEPTH

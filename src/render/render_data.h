@@ -19,6 +19,7 @@
 #define CONSTANT_ENLARGES 2
 #define CONSTANT_LIGHT_SIDE 3
 #define CONSTANT_LIQUIDS 4
+#define CONSTANT_OCCLUDERS 5
 
 #define TILE_SIDE 16
 #define TILE_TEXELS 5832  // 18^3, with the border
@@ -30,6 +31,14 @@
 
 // Lists of tiles are dispatched in rows of this many, since a dispatch is at most 65535 wide.
 #define TILE_ROW 256
+
+#define LEAF_COUNT_BITS 3
+
+// A node of light that is near an occluder has, in place of its weight, a half float with these bits added to it:
+// one for each edge that is cut (-x, -y, -z, +x, +y, +z), and from bit 6 its claim to the cells that the
+// surface cuts. That is 0 inside a solid, grows by 4 as the smoke on its side doubles, and is far higher on the eye's
+// side.
+#define NEAR_OCCLUDER 0x8400u
 
 #define DEPTH_NONE 0
 #define DEPTH_DISTANCE 1
@@ -124,6 +133,26 @@ struct ShadowMap {
     uint spare;
 };
 SHARED_SIZE(ShadowMap, 336)
+
+// Nodes lie in depth-first order, so a walk needs no stack: it goes on to the next node, or jumps to `after`.
+struct TreeNode {
+    vec3 low;
+    uint after;
+    vec3 high;
+    uint items;  // of a leaf: the first, and in the low bits how many; otherwise 0
+};
+SHARED_SIZE(TreeNode, 32)
+
+// A collider that casts shadows, in the world.
+struct Occluder {
+    Shape shape;
+    // Of a mesh.
+    float scale;
+    uint first_node;
+    uint node_count;
+    uint first_triangle;
+};
+SHARED_SIZE(Occluder, 160)
 
 struct Reprojection {
     vec4 to_own[3];       // from the world to a gas's own space

@@ -107,10 +107,15 @@ void Renderer::provide() {
     const auto media =
         std::ranges::distance(simulation_.objects().fluids.all()) + std::ranges::distance(volumes_.all());
     const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
+    const bool occludes = Occluders::are_needed(simulation_.objects());
+    const gpu::Constants of_light = constants({{CONSTANT_LIGHT_SIDE, light_side}, {CONSTANT_OCCLUDERS, occludes}});
+    const gpu::Spirv with_map = occludes ? spirv::light_with_occluders_and_map : spirv::light_with_shadow_map;
+    const gpu::Spirv without_map = occludes ? spirv::light_with_occluders : spirv::light_directly;
     const auto march = [&](gpu::Spirv code, bool enlarges) {
         return device_.kernel(code, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
                                                {CONSTANT_MANY, media > 1},
                                                {CONSTANT_LIQUIDS, count_liquids() > 0},
+                                               {CONSTANT_OCCLUDERS, occludes},
                                                {CONSTANT_ENLARGES, enlarges}}));
     };
     const Kernels kernels{
@@ -118,17 +123,19 @@ void Renderer::provide() {
         .paint_volume = paints ? device_.kernel(spirv::paint_volume) : nullptr,
         .spread_glow = device_.kernel(spirv::spread_glow),
         .find_fire_lights = device_.kernel(spirv::find_fire_lights),
-        .light_softly = device_.kernel(spirv::light_softly),
-        .light_directly = device_.kernel(shadow_ ? spirv::light_with_shadow_map : spirv::light_directly,
-                                         constants({{CONSTANT_LIGHT_SIDE, light_side}})),
-        .blur_light = device_.kernel(spirv::blur_light, constants({{CONSTANT_LIGHT_SIDE, light_side}})),
+        .light_softly = device_.kernel(spirv::light_softly, constants({{CONSTANT_OCCLUDERS, occludes}})),
+        .light_directly = device_.kernel(shadow_ ? with_map : without_map, of_light),
+        .blur_light = device_.kernel(spirv::blur_light, of_light),
         .march = march(spirv::march, false),
         .enlarge = march(spirv::march, true),
         .march_with_depth = finds_depth() ? march(spirv::march_with_depth, false) : nullptr,
         .enlarge_with_depth = finds_depth() ? march(spirv::march_with_depth, true) : nullptr,
         .add_background = device_.kernel(spirv::add_background),
         .fill_light_volume = device_.kernel(spirv::fill_light_volume)};
+    std::unique_ptr<Occluders> first = occludes && !occluders_ ? std::make_unique<Occluders>(device_) : nullptr;
+    if (occludes) (first ? first : occluders_)->provide(simulation_.objects());
     provide_atlas(light_side);
+    if (first || !occludes) occluders_ = std::move(first);
     kernels_ = kernels;
 }
 
@@ -156,6 +163,7 @@ void Renderer::forget_uploads() {
     atlas_is_new_ = true;
     lit_ = false;
     for (Volume& volume : volumes_.all()) volume.voxels.forget_upload();
+    if (occluders_) occluders_->forget_uploads();
 }
 
 void Renderer::upload(const gpu::Commands& commands) {
@@ -167,6 +175,7 @@ void Renderer::upload(const gpu::Commands& commands) {
     }
     atlas_->clear(commands);
     if (shadow_) upload_shadow_map(commands);
+    if (occluders_) occluders_->upload(commands);
     lit_scene_.upload(commands, scene_, medium_of_region_);
     for (Volume& volume : volumes_.all()) volume.voxels.upload(commands);
 }
@@ -242,6 +251,7 @@ void Renderer::light_tiles(const gpu::Commands& commands) const {
     if (shadow_)
         commands.bind(
             {buffer(2, shadow_buffer_), {SLOT_SAMPLED, shadow_->image, gpu::Sampler::nearest, shadow_->layout}});
+    if (occluders_) occluders_->bind(commands);
     commands.dispatch_indirect(kernels_.light_directly, atlas_->list, by_block);
 
     commands.pass("blur_light");
@@ -257,6 +267,7 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, bool any_e
     const uint64_t frame = device_.memory().frame();
     if (std::exchange(lit_in_frame_, frame) == frame && frame != 0 && any_eye)
         scene_now_.settings.eye = lit_scene_.settings.eye;
+    if (occluders_ && occluders_->follow(simulation_.objects(), def_.shadows != 0)) lit_ = false;
     if (lit_ && lit_revision_ == simulation_.revision() && scene_now_.is_same_as(lit_scene_)) return;
     lit_scene_ = scene_now_;
     lit_revision_ = simulation_.revision();

@@ -3,6 +3,7 @@
 
 #include "render/description.hpp"
 #include "render/motion.hpp"
+#include "render/occluders.hpp"
 #include "render/surroundings.hpp"
 #include "render/tile_atlas.hpp"
 #include "world/simulation.hpp"
@@ -28,7 +29,7 @@ public:
     /// Throws if the context was made without one.
     void require() const;
 
-    /// Call after gases, voxels or the def have changed. It fails only where they need more than before.
+    /// Call after gases, voxels, colliders or the def have changed. It fails only where they need more than before.
     void provide();
 
     /// The next light() runs even if the scene looks the same.
@@ -70,7 +71,8 @@ private:
 
     std::optional<Fog> fog_;
     std::optional<HostShadow> shadow_;
-    std::unique_ptr<Motion> motion_;  ///< with BRASA_CONTEXT_GAS_DEPTH
+    std::unique_ptr<Motion> motion_;        ///< with BRASA_CONTEXT_GAS_DEPTH
+    std::unique_ptr<Occluders> occluders_;  ///< while some collider casts shadows
     uint64_t rehearsed_tiles_ = 0;
 
     gpu::Buffer scene_, medium_of_region_, fog_buffer_, shadow_buffer_;

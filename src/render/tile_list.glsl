@@ -6,6 +6,8 @@ BUFFER(SLOT_TILE_LIST) restrict readonly buffer TileList {
     ivec4 listed[];
 };
 
+layout(constant_id = CONSTANT_OCCLUDERS) const bool OCCLUDERS = false;
+
 struct Tile {
     ivec3 place;
     uint entry, medium, slot;

@@ -2,7 +2,6 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(brasa_stage STATIC
     banded_pass.cpp
-    box_tree.cpp
     picture.cpp
     posed_mesh.cpp
     props.cpp

@@ -81,8 +81,10 @@ vec3 shade(Surface surface, Coat coat, vec3 view, float traced, vec3 surround, f
         due -= 1;
         // A fire's `reach` ends outside its ball, so the logs within do not put it out.
         vec3 own = fract(random + i * vec3(0.8191725, 0.6710436, 0.5497005));
-        float visible =
-            unshadowed(Ray(surface.point, source.toward), min(source.reach, FAR), source.width, surface.prop, own.xy);
+        BrasaLamp lamp = NO_LAMP;
+        if (i < brasa_lamp_count()) lamp = brasa_scene.lamps[i];
+        float visible = unshadowed(Ray(surface.point, source.toward), min(source.reach, FAR), source.width,
+                                   surface.prop, own.xy, lamp);
         visible *= brasa_transmittance(surface.point, source.toward, visible > 0.002 ? source.reach : 0, own.z);
         tried += light / chance;
         if (LIQUIDS && i < brasa_lamp_count() && visible > 0.002)

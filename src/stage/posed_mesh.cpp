@@ -102,7 +102,8 @@ PosedMesh pose_mesh(const scene::Model& model, const scene::Pose& pose) {
         boxes.push_back(box);
     }
     smooth_normals(faces, triangles);
-    BoxTree tree = build_box_tree(boxes, triangles_in_leaf);
+    BoxTree tree;
+    tree.build(boxes, triangles_in_leaf);
     mesh.nodes = std::move(tree.nodes);
     mesh.triangles.reserve(triangles.size());
     for (const uint32_t index : tree.order) mesh.triangles.push_back(triangles[index]);

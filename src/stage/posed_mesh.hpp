@@ -1,10 +1,13 @@
 // A model in one pose, as the stage's kernels read it.
 #pragma once
 
+#include "api/for_tools.hpp"
 #include "scene/loader.hpp"
-#include "stage/box_tree.hpp"
+#include "stage/stage_data.h"
 
 namespace brasa::stage {
+
+using render::Box, render::BoxTree;
 
 struct PosedMesh {
     std::vector<TreeNode> nodes;  ///< none if no triangle has an area

@@ -111,7 +111,8 @@ void Props::upload(const gpu::Commands& commands, std::span<const scene::Prop> p
         described.push_back(describe(prop, mesh));
         boxes.push_back({described.back().shape.low, described.back().shape.high});
     }
-    const BoxTree tree = build_box_tree(boxes, 1);
+    BoxTree tree;
+    tree.build(boxes, 1);
     std::vector<StageProp> ordered;
     ordered.reserve(described.size());
     for (const uint32_t index : tree.order) ordered.push_back(described[index]);

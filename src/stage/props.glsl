@@ -23,10 +23,6 @@ uint prop_node_count() {
     return PROPS && setting.prop_count > 0 ? 2 * setting.prop_count - 1 : 0;
 }
 
-Ray local_ray(Shape shape, Ray ray) {
-    return Ray(to_local(shape, ray.origin), unrotate(shape.rotation, ray.direction));
-}
-
 // Distances along it stay in metres.
 Ray mesh_ray(uint prop, Ray local) {
     return Ray(local.origin / props[prop].scale, local.direction / props[prop].scale);
@@ -63,14 +59,9 @@ void hit_props(Ray ray, inout Hit hit) {
     }
 }
 
-mat3 frame_about(vec3 axis) {
-    vec3 side = normalize(cross(axis, abs(axis.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
-    return mat3(side, cross(axis, side), axis);
-}
-
 // The share of a source that the props leave in sight. Round ones are worked out; for the rest, one ray goes to a
 // `random` part of the source. `own` is the prop that the ray leaves.
-float unshadowed(Ray ray, float reach, float width, uint own, vec2 random) {
+float unshadowed(Ray ray, float reach, float width, uint own, vec2 random, BrasaLamp lamp) {
     if (!PROPS) return 1;
     vec2 aside = width * sqrt(random.x) * heading(random.y);
     vec3 strayed = frame_about(ray.direction) * normalize(vec3(aside, 1));
@@ -79,6 +70,7 @@ float unshadowed(Ray ray, float reach, float width, uint own, vec2 random) {
         uint prop = next_prop(at, ray, reach, width);
         if (prop == NOBODY) break;
         Shape shape = props[prop].shape;
+        if (holds_lamp(shape, lamp)) continue;
         Ray local = local_ray(shape, ray);
         if (is_round(shape.kind)) {
             if (PATTERNS) shape = shrunk_by_chips(shape, props[prop].finish.grain);

@@ -23,18 +23,7 @@
 // A rougher surface sends no ray, and shows the fire as highlights alone.
 #define ROUGHEST_TRACED 0.6F
 
-#define LEAF_COUNT_BITS 3
-
 SHARED_BEGIN
-
-// Nodes lie in depth-first order, so a walk needs no stack: it goes on to the next node, or jumps to `after`.
-struct TreeNode {
-    vec3 low;
-    uint after;
-    vec3 high;
-    uint items;  // of a leaf: the first, and in the low bits how many; otherwise 0
-};
-SHARED_SIZE(TreeNode, 32)
 
 struct MeshCorner {
     vec3 position;

@@ -51,6 +51,13 @@ public:
     mutable int reads = 0;
 };
 
+TEST_F(Solids, ALanternDoesNotShadeItsOwnLamp) {
+    add_lamp(BRASA_LIGHT_POINT, {0, 2, 0});
+    place(BRASA_SHAPE_SPHERE, {0, 2, 0}, vec3(0.2F));
+    place(BRASA_SHAPE_BOX, {0, 2, 0}, vec3(0.6F));
+    EXPECT_NEAR(floor_light(0), 0.25, 0.005);
+}
+
 TEST_F(Solids, EachShapeCoversTheAreaOfItsOutline) {
     settings.transparent = 1;
     settings.samples = 16;

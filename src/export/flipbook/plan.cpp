@@ -108,6 +108,9 @@ Plan make_plan(const scene::Scene& scene, const Options& options) {
     plan.soft_edge = plan.border == 0 ? 0 : std::max(side / 64, 1);
     for (scene::Node& node : plan.scene.nodes) {
         if (node.is<brasa_light_def>()) node.in_scene = false;
+        // A flipbook shows no solids, so it has their shadows only on request.
+        auto* solid = std::get_if<scene::ColliderSettings>(&node.record);
+        if (solid != nullptr && !node.gives("casts_shadow")) solid->collider.casts_shadow = 0;
     }
     return plan;
 }

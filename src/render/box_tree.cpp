@@ -1,10 +1,10 @@
-#include "stage/box_tree.hpp"
+#include "render/box_tree.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
-namespace brasa::stage {
+namespace brasa::render {
 namespace {
 
 constexpr size_t bin_count = 16;
@@ -65,10 +65,9 @@ size_t cut(std::span<const Box> boxes, std::span<uint32_t> items, int depth) {
 void grow(BoxTree& tree, std::span<const Box> boxes, std::span<uint32_t> items, uint32_t most_in_leaf, int depth) {
     Box box;
     for (const uint32_t item : items) box.add(boxes[item]);
-    // So that rounding loses no ray along a face.
-    const vec3 margin(1e-5F * glm::distance(box.low, box.high));
+    box = box.padded();
     const size_t node = tree.nodes.size();
-    tree.nodes.push_back({.low = box.low - margin, .high = box.high + margin});
+    tree.nodes.push_back({.low = box.low, .high = box.high});
     if (items.size() <= most_in_leaf) {
         const auto first = static_cast<uint>(items.data() - tree.order.data());
         tree.nodes[node].items = first << LEAF_COUNT_BITS | static_cast<uint>(items.size());
@@ -82,11 +81,11 @@ void grow(BoxTree& tree, std::span<const Box> boxes, std::span<uint32_t> items, 
 
 }  // namespace
 
-BoxTree build_box_tree(std::span<const Box> boxes, uint32_t most_in_leaf) {
-    BoxTree tree{.order = std::vector<uint32_t>(boxes.size())};
-    std::iota(tree.order.begin(), tree.order.end(), 0U);
-    if (!boxes.empty()) grow(tree, boxes, tree.order, most_in_leaf, 0);
-    return tree;
+void BoxTree::build(std::span<const Box> boxes, uint32_t most_in_leaf) {
+    nodes.clear();
+    order.resize(boxes.size());
+    std::iota(order.begin(), order.end(), 0U);
+    if (!boxes.empty()) grow(*this, boxes, order, most_in_leaf, 0);
 }
 
-}  // namespace brasa::stage
+}  // namespace brasa::render

@@ -1,0 +1,3 @@
+#version 450
+#define HAS_OCCLUDERS
+#include "render/light_directly.glsl"

@@ -58,15 +58,6 @@ double rounded(double value) {
     return std::round(value * parts) / parts;
 }
 
-void choose(Node& node, std::string_view key, const param::Triple& value) {
-    if (node.gives(key)) return;
-    std::erase_if(node.chosen, [&](const brasa_param& earlier) { return earlier.name == key; });
-    brasa_param& param = node.chosen.emplace_back(*table_of(node.record).find_param(key));
-    for (size_t i = 0; i < param::components(param); ++i)
-        param.initial[i] = param::holds_floats(param) ? std::clamp(value[i], param.min, param.max) : value[i];
-    param::write_defaults({&param, 1}, fields_of(node.record));
-}
-
 /// `fitted` has the defaults, but for what the fit depends on.
 void fit(Node& node, Record fitted, const EffectSize& size) {
     const Table& table = table_of(node.record);
@@ -115,6 +106,15 @@ void fit_time(Node& node, const EffectSize& smallest, const EffectSize& largest)
 }
 
 }  // namespace
+
+void choose(Node& node, std::string_view key, const param::Triple& value) {
+    if (node.gives(key)) return;
+    std::erase_if(node.chosen, [&](const brasa_param& earlier) { return earlier.name == key; });
+    brasa_param& param = node.chosen.emplace_back(*table_of(node.record).find_param(key));
+    for (size_t i = 0; i < param::components(param); ++i)
+        param.initial[i] = param::holds_floats(param) ? std::clamp(value[i], param.min, param.max) : value[i];
+    param::write_defaults({&param, 1}, fields_of(node.record));
+}
 
 void fit_to_emitters(Scene& scene) {
     std::vector<EffectSize> sizes;

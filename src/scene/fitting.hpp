@@ -1,11 +1,15 @@
 // The defaults of format 2, which follow the size of a scene's emitters.
 #pragma once
 
+#include "base/param.hpp"
 #include "scene/scene.hpp"
 
 namespace brasa::scene {
 
-/// Gives them to the keys that the file leaves out, and lists those in Node::chosen. The nodes must be linked.
+/// Gives a key that the file leaves out another value than its default, and lists it in Node::chosen.
+void choose(Node& node, std::string_view key, const param::Triple& value);
+
+/// Chooses them. The nodes must be linked.
 void fit_to_emitters(Scene& scene);
 
 }  // namespace brasa::scene

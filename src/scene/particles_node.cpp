@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/param.hpp"
+#include "scene/fitting.hpp"
 
 namespace brasa::scene {
 namespace {
 
 // Embers are flakes, which sink far more slowly than a ball with the same drag.
-constexpr float ember_weight = 0.1F;
+constexpr double ember_weight = 0.1;
 
 /// With each keyed number at its largest, but for the start.
 brasa_particles_def at_its_peak(const Node& node) {
@@ -39,23 +39,17 @@ void choose_gas(const Scene& scene, Node& node) {
 
 void settle_particles(Scene& scene, size_t index) {
     Node& node = scene.nodes[index];
-    auto& def = std::get<brasa_particles_def>(node.record);
-    const auto choose = [&](std::string_view key, auto& field, auto value) {
-        if (node.gives(key)) return;
-        field = value;
-        node.chosen.push_back(key);
-    };
+    const auto& def = std::get<brasa_particles_def>(node.record);
     choose_gas(scene, node);
-    if (node.gives("from")) choose("from_fire", def.from_fire, 1);
-    if (def.from_fire != 0) choose("weight", def.weight, ember_weight);
-    if (node.gives("count")) choose("rate", def.rate, 0.0F);
-    if (!node.target)
-        choose("floor", def.floor, std::get<RenderSettings>(scene.nodes[Scene::render_node].record).floor);
+    if (node.gives("from")) choose(node, "from_fire", {1});
+    if (def.from_fire != 0) choose(node, "weight", {ember_weight});
+    if (node.gives("count")) choose(node, "rate", {0});
+    const bool has_floor = std::get<RenderSettings>(scene.nodes[Scene::render_node].record).floor != 0;
+    if (!node.target && has_floor) choose(node, "floor", {1});
 
     // So that keyframes never make the library allocate.
     const double needed = most_alive(at_its_peak(node));
-    if (needed > most_alive(def) && needed < most_particles)
-        choose("capacity", def.capacity, static_cast<int32_t>(needed) + 1);
+    if (needed > most_alive(def) && needed < most_particles) choose(node, "capacity", {std::floor(needed) + 1});
 }
 
 Bounds spray_bounds(const NodeState& state, const glm::dvec3& gravity) {

@@ -38,20 +38,20 @@ void fit_laminar_flame(brasa_gas_def& gas, Size size) {
     gas.voxel_size = size.width / 5;
     gas.detail = 4;
     gas.advection = BRASA_ADVECTION_SEMI_LAGRANGIAN;
-    gas.burn_rate = 0.42F / size.time;
+    gas.burn_rate = 0.55F / size.time;
     gas.burn_heat = 2800;
-    gas.burn_smoke = gas.vorticity = gas.detail_noise = gas.flame_edge = 0;
-    gas.expansion = 2.2F;
+    gas.burn_smoke = gas.detail_noise = gas.flame_edge = 0;
+    gas.expansion = 1.9F;
     gas.cooling = 0.08F / size.time;
     gas.buoyancy = 0.08F;
-    gas.turbulence = 0.15F;
+    gas.turbulence = 0.3F;
     gas.turbulence_size = 4 * size.width;
     gas.eddy_life = 15 * size.time;
     gas.faintest = 0.3F;
-    gas.brightness = 0.063F / size.width;
+    gas.brightness = 0.05F / size.width;
     // Blue where it starts to burn, before there is soot to glow.
     gas.flame_ramp = {5,
-                      {{1000, {0.005F, 0.12F, 1}},
+                      {{1000, {0.005F, 0.07F, 0.5F}},
                        {1130, {0.05F, 0.014F, 0.02F}},
                        {1300, {1, 0.12F, 0.009F}},
                        {1750, {1, 0.28F, 0.03F}},
@@ -60,46 +60,46 @@ void fit_laminar_flame(brasa_gas_def& gas, Size size) {
 
 // Set so that a pool fire puffs and rises as measured ones do (docs/validation.md).
 void fit_fire(brasa_gas_def& gas, Size size) {
-    gas.voxel_size = size.width / size.blend({8, 20, 20, 24});
+    gas.voxel_size = size.width / size.blend({8, 20, 24, 24});
     gas.burn_rate = size.blend({1, 1.8F, 1.8F, 1.6F}) / size.time;
+    gas.burn_heat = std::lerp(4400.0F, 5800.0F, size.bulk) * size.blend({1.3F, 1, 1, 1});
     gas.burn_smoke = size.blend({0.01F, 0.07F, 0.3F, 4});
-    gas.expansion = std::lerp(3.0F, 1.8F, size.bulk);
-    gas.cooling = size.blend({0.5F, 0.5F, 0.5F, 2}) / size.time;
-    gas.radiation = 0.5F / size.time;
+    gas.expansion = std::lerp(3.0F, 1.2F, size.bulk);
+    gas.cooling = size.blend({0.4F, 0.55F, 0.55F, 1.4F}) * (1 + size.bulk) / size.time;
+    gas.radiation = std::lerp(0.55F, 0.25F, size.bulk) / size.time;
     gas.insulation = size.blend({0, 0, 0, 2});
     gas.smoke_decay = size.blend({0.2F, 0.2F, 0.12F, 0.06F}) / size.time;
     gas.buoyancy = size.blend({0.3F, 1.2F, 1.2F, 1.2F});
-    gas.vorticity = 0;
-    gas.turbulence = size.blend({0.5F, 4, 5, 8}) * (1 + size.bulk);
-    gas.shear_turbulence = size.blend({0, 0, 0, 0.2F});
-    gas.detail_noise = size.blend({0, 0.15F, 0.3F, 0.6F});
-    gas.brightness = size.blend({0.3F, 0.3F, 0.3F, 0.45F}) / size.width;
-    gas.flame_edge = 0.045F;
+    gas.turbulence = size.blend({0.5F, 3, 4, 7}) * (1 + 3 * size.bulk);
+    gas.shear_turbulence = size.blend({0, 0, 0.15F, 0.25F});
+    gas.detail_noise = size.blend({0, 0.08F, 0.25F, 0.6F});
+    gas.brightness = size.blend({0.3F, 0.28F, 0.26F, 0.4F}) / size.width;
+    gas.flame_edge = 0.028F;
     gas.extinction = size.blend({2, 2, 2, 4.5F}) / size.width;
     std::ranges::fill(gas.smoke_colour, size.blend({0.32F, 0.32F, 0.15F, 0.07F}));
 }
 
 void fit_explosion(brasa_gas_def& gas, Size size) {
-    gas.voxel_size = size.width / 28;
+    gas.voxel_size = size.width / 32;
     gas.burn_rate = 0.85F / size.time;
     gas.burn_heat = 2400;
     gas.burn_smoke = 3;
     gas.expansion = 0.8F;
     gas.cooling = 7 / size.time;
     gas.radiation = 0.2F / size.time;
-    gas.insulation = 6;
+    gas.insulation = 5.5F;
     gas.smoke_decay = 0.06F / size.time;
     gas.buoyancy = 0.8F;
     gas.drag = 0.2F / size.time;
-    gas.vorticity = 0.6F / size.time;
+    gas.turbulence = 13;
     gas.turbulence_size = 0.19F * size.width;
     gas.shear_turbulence = 0.45F;
-    gas.detail_noise = 1;
-    gas.brightness = 0.25F / size.width;
+    gas.detail_noise = 1.4F;
+    gas.brightness = 0.23F / size.width;
     gas.flame_edge = 0;
     gas.extinction = 4 / size.width;
     gas.multiple_scattering = 0.3F;
-    std::ranges::fill(gas.smoke_colour, 0.08F);
+    std::ranges::fill(gas.smoke_colour, 0.055F);
 }
 
 void fit_smoke(brasa_gas_def& gas, Size size) {
@@ -107,9 +107,8 @@ void fit_smoke(brasa_gas_def& gas, Size size) {
     gas.cooling = 0.1F / size.time;
     gas.smoke_decay = 0.1F / size.time;
     gas.drag = 0.12F / size.time;
-    gas.vorticity = 0.15F / size.time;
     gas.turbulence_size = 0.4F * size.width;
-    gas.eddy_life = 2 * size.time;
+    gas.eddy_life = size.time;
     gas.shear_turbulence = 0.5F;
     gas.detail_noise = 0.5F;
 }
@@ -120,7 +119,8 @@ void fit(brasa_gas_def& gas, brasa_effect_type type, Size size) {
     gas.variable_density = 1;
     gas.buoyancy = 1;
     // The floor has no friction, so without this a fire would start a breeze, and lean in it.
-    gas.drag = 0.09F / size.time;
+    gas.drag = 0.06F / size.time;
+    gas.vorticity = 0;
     gas.turbulence_size = 0.3F * size.width;
     gas.eddy_life = 0.6F * size.time;
     gas.extinction = 2 / size.width;
@@ -135,7 +135,7 @@ void fit(brasa_emitter_def& emitter, brasa_effect_type type, Size size) {
     emitter.noise = 0.8F;
     emitter.noise_size = 0.2F * size.width;
     emitter.noise_speed = 0.5F / size.time;
-    if (emitter.shape == BRASA_SHAPE_PLANE) emitter.thickness = 0.07F * size.width;
+    if (emitter.shape == BRASA_SHAPE_PLANE) emitter.thickness = 0.06F * size.width;
     if (type == BRASA_EFFECT_SMOKE) {
         emitter.smoke = 1;
         emitter.temperature = 350;
@@ -147,8 +147,12 @@ void fit(brasa_emitter_def& emitter, brasa_effect_type type, Size size) {
         emitter.temperature = 1000;
         emitter.noise = 0;
     } else {
-        emitter.fuel = std::lerp(1.0F, 0.5F, size.bulk);
-        emitter.noise = size.blend({0.2F, 0.7F, 0.7F, 0.7F}) + 0.3F * size.bulk;
+        emitter.temperature = std::lerp(1500.0F, 1900.0F, size.bulk);
+        emitter.fuel = std::lerp(1.0F, 0.6F, size.bulk);
+        // So that a ball's outline does not show through its flames.
+        emitter.softness = 0.15F * size.bulk * size.width;
+        emitter.rate *= 1 - 0.55F * size.bulk;
+        emitter.noise = size.blend({0.2F, 0.55F, 0.55F, 0.6F}) + 0.4F * size.bulk;
     }
     if (emitter.shape == BRASA_SHAPE_CONE) return;
     // Air cannot leave a shape on all sides unless more is made inside it, and a blast with no gusts is a smooth ball.

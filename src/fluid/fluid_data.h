@@ -54,7 +54,8 @@ struct GasStep {
     float insulation;
     float shear_turbulence;  // velocity gained for each squared speed
     float drag;              // the share of its velocity against the wind that it loses
-    uint spare[3];
+    float mixing;            // the share by which scalars even out, for each voxel that detail noise may move them
+    uint spare[2];
     // Of the two layers of noise. A lag is the steps for which the flow has carried one, and a shift picks its noise.
     vec2 eddy_weights;
     vec2 eddy_lags;

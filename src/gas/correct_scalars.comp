@@ -15,7 +15,7 @@ Paths paths_of(Brick brick, ivec3 voxel) {
     vec3 straight = coarse_at(centred, brick, voxel).xyz * gases[brick.region].voxels_per_speed,
          stray = trail.w * eddy_at(brick, voxel + 0.5, TRAILS_HOLD_EDDIES ? straight : trail.xyz);
     vec3 behind = TRAILS_HOLD_EDDIES ? trail.xyz : trail.xyz + stray;
-    return Paths(behind, 2 * (straight + stray) - behind);
+    return Paths(behind, 2 * (straight + stray) - behind, trail.w);
 }
 
 // Where a trace meets a solid, the prediction stands.

@@ -27,5 +27,5 @@ Paths paths_of(Brick brick, ivec3 voxel) {
     if (!TRAILS_HOLD_EDDIES) return paths;
     vec3 stray = own.w * gases[brick.region].detail_noise * gases[brick.region].voxels_per_speed *
                  eddy_at(brick, FINE * (voxel + 0.5), travel(brick, own.xyz));
-    return Paths(within_reach(paths.behind + stray), within_reach(paths.ahead + stray));
+    return Paths(within_reach(paths.behind + stray), within_reach(paths.ahead + stray), 0);
 }

@@ -14,6 +14,9 @@ constexpr double churn_speed = 0.6;
 // Fed any harder in one step, an eddy would overshoot.
 constexpr float most_confinement = 0.5F;
 
+// Less leaves hatching in an explosion, and more puts its fire out.
+constexpr float eddy_mixing = 0.2F;
+
 /// Two layers of noise take turns. Each is carried along the flow for its life, and fades in and out (Neyret 2003).
 void describe_eddies(GasStep& step, double age, double life, float dt) {
     step.eddy_weights = {1, 0};
@@ -60,7 +63,8 @@ GasStep describe_step(const fluid::Fluid& fluid, const brasa_world_def& world, f
                  .radiation = def.radiation * dt,
                  .insulation = def.insulation,
                  .shear_turbulence = def.shear_turbulence * dt / def.turbulence_size,
-                 .drag = 1 - std::exp(-def.drag * dt)};
+                 .drag = 1 - std::exp(-def.drag * dt),
+                 .mixing = def.eddy_life > 0 ? eddy_mixing : 0};
     describe_eddies(step, fluid.age, def.eddy_life, dt);
     return step;
 }

@@ -7,12 +7,13 @@ const bool SCALARS_RIDE = DETAIL == 1 && !SOLIDS;
 // How far the gas of a voxel came in the step, and how far it will go in the next, in velocity voxels.
 struct Paths {
     vec3 behind, ahead;
+    float stray;  // how far detail noise may move it
 };
 
 // By the trapezoid rule: `change` is how the velocity where the gas came from differs from that here. Under Euler's
 // rule, the limiter would keep MacCormack from undoing the drift toward an eddy's centre.
 Paths paths_through(Brick brick, vec3 flow, vec3 change) {
-    return Paths(travel(brick, flow + 0.5 * change), travel(brick, flow - 0.5 * change));
+    return Paths(travel(brick, flow + 0.5 * change), travel(brick, flow - 0.5 * change), 0);
 }
 
 // The width of the eddies that detail noise adds, in fine voxels.
@@ -54,6 +55,8 @@ vec4 correct_scalars(sampler3D minimum, sampler3D maximum, sampler3D predicted, 
          behind = locate(brick, FINE, voxel + 0.5 - FINE * paths.behind);
     vec4 corrected = prediction + 0.5 * (load_own(minimum, brick, FINE, voxel) - sample_at(predicted, ahead));
     Range range = source_range(minimum, maximum, behind);
+    // Carried noise stretches gas into sheets thinner than a voxel, which would show as hatching along the axes.
+    corrected = mix(corrected, 0.5 * (range.low + range.high), min(gases[brick.region].mixing * paths.stray, 0.3));
     return min(ahead.inside, behind.inside) < 1 ? prediction : clamp(corrected, range.low, range.high);
 }
 

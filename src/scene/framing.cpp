@@ -20,7 +20,9 @@ bool has_box(const brasa_gas_def& gas) {
 // In roots of a campfire's metres. Smoke rises only if it is warm.
 double fitted_rise(const brasa_emitter_def& emitter, const EffectSize& size) {
     if (size.type == BRASA_EFFECT_SMOKE) return 2 * std::clamp((emitter.temperature - 293.0) / 50, 0.0, 1.0);
-    return size.type == BRASA_EFFECT_FIRE ? 1.6 : 1.4;
+    if (size.type == BRASA_EFFECT_EXPLOSION) return 1.5;
+    // The smallest flames are slender, and the largest have a column of soot to show.
+    return 1.5 + 0.45 * std::abs(std::log10(size.width / 0.6)) * std::abs(std::log10(size.width / 0.6));
 }
 
 // A rule of thumb for where an emitter's gas shows: it swells, is thrown, then rises, drifts and spreads.
@@ -36,11 +38,11 @@ Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3
     const double width = glm::length(source.high - source.low) / std::sqrt(3.0);
 
     const double lifetime = emitter.once != 0 ? 1.0 / 60 : std::min<double>(emitter.stop - emitter.start, flight);
-    double swell = width / 2 * (std::cbrt(1 + 10 * std::max(0.0, emitter.expansion * lifetime)) - 1);
+    double swell = width / 2 * (std::cbrt(1 + (size ? 4 : 10) * std::max(0.0, emitter.expansion * lifetime)) - 1);
     glm::dvec3 speed = load_vector(emitter.velocity);
     if (emitter.shape == BRASA_SHAPE_CONE) {
         speed.y += emitter.outward_speed;
-    } else {
+    } else if (!size) {
         swell += std::min(std::abs(emitter.outward_speed) * lifetime, 2 * width);
     }
     const glm::dvec3 half = (source.high - source.low) / 2.0 + swell;
@@ -120,8 +122,10 @@ Bounds effect_bounds(const Scene& scene) {
             for (const size_t index : gases) {
                 const brasa_gas_def gas = simulated_box(states[index].record);
                 if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
-                include(plume_bounds(states[node], mesh, load_vector(world.gravity), load_vector(gas.wind),
-                                     scene.nodes[index].size));
+                Bounds plume = plume_bounds(states[node], mesh, load_vector(world.gravity), load_vector(gas.wind),
+                                            scene.nodes[index].size);
+                if (scene.format >= 2 && gas.walls != 0) plume.low.y = std::clamp(0.0, plume.low.y, plume.high.y);
+                include(plume);
             }
         }
     }

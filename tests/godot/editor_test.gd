@@ -43,6 +43,8 @@ func _ready() -> void:
 	EditorInterface.edit_node(emitter)
 	await _frames(10)
 	_expect(not emitter.get_gizmos().is_empty() and not gas.get_gizmos().is_empty(), "shapes have gizmos")
+	var shown: Array = emitter.get_property_list().filter(_is_in_inspector).map(_name_of)
+	_expect("height" in shown and "size" not in shown, "a cone shows only its own lengths")
 	_expect(ProjectSettings.has_setting("brasa/renderer/ray_step"), "the project has Brasa's settings")
 	await RenderingServer.frame_post_draw
 	get_tree().root.get_texture().get_image().save_png("user://editor.png")
@@ -52,6 +54,7 @@ func _ready() -> void:
 	_expect('preset = "torch"' in saved and "shape = 3" in saved, "what was set is saved")
 	_expect("Compositor" not in saved and "smoke_colour" not in saved, "and nothing else")
 	_expect("swung.toml" in " ".join(ResourceLoader.get_dependencies(SCENE)), "the scene depends on its file")
+	EditorInterface.close_scene()
 	await _frames(5)
 	get_tree().quit(_failures)
 
@@ -61,6 +64,14 @@ func _add(node: Node, its_name: String, parent: Node) -> Node:
 	parent.add_child(node)
 	node.owner = EditorInterface.get_edited_scene_root()
 	return node
+
+
+func _is_in_inspector(property: Dictionary) -> bool:
+	return property.usage & PROPERTY_USAGE_EDITOR != 0
+
+
+func _name_of(property: Dictionary) -> String:
+	return property.name
 
 
 func _frames(count: int) -> void:

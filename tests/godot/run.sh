@@ -86,7 +86,8 @@ case $part in
         ;;
     editor)
         cp "$here"/editor_test.gd "$work/project"
-        printf '\n[autoload]\n\nEditorTest="*res://editor_test.gd"\n' | cat "$here/live/project.godot" - >"$work/project.godot"
+        printf '\n[autoload]\n\nEditorTest="*res://editor_test.gd"\n' |
+            cat "$here/live/project.godot" - | grep -v brick_budget >"$work/project.godot"
         open_project "$here/live"
         cp "$work/project.godot" .
         godot --editor --resolution 1280x800

@@ -23,7 +23,7 @@ scene::EffectSize size_of(std::string_view emitters) {
 }
 
 TEST(Fitting, LengthsGoWithTheWidthAndTimesWithItsRoot) {
-    const scene::Scene small = fire_of(0.5), large = fire_of(2);
+    const scene::Scene small = fire_of(0.5, {"e.fuel=0"}), large = fire_of(2, {"e.fuel=0"});
     const auto little = state_of<brasa_gas_def>(small, "g"), big = state_of<brasa_gas_def>(large, "g");
     EXPECT_NEAR(big.voxel_size / little.voxel_size, 4, 0.04);
     EXPECT_NEAR(big.turbulence_size / little.turbulence_size, 4, 0.04);

@@ -9,25 +9,34 @@ const _POOLED: String = "fire.detail=2 fire.storage=bricks "
 const _NO_FLOOR: String = "fire.walls=[] "
 
 const _FOR_GAMES: Dictionary[String, String] = {
-	"campfire": _POOLED + "fire.voxel_size=0.02",
+	"campfire": _POOLED + "fire.voxel_size=0.024 bed.thickness=0.05",
 	"candle": _POOLED + "fire.voxel_size=0.002 fire.position=0,0.035,0 vapour.position=0,0,0",
 	"chimney": _POOLED + "fire.voxel_size=0.1 fire.faintest=0.02 flue.position=0,0,0",
 	"dam-break": "water.voxel_size=0.02",
 	"dragon": _POOLED + _NO_FLOOR + "fire.voxel_size=0.07 mouth.position=0,0,0 mouth.rotation=-90,0,0",
-	"explosion": _POOLED + "fire.voxel_size=0.125",
+	"dust-impact": "fire.voxel_size=0.06",
+	"explosion": "fire.voxel_size=0.125",
 	"flame": _POOLED,
 	"flamethrower":
 	_POOLED + _NO_FLOOR + "fire.voxel_size=0.08 barrel.position=0,0,0.55 barrel.rotation=-90,0,0",
 	"fountain": "water.voxel_size=0.016",
+	"grenade": "fire.voxel_size=0.06",
 	"ground-fog": _POOLED + "fire.voxel_size=0.1",
 	"honey": "honey.voxel_size=0.005",
 	"magic-fire": _POOLED + "fire.voxel_size=0.025",
 	"mirrors": _POOLED + "fire.voxel_size=0.025",
+	"muzzle-flash":
+	"fire.voxel_size=0.025 muzzle.position=0,0,0 brake.position=0,0,0 powder.position=0,0,0 "
+	+ "muzzle.rotation=-90,0,0 brake.rotation=-90,0,0 powder.rotation=-90,0,0 muzzle.outward_speed=50",
 	"pour": "water.voxel_size=0.01",
+	"rocket": _NO_FLOOR + "fire.voxel_size=0.045 body.position=0,0,-0.39 body.rotation=-90,0,0",
+	"smoke-grenades": "fire.voxel_size=0.045",
+	"steam": _NO_FLOOR + "fire.voxel_size=0.025 pipe.position=0,0,0.5 pipe.rotation=-90,0,0",
 	"torch":
 	_POOLED + "fire.voxel_size=0.02 handle.position=0,-0.23,0 handle.rotation=0,0,0 head.radius=0.055 "
 	+ "fire.burn_rate=7.5 fire.cooling=8 fire.smoke_decay=6 fire.faintest=0.04 fire.brightness=1.6 "
 	+ "fire.firelight=30 fire.fire_lights=4 fire.multiple_scattering=0.3",
+	"tornado": "fire.voxel_size=0.1",
 }
 
 

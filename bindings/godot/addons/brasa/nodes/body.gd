@@ -19,6 +19,7 @@ var _follower: BrasaShapeSource
 
 
 func _validate_property(property: Dictionary) -> void:
+	super(property)
 	if property.name == &"source":
 		property.hint_string = "CollisionShape3D,MeshInstance3D"
 	elif property.name == &"shape" and is_instance_valid(source):

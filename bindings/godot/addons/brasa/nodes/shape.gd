@@ -6,7 +6,7 @@ extends BrasaPart
 
 # The lengths that each shape uses, by the order of the enum `Shape`.
 const _LENGTHS: Array[Array] = [
-	[&"radius"], [&"size"], [&"size"], [&"radius", &"height"], [&"radius", &"height"], [], [], []
+	[&"radius"], [&"size"], [&"size", &"thickness"], [&"radius", &"height"], [&"radius", &"height"], [], [], []
 ]
 
 ## The [BrasaGas], [BrasaLiquid] or [BrasaEffect] that it acts on. Without one, that is the nearest
@@ -20,7 +20,7 @@ const _LENGTHS: Array[Array] = [
 
 func _validate_property(property: Dictionary) -> void:
 	var length: StringName = &"size" if property.name == _box_property() else property.name
-	if property.name in [&"radius", &"height", _box_property()] and length not in _lengths():
+	if property.name in [&"radius", &"height", &"thickness", _box_property()] and length not in _lengths():
 		property.usage = PROPERTY_USAGE_NO_EDITOR
 	elif property.name == &"target":
 		property.hint_string = "BrasaGas,BrasaLiquid,BrasaEffect"

@@ -17,6 +17,7 @@ add_library(brasa_sprite STATIC
     ramp.cpp
     rasteriser.cpp
     sheet.cpp
+    sparks.cpp
     survey.cpp
     touch_up.cpp)
 target_link_libraries(brasa_sprite PUBLIC brasa_formats PRIVATE PkgConfig::BRASA_HIGHWAY)

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "sprite/mesh.hpp"
@@ -58,10 +59,34 @@ struct PlacedMesh {
     bool visible = true;
 };
 
-/// Every moment of an action has the same meshes and volumes, in the same order.
+struct Spark {
+    glm::vec3 head{0}, tail{0};
+    float radius = 0;
+    std::optional<float> glow;  ///< from 0, the dullest, to 1; only in a spray that glows
+};
+
+/// A particle system.
+struct Spray {
+    std::vector<std::vector<Spark>> frames;
+    Rgb colour{};
+    bool glows = false;
+    Rgb hot_colour = Volume().hot_colour;
+};
+
+struct PlacedSpray {
+    const Spray* spray = nullptr;
+    int frame = 0;
+    glm::vec3 position{0};
+    float scale = 1;
+
+    [[nodiscard]] std::span<const Spark> sparks() const { return spray->frames[static_cast<size_t>(frame)]; }
+};
+
+/// Every moment of an action has the same meshes, volumes and sprays, in the same order.
 struct Moment {
     std::vector<PlacedMesh> meshes;
     std::vector<PlacedVolume> volumes;
+    std::vector<PlacedSpray> sprays;
 };
 
 struct Action {

@@ -58,6 +58,12 @@ void for_each_point(std::span<const Action> actions, const Materials& materials,
             if (fresh) extent->second = survey_extent(*placed.volume, materials.volume(placed.volume).levels);
             for (const glm::vec3& point : extent->second) visit(placed.position + placed.axes * point);
         }
+        for (const PlacedSpray& placed : moment.sprays) {
+            for (const Spark& spark : placed.sparks()) {
+                for (const float way : {-1.F, 1.F})
+                    visit(placed.position + placed.scale * (spark.head + way * spark.radius));
+            }
+        }
     };
     for (const Action& action : actions) {
         for (int frame = 0; frame < action.frames; ++frame) visit_moment(action.moment(frame));

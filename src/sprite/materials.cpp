@@ -20,6 +20,7 @@ Materials::Materials(std::span<const Action> actions, const Style& style) : styl
         const Moment moment = action.moment(0);
         for (const PlacedMesh& placed : moment.meshes) add(*placed.mesh);
         for (const PlacedVolume& placed : moment.volumes) add(placed);
+        for (const PlacedSpray& placed : moment.sprays) add(*placed.spray);
     }
 }
 
@@ -32,6 +33,11 @@ uint16_t Materials::add(const Ramp& ramp) {
 void Materials::add(const Mesh& mesh) {
     if (!meshes_.emplace(&mesh, static_cast<uint16_t>(ramps_.size())).second) return;
     for (const Paint& paint : mesh.paints()) add(lit_ramp(paint.colour, style_.bands, paint.glossy));
+}
+
+void Materials::add(const Spray& spray) {
+    sprays_[&spray] = add(spray.glows ? glowing_ramp(spray.hot_colour, style_.bands)
+                                      : lit_ramp(spray.colour, style_.bands, /*highlight=*/false));
 }
 
 void Materials::add(const PlacedVolume& placed) {

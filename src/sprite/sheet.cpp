@@ -11,6 +11,7 @@
 #include "sprite/layout.hpp"
 #include "sprite/materials.hpp"
 #include "sprite/rasteriser.hpp"
+#include "sprite/sparks.hpp"
 #include "sprite/touch_up.hpp"
 
 namespace brasa::sprite {
@@ -155,6 +156,8 @@ private:
         const float least_gap = 1.5F + static_cast<float>(style_.size.y) / 48;
         if (style_.inner_lines) draw_inner_lines(canvas, least_gap, style_.clean_up);
         if (style_.outline) draw_outline(canvas);
+        for (const PlacedSpray& placed : frame.moment.sprays)
+            draw_sparks(canvas, placed, materials_.ramp_of(placed.spray), views_[direction], style_.bands);
         return canvas;
     }
 

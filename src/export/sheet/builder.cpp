@@ -6,7 +6,6 @@
 #include "export/sheet/assets.hpp"
 #include "export/sheet/clips.hpp"
 #include "export/sheet/looks.hpp"
-#include "export/sheet/recording.hpp"
 #include "scene/volume_node.hpp"
 #include "sprite/dissolve.hpp"
 #include "sprite/layout.hpp"
@@ -44,6 +43,14 @@ bool is_backdrop(const scene::Scene& scene, const Node& node) {
     const bool is_flat = shape.shape == BRASA_SHAPE_BOX || shape.shape == BRASA_SHAPE_PLANE;
     const float height = shape.shape == BRASA_SHAPE_SPHERE ? 0 : shape.height;
     return (is_flat ? std::ranges::max(shape.size) : std::max(2 * shape.radius, height)) > picture_size(scene);
+}
+
+void paint_sprays(const Node& node, const scene::SpriteLook& look, Recorded& recorded) {
+    for (sprite::Spray& spray : recorded.sprays) {
+        sprite::Volume painted{.hot_colour = spray.hot_colour};
+        apply_written_colours(node, look, painted);
+        spray.hot_colour = painted.hot_colour;
+    }
 }
 
 void add_once(std::vector<std::string>& names, const std::string& name) {
@@ -209,8 +216,11 @@ void Builder::simulate(ActionPlan& plan, host::Device& device, const host::Progr
                              .seconds = plan.frames * plan.frame_seconds,
                              .pixels = settings_.coarsen != 0 ? std::max(style_.size.x, style_.size.y) : 0};
     if (!plan.effect) {
-        if (simulates(scene_)) plan.gases = record_gases(plan.scene, options, device, progress, simulation_warnings_);
-        for (sprite::Volume& gas : plan.gases) apply_written_colours(scene_.sprite_node(), settings_.look, gas);
+        if (simulates(scene_))
+            plan.recorded = record_scene(plan.scene, options, device, progress, simulation_warnings_);
+        for (sprite::Volume& gas : plan.recorded.gases)
+            apply_written_colours(scene_.sprite_node(), settings_.look, gas);
+        paint_sprays(scene_.sprite_node(), settings_.look, plan.recorded);
         return;
     }
     const Node& node = scene_.nodes[*plan.effect];
@@ -219,10 +229,11 @@ void Builder::simulate(ActionPlan& plan, host::Device& device, const host::Progr
     options.fade = settings.fade;
     options.voxel_size = effect.voxel_size();
     const double until = (options.frames + options.fade) * plan.frame_seconds;
-    plan.gases = record_gases(effect.moved_by(plan.scene, until), options, device, progress, simulation_warnings_);
+    plan.recorded = record_scene(effect.moved_by(plan.scene, until), options, device, progress, simulation_warnings_);
     plan.gas_origin = effect.origin_in(plan.scene);
     plan.gas_scale = effect.scale();
-    for (sprite::Volume& gas : plan.gases) {
+    paint_sprays(node, settings.look, plan.recorded);
+    for (sprite::Volume& gas : plan.recorded.gases) {
         apply_written_colours(node, settings.look, gas);
         if (settings.dissolve != 0 && !plan.loops && effect.is_burst()) gas = sprite::dissolving(gas);
     }
@@ -258,10 +269,12 @@ sprite::Moment Builder::moment_of(const ActionPlan& plan, int frame) const {
     const scene::SpriteLook& look = plan.effect ? std::get<scene::EffectSettings>(states[owner].record).look
                                                 : std::get<scene::SpriteSettings>(states[owner].record).look;
     const sprite::VolumeLook gas_look = look_of(scene_.nodes[owner], look, style_);
-    for (const sprite::Volume& gas : plan.gases) {
+    for (const sprite::Volume& gas : plan.recorded.gases) {
         moment.volumes.push_back(
             {&gas, frame, plan.gas_origin, glm::mat3(static_cast<float>(plan.gas_scale)), gas_look});
     }
+    for (const sprite::Spray& spray : plan.recorded.sprays)
+        moment.sprays.push_back({&spray, frame, plan.gas_origin, static_cast<float>(plan.gas_scale)});
     return moment;
 }
 

@@ -5,7 +5,7 @@
 
 #include "export/sheet/effect.hpp"
 #include "export/sheet/props.hpp"
-#include "host/runner.hpp"
+#include "export/sheet/recording.hpp"
 
 namespace brasa::sheet {
 
@@ -39,7 +39,7 @@ private:
         std::vector<size_t> shown;             ///< nodes
         std::map<size_t, double> clip_starts;  ///< by node: what trim_clip() took off
 
-        std::vector<sprite::Volume> gases;
+        Recorded recorded;
         glm::dvec3 gas_origin{0};
         double gas_scale = 1;
     };

@@ -176,9 +176,8 @@ double picture_size(const scene::Scene& scene) {
     return height * std::max(1.0, static_cast<double>(picture.width) / picture.height);
 }
 
-std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const RecordingOptions& options,
-                                         host::Device& device, const host::Progress& progress,
-                                         std::vector<std::string>& warnings) {
+Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options, host::Device& device,
+                      const host::Progress& progress, std::vector<std::string>& warnings) {
     scene::Scene timed = scene;
     auto& settings = std::get<scene::SceneSettings>(timed.nodes[scene::Scene::settings_node].record);
     settings.frames = options.frames + options.fade;
@@ -210,11 +209,9 @@ std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const Record
     }
     const auto& camera = std::get<brasa_camera_def>(scene.nodes[scene::Scene::camera_node].record);
     const auto view = scene::Bounds::around(scene::load_vector(camera.target), glm::dvec3(picture_size(scene) / 2));
-    for (const SparkRecording& sparks : simulated.sparks) {
-        volumes.push_back(sparks.volume(view));
-        volumes.back().seamless = options.fade > 0;
-    }
-    return volumes;
+    Recorded recorded{std::move(volumes)};
+    for (const SparkRecording& sparks : simulated.sparks) recorded.sprays.push_back(sparks.spray(view));
+    return recorded;
 }
 
 }  // namespace brasa::sheet

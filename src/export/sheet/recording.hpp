@@ -21,10 +21,14 @@ inline bool simulates(const scene::Scene& scene) {
     return !scene.gases().empty() || !scene.particles().empty();
 }
 
-/// A volume for each gas and then for each particle system, in the scene's space, and in colours that come from the
+struct Recorded {
+    std::vector<sprite::Volume> gases;
+    std::vector<sprite::Spray> sprays;
+};
+
+/// A volume for each gas and a spray for each particle system, in the scene's space, and in colours that come from the
 /// gas's look. The simulation's warnings are appended to `warnings`.
-std::vector<sprite::Volume> record_gases(const scene::Scene& scene, const RecordingOptions& options,
-                                         host::Device& device, const host::Progress& progress,
-                                         std::vector<std::string>& warnings);
+Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options, host::Device& device,
+                      const host::Progress& progress, std::vector<std::string>& warnings);
 
 }  // namespace brasa::sheet

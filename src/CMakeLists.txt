@@ -1,5 +1,5 @@
 # libbrasa: everything that a game links.
-set(folders base gpu grid fluid gas liquid particles world render streaks api conformance)
+set(folders base gpu grid fluid gas liquid particles burning world render streaks scorch api conformance)
 set(headers brasa.h brasa_backend.h brasa_conformance.h brasa_draw.h brasa_particles.h brasa_space.h)
 if(BRASA_BUILD_VULKAN)
     list(APPEND folders backends/vulkan api/vulkan)

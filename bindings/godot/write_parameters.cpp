@@ -104,6 +104,7 @@ std::map<std::string_view, std::string_view> groups_of(brasa_kind kind) {
                 {"collides", "Bouncing"},
                 {"size", "Look"},
                 {"trail_smoke", "Trails"}};
+    if (kind == BRASA_KIND_COLLIDER) return {{"fuel", "Burning"}};
     return {{"ignition_temperature", "Burning"}, {"buoyancy", "Motion"}, {"brightness", "Look"}, {"start", "Time"}};
 }
 

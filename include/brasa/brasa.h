@@ -324,6 +324,13 @@ typedef struct brasa_collider_def {
     brasa_mesh mesh;
     float scale;
     int32_t casts_shadow;
+
+    /* A collider that first has fuel allocates, and may compile. Another shape or mesh makes it whole again. */
+    float fuel;
+    float fuel_rate;
+    float ignition_temperature;
+    float heating_time;
+    float blow_out_speed;
 } brasa_collider_def;
 
 typedef struct brasa_force_def {
@@ -582,6 +589,9 @@ BRASA_API brasa_result brasa_set_collider(brasa_context* context, brasa_collider
                                           const brasa_collider_def* def);
 BRASA_API brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider);
 
+/* Makes a collider that has burnt whole, cold and dry again. Resetting its target does the same. */
+BRASA_API brasa_result brasa_refuel_collider(brasa_context* context, brasa_collider collider);
+
 BRASA_API brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force);
 BRASA_API brasa_result brasa_set_force(brasa_context* context, brasa_force force, const brasa_force_def* def);
 BRASA_API brasa_result brasa_destroy_force(brasa_context* context, brasa_force force);
@@ -724,6 +734,17 @@ typedef struct brasa_liquid_status {
 
 BRASA_API brasa_result brasa_get_liquid_status(brasa_context* context, brasa_liquid liquid,
                                                brasa_liquid_status* status);
+
+/* Of a collider with `fuel`, likewise. Each is a share of its surface, from 0 to 1. */
+typedef struct brasa_burn_status {
+    uint32_t struct_size; /* set by the caller */
+    float burnt;          /* a part that has burnt for half of `fuel` counts half */
+    float burning;
+    float wet;
+} brasa_burn_status;
+
+BRASA_API brasa_result brasa_get_burn_status(brasa_context* context, brasa_collider collider,
+                                             brasa_burn_status* status);
 
 /* The device memory that a context holds, in bytes. The five kinds add up to `total`. */
 typedef struct brasa_memory_report {

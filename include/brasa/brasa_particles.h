@@ -13,7 +13,7 @@ extern "C" {
  * with the gas, lives in the gas's space, and vanishes with it. The target cannot be a liquid.
  *
  * Creating a system allocates, and may compile. So may setting one, if it then needs room for more particles, or first
- * has `from_fire`, a trail or a target. Its particles are kept. */
+ * has `from_fire`, a trail or a target. Its particles are kept. `frames_in_flight` counts such a call as creating. */
 BRASA_API brasa_result brasa_create_particles(brasa_context* context, const brasa_particles_def* def,
                                               brasa_particles* particles);
 BRASA_API brasa_result brasa_set_particles(brasa_context* context, brasa_particles particles,

@@ -4,6 +4,7 @@
 #include "brasa/brasa_particles.h"
 #include "gpu/receipts.hpp"
 #include "render/renderer.hpp"
+#include "scorch/char_renderer.hpp"
 #include "streaks/streak_renderer.hpp"
 #include "world/probes.hpp"
 
@@ -14,7 +15,8 @@ struct brasa_context {
           simulation(device, [this] { renderer.provide(); }),
           probes(device, simulation),
           renderer(device, simulation),
-          streaks(device, simulation.particles(), renderer) {}
+          streaks(device, simulation.particles(), renderer),
+          scorch(device, simulation, renderer) {}
 
     brasa::fluid::Objects& objects() { return simulation.objects(); }
 
@@ -31,6 +33,7 @@ struct brasa_context {
     brasa::world::Probes probes;
     brasa::render::Renderer renderer;
     brasa::streaks::StreakRenderer streaks;
+    brasa::scorch::CharRenderer scorch;
     glm::dmat4 to_world{1};  ///< from the host's space
     glm::dvec3 moved{0};     ///< as in brasa_space_matrices
 };
@@ -71,6 +74,7 @@ template <typename Undo>
 void provide_or(brasa_context& context, Undo&& undo) {
     try {
         world::Simulation::Provision provision = context.simulation.prepare();
+        if (!provision.fuel_beds.empty()) context.scorch.provide();
         context.renderer.provide();
         context.simulation.commit(provision);
     } catch (...) {

@@ -39,6 +39,9 @@ bool has_same_needs(const Def& a, const Def& b) {
     if constexpr (requires { a.own_smoke_colour; }) {
         if (a.own_smoke_colour != b.own_smoke_colour) return false;
     }
+    if constexpr (std::is_same_v<Def, brasa_collider_def>) {
+        if ((a.fuel > 0) != (b.fuel > 0)) return false;
+    }
     return a.shape == b.shape && same(a.target, b.target);
 }
 
@@ -187,7 +190,10 @@ brasa_result brasa_set_collider(brasa_context* context, brasa_collider collider,
 }
 
 brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider) {
-    return destroy_placed(context, &fluid::Objects::colliders, collider);
+    return with_context(context, [&](brasa_context& self) {
+        self.objects().colliders.erase(collider);
+        self.simulation.fuel_beds().prune();
+    });
 }
 
 brasa_result brasa_create_force(brasa_context* context, const brasa_force_def* def, brasa_force* force) {

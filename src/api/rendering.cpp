@@ -139,7 +139,9 @@ brasa_result brasa_cmd_draw(brasa_context* context, brasa_commands commands, con
         const auto images = import_struct(target, "the target", SIZE_THROUGH(brasa_draw_target, row_count));
         const auto described = brasa::render::describe_view(self.device, ours, images, glm::inverse(self.to_world));
         const brasa::gpu::Commands recording = recorder(self, commands);
+        self.scorch.draw(recording, described, images, /*is_after_gas=*/false);
         self.renderer.draw(recording, described, images);
+        self.scorch.draw(recording, described, images, /*is_after_gas=*/true);
         self.streaks.draw(recording, described, images);
     });
 }

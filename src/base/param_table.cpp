@@ -262,12 +262,28 @@ constexpr auto emitter_params = [] {
     return join(join(shape_params<Def>(BRASA_SHAPE_SPHERE, emitter_shapes), own), lifetime_params<Def>());
 }();
 
-constexpr auto collider_params =
+constexpr auto burning_params = [] {
+    using Def = brasa_collider_def;
+    return std::array{
+        number(F(fuel), 0, {0, 1e4}, "s",
+               "How long each part of its surface burns, once it has caught. 0 does not burn."),
+        number(F(fuel_rate), 0.2, {0, 100}, "m/s",
+               "The volume of fuel that a square metre gives in a second while it burns. More makes taller flames, "
+               "which creep faster."),
+        number(F(ignition_temperature), 600, {0, 10000}, "K", "Its surface burns where it is hotter than this."),
+        number(F(heating_time), 1.5, {1e-3, 1e4}, "s",
+               "How slowly its surface follows the gas's temperature. Fire spreads faster if it is short."),
+        number(F(blow_out_speed), 5, {1e-3, 1000}, "m/s", "Cold gas that passes this fast puts its flames out."),
+    };
+}();
+
+constexpr auto collider_params = join(
     join(shape_params<brasa_collider_def>(BRASA_SHAPE_SPHERE, collider_shapes),
          std::array{
              mesh_scale<brasa_collider_def>(),
              toggle(BRASA_FIELD(brasa_collider_def, casts_shadow), true,
-                    "Whether it shades smoke from the lights. In a scene file, one that is not `visible` does not.")});
+                    "Whether it shades smoke from the lights. In a scene file, one that is not `visible` does not.")}),
+    burning_params);
 
 constexpr auto force_params = [] {
     using Def = brasa_force_def;

@@ -72,6 +72,12 @@ public:
     auto all() { return live(slots_); }
     [[nodiscard]] auto all() const { return live(slots_); }
 
+    /// Theirs, in the same order.
+    [[nodiscard]] auto handles() const {
+        return slots_ | std::views::filter([](const Slot& slot) { return slot.object.has_value(); }) |
+               std::views::transform(&Slot::handle);
+    }
+
     /// Calls `visit` with each live object's slot, and the object.
     template <typename Visit>
     void for_each(const Visit& visit) {

@@ -1,6 +1,7 @@
 // A triangle mesh in its own space, and how it deforms over the caller's interval.
 #pragma once
 
+#include <glm/gtc/type_ptr.hpp>
 #include <vector>
 
 #include "gpu/state.hpp"
@@ -34,6 +35,12 @@ public:
     [[nodiscard]] uint32_t vertex_count() const { return static_cast<uint32_t>(after_.size() / 3); }
     [[nodiscard]] uint32_t triangle_count() const { return static_cast<uint32_t>(indices_.size() / 3); }
     [[nodiscard]] uint32_t run_count() const { return gpu::groups_for(triangle_count(), TRIANGLE_RUN); }
+
+    /// Its corners at the interval's end, as columns.
+    [[nodiscard]] glm::mat3 triangle(size_t index) const {
+        const auto corner = [&](size_t i) { return glm::make_vec3(&after_[3 * size_t{indices_[3 * index + i]}]); };
+        return {corner(0), corner(1), corner(2)};
+    }
 
     /// The most that a vertex moves in this interval, and a box that holds them all throughout.
     [[nodiscard]] float travel() const { return travel_; }

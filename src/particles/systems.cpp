@@ -92,13 +92,12 @@ void Systems::choose(System& system, const Substep& substep) {
     chosen_.push_back({&system, gas_of(system), substep, system.is_busy(substep.dt)});
 }
 
-bool Systems::choose_with_gases(const Substep& substep) {
+void Systems::choose_with_gases(const Substep& substep) {
     chosen_.clear();
     for (System& system : systems_.all()) {
         const Fluid* gas = gas_of(system);
         if (gas != nullptr && substep.includes(*gas)) choose(system, substep);
     }
-    return !busy().empty();
 }
 
 bool Systems::choose_lone(const Substep& step, System* only) {

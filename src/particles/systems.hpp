@@ -35,9 +35,9 @@ public:
     void seed_bricks(const Substep& substep);
     void place_seeds(const gpu::Commands& commands) const;
 
-    /// These two choose the systems for the next step(), and say whether any has work for the device. The first takes
-    /// those of the gases in a substep. The second takes `only`, or else all that have no target.
-    bool choose_with_gases(const Substep& substep);
+    /// These two choose the systems for the next step(). The first takes those of the gases in a substep. The second
+    /// takes `only`, or else all that have no target, and says whether any has work for the device.
+    void choose_with_gases(const Substep& substep);
     bool choose_lone(const Substep& step, System* only = nullptr);
 
     /// Whether a chosen system has work in one of its gases.

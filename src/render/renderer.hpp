@@ -39,6 +39,9 @@ public:
 
     /// For an eye at that lens.
     void light(const gpu::Commands& commands, const Lens& lens) { light(commands, lens, false); }
+
+    /// With `any_eye`, light that this frame has already serves, whichever eye it was for.
+    void light(const gpu::Commands& commands, const Lens& lens, bool any_eye);
     void draw(const gpu::Commands& commands, const View& view, const brasa_draw_target& target);
     void fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const;
     [[nodiscard]] brasa_lit_scene lit_scene() const;
@@ -55,8 +58,6 @@ private:
     void upload_shadow_map(const gpu::Commands& commands);
     void describe(Description& description, const Lens& lens) const;
 
-    /// With `any_eye`, light that this frame has already serves, whichever eye it was for.
-    void light(const gpu::Commands& commands, const Lens& lens, bool any_eye);
     void upload(const gpu::Commands& commands);
     void bind_traced(const gpu::Commands& commands) const;
     void gather(const gpu::Commands& commands) const;

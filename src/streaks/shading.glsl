@@ -1,5 +1,5 @@
 // The light that leaves a particle, and how much of it reaches the eye.
-#include "render/traced.glsl"
+#include "streaks/dimming.glsl"
 #include "streaks/streak_data.h"
 
 BUFFER(SLOT_PARTICLE_STEP) restrict readonly buffer Look {
@@ -38,26 +38,12 @@ vec3 light_on(vec3 place, vec3 to_eye) {
     return total;
 }
 
-// The share of light that smoke lets through, whether or not it casts shadows.
-float passed_by_smoke(vec3 place, vec3 to_eye, float metres) {
-    float depth = 0;
-    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium)
-        depth += brasa_medium_depth(medium, place, to_eye, metres, BrasaShadowSteps(1, 1.1, 6), 0.5);
-    return exp(-depth);
-}
-
-float passed_by_fog(vec3 place, vec3 to_eye, float metres) {
-    float rise = clamp(look.fog.falloff * to_eye.y * metres, -40, 40);
-    float at_start = look.fog.density * exp(min(-look.fog.falloff * (place.y - look.fog.height), 40));
-    return exp(-at_start * metres * (abs(rise) > 1e-3 ? (1 - exp(-rise)) / rise : 1));
-}
-
 // Premultiplied, where the particle covers a whole pixel. Smoke counts only as far as the near plane.
 vec4 seen_of(Spark particle, vec3 place, vec3 to_eye, float eye_distance, float near_distance) {
     vec3 light = look.brightness * glow_at(particle.temperature);
     // Beside a bright glow, what it reflects does not show.
     if (largest(look.colour) > 0 && largest(light) < 8) light += look.colour * light_on(place, to_eye);
     float fade = look.opacity * smoothstep(0, 0.25, 1 - particle.age / particle.life);
-    light = mix(look.fog.colour, light, passed_by_fog(place, to_eye, eye_distance));
+    light = mix(look.fog.colour, light, passed_by_fog(look.fog, place, to_eye, eye_distance));
     return vec4(light, 1) * (fade * passed_by_smoke(place, to_eye, near_distance));
 }

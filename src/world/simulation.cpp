@@ -139,6 +139,7 @@ void Simulation::disown(const Fluid& fluid) {
     if (fluid.born_at == NOBODY) return;
     regions_[fluid.region].born_at = NOBODY;
     fluid.solver->disown(fluid.region);
+    fuel_beds_.disown(fluid);
     ++revision_;
 }
 
@@ -166,6 +167,7 @@ void Simulation::reset(Fluid& fluid) {
         if (objects_.fluids.find(placed.def.target) == &fluid) placed = Placed<Def>(placed.def);
     });
     particles_.reset_those_of(fluid);
+    fuel_beds_.refuel_those_of(fluid);
 }
 
 void Simulation::move_all(const glm::dvec3& by) {
@@ -198,6 +200,7 @@ void Simulation::recover_from(uint64_t recording) {
         placed.started_in = 0;
     });
     particles_.recover_from(recording);
+    fuel_beds_.recover_from(recording);
     for (Solver& solver : solvers()) solver.forget_steps_from(recording);
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.forget_uploads();
     sources_.forget_colliders();
@@ -230,7 +233,7 @@ Simulation::Provision Simulation::prepare() {
     for (const auto& collider : objects_.colliders.all()) {
         if (collider.def.shape == BRASA_SHAPE_MESH) runs += objects_.meshes.at(collider.def.mesh).run_count();
     }
-    Provision provision{.triangles = sources_.prepare(runs)};
+    Provision provision{.triangles = sources_.prepare(runs), .fuel_beds = fuel_beds_.prepare()};
 
     for (Solver& solver : solvers()) {
         Needs needs = of_sources;
@@ -250,6 +253,7 @@ Simulation::Provision Simulation::prepare() {
 
 void Simulation::commit(Provision& provision) noexcept {
     sources_.commit(provision.triangles);
+    fuel_beds_.commit(provision.fuel_beds);
     for (auto& [solver, made] : provision.solvers) solver->commit(made);
 }
 
@@ -341,8 +345,11 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     for (Solver& solver : solvers()) {
         if (solver.is_due()) solver.step(commands, plan(solver, substep.dt), sources_);
     }
-    if (particles_.choose_with_gases(substep))
-        update_maps(commands, [&](const Solver& solver) { return particles_.samples(solver); });
+    particles_.choose_with_gases(substep);
+    update_maps(commands, [&](const Solver& solver) {
+        return particles_.samples(solver) || fuel_beds_.samples(solver, substep);
+    });
+    for (const Solver& solver : solvers()) fuel_beds_.step(commands, solver, substep);
     particles_.step(commands, sources_);
     for (Fluid& fluid : objects_.fluids.all()) {
         if (!substep.includes(fluid)) continue;
@@ -356,6 +363,7 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
 }
 
 void Simulation::whole_step(const gpu::Commands& commands, const Substep& step) {
+    fuel_beds_.begin_step(commands);
     choose_substeps(device_, objects_, step);
     choose_cycles(objects_, step);
     // Gases that take as many substeps take them together, and the others rest meanwhile. So a fast effect does not
@@ -475,6 +483,7 @@ void Simulation::warm_up(const gpu::Commands& commands, particles::System& lone,
 void Simulation::publish(const gpu::Commands& commands) const {
     commands.full_barrier();
     speed_meter_.publish(commands);
+    fuel_beds_.publish(commands);
     for (const Solver& solver : solvers()) {
         if (solver.allocator() != nullptr && solver.has_stepped()) solver.allocator()->publish(commands);
     }
@@ -528,6 +537,7 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     for (Solver& solver : solvers()) solver.visit_state(state);
     speed_meter_.visit_state(state);
     particles_.visit_state(state);
+    fuel_beds_.visit_state(state);
     if (!state.restores()) return;
 
     // A pool may still hold bricks of a gas that is gone, so all regions are sent.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <list>
 
+#include "burning/fuel_beds.hpp"
 #include "gas/gas_solver.hpp"
 #include "liquid/liquid_solver.hpp"
 #include "particles/systems.hpp"
@@ -23,6 +24,7 @@ public:
     Objects& objects() { return objects_; }
     [[nodiscard]] const Objects& objects() const { return objects_; }
     particles::Systems& particles() { return particles_; }
+    burning::FuelBeds& fuel_beds() { return fuel_beds_; }
     [[nodiscard]] auto solvers() const { return std::views::transform(solvers_, pointee); }
 
     /// Null for a gas.
@@ -49,6 +51,7 @@ public:
     struct Provision {
         gpu::Buffer triangles;
         std::vector<std::pair<Solver*, Solver::Provision>> solvers;
+        std::list<burning::FuelBed> fuel_beds;
     };
 
     /// Makes what the grids lack for the objects as they now are, and changes nothing until commit(). Call them after
@@ -121,6 +124,7 @@ private:
     std::array<liquid::LiquidSolver*, MAX_REGIONS> liquids_{};  ///< by region
     fluid::Sources sources_;
     particles::Systems particles_{device_, objects_};
+    burning::FuelBeds fuel_beds_{device_, objects_};
     gpu::Buffer region_buffer_, gas_buffer_;
     fluid::SpeedMeter speed_meter_;
     gpu::Image noise_;

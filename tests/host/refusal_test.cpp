@@ -258,6 +258,9 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_begin_frame, context);
     SPOIL(brasa_teleport_emitter, context, emitter);
     SPOIL(brasa_teleport_collider, context, collider);
+    SPOIL(brasa_refuel_collider, context, collider);
+    brasa_burn_status burnt{.struct_size = sizeof burnt};
+    SPOIL(brasa_get_burn_status, context, collider, &burnt);
     SPOIL(brasa_teleport_force, context, force);
     brasa_camera_def camera = brasa_default_camera_def();
     device().run([&](VkCommandBuffer commands) {

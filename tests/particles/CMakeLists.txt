@@ -1,3 +1,3 @@
 brasa_add_tests(particle_tests
-    SOURCES birth_test.cpp draw_test.cpp effect_test.cpp flight_test.cpp ../render/studio.cpp
+    SOURCES birth_test.cpp burning_test.cpp draw_test.cpp effect_test.cpp flight_test.cpp ../render/studio.cpp
     LIBRARIES brasa_test_rig)

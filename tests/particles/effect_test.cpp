@@ -4,7 +4,6 @@
 #include <set>
 
 #include "particles/spray.hpp"
-#include "support/resources.hpp"
 
 namespace brasa::test {
 namespace {
@@ -44,18 +43,6 @@ void expect_same(const Show& one, const Show& other) {
     EXPECT_TRUE(same_bits(one.embers.read(), other.embers.read()));
     EXPECT_TRUE(same_bits(one.sparks.read(), other.sparks.read()));
     EXPECT_TRUE(same_voxels(one.rig.read(), other.rig.read()));
-}
-
-void copy_state(const Rig& from, const Rig& to) {
-    uint64_t bytes = 0;
-    check(brasa_get_state_size(from.context(), &bytes));
-    const HostBuffer buffer(device(), bytes);
-    device().run([&](VkCommandBuffer commands) {
-        check(brasa_cmd_save_state(from.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
-    });
-    device().run([&](VkCommandBuffer commands) {
-        check(brasa_cmd_restore_state(to.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
-    });
 }
 
 TEST(ParticleEffects, RunsRepeatAndAnotherSeedGivesAnotherTake) {

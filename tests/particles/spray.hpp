@@ -7,6 +7,7 @@
 #include "gas/rig.hpp"
 #include "host/particle_copy.hpp"
 #include "support/device.hpp"
+#include "support/resources.hpp"
 
 namespace brasa::test {
 
@@ -46,6 +47,18 @@ double mean_of(const Particles& all, const Value& value) {
     double total = 0;
     for (const brasa_particle& one : all) total += value(one);
     return total / static_cast<double>(all.size());
+}
+
+inline void copy_state(const Rig& from, const Rig& to) {
+    uint64_t bytes = 0;
+    check(brasa_get_state_size(from.context(), &bytes));
+    const HostBuffer buffer(device(), bytes);
+    device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_save_state(from.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
+    });
+    device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_restore_state(to.context(), commands, buffer.handle(), buffer.bytes().data(), bytes));
+    });
 }
 
 class Spray {

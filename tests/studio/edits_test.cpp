@@ -196,6 +196,8 @@ TEST(StudioEdits, WhatIsAddedIsInTheSceneEvenWithAListOfNodes) {
                                     {"emitter"},
                                     {"collider"},
                                     {"force"},
+                                    {"particles"},
+                                    {"particles", "fire"},
                                     {"light"},
                                     {"model", model},
                                     {"row", "rock"},
@@ -207,6 +209,14 @@ TEST(StudioEdits, WhatIsAddedIsInTheSceneEvenWithAListOfNodes) {
         }
         EXPECT_THAT(nodes_of(text), testing::IsSupersetOf({"fire", "burner", "water", "drop", "puff"}));
     }
+}
+
+TEST(StudioEdits, EmbersFollowTheirFiresNameAndGoWithIt) {
+    const std::string text = with_name(with_node(camp, {"particles", "fire"}).text, "fire", "blaze");
+    const scene::Scene scene = read(text);
+    EXPECT_EQ(scene.nodes[node_in(scene, "embers").target.value_or(0)].name, "blaze");
+    EXPECT_EQ(std::get<brasa_particles_def>(node_in(scene, "embers").record).from_fire, 1);
+    EXPECT_THAT(nodes_of(without_node(text, "blaze")), Not(testing::Contains("embers")));
 }
 
 /// What each emitter feeds.

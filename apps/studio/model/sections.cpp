@@ -38,6 +38,7 @@ constexpr auto headings = std::to_array<Heading>({
     {"emitter", "Motion", "velocity"},
     {"emitter", "Noise", "noise"},
     {"emitter", "Shader", "parameters"},
+    {"collider", "Burning", "fuel"},
     {"force", "Force", "type"},
     {"emitter force", "Timing", "once start"},
     {"particles", "Birth", "rate from"},

@@ -64,6 +64,9 @@ public:
 
     /// Of a probe.
     [[nodiscard]] virtual brasa_reading reading() const = 0;
+
+    /// Of a collider.
+    [[nodiscard]] virtual brasa_burn_status burn_status() const = 0;
 };
 
 /// `kind` is as in scene files, or "probe", "world" or "renderer".

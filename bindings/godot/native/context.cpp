@@ -128,10 +128,15 @@ void Context::set_fire_light(int64_t id, Rid scenario, double energy, bool has_s
 
 glm::mat4 Context::get_reading(int64_t id) const {
     brasa_reading latest{};
-    with_part(id, [&](const Part& part) { latest = part.reading(); });
+    brasa_burn_status burn{};
+    with_part(id, [&](const Part& part) {
+        latest = part.reading();
+        burn = part.burn_status();
+    });
     return {glm::vec4(latest.temperature, latest.fuel, latest.smoke, latest.flame),
             glm::vec4(glm::make_vec3(latest.velocity), latest.ready),
-            glm::vec4(latest.peak_temperature, latest.peak_smoke, 0, 0), glm::vec4(0)};
+            glm::vec4(latest.peak_temperature, latest.peak_smoke, 0, 0),
+            glm::vec4(burn.burnt, burn.burning, burn.wet, 0)};
 }
 
 void Context::set_fog(const Colour& colour, double density) {

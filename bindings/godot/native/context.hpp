@@ -35,8 +35,8 @@ public:
     /// Gives its fire a light in that scenario.
     void set_fire_light(int64_t id, Rid scenario, double energy, bool has_shadows);
 
-    /// Its columns are the temperature, fuel, smoke and flame; the velocity and whether there is a reading; and the
-    /// peak temperature and smoke.
+    /// Its columns are the temperature, fuel, smoke and flame; the velocity and whether there is a reading; the
+    /// peak temperature and smoke; and of a collider, the shares that have burnt, burn and are wet.
     [[nodiscard]] glm::mat4 get_reading(int64_t id) const;
 
     /// The colour is linear. A density of 0 means none.

@@ -111,6 +111,14 @@ public:
         return latest;
     }
 
+    [[nodiscard]] brasa_burn_status burn_status() const override {
+        brasa_burn_status latest{.struct_size = sizeof latest};
+        if constexpr (std::is_same_v<Handle, brasa_collider>) {
+            if (exists(handle_)) check(brasa_get_burn_status(context(), handle_, &latest));
+        }
+        return latest;
+    }
+
     void update(double /*interval*/) override {
         const bool has_moved = std::exchange(sent_transform_, transform) != transform;
         const brasa_gas before = std::exchange(sent_target_, target);
@@ -126,6 +134,8 @@ public:
             for (const brasa_gas gas : fluids()) check(brasa_reset_gas(context(), gas));
             if constexpr (is_particles) {
                 if (exists(handle_)) check(brasa_reset_particles(context(), handle_));
+            } else if constexpr (std::is_same_v<Handle, brasa_collider>) {
+                if (exists(handle_)) check(brasa_refuel_collider(context(), handle_));
             }
         }
     }

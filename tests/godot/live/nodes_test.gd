@@ -61,7 +61,8 @@ func test_properties_have_the_command_lines_ranges_and_defaults() -> void:
 	for kind: Dictionary in listed.kinds:
 		table[kind.name] = kind.params
 	var nodes: Dictionary[String, Script] = {
-		"gas": BrasaGas, "liquid": BrasaLiquid, "emitter": BrasaEmitter, "force": BrasaForce
+		"gas": BrasaGas, "liquid": BrasaLiquid, "emitter": BrasaEmitter, "force": BrasaForce,
+		"particles": BrasaParticles,
 	}
 	var compared: int = 0
 	for kind: String in nodes:
@@ -184,3 +185,17 @@ func test_a_liquid_falls_and_is_drawn() -> void:
 		sum += Vector2(row + 0.5, 1.0) * (1.0 - picture.get_pixel(96, row).r)
 	var height: float = (0.5 - sum.x / sum.y / 192.0) * 3.0 * tan(deg_to_rad(20.0))
 	expect_within((0.2 - height) / (0.5 * 9.81 * 0.2 * 0.2), 0.85, 1.2, "its fall over a free one's")
+
+
+func test_a_collider_with_fuel_says_how_much_has_burnt() -> void:
+	var gas: BrasaGas = add_gas()
+	add_smoker(gas, {"temperature": 1500.0, "radius": 0.5, "rate": 1000.0})
+	var wood: BrasaCollider = add(BrasaCollider.new(), {"fuel": 0.05, "heating_time": 0.01, "fuel_rate": 0.0})
+	expect(wood.get_burnt() == 0.0, "at first it is whole")
+	await frames(14)
+	expect_within(wood.get_burnt(), 0.99, 1.0, "the share that has burnt")
+	expect(wood.get_burning() == 0.0, "it has burnt out")
+	wood.ignition_temperature = 5000.0
+	wood.refuel()
+	await frames(6)
+	expect(wood.get_burnt() == 0.0, "it is whole again")

@@ -226,3 +226,35 @@ func add_view(properties: Dictionary) -> SubViewport:
 	var view: SubViewport = add(SubViewport.new(), properties.merged(defaults))
 	view.add_child(camera.duplicate())
 	return view
+
+
+func test_particles_with_no_gas_fly_hide_and_start_again() -> void:
+	var burst: Dictionary = {
+		"position": Vector3(-0.1, 0.35, 0), "radius": 0.01, "rate": 0.0, "count": 20, "size": 0.05,
+		"velocity": Vector3(1, 0, 0), "speed_variation": 0.0, "drag": 0.0, "weight": 0.0,
+	}
+	var sparks: BrasaParticles = add(BrasaParticles.new(), burst)
+	await frames(1)
+	var early: Image = await shot("_early")
+	await frames(10)
+	var late: Image = await shot("_late")
+	expect(mean(early, LEFT).r > 0.01 and mean(early, RIGHT).r == 0.0, "they start on the left")
+	expect(mean(late, RIGHT).r > 0.01 and mean(late, LEFT).r == 0.0, "they fly to the right")
+	sparks.restart()
+	await frames(1)
+	var again: Image = await shot("_again")
+	expect(mean(again, LEFT).r > 0.01 and mean(again, RIGHT).r == 0.0, "they start again")
+	sparks.hide()
+	await frames(1)
+	expect(mean(await shot("_hidden")).r == 0.0, "they are hidden")
+
+
+func test_embers_leave_the_fire_above_them_in_the_tree() -> void:
+	var fire: BrasaEffect = add_fire()
+	var beside: Rect2 = Rect2(0.75, 0.1, 0.2, 0.8)
+	await frames(10)
+	var without: float = mean(await shot("_without"), beside).r
+	var embers: Dictionary = {"from_fire": true, "rate": 600.0, "velocity": Vector3(5, 0, 0), "size": 0.01}
+	add(BrasaParticles.new(), embers, fire)
+	await frames(12)
+	expect_within(mean(await shot("_with"), beside).r - without, 0.003, 1.0, "their light")

@@ -42,6 +42,9 @@ bool has_same_needs(const Def& a, const Def& b) {
     if constexpr (std::is_same_v<Def, brasa_collider_def>) {
         if ((a.fuel > 0) != (b.fuel > 0)) return false;
     }
+    if constexpr (requires { a.casts_shadow; }) {
+        if (a.casts_shadow != b.casts_shadow) return false;
+    }
     return a.shape == b.shape && same(a.target, b.target);
 }
 
@@ -193,6 +196,8 @@ brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider colli
     return with_context(context, [&](brasa_context& self) {
         self.objects().colliders.erase(collider);
         self.simulation.fuel_beds().prune();
+        // The collider is gone either way, and what the renderer has still serves.
+        static_cast<void>(brasa::api::guarded([&] { self.renderer.provide(); }));
     });
 }
 

@@ -39,6 +39,9 @@ bool has_same_needs(const Def& a, const Def& b) {
     if constexpr (requires { a.own_smoke_colour; }) {
         if (a.own_smoke_colour != b.own_smoke_colour) return false;
     }
+    if constexpr (std::is_same_v<Def, brasa_collider_def>) {
+        if ((a.fuel > 0) != (b.fuel > 0)) return false;
+    }
     if constexpr (requires { a.casts_shadow; }) {
         if (a.casts_shadow != b.casts_shadow) return false;
     }
@@ -192,6 +195,7 @@ brasa_result brasa_set_collider(brasa_context* context, brasa_collider collider,
 brasa_result brasa_destroy_collider(brasa_context* context, brasa_collider collider) {
     return with_context(context, [&](brasa_context& self) {
         self.objects().colliders.erase(collider);
+        self.simulation.fuel_beds().prune();
         // The collider is gone either way, and what the renderer has still serves.
         static_cast<void>(brasa::api::guarded([&] { self.renderer.provide(); }));
     });

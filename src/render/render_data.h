@@ -81,8 +81,8 @@ struct TileSurvey {
     vec3 power;
     float spread;  // its variance about `centre`, in square metres
     vec3 centre;
-    uint next;  // in a list of glowing tiles
-    uint cluster;
+    uint next;        // in a list of glowing tiles
+    float log_total;  // of its unscaled shares in the balls of light
     uint spare[3];
 };
 SHARED_SIZE(TileSurvey, 48)

@@ -208,6 +208,34 @@ TEST_F(Light, SeparateFiresGetSeparateLights) {
     }
 }
 
+// Its longest side goes from one axis to another, where a choice between them would make the lights jump.
+TEST_F(Light, TheLightsOfATurningFireMoveNoFasterThanItDoes) {
+    brasa_volume_def def = plain_volume();
+    std::vector<brasa_fire_light> before;
+    float furthest = 0;
+    for (int degrees = 36; degrees <= 54; degrees += 2) {
+        const vec3 along(std::cos(glm::radians(static_cast<float>(degrees))),
+                         std::sin(glm::radians(static_cast<float>(degrees))), 0);
+        const auto rod = [&](vec3 at) {
+            return vec3(0, 1, 0) + ball(0.25F, {0, 0, 1})(at - along * std::clamp(glm::dot(at, along), -0.7F, 0.7F));
+        };
+        const brasa_volume volume = add(def, rod, 64, 0.03125F);
+        const std::vector<brasa_fire_light> lights = fire_lights();
+        glm::vec2 span(0);
+        for (size_t i = 0; i < lights.size(); ++i) {
+            const vec3 position = glm::make_vec3(lights[i].position);
+            span = {std::min(span.x, glm::dot(position, along)), std::max(span.y, glm::dot(position, along))};
+            if (!before.empty())
+                furthest = std::max(furthest, glm::distance(position, glm::make_vec3(before[i].position)));
+        }
+        EXPECT_GT(span.y - span.x, 1.1) << "they must still spread along it";
+        before = lights;
+        check(brasa_destroy_volume(context(), volume));
+    }
+    // Its tips go 3.3 cm at a time.
+    EXPECT_LT(furthest, 0.05);
+}
+
 TEST_F(Light, AFireInThickSmokeShedsLittle) {
     brasa_volume_def def = plain_volume();
     def.extinction = 0;

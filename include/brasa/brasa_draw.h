@@ -17,6 +17,11 @@ BRASA_API brasa_result brasa_create_light(brasa_context* context, const brasa_li
 BRASA_API brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def);
 BRASA_API brasa_result brasa_destroy_light(brasa_context* context, brasa_light light);
 
+/* Motion blur: gases are drawn as their mean between two times, in seconds from now, as their velocity carries them.
+ * Both are 0 at first, and are within 10 s. Liquids and volumes stay sharp. Flames need several short shutters, each
+ * drawn and then averaged, since a mean of heat does not give the mean of its light. The first blur may compile. */
+BRASA_API brasa_result brasa_set_shutter(brasa_context* context, float opens, float closes);
+
 /* The host's fog, which dims the gas by its distance. Its density at a height h in Brasa's world is
  * density * exp(-falloff * (h - height)). The background is taken to be fogged already. Start from zeros. */
 typedef struct brasa_fog {
@@ -94,7 +99,8 @@ typedef enum brasa_view_flag {
     BRASA_VIEW_TOP_ROW_FIRST = 1,        /* an image's first row is at y = +1 in clip space, as in Direct3D and Metal */
     BRASA_VIEW_DEPTH_FROM_MINUS_ONE = 2, /* clip space's depth runs from -1 to 1, as in OpenGL by default */
     BRASA_VIEW_REVERSED_DEPTH = 4, /* the near plane has depth 1. Only an orthographic projection needs this said */
-    BRASA_VIEW_OWN_LIGHT = 8 /* light the smoke again for this eye, even if the frame's earlier view has done it */
+    BRASA_VIEW_OWN_LIGHT = 8, /* light the smoke again for this eye, even if the frame's earlier view has done it */
+    BRASA_VIEW_UNLIT = 16     /* smoke scatters no light, not even the fire's, so only emission shows. It lights anew */
 } brasa_view_flag;
 
 /* From where to draw. Start from zeros, and give either the matrices or `camera`. */

@@ -51,6 +51,21 @@ brasa_result brasa_set_renderer(brasa_context* context, const brasa_renderer_def
     });
 }
 
+brasa_result brasa_set_shutter(brasa_context* context, float opens, float closes) {
+    return with_context(context, [&](brasa_context& self) {
+        constexpr float longest = 10;
+        const bool is_in_order = -longest <= opens && opens <= closes && closes <= longest;
+        if (!is_in_order) {
+            brasa::fail(BRASA_ERROR_ARGUMENT,
+                        "the shutter is open from {} to {} s, but must open first, within {} s of now", opens, closes,
+                        longest);
+        }
+        const glm::vec2 shutter(opens, closes);
+        replace_optional(self, self.renderer.shutter(),
+                         shutter != glm::vec2(0) ? std::optional(shutter) : std::nullopt);
+    });
+}
+
 brasa_result brasa_set_fog(brasa_context* context, const brasa_fog* fog) {
     return with_context(context, [&](brasa_context& self) {
         std::optional<brasa::Fog> ours;

@@ -74,7 +74,8 @@ void upload_black_body(const gpu::Commands& commands, const gpu::Buffer& scene) 
     upload_glow_table(commands, scene, 0, {});
 }
 
-void Description::begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens) {
+void Description::begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens,
+                        glm::vec2 shutter) {
     // An orthographic camera's rays are those of an eye far behind it.
     const float back = lens.orthographic != 0 ? 1000 * glm::length(lens.up) : 0;
     renderer_ = renderer;
@@ -85,6 +86,8 @@ void Description::begin(const brasa_renderer_def& renderer, const brasa_world_de
                 .shadows = static_cast<uint>(renderer.shadows)};
     fire_light_count_ = 0;
     medium_of_region_.fill(NOBODY);
+    shutter_ = shutter;
+    shutter_of_region_.fill(glm::vec2(0));
 }
 
 void Description::add(const brasa_light_def& light) {
@@ -153,6 +156,7 @@ void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid,
     to_world[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
     if (fluid.own_space) to_world = fluid.own_space->now.matrix() * to_world;
     medium_of_region_[fluid.region] = settings.medium_count;
+    if (!fluid.paused) shutter_of_region_[fluid.region] = shutter_ * (fluid.speed / fluid.def.voxel_size);
     // A scaled effect looks like a picture of itself, so its smoke is as thick across a voxel as before.
     const auto scale = static_cast<float>(fluid.own_space ? fluid.own_space->now.scale : 1);
     BrasaMedium& medium = add_medium(fluid.def, to_world, slots, fluid.dye != DYE_NONE);
@@ -187,6 +191,7 @@ void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene
     commands.upload_items(scene, std::span(lamps_).first(settings.lamp_count), offsetof(BrasaScene, lamps));
     commands.upload_items(scene, std::span(media_).first(settings.medium_count), offsetof(BrasaScene, media));
     commands.upload_items(medium_of_region, medium_of_region_);
+    if (shutter_ != glm::vec2(0)) commands.upload_items(medium_of_region, shutter_of_region_, sizeof medium_of_region_);
     for (uint32_t i = 0; i < settings.medium_count; ++i) {
         if (ramps_[i].count > 0) upload_glow_table(commands, scene, media_[i].glow_table, ramps_[i]);
     }
@@ -203,7 +208,8 @@ bool Description::is_same_as(const Description& other) const {
            same_bytes(std::span(&renderer_, 1), std::span(&other.renderer_, 1), 1) &&
            same_bytes(lamps_, other.lamps_, settings.lamp_count) &&
            same_bytes(media_, other.media_, settings.medium_count) &&
-           same_bytes(ramps_, other.ramps_, settings.medium_count) && medium_of_region_ == other.medium_of_region_;
+           same_bytes(ramps_, other.ramps_, settings.medium_count) && medium_of_region_ == other.medium_of_region_ &&
+           shutter_of_region_ == other.shutter_of_region_;
 }
 
 }  // namespace brasa::render

@@ -16,7 +16,7 @@ struct Slots {
 
 class Description {
 public:
-    void begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens);
+    void begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens, glm::vec2 shutter);
     void add(const brasa_light_def& light);
     void add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots);
     void add(const Volume& volume, Slots slots);
@@ -40,6 +40,8 @@ private:
     std::array<BrasaMedium, BRASA_SCENE_MEDIA> media_{};
     std::array<brasa_ramp, BRASA_SCENE_MEDIA> ramps_{};
     std::array<uint32_t, MAX_REGIONS> medium_of_region_{};
+    glm::vec2 shutter_{0};
+    std::array<glm::vec2, MAX_REGIONS> shutter_of_region_{};  ///< as in shutter.glsl
 };
 
 /// The bytes of the buffer that trace.glsl calls the scene.

@@ -4,18 +4,14 @@
 #include "render/traced.glsl"
 
 #define PASS_ARGS GatherArgs
-#include "grid/voxels.glsl"
+#include "render/shutter.glsl"
 
 layout(local_size_x = 256) in;
 
 #define HAS_LIQUID LIQUID
 #include "render/gather.glsl"
 
-BUFFER(2) restrict readonly buffer MediaOfRegions {
-    uint medium_of_region[];
-};
 SAMPLED(0) sampler3D scalars;
-SAMPLED(1) sampler3D velocity;  // whose w holds a liquid's drops
 
 // Gas fades toward an open face, so that the box does not show: over this share of it, within these velocity voxels.
 const float FADE_SHARE = 0.06, FADE_NARROWEST = 5, FADE_WIDEST = 32;
@@ -29,13 +25,15 @@ float fade_at(ivec3 voxel) {
 }
 
 vec4 source_voxel(ivec3 voxel) {
-    vec4 gas = load_voxel(scalars, brick, FINE, first + voxel);
+    vec4 gas = BLURS ? blurred_scalars(scalars, brick, vec3(first + voxel) + 0.5)
+                     : load_voxel(scalars, brick, FINE, first + voxel);
     if (LIQUID) gas.x = load_voxel(velocity, brick, COARSE, first + voxel).w;
     return vec4(gas.x, fade_at(voxel), gas.zw);
 }
 
 vec4 source_mean(ivec3 corner) {
-    vec4 gas = sample_own(scalars, brick, FINE, vec3(first + corner));
+    vec4 gas = BLURS ? blurred_scalars(scalars, brick, vec3(first + corner))
+                     : sample_own(scalars, brick, FINE, vec3(first + corner));
     return vec4(gas.x, 0.5 * (fade_at(corner - 1) + fade_at(corner)), gas.zw);
 }
 
@@ -52,7 +50,8 @@ shared bool has_any_gas;
 
 // A brick's peaks leave out the tile's border. Eight voxels to a fetch, a look at all costs far less than copying them.
 bool is_clear() {
-    if (!BRICKS || args.keeps_empty != 0 || FINE == 1 || states[brick.slot].peaks[flatten(first / (8 * FINE), 2)] != 0)
+    if (!BRICKS || BLURS || args.keeps_empty != 0 || FINE == 1 ||
+        states[brick.slot].peaks[flatten(first / (8 * FINE), 2)] != 0)
         return false;
     if (gl_LocalInvocationIndex == 0) has_any_gas = false;
     barrier();
@@ -75,6 +74,7 @@ void main() {
     if (is_clear()) return;
 
     // gather() passes a barrier first.
+    if (BLURS) gather_neighbours(brick);
     if (gl_LocalInvocationIndex < 18)
         fades[gl_LocalInvocationIndex] =
             fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5, BRASA_MEDIUM(medium).edge_fade);

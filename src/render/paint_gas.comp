@@ -5,10 +5,8 @@
 #define PASS_ARGS GatherArgs
 #include "fluid/dye.glsl"
 #include "render/paint.glsl"
+#include "render/shutter.glsl"
 
-BUFFER(2) restrict readonly buffer MediaOfRegions {
-    uint medium_of_region[];
-};
 SAMPLED(0) sampler3D scalars;
 SAMPLED(1) sampler3D dye;
 
@@ -17,7 +15,12 @@ ivec3 first;  // of the tile, in the brick's scalar voxels
 uint medium;
 
 vec4 source_node(ivec3 node) {
-    Mixture mixture = sample_dye(dye, scalars, brick, vec3(first + 2 * node) / FINE, 0, 255);
+    vec3 point = vec3(first + 2 * node) / FINE;
+    if (BLURS) {
+        Streak streak = streak_through(brick, point);
+        point = 0.5 * (streak.from + streak.to);
+    }
+    Mixture mixture = sample_dye(dye, scalars, brick, point, 0, 255);
     vec4 mean = max(dye_of(mixture), 0);
     return vec4(mean.rgb + (1 - mean.a) * BRASA_MEDIUM(medium).albedo, mixture.weight);
 }

@@ -39,7 +39,7 @@ glm::uvec3 groups_over(const MarchArgs& args) {
 Renderer::Renderer(gpu::Device& device, world::Simulation& simulation) : device_(device), simulation_(simulation) {
     if ((device.def().flags & BRASA_CONTEXT_NO_RENDERER) != 0) return;
     scene_ = gpu::Buffer(device, scene_bytes);
-    medium_of_region_ = gpu::Buffer(device, sizeof(uint) * MAX_REGIONS);
+    medium_of_region_ = gpu::Buffer(device, (sizeof(uint) + sizeof(glm::vec2)) * MAX_REGIONS);
     fog_buffer_ = gpu::Buffer(device, sizeof(Fog));
     shadow_buffer_ = gpu::Buffer(device, sizeof(ShadowMap));
     if ((device.def().flags & BRASA_CONTEXT_GAS_DEPTH) != 0) motion_ = std::make_unique<Motion>(device, simulation);
@@ -96,12 +96,16 @@ uint32_t Renderer::count_liquids() const {
         std::ranges::count_if(volumes_.all(), [](const Volume& volume) { return volume.def.liquid != 0; }));
 }
 
+gpu::Kernel Renderer::gas_kernel(const fluid::Solver& solver, gpu::Spirv code) const {
+    return solver.grid().kernel(code, shutter_ && !solver.grid().shape().liquid ? grid::switched_on : grid::plain);
+}
+
 void Renderer::provide() {
     if (!scene_) return;
     lit_ = false;
     for (const fluid::Solver& solver : simulation_.solvers()) {
-        static_cast<void>(solver.grid().kernel(spirv::gather_gas));
-        if (simulation_.needs_dye(solver)) static_cast<void>(solver.grid().kernel(spirv::paint_gas));
+        static_cast<void>(gas_kernel(solver, spirv::gather_gas));
+        if (simulation_.needs_dye(solver)) static_cast<void>(gas_kernel(solver, spirv::paint_gas));
     }
     const bool paints = std::ranges::any_of(volumes_.all(), [](const Volume& one) { return one.voxels.has_colours(); });
     const auto media =
@@ -139,10 +143,14 @@ void Renderer::provide() {
     kernels_ = kernels;
 }
 
-void Renderer::describe(Description& description, const Lens& lens) const {
-    description.begin(def_, simulation_.objects().world, lens);
+void Renderer::describe(Description& description, const Lens& lens, bool is_unlit) const {
+    brasa_renderer_def def = def_;
+    if (is_unlit) def.multiple_scattering = def.fire_light = 0;
+    description.begin(def, simulation_.objects().world, lens, shutter_.value_or(glm::vec2(0)));
     atlas_->describe(description.settings);
-    for (const brasa_light_def& light : lights_.all()) description.add(light);
+    for (const brasa_light_def& light : lights_.all()) {
+        if (!is_unlit) description.add(light);
+    }
     Slots slots{};
     for (const fluid::Solver& solver : simulation_.solvers()) {
         slots = {slots.end, slots.end + tiles_of(solver)};
@@ -205,13 +213,13 @@ void Renderer::gather(const gpu::Commands& commands) const {
         if (solver.has_stepped()) {
             simulation_.bind(commands, solver);
             commands.push(args, PASS_ARGS_OFFSET);
+            commands.bind({sampled(0, solver.scalars()), sampled(2, solver.velocity())});
             if (simulation_.has_dye(solver)) {
-                commands.bind(
-                    {sampled(0, solver.scalars()), sampled(1, solver.dye()->field()), storage(0, atlas_->light)});
-                solver.grid().for_each_brick(commands, solver.grid().kernel(spirv::paint_gas), tiles_per_brick(solver));
+                commands.bind({sampled(1, solver.dye()->field()), storage(0, atlas_->light)});
+                solver.grid().for_each_brick(commands, gas_kernel(solver, spirv::paint_gas), tiles_per_brick(solver));
             }
-            commands.bind({sampled(0, solver.scalars()), sampled(1, solver.velocity()), storage(0, atlas_->fields)});
-            solver.grid().for_each_brick(commands, solver.grid().kernel(spirv::gather_gas), tiles_per_brick(solver));
+            commands.bind({storage(0, atlas_->fields)});
+            solver.grid().for_each_brick(commands, gas_kernel(solver, spirv::gather_gas), tiles_per_brick(solver));
         }
         args.first_slot += tiles_of(solver);
     }
@@ -260,9 +268,9 @@ void Renderer::light_tiles(const gpu::Commands& commands) const {
     commands.dispatch_indirect(kernels_.blur_light, atlas_->list, by_block);
 }
 
-void Renderer::light(const gpu::Commands& commands, const Lens& lens, bool any_eye) {
+void Renderer::light(const gpu::Commands& commands, const Lens& lens, bool any_eye, bool is_unlit) {
     require();
-    describe(scene_now_, lens);
+    describe(scene_now_, lens, is_unlit);
     // A host that never begins a frame stays in frame 0, and its eye must still be followed.
     const uint64_t frame = device_.memory().frame();
     if (std::exchange(lit_in_frame_, frame) == frame && frame != 0 && any_eye)
@@ -290,7 +298,7 @@ void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa
     require();
     MarchArgs args = view.args;
     args.has_haze = static_cast<uint>(def_.haze);
-    light(commands, args.lens, view.shares_light);
+    light(commands, args.lens, view.shares_light, view.is_unlit);
     if (target.motion != 0) simulation_.update_maps(commands);
 
     commands.pass("march");

@@ -18,6 +18,7 @@ public:
     SlotMap<brasa_volume, Volume>& volumes() { return volumes_; }
     brasa_renderer_def& def() { return def_; }
     std::optional<Fog>& fog() { return fog_; }
+    std::optional<glm::vec2>& shutter() { return shutter_; }
     std::optional<HostShadow>& shadow() { return shadow_; }
 
     /// Moves the lights, the volumes, the fog and the shadow.
@@ -39,7 +40,7 @@ public:
     void forget_uploads();
 
     /// For an eye at that lens.
-    void light(const gpu::Commands& commands, const Lens& lens) { light(commands, lens, false); }
+    void light(const gpu::Commands& commands, const Lens& lens) { light(commands, lens, false, false); }
     void draw(const gpu::Commands& commands, const View& view, const brasa_draw_target& target);
     void fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const;
     [[nodiscard]] brasa_lit_scene lit_scene() const;
@@ -52,12 +53,13 @@ public:
 private:
     [[nodiscard]] uint32_t count_liquids() const;
     [[nodiscard]] bool finds_depth() const { return fog_ || motion_; }
+    [[nodiscard]] gpu::Kernel gas_kernel(const fluid::Solver& solver, gpu::Spirv code) const;
     void provide_atlas(uint32_t light_side);
     void upload_shadow_map(const gpu::Commands& commands);
-    void describe(Description& description, const Lens& lens) const;
+    void describe(Description& description, const Lens& lens, bool is_unlit) const;
 
     /// With `any_eye`, light that this frame has already serves, whichever eye it was for.
-    void light(const gpu::Commands& commands, const Lens& lens, bool any_eye);
+    void light(const gpu::Commands& commands, const Lens& lens, bool any_eye, bool is_unlit);
     void upload(const gpu::Commands& commands);
     void bind_traced(const gpu::Commands& commands) const;
     void gather(const gpu::Commands& commands) const;
@@ -70,6 +72,7 @@ private:
     SlotMap<brasa_volume, Volume> volumes_{"volume", BRASA_MAX_VOLUMES};
 
     std::optional<Fog> fog_;
+    std::optional<glm::vec2> shutter_;  ///< seconds from now to its opening and its closing
     std::optional<HostShadow> shadow_;
     std::unique_ptr<Motion> motion_;        ///< with BRASA_CONTEXT_GAS_DEPTH
     std::unique_ptr<Occluders> occluders_;  ///< while some collider casts shadows

@@ -144,7 +144,7 @@ glm::dmat4 to_previous_picture(const brasa_view& view, const brasa_draw_target& 
 View describe_view(const gpu::Device& device, const brasa_view& view, const brasa_draw_target& target,
                    const glm::dmat4& to_host) {
     check_target(device, target);
-    if (view.flags >= 2 * BRASA_VIEW_OWN_LIGHT)
+    if (view.flags >= 2 * BRASA_VIEW_UNLIT)
         fail(BRASA_ERROR_ARGUMENT, "the view's flags are {}, which holds a flag that this library lacks", view.flags);
     MarchArgs args{.lens = {.width = target.width, .height = target.height, .frame = target.frame},
                    .pixel_size = 1,
@@ -166,6 +166,7 @@ View describe_view(const gpu::Device& device, const brasa_view& view, const bras
     if (target.depth == 0) args.depth = DEPTH_NONE;
     return {.args = args,
             .shares_light = view.camera == nullptr && (view.flags & BRASA_VIEW_OWN_LIGHT) == 0,
+            .is_unlit = (view.flags & BRASA_VIEW_UNLIT) != 0,
             .to_previous = target.motion != 0 ? to_previous_picture(view, target, to_host) : glm::dmat4(1),
             .seconds = view.seconds};
 }

@@ -10,6 +10,7 @@ namespace brasa::render {
 struct View {
     MarchArgs args;
     bool shares_light;
+    bool is_unlit;
 
     /// For motion vectors: from the world to the frame before. Its first three rows are Reprojection's.
     glm::dmat4 to_previous;

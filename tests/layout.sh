@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$1"
 
 folders=$(sed -n '/^## Layout/,/^## /s/^| `\([^`]*\)` |.*/\1/p' docs/architecture.md)
-for_kernels=$(sed -n 's|^// For kernels: ||p' src/api/for_tools.hpp)
+for_kernels=$(sed -n 's|^// For kernels: ||p' src/api/for_tools.hpp | xargs)
 
 grep -rH '^ *# *include' include src bench apps bindings | awk -v folders="$folders" -v for_kernels=" $for_kernels " '
 function row_of(path,    row) {

@@ -15,7 +15,9 @@ struct Arguments {
     std::string device;
     host::Api api = host::Api::vulkan;
     std::string output;
+    bool draft = false;
 
+    exports::AnimationOptions animation;
     exports::VolumeJob bake{.checkpoints = {.enabled = true}};
     exports::FlipbookOptions flipbook;
     std::optional<int> seeds;

@@ -96,8 +96,8 @@ private:
 
 void run(const Arguments& arguments, scene::SceneSource source, decltype(exports::Job::options) options,
          SceneReport report_scene) {
-    const exports::Job job{std::move(source), arguments.overrides, arguments.output,
-                           arguments.device,  std::move(options),  arguments.api};
+    const exports::Job job{std::move(source),  arguments.overrides, arguments.output, arguments.device,
+                           std::move(options), arguments.api,       arguments.draft};
     TerminalListener listener(report_scene);
     job.run(listener);
     throw_if_interrupted();
@@ -106,7 +106,7 @@ void run(const Arguments& arguments, scene::SceneSource source, decltype(exports
 }  // namespace
 
 void render(const Arguments& arguments) {
-    run(arguments, host::find_scene(arguments.scene), exports::AnimationOptions(), report_volumes);
+    run(arguments, host::find_scene(arguments.scene), arguments.animation, report_volumes);
 }
 
 void bake(const Arguments& arguments) {

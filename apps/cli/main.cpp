@@ -146,6 +146,10 @@ private:
     void add_render() {
         CLI::App& command = add_command("render", "Simulate a scene and draw it", render);
         add_scene_and_output(command, "a.gif, a.mp4, a_####.png or a_####.exr; a.png or a.exr for the last frame");
+        command.add_flag("--passes", arguments_.animation.passes,
+                         "Add layers to each EXR: emission, scatter, behind, bloom, depth, normals and motion");
+        command.add_flag("--draft", arguments_.draft,
+                         "Preview it without a GPU: coarse voxels, few pixels and few frames");
     }
 
     void add_bake() {
@@ -202,6 +206,12 @@ private:
         };
         add_sides("--grid", flags.grid, "Columns and rows; 8x8 by default")->type_name("CxR");
         add_sides("--tile", flags.tile, "A frame's size in pixels; 256 by default")->type_name("N|WxH");
+        command.add_flag("--draft", arguments_.draft,
+                         "Preview it without a GPU: coarse voxels, and by default tiles of 64");
+        command.callback([this, &command, &flags] {
+            if (arguments_.draft && command.count("--tile") == 0) flags.tile = glm::ivec2(64);
+            if (arguments_.draft && command.count("--supersample") == 0) flags.supersample = 1;
+        });
         command.add_option("--fps", flags.fps, "By default the frames span the scene; a loop has its rate")
             ->type_name("RATE");
         add_count(command, "--loop", flags.loop, "Fade the end into the start over N frames");

@@ -34,7 +34,6 @@ add_library(brasa_studio_core STATIC
     model/view_camera.cpp
     model/wireframes.cpp
     model/wires.cpp
-    preview/draft.cpp
     preview/live_scene.cpp
     preview/preview.cpp
     preview/slice.cpp)

@@ -5,6 +5,7 @@ add_subdirectory(flipbook)
 add_subdirectory(sheet)
 
 add_library(brasa_job STATIC
+    draft.cpp
     frame_files.cpp
     godot_import.cpp
     job.cpp
@@ -12,9 +13,13 @@ add_library(brasa_job STATIC
     metadata.cpp
     side_files.cpp
     animation/animation_job.cpp
+    animation/moving_volumes.cpp
+    animation/passes.cpp
     flipbook/flipbook_job.cpp
     sheet/sprite_job.cpp
     vdb/bake_job.cpp
     vdb/checkpoint_keeper.cpp
     vdb/volume_sequence.cpp)
+# The passes of an animation use the flipbook's kernels.
+target_include_directories(brasa_job SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/kernels)
 target_link_libraries(brasa_job PUBLIC brasa_flipbook brasa_sheet PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

@@ -12,7 +12,7 @@ void Job::run(Listener& listener) const {
     if (const auto* bake = std::get_if<VolumeJob>(&options)) return run_bake_job(running, *bake);
     if (const auto* flipbook = std::get_if<FlipbookOptions>(&options)) return run_flipbook_job(running, *flipbook);
     if (const auto* sprite = std::get_if<SpriteOptions>(&options)) return run_sprite_job(running, *sprite);
-    run_animation_job(running);
+    run_animation_job(running, std::get<AnimationOptions>(options));
 }
 
 JobRun::JobRun(const Job& job, Listener& listener)

@@ -38,7 +38,9 @@ public:
 };
 
 /// The output is a.gif, a.mp4, a_####.png or a_####.exr; or a.png or a.exr for the last frame.
-struct AnimationOptions {};
+struct AnimationOptions {
+    bool passes = false;  ///< more layers in each EXR file
+};
 
 struct FrameRange {
     int first, last;
@@ -79,6 +81,7 @@ struct Job {
     std::string device;  ///< as in host::DeviceOptions
     std::variant<AnimationOptions, VolumeJob, FlipbookOptions, SpriteOptions> options;
     host::Api api = host::Api::vulkan;
+    bool draft = false;  ///< of an animation or a flipbook: see draft_of()
 
     /// Checks all that it can before it opens a device. After an error or a cancel, every file that is left is whole.
     void run(Listener& listener) const;

@@ -52,7 +52,7 @@ private:
 /// "1 frame", or "2 frames".
 std::string count_of(size_t count, std::string_view noun);
 
-void run_animation_job(JobRun& run);
+void run_animation_job(JobRun& run, const AnimationOptions& options);
 void run_bake_job(JobRun& run, VolumeJob job);
 void run_flipbook_job(JobRun& run, const FlipbookOptions& options);
 void run_sprite_job(JobRun& run, const SpriteOptions& options);

@@ -5,6 +5,20 @@
 
 namespace brasa::stage {
 
+std::vector<glm::vec4> read_pixels(host::Device& host, const gpu::Image& image) {
+    const gpu::Buffer copy(host.gpu(), image.packed_bytes(), BRASA_BUFFER_READ_BACK);
+    host.run_own([&](const gpu::Commands& commands) { commands.read_back(image, copy.handle(), 0); });
+    std::vector pixels(size_t{image.size().x} * image.size().y * std::max(image.size().z, 1U), glm::vec4(0));
+    const size_t bytes = copy.size() / pixels.size();
+    for (size_t i = 0; i < pixels.size(); ++i) {
+        uint64_t halves = 0;
+        const bool has_halves = bytes == sizeof halves;
+        std::memcpy(has_halves ? static_cast<void*>(&halves) : &pixels[i].x, &copy.bytes()[i * bytes], bytes);
+        if (has_halves) pixels[i] = glm::unpackHalf4x16(halves);
+    }
+    return pixels;
+}
+
 Picture::Picture(host::Device& host, glm::uvec3 size, int channels)
     : host_(host),
       has_halves_(channels == 4),
@@ -20,19 +34,6 @@ void Picture::write(const std::vector<glm::vec4>& pixels) const {
                     texel_bytes());
     }
     host_.run_own([&](const gpu::Commands& commands) { commands.copy(staged.handle(), 0, image_); });
-}
-
-std::vector<glm::vec4> Picture::read() const {
-    const gpu::Buffer copy(host_.gpu(), image_.packed_bytes(), BRASA_BUFFER_READ_BACK);
-    host_.run_own([&](const gpu::Commands& commands) { commands.read_back(image_, copy.handle(), 0); });
-    std::vector pixels(copy.size() / texel_bytes(), glm::vec4(0));
-    for (size_t i = 0; i < pixels.size(); ++i) {
-        uint64_t halves = 0;
-        std::memcpy(has_halves_ ? static_cast<void*>(&halves) : &pixels[i].x, &copy.bytes()[i * texel_bytes()],
-                    texel_bytes());
-        if (has_halves_) pixels[i] = glm::unpackHalf4x16(halves);
-    }
-    return pixels;
 }
 
 }  // namespace brasa::stage

@@ -5,6 +5,9 @@
 
 namespace brasa::stage {
 
+/// Of an RGBA16F image, or in x of an R32F one. It waits for the device.
+std::vector<glm::vec4> read_pixels(host::Device& host, const gpu::Image& image);
+
 class Picture {
 public:
     /// RGBA16F, or with one channel R32F. Its contents start undefined.
@@ -14,7 +17,7 @@ public:
 
     /// Both wait for the device. With one channel, only x counts.
     void write(const std::vector<glm::vec4>& pixels) const;
-    [[nodiscard]] std::vector<glm::vec4> read() const;
+    [[nodiscard]] std::vector<glm::vec4> read() const { return read_pixels(host_, image_); }
 
 private:
     [[nodiscard]] size_t texel_bytes() const { return has_halves_ ? 8 : 4; }

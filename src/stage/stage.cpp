@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "host/device.hpp"
 #include "stage/lit_scene.hpp"
+#include "stage/picture.hpp"
 #include "stage/props.hpp"
 #include "stage_kernels.hpp"
 
@@ -20,6 +21,16 @@ constexpr size_t most_bloom_levels = 7;
 // On the way up, each level keeps this much of its own blur beside the wider ones.
 constexpr float bloom_kept = 0.35F;
 
+// With fewer, a fast flame shows as several copies of itself.
+constexpr int fewest_blurred_samples = 8;
+
+/// What one march of the gas is for.
+enum class Part : uint8_t { all, gas, emission };
+
+int samples_of(const StageView& view) {
+    return std::max(view.settings.samples, view.shutter > 0 ? fewest_blurred_samples : 1);
+}
+
 glm::uvec3 tiles_of(const gpu::Image& image) {
     return {gpu::groups_for(image.size().x, 8), gpu::groups_for(image.size().y, 8), 1};
 }
@@ -30,7 +41,7 @@ Setting describe(const StageView& view, glm::uvec3 size, const Props& props) {
     const vec3 target = glm::make_vec3(view.camera.target);
     const float half_view = std::max(glm::length(lens.right), glm::length(lens.up));
     const bool flat = lens.orthographic != 0;
-    const float samples = static_cast<float>(std::max(settings.samples, 1));
+    const float samples = static_cast<float>(samples_of(view));
     return {.lens = lens,
             .floor = {.colour = glm::make_vec3(settings.floor_colour.data()),
                       .roughness = settings.floor_roughness,
@@ -117,7 +128,8 @@ struct Stage::State {
     void bind_surfaces(const gpu::Commands& commands) const;
     void draw_solids(const gpu::Commands& commands, const StageView& view, const SampleArgs& args);
     void add_reflections(const gpu::Commands& commands, const SampleArgs& args);
-    void draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args);
+    void march(brasa_commands raw, const StageView& view, const SampleArgs& args, Part part);
+    void draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args, Part part);
     void spread_bloom(const gpu::Commands& commands);
     void develop(const gpu::Commands& commands, Rows rows);
 
@@ -126,8 +138,9 @@ struct Stage::State {
     gpu::Device& device;
     glm::uvec3 size;
     gpu::Image depth, surfaces, gas, picture;
-    gpu::Image mirror_guide;  ///< made for the first picture that reflects
-    gpu::Image no_guide;      ///< fills its slot until then
+    gpu::Image mirror_guide;               ///< made for the first picture that reflects
+    gpu::Image no_guide;                   ///< fills its slot until then
+    gpu::Image gas_layer, emission_layer;  ///< made for the first picture that has layers
     std::vector<gpu::Image> bloom;
     gpu::Buffer setting;
     Props props;
@@ -136,8 +149,12 @@ struct Stage::State {
 
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
     if (!mirror_guide && features_of(view)[STAGE_REFLECTS] != 0) mirror_guide = gpu::Image(device, size);
+    for (gpu::Image* layer : {&gas_layer, &emission_layer}) {
+        if (view.has_layers && !*layer) *layer = gpu::Image(device, size);
+    }
     commands.full_barrier();
-    for (const gpu::Image* image : {&depth, &surfaces, &gas, &picture, &mirror_guide, &no_guide}) {
+    for (const gpu::Image* image :
+         {&depth, &surfaces, &gas, &picture, &mirror_guide, &no_guide, &gas_layer, &emission_layer}) {
         if (*image) commands.adopt(*image);
     }
     for (const gpu::Image& level : bloom) commands.adopt(level);
@@ -171,25 +188,30 @@ void Stage::State::add_reflections(const gpu::Commands& commands, const SampleAr
     dispatch(commands, device.kernel(spirv::add_reflections), args);
 }
 
-void Stage::State::draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args) {
+void Stage::State::march(brasa_commands raw, const StageView& view, const SampleArgs& args, Part part) {
     // The jitter depends on the sample alone: noise that stands still is less seen, and packs smaller.
     const brasa_draw_target target{.struct_size = sizeof target,
                                    .frame = args.index,
                                    .width = size.x,
                                    .height = size.y,
                                    .colour = gas.handle(),
-                                   .background = surfaces.handle(),
+                                   .background = part == Part::all ? surfaces.handle() : 0,
                                    .depth = depth.handle(),
                                    .half_colour = view.settings.half_resolution != 0 ? bloom.front().handle() : 0,
                                    .first_row = args.first_row,
                                    .row_count = args.end_row - args.first_row};
     const brasa_view from{.struct_size = sizeof from,
+                          .flags = part == Part::emission ? uint32_t{BRASA_VIEW_UNLIT} : 0,
                           .camera = &view.camera,
                           .pixel_offset = {args.subpixel_x - 0.5F, args.subpixel_y - 0.5F}};
     check(brasa_cmd_draw(context, raw, &from, &target));
+}
 
+void Stage::State::draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args, Part part) {
+    march(raw, view, args, part);
     const gpu::Commands commands(device, raw);
-    commands.bind({sampled(0, gas), storage(0, picture)});
+    const gpu::Image& layer = part == Part::gas ? gas_layer : emission_layer;
+    commands.bind({sampled(0, gas), storage(0, part == Part::all ? picture : layer)});
     dispatch(commands, device.kernel(spirv::add_sample), args);
 }
 
@@ -222,6 +244,7 @@ Stage::Stage(host::Device& device, brasa_context* context, uint32_t width, uint3
       solids_(most_band_pixels),
       reflections_(most_band_pixels),
       gas_(most_band_pixels),
+      gas_layers_(most_band_pixels),
       developing_(most_band_pixels) {}
 
 Stage::~Stage() = default;
@@ -236,31 +259,74 @@ void Stage::bracket(std::function<void(brasa_commands)> begin, std::function<voi
     end_ = std::move(end);
 }
 
+void Stage::expose(const StageView& view, float from, float to) {
+    check(brasa_set_shutter(state_->context, from, to));
+    if (view.on_exposure) view.on_exposure(from, to);
+}
+
+// Each pass reads the one before it in other rows than its own, so that one must be whole first.
+void Stage::draw_sample(const StageView& view, int sample, const AfterSubmit& after_submit) {
+    State& state = *state_;
+    const auto in_bands = [&](BandedPass& pass, const auto& record) {
+        const auto band = [&](brasa_commands raw, Rows rows) { record(raw, sample_args(sample, rows)); };
+        pass.run(state.host, state.size, band, after_submit);
+    };
+    const auto draw_gas = [&](BandedPass& pass, Part part) {
+        in_bands(pass, [&](brasa_commands raw, const SampleArgs& args) { state.draw_gas(raw, view, args, part); });
+    };
+    in_bands(solids_, [&](brasa_commands raw, const SampleArgs& args) {
+        state.draw_solids({state.device, raw}, view, args);
+    });
+    if (features_of(view)[STAGE_REFLECTS] != 0) {
+        in_bands(reflections_, [&](brasa_commands raw, const SampleArgs& args) {
+            state.add_reflections({state.device, raw}, args);
+        });
+    }
+    draw_gas(gas_, Part::all);
+    if (!view.has_layers) return;
+    draw_gas(gas_layers_, Part::gas);
+    draw_gas(gas_layers_, Part::emission);
+    if (sample > 0) return;
+    layers_.to_solids.clear();
+    for (const vec4& pixel : read_pixels(state.host, state.depth)) layers_.to_solids.push_back(pixel.x);
+}
+
+void Stage::finish_layers(const StageView& view) {
+    State& state = *state_;
+    layers_.all = read_pixels(state.host, state.picture);
+    layers_.gas = read_pixels(state.host, state.gas_layer);
+    layers_.emission = read_pixels(state.host, state.emission_layer);
+    if (view.shutter == 0) return;
+    expose(view, 0, 0);
+    state.host.run([&](brasa_commands raw) { state.march(raw, view, sample_args(0, {0, 1}), Part::emission); });
+}
+
 void Stage::draw(const StageView& view, const AfterSubmit& after_submit) {
     State& state = *state_;
-    const auto in_bands = [&](BandedPass& pass, const std::function<void(brasa_commands, Rows)>& record) {
-        pass.run(state.host, state.size, record, after_submit);
-    };
     check(brasa_set_renderer(state.context, &view.settings.renderer));
-    state.host.run([&](brasa_commands raw) {
-        if (begin_) begin_(raw);
-        state.upload({state.device, raw}, view);
-        check(brasa_cmd_light(state.context, raw, &view.camera));
-    });
-    // Each pass reads the one before it in other rows than its own, so that one must be whole first.
-    for (int sample = 0; sample < std::max(view.settings.samples, 1); ++sample) {
-        in_bands(solids_, [&](brasa_commands raw, Rows rows) {
-            state.draw_solids({state.device, raw}, view, sample_args(sample, rows));
-        });
-        if (features_of(view)[STAGE_REFLECTS] != 0) {
-            in_bands(reflections_, [&](brasa_commands raw, Rows rows) {
-                state.add_reflections({state.device, raw}, sample_args(sample, rows));
+    const int samples = samples_of(view);
+    const auto time_at = [&](int sample) {
+        return view.shutter * (static_cast<float>(sample) / static_cast<float>(samples) - 0.5F);
+    };
+    for (int sample = 0; sample < samples; ++sample) {
+        if (sample == 0 || view.shutter > 0) expose(view, time_at(sample), time_at(sample + 1));
+        if (sample == 0 || view.shutter > 0 || view.has_layers) {
+            state.host.run([&](brasa_commands raw) {
+                if (sample == 0 && begin_) begin_(raw);
+                if (sample == 0) state.upload({state.device, raw}, view);
+                check(brasa_cmd_light(state.context, raw, &view.camera));
             });
         }
-        in_bands(gas_, [&](brasa_commands raw, Rows rows) { state.draw_gas(raw, view, sample_args(sample, rows)); });
+        draw_sample(view, sample, after_submit);
     }
     if (view.settings.bloom > 0) state.host.run([&](brasa_commands raw) { state.spread_bloom({state.device, raw}); });
-    in_bands(developing_, [&](brasa_commands raw, Rows rows) { state.develop({state.device, raw}, rows); });
+    developing_.run(
+        state.host, state.size,
+        [&](brasa_commands raw, Rows rows) {
+            state.develop({state.device, raw}, rows);
+        },
+        after_submit);
+    if (view.has_layers) finish_layers(view);
     if (end_) state.host.run(end_);
 }
 

@@ -17,6 +17,22 @@ struct StageView {
     brasa_camera_def camera{};
     scene::RenderSettings settings;
     std::span<const scene::Prop> props;
+
+    /// The gases' seconds for which the shutter is open, around now. Each sample takes a part of them.
+    float shutter = 0;
+
+    /// Told of each such part before it is drawn, so that the caller can move the volumes. With no blur it is 0 to 0.
+    std::function<void(float from, float to)> on_exposure;
+
+    bool has_layers = false;
+};
+
+/// The parts of a picture, before the bloom and a plain background. Light is linear, exposed and premultiplied.
+struct Layers {
+    std::vector<glm::vec4> all;
+    std::vector<glm::vec4> gas;       ///< with nothing behind it
+    std::vector<glm::vec4> emission;  ///< the same, unlit
+    std::vector<float> to_solids;     ///< metres along each pixel's central ray
 };
 
 class Stage {
@@ -42,10 +58,18 @@ public:
     /// The same before tone mapping: linear and premultiplied.
     [[nodiscard]] formats::ImageHalf linear_image();
 
+    /// Of the latest picture, if its view asked for them. That leaves the context's lit scene sharp, and unlit.
+    [[nodiscard]] const Layers& layers() const { return layers_; }
+
 private:
+    void expose(const StageView& view, float from, float to);
+    void draw_sample(const StageView& view, int sample, const AfterSubmit& after_submit);
+    void finish_layers(const StageView& view);
+
     struct State;
     std::unique_ptr<State> state_;
-    BandedPass solids_, reflections_, gas_, developing_;
+    BandedPass solids_, reflections_, gas_, gas_layers_, developing_;
+    Layers layers_;
     std::function<void(brasa_commands)> begin_, end_;
 };
 

@@ -1,4 +1,5 @@
 add_library(brasa_voxels STATIC
+    advect.cpp
     coarsen.cpp
     fade.cpp
     frame.cpp

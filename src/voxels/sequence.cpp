@@ -5,31 +5,34 @@
 namespace brasa::voxels {
 
 void Sequence::view_tiles(int index, const TileViewer& viewer) const {
-    const std::shared_ptr<const VoxelFrame> own = frame(index);
+    view_as_tiles(*frame(index), viewer);
+}
+
+void view_as_tiles(const VoxelFrame& frame, const scene::Volume::TileViewer& viewer) {
     std::vector<int32_t> tiles;
-    for (const Block& block : own->blocks) {
+    for (const Block& block : frame.blocks) {
         const glm::ivec3 tile = block.first / BRASA_TILE_SIDE;
         tiles.insert(tiles.end(), {tile.x, tile.y, tile.z});
     }
     std::array<std::vector<float>, 4> fields;
     const auto field = [&](Channel channel) {
-        if (!own->channels[channel] || own->blocks.empty()) return static_cast<float*>(nullptr);
-        fields[channel].resize(own->blocks.size() * BRASA_TILE_VOXELS);
+        if (!frame.channels[channel] || frame.blocks.empty()) return static_cast<float*>(nullptr);
+        fields[channel].resize(frame.blocks.size() * BRASA_TILE_VOXELS);
         float* value = fields[channel].data();
-        for (const Block& block : own->blocks) {
+        for (const Block& block : frame.blocks) {
             for (const Texel texel : block.scalars) *value++ = channel_of(texel, channel);
         }
         return fields[channel].data();
     };
     std::vector<float> colours;
-    for (const Block& block : own->blocks) {
+    for (const Block& block : frame.blocks) {
         for (const Texel dye : block.dye) {
-            const glm::vec3 colour = own->colour_of(dye);
+            const glm::vec3 colour = frame.colour_of(dye);
             colours.insert(colours.end(), {colour.r, colour.g, colour.b});
         }
     }
     viewer({.struct_size = sizeof(brasa_voxels),
-            .tile_count = static_cast<uint32_t>(own->blocks.size()),
+            .tile_count = static_cast<uint32_t>(frame.blocks.size()),
             .tiles = tiles.data(),
             .smoke = field(smoke),
             .heat = field(heat),

@@ -12,7 +12,13 @@ public:
     /// VolumeFacts::voxel_to_own places the voxels.
     [[nodiscard]] virtual std::shared_ptr<const VoxelFrame> frame(int index) const = 0;
 
+    /// The same volume, with a velocity in its frames. Null if it has none.
+    [[nodiscard]] virtual std::shared_ptr<const Sequence> with_velocity() const { return nullptr; }
+
     void view_tiles(int index, const TileViewer& viewer) const final;
 };
+
+/// Lends `viewer` a frame whose blocks are whole tiles. Its axes and origin are left as zeros.
+void view_as_tiles(const VoxelFrame& frame, const scene::Volume::TileViewer& viewer);
 
 }  // namespace brasa::voxels

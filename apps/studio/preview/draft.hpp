@@ -1,17 +1,10 @@
-// A scene made cheaper, so that a slow device can play it.
+// The preview's qualities are those of the exports' drafts.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "export/draft.hpp"
 
 namespace brasa::studio {
 
-enum class Quality : uint8_t {
-    draft,   ///< about 24 velocity voxels across the effect: what a CPU can play
-    medium,  ///< about 64
-    full,    ///< as it is exported
-};
-
-/// Nothing becomes finer. `extent` is the metres that a gas with no box is taken to span.
-scene::Scene coarsened(scene::Scene scene, Quality quality, double extent);
+using exports::coarsened, exports::Quality;
 
 }  // namespace brasa::studio

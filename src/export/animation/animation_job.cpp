@@ -1,5 +1,8 @@
 // The job that renders a scene to a video or to pictures.
+#include "export/animation/moving_volumes.hpp"
+#include "export/animation/passes.hpp"
 #include "export/background_jobs.hpp"
+#include "export/draft.hpp"
 #include "export/frame_files.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/image/animation.hpp"
@@ -23,16 +26,27 @@ std::unique_ptr<stage::Stage> make_stage(host::Runner& runner, const formats::An
 }
 
 /// Frames of two renders belong together unless this differs.
-uint32_t identity_of_frames(const scene::Scene& scene, const host::Inputs& inputs) {
+uint32_t identity_of_frames(const scene::Scene& scene, const JobRun& run, const AnimationOptions& options) {
     host::JobFacts facts = host::facts_of(scene);
-    facts["inputs"] = inputs.stamps();  // pictures also show volumes, which the scene's facts leave out
+    facts["inputs"] = run.inputs().stamps();  // pictures also show volumes, which the scene's facts leave out
+    if (options.passes) facts["--passes"] = "true";
+    if (run.job().draft) facts["--draft"] = "true";
     return host::checksum_of(facts);
+}
+
+/// In the scene's own seconds, at the speed that it has in that frame.
+float shutter_seconds(const scene::Scene& scene, int frame, float share) {
+    constexpr double longest = 20;  // that the library takes
+    const double speed = scene.mean_speed(scene.frame_clock(frame), 0);
+    return static_cast<float>(std::clamp(share * speed / scene.settings().fps / scene.time_stretch(), 0.0, longest));
 }
 
 }  // namespace
 
-void run_animation_job(JobRun& run) {
-    const scene::Scene scene = host::open_scene(run.job().source, run.job().overrides, host::Needs::gas_or_volume);
+void run_animation_job(JobRun& run, const AnimationOptions& options) {
+    scene::Scene scene = host::open_scene(run.job().source, run.job().overrides, host::Needs::gas_or_volume);
+    if (run.job().draft) scene = draft_of(std::move(scene));
+    const MovingVolumes moving(scene);
     run.announce(scene);
     const std::filesystem::path& path = run.job().output;
     const std::string type = formats::extension_of(path);
@@ -43,9 +57,10 @@ void run_animation_job(JobRun& run) {
     }
     if (is_video && is_numbered)
         os::fail_to_write(path, "# stands for a frame number, but this one file holds every frame");
+    if (options.passes && type != ".exr") os::fail_to_write(path, "--passes needs a name that ends in .exr");
 
     const int last = scene.settings().frames, first = is_video || is_numbered ? 1 : last;
-    FrameFiles files(run, {.range = {first, last}, .count = last, .job = identity_of_frames(scene, run.inputs())});
+    FrameFiles files(run, {.range = {first, last}, .count = last, .job = identity_of_frames(scene, run, options)});
     const auto& picture = std::get<scene::RenderSettings>(scene.nodes[scene::Scene::render_node].record);
     const formats::AnimationFormat format{static_cast<uint32_t>(picture.width), static_cast<uint32_t>(picture.height),
                                           scene.settings().fps};
@@ -54,20 +69,33 @@ void run_animation_job(JobRun& run) {
 
     files.run(scene, /*draws=*/true, [&](host::Runner& runner, const host::Progress& progress) {
         const std::unique_ptr<stage::Stage> stage = make_stage(runner, format);
+        std::optional<Passes> passes;
+        if (options.passes) passes.emplace(runner, glm::uvec2(format.width, format.height));
+        const auto move_volumes = [&](float from, float to) {
+            moving.send(runner.context(), runner.player(), from, to);
+        };
         BackgroundJobs jobs(is_video ? 1 : BackgroundJobs::width_for_separate_files());
         double done = 0;
         for (int frame = first; frame <= last; ++frame) {
             runner.run_to_frame(frame, [&](double share) { progress(done = share); });
             runner.player().update_volumes();
             const scene::View view = scene::view_at(scene, scene.frame_time(frame));
-            stage->draw({.camera = view.camera, .settings = view.settings, .props = view.props},
-                        [&] { progress(done); });
+            const stage::StageView staged{.camera = view.camera,
+                                          .settings = view.settings,
+                                          .props = view.props,
+                                          .shutter = shutter_seconds(scene, frame, view.settings.motion_blur),
+                                          .on_exposure = move_volumes,
+                                          .has_layers = options.passes};
+            const stage::AfterSubmit report = [&] { progress(done); };
+            stage->draw(staged, report);
             const std::filesystem::path file = formats::frame_path(path, frame);
             if (is_video) {
                 jobs.add([&video, image = stage->display_image()] { video->add(image); });
             } else if (type == ".exr") {
-                jobs.add([&files, file, image = stage->linear_image()] {
-                    files.write([&] { formats::write_exr(file, image); });
+                std::vector<formats::ExrChannel> more;
+                if (passes) more = passes->make(*stage, staged, frame, report);
+                jobs.add([&files, file, image = stage->linear_image(), more = std::move(more)] {
+                    files.write([&] { formats::write_exr(file, image, more); });
                 });
             } else {
                 jobs.add([&files, file, image = stage->display_image()] {

@@ -12,6 +12,7 @@
 // Specialization constants.
 #define CAPTURE_LIQUIDS 0
 #define CAPTURE_NORMALS 1
+#define CAPTURE_STOPS 2
 
 SHARED_BEGIN
 

@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 
+#include "export/draft.hpp"
 #include "export/flipbook/packing.hpp"
 #include "export/metadata.hpp"
 #include "export/side_files.hpp"
@@ -51,6 +52,7 @@ Target open_target(const Job& job, const FlipbookOptions& options, const flipboo
     };
     Target target{host::open_scene(job.source, overrides, host::Needs::gas_or_volume), numbered(job.output),
                   numbered(options.preview)};
+    if (job.draft) target.scene = draft_simulation_of(std::move(target.scene));
     flipbook::check_options(target.scene, options.textures);
     return target;
 }

@@ -6,6 +6,7 @@
 #include "brasa/trace.glsl"
 
 layout(constant_id = CAPTURE_NORMALS) const bool NORMALS = true;
+layout(constant_id = CAPTURE_STOPS) const bool STOPS = false;  // at the distance that `numbers` holds
 
 const float MOST_STEPS = 512;
 
@@ -58,7 +59,8 @@ void main() {
     vec2 span = vec2(0);
     if (brasa_trace_bounds(low, high, voxel_size))
         span = max(box_span(ray.origin, safe_inverse(ray.direction), low, high), 0);
-    float to_liquid = LIQUIDS ? brasa_trace_liquid(ray.origin, ray.direction, FAR, wet_normal) : FAR;
+    float furthest = STOPS ? numbers[pixel_index()] : FAR;
+    float to_liquid = LIQUIDS ? brasa_trace_liquid(ray.origin, ray.direction, furthest, wet_normal) : furthest;
     span.y = min(span.y, to_liquid);
 
     float steps = span.x < span.y ? min(ceil((span.y - span.x) / ((NORMALS ? 0.75 : 2) * voxel_size)), MOST_STEPS) : 0;
@@ -75,7 +77,7 @@ void main() {
             add(ray, gone,
                 NORMALS ? normal_at(point, is_solid ? 1.5 * voxel_size : reach, presence, is_solid) : vec3(0), weight);
     }
-    if (to_liquid < FAR) add(ray, to_liquid, wet_normal, passed);
+    if (to_liquid < furthest) add(ray, to_liquid, wet_normal, passed);
     store_layer(total);
     numbers[pixel_index()] = total.w > 0 ? picked : -1;
 }

@@ -1,30 +1,48 @@
 #include "formats/image/exr.hpp"
 
 #include <IexBaseExc.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfRgbaFile.h>
+#include <ImfOutputFile.h>
 #include <ImfStdIO.h>
+#include <half.h>
 
 #include "formats/image/image_checks.hpp"
 
 namespace brasa::formats {
 
-static_assert(sizeof(Imf::Rgba) == 4 * sizeof(uint16_t));
-
-void write_exr(const std::filesystem::path& path, const ImageHalf& image) {
-    os::write_file(path, encode_exr(path, image));
+void write_exr(const std::filesystem::path& path, const ImageHalf& image, std::span<const ExrChannel> more) {
+    os::write_file(path, encode_exr(path, image, ExrChannels::rgba, more));
 }
 
-std::string encode_exr(const std::filesystem::path& path, const ImageHalf& image, ExrChannels channels) {
+std::string encode_exr(const std::filesystem::path& path, const ImageHalf& image, ExrChannels channels,
+                       std::span<const ExrChannel> more) {
     check_image(path, image);
     // Encoded in memory: OpenEXR finishes a file in a destructor, which hides a failed write.
     Imf::StdOSStream stream;
     try {
         Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height));
         header.compression() = Imf::ZIP_COMPRESSION;
-        const auto red_and_green = static_cast<Imf::RgbaChannels>(Imf::WRITE_R | Imf::WRITE_G);
-        Imf::RgbaOutputFile file(stream, header, channels == ExrChannels::rg ? red_and_green : Imf::WRITE_RGBA);
-        file.setFrameBuffer(reinterpret_cast<const Imf::Rgba*>(image.rgba.data()), 1, image.width);
+        Imf::FrameBuffer sources;
+        const auto add = [&](const std::string& name, Imf::PixelType type, const void* first, size_t stride) {
+            header.channels().insert(name, Imf::Channel(type));
+            sources.insert(name, Imf::Slice::Make(type, first, header.dataWindow(), stride));
+        };
+        for (size_t i = 0; i < (channels == ExrChannels::rg ? 2 : 4); ++i)
+            add({"RGBA"[i]}, Imf::HALF, &image.rgba[i], 4 * sizeof(uint16_t));
+        std::vector<std::vector<Imath::half>> halves;
+        halves.reserve(more.size());
+        for (const ExrChannel& channel : more) {
+            if (channel.is_half) {
+                const auto& own = halves.emplace_back(channel.values.begin(), channel.values.end());
+                add(channel.name, Imf::HALF, own.data(), sizeof(Imath::half));
+            } else {
+                add(channel.name, Imf::FLOAT, channel.values.data(), sizeof(float));
+            }
+        }
+        Imf::OutputFile file(stream, header);
+        file.setFrameBuffer(sources);
         file.writePixels(static_cast<int>(image.height));
     } catch (const Iex::BaseExc& error) {
         os::fail_to_write(path, error.what());

@@ -88,6 +88,21 @@ public:
         for (const FileSurvey& file : files) slopes_.push_back(file.solid ? file.grids.front().slope : 0);
     }
 
+    /// The same files, read with their velocity.
+    explicit VdbVolume(const VdbVolume* still)
+        : paths_(still->paths_),
+          slopes_(still->slopes_),
+          fade_(still->fade_),
+          has_velocity_(true),
+          plan_(still->plan_),
+          facts_(still->facts_) {
+        plan_.request.with_velocity = true;
+    }
+
+    [[nodiscard]] std::shared_ptr<const Sequence> with_velocity() const override {
+        return has_velocity_ ? std::make_shared<VdbVolume>(this) : nullptr;
+    }
+
     [[nodiscard]] const scene::VolumeFacts& facts() const override { return facts_; }
 
     [[nodiscard]] std::shared_ptr<const VoxelFrame> frame(int index) const override {
@@ -164,7 +179,9 @@ private:
         for (size_t role = 0; role < scene::role_names.size(); ++role) {
             const auto first =
                 std::ranges::find_if(files, [&](const FileSurvey& file) { return !file.choices[role].empty(); });
-            if (first != files.end()) facts_.notes.push_back(first->choices[role]);
+            if (first == files.end()) continue;
+            facts_.notes.push_back(first->choices[role]);
+            has_velocity_ = has_velocity_ || role == static_cast<size_t>(scene::Role::velocity);
         }
     }
 
@@ -191,6 +208,7 @@ private:
     std::vector<std::filesystem::path> paths_;
     std::vector<double> slopes_;
     size_t fade_ = 0;
+    bool has_velocity_ = false;
     FramePlan plan_;
     scene::VolumeFacts facts_;
     mutable std::mutex mutex_;

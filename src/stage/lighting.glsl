@@ -77,7 +77,8 @@ vec3 shade(Surface surface, Coat coat, vec3 view, float traced, vec3 surround, f
         vec3 light = response(i, source, surface, coat, view, traced);
         float chance = min(sum(light) * rays_per_light, 1);
         due += chance;
-        if (due < 1) continue;
+        // Rounding can leave a whole ray due, which a source with no chance must not take.
+        if (due < 1 || chance <= 0) continue;
         due -= 1;
         // A fire's `reach` ends outside its ball, so the logs within do not put it out.
         vec3 own = fract(random + i * vec3(0.8191725, 0.6710436, 0.5497005));

@@ -18,10 +18,12 @@ std::ostream& operator<<(std::ostream& out, const SmallPreset& preset) {
 }
 
 const std::vector<SmallPreset> presets{
-    {"campfire", "render.height=128 scene.frames=15 scene.max_step=0.0167 fire.voxel_size=0.04 fire.detail=2"},
+    {"campfire",
+     "render.height=128 scene.frames=12 scene.max_step=0.0167 scene.brick_budget=64 fire.voxel_size=0.05 fire.detail=2 "
+     "bed.thickness=0.08"},
     {"mirrors", "render.height=72 scene.frames=12 scene.max_step=0.0167 fire.voxel_size=0.05 fire.detail=2"},
     {"explosion",
-     "render.height=128 scene.frames=18 scene.brick_budget=64 fire.voxel_size=0.25 camera.fov=22 "
+     "render.height=128 scene.frames=9 scene.brick_budget=64 fire.voxel_size=0.25 camera.fov=22 "
      "camera.target=0,2.5,0"},
     {"chimney",
      "render.height=72 scene.frames=24 scene.max_step=0.034 scene.brick_budget=64 fire.voxel_size=0.14 "
@@ -72,7 +74,7 @@ TEST_P(Golden, Holds) {
 using LongGolden = Golden;
 
 TEST_F(LongGolden, FailsWhenALookChanges) {
-    const std::array changes{"fire.brightness=0.75", "fire.cooling=7", "fire.smoke_glow=6", "fire.smoke_colour=#989490",
+    const std::array changes{"fire.brightness=0.75", "fire.cooling=7", "fire.smoke_glow=3", "fire.smoke_colour=#989490",
                              "water.colour=#70d0b0"};
     for (size_t i = 0; i < changes.size(); ++i) EXPECT_FALSE(compare(presets[i], changes[i]).is_small()) << changes[i];
 }

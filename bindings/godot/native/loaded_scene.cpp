@@ -4,6 +4,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/guard.hpp"
+#include "base/param.hpp"
+#include "base/srgb.hpp"
 #include "host/embedded.hpp"
 #include "scene/text.hpp"
 
@@ -158,6 +160,27 @@ String LoadedScene::load(const Bytes& text, const String& path, const Variant& o
 std::shared_ptr<const SceneFile> LoadedScene::file() const {
     if (!file_) fail(BRASA_ERROR_ARGUMENT, "no scene has been loaded");
     return file_;
+}
+
+Variant LoadedScene::get_values(const String& node, bool is_gas) const {
+    brasa_gas_def gas = brasa_default_gas_def();
+    brasa_emitter_def emitter = brasa_default_emitter_def();
+    void* def = is_gas ? static_cast<void*>(&gas) : &emitter;
+    const brasa_kind kind = is_gas ? BRASA_KIND_GAS : BRASA_KIND_EMITTER;
+    check_scene(brasa_scene_get_def(file()->scene.get(), node.utf8().c_str(), kind, def));
+    const Variant values{Array()};
+    for (uint32_t i = 0; const brasa_param* param = brasa_get_param(kind, i); ++i) {
+        if (param->type == BRASA_PARAM_VECTOR || param->type == BRASA_PARAM_RAMP) continue;
+        const auto channel = [&](size_t index) { return encode_srgb(param::read(*param, def, index)); };
+        const double number = param::read(*param, def);
+        Variant value = param->type == BRASA_PARAM_FLOAT ? Variant(number) : Variant(static_cast<int64_t>(number));
+        if (param->type == BRASA_PARAM_COLOUR) value = Variant(Colour{{channel(0), channel(1), channel(2), 1}});
+        const Variant pair{Array()};
+        pair.call("push_back", param->name);
+        pair.call("push_back", value);
+        values.call("push_back", pair);
+    }
+    return values;
 }
 
 double LoadedScene::get_duration() const {

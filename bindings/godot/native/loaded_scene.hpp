@@ -53,6 +53,9 @@ public:
     /// `overrides` is an array of NODE.KEY=VALUE. It returns the fault, or an empty string.
     String load(const Bytes& text, const String& path, const Variant& overrides, const Variant& reader);
 
+    /// An array of [name, value] for each number, switch and colour of a gas or an emitter.
+    [[nodiscard]] Variant get_values(const String& node, bool is_gas) const;
+
     /// The seconds that the tools would simulate.
     [[nodiscard]] double get_duration() const;
 

@@ -26,7 +26,7 @@ void register_scene() {
     using Self = LoadedScene;
     Class<Self> scene;
     scene.METHOD(get_preset_names).METHOD(get_preset_text).METHOD(decode_text).METHOD(load);
-    scene.METHOD(get_duration).METHOD(is_steady);
+    scene.METHOD(get_values).METHOD(get_duration).METHOD(is_steady);
 }
 
 void register_context() {

@@ -104,6 +104,20 @@ func test_an_emitter_fills_only_its_own_gas() -> void:
 	expect_within(probe.smoke, 0.95, 1.05, "smoke in both gases together")
 
 
+func test_a_gas_fits_itself_to_its_emitters_and_keeps_what_was_set() -> void:
+	var gas: BrasaGas = BrasaGas.new()
+	var emitter: BrasaEmitter = add(BrasaEmitter.new(), {"radius": 1.5}, gas)
+	gas.cooling = 0.125
+	gas.fit_to_emitters()
+	var voxel: float = gas.voxel_size
+	expect(gas.variable_density and emitter.noise_size > 0.3 and emitter.radius == 1.5, "it suits a 3 m fire")
+	emitter.radius = 15.0
+	gas.fit_to_emitters()
+	expect_within(gas.voxel_size / voxel, 9.9, 10.1, "voxels for ten times the width")
+	expect(gas.cooling == 0.125, "what was set stays")
+	gas.free()
+
+
 func test_an_effect_plays_and_stops_the_nodes_under_it() -> void:
 	var effect: BrasaEffect = add(BrasaEffect.new(), {"autoplay": false, "fade_out": 0.05})
 	add_gas({}, effect)

@@ -7,9 +7,21 @@ extends "../generated/gas.gd"
 ## Put a [BrasaEmitter] under it. A gradient for [code]flame_ramp[/code] runs from 0 to 8000 K,
 ## and has up to 8 points.
 
+const Fitting := preload("../core/fitting.gd")
+
 const _HOTTEST: float = 8000.0
 
+@export_tool_button("Fit to emitters") var _fit_button: Callable = fit_to_emitters
+
 var _watched_ramp: Gradient
+
+
+## Gives it, and the emitters under it, values that suit their size: those of a scene file in
+## format 2. Properties that you have changed stay as they are.
+func fit_to_emitters() -> void:
+	var fault: String = Fitting.fit(self, find_children("*", "BrasaEmitter", true, false))
+	if not fault.is_empty():
+		push_error("Brasa: " + fault)
 
 
 func _enter() -> void:

@@ -6,6 +6,9 @@ extends BrasaNode
 ##
 ## Under a [BrasaEffect], it starts, stops and fades with that.
 
+# What BrasaGas.fit_to_emitters() has set, and may so set again.
+@export_storage var _fitted: Dictionary[StringName, Variant] = {}
+
 var _must_find_target: bool = false
 
 

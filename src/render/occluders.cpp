@@ -1,5 +1,7 @@
 #include "render/occluders.hpp"
 
+#include <functional>
+
 #include "fluid/timing.hpp"
 
 namespace brasa::render {

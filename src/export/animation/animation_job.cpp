@@ -41,6 +41,17 @@ float shutter_seconds(const scene::Scene& scene, int frame, float share) {
     return static_cast<float>(std::clamp(share * speed / scene.settings().fps / scene.time_stretch(), 0.0, longest));
 }
 
+void check_name(const std::filesystem::path& path, bool is_video, const AnimationOptions& options) {
+    const std::string type = formats::extension_of(path);
+    if (!is_video && type != ".png" && type != ".exr") {
+        os::fail_to_write(path, type == ".vdb" ? "VDB files come from `brasa bake`"
+                                               : "the name must end in .gif, .mp4, .png or .exr");
+    }
+    if (is_video && formats::has_frame_number(path))
+        os::fail_to_write(path, "# stands for a frame number, but this one file holds every frame");
+    if (options.passes && type != ".exr") os::fail_to_write(path, "--passes needs a name that ends in .exr");
+}
+
 }  // namespace
 
 void run_animation_job(JobRun& run, const AnimationOptions& options) {
@@ -51,13 +62,7 @@ void run_animation_job(JobRun& run, const AnimationOptions& options) {
     const std::filesystem::path& path = run.job().output;
     const std::string type = formats::extension_of(path);
     const bool is_video = type == ".gif" || type == ".mp4", is_numbered = formats::has_frame_number(path);
-    if (!is_video && type != ".png" && type != ".exr") {
-        os::fail_to_write(path, type == ".vdb" ? "VDB files come from `brasa bake`"
-                                               : "the name must end in .gif, .mp4, .png or .exr");
-    }
-    if (is_video && is_numbered)
-        os::fail_to_write(path, "# stands for a frame number, but this one file holds every frame");
-    if (options.passes && type != ".exr") os::fail_to_write(path, "--passes needs a name that ends in .exr");
+    check_name(path, is_video, options);
 
     const int last = scene.settings().frames, first = is_video || is_numbered ? 1 : last;
     FrameFiles files(run, {.range = {first, last}, .count = last, .job = identity_of_frames(scene, run, options)});

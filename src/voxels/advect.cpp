@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "voxels/fade.hpp"
 #include "voxels/tiles.hpp"
 
 namespace brasa::voxels {
@@ -95,6 +96,30 @@ void scatter_block(const Block& block, const Exposure& exposure, const glm::mat3
     });
 }
 
+std::vector<float> values_of(const VoxelFrame& frame, Channel channel) {
+    std::vector<float> values;
+    for_each_filled(frame, [&](const ivec3& /*voxel*/, Texel texel) {
+        if (channel_of(texel, channel) > 0) values.push_back(channel_of(texel, channel));
+    });
+    return values;
+}
+
+/// Scattering smooths the peaks that give most of a fire's light, which would then pulse from file to file.
+void restore_contrast(VoxelFrame& result, std::span<const Exposure> exposures, Channel channel) {
+    std::vector first = values_of(*exposures.front().frame, channel),
+                last = values_of(*exposures.back().frame, channel);
+    std::vector blend = values_of(result, channel);
+    const size_t count = std::max({first.size(), last.size(), blend.size()});
+    for (std::vector<float>* values : {&first, &last, &blend}) values->resize(count);
+    match_histograms(first, last, exposures.back().weight, blend);
+    auto matched = blend.begin();
+    const unsigned shift = 16 * channel;
+    for_each_filled(result, [&](const ivec3& /*voxel*/, Texel& texel) {
+        if (channel_of(texel, channel) > 0)
+            texel = (texel & ~(Texel{0xffff} << shift)) | Texel{glm::packHalf1x16(*matched++)} << shift;
+    });
+}
+
 }  // namespace
 
 VoxelFrame advect(std::span<const Exposure> exposures, const glm::mat3& to_voxels) {
@@ -106,6 +131,9 @@ VoxelFrame advect(std::span<const Exposure> exposures, const glm::mat3& to_voxel
         result.smoke_colour = exposure.frame->smoke_colour;
     }
     result.blocks = sums.blocks();
+    for (const Channel channel : {heat, flame}) {
+        if (result.channels[channel]) restore_contrast(result, exposures, channel);
+    }
     return result;
 }
 

@@ -14,8 +14,8 @@ struct Exposure {
     float from, to;  ///< seconds after the frame's own moment
 };
 
-/// The weighted sum of the frames, each averaged over its time. Smoke keeps its mass. `to_voxels` turns a velocity into
-/// voxels a second. The result has whole tiles, and no velocity.
+/// The blend of one or two frames, each averaged over a short time. Smoke keeps its mass, and fire its contrast.
+/// `to_voxels` turns a velocity into voxels a second. The result has whole tiles, and no velocity.
 VoxelFrame advect(std::span<const Exposure> exposures, const glm::mat3& to_voxels);
 
 }  // namespace brasa::voxels

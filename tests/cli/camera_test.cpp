@@ -126,6 +126,25 @@ TEST_F(Camera, SlowMotionCarriesAVolumeFromOneFileToTheNext) {
     }
 }
 
+// Half way between two files, each voxel of this thin flame is shared between two.
+TEST_F(Camera, AFlameKeepsItsLightBetweenTwoFiles) {
+    const glm::dmat4 to_world = glm::scale(glm::dmat4(1), glm::dvec3(0.1));
+    for (const int file : {1, 2}) {
+        const glm::ivec3 first(3 * file - 6, -4, -4), end = first + glm::ivec3(2, 8, 8);
+        const auto heat = vdb_block(
+            first, end, [&](glm::vec3 voxel) { return voxel.x == static_cast<float>(first.x) ? 2000.0F : 900.0F; });
+        const auto flow = vdb_block(first, end, [](glm::vec3 /*voxel*/) { return glm::vec3(3, 0, 0); });
+        folder().write(
+            fmt::format("fire_{}.vdb", file),
+            encode_vdb({{{.name = "temperature", .cubes = heat, .index_to_world = to_world},
+                         {.name = "velocity", .cubes = flow, .type = "vec3s", .index_to_world = to_world}}}));
+    }
+    write_scene(R"(volume.fire = { source = "fire_#.vdb", up = "y" })");
+    render("a_#.exr", {"scene.speed=0.5", "scene.frames=2"});
+    const auto brightest = [&](const char* file) { return std::ranges::max(channel("R", file)); };
+    EXPECT_NEAR(brightest("a_2.exr") / brightest("a_1.exr"), 1, 0.2);
+}
+
 TEST_F(Camera, PassesAddUpToThePictureAndEachHoldsItsOwnLight) {
     write_puff(R"(smoke_colour = "#ffffff"
 smoke_glow = 0

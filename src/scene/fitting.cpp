@@ -51,6 +51,18 @@ bool matters_less(const EffectSize& one, const EffectSize& other) {
     return rank(one) < rank(other);
 }
 
+/// A match lights a larger fire than its own. The voxels must still resolve the match.
+void allow_for_spreading(const Scene& scene, Node& gas) {
+    const float widest = std::min(4 * gas.size->width, widest_effect);
+    for (const Node& node : scene.nodes) {
+        const Bounds fuel = fuel_bounds(scene, node);
+        if (fuel.empty() || (node.target && &scene.nodes[*node.target] != &gas)) continue;
+        const EffectSize fire{BRASA_EFFECT_FIRE,
+                              std::clamp(static_cast<float>(fire_width(fuel)), narrowest_effect, widest), 0};
+        gas.size = std::max(*gas.size, fire, matters_less);
+    }
+}
+
 /// To three digits, as a user would have typed it.
 double rounded(double value) {
     if (value == 0) return 0;
@@ -127,6 +139,7 @@ void fit_to_emitters(Scene& scene) {
             gas.size = std::max(gas.size.value_or(*node.size), *node.size, matters_less);
         }
         if (!gas.size) continue;
+        allow_for_spreading(scene, gas);
         fit_gas(gas);
         if (gas.in_scene) sizes.push_back(*gas.size);
     }

@@ -90,6 +90,11 @@ Bounds effect_bounds(const Scene& scene) {
     const std::vector<size_t> gases = scene.gases();
     const std::vector<size_t> volumes = scene.volumes();
     const std::vector<FreeEmitter> emitters = free_emitters(scene);
+    std::vector<std::pair<size_t, Bounds>> fuels;
+    for (size_t node = 0; node < scene.nodes.size(); ++node) {
+        const Bounds fuel = fuel_bounds(scene, scene.nodes[node]);
+        if (!fuel.empty() && feeds_unbounded_gas(scene, scene.nodes[node])) fuels.emplace_back(node, fuel);
+    }
     const int moments = std::min(scene.settings().frames, most_moments);
     const double span = scene.frame_time(scene.settings().frames) - scene.frame_time(0);
     Bounds all;
@@ -114,6 +119,13 @@ Bounds effect_bounds(const Scene& scene) {
             if (has_floor(scene, scene.nodes[node]))
                 spray.low.y = std::max(spray.low.y, std::min(0.0, double{def.position[1]}));
             include(spray);
+        }
+        for (const auto& [node, fuel] : fuels) {
+            Bounds flames;
+            for (const glm::dvec3& corner : fuel.corners()) flames.add(states[node].transform.apply(corner));
+            const double width = fire_width(fuel);
+            include({flames.low - glm::dvec3(width / 2, 0, width / 2),
+                     flames.high + glm::dvec3(width / 2, 2.5 * width, width / 2)});
         }
         for (const auto& [node, mesh] : emitters) {
             if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
@@ -158,6 +170,22 @@ Bounds mesh_bounds(const Scene& scene, const Node& node) {
     const std::vector<float> xyz = scene.nodes[*node.mesh_node].geometry.model->positions({});
     for (size_t v = 0; v + 2 < xyz.size(); v += 3) bounds.add(load_vector(&xyz[v]));
     return bounds;
+}
+
+Bounds fuel_bounds(const Scene& scene, const Node& node) {
+    if (!node.is<ColliderSettings>() || !node.in_scene) return {};
+    const brasa_collider_def solid = std::get<ColliderSettings>(local_record(node, 0)).collider;
+    if (solid.fuel == 0) return {};
+    brasa_emitter_def shape{.shape = solid.shape, .radius = solid.radius, .height = solid.height, .scale = solid.scale};
+    std::ranges::copy(solid.size, shape.size);
+    if (node.mesh_node && node.mesh_node == node.parent)
+        shape.scale *= std::get<ModelSettings>(scene.nodes[*node.parent].record).scale;
+    return emitter_bounds(shape, mesh_bounds(scene, node));
+}
+
+double fire_width(const Bounds& fuel) {
+    const glm::dvec3 sides = fuel.size();
+    return std::sqrt(sides.x * sides.y + sides.y * sides.z + sides.z * sides.x) * 0.75;
 }
 
 Bounds emitter_bounds(const brasa_emitter_def& emitter, const Bounds& mesh) {

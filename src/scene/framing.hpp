@@ -11,6 +11,12 @@ Bounds mesh_bounds(const Scene& scene, const Node& node);
 /// In the emitter's own frame.
 Bounds emitter_bounds(const brasa_emitter_def& emitter, const Bounds& mesh);
 
+/// The same for a collider that starts with fuel; empty for any other node.
+Bounds fuel_bounds(const Scene& scene, const Node& node);
+
+/// The width of a pool fire that is about as large as the fire on those bounds.
+double fire_width(const Bounds& fuel);
+
 /// The camera's keys that the file left out.
 struct OpenCameraKeys {
     bool position = false;

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "brasa/brasa_scene.h"
 #include "particles/spray.hpp"
 
 namespace brasa::test {
@@ -160,6 +161,48 @@ TEST(ParticleEffects, CostNoPassWhenAllAreDeadAndNoMemoryWhenDestroyed) {
     EXPECT_THAT(passes, testing::IsEmpty());
     check(brasa_destroy_particles(rig.context(), spray.handle));
     EXPECT_EQ(brasa_device_bytes(rig.context()), before);
+}
+
+TEST(ParticleEffects, APreparedCopyOfASceneWithNoGasIsScaledPausedWarmedUpAndReset) {
+    const std::string text = R"(format = 2
+scene.scale = 4
+collider.wall = { shape = "box", position = [1.5, 0, 0], size = [1, 9, 9] }
+[particles.shot]
+shape = "box"
+sides = [0, 0, 0]
+position = [0, 1, 0]
+count = 1
+velocity = [5, 0, 0]
+speed_variation = 0
+drag = 0
+bounce = 0
+)";
+    const auto ok = [](brasa_result result) { ASSERT_EQ(result, BRASA_OK) << brasa_scene_last_error(); };
+    Rig rig;
+    const brasa_scene_def def{.struct_size = sizeof def, .text = text.data(), .text_size = text.size()};
+    brasa_scene* scene = nullptr;
+    ok(brasa_scene_load(&def, &scene));
+    const brasa_scene_copies copies{scene, 1, BRASA_SCENE_NO_RENDERER};
+    ok(brasa_scene_prepare(rig.context(), &copies, 1, nullptr, nullptr));
+    const uint64_t prepared = brasa_device_bytes(rig.context());
+    const brasa_scene_instance_def options{sizeof options, BRASA_SCENE_NO_RENDERER};
+    brasa_scene_instance* copy = nullptr;
+    ok(brasa_scene_create_instance(scene, rig.context(), &options, &copy));
+    EXPECT_EQ(brasa_device_bytes(rig.context()), prepared);
+    brasa_scene_node node{.struct_size = sizeof node};
+    ok(brasa_scene_find(copy, "shot", &node));
+    const auto read = [&] { return host::read_particles(device(), rig.context(), node.particles); };
+
+    rig.step(6);
+    ok(brasa_scene_pause(copy, 1));
+    rig.step(6);
+    EXPECT_LT(glm::distance(place_of(read().at(0)), vec3(1, 4 - gravity * 0.005, 0)), 1e-4);
+    device().run([&](VkCommandBuffer commands) { ok(brasa_scene_cmd_warm_up(copy, commands, 0.5)); });
+    EXPECT_NEAR(read().at(0).position[0], 4, 0.01) << "against the wall";
+    ok(brasa_scene_reset(copy));
+    EXPECT_TRUE(read().empty());
+    brasa_scene_destroy_instance(copy);
+    brasa_scene_free(scene);
 }
 
 TEST(ParticleEffects, ADefThatCannotWorkIsRefusedByNameAndChangesNothing) {

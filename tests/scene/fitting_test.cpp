@@ -36,6 +36,18 @@ TEST(Fitting, LengthsGoWithTheWidthAndTimesWithItsRoot) {
                 4, 0.04);
 }
 
+TEST(Fitting, AGasSuitsWhatAMatchLightsWhileItStillResolvesTheMatch) {
+    const auto width_with = [](int fuel, double side) {
+        return size_of(fmt::format(
+                           "[emitter.e]\nradius = 0.1\n[collider.c]\nshape = 'plane'\nfuel = {0}\nsize = [{1}, 0, {1}]",
+                           fuel, side))
+            .width;
+    };
+    EXPECT_NEAR(width_with(0, 0.8), 0.2, 1e-6);
+    EXPECT_NEAR(width_with(1, 0.8), 0.6, 1e-6);
+    EXPECT_NEAR(width_with(1, 50), 0.8, 1e-6);
+}
+
 TEST(Fitting, AKeyThatIsGivenStays) {
     const scene::Scene scene = fire_of(3, {"g.cooling=4.5", "g.detail=1", "scene.frames=7"});
     const scene::Node& gas = scene.nodes[index_of(scene, "g")];

@@ -14,11 +14,11 @@ SAMPLED(1) sampler2D background;
 const float CHARRED_AT = 0.3;
 const float EMBER_BRIGHTNESS = 2;
 
-// From 0 to 1.
+// From 0 to 1. The loops here are unrolled because SPIRV-Cross aborts on them otherwise.
 float value_noise(vec3 place, uint seed) {
     vec3 shares = smoothstep(0, 1, fract(place));
     float total = 0;
-    for (uint i = 0; i < 8; ++i) {
+    [[unroll]] for (uint i = 0; i < 8; ++i) {
         vec3 weights = mix(1 - shares, shares, vec3(unflatten(i, 2)));
         total += weights.x * weights.y * weights.z * unit_random(hash(ivec3(floor(place)) + unflatten(i, 2), seed));
     }
@@ -29,7 +29,7 @@ float value_noise(vec3 place, uint seed) {
 vec2 state_at(vec3 local) {
     vec3 place = (local - lattice.low) / lattice.cell - 0.5;
     vec2 total = vec2(0);
-    for (uint i = 0; i < 8; ++i) {
+    [[unroll]] for (uint i = 0; i < 8; ++i) {
         vec3 weights = mix(1 - fract(place), fract(place), vec3(unflatten(i, 2)));
         PatchFire fire = fires[patch_in(ivec3(floor(place)) + unflatten(i, 2))];
         total += weights.x * weights.y * weights.z * vec2(fire.burnt, fire.heat);

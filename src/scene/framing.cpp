@@ -85,16 +85,43 @@ bool has_floor(const Scene& scene, const Node& particles) {
             (std::get<brasa_gas_def>(scene.nodes[*particles.target].record).walls & BRASA_WALL_NEG_Y) != 0);
 }
 
-// In the frame of the camera's parent, which is the world's unless it is attached.
-Bounds effect_bounds(const Scene& scene) {
-    const std::vector<size_t> gases = scene.gases();
-    const std::vector<size_t> volumes = scene.volumes();
-    const std::vector<FreeEmitter> emitters = free_emitters(scene);
+std::vector<Bounds> sprays_of(const Scene& scene, std::span<const NodeState> states) {
+    const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
+    std::vector<Bounds> sprays;
+    for (const size_t node : scene.particles()) {
+        const auto& def = std::get<brasa_particles_def>(states[node].record);
+        if (def.enabled == 0 || def.from_fire != 0) continue;
+        Bounds& spray = sprays.emplace_back(spray_bounds(states[node], load_vector(world.gravity)));
+        if (has_floor(scene, scene.nodes[node]))
+            spray.low.y = std::max(spray.low.y, std::min(0.0, double{def.position[1]}));
+    }
+    return sprays;
+}
+
+/// The colliders that can burn in a gas with no box, and their own bounds.
+std::vector<std::pair<size_t, Bounds>> free_fuels(const Scene& scene) {
     std::vector<std::pair<size_t, Bounds>> fuels;
     for (size_t node = 0; node < scene.nodes.size(); ++node) {
         const Bounds fuel = fuel_bounds(scene, scene.nodes[node]);
         if (!fuel.empty() && feeds_unbounded_gas(scene, scene.nodes[node])) fuels.emplace_back(node, fuel);
     }
+    return fuels;
+}
+
+Bounds flame_bounds(const NodeState& state, const Bounds& fuel) {
+    Bounds placed;
+    for (const glm::dvec3& corner : fuel.corners()) placed.add(state.transform.apply(corner));
+    const double width = fire_width(fuel);
+    return {placed.low - glm::dvec3(width / 2, 0, width / 2),
+            placed.high + glm::dvec3(width / 2, 2.5 * width, width / 2)};
+}
+
+// In the frame of the camera's parent, which is the world's unless it is attached.
+Bounds effect_bounds(const Scene& scene) {
+    const std::vector<size_t> gases = scene.gases();
+    const std::vector<size_t> volumes = scene.volumes();
+    const std::vector<FreeEmitter> emitters = free_emitters(scene);
+    const std::vector<std::pair<size_t, Bounds>> fuels = free_fuels(scene);
     const int moments = std::min(scene.settings().frames, most_moments);
     const double span = scene.frame_time(scene.settings().frames) - scene.frame_time(0);
     Bounds all;
@@ -112,21 +139,8 @@ Bounds effect_bounds(const Scene& scene) {
             include(volume.volume.voxels->facts().visible.moved(node_to_world(states[node]) * own_to_node(volume)));
         }
         const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
-        for (const size_t node : scene.particles()) {
-            const auto& def = std::get<brasa_particles_def>(states[node].record);
-            if (def.enabled == 0 || def.from_fire != 0) continue;
-            Bounds spray = spray_bounds(states[node], load_vector(world.gravity));
-            if (has_floor(scene, scene.nodes[node]))
-                spray.low.y = std::max(spray.low.y, std::min(0.0, double{def.position[1]}));
-            include(spray);
-        }
-        for (const auto& [node, fuel] : fuels) {
-            Bounds flames;
-            for (const glm::dvec3& corner : fuel.corners()) flames.add(states[node].transform.apply(corner));
-            const double width = fire_width(fuel);
-            include({flames.low - glm::dvec3(width / 2, 0, width / 2),
-                     flames.high + glm::dvec3(width / 2, 2.5 * width, width / 2)});
-        }
+        for (const Bounds& spray : sprays_of(scene, states)) include(spray);
+        for (const auto& [node, fuel] : fuels) include(flame_bounds(states[node], fuel));
         for (const auto& [node, mesh] : emitters) {
             if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
             for (const size_t index : gases) {

@@ -100,8 +100,22 @@ bool bone_leaps(const Geometry& geometry, size_t bone) {
 template <typename Def>
 void count_from(double born, Def& def) {
     if (born == 0) return;
+    if constexpr (requires { def.count; }) {
+        // A burst whose time has passed is not fired late.
+        if (born > def.start) def.count = 0;
+    }
     def.start = static_cast<float>(std::max(def.start - born, 0.0));
     def.stop = static_cast<float>(std::max(def.stop - born, 0.0));
+}
+
+/// For a scene in its own space: moves what cannot live in a gas's space to where that is.
+void place_in_world(const Placement& space, bool has_gas, Record& record) {
+    if (auto* volume = std::get_if<VolumeSettings>(&record)) space.place(volume->volume);
+    if (auto* light = std::get_if<brasa_light_def>(&record)) space.place(*light);
+    if (auto* solid = std::get_if<ColliderSettings>(&record); solid != nullptr && !has_gas)
+        space.place(solid->collider);
+    if (auto* spray = std::get_if<brasa_particles_def>(&record); spray != nullptr && !exists(spray->target))
+        space.place(*spray);
 }
 
 }  // namespace
@@ -460,25 +474,19 @@ Record Player::linked_record(size_t node, size_t source) const {
     } else if (auto* solid = std::get_if<ColliderSettings>(&record)) {
         solid->collider.target = target;
         solid->collider.mesh = mesh;
-        if (options_.own_space && gases_.empty()) options_.own_space->place(solid->collider);
         if (solid->visible == 0 && !written.gives("casts_shadow")) solid->collider.casts_shadow = 0;
     } else if (auto* force = std::get_if<brasa_force_def>(&record)) {
         force->target = target;
         count_from(objects_[node].born, *force);
     } else if (auto* spray = std::get_if<brasa_particles_def>(&record)) {
-        if (!emitting_) spray->enabled = 0;
         spray->target = written.target ? target : brasa_gas{};
+        spray->enabled *= static_cast<int32_t>(emitting_);
         spray->opacity *= opacity_;
-        // A burst whose time has passed is not fired late.
-        if (objects_[node].born > spray->start) spray->count = 0;
         count_from(objects_[node].born, *spray);
-        if (options_.own_space && !written.target) options_.own_space->place(*spray);
     } else if (auto* volume = std::get_if<VolumeSettings>(&record)) {
         volume->volume = volume_def(written, *volume);
-        if (options_.own_space) options_.own_space->place(volume->volume);
-    } else if (auto* light = std::get_if<brasa_light_def>(&record); light != nullptr && options_.own_space) {
-        options_.own_space->place(*light);
     }
+    if (options_.own_space) place_in_world(*options_.own_space, !gases_.empty(), record);
     return record;
 }
 

@@ -73,6 +73,20 @@ void clamp_lengths(brasa_kind kind, void* def) {
     }
 }
 
+template <typename Def>
+void stretch_shape(const glm::mat3& stretch, Def& def) {
+    const glm::vec3 by(glm::length(stretch[0]), glm::length(stretch[1]), glm::length(stretch[2]));
+    for (int axis = 0; axis < 3; ++axis) {
+        if constexpr (requires { def.sides; }) {
+            def.sides[axis] *= by[axis];
+        } else {
+            def.size[axis] *= by[axis];
+        }
+    }
+    def.height *= by.y;
+    def.radius *= def.shape == BRASA_SHAPE_SPHERE ? 1 : std::sqrt(by.x * by.z);
+}
+
 template <typename Def, typename Handle>
 class PartOf final : public Part {
 public:
@@ -164,19 +178,7 @@ private:
             if (def.shape == BRASA_SHAPE_MESH && posed_.empty()) return destroy();
             if (def.shape == BRASA_SHAPE_MESH) def.mesh = send_mesh(pose.stretch);
         }
-        if constexpr (requires { def.shape; }) {
-            const glm::vec3 by(glm::length(pose.stretch[0]), glm::length(pose.stretch[1]),
-                               glm::length(pose.stretch[2]));
-            for (int axis = 0; axis < 3; ++axis) {
-                if constexpr (is_particles) {
-                    def.sides[axis] *= by[axis];
-                } else {
-                    def.size[axis] *= by[axis];
-                }
-            }
-            def.height *= by.y;
-            def.radius *= def.shape == BRASA_SHAPE_SPHERE ? 1 : std::sqrt(by.x * by.z);
-        }
+        if constexpr (requires { def.shape; }) stretch_shape(pose.stretch, def);
         if constexpr (requires { def.position; }) pose.even.place(def);
         if (pose.even.scale != 1) clamp_lengths(calls_.kind, &def);
         if constexpr (std::is_same_v<Def, brasa_emitter_def> || is_particles)

@@ -14,7 +14,8 @@ void write_point_cloud(const std::filesystem::path& path, std::span<const Point>
         fmt::format("ply\nformat binary_little_endian 1.0\ncomment Brasa\nelement vertex {}\n", points.size());
     for (const char* name : {"x", "y", "z", "vx", "vy", "vz", "temperature", "size", "age", "life"})
         bytes += fmt::format("property float {}\n", name);
-    bytes += "property uint id\nproperty uint system\nend_header\n";
+    // Blender keeps the name "id" for an attribute of its own.
+    bytes += "property uint particle_id\nproperty uint system\nend_header\n";
     bytes.append(reinterpret_cast<const char*>(points.data()), points.size_bytes());
     os::write_file(path, bytes);
 }

@@ -302,6 +302,12 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_get_trace_resources, context, &traced);
     SPOIL(brasa_init_def, BRASA_KIND_CAMERA, &camera, sizeof camera);
     SPOIL(brasa_check_def, BRASA_KIND_CAMERA, &camera);
+    brasa_force_def fitted = brasa_default_force_def();
+    SPOIL(brasa_fit_def, BRASA_KIND_FORCE, &fitted, BRASA_EFFECT_FIRE, 1, 0);
+    // A shutter may open in the past, so only the time at which it closes is spoilt.
+    const auto close_shutter = +[](brasa_context* owner, float time) { return brasa_set_shutter(owner, 0, time); };
+    spoil_each("brasa_set_shutter", close_shutter, context, 0.01F);
+    expect_refusal([&] { return brasa_set_shutter(context, NAN, 0); }, BRASA_ERROR_ARGUMENT, "shutter");
     brasa_device_needs needs{.struct_size = sizeof needs};
     const auto needs_of = +[](PFN_vkGetInstanceProcAddr loader, VkInstance instance, brasa_device_needs* place) {
         return brasa_get_device_needs(loader, instance, device().physical_device(), place);

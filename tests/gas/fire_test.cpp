@@ -5,6 +5,8 @@
 #include <numeric>
 #include <span>
 
+#include <fmt/format.h>
+
 #include "gas/rig.hpp"
 #include "support/device.hpp"
 

@@ -305,7 +305,7 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     brasa_force_def fitted = brasa_default_force_def();
     SPOIL(brasa_fit_def, BRASA_KIND_FORCE, &fitted, BRASA_EFFECT_FIRE, 1, 0);
     // A shutter may open in the past, so only the time at which it closes is spoilt.
-    const auto close_shutter = +[](brasa_context* owner, float time) { return brasa_set_shutter(owner, 0, time); };
+    const auto close_shutter = +[](brasa_context* own, float time) { return brasa_set_shutter(own, 0, time); };
     spoil_each("brasa_set_shutter", close_shutter, context, 0.01F);
     expect_refusal([&] { return brasa_set_shutter(context, NAN, 0); }, BRASA_ERROR_ARGUMENT, "shutter");
     brasa_device_needs needs{.struct_size = sizeof needs};

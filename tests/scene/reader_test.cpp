@@ -74,9 +74,9 @@ TEST(Reader, EveryParameterIsAKey) {
         EXPECT_EQ(std::ranges::adjacent_find(names), names.end()) << "a key is declared twice in " << table.name;
         const std::string name = table.stands_alone ? table.name : "n";
         const std::string header = table.stands_alone ? "" : fmt::format("[{}.n]\n", table.name);
-        const std::string body =
-            header +
-            (name == "n" && (!table.def_kind || table.def_kind == BRASA_KIND_VOLUME) ? "source = 'rig.glb'" : "");
+        std::string body = header;
+        if (name == "n" && (!table.def_kind || table.def_kind == BRASA_KIND_VOLUME)) body += "source = 'rig.glb'";
+        if (table.def_kind == BRASA_KIND_PARTICLES) body += "[gas.for_trails]";
         for (const brasa_param& field : table.params) {
             if (field.type != BRASA_PARAM_FLOAT) continue;
             const double wanted =

@@ -82,7 +82,7 @@ volume.c = { source = "bad.vdb" })",
     EXPECT_EQ(file.built_in, "");
     EXPECT_THAT((std::array{file.voxels, file.files, file.every, file.fade}), ElementsAre(32, 24, 2, 4));
     EXPECT_EQ(file.up, scene::Up::z);
-    EXPECT_THAT(file.grids, ElementsAre("rho", "", std::nullopt, std::nullopt));
+    EXPECT_THAT(file.grids, ElementsAre("rho", "", std::nullopt, std::nullopt, std::nullopt));
     EXPECT_EQ(loader.requests[1].built_in, "flame");
     EXPECT_EQ(loader.requests[1].proportions, glm::dvec3(1, 2, 3));
 }

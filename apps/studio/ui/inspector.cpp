@@ -33,6 +33,14 @@ const scene::Model* model_of(const Editor& editor, const Entry* entry) {
     return node != nullptr ? node->geometry.model.get() : nullptr;
 }
 
+std::vector<std::string> built_in_sources(const Entry& entry) {
+    static const std::vector<host::BuiltInScene> presets = host::presets();
+    std::vector<std::string> names;
+    if (entry.is({"volume"})) names.assign(scene::built_in_volumes.begin(), scene::built_in_volumes.end());
+    for (size_t i = 0; entry.is({"effect"}) && i < presets.size(); ++i) names.push_back(presets[i].name);
+    return names;
+}
+
 /// What the key can name; nothing if it takes any text.
 std::optional<std::vector<std::string>> options_for(const Editor& editor, const Entry& entry, std::string_view key) {
     const Outline& outline = editor.outline();
@@ -52,9 +60,7 @@ std::optional<std::vector<std::string>> options_for(const Editor& editor, const 
         for (const scene::Clip& clip : model != nullptr ? model->clips() : std::vector<scene::Clip>())
             names.push_back(clip.name);
     } else if (key == "source" || key == "palette") {
-        static const std::vector<host::BuiltInScene> presets = host::presets();
-        if (entry.is({"volume"})) names.assign(scene::built_in_volumes.begin(), scene::built_in_volumes.end());
-        for (size_t i = 0; entry.is({"effect"}) && i < presets.size(); ++i) names.push_back(presets[i].name);
+        names = built_in_sources(entry);
         names.emplace_back(browse);
     } else {
         return std::nullopt;

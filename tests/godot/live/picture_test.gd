@@ -51,7 +51,8 @@ func test_a_wall_hides_the_fire_and_is_lit_by_it() -> void:
 	expect(lit.r > 0.02 and lit.r > lit.g and lit.g > lit.b, "the wall is lit orange: %s" % lit)
 	wall.position.z = -1.6
 	camera.position.z -= 1.0
-	expect_within(mean(await shot("_far"), WALL).r / lit.r, 0.1, 0.35, "its light a metre further")
+	# For a point in the flame, the inverse square and cosine laws give about 0.32 on this patch.
+	expect_within(mean(await shot("_far"), WALL).r / lit.r, 0.28, 0.38, "its light a metre further")
 
 
 func test_the_light_on_a_wall_is_steady() -> void:

@@ -118,6 +118,23 @@ Bounds flame_bounds(const NodeState& state, const Bounds& fuel) {
             placed.high + glm::dvec3(width / 2, 2.5 * width, width / 2)};
 }
 
+std::vector<Bounds> plumes_of(const Scene& scene, const std::vector<NodeState>& states,
+                              const std::vector<FreeEmitter>& emitters) {
+    const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
+    std::vector<Bounds> plumes;
+    for (const auto& [node, mesh] : emitters) {
+        if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
+        for (const size_t index : scene.gases()) {
+            const brasa_gas_def gas = simulated_box(states[index].record);
+            if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
+            Bounds& plume = plumes.emplace_back(plume_bounds(states[node], mesh, load_vector(world.gravity),
+                                                             load_vector(gas.wind), scene.nodes[index].size));
+            if (scene.format >= 2 && gas.walls != 0) plume.low.y = std::clamp(0.0, plume.low.y, plume.high.y);
+        }
+    }
+    return plumes;
+}
+
 // In the frame of the camera's parent, which is the world's unless it is attached.
 Bounds effect_bounds(const Scene& scene) {
     const std::vector<size_t> gases = scene.gases();
@@ -140,20 +157,9 @@ Bounds effect_bounds(const Scene& scene) {
             const Node& volume = scene.nodes[node];
             include(volume.volume.voxels->facts().visible.moved(node_to_world(states[node]) * own_to_node(volume)));
         }
-        const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
         for (const Bounds& spray : sprays_of(scene, states)) include(spray);
         for (const auto& [node, fuel] : fuels) include(flame_bounds(states[node], fuel));
-        for (const auto& [node, mesh] : emitters) {
-            if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
-            for (const size_t index : gases) {
-                const brasa_gas_def gas = simulated_box(states[index].record);
-                if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
-                Bounds plume = plume_bounds(states[node], mesh, load_vector(world.gravity), load_vector(gas.wind),
-                                            scene.nodes[index].size);
-                if (scene.format >= 2 && gas.walls != 0) plume.low.y = std::clamp(0.0, plume.low.y, plume.high.y);
-                include(plume);
-            }
-        }
+        for (const Bounds& plume : plumes_of(scene, states, emitters)) include(plume);
     }
     return all.empty() ? Bounds::around({0, 1, 0}, {0.5, 1, 0.5}) : all;
 }

@@ -44,6 +44,12 @@ std::vector<View> fixed_views(const Style& style) {
     return views_about({target.x, 0, target.z}, glm::vec2(style.size) / 2.F + below, scale, style);
 }
 
+void for_each_spark_end(const PlacedSpray& placed, const auto& visit) {
+    for (const Spark& spark : placed.sparks()) {
+        for (const float way : {-1.F, 1.F}) visit(placed.position + placed.scale * (spark.head + way * spark.radius));
+    }
+}
+
 /// Calls `visit` with every point that has to be in the frame.
 void for_each_point(std::span<const Action> actions, const Materials& materials, const auto& visit) {
     std::map<const Volume*, std::vector<glm::vec3>> extents;
@@ -58,12 +64,7 @@ void for_each_point(std::span<const Action> actions, const Materials& materials,
             if (fresh) extent->second = survey_extent(*placed.volume, materials.volume(placed.volume).levels);
             for (const glm::vec3& point : extent->second) visit(placed.position + placed.axes * point);
         }
-        for (const PlacedSpray& placed : moment.sprays) {
-            for (const Spark& spark : placed.sparks()) {
-                for (const float way : {-1.F, 1.F})
-                    visit(placed.position + placed.scale * (spark.head + way * spark.radius));
-            }
-        }
+        for (const PlacedSpray& placed : moment.sprays) for_each_spark_end(placed, visit);
     };
     for (const Action& action : actions) {
         for (int frame = 0; frame < action.frames; ++frame) visit_moment(action.moment(frame));

@@ -44,6 +44,12 @@ std::vector<View> fixed_views(const Style& style) {
     return views_about({target.x, 0, target.z}, glm::vec2(style.size) / 2.F + below, scale, style);
 }
 
+void for_each_moment(std::span<const Action> actions, const auto& visit) {
+    for (const Action& action : actions) {
+        for (int frame = 0; frame < action.frames; ++frame) visit(action.moment(frame));
+    }
+}
+
 void for_each_spark_end(const PlacedSpray& placed, const auto& visit) {
     for (const Spark& spark : placed.sparks()) {
         for (const float way : {-1.F, 1.F}) visit(placed.position + placed.scale * (spark.head + way * spark.radius));
@@ -64,11 +70,13 @@ void for_each_point(std::span<const Action> actions, const Materials& materials,
             if (fresh) extent->second = survey_extent(*placed.volume, materials.volume(placed.volume).levels);
             for (const glm::vec3& point : extent->second) visit(placed.position + placed.axes * point);
         }
-        for (const PlacedSpray& placed : moment.sprays) for_each_spark_end(placed, visit);
     };
-    for (const Action& action : actions) {
-        for (int frame = 0; frame < action.frames; ++frame) visit_moment(action.moment(frame));
-    }
+    for_each_moment(actions, visit_moment);
+    // Sparks fly so far that they would leave few pixels for the gas that throws them.
+    if (std::ranges::any_of(extents, [](const auto& extent) { return !extent.second.empty(); })) return;
+    for_each_moment(actions, [&](const Moment& moment) {
+        for (const PlacedSpray& placed : moment.sprays) for_each_spark_end(placed, visit);
+    });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // [particles.NAME] in the tools.
 #include <cstring>
+#include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
 #include "formats/image/png.hpp"
@@ -78,6 +79,15 @@ TEST_F(Particles, ShowInRendersFlipbooksAndSprites) {
                 picture.rgba[i] > 200 && picture.rgba[i] > picture.rgba[i + 2] && picture.rgba[i + 3] > 100 ? 1 : 0;
         EXPECT_GT(glowing, 0) << words.front();
     }
+}
+
+TEST_F(Particles, DoNotWidenASpritesFrameAroundSmoke) {
+    folder().write("s.toml", read_file(folder() / "s.toml") + "[volume.smoke]\nsource = 'puff'\n");
+    const auto pixels_a_metre = [&](const char* change) {
+        succeed({"sprite", "s.toml", "--size", "16", "-o", "a.png", "--set", change});
+        return nlohmann::json::parse(read_file(folder() / "a.json"))["meta"]["pixelsPerMetre"].get<double>();
+    };
+    EXPECT_EQ(pixels_a_metre("shot.velocity=12,0,0"), pixels_a_metre("shot.velocity=0,0,0"));
 }
 
 TEST_F(Particles, MistakesAreNamedBeforeAnySimulation) {

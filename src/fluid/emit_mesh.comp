@@ -11,7 +11,7 @@ layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
 SAMPLED(0) sampler3D field;
 FIELD_OUT(0) changes;
 
-shared uint near_triangles[TRIANGLE_RUN / 32];
+shared uint near_triangles[SET_WORDS(TRIANGLE_RUN)];
 
 const int MOST_MESH_MOMENTS = 32;
 

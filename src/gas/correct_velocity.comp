@@ -18,8 +18,8 @@ SAMPLED(6) sampler3D scalars_maximum;
 FIELD_OUT(0) accelerated;
 FIELD_OUT(1) burnt;
 
-shared uint near_forces[8];
-shared uint block_peaks[2];
+shared uint near_forces[SET_WORDS(256)];
+shared uint block_peaks[2 + 3];  // with spare words, as in SET_WORDS
 
 // Selle et al. 2008, clamped to the faces that were sampled so that no new extreme appears. The three components came
 // by nearly the same path, so one look at the range serves them all.

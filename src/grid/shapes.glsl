@@ -63,6 +63,9 @@ vec3 shape_normal(Shape shape, vec3 local, float step) {
 }
 
 // A set of list indices is a shared array of bits, so it is walked in the same order every time.
+// Its spare word keeps its type apart from a buffer's array, whose stride the optimiser would give to both.
+#define SET_WORDS(count) ((count) / 32 + 1)
+
 #define CLEAR_SET(set) \
     if (gl_LocalInvocationIndex < set.length()) set[gl_LocalInvocationIndex] = 0;
 

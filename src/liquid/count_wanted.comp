@@ -6,7 +6,7 @@
 
 layout(local_size_x = 256) in;
 
-shared uint total, added_in_row[8];
+shared uint total, added_in_row[8 + 1];  // with a spare word, as in SET_WORDS
 
 void main() {
     Brick brick = group_brick();

@@ -12,7 +12,7 @@ BUFFER(SLOT_SPARKS) restrict readonly buffer Particles {
     Spark particles[];
 };
 
-shared uint near_trails[MOST_TRAILS / 32];
+shared uint near_trails[SET_WORDS(MOST_TRAILS)];
 
 float distance_to_way(Spark particle, vec3 point) {
     vec3 back = -particle.velocity * min(particle.flight, grid.dt), offset = point - particle.position;

@@ -3,6 +3,7 @@
 
 #include <random>
 #include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross/spirv_parser.hpp>
 
 #include "backend_test_kernels.hpp"
 #include "brasa/brasa.hpp"
@@ -64,6 +65,24 @@ TEST(Kernels, AllKeepWithinTheLimitsThatBackEndsAreTold) {
             << desc.name << ": Direct3D 11.0 has 8 such slots";
     }
     EXPECT_EQ(brasa_get_kernel(brasa_get_kernel_count(), &desc), BRASA_ERROR_ARGUMENT);
+}
+
+// Vulkan forbids it, but older validation layers do not look. A shared array that is as long as a buffer's can get one.
+TEST(Kernels, NoSharedArrayHasAStride) {
+    brasa_kernel_desc desc{.struct_size = sizeof desc};
+    int shared = 0;
+    for (uint32_t index = 0; brasa_get_kernel(index, &desc) == BRASA_OK; ++index) {
+        spirv_cross::Parser parser(desc.spirv, desc.word_count);
+        parser.parse();
+        const spirv_cross::ParsedIR& code = parser.get_parsed_ir();
+        code.for_each_typed_id<spirv_cross::SPIRVariable>([&](uint32_t /*id*/, const spirv_cross::SPIRVariable& one) {
+            if (one.storage != spv::StorageClassWorkgroup) return;
+            ++shared;
+            const uint32_t type = code.ids[one.basetype].get<spirv_cross::SPIRType>().parent_type;
+            EXPECT_FALSE(code.has_decoration(type, spv::DecorationArrayStride)) << desc.name;
+        });
+    }
+    EXPECT_GT(shared, 20);
 }
 
 /// As OpenGL lists them: each member of each struct in an array is one.

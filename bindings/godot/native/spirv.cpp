@@ -19,9 +19,9 @@ enum Op : uint8_t {
     op_execution_mode = 16, op_type_void = 19, op_type_bool = 20, op_type_int = 21, op_type_vector = 23, op_true = 41,
     op_false = 42, op_constant = 43, op_composite = 44, op_spec_true = 48, op_spec_false = 49, op_spec_constant = 50,
     op_spec_composite = 51, op_spec_op = 52, op_function = 54, op_decorate = 71, op_extract_dynamic = 77, op_extract = 81,
-    op_add = 128, op_subtract = 130, op_multiply = 132, op_unsigned_divide = 134, op_divide = 135, op_or = 166,
-    op_and = 167, op_not = 168, op_select = 169, op_equal = 170, op_not_equal = 171, op_unsigned_greater = 172,
-    op_greater = 173, op_unsigned_less = 176, op_less = 177
+    op_add = 128, op_subtract = 130, op_multiply = 132, op_unsigned_divide = 134, op_divide = 135, op_modulo = 139,
+    op_or = 166, op_and = 167, op_not = 168, op_select = 169, op_equal = 170, op_not_equal = 171,
+    op_unsigned_greater = 172, op_greater = 173, op_unsigned_less = 176, op_less = 177
 };
 // clang-format on
 
@@ -99,6 +99,7 @@ private:
             case op_multiply: return a * b;
             case op_unsigned_divide: return a / std::max(b, 1U);
             case op_divide: return b != 0 ? signed_a / signed_b : 0;
+            case op_modulo: return b != 0 ? (signed_a % signed_b + signed_b) % signed_b : 0;
             case op_or: return a | b;
             case op_and: return a & b;
             case op_not: return truth(a == 0);

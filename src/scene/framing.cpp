@@ -121,10 +121,11 @@ Bounds flame_bounds(const NodeState& state, const Bounds& fuel) {
 std::vector<Bounds> plumes_of(const Scene& scene, const std::vector<NodeState>& states,
                               const std::vector<FreeEmitter>& emitters) {
     const auto& world = std::get<SceneSettings>(states[Scene::settings_node].record).world;
+    const std::vector<size_t> gases = scene.gases();
     std::vector<Bounds> plumes;
     for (const auto& [node, mesh] : emitters) {
         if (std::get<brasa_emitter_def>(states[node].record).enabled == 0) continue;
-        for (const size_t index : scene.gases()) {
+        for (const size_t index : gases) {
             const brasa_gas_def gas = simulated_box(states[index].record);
             if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
             Bounds& plume = plumes.emplace_back(plume_bounds(states[node], mesh, load_vector(world.gravity),

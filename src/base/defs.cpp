@@ -154,7 +154,7 @@ void import_def(brasa_kind kind, const void* theirs, void* ours) {
     if (!plausible_size(size)) {
         fail(BRASA_ERROR_ARGUMENT, "struct_size is {}: start from brasa_default_{}_def()", size, layout.name);
     }
-    init_def(kind, ours, layout.size);
+    if (size < layout.size) init_def(kind, ours, layout.size);
     std::memcpy(ours, theirs, std::min<size_t>(size, layout.size));
     store_size(ours, layout.size);
     for (const brasa_param& field : layout.params) param::check_value(field, ours);

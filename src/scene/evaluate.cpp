@@ -133,13 +133,14 @@ Record local_record(const Node& node, double time) {
 
 std::vector<NodeState> evaluate(const Scene& scene, double time) {
     std::vector<NodeState> states(scene.nodes.size());
-    evaluate_into(states, scene, time, {});
+    evaluate_into(states, scene, scene.parents_first, time, {});
     return states;
 }
 
-void evaluate_into(std::span<NodeState> states, const Scene& scene, double time, const Transform& root) {
+void evaluate_into(std::span<NodeState> states, const Scene& scene, std::span<const size_t> nodes, double time,
+                   const Transform& root) {
     const bool root_turns = root.rotation != Transform{}.rotation;
-    for (const size_t index : scene.parents_first) {
+    for (const size_t index : nodes) {
         const Node& node = scene.nodes[index];
         NodeState& state = states[index];
         state.parent = root;

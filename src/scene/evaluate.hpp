@@ -34,8 +34,9 @@ Record local_record(const Node& node, double time);
 /// One for each node.
 std::vector<NodeState> evaluate(const Scene& scene, double time);
 
-/// The same into `states`, without allocating. Nodes with no parent are attached to `root`.
-void evaluate_into(std::span<NodeState> states, const Scene& scene, double time, const Transform& root);
+/// The same for `nodes`, parents first, without allocating. Nodes with no parent are attached to `root`.
+void evaluate_into(std::span<NodeState> states, const Scene& scene, std::span<const size_t> nodes, double time,
+                   const Transform& root);
 
 inline glm::dvec3 load_vector(const float* xyz) {
     return {xyz[0], xyz[1], xyz[2]};

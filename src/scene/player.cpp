@@ -195,16 +195,36 @@ Player::Player(const Scene& scene, brasa_context* context, PlayerOptions options
     send_all();
 }
 
-void Player::evaluate_nodes() {
-    evaluate_into(states_, scene_, time_, {placement_.position / scale(), placement_.rotation});
+void Player::evaluate_nodes(std::span<const size_t> nodes) const {
+    evaluate_into(states_, scene_, nodes, time_, {placement_.position / scale(), placement_.rotation});
+}
+
+const NodeState& Player::state(size_t node) const {
+    if (!objects_[node].is_played) evaluate_nodes(scene_.parents_first);
+    return states_[node];
+}
+
+void Player::list_played() {
+    for (NodeObjects& own : objects_) own.is_played = false;
+    for (size_t i = 0; i < objects_.size(); ++i) {
+        if (scene_.nodes[i].in_scene) objects_[i].sources.resize(source_count(scene_.nodes[i]));
+        if (objects_[i].sources.empty()) continue;
+        for (const std::optional<size_t> first : {std::optional(i), scene_.nodes[i].mesh_node}) {
+            for (auto node = first; node; node = scene_.nodes[*node].parent) objects_[*node].is_played = true;
+        }
+    }
+    played_ = scene_.parents_first;
+    std::erase_if(played_, [&](size_t node) { return !objects_[node].is_played; });
+    is_animated_ = std::ranges::any_of(
+        played_, [&](size_t node) { return !scene_.nodes[node].channels.empty() || scene_.nodes[node].geometry.clip; });
 }
 
 void Player::send_all() {
-    evaluate_nodes();
+    list_played();
+    evaluate_nodes(scene_.parents_first);
     // The order of the nodes puts the world before the gases, and those before whatever targets them.
     for (size_t i = 0; i < states_.size(); ++i) {
         if (!scene_.nodes[i].in_scene) continue;
-        objects_[i].sources.resize(source_count(scene_.nodes[i]));
         on_behalf_of(scene_.nodes[i], time_, [&] {
             create_assets(i);
             for (size_t source = 0; source < objects_[i].sources.size(); ++source) send(i, source);
@@ -244,7 +264,7 @@ void Player::move_own_space(const Placement& place) {
 
 void Player::follow_origin(const glm::dvec3& moved_by) {
     (options_.own_space ? options_.own_space->position : placement_.position) += moved_by;
-    evaluate_nodes();
+    evaluate_nodes(played_);
 }
 
 bool Player::leaps(size_t node, double after) const {
@@ -330,7 +350,11 @@ void Player::send_pose(size_t node) {
 }
 
 size_t Player::source_count(const Node& node) const {
-    if (node.is<ColliderSettings>() && !options_.adds_colliders) return 0;
+    const bool is_left_out = (node.is<ColliderSettings>() && !options_.adds_colliders) ||
+                             (node.is<brasa_light_def>() && !options_.adds_lights) ||
+                             (node.is<SceneSettings>() && !options_.sets_world) ||
+                             (node.is<RenderSettings>() && !options_.sets_renderer) || node.is<brasa_camera_def>();
+    if (is_left_out) return 0;
     const bool acts_on_gas = node.is<brasa_emitter_def>() || node.is<ColliderSettings>() || node.is<brasa_force_def>();
     if (!options_.confined || !acts_on_gas || node.target) return 1;
     // Particles with no gas meet only the colliders that have no target.
@@ -346,10 +370,9 @@ Steps Player::steps_to(double until) const {
 void Player::send_changes(double time, const Transform& placement) {
     const bool time_passed = std::exchange(time_, time) != time;
     const bool all_moved = std::exchange(placement_, placement) != placement;
-    const auto is_animated = [](const Node& node) { return !node.channels.empty() || node.geometry.clip; };
-    if (!all_moved && std::ranges::none_of(scene_.nodes, is_animated)) return;
-    evaluate_nodes();
-    for (size_t i = 0; i < states_.size(); ++i) {
+    if (!all_moved && !is_animated_) return;
+    evaluate_nodes(played_);
+    for (const size_t i : played_) {
         const Node& node = scene_.nodes[i];
         NodeObjects& own = objects_[i];
         on_behalf_of(node, time, [&] {
@@ -374,12 +397,13 @@ void Player::move_to(double time, const Transform& placement) {
         }
         throw;
     }
-    for (size_t node = 0; node < objects_.size(); ++node) {
+    if (!is_animated_) return;
+    for (const size_t node : played_) {
         NodeObjects& own = objects_[node];
         const double played = states_[node].pose.time - std::exchange(own.clip_time, states_[node].pose.time);
         own.clip_wrapped = std::abs(played) > scene_.nodes[node].geometry.clip_duration / 2;
     }
-    for (size_t node = 0; node < objects_.size(); ++node) {
+    for (const size_t node : played_) {
         if (leaps(node, time_before)) teleport(node);
     }
 }
@@ -455,7 +479,7 @@ Record Player::linked_record(size_t node, size_t source) const {
     if (written.target) target = gas(*written.target);
     const brasa_mesh mesh = written.mesh_node ? objects_[*written.mesh_node].mesh : brasa_mesh{};
 
-    Record record = states_[node].record;
+    Record record = state(node).record;
     scale_def(record, scale());
     if (auto* settings = std::get_if<SceneSettings>(&record)) {
         settings->world.brick_budget = brick_budget_.value_or(settings->world.brick_budget);
@@ -494,7 +518,7 @@ void Player::send(size_t node, size_t source) {
     const Record record = linked_record(node, source);
     NodeObjects::Source& own = objects_[node].sources[source];
     if (const auto* settings = std::get_if<SceneSettings>(&record)) {
-        if (options_.sets_world) check(brasa_set_world(context_, &settings->world));
+        check(brasa_set_world(context_, &settings->world));
     } else if (const auto* gas = std::get_if<brasa_gas_def>(&record)) {
         create_or_set(*gas, objects_[node].gas, brasa_create_gas, brasa_set_gas, brasa_destroy_gas);
     } else if (const auto* liquid = std::get_if<brasa_liquid_def>(&record)) {
@@ -516,10 +540,10 @@ void Player::send(size_t node, size_t source) {
 void Player::send_to_renderer(size_t node, const Record& record) {
     NodeObjects& own = objects_[node];
     if (const auto* picture = std::get_if<RenderSettings>(&record)) {
-        if (options_.sets_renderer) check(brasa_set_renderer(context_, &picture->renderer));
+        check(brasa_set_renderer(context_, &picture->renderer));
     } else if (const auto* volume = std::get_if<VolumeSettings>(&record)) {
         create_or_set(volume->volume, own.volume, brasa_create_volume, brasa_set_volume, brasa_destroy_volume);
-    } else if (const auto* light = std::get_if<brasa_light_def>(&record); light != nullptr && options_.adds_lights) {
+    } else if (const auto* light = std::get_if<brasa_light_def>(&record); light != nullptr) {
         create_or_set(*light, own.light, brasa_create_light, brasa_set_light, brasa_destroy_light);
     }
 }

@@ -74,6 +74,7 @@ struct NodeObjects {
     double clip_time = 0;
     bool clip_wrapped = false;  ///< in the latest move
     brasa_shader shader{};
+    bool is_played = false;
     double born = 0;  ///< the player's time when they were made
 };
 
@@ -138,7 +139,7 @@ public:
     }
 
     [[nodiscard]] const NodeObjects& objects(size_t node) const { return objects_[node]; }
-    [[nodiscard]] const NodeState& state(size_t node) const { return states_[node]; }
+    [[nodiscard]] const NodeState& state(size_t node) const;
 
     /// The node's present values as the library gets them, with the handles of one of its sources.
     [[nodiscard]] Record linked_record(size_t node, size_t source = 0) const;
@@ -162,7 +163,8 @@ private:
 
     [[nodiscard]] size_t source_count(const Node& node) const;
     [[nodiscard]] double scale() const { return options_.applies_scale ? scene_.settings().scale : 1; }
-    void evaluate_nodes();
+    void evaluate_nodes(std::span<const size_t> nodes) const;
+    void list_played();
     void send_all();
     void create_assets(size_t node);
     void send_pose(size_t node);
@@ -191,7 +193,11 @@ private:
     std::optional<float> brick_budget_;
     std::vector<size_t> gases_;
     std::vector<NodeObjects> objects_;
-    std::vector<NodeState> states_;
+
+    /// The nodes that the library gets and those that they follow, parents first. A move evaluates only these.
+    std::vector<size_t> played_;
+    bool is_animated_ = false;  ///< any of them
+    mutable std::vector<NodeState> states_;
     Transform placement_;
     double time_ = 0;
     bool emitting_ = true;

@@ -10,6 +10,8 @@ var _cameras: Array[Camera3D] = []
 var _environments: Array[WorldEnvironment] = []
 # For the world and for each camera that has a compositor, one with its effects and ours.
 var _compositors: Dictionary[Object, RID] = {}
+# Whether the world's holds only our effect.
+var _is_alone: bool = false
 
 
 func _init(world_3d: World3D, painter: BrasaPainter) -> void:
@@ -79,6 +81,10 @@ func _world_compositor() -> Compositor:
 func _merge(holder: Object, own: Compositor) -> RID:
 	if holder not in _compositors:
 		_compositors[holder] = RenderingServer.compositor_create()
+	elif own == null and _is_alone:
+		return _compositors[holder]
+	if holder == _world_3d:
+		_is_alone = own == null
 	var effects: Array[RID] = []
 	if own != null:
 		for effect: CompositorEffect in own.compositor_effects:

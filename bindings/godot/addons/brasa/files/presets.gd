@@ -40,6 +40,15 @@ const _FOR_GAMES: Dictionary[String, String] = {
 	"tornado": "fire.voxel_size=0.1",
 }
 
+# Effects that play the same one share it, so that it is read once.
+static var _in_use: Dictionary[String, WeakRef] = {}
+
+
+# Returns null unless an effect holds that preset, with those overrides.
+static func find(preset: String, overrides: PackedStringArray) -> BrasaLoadedScene:
+	var known: WeakRef = _in_use.get(var_to_str([preset, overrides]))
+	return known.get_ref() if known != null else null
+
 
 # Returns the fault, or an empty string.
 static func read(preset: String, into: BrasaLoadedScene, overrides: PackedStringArray) -> String:
@@ -48,4 +57,10 @@ static func read(preset: String, into: BrasaLoadedScene, overrides: PackedString
 		var names: String = BrasaLoadedScene.get_preset_names().replace(",", ", ")
 		return 'there is no preset "%s"; there are %s' % [preset, names]
 	var changes: String = _FOR_GAMES.get(preset, "")
-	return into.load(text, preset, changes.split(" ", false) + overrides, BrasaModel.read)
+	var fault: String = into.load(text, preset, changes.split(" ", false) + overrides, BrasaModel.read)
+	for key: String in _in_use.keys():
+		if _in_use[key].get_ref() == null:
+			_in_use.erase(key)
+	if fault.is_empty():
+		_in_use[var_to_str([preset, overrides])] = weakref(into)
+	return fault

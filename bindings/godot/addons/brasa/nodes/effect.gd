@@ -87,6 +87,8 @@ var _opacity: float = 1.0
 var _repeats: bool = false
 var _fault: String = ""
 var _must_load: bool = true
+# Held so that other effects can share it.
+var _loaded: BrasaLoadedScene
 var _scene_duration: float = 1.0
 var _is_steady: bool = true
 var _parts: Array[BrasaPart] = []
@@ -250,8 +252,11 @@ func _load() -> void:
 		loaded = BrasaLoadedScene.new()
 		fault = _scene.read(loaded, overrides) if _scene != null else "cannot read " + scene_file
 	elif not preset.is_empty() or not _parts.any(_is_fluid):
-		loaded = BrasaLoadedScene.new()
-		fault = BrasaPresets.read(preset if preset else "campfire", loaded, overrides)
+		var chosen: String = preset if preset else "campfire"
+		loaded = BrasaPresets.find(chosen, overrides)
+		if loaded == null:
+			loaded = BrasaLoadedScene.new()
+			fault = BrasaPresets.read(chosen, loaded, overrides)
 	_must_load = false
 	if fault != _fault and not fault.is_empty():
 		push_error("Brasa: %s: %s" % [_label(), fault])
@@ -259,6 +264,7 @@ func _load() -> void:
 	update_configuration_warnings()
 	if not fault.is_empty():
 		return
+	_loaded = loaded
 	_scene_duration = loaded.get_duration() if loaded != null else 1.0
 	_is_steady = loaded == null or loaded.is_steady()
 	if _world != null:

@@ -129,7 +129,8 @@ typedef enum brasa_light_type {
     BRASA_LIGHT_DIRECTIONAL = 0,
     BRASA_LIGHT_AMBIENT = 1,
     BRASA_LIGHT_POINT = 2,
-    BRASA_LIGHT_SPOT = 3
+    BRASA_LIGHT_SPOT = 3,
+    BRASA_LIGHT_ENVIRONMENT = 4 /* see brasa_set_environment_map() */
 } brasa_light_type;
 
 typedef enum brasa_filter { BRASA_FILTER_LINEAR = 0, BRASA_FILTER_CUBIC = 1 } brasa_filter;
@@ -423,6 +424,7 @@ typedef struct brasa_light_def {
     float radius;
     float angle;
     float softness;
+    float rotation[3];
 } brasa_light_def;
 
 /* The renderer's quality, and a switch for each of its features. */

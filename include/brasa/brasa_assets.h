@@ -1,5 +1,6 @@
-/* libbrasa_assets: loads a scene with the files that it names, as the tools do. It reads OBJ and glTF models and VDB
- * volumes, makes the built-in volumes, compiles GLSL shader emitters, and holds the presets. It needs no device.
+/* libbrasa_assets: loads a scene with the files that it names, as the tools do. It reads OBJ and glTF models, VDB
+ * volumes and environment maps, makes the built-in volumes, compiles GLSL shader emitters, and holds the presets. It
+ * needs no device.
  *
  * The rules of brasa_scene.h hold, and the cause of a failure is in brasa_assets_last_error(). */
 #ifndef BRASA_BRASA_ASSETS_H

@@ -17,6 +17,20 @@ BRASA_API brasa_result brasa_create_light(brasa_context* context, const brasa_li
 BRASA_API brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def);
 BRASA_API brasa_result brasa_destroy_light(brasa_context* context, brasa_light light);
 
+/* An equirectangular picture of all that surrounds the scene. Its top is +Y of Brasa's world, its middle +X, and +Z is
+ * a quarter of its width to the right of that. Start from zeros. */
+typedef struct brasa_environment_map {
+    uint32_t struct_size;
+    uint32_t width, height; /* 1 to 16384. More than 512 x 256 only takes longer */
+    int32_t omits_sun;      /* leaves the picture's sun out, for a host that has a directional light for it */
+    const float* texels;    /* linear red, green and blue, row by row from the top; finite, and negatives count as 0 */
+} brasa_environment_map;
+
+/* Gives a light the picture that it shines with while its type is BRASA_LIGHT_ENVIRONMENT. With none, or after null, it
+ * is an ambient light. The texels are summed up during the call and are not kept. It neither allocates nor compiles. */
+BRASA_API brasa_result brasa_set_environment_map(brasa_context* context, brasa_light light,
+                                                 const brasa_environment_map* map);
+
 /* Motion blur: gases are drawn as their mean between two times, in seconds from now, as their velocity carries them.
  * Both are 0 at first, and are within 10 s. Liquids and volumes stay sharp. Flames need several short shutters, each
  * drawn and then averaged, since a mean of heat does not give the mean of its light. The first blur may compile. */

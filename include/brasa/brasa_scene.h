@@ -90,6 +90,9 @@ typedef struct brasa_scene_shader {
 
 typedef const char* (*brasa_scene_shader_callback)(void* user, const char* path, brasa_scene_shader* shader);
 
+/* For a light's `source`. Zeros on entry, but for the size. Only `width`, `height` and `texels` are asked for. */
+typedef const char* (*brasa_scene_environment_callback)(void* user, const char* path, brasa_environment_map* map);
+
 /* ---- Scenes ---- */
 
 /* Start from zeros. Only the size, and `path` or `text`, are required. */
@@ -111,6 +114,9 @@ typedef struct brasa_scene_def {
     brasa_scene_voxels_callback on_voxels;
     brasa_scene_shader_callback on_shader;
     void* user;
+
+    /* Without this one a scene with an environment map loads, and only BRASA_SCENE_ADD_LIGHTS is refused. */
+    brasa_scene_environment_callback on_environment;
 } brasa_scene_def;
 
 /* A fault in the file gives "file:line: cause". */

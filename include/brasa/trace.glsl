@@ -171,12 +171,29 @@ struct BrasaIncoming {
     float width;  // the sine of the angle from the source's middle to its edge
 };
 
-// The context's own lights. The ambient ones are summed, and the others are lamps.
+// The context's own lights. The ambient ones are summed with the means of the environment maps. The others are lamps,
+// and so is a map's sun.
 vec3 brasa_ambient_light() {
     return BRASA_SETTINGS.ambient_light;
 }
 uint brasa_lamp_count() {
     return BRASA_SETTINGS.lamp_count;
+}
+
+// The cosine law to the second order of spherical harmonics (Ramamoorthi and Hanrahan 2001), for each lobe.
+vec3 brasa_sky_lobes_on(vec3 normal) {
+    vec3 total = vec3(0);
+    for (uint i = 0; i < BRASA_SETTINGS.sky_lobe_count; ++i) {
+        BrasaSkyLobe lobe = brasa_scene.sky_lobes[i];
+        float cosine = dot(normal, lobe.toward), second = lobe.focus * lobe.focus * lobe.focus;
+        total += lobe.light * (1 + 2 * lobe.focus * cosine + 0.625 * second * (3 * cosine * cosine - 1));
+    }
+    return max(total, 0);
+}
+
+// What a white, matt surface shows by the ambient light, before any shadow.
+vec3 brasa_ambient_light_on(vec3 normal) {
+    return BRASA_SETTINGS.even_light * (0.7 + 0.3 * normal.y) + brasa_sky_lobes_on(normal);
 }
 
 BrasaIncoming brasa_lamp_at(uint index, vec3 point) {

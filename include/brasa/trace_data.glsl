@@ -5,6 +5,7 @@
 
 #define BRASA_SCENE_MEDIA 384
 #define BRASA_SCENE_LAMPS 16
+#define BRASA_SCENE_SKY_LOBES (10 * BRASA_SCENE_LAMPS)
 #define BRASA_SCENE_FIRE_LIGHTS (32 * BRASA_SCENE_MEDIA)
 
 // A table of fire's colour starts at 0 K. The first is the black body's.
@@ -27,6 +28,14 @@ struct BrasaLamp {
     float cos_outer;
     vec3 light;
     float cos_inner;
+};
+
+// A wide part of an environment map.
+struct BrasaSkyLobe {
+    vec3 light;   // its part of the mean radiance over the sphere
+    float focus;  // the mean cosine of its light's angle from `toward`
+    vec3 toward;
+    uint spare;
 };
 
 // A gas or a volume.
@@ -74,6 +83,8 @@ struct BrasaSettings {
     uint table_bits;
     uint cubic;
     uint shadows;
+    vec3 even_light;  // the part of `ambient_light` that is in no lobe
+    uint sky_lobe_count;
 };
 
 struct BrasaScene {
@@ -84,6 +95,7 @@ struct BrasaScene {
     vec4 fire_lights[2 * BRASA_SCENE_FIRE_LIGHTS];
     BrasaSettings settings;
     BrasaLamp lamps[BRASA_SCENE_LAMPS];
+    BrasaSkyLobe sky_lobes[BRASA_SCENE_SKY_LOBES];
     BrasaMedium media[BRASA_SCENE_MEDIA];
 };
 

@@ -80,8 +80,9 @@ brasa_result brasa_set_shadow_map(brasa_context* context, const brasa_shadow_map
         std::optional<brasa::render::HostShadow> ours;
         if (map != nullptr) {
             const auto theirs = import_struct(map, "the shadow map", SIZE_THROUGH(brasa_shadow_map, part));
-            if (self.renderer.lights().at(theirs.light).type == BRASA_LIGHT_AMBIENT)
-                brasa::fail(BRASA_ERROR_ARGUMENT, "an ambient light casts no shadow");
+            if (self.renderer.lights().at(theirs.light).is_all_around())
+                brasa::fail(BRASA_ERROR_ARGUMENT,
+                            "an ambient light casts no shadow, and an environment takes no shadow map");
             ours = brasa::render::describe_shadow(theirs, glm::inverse(self.to_world));
         }
         replace_optional(self, self.renderer.shadow(), ours);
@@ -92,12 +93,21 @@ brasa_result brasa_set_shadow_map(brasa_context* context, const brasa_shadow_map
 brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light) {
     return with_context(context, [&](brasa_context& self) {
         brasa_light& result = required(light, "the place for the handle");
-        result = self.renderer.lights().insert(import_def(def));
+        result = self.renderer.lights().insert({.def = import_def(def)});
     });
 }
 
 brasa_result brasa_set_light(brasa_context* context, brasa_light light, const brasa_light_def* def) {
-    return with_context(context, [&](brasa_context& self) { self.renderer.lights().at(light) = import_def(def); });
+    return with_context(context, [&](brasa_context& self) { self.renderer.lights().at(light).def = import_def(def); });
+}
+
+brasa_result brasa_set_environment_map(brasa_context* context, brasa_light light, const brasa_environment_map* map) {
+    return with_context(context, [&](brasa_context& self) {
+        brasa::render::Environment& current = self.renderer.lights().at(light).environment;
+        current = map == nullptr ? brasa::render::Environment{}
+                                 : brasa::render::reduce_environment(
+                                       import_struct(map, "the map", SIZE_THROUGH(brasa_environment_map, texels)));
+    });
 }
 
 brasa_result brasa_destroy_light(brasa_context* context, brasa_light light) {

@@ -52,7 +52,7 @@ const T* keep(const T* items, size_t count, std::vector<T>& copy) {
 
 void Store::serve(brasa_scene_def& def) {
     if (def.on_model != nullptr || def.on_skin != nullptr || def.on_bone != nullptr || def.on_volume != nullptr ||
-        def.on_voxels != nullptr || def.on_shader != nullptr)
+        def.on_voxels != nullptr || def.on_shader != nullptr || def.on_environment != nullptr)
         fail(BRASA_ERROR_ARGUMENT, "the def has callbacks of its own; brasa_scene_load() takes those");
     def.user = this;
     def.on_model = [](void* self, const char* path, brasa_scene_model* model) {
@@ -74,6 +74,9 @@ void Store::serve(brasa_scene_def& def) {
     };
     def.on_shader = [](void* self, const char* path, brasa_scene_shader* shader) {
         return refusal_of([&] { static_cast<Store*>(self)->load_shader(path, *shader); });
+    };
+    def.on_environment = [](void* self, const char* path, brasa_environment_map* map) {
+        return refusal_of([&] { static_cast<Store*>(self)->load_environment(path, *map); });
     };
 }
 
@@ -124,6 +127,11 @@ void Store::load_shader(const char* path, brasa_scene_shader& shader) {
     spirv_ = loader_.load_shader(path, parameters);
     shader.spirv = spirv_.data();
     shader.word_count = spirv_.size();
+}
+
+void Store::load_environment(const char* path, brasa_environment_map& map) {
+    panorama_ = loader_.load_environment(path)->for_light;
+    export_struct(panorama_.as_map(), &map, "the map", SIZE_THROUGH(brasa_environment_map, texels));
 }
 
 void Store::lend_voxels(const scene::Volume& volume, uint32_t index, brasa_voxels& voxels) {

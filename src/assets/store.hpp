@@ -39,12 +39,14 @@ private:
     void load_model(const char* path, brasa_scene_model& model);
     void load_volume(const brasa_scene_volume_request& request, brasa_scene_volume& volume);
     void load_shader(const char* path, brasa_scene_shader& shader);
+    void load_environment(const char* path, brasa_environment_map& map);
     void lend_voxels(const scene::Volume& volume, uint32_t index, brasa_voxels& voxels);
 
     host::FileLoader loader_;
     std::deque<Model> models_;
     std::deque<std::shared_ptr<const scene::Volume>> volumes_;
     std::vector<uint32_t> spirv_;
+    scene::Panorama panorama_;
     std::vector<std::string> warnings_;
 
     // Threads may play one scene at once, so each has its own frame.

@@ -35,7 +35,8 @@ constexpr auto force_types = std::to_array<brasa_choice>({{"wind", BRASA_FORCE_W
 constexpr auto light_types = std::to_array<brasa_choice>({{"directional", BRASA_LIGHT_DIRECTIONAL},
                                                           {"ambient", BRASA_LIGHT_AMBIENT},
                                                           {"point", BRASA_LIGHT_POINT},
-                                                          {"spot", BRASA_LIGHT_SPOT}});
+                                                          {"spot", BRASA_LIGHT_SPOT},
+                                                          {"environment", BRASA_LIGHT_ENVIRONMENT}});
 constexpr auto filters = std::to_array<brasa_choice>({{"linear", BRASA_FILTER_LINEAR}, {"cubic", BRASA_FILTER_CUBIC}});
 constexpr auto resolutions = std::to_array<brasa_choice>(
     {{"full", BRASA_RESOLUTION_FULL}, {"half", BRASA_RESOLUTION_HALF}, {"quarter", BRASA_RESOLUTION_QUARTER}});
@@ -372,7 +373,7 @@ constexpr auto light_params = [] {
     return std::array{
         toggle(F(enabled), true, "Whether it shines."),
         choice(F(type), BRASA_LIGHT_DIRECTIONAL, light_types,
-               "Ambient light comes from all around, and mostly from above."),
+               "Ambient light comes from all around, and mostly from above. An environment's comes from a picture."),
         vector(F(direction), {0.5, -0.7, -0.5}, anywhere, "",
                "The way that directional light travels, or that a spot points."),
         colour(F(colour), {1, 1, 1}, "Of the light."),
@@ -381,6 +382,7 @@ constexpr auto light_params = [] {
         number(F(radius), 0.05, {1e-4, 1e4}, "m", "Of a point's or a spot's bulb. Light stops growing inside it."),
         number(F(angle), 45, {1, 179}, "degrees", "Across a spot's cone."),
         number(F(softness), 0.25, {0, 1}, "", "The share of that cone over which it fades."),
+        vector(F(rotation), {0, 0, 0}, anywhere, "degrees", "Of an environment's picture: about X, then Y, then Z."),
     };
 }();
 

@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(BRASA_GIF REQUIRED IMPORTED_TARGET cgif imagequant)
 pkg_check_modules(BRASA_VDB_CODECS REQUIRED IMPORTED_TARGET blosc zlib)
 pkg_check_modules(BRASA_JPEG REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(BRASA_STB REQUIRED IMPORTED_TARGET stb)
 find_package(PNG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
@@ -25,6 +26,7 @@ add_library(brasa_formats STATIC
     image/jpeg.cpp
     image/mp4.cpp
     image/palette.cpp
+    image/panorama.cpp
     image/png.cpp
     model/gltf.cpp
     model/gltf_appearance.cpp
@@ -50,4 +52,4 @@ add_library(brasa_formats STATIC
 target_link_libraries(brasa_formats
     PUBLIC brasa_os brasa_voxels
     PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
-target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_VDB_CODECS)
+target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_STB PkgConfig::BRASA_VDB_CODECS)

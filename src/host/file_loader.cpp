@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/error.hpp"
+#include "formats/image/panorama.hpp"
 #include "formats/model/model.hpp"
 #include "formats/vdb/volume.hpp"
 #include "host/shader_compiler.hpp"
 #include "os/file_watch.hpp"
+#include "os/read_file.hpp"
 #include "scene/text.hpp"
 
 namespace brasa::host {
@@ -75,6 +78,15 @@ const formats::Model& file_of(const scene::Model& model) {
 
 std::shared_ptr<const scene::Volume> FileLoader::load_volume(const scene::VolumeRequest& request) {
     return formats::open_volume(request);
+}
+
+std::shared_ptr<const scene::EnvironmentMap> FileLoader::load_environment(const std::filesystem::path& path) {
+    const scene::Panorama panorama = formats::read_panorama(path);
+    try {
+        return std::make_shared<const scene::EnvironmentMap>(panorama.as_map());
+    } catch (const Error& error) {
+        os::fail_to_read(path, error.what());
+    }
 }
 
 std::vector<uint32_t> FileLoader::load_shader(const std::filesystem::path& path,

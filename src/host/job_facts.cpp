@@ -34,11 +34,11 @@ std::string text_of(const Value& value) {
 
 void add_file(const scene::Node& node, const std::filesystem::path& folder, JobFacts& facts) {
     const Value* source = node.written.find("source");
-    if (source == nullptr || (!node.geometry.model && node.spirv.empty())) return;
+    if (source == nullptr || (!node.geometry.model && !node.environment && node.spirv.empty())) return;
     std::string& fact = facts[std::string(file_prefix) + source->text];
     if (!fact.empty()) return;
     const std::filesystem::path path = scene::path_named_by(*source, folder);
-    const std::string bytes = node.geometry.model ? os::read_file(path) : scene::read_text_file(path);
+    const std::string bytes = node.spirv.empty() ? os::read_file(path) : scene::read_text_file(path);
     const uint32_t of_buffers = node.geometry.model ? file_of(*node.geometry.model).buffer_checksum : 0;
     fact =
         fmt::format("{} {:08x} {:08x}", bytes.size(), formats::checksum(std::as_bytes(std::span(bytes))), of_buffers);

@@ -90,13 +90,29 @@ void Description::begin(const brasa_renderer_def& renderer, const brasa_world_de
     shutter_of_region_.fill(glm::vec2(0));
 }
 
-void Description::add(const brasa_light_def& light) {
-    if (light.enabled == 0) return;
-    const vec3 colour = glm::make_vec3(light.colour) * light.intensity;
-    if (light.type == BRASA_LIGHT_AMBIENT) {
-        settings.ambient_light += colour;
-        return;
+void Description::add(const Light& light) {
+    if (light.def.enabled == 0) return;
+    if (!light.is_all_around()) return add_lamp(light.def);
+    add_environment(light);
+}
+
+void Description::add_environment(const Light& light) {
+    const Environment map = light.def.type == BRASA_LIGHT_ENVIRONMENT ? light.environment : Environment{};
+    const vec3 tint = glm::make_vec3(light.def.colour) * light.def.intensity;
+    const glm::quat turn(glm::radians(glm::make_vec3(light.def.rotation)));
+    settings.even_light += tint * map.even;
+    settings.ambient_light += tint * map.even;
+    for (const BrasaSkyLobe& lobe : map.lobes) {
+        if (tint * lobe.light == vec3(0)) continue;
+        sky_lobes_[settings.sky_lobe_count++] = {tint * lobe.light, lobe.focus, turn * lobe.toward};
+        settings.ambient_light += tint * lobe.light;
     }
+    if (!light.has_lamp()) return;
+    lamps_[settings.lamp_count++] = {.direction = turn * -map.toward_sun, .light = tint * map.sun};
+}
+
+void Description::add_lamp(const brasa_light_def& light) {
+    const vec3 colour = glm::make_vec3(light.colour) * light.intensity;
     // Every way lies inside a cone whose cosines are under -1.
     BrasaLamp lamp{.position = glm::make_vec3(light.position), .cos_outer = -3, .light = colour, .cos_inner = -2};
     if (light.type != BRASA_LIGHT_DIRECTIONAL) lamp.radius = light.radius;
@@ -189,6 +205,7 @@ void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene
     commands.upload_items(scene, std::span(&fire_light_count_, 1));
     commands.upload_items(scene, std::span(&settings, 1), offsetof(BrasaScene, settings));
     commands.upload_items(scene, std::span(lamps_).first(settings.lamp_count), offsetof(BrasaScene, lamps));
+    commands.upload_items(scene, std::span(sky_lobes_).first(settings.sky_lobe_count), offsetof(BrasaScene, sky_lobes));
     commands.upload_items(scene, std::span(media_).first(settings.medium_count), offsetof(BrasaScene, media));
     commands.upload_items(medium_of_region, medium_of_region_);
     if (shutter_ != glm::vec2(0)) commands.upload_items(medium_of_region, shutter_of_region_, sizeof medium_of_region_);
@@ -207,6 +224,7 @@ bool Description::is_same_as(const Description& other) const {
     return same_bytes(std::span(&settings, 1), std::span(&other.settings, 1), 1) &&
            same_bytes(std::span(&renderer_, 1), std::span(&other.renderer_, 1), 1) &&
            same_bytes(lamps_, other.lamps_, settings.lamp_count) &&
+           same_bytes(sky_lobes_, other.sky_lobes_, settings.sky_lobe_count) &&
            same_bytes(media_, other.media_, settings.medium_count) &&
            same_bytes(ramps_, other.ramps_, settings.medium_count) && medium_of_region_ == other.medium_of_region_ &&
            shutter_of_region_ == other.shutter_of_region_;

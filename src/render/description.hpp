@@ -4,6 +4,7 @@
 #include <array>
 
 #include "fluid/objects.hpp"
+#include "render/environment.hpp"
 #include "render/render_data.h"
 #include "render/volume.hpp"
 
@@ -17,7 +18,7 @@ struct Slots {
 class Description {
 public:
     void begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens, glm::vec2 shutter);
-    void add(const brasa_light_def& light);
+    void add(const Light& light);
     void add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots);
     void add(const Volume& volume, Slots slots);
 
@@ -31,12 +32,16 @@ public:
     BrasaSettings settings{};
 
 private:
+    void add_lamp(const brasa_light_def& light);
+    void add_environment(const Light& light);
+
     template <typename Def>
     BrasaMedium& add_medium(const Def& def, const glm::dmat4& to_world, Slots slots, bool is_dyed);
 
     brasa_renderer_def renderer_{};
     uint32_t fire_light_count_ = 0;
     std::array<BrasaLamp, BRASA_SCENE_LAMPS> lamps_{};
+    std::array<BrasaSkyLobe, BRASA_SCENE_SKY_LOBES> sky_lobes_{};
     std::array<BrasaMedium, BRASA_SCENE_MEDIA> media_{};
     std::array<brasa_ramp, BRASA_SCENE_MEDIA> ramps_{};
     std::array<uint32_t, MAX_REGIONS> medium_of_region_{};

@@ -3,6 +3,7 @@
 
 #ifdef HAS_OCCLUDERS
 #include "render/occluded_light.glsl"
+#include "render/shared_exponent.glsl"
 
 // A thread for each node, since lavapipe limits the turns of all of a thread's loops together.
 const uint THREADS = 512;
@@ -18,13 +19,13 @@ FIELD_OUT(0) raw_light;  // in w, whether it counts
 
 shared vec4 soft_nodes[5 * 5 * 5];
 #ifdef HAS_OCCLUDERS
-shared float sky_nodes[5 * 5 * 5];
+shared vec3 sky_nodes[5 * 5 * 5];
 #endif
 
-// `place` is in those nodes. Missing ones have no weight. Among occluders, w is the share of the sky's light.
-vec4 soft_light(vec3 place) {
+// `place` is in those nodes. Missing ones have no weight. Only among occluders is the sky's light kept apart.
+vec3 soft_light(vec3 place, out vec3 sky) {
     vec4 total = vec4(0);
-    float sky = 0;
+    sky = vec3(0);
     [[unroll]] for (uint i = 0; i < 8; ++i) {
         vec3 weights = mix(1 - fract(place), fract(place), bvec3(unflatten(i, 2)));
         total += weights.x * weights.y * weights.z * soft_nodes[flatten(ivec3(place) + unflatten(i, 2), 5)];
@@ -32,7 +33,8 @@ vec4 soft_light(vec3 place) {
         sky += weights.x * weights.y * weights.z * sky_nodes[flatten(ivec3(place) + unflatten(i, 2), 5)];
 #endif
     }
-    return vec4(total.rgb, sky) / total.a;
+    sky /= total.a;
+    return total.rgb / total.a;
 }
 
 // Henyey and Greenstein's phase function, with a mean of 1.
@@ -74,15 +76,14 @@ float unshadowed_share(Tile tile, vec3 place, float spacing) {
 vec4 light_node(Tile tile, ivec3 node) {
     const float SPACING = float(TILE_SIDE) / LIGHT_SIDE;
     vec3 place = node_place(node, LIGHT_SIDE), point = tile_to_world(tile, place);
-    vec4 soft = soft_light(place / 4);
-    vec3 light = soft.rgb;
+    vec3 sky, light = soft_light(place / 4, sky);
     bool solid = BRASA_MEDIUM(tile.medium).threshold > 0;
     float albedo = mean_albedo(tile, place);
     vec4 normal = vec4(0);
     if (solid) {
         normal = solid_normal(tile, place);
         point += normal.w * normal.xyz;
-        soft.w = 0.7 + 0.3 * normal.y;
+        sky = brasa_ambient_light_on(normal.xyz);
     }
     vec3 view = point - BRASA_SETTINGS.eye;
     view *= inversesqrt(max(dot(view, view), 1e-20));
@@ -93,9 +94,9 @@ vec4 light_node(Tile tile, ivec3 node) {
 #ifdef HAS_OCCLUDERS
     Cell cell = cell_around(tile, point, SPACING, jitter);
     if (cell.is_near && !solid) weight = describe_near_node(tile, place, cell);
-    if (brasa_ambient_light() != vec3(0)) light += brasa_ambient_light() * soft.w * open_sky(cell);
+    if (brasa_ambient_light() != vec3(0)) light += sky * open_sky(cell);
 #else
-    if (solid) light += brasa_ambient_light() * soft.w;
+    if (solid) light += sky;
 #endif
     for (uint i = 0; i < brasa_lamp_count() + uint(solid); ++i) {
         BrasaIncoming lamp = brasa_lamp_at(min(i, BRASA_SCENE_LAMPS - 1), point);
@@ -132,7 +133,11 @@ void main() {
         uint index = index_around(unflatten(thread, 5), 4);
         soft_nodes[thread] = index == NOBODY ? vec4(0) : unpack_halves(glows[index]);
 #ifdef HAS_OCCLUDERS
-        sky_nodes[thread] = soft_nodes[thread].w;
+        sky_nodes[thread] = soft_nodes[thread].w * brasa_ambient_light();
+        if (BRASA_SETTINGS.sky_lobe_count > 0 && index != NOBODY) {
+            soft_nodes[thread].rgb = unpack_shared_exponent(glows[index].x);
+            sky_nodes[thread] = unpack_shared_exponent(glows[index].y);
+        }
         soft_nodes[thread].w = float(index != NOBODY);
 #endif
     }

@@ -1,7 +1,10 @@
 #version 450
 // Adds to the glow, at 4^3 nodes of each tile of smoke, the other light that varies slowly: the sky's, and distant
-// fire's. Among occluders the sky's share goes in w instead, to be shaded at the finer nodes.
+// fire's. Among occluders the sky's light is kept apart, to be shaded at the finer nodes: as its share of the ambient
+// light in w, or where it has lobes, as a second colour.
 #include "render/tile_list.glsl"
+
+#include "render/shared_exponent.glsl"
 
 layout(local_size_x = TILE_CELLS) in;
 
@@ -35,15 +38,24 @@ void main() {
     vec4 ray;
     vec3 fire = SMOKE_SHARE * distant_fire(point, vec3(0), ray), light = unpack_halves(glows[index]).rgb;
     light += SKY_FLOOR * brasa_ambient_light();
+    vec3 even = BRASA_SETTINGS.even_light, from_lobes = vec3(0);
+    uint last_even = even == vec3(0) ? 0 : 4, lobes = BRASA_SETTINGS.sky_lobe_count;
     float sky = 0;
-    for (uint i = 0; i <= (brasa_ambient_light() == vec3(0) ? 0 : 4); ++i) {
-        if (i > 0) ray = vec4(SKY[i - 1].xyz, 1e30);
+    for (uint i = 0; i <= last_even + lobes; ++i) {
+        uint lobe = i - last_even - 1;
+        if (i > 0) ray = vec4(i <= last_even ? SKY[i - 1].xyz : brasa_scene.sky_lobes[lobe].toward, 1e30);
         vec2 passed = transmitted(albedo, 0.6 * brasa_optical_depth(point, ray.xyz, ray.w, STEPPING, 0.5));
-        if (OCCLUDERS && i > 0) {
+        if (i > last_even) {
+            from_lobes += brasa_scene.sky_lobes[lobe].light * ((1 - SKY_FLOOR) * (passed.x + passed.y));
+        } else if (OCCLUDERS && i > 0) {
             sky += (1 - SKY_FLOOR) * SKY[i - 1].w * (passed.x + passed.y);
         } else {
-            light += (i == 0 ? fire : brasa_ambient_light() * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
+            light += (i == 0 ? fire : even * ((1 - SKY_FLOOR) * SKY[i - 1].w)) * (passed.x + passed.y);
         }
     }
-    glows[index] = pack_halves(vec4(light, OCCLUDERS ? sky : 1));
+    if (OCCLUDERS && lobes > 0) {
+        glows[index] = uvec2(pack_shared_exponent(light), pack_shared_exponent(sky * even + from_lobes));
+    } else {
+        glows[index] = pack_halves(vec4(light + from_lobes, OCCLUDERS ? sky : 1));
+    }
 }

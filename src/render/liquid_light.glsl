@@ -5,9 +5,10 @@ const float WATER_INDEX = 1.333;
 // The widths of a lamp's glint and of the bright sky around it, as exponents of the cosine.
 const float GLINT = 700, AUREOLE = 12;
 
-// The sky is the ambient light, paler toward the horizon.
+// The sky is the ambient light. Its even part is paler toward the horizon.
 vec3 sky_toward(vec3 way) {
-    return brasa_ambient_light() * (way.y > 0 ? mix(2.4, 0.9, sqrt(way.y)) : mix(0.5, 2.4, exp(12 * way.y)));
+    return BRASA_SETTINGS.even_light * (way.y > 0 ? mix(2.4, 0.9, sqrt(way.y)) : mix(0.5, 2.4, exp(12 * way.y))) +
+           brasa_sky_lobes_on(way);
 }
 
 vec3 lamps_toward(vec3 point, vec3 way) {
@@ -22,7 +23,7 @@ vec3 lamps_toward(vec3 point, vec3 way) {
 
 // What a froth shows. Light soaks through it, so its far side is not black.
 vec3 froth_light(vec3 point, vec3 normal) {
-    vec3 light = brasa_ambient_light() * (0.8 + 0.2 * normal.y);
+    vec3 light = BRASA_SETTINGS.even_light * (0.8 + 0.2 * normal.y) + brasa_sky_lobes_on(normal);
     uint lamps = brasa_lamp_count();
     for (uint i = 0; i < lamps + brasa_fire_light_count(); ++i) {
         BrasaIncoming source = i < lamps ? brasa_lamp_at(i, point) : brasa_fire_light_at(i - lamps, point);

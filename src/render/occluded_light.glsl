@@ -1,7 +1,7 @@
 // How much of each lamp, and of the sky, the occluders leave to a node of light.
 #include "render/occluders.glsl"
 
-const uint LAMP_RAYS = 8, SKY_RAYS = 16;
+const uint LAMP_RAYS = 8, SKY_RAYS = 16, LOBE_RAYS = 3;
 
 // The space that a node stands for.
 struct Cell {
@@ -43,15 +43,24 @@ float unoccluded_share(Cell cell, BrasaIncoming incoming, uint index) {
     return open / LAMP_RAYS;
 }
 
-// Each way counts by the cosine of its angle from straight up.
-float open_sky(Cell cell) {
-    float open = SKY_RAYS;
-    [[dont_unroll]] for (uint i = 0; i < SKY_RAYS; ++i) {
+// Even light counts by the cosine of its angle from straight up. A lobe's is spread over a cap of the sphere.
+vec3 open_sky(Cell cell) {
+    uint even_rays = BRASA_SETTINGS.even_light == vec3(0) ? 0 : SKY_RAYS;
+    vec3 open = vec3(0);
+    [[dont_unroll]] for (uint i = 0; i < even_rays + LOBE_RAYS * BRASA_SETTINGS.sky_lobe_count; ++i) {
         vec2 level = disc_point(i, SKY_RAYS, cell.jitter);
         vec3 direction = vec3(level.x, sqrt(max(1 - dot(level, level), 0)), level.y);
-        open -= float(is_blocked(Ray(cell.centre, direction), FAR, NO_LAMP));
+        vec3 light = BRASA_SETTINGS.even_light / SKY_RAYS;
+        if (i >= even_rays) {
+            BrasaSkyLobe lobe = brasa_scene.sky_lobes[(i - even_rays) / LOBE_RAYS];
+            level = disc_point((i - even_rays) % LOBE_RAYS, LOBE_RAYS, cell.jitter);
+            float width = max(1 - lobe.focus, 0), drop = width * dot(level, level);
+            direction = frame_about(lobe.toward) * vec3(2 * sqrt(width * max(1 - drop, 0)) * level, 1 - 2 * drop);
+            light = lobe.light / LOBE_RAYS;
+        }
+        if (!is_blocked(Ray(cell.centre, direction), FAR, NO_LAMP)) open += light;
     }
-    return open / SKY_RAYS;
+    return open / max(brasa_ambient_light(), 1e-30);
 }
 
 // What NEAR_OCCLUDER describes, for blur_light.comp.

@@ -84,7 +84,7 @@ void Renderer::prepare_atlas() {
 
 void Renderer::move_all(const glm::dvec3& by) {
     const Placement move{.position = by};
-    for (brasa_light_def& light : lights_.all()) move.place(light);
+    for (Light& light : lights_.all()) move.place(light.def);
     for (Volume& volume : volumes_.all()) move.place(volume.def);
     if (fog_) fog_->height += static_cast<float>(by.y);
     if (shadow_) move_shadow(*shadow_, by);
@@ -148,7 +148,7 @@ void Renderer::describe(Description& description, const Lens& lens, bool is_unli
     if (is_unlit) def.multiple_scattering = def.fire_light = 0;
     description.begin(def, simulation_.objects().world, lens, shutter_.value_or(glm::vec2(0)));
     atlas_->describe(description.settings);
-    for (const brasa_light_def& light : lights_.all()) {
+    for (const Light& light : lights_.all()) {
         if (!is_unlit) description.add(light);
     }
     Slots slots{};
@@ -192,8 +192,8 @@ void Renderer::upload_shadow_map(const gpu::Commands& commands) {
     // Lamps are numbered as describe() adds them. A light that is off, or gone, is none of them.
     shadow_->map.lamp = NOBODY;
     uint32_t lamp = 0;
-    for (const brasa_light_def& light : lights_.all()) {
-        if (light.enabled == 0 || light.type == BRASA_LIGHT_AMBIENT) continue;
+    for (const Light& light : lights_.all()) {
+        if (!light.has_lamp()) continue;
         if (&light == lights_.find(shadow_->light)) shadow_->map.lamp = lamp;
         ++lamp;
     }

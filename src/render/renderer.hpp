@@ -14,7 +14,7 @@ class Renderer {
 public:
     Renderer(gpu::Device& device, world::Simulation& simulation);
 
-    SlotMap<brasa_light, brasa_light_def>& lights() { return lights_; }
+    SlotMap<brasa_light, Light>& lights() { return lights_; }
     SlotMap<brasa_volume, Volume>& volumes() { return volumes_; }
     brasa_renderer_def& def() { return def_; }
     std::optional<Fog>& fog() { return fog_; }
@@ -69,7 +69,7 @@ private:
     gpu::Device& device_;
     world::Simulation& simulation_;
     brasa_renderer_def def_ = brasa_default_renderer_def();
-    SlotMap<brasa_light, brasa_light_def> lights_{"light", BRASA_MAX_LIGHTS};
+    SlotMap<brasa_light, Light> lights_{"light", BRASA_MAX_LIGHTS};
     SlotMap<brasa_volume, Volume> volumes_{"volume", BRASA_MAX_VOLUMES};
 
     std::optional<Fog> fog_;

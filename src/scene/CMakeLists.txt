@@ -5,6 +5,7 @@ add_library(brasa_scene_objects OBJECT
     api.cpp
     clock.cpp
     colour.cpp
+    environment_map.cpp
     evaluate.cpp
     fitting.cpp
     framing.cpp

@@ -100,9 +100,7 @@ struct Placer {
 
     Transform operator()(brasa_light_def& light) const {
         store_vector(parent.rotation * load_vector(light.direction), light.direction);
-        const Transform own{.position = parent.apply(load_vector(light.position)), .rotation = parent.rotation};
-        store_vector(own.position, light.position);
-        return own;
+        return place(light.position, light.rotation);
     }
 
     Transform operator()(brasa_camera_def& camera) const {

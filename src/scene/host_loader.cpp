@@ -185,6 +185,18 @@ std::shared_ptr<const Volume> HostLoader::load_volume(const VolumeRequest& reque
     return std::make_shared<HostVolume>(host_, request);
 }
 
+std::shared_ptr<const EnvironmentMap> HostLoader::load_environment(const std::filesystem::path& path) {
+    if (host_.on_environment == nullptr) return nullptr;
+    const std::string name = utf8_of(path);
+    brasa_environment_map map{.struct_size = sizeof map};
+    check_answer(host_.on_environment(host_.user, name.c_str(), &map), name);
+    try {
+        return std::make_shared<const EnvironmentMap>(map);
+    } catch (const Error& error) {
+        fail(error.code(), "{}: {}", name, error.what());
+    }
+}
+
 std::vector<uint32_t> HostLoader::load_shader(const std::filesystem::path& path,
                                               std::span<const ShaderParameter> parameters) {
     const std::string name = utf8_of(path);

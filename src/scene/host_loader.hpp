@@ -13,6 +13,7 @@ public:
 
     std::shared_ptr<const Model> load_model(const std::filesystem::path& path) override;
     std::shared_ptr<const Volume> load_volume(const VolumeRequest& request) override;
+    std::shared_ptr<const EnvironmentMap> load_environment(const std::filesystem::path& path) override;
     std::vector<uint32_t> load_shader(const std::filesystem::path& path,
                                       std::span<const ShaderParameter> parameters) override;
 

@@ -76,6 +76,7 @@ public:
             link_parent(i);
             link_shape(i);
             link_input(i);
+            load_environment(i);
         }
         for (const size_t node : scene_.particles()) settle_particles(scene_, node);
         sort_parents_first();
@@ -144,6 +145,15 @@ private:
         }
         adopt_volume(scene_.nodes[index], *written_[index],
                      load_for(source, [&] { return loader_.load_volume(request); }));
+    }
+
+    void load_environment(size_t index) {
+        Node& node = scene_.nodes[index];
+        const auto* light = std::get_if<brasa_light_def>(&node.record);
+        const Value* source = key(index, "source");
+        if (light == nullptr || light->type != BRASA_LIGHT_ENVIRONMENT || source == nullptr) return;
+        const std::filesystem::path path = path_named_by(*source, folder_);
+        node.environment = load_for(*source, [&] { return loader_.load_environment(path); });
     }
 
     void apply_node_list() {

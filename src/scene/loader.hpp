@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "scene/environment_map.hpp"
 #include "scene/volume.hpp"
 
 namespace brasa::scene {
@@ -63,6 +64,9 @@ public:
     virtual std::shared_ptr<const Model> load_model(const std::filesystem::path& path) = 0;
 
     virtual std::shared_ptr<const Volume> load_volume(const VolumeRequest& request) = 0;
+
+    /// Null from a host that reads none.
+    virtual std::shared_ptr<const EnvironmentMap> load_environment(const std::filesystem::path& path) = 0;
 
     /// SPIR-V for brasa_create_shader().
     virtual std::vector<uint32_t> load_shader(const std::filesystem::path& path,

@@ -149,6 +149,12 @@ std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move
     return static_cast<float>(std::clamp<double>(std::ceil(sum), range.min, range.max));
 }
 
+void set_environment(brasa_context* context, brasa_light light, const EnvironmentMap* environment) {
+    const brasa_environment_map map =
+        environment != nullptr ? environment->for_light.as_map() : brasa_environment_map{};
+    check(brasa_set_environment_map(context, light, environment != nullptr ? &map : nullptr));
+}
+
 Steps Steps::cut(double from, double until, double max_step) {
     if (until <= from) return {.from = from, .until = from};
     // The library's own slack, so that 1/30 s is two steps of 1/60 s; over a long warm-up, a float's rounding is more.
@@ -544,7 +550,12 @@ void Player::send_to_renderer(size_t node, const Record& record) {
     } else if (const auto* volume = std::get_if<VolumeSettings>(&record)) {
         create_or_set(volume->volume, own.volume, brasa_create_volume, brasa_set_volume, brasa_destroy_volume);
     } else if (const auto* light = std::get_if<brasa_light_def>(&record); light != nullptr) {
+        const Node& written = scene_.nodes[node];
+        if (light->type == BRASA_LIGHT_ENVIRONMENT && !written.environment && written.gives("source"))
+            fail(BRASA_ERROR_ARGUMENT, "its source needs a callback, and brasa_scene_def has no on_environment");
         create_or_set(*light, own.light, brasa_create_light, brasa_set_light, brasa_destroy_light);
+        if (std::exchange(own.environment, written.environment) != written.environment)
+            set_environment(context_, own.light, own.environment.get());
     }
 }
 

@@ -54,6 +54,9 @@ std::optional<float> fitted_brick_budget(const Scene& scene, bool all_boxes_move
 /// Whether both simulate on the same voxels, so that a player can go from one to the other with its gas kept.
 bool has_same_grids(const Scene& one, const Scene& other);
 
+/// Null takes the light's picture away.
+void set_environment(brasa_context* context, brasa_light light, const EnvironmentMap* environment);
+
 /// What one node has in a context.
 struct NodeObjects {
     struct Source {
@@ -66,6 +69,7 @@ struct NodeObjects {
     std::vector<Source> sources;  ///< one, or in a confined scene one for each gas that it acts on
     brasa_particles particles{};
     brasa_light light{};
+    std::shared_ptr<const EnvironmentMap> environment;  ///< which that light has been given
     brasa_volume volume{};
     int volume_frame = -1;  ///< whose voxels it has
     brasa_mesh mesh{};

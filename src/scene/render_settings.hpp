@@ -26,6 +26,7 @@ struct RenderSettings {
     float floor_grain = 0;
     float floor_tiles = 0;  ///< metres
     float sky = 0;
+    int32_t backdrop = 0;  ///< whether an environment light's picture replaces the background
     int32_t surface_shadows = 1;
     int32_t reflections = 0;  ///< bounces
 };

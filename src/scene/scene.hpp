@@ -63,6 +63,7 @@ struct Node {
     Geometry geometry;
     PlacedVolume volume;
     std::vector<uint32_t> spirv;
+    std::shared_ptr<const EnvironmentMap> environment;  ///< of a light
 
     template <typename Fields>
     [[nodiscard]] bool is() const {

@@ -112,6 +112,10 @@ Node read_node(const Table& table, const Value& written) {
     auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
     if (emitter != nullptr && !node.gives("own_smoke_colour"))
         emitter->own_smoke_colour = node.gives("smoke_colour") ? 1 : 0;
+    auto* light = std::get_if<brasa_light_def>(&node.record);
+    if (light != nullptr && node.gives("source") && !node.gives("type")) light->type = BRASA_LIGHT_ENVIRONMENT;
+    auto* picture = std::get_if<RenderSettings>(&node.record);
+    if (picture != nullptr && node.gives("background") && !node.gives("backdrop")) picture->backdrop = 0;
     return node;
 }
 

@@ -28,13 +28,23 @@ Prop make_prop(const Scene& scene, size_t node, const NodeState& state, const br
 
 }  // namespace
 
+Surroundings View::surroundings() const {
+    for (size_t i = 0; i < maps.size(); ++i) {
+        if (maps[i]) return {maps[i], lights[i]};
+    }
+    return {};
+}
+
 View view_at(const Scene& scene, double time) {
     const std::vector<NodeState> states = evaluate(scene, time);
     View view{.camera = std::get<brasa_camera_def>(states[Scene::camera_node].record),
               .settings = std::get<RenderSettings>(states[Scene::render_node].record)};
     for (size_t i = 0; i < states.size(); ++i) {
         const auto* light = std::get_if<brasa_light_def>(&states[i].record);
-        if (light != nullptr && light->enabled != 0) view.lights.push_back(*light);
+        if (light != nullptr && light->enabled != 0) {
+            view.lights.push_back(*light);
+            view.maps.push_back(scene.nodes[i].environment);
+        }
         if (!scene.nodes[i].in_scene) continue;
         if (const auto* model = std::get_if<ModelSettings>(&states[i].record)) {
             if (model->visible != 0) view.props.push_back(make_prop(scene, i, states[i], shape_of(*model), *model));

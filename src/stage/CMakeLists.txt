@@ -2,6 +2,7 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(brasa_stage STATIC
     banded_pass.cpp
+    panorama.cpp
     picture.cpp
     posed_mesh.cpp
     props.cpp

@@ -12,9 +12,19 @@ vec3 backdrop(float rise) {
 }
 
 // Parallel rays would all see one colour, so they get the sky of an ordinary lens.
-float rise_seen(Ray ray) {
+vec3 way_seen(Ray ray) {
     vec3 aside = (ray.origin - setting.lens.origin) / length(setting.lens.up);
-    return setting.lens.orthographic != 0 ? normalize(ray.direction + 0.3 * aside).y : ray.direction.y;
+    return setting.lens.orthographic != 0 ? normalize(ray.direction + 0.3 * aside) : ray.direction;
+}
+
+vec3 mirrored_sky(vec3 way) {
+    return PANORAMA ? mirrored_panorama(way) : backdrop(way.y);
+}
+
+// A plain background is added after tone mapping, so that it stays exact.
+vec4 sky_seen(Ray ray) {
+    if (PANORAMA && panorama.is_backdrop != 0) return vec4(panorama_toward(way_seen(ray)), 1);
+    return setting.sky == 0 ? vec4(0) : vec4(backdrop(way_seen(ray).y), 1);
 }
 
 // 1 near the camera's target, and on the way to it. Under a sky the floor reaches the horizon.

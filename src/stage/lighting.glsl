@@ -95,8 +95,7 @@ vec3 shade(Surface surface, Coat coat, vec3 view, float traced, vec3 surround, f
 
     // Half of the floor around a prop is taken to be in its shadow.
     float floor_seen = setting.has_floor != 0 && surface.prop != FLOOR ? 0.25 * (1 - surface.normal.y) : 0;
-    vec3 ambient =
-        brasa_ambient_light() * (0.7 + 0.3 * surface.normal.y) + floor_seen * setting.floor.colour * on_floor;
+    vec3 ambient = brasa_ambient_light_on(surface.normal) + floor_seen * setting.floor.colour * on_floor;
     ambient *= openness(surface.point, surface.face, surface.prop);
     vec3 mirrored = mix(surround, ambient, smoothstep(0, 0.5, coat.spread));
     return direct * (arrived / tried) + coat.matt * ambient + (1 - traced) * coat.reflected * mirrored + surface.glow;

@@ -9,9 +9,11 @@ layout(constant_id = STAGE_GLOSS) const bool GLOSS = false;
 layout(constant_id = STAGE_REFLECTS) const bool REFLECTS = false;
 layout(constant_id = STAGE_CUBIC) const bool CUBIC = false;
 layout(constant_id = STAGE_LIQUIDS) const bool LIQUIDS = false;
+layout(constant_id = STAGE_PANORAMA) const bool PANORAMA = false;
 #define BRASA_TRACE_CUBIC CUBIC
 #include "render/traced.glsl"
 
+#include "stage/panorama.glsl"
 #include "stage/props.glsl"
 
 #include "stage/backdrop.glsl"
@@ -39,7 +41,8 @@ void mirror_liquid(Ray ray, float furthest, inout vec3 light, inout vec3 through
     if (liquid.entry >= furthest) return;
     vec3 normal = brasa_liquid_normal(liquid.medium, ray.origin + liquid.entry * ray.direction);
     float mirrored = liquid.entry > 0 ? brasa_fresnel(abs(dot(normal, ray.direction))) : 0;
-    light += through * mirrored * (backdrop(reflect(ray.direction, normal).y) + brasa_ambient_light());
+    light += through * mirrored *
+             (mirrored_sky(reflect(ray.direction, normal)) + (PANORAMA ? vec3(0) : brasa_ambient_light()));
     through *= (1 - mirrored) * liquid.passed;
 }
 
@@ -70,10 +73,7 @@ void main() {
 
         float cover =
             hit.gone >= FAR ? 0 : (hit.prop == FLOOR ? floor_cover((ray.origin + hit.gone * ray.direction).xz) : 1);
-        // A plain background is added after tone mapping, so that it stays exact.
-        vec4 seen = first && setting.sky == 0
-                        ? vec4(0)
-                        : (1 - cover) * vec4(backdrop(first ? rise_seen(ray) : ray.direction.y), 1);
+        vec4 seen = (1 - cover) * (first ? sky_seen(ray) : vec4(mirrored_sky(ray.direction), 1));
         vec3 onward = vec3(0);
         if (cover > 0) {
             beam.x += beam.y * abs(hit.gone);
@@ -82,7 +82,7 @@ void main() {
             // A highlight that only a few rays would find is spread out, or it would sparkle.
             Coat coat = coat_of(surface, view, 0.5 * surface.curvature * beam.x + 8 * scattered);
             float traced = bounce < bounces ? 1 - smoothstep(0.3, ROUGHEST_TRACED, surface.finish.roughness) : 0;
-            vec3 surround = GLOSS ? backdrop(reflect(ray.direction, surface.normal).y) : vec3(0);
+            vec3 surround = GLOSS ? mirrored_sky(reflect(ray.direction, surface.normal)) : vec3(0);
             seen += cover * vec4(shade(surface, coat, view, traced, surround, first ? 48 : 16, random), 1);
             if (REFLECTS) {
                 onward = cover * traced * coat.reflected;

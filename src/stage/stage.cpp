@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "host/device.hpp"
 #include "stage/lit_scene.hpp"
+#include "stage/panorama.hpp"
 #include "stage/picture.hpp"
 #include "stage/props.hpp"
 #include "stage_kernels.hpp"
@@ -81,6 +82,7 @@ gpu::Constants features_of(const StageView& view) {
     features[STAGE_GLOSS] = smoothest < 1 ? 1 : 0;
     features[STAGE_REFLECTS] = reflects ? 1 : 0;
     features[STAGE_CUBIC] = reflects && settings.renderer.filter == BRASA_FILTER_CUBIC ? 1 : 0;
+    features[STAGE_PANORAMA] = view.surroundings.map ? 1 : 0;
     return features;
 }
 
@@ -112,6 +114,7 @@ struct Stage::State {
           no_guide(device, {1, 1, 0}),
           setting(device, sizeof(Setting)),
           props(device),
+          panorama(device),
           display(device, uint64_t{4} * size.x * size.y),
           linear(device, 2 * display.size()),
           display_copy(device, display.size(), BRASA_BUFFER_READ_BACK),
@@ -144,6 +147,7 @@ struct Stage::State {
     std::vector<gpu::Image> bloom;
     gpu::Buffer setting;
     Props props;
+    Panorama panorama;
     gpu::Buffer display, linear, display_copy, linear_copy;
 };
 
@@ -159,6 +163,7 @@ void Stage::State::upload(const gpu::Commands& commands, const StageView& view) 
     }
     for (const gpu::Image& level : bloom) commands.adopt(level);
     props.upload(commands, view.props);
+    panorama.upload(commands, view.surroundings, view.settings.backdrop != 0 && view.settings.transparent == 0);
     commands.upload_items(setting, std::array{describe(view, size, props)});
     commands.full_barrier();
 }
@@ -180,6 +185,7 @@ void Stage::State::draw_solids(const gpu::Commands& commands, const StageView& v
     features[STAGE_LIQUIDS] = bind_lit_scene(commands, context) ? 1 : 0;
     bind_surfaces(commands);
     props.bind(commands);
+    panorama.bind(commands);
     dispatch(commands, device.kernel(spirv::shade_solids, features), args);
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "formats/image/image.hpp"
+#include "scene/environment_map.hpp"
 #include "scene/prop.hpp"
 #include "scene/render_settings.hpp"
 #include "stage/banded_pass.hpp"
@@ -17,6 +18,7 @@ struct StageView {
     brasa_camera_def camera{};
     scene::RenderSettings settings;
     std::span<const scene::Prop> props;
+    scene::Surroundings surroundings;
 
     /// The gases' seconds for which the shutter is open, around now. Each sample takes a part of them.
     float shutter = 0;

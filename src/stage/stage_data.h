@@ -10,6 +10,7 @@
 #define SLOT_PROP_TREE 2
 #define SLOT_MESH_TREES 3
 #define SLOT_MESH_TRIANGLES 4
+#define SLOT_PANORAMA 5
 
 // Specialization constants.
 #define STAGE_PROPS 0
@@ -19,6 +20,7 @@
 #define STAGE_REFLECTS 4
 #define STAGE_CUBIC 5
 #define STAGE_LIQUIDS 6
+#define STAGE_PANORAMA 7
 
 // A rougher surface sends no ray, and shows the fire as highlights alone.
 #define ROUGHEST_TRACED 0.6F
@@ -79,6 +81,16 @@ struct Setting {
     uint bounces;
 };
 SHARED_SIZE(Setting, 164)
+
+// An environment light's picture. Its texels follow, in RGB9E5.
+struct PanoramaHeader {
+    vec4 axes[3];  // its own, in the world
+    vec3 tint;
+    uint is_backdrop;
+    uint width, height;
+    uint spare[2];
+};
+SHARED_SIZE(PanoramaHeader, 80)
 
 struct SampleArgs {
     float subpixel_x, subpixel_y;

@@ -62,6 +62,11 @@ std::shared_ptr<const scene::Model> PaperLoader::load_model(const std::filesyste
     return std::make_shared<PaperModel>();
 }
 
+std::shared_ptr<const scene::EnvironmentMap> PaperLoader::load_environment(const std::filesystem::path& path) {
+    paths.push_back(path);
+    return std::make_shared<const scene::EnvironmentMap>(scene::Panorama{1, 1, {1, 1, 1}}.as_map());
+}
+
 std::vector<uint32_t> PaperLoader::load_shader(const std::filesystem::path& path,
                                                std::span<const scene::ShaderParameter> parameters) {
     paths.push_back(path);

@@ -11,10 +11,12 @@ namespace brasa::test {
 /// a second. Its bone "hand.r" is one unit above that corner, a quarter turn about Z, and scaled by 100.
 /// Any volume is 2 x 4 x 1 m around (10, 2, 0), with five frames. Frame N has one tile of smoke (N + 1) / 5, and its
 /// densities were ten times that. Its look has extinction 3 and brightness 8. Only "bad.vdb" cannot be read.
+/// Any environment map is white.
 class PaperLoader final : public scene::Loader {
 public:
     std::shared_ptr<const scene::Model> load_model(const std::filesystem::path& path) override;
     std::shared_ptr<const scene::Volume> load_volume(const scene::VolumeRequest& request) override;
+    std::shared_ptr<const scene::EnvironmentMap> load_environment(const std::filesystem::path& path) override;
     std::vector<uint32_t> load_shader(const std::filesystem::path& path,
                                       std::span<const scene::ShaderParameter> parameters) override;
 

@@ -444,6 +444,22 @@ TEST(SceneApi, TellsWhatTheFileWants) {
     EXPECT_EQ(old.faintest, -7);
 }
 
+TEST_F(InstanceTest, OnlyAHostThatAddsItsLightsNeedsToReadAnEnvironmentMap) {
+    const char* body = "light.sky = { source = 'sky.hdr' }";
+    const Loaded unread = load(body);
+    EXPECT_EQ(find(make(unread), "sky").light.generation, 0);
+    EXPECT_THAT(error_of([&] { make(unread, BRASA_SCENE_ADD_LIGHTS); }),
+                AllOf(StartsWith("scenes/s.toml:2:"), HasSubstr("no on_environment")));
+    const auto one_texel = [](void*, const char*, brasa_environment_map* map) -> const char* {
+        static constexpr Triple white{1, 1, 1};
+        *map = {.struct_size = sizeof *map, .width = 1, .height = 1, .texels = white.data()};
+        return nullptr;
+    };
+    EXPECT_NE(find(make(load(body, {}, {.on_environment = one_texel}), BRASA_SCENE_ADD_LIGHTS), "sky").light.generation, 0);
+    const auto nothing = [](void*, const char*, brasa_environment_map*) -> const char* { return nullptr; };
+    EXPECT_THAT(error_of([&] { load(body, {}, {.on_environment = nothing}); }), HasSubstr("sky.hdr: the map is 0 x 0"));
+}
+
 TEST(SceneApi, AFaultNamesItsPlaceAndCause) {
     const auto refused = [](const char* body, const brasa_scene_def& def) {
         return error_of([&] { load(body, {}, def); });

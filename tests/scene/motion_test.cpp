@@ -141,7 +141,7 @@ TEST(Attachments, ClipsLoopHoldAndChangeSpeed) {
 
 // How far toward the picture's edge a point lies: 1 is on it.
 double reach(const Scene& scene, const glm::dvec3& point, double time = 0) {
-    const auto [camera, settings, lights, props] = scene::view_at(scene, time);
+    const auto [camera, settings, lights, maps, props] = scene::view_at(scene, time);
     const double aspect = static_cast<double>(settings.width) / settings.height;
     const double half = camera.height / 2.0;
     const glm::dmat4 projection = camera.projection == BRASA_PROJECTION_PERSPECTIVE

@@ -19,6 +19,7 @@ struct StillLoading {
 struct Asset {
     std::shared_ptr<const scene::Model> model;
     std::shared_ptr<const scene::Volume> volume;
+    std::shared_ptr<const scene::EnvironmentMap> environment;
     std::vector<uint32_t> spirv;
 };
 
@@ -46,6 +47,11 @@ public:
         for (const std::optional<std::string>& grid : request.grids) key += grid ? "\n=" + *grid : "\n";
         const auto load = [request] { return Asset{.volume = host::FileLoader().load_volume(request)}; };
         return get(key, request.path, load).volume;
+    }
+
+    std::shared_ptr<const scene::EnvironmentMap> load_environment(const fs::path& path) override {
+        const auto load = [path] { return Asset{.environment = host::FileLoader().load_environment(path)}; };
+        return get("environment", path, load).environment;
     }
 
     std::vector<uint32_t> load_shader(const fs::path& path, std::span<const scene::ShaderParameter> given) override {

@@ -81,6 +81,7 @@ constexpr auto conditions = std::to_array<Condition>({
     {"light", "direction", "type", "directional spot"},
     {"light", "position radius", "type", "point spot"},
     {"light", "angle softness", "type", "spot"},
+    {"light", "source rotation", "type", "environment"},
     {"volume", "liquid_colour clarity cloudiness", "liquid", "on"},
     {"camera", "fov", "projection", "perspective"},
     {"camera", "height", "projection", "orthographic"},

@@ -110,7 +110,7 @@ bool draw(const Pen& pen, const scene::Node& node, const scene::Record& record) 
     } else if (const auto* light = std::get_if<brasa_light_def>(&record)) {
         if (light->type != BRASA_LIGHT_POINT) pen.frame.heading = load_vector(light->direction);
         pen.frame.is_everywhere = light->type == BRASA_LIGHT_DIRECTIONAL;
-        return !node.is_default && light->type != BRASA_LIGHT_AMBIENT;
+        return !node.is_default && light->type != BRASA_LIGHT_AMBIENT && light->type != BRASA_LIGHT_ENVIRONMENT;
     } else {
         return node.is<scene::EffectSettings>();
     }

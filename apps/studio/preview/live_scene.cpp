@@ -82,8 +82,12 @@ formats::Image8 LiveScene::draw(const std::optional<brasa_camera_def>& camera, g
     scene::View view = scene::view_at(played_, time());
     if (!all_samples) view.settings.samples = 1;
     stage_.resize(size.x, size.y);
-    draw_ms_ = milliseconds_of(
-        [&] { stage_.draw({.camera = camera.value_or(view.camera), .settings = view.settings, .props = view.props}); });
+    draw_ms_ = milliseconds_of([&] {
+        stage_.draw({.camera = camera.value_or(view.camera),
+                     .settings = view.settings,
+                     .props = view.props,
+                     .surroundings = view.surroundings()});
+    });
     return stage_.display_image();
 }
 

@@ -24,6 +24,7 @@ std::vector<std::string> extensions_for(const Entry& entry) {
     if (entry.is({"sprite"})) return palette_extensions;
     if (entry.is({"volume"})) return {".vdb"};
     if (entry.is({"effect"})) return {".toml"};
+    if (entry.is({"light"})) return {".exr", ".hdr", ".png", ".jpg", ".jpeg"};
     if (entry.text_of("shape") == "shader") return {".glsl"};
     return model_extensions;
 }

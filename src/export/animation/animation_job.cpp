@@ -88,6 +88,7 @@ void run_animation_job(JobRun& run, const AnimationOptions& options) {
             const stage::StageView staged{.camera = view.camera,
                                           .settings = view.settings,
                                           .props = view.props,
+                                          .surroundings = view.surroundings(),
                                           .shutter = shutter_seconds(scene, frame, view.settings.motion_blur),
                                           .on_exposure = move_volumes,
                                           .has_layers = options.passes};

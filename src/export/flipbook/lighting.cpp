@@ -69,6 +69,11 @@ std::vector<glm::vec3> tints_at(const scene::Scene& scene, int frame) {
 
 void Lighting::as_given(const scene::View& view) {
     use(view.settings.renderer, view.lights, /*in_grey=*/false);
+    maps_.resize(lights_.size());
+    for (size_t i = 0; i < view.maps.size(); ++i) {
+        if (std::exchange(maps_[i], view.maps[i]) != view.maps[i])
+            scene::set_environment(runner_.context(), lights_[i], maps_[i].get());
+    }
 }
 
 void Lighting::by_fire(const scene::View& view) {

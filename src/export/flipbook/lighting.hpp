@@ -29,6 +29,7 @@ private:
 
     host::Runner& runner_;
     std::vector<brasa_light> lights_;
+    std::vector<std::shared_ptr<const scene::EnvironmentMap>> maps_;  ///< which those lights have been given
     bool is_grey_ = false;
 };
 

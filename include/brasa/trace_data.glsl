@@ -5,7 +5,7 @@
 
 #define BRASA_SCENE_MEDIA 384
 #define BRASA_SCENE_LAMPS 16
-#define BRASA_SCENE_SKY_LOBES (10 * BRASA_SCENE_LAMPS)
+#define BRASA_SCENE_SKY_LOBES (14 * BRASA_SCENE_LAMPS)
 #define BRASA_SCENE_FIRE_LIGHTS (32 * BRASA_SCENE_MEDIA)
 
 // A table of fire's colour starts at 0 K. The first is the black body's.

@@ -28,7 +28,7 @@ struct Band {
     double lowest_y;
     uint32_t first_lobe, lobe_count;
 };
-constexpr std::array<Band, 3> bands{{{0.375, 0, 3}, {-0.25, 3, 6}, {-1, 9, 1}}};
+constexpr std::array<Band, 3> bands{{{0.375, 0, 4}, {-0.25, 4, 6}, {-1, 10, 4}}};
 static_assert(bands.back().first_lobe + bands.back().lobe_count == Environment{}.lobes.size());
 
 struct Sample {

@@ -1,7 +1,7 @@
 // How much of each lamp, and of the sky, the occluders leave to a node of light.
 #include "render/occluders.glsl"
 
-const uint LAMP_RAYS = 8, SKY_RAYS = 16, LOBE_RAYS = 3;
+const uint LAMP_RAYS = 8, SKY_RAYS = 16, LOBE_RAYS = 2;
 
 // The space that a node stands for.
 struct Cell {

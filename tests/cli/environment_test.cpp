@@ -41,6 +41,7 @@ scene = { fps = 1, frames = 1 }
 camera = { position = [0, 3, 0.01], target = [0, 0, 0], fov = 10 }
 render = { width = 9, height = 9, floor_colour = "#ffffff", bloom = 0 }
 light.sky.source = "sky.exr"
+volume.unseen = { source = "puff", voxels = 16, enabled = false }
 )");
     }
 
@@ -83,8 +84,8 @@ TEST_F(EnvironmentFile, TheBackdropAndMirrorsShowItTurnedAndTinted) {
     };
     EXPECT_LT(glm::distance(looking({}, "opengl"), vec3(1.6F, 1, 1.8F)), 0.01);
     // Frame 1 has a quarter turn, after which the camera looks along the map's (-0.8, 0, 0.6).
-    const vec3 turned =
-        looking({"sky.rotation={ keys = [[0, [0, 0, 0]], [2, [0, 180, 0]]] }", "sky.intensity=2", "sky.colour=1,0.5,1"});
+    const vec3 turned = looking(
+        {"sky.rotation={ keys = [[0, [0, 0, 0]], [2, [0, 180, 0]]] }", "sky.intensity=2", "sky.colour=1,0.5,1"});
     EXPECT_LT(glm::distance(turned, vec3(0.4F, 1, 3.2F)), 0.02);
     EXPECT_EQ(looking({"render.background=#ff0000"}), vec3(1, 0, 0));
     const vec3 mirrored = seen({"render.floor_roughness=0", "render.floor_metallic=1", "render.backdrop=false"});

@@ -177,7 +177,8 @@ void Refusals::spoil_host_calls(brasa_context* context, brasa_gas gas, brasa_lig
         context, light);
     spoil_each(
         "brasa_set_environment_map",
-        +[](brasa_context* in, brasa_light lamp) { return brasa_set_environment_map(in, lamp, nullptr); }, context, light);
+        +[](brasa_context* in, brasa_light lamp) { return brasa_set_environment_map(in, lamp, nullptr); }, context,
+        light);
 
     const brasa_particles_def sparks = brasa_default_particles_def();
     SPOIL_OBJECT(particles, sparks);

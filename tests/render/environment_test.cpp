@@ -48,7 +48,9 @@ protected:
         return draw();
     }
 
-    static vec3 lit(const Shot& shot, uint32_t x = 16, uint32_t y = 16) { return vec3(shot.at(x, y)) / shot.at(x, y).a; }
+    static vec3 lit(const Shot& shot, uint32_t x = 16, uint32_t y = 16) {
+        return vec3(shot.at(x, y)) / shot.at(x, y).a;
+    }
 
     brasa_light_def def = brasa_default_light_def();
     brasa_light lamp{};

@@ -455,7 +455,8 @@ TEST_F(InstanceTest, OnlyAHostThatAddsItsLightsNeedsToReadAnEnvironmentMap) {
         *map = {.struct_size = sizeof *map, .width = 1, .height = 1, .texels = white.data()};
         return nullptr;
     };
-    EXPECT_NE(find(make(load(body, {}, {.on_environment = one_texel}), BRASA_SCENE_ADD_LIGHTS), "sky").light.generation, 0);
+    EXPECT_NE(find(make(load(body, {}, {.on_environment = one_texel}), BRASA_SCENE_ADD_LIGHTS), "sky").light.generation,
+              0);
     const auto nothing = [](void*, const char*, brasa_environment_map*) -> const char* { return nullptr; };
     EXPECT_THAT(error_of([&] { load(body, {}, {.on_environment = nothing}); }), HasSubstr("sky.hdr: the map is 0 x 0"));
 }

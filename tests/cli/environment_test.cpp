@@ -3,12 +3,16 @@
 
 #include <cmath>
 #include <glm/gtc/packing.hpp>
+#include <optional>
+#include <span>
 #include <string>
 
 #include "cli/program.hpp"
 #include "formats/image/exr.hpp"
 #include "formats/image/panorama.hpp"
 #include "formats/image/png.hpp"
+#include "host/file_loader.hpp"
+#include "host/job_facts.hpp"
 #include "support/exr.hpp"
 #include "support/panorama.hpp"
 
@@ -132,10 +136,14 @@ TEST_F(EnvironmentFile, AFaultNamesTheFileAndTheCause) {
 TEST_F(EnvironmentFile, ItIsAnInputOfTheRun) {
     write_sky([](vec3) { return vec3(1); }, 2);
     EXPECT_THAT(refuse_early({"render", "s.toml", "-o", "sky.exr"}), HasSubstr("an input of this run"));
-    write_tiny_scene("\n[light.sky]\nsource = 'sky.exr'\n");
-    succeed({"bake", "tiny.toml", "-o", "a_#.vdb", "--range", "1-1"});
+    const auto facts = [&] {
+        host::FileLoader loader;
+        return host::facts_of(scene::read_scene(scene::SceneSource::from_file(folder() / "s.toml"), {}, loader));
+    };
+    const host::JobFacts before = facts();
+    EXPECT_EQ(host::find_difference(before, facts()), std::nullopt);
     write_sky([](vec3) { return vec3(2); }, 2);
-    EXPECT_THAT(refuse_early({"bake", "tiny.toml", "-o", "a_#.vdb", "--resume"}), HasSubstr("sky.exr has changed"));
+    EXPECT_EQ(host::find_difference(before, facts()), "the file sky.exr has changed");
 }
 
 TEST_F(EnvironmentFile, ItLightsAFlipbook) {

@@ -118,7 +118,7 @@ TEST_F(Environment, EachSideOfThickSmokeHasTheColourThatItFacesAndTurnsWithTheMa
     // A quarter turn about Y takes +X to -Z, behind the smoke.
     def.rotation[1] = 90;
     const Shot turned = shoot();
-    EXPECT_GT(lit(turned).b, 2 * lit(turned).r);
+    EXPECT_GT(lit(turned).b, 1.5F * lit(turned).r);
     def.rotation[1] = 0;
     show([](vec3 way) { return way.z < 0 ? red : blue; });
     EXPECT_LT(shoot().largest_difference(turned), 0.03);

@@ -57,8 +57,9 @@ BRASA_API brasa_result brasa_place_def(brasa_context* context, brasa_kind kind, 
 
 /* Makes a gas or liquid live in that entity's own space, as a fire on a train does; null puts it back in the world. It
  * is drawn moved, turned and scaled, box and all, and its gas goes along with no trail. Gravity stays the world's. Its
- * def, the objects and probes whose `target` it is, and sample.glsl are then in that space. Those with no target do not
- * meet it. The transform is not part of a saved state. */
+ * def, the objects and probes whose `target` it is, and sample.glsl are then in that space. Objects with no target do
+ * not meet it. A probe with none reads it where it is drawn, and a box is then turned with the gas. The transform is
+ * not part of a saved state. */
 BRASA_API brasa_result brasa_set_gas_transform(brasa_context* context, brasa_gas gas, const double* transform);
 
 #ifdef __cplusplus

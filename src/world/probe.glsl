@@ -2,6 +2,7 @@
 #define PASS_ARGS ProbeArgs
 #include "world/probe_data.h"
 #include "grid/bricks.glsl"
+#include "grid/shapes.glsl"
 #include "fluid/mapped.glsl"
 
 BUFFER(1) restrict readonly buffer Shapes {
@@ -13,11 +14,27 @@ BUFFER(2) restrict buffer Shares {
 
 const ProbeSum NO_SUM = ProbeSum(vec4(0), vec4(0), vec4(0));
 
-// A probe with no target meets no gas that lives in its own space.
+BUFFER(4) restrict readonly buffer Spaces {
+    ProbedSpace spaces[];  // by region, of those that have their own
+};
+
 bool reads(ProbeShape shape, uint gas) {
+    return gas >= shape.first_region && gas < shape.end_region && brasa_map_holds(gas);
+}
+
+// From the gas's space to the probe's, which is the world unless the gas is its target.
+ProbedSpace space_of(ProbeShape shape, uint gas) {
     bool is_target = shape.end_region == shape.first_region + 1;
-    return gas >= shape.first_region && gas < shape.end_region && brasa_map_holds(gas) &&
-           (is_target || brasa_map.gases[gas].box_end.w == 0);
+    if (is_target || brasa_map.gases[gas].box_end.w == 0) return ProbedSpace(vec4(0, 0, 0, 1), vec3(0), 1);
+    return spaces[gas];
+}
+
+vec3 centre_in(ProbedSpace space, ProbeShape shape) {
+    return unrotate(space.rotation, shape.centre - space.position) / space.scale;
+}
+
+vec4 flow_from(ProbedSpace space, vec4 flow) {
+    return vec4(space.scale * rotate(space.rotation, flow.xyz), flow.w);
 }
 
 ProbeSum join(ProbeSum a, ProbeSum b) {

@@ -19,7 +19,7 @@ float volume(vec3 sides) {
 }
 
 // `low` and `high` are in voxels from the site's first.
-void add_scalars(BrasaMapSite site, vec3 low, vec3 high) {
+void add_scalars(ProbedSpace space, BrasaMapSite site, vec3 low, vec3 high) {
     int detail = brasa_map.detail;
     low *= detail;
     high *= detail;
@@ -33,10 +33,10 @@ void add_scalars(BrasaMapSite site, vec3 low, vec3 high) {
         total += scalars * volume(min(high, voxel + 1) - max(low, voxel));
         own.peaks = max(own.peaks, scalars);
     }
-    own.scalars += total * volume(vec3(spacing));
+    own.scalars += total * volume(vec3(space.scale * spacing));
 }
 
-void add_flow(BrasaMapSite site, vec3 low, vec3 high) {
+void add_flow(ProbedSpace space, BrasaMapSite site, vec3 low, vec3 high) {
     ivec3 first = ivec3(floor(low)), size = ivec3(ceil(high)) - first, corner = ivec3(0);
     // A dense box is one site throughout.
     if (brasa_map.in_bricks == 0) {
@@ -50,7 +50,7 @@ void add_flow(BrasaMapSite site, vec3 low, vec3 high) {
         site.point = corner + 0.5 * (from + to);
         total += vec4(brasa_map_velocity_at(site), 1) * volume(to - from);
     }
-    own.flow += total * volume(vec3(brasa_map.gases[site.gas].voxel_size));
+    own.flow += flow_from(space, total) * volume(vec3(space.scale * brasa_map.gases[site.gas].voxel_size));
 }
 
 void main() {
@@ -61,14 +61,15 @@ void main() {
         BrasaMapSite site = BrasaMapSite(live[i].w >> 16, live[i].xyz, live[i].w & 0xffff, vec3(0));
         if (!reads(shape, site.gas)) continue;
         BrasaMappedGas gas = brasa_map.gases[site.gas];
+        ProbedSpace space = space_of(shape, site.gas);
         // The sides are added last, or rounding would swallow a small box that is far away.
-        vec3 centre = (shape.centre - gas.origin) / gas.voxel_size - site.first,
-             reach = shape.half_size / gas.voxel_size;
+        vec3 centre = (centre_in(space, shape) - gas.origin) / gas.voxel_size - site.first,
+             reach = shape.half_size / (space.scale * gas.voxel_size);
         vec3 low = max(centre - reach, max(gas.box_min - site.first, 0));
         vec3 high = min(centre + reach, min(gas.box_end.xyz - site.first, BRICK_SIDE));
         if (any(greaterThanEqual(low, high))) continue;
-        add_scalars(site, low, high);
-        add_flow(site, low, high);
+        add_scalars(space, site, low, high);
+        add_flow(space, site, low, high);
     }
     ProbeSum total = ProbeSum(group_sum(own.scalars), group_sum(own.flow), vec4(0));
     // Positive floats order as their bits do.

@@ -18,6 +18,14 @@ struct ProbeShape {
 };
 SHARED_SIZE(ProbeShape, 32)
 
+// From a gas's own space to the world.
+struct ProbedSpace {
+    vec4 rotation;
+    vec3 position;
+    float scale;
+};
+SHARED_SIZE(ProbedSpace, 32)
+
 // Integrals over a box, in cubic metres; at a point, values. Both are summed over gases.
 struct ProbeSum {
     vec4 scalars;

@@ -19,6 +19,18 @@ ProbeShape shape_of(const Objects& objects, const brasa_probe_def& def) {
     return shape;
 }
 
+void upload_spaces(const gpu::Commands& commands, const Objects& objects, const gpu::Buffer& buffer) {
+    std::array<ProbedSpace, MAX_REGIONS> spaces{};
+    size_t count = 0;
+    for (const Fluid& gas : objects.fluids.all()) {
+        if (!gas.own_space) continue;
+        const Placement& now = gas.own_space->now;
+        spaces[gas.region] = {grid::components(glm::quat(now.rotation)), now.position, static_cast<float>(now.scale)};
+        count = gas.region + 1;
+    }
+    commands.upload_items(buffer, std::span(spaces).first(count));
+}
+
 brasa_reading reading_of(const ProbeSum& sum, double volume, float ambient) {
     const bool is_box = volume > 0;
     const double weight = is_box ? 1 / volume : 1;
@@ -45,6 +57,7 @@ brasa_reading reading_of(const ProbeSum& sum, double volume, float ambient) {
 Probes::Workspace::Workspace(gpu::Device& device)
     : batches(std::max(device.def().frames_in_flight, 1U)),
       shape_buffer(device, gpu::scratch("probe shapes"), sizeof(ProbeShape) * BRASA_MAX_PROBES),
+      spaces(device, gpu::scratch("probed spaces"), sizeof(ProbedSpace) * MAX_REGIONS),
       shares(device, gpu::scratch("probe shares"), sizeof(ProbeSum) * PROBE_SHARES * BRASA_MAX_PROBES),
       results(device, gpu::persistent("probe results"), sizeof(ProbeSum) * BRASA_MAX_PROBES * batches.size(),
               BRASA_BUFFER_READ_BACK),
@@ -98,10 +111,12 @@ void Probes::measure(const gpu::Commands& commands) {
     commands.pass("probes");
     commands.full_barrier();
     commands.upload_items(work_->shape_buffer, work_->shapes);
+    upload_spaces(commands, simulation_.objects(), work_->spaces);
     commands.fill(work_->shares, 0, sizeof(ProbeSum) * PROBE_SHARES * args.count);
     commands.full_barrier();
 
-    commands.bind({gpu::buffer(1, work_->shape_buffer), gpu::buffer(2, work_->shares), gpu::buffer(3, work_->results)});
+    commands.bind({gpu::buffer(1, work_->shape_buffer), gpu::buffer(2, work_->shares), gpu::buffer(3, work_->results),
+                   gpu::buffer(4, work_->spaces)});
     commands.push(args, PASS_ARGS_OFFSET);
     for (const Solver& solver : simulation_.solvers()) {
         if (!solver.has_stepped()) continue;

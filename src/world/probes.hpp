@@ -44,7 +44,7 @@ private:
 
         std::vector<Batch> batches;  ///< one for each frame in flight
         std::vector<ProbeShape> shapes;
-        gpu::Buffer shape_buffer, shares, results;
+        gpu::Buffer shape_buffer, spaces, shares, results;
         gpu::Kernel points, boxes, finish;
     };
 

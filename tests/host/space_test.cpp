@@ -133,7 +133,22 @@ TEST(OwnSpace, GasGoesAlongRisesAgainstTheWorldsGravityAndMeetsOnlyItsOwnObjects
     check(brasa_read_probe(rig.context(), on_board, &reading));
     EXPECT_NEAR(reading.total_smoke / fields.amount(smoke), 1, 0.01);
     check(brasa_read_probe(rig.context(), in_world, &reading));
-    EXPECT_EQ(reading.total_smoke, 0);
+    EXPECT_EQ(reading.total_smoke, 0) << "the train has left";
+
+    brasa_reading own{.struct_size = sizeof own};
+    check(brasa_read_probe(rig.context(), on_board, &own));
+    const dmat4 larger =
+        glm::scale(glm::rotate(glm::translate(dmat4(1), {7, 0, 0}), glm::radians(90.0), {0, 0, 1}), glm::dvec3(2));
+    check(brasa_set_gas_transform(rig.context(), gas, glm::value_ptr(larger)));
+    sensor.target = {};
+    put(sensor.position, vec3(larger * glm::dvec4(middle, 1)));
+    put(sensor.size, vec3(4));
+    check(brasa_set_probe(rig.context(), in_world, &sensor));
+    device().run([&](VkCommandBuffer commands) { check(brasa_cmd_probe(rig.context(), commands)); });
+    check(brasa_begin_frame(rig.context()));
+    check(brasa_read_probe(rig.context(), in_world, &reading));
+    EXPECT_NEAR(reading.total_smoke / own.total_smoke, 8, 0.01) << "a probe in the world reads it as it is drawn";
+    EXPECT_NEAR(reading.velocity[1], 2 * own.velocity[0], 1e-5);
 }
 
 TEST(Frames, ALateOneCostsNoMoreAndAHitchIsCappedWithNoTrail) {

@@ -134,6 +134,35 @@ func test_an_effect_plays_and_stops_the_nodes_under_it() -> void:
 	expect(probe.smoke == 0.0, "it is empty again")
 
 
+func test_nodes_under_a_local_effect_go_along_with_it() -> void:
+	var effect: BrasaEffect = add(BrasaEffect.new(), {"local_coords": true, "position": Vector3(3, 0, 0)})
+	add_gas({}, effect)
+	var smoker: BrasaEmitter = add_smoker(effect, {"rate": 1000.0, "position": Vector3(0.25, 0, 0)})
+	var probe: BrasaProbe = add_probe(Vector3(5.25, 0, 0))
+	await frames(3)
+	smoker.enabled = false
+	effect.position.x = 5.0
+	await frames(5)
+	expect_within(probe.smoke, 0.9, 1.05, "smoke where the effect has taken it")
+
+
+func test_a_teleport_leaves_no_trail() -> void:
+	var gas: BrasaGas = add_gas()
+	var probe: BrasaProbe = add_probe(Vector3.ZERO)
+	for teleports: bool in [true, false]:
+		var effect: BrasaEffect = add(BrasaEffect.new(), {"position": Vector3(-0.3, 0, 0)})
+		add(BrasaParticles.new(), {}, effect)
+		add_smoker(effect, {"rate": 1000.0, "radius": 0.1, "target": gas})
+		await frames(3)
+		effect.position.x = 0.3
+		if teleports:
+			effect.teleport()
+		await frames(5)
+		expect((probe.smoke > 0.05) != teleports, "smoke on the way is %f" % probe.smoke)
+		expect(probe.flame == 0.0, "an effect with particles is no campfire")
+		effect.free()
+
+
 func test_a_collider_takes_each_kind_of_collision_shape() -> void:
 	var box: BoxShape3D = BoxShape3D.new()
 	var hull: ConvexPolygonShape3D = ConvexPolygonShape3D.new()

@@ -91,6 +91,35 @@ func test_it_follows_its_node_and_leaves_its_gas_unless_that_is_local() -> void:
 		puff.free()
 
 
+func test_a_probe_reads_an_effect_that_is_scaled_or_local() -> void:
+	for properties: Dictionary in [{"scale": Vector3.ONE * 1.5}, {"local_coords": true}]:
+		var fire: BrasaEffect = add_fire(properties.merged({"position": Vector3(3, 0, 0)}))
+		var probe: BrasaProbe = add(BrasaProbe.new(), {"position": Vector3(3, 0.3, 0), "size": Vector3.ONE * 0.6})
+		await frames(12)
+		expect_within(probe.peak_temperature, 900.0, 3000.0, "kelvin with %s" % properties)
+		fire.free()
+
+
+func test_a_position_that_is_not_finite_is_named_and_passes() -> void:
+	var fire: BrasaEffect = add_fire()
+	await frames(4)
+	fire._world.context.follow(fire._actor, null)
+	fire._world.context.place(fire._actor, Transform3D(Basis(), Vector3(NAN, 0, 0)))
+	await frames(2)
+	expect_complaint("not finite")
+	fire._world.context.follow(fire._actor, fire)
+	await frames(6)
+
+
+func test_a_stopped_effect_stays_so_under_another_parent() -> void:
+	var fire: BrasaEffect = add_fire({"fade_out": 0.0})
+	fire.overrides = [""]
+	fire.stop()
+	await frames(3)
+	fire.reparent(camera)
+	expect(not fire.is_playing(), "it is still stopped")
+
+
 func test_a_scaled_effect_is_a_larger_picture_of_itself() -> void:
 	environment.background_color = Color.WHITE
 	var shades: Array[float] = []
@@ -166,7 +195,12 @@ func test_changing_scenes_leaks_nothing() -> void:
 			Performance.get_monitor(Performance.OBJECT_COUNT),
 		])
 	expect(held[3] == held[1], "bytes and objects after each scene: %s" % [held])
-	expect(BrasaWorld.get_device_mebibytes() == 0.0, "no world is left")
+	var viewport: SubViewport = add(SubViewport.new(), {"own_world_3d": true})
+	var idle: float = BrasaWorld.get_device_mebibytes()
+	add(BrasaEffect.new(), {"scene_file": SMALL_FIRE}, viewport)
+	await frames(2)
+	viewport.free()
+	expect(BrasaWorld.get_device_mebibytes() <= idle, "a world goes with its viewport")
 
 
 func save(bytes: PackedByteArray) -> void:

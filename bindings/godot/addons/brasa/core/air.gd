@@ -71,16 +71,15 @@ func _mean_of(sky: Sky, sun: DirectionalLight3D) -> Color:
 	if sky == null:
 		return Color.BLACK
 	var state: Array = [sky, sky.sky_material, snappedf(sun.global_basis.z.y, 0.15) if sun else 0.0]
-	if state != _sky_state:
-		_sky_state = state
-		_is_sky_stale = true
-	elif _is_sky_stale:
-		# Not at once, since a sky is drawn after it changes.
+	# A sky is drawn after it changes, so it is read at the next review. The first is also read at once.
+	var must_read: bool = _sky_state.is_empty() or (_is_sky_stale and state == _sky_state)
+	_is_sky_stale = _is_sky_stale or state != _sky_state
+	if must_read:
 		var panorama: Image = RenderingServer.sky_bake_panorama(sky.get_rid(), 1.0, false, _PANORAMA)
-		if panorama == null:
-			return _sky_colour
-		_sky_colour = _mean_over_sphere(panorama)
-		_is_sky_stale = false
+		if panorama != null:
+			_sky_colour = _mean_over_sphere(panorama)
+			_is_sky_stale = state != _sky_state
+	_sky_state = state
 	return _sky_colour
 
 

@@ -9,12 +9,14 @@ const Table := preload("../generated/settings.gd")
 const OWN: Dictionary[String, Array] = {
 	"world/brick_budget": [512.0, PROPERTY_HINT_RANGE, "16,16384,1,suffix:MiB"],
 	"world/max_steps": [3, PROPERTY_HINT_RANGE, "1,16"],
+	"world/level_of_detail": [true, PROPERTY_HINT_NONE, ""],
 	"renderer/max_lamps": [4, PROPERTY_HINT_RANGE, "0,15"],
 	"renderer/half_resolution": [false, PROPERTY_HINT_NONE, ""],
 	"renderer/soften_highlights": [true, PROPERTY_HINT_NONE, ""],
 }
 
 var max_steps: int
+var level_of_detail: bool
 var max_lamps: int
 var half_resolution: bool
 var soften_highlights: bool
@@ -58,6 +60,7 @@ func _send() -> void:
 		_context.set_parameter(_actors[key.get_base_dir()], key.get_file(), get_value(key))
 	max_steps = get_value("world/max_steps")
 	max_steps = clampi(max_steps, 1, 1000)
+	level_of_detail = get_value("world/level_of_detail")
 	max_lamps = get_value("renderer/max_lamps")
 	max_lamps = clampi(max_lamps, 0, 15)
 	half_resolution = get_value("renderer/half_resolution")

@@ -1,10 +1,12 @@
 @tool
 class_name BrasaWorld
 extends RefCounted
-# Steps and draws all of Brasa's nodes in one World3D. It lasts as long as there are any.
+# Steps and draws all of Brasa's nodes in one World3D. It outlasts them by a minute, so that a game
+# that spawns one at a time does not make it again for each.
 
 const _CPU_MONITOR: StringName = &"Brasa/CPU ms"
 const _MEMORY_MONITOR: StringName = &"Brasa/GPU memory MiB"
+const _IDLE_MSEC: int = 60000
 const _POLL_MSEC: int = 500
 # Which lamps matter, and the environment, are looked at only in one of this many frames.
 const _FRAMES_TO_A_REVIEW: int = 4
@@ -28,6 +30,7 @@ var _air: BrasaAir
 var _painter: BrasaPainter
 var _hook: BrasaCompositorHook
 var _shows: bool = false
+var _left_at: int = 0
 var _polled_at: int = 0
 var _frame: int = 0
 var _step_usec: int = 0
@@ -47,6 +50,8 @@ static func join(node: BrasaNode) -> BrasaWorld:
 	var world: BrasaWorld = _all.get(world_3d)
 	if world != null:
 		world._nodes.append(node)
+		if not node.get_viewport().tree_exiting.is_connected(world._close_if_empty):
+			node.get_viewport().tree_exiting.connect(world._close_if_empty)
 	return world
 
 
@@ -91,7 +96,11 @@ func leave(node: BrasaNode) -> void:
 	_nodes.erase(node)
 	_awake.erase(node)
 	lamps.set_shown(node, false)
-	if not _nodes.is_empty():
+	_left_at = Time.get_ticks_msec()
+
+
+func _close_if_empty() -> void:
+	if not _nodes.is_empty() or _all.get(_world_3d) != self:
 		return
 	RenderingServer.frame_pre_draw.disconnect(_step)
 	lamps.update(0)
@@ -140,6 +149,9 @@ func _ask_for_redraw() -> void:
 
 
 func _step() -> void:
+	if _nodes.is_empty() and Time.get_ticks_msec() > _left_at + _IDLE_MSEC:
+		_close_if_empty()
+		return
 	var began: int = Time.get_ticks_usec()
 	# An effect that loads wakes the shapes that act on it.
 	for is_effect: bool in [true, false] if not _awake.is_empty() else []:
@@ -147,12 +159,15 @@ func _step() -> void:
 			if (node is BrasaEffect) == is_effect:
 				_awake.erase(node)
 				node._before_step()
-	if _frame % _FRAMES_TO_A_REVIEW == 0:
+	if _nodes.is_empty():
+		_frame = -1
+	elif _frame % _FRAMES_TO_A_REVIEW == 0:
 		lamps.review()
 		_air.update(_nodes[0].get_viewport().get_camera_3d(), lamps.sun)
 	_frame += 1
 	lamps.update(_settings.max_lamps)
-	var shows: bool = context.advance(_tree.root.get_process_delta_time(), _settings.max_steps)
+	var interval: float = _tree.root.get_process_delta_time()
+	var shows: bool = context.advance(interval, _settings.max_steps, _settings.level_of_detail)
 	if shows != _shows:
 		_shows = shows
 		_hook.set_enabled(shows)

@@ -8,9 +8,12 @@ extends RefCounted
 const _POOLED: String = "fire.detail=2 fire.storage=bricks "
 const _NO_FLOOR: String = "fire.walls=[] "
 
+# In the others, colliders are only scenery, which Godot would not draw.
+const NEED_COLLIDERS: PackedStringArray = ["burning-crate"]
+
 const _FOR_GAMES: Dictionary[String, String] = {
 	"burning-crate": "fire.voxel_size=0.04",
-	"campfire": _POOLED + "fire.voxel_size=0.024 bed.thickness=0.05",
+	"campfire": _POOLED + "fire.voxel_size=0.024 fire.faintest=0.02 bed.thickness=0.05",
 	"candle": _POOLED + "fire.voxel_size=0.002 fire.position=0,0.035,0 vapour.position=0,0,0",
 	"chimney": _POOLED + "fire.voxel_size=0.1 fire.faintest=0.02 flue.position=0,0,0",
 	"dam-break": "water.voxel_size=0.02",

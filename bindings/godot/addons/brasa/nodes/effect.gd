@@ -24,13 +24,13 @@ enum State { STOPPED, PLAYING, FADING }
 		_ask_to_load()
 
 ## Changes to the preset or the file, each as [code]NODE.KEY=VALUE[/code]:
-## [code]fire.wind=1,0,0[/code].
+## [code]fire.wind=1,0,0[/code]. A script must assign the whole array.
 @export var overrides: PackedStringArray = []:
 	set(value):
 		overrides = value
 		_ask_to_load()
 
-## Whether it starts when it enters the tree. In the editor it always plays.
+## Whether it starts when it first enters the tree. In the editor it always plays.
 @export var autoplay: bool = true
 
 ## Whether it stops by itself after [member duration]. If not, a burst repeats.
@@ -53,6 +53,8 @@ enum State { STOPPED, PLAYING, FADING }
 @export var local_coords: bool = false:
 	set(value):
 		local_coords = value
+		for part: BrasaPart in _parts.filter(_is_fluid):
+			(part as BrasaFluid)._send_space()
 		_ask_to_load()
 
 ## Scales the light that its fire sheds on Godot's surfaces.
@@ -84,6 +86,7 @@ enum State { STOPPED, PLAYING, FADING }
 var _state: State = State.STOPPED
 var _time: float = 0.0
 var _opacity: float = 1.0
+var _has_entered: bool = false
 var _repeats: bool = false
 var _fault: String = ""
 var _must_load: bool = true
@@ -119,6 +122,12 @@ func restart() -> void:
 	_clear(warm_up)
 
 
+func teleport() -> void:
+	super()
+	for part: BrasaPart in _parts:
+		part.teleport()
+
+
 ## True from its start until [signal finished].
 func is_playing() -> bool:
 	return _state != State.STOPPED
@@ -151,8 +160,9 @@ func _enter() -> void:
 	if _world == null and flipbook != null:
 		_stand_in = BrasaFlipbook.new(flipbook)
 		add_child(_stand_in, false, Node.INTERNAL_MODE_BACK)
-	if autoplay or Engine.is_editor_hint():
+	if (autoplay and not _has_entered) or Engine.is_editor_hint():
 		play()
+	_has_entered = true
 
 
 func _exit() -> void:
@@ -229,7 +239,7 @@ func _advance(interval: float) -> void:
 
 
 func _end_fade() -> void:
-	if _repeats or Engine.is_editor_hint():
+	if (_repeats and not one_shot) or Engine.is_editor_hint():
 		restart()
 		return
 	_change_state(State.STOPPED)
@@ -247,16 +257,17 @@ func _ask_to_load() -> void:
 func _load() -> void:
 	var loaded: BrasaLoadedScene = null
 	var fault: String = ""
+	var changes: PackedStringArray = Array(overrides).filter(func(line: String) -> bool: return not line.is_empty())
 	_scene = BrasaScene.open(scene_file)
 	if not scene_file.is_empty():
 		loaded = BrasaLoadedScene.new()
-		fault = _scene.read(loaded, overrides) if _scene != null else "cannot read " + scene_file
-	elif not preset.is_empty() or not _parts.any(_is_fluid):
+		fault = _scene.read(loaded, changes) if _scene != null else "cannot read " + scene_file
+	elif _has_own_scene():
 		var chosen: String = preset if preset else "campfire"
-		loaded = BrasaPresets.find(chosen, overrides)
+		loaded = BrasaPresets.find(chosen, changes)
 		if loaded == null:
 			loaded = BrasaLoadedScene.new()
-			fault = BrasaPresets.read(chosen, loaded, overrides)
+			fault = BrasaPresets.read(chosen, loaded, changes)
 	_must_load = false
 	if fault != _fault and not fault.is_empty():
 		push_error("Brasa: %s: %s" % [_label(), fault])
@@ -270,8 +281,8 @@ func _load() -> void:
 	if _world != null:
 		_set_actor(0)
 		if loaded != null:
-			# A preset's colliders are its scenery, which Godot would not draw.
-			_set_actor(_world.context.add_instance(loaded, local_coords, _scene != null, _label()))
+			var has_colliders: bool = _scene != null or preset in BrasaPresets.NEED_COLLIDERS
+			_set_actor(_world.context.add_instance(loaded, local_coords, has_colliders, _label()))
 		_send_light()
 		_world.find_targets()
 	_refresh_playback()
@@ -288,11 +299,22 @@ func _remove_part(part: BrasaPart) -> void:
 	_note_change_of(part)
 
 
-# The first gas under it takes the campfire's place.
+# The first gas or particles under it take the campfire's place.
 func _note_change_of(part: BrasaPart) -> void:
-	if part is BrasaFluid and preset.is_empty() and scene_file.is_empty():
-		if _parts.any(_is_fluid) == (_actor != 0) and _world != null:
-			_ask_to_load()
+	if _is_played(part) and _has_own_scene() != (_actor != 0) and _world != null:
+		_ask_to_load()
+
+
+func _has_own_scene() -> bool:
+	return not (preset.is_empty() and scene_file.is_empty() and _parts.any(_is_played))
+
+
+func _has_gas() -> bool:
+	return _has_own_scene() or _parts.any(_is_fluid)
+
+
+static func _is_played(part: BrasaPart) -> bool:
+	return part is BrasaFluid or part is BrasaParticles
 
 
 static func _is_fluid(part: BrasaPart) -> bool:

@@ -12,8 +12,14 @@ func _notification(what: int) -> void:
 
 func _enter() -> void:
 	super()
+	_send_space()
 	if _world != null:
 		_world.find_targets()
+
+
+func _send_space() -> void:
+	if _actor != 0:
+		_world.context.set_own_space(_actor, _effect != null and _effect.local_coords)
 
 
 func _exit() -> void:

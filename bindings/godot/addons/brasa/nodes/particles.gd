@@ -33,6 +33,8 @@ func _box_property() -> StringName:
 
 func _target_node() -> BrasaNode:
 	var found: BrasaNode = super()
+	if found is BrasaEffect and not (found as BrasaEffect)._has_gas():
+		return null
 	if found != null or get_parent() == null:
 		return found
 	for sibling: Node in get_parent().get_children():

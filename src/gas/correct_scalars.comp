@@ -29,7 +29,7 @@ bool meets_solid(Brick brick, ivec3 voxel, Paths paths) {
 }
 
 bool inside_solid(Brick brick, ivec3 voxel) {
-    return brick.near_solids && old_cell(brick, voxel / FINE) == 0 && sweep_over(brick, (voxel + 0.5) / FINE) == 0;
+    return old_cell(brick, voxel / FINE) == 0 && sweep_over(brick, (voxel + 0.5) / FINE) == 0;
 }
 
 void main() {
@@ -42,6 +42,16 @@ void main() {
     vec4 next = load_own(predicted, brick, FINE, run_voxel(0));
     if (BRICKS) barrier();
 
+    bool among_solids = false;
+    if (brick.near_solids) {
+        vec3 reach = vec3(0);
+        [[dont_unroll]] for (int i = 0; i < RUN; ++i) {
+            Paths paths = paths_of(brick, run_voxel(i));
+            reach = max(reach, max(abs(paths.behind), abs(paths.ahead)));
+        }
+        among_solids = block_meets_solids(brick, reach);
+    }
+
     vec4 most = vec4(0);
     for (int i = 0; i < RUN; ++i) {
         ivec3 voxel = run_voxel(i);
@@ -50,11 +60,11 @@ void main() {
         if (i + 1 < RUN) next = load_own(predicted, brick, FINE, run_voxel(i + 1));
         if (needs_correction(brick, gas)) {
             Paths paths = paths_of(brick, voxel);
-            if (!brick.near_solids || !meets_solid(brick, voxel, paths)) {
+            if (!among_solids || !meets_solid(brick, voxel, paths)) {
                 gas = correct_scalars(scalars_minimum, scalars_maximum, predicted, brick, voxel, paths, gas);
             }
         }
-        gas = inside_solid(brick, voxel) ? vec4(0) : finish_scalars(predicted, brick, voxel, gas);
+        gas = among_solids && inside_solid(brick, voxel) ? vec4(0) : finish_scalars(predicted, brick, voxel, gas);
         most = max(most, abs(gas));
         STORE_VOXEL(burnt, brick, FINE, voxel, gas, vec4(0));
     }

@@ -13,8 +13,13 @@ void main() {
     Brick brick = group_brick();
     if (block_is_idle(brick, FINE, block_corner(FINE))) return;
     gather_neighbours(brick);
-    if (brick.near_solids) {
-        if (BRICKS) barrier();
+    // Like fetches come together, so that they overlap.
+    vec3 behind[RUN], reach = vec3(0);
+    [[unroll]] for (int i = 0; i < RUN; ++i) {
+        behind[i] = path_behind(brick, run_voxel(i), coarse_at(trails, brick, run_voxel(i)));
+        reach = max(reach, abs(behind[i]));
+    }
+    if (brick.near_solids && block_meets_solids(brick, reach)) {
         [[dont_unroll]] for (int i = 0; i < RUN; ++i) {
             ivec3 voxel = run_voxel(i);
             vec3 path = within_reach(path_behind(brick, voxel, coarse_among_walls(trails, brick, voxel)));
@@ -25,11 +30,7 @@ void main() {
         return;
     }
     bool is_clear = steps_empty(brick) > 1, filled = false;
-    // Like fetches come together, so that they overlap.
-    vec3 behind[RUN];
     vec4 carried[RUN];
-    [[unroll]] for (int i = 0; i < RUN; ++i)
-        behind[i] = path_behind(brick, run_voxel(i), coarse_at(trails, brick, run_voxel(i)));
     if (BRICKS) barrier();
     [[unroll]] for (int i = 0; i < RUN; ++i)
         carried[i] = predict_scalars(scalars, brick, run_voxel(i), behind[i]);

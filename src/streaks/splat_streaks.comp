@@ -14,9 +14,6 @@ BUFFER(SLOT_SPARKS) restrict readonly buffer Particles {
 // In pixels. A smaller disc is drawn as a Gaussian that is just wide enough not to flicker between pixels.
 const float SMALL_RADIUS = 1.05, LEAST_VARIANCE = 0.3;
 
-// A streak with more pixels than this is drawn by the whole workgroup.
-const uint MANY_PIXELS = 256;
-
 // Places are in pixels, with x and y swapped if it is steep, so that it always runs mostly along x.
 struct Streak {
     vec4 seen;
@@ -29,8 +26,8 @@ struct Streak {
     bool is_steep;
 };
 
-shared Streak large[STREAK_GROUP];
-shared uint large_count;
+shared Streak streaks[STREAK_GROUP];
+shared uint ends[STREAK_GROUP + 1];  // of each streak's pixels, among all of the workgroup's
 
 float variance_of(float radius) {
     return LEAST_VARIANCE + 0.25 * radius * radius;
@@ -57,13 +54,6 @@ float cover_at(vec2 place, float span, float radius) {
     return total / (4 * span);
 }
 
-void add(uint index, float amount, float dither) {
-    uint part = uint(min(amount + dither, 1e9));
-    if (part == 0) return;
-    uint before = atomicAdd(sums[index], part);
-    if (((before | (before + part)) & STREAK_OVERFLOW) != 0) atomicOr(sums[index], STREAK_OVERFLOW);
-}
-
 // The band's first and last pixels.
 ivec4 band_of(bool is_steep) {
     ivec4 band = ivec4(0, args.first_row, args.lens.width - 1, args.end_row - 1);
@@ -87,8 +77,13 @@ void draw_pixel(Streak streak, uint index) {
     // Rounded at random, so that a million faint ones still add up.
     float dither = unit_random(hash(ivec3(pixel, 0), streak.key));
     uint first = 4 * ((pixel.y - args.first_row) * args.lens.width + pixel.x);
-    [[unroll]] for (int i = 0; i < 4; ++i)
-        add(first + i, amounts[i], dither);
+    uvec4 parts = uvec4(min(amounts + dither, 1e9)), before = uvec4(0);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        if (parts[i] != 0) before[i] = atomicAdd(sums[first + i], parts[i]);
+    }
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        if (((before[i] | (before[i] + parts[i])) & STREAK_OVERFLOW) != 0) atomicOr(sums[first + i], STREAK_OVERFLOW);
+    }
 }
 
 vec3 to_world(vec4 own) {
@@ -150,21 +145,21 @@ Streak streak_of(Spark particle) {
     return streak;
 }
 
+// Streaks differ a thousandfold in size, so their pixels are dealt evenly among the threads.
 void main() {
-    if (gl_LocalInvocationIndex == 0) large_count = 0;
+    uint thread = gl_LocalInvocationIndex,
+         slot = (gl_WorkGroupID.y * STREAK_ROW + gl_WorkGroupID.x) * STREAK_GROUP + thread;
+    streaks[thread].pixel_count = 0;
+    if (slot < look.slot_count && particles[slot].age < particles[slot].life)
+        streaks[thread] = streak_of(particles[slot]);
     barrier();
-    uint slot = (gl_WorkGroupID.y * STREAK_ROW + gl_WorkGroupID.x) * STREAK_GROUP + gl_LocalInvocationIndex;
-    if (slot < look.slot_count && particles[slot].age < particles[slot].life) {
-        Streak streak = streak_of(particles[slot]);
-        if (streak.pixel_count > MANY_PIXELS) {
-            large[atomicAdd(large_count, 1)] = streak;
-        } else {
-            for (uint i = 0; i < streak.pixel_count; ++i) draw_pixel(streak, i);
-        }
-    }
+    uint end = 0;
+    for (uint i = 0; i <= thread; ++i) end += streaks[i].pixel_count;
+    ends[thread] = end;
     barrier();
-    for (uint k = 0; k < large_count; ++k) {
-        Streak streak = large[k];
-        for (uint i = gl_LocalInvocationIndex; i < streak.pixel_count; i += STREAK_GROUP) draw_pixel(streak, i);
+    uint which = 0;
+    for (uint i = thread; i < ends[STREAK_GROUP - 1]; i += STREAK_GROUP) {
+        while (i >= ends[which]) ++which;
+        draw_pixel(streaks[which], i + streaks[which].pixel_count - ends[which]);
     }
 }

@@ -5,7 +5,7 @@ target_include_directories(brasa_leak PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(brasa_leak PUBLIC brasa_host PRIVATE TBB::tbb)
 
 # The cases are the scene files beside this one; src/host embeds them.
-add_library(brasa_bench STATIC runner.cpp)
+add_library(brasa_bench STATIC painter.cpp runner.cpp)
 target_link_libraries(brasa_bench PUBLIC brasa_leak brasa_stage)
 
 add_executable(brasa_sprite_bench EXCLUDE_FROM_ALL sprite_bench.cpp)

@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <deque>
+#include <future>
 
 #include "base/param.hpp"
 #include "bench/leak.hpp"
+#include "bench/painter.hpp"
 #include "host/read_back.hpp"
-#include "scene/view.hpp"
-#include "stage/picture.hpp"
+#include "scene/fitting.hpp"
 
 namespace brasa::bench {
 namespace {
 
 constexpr double step_seconds = 1.0 / 60;
+constexpr std::string_view sparks_case = "sparks-1m";
 
 double median(std::vector<double> values) {
     std::ranges::sort(values);
@@ -24,63 +27,98 @@ void record_step(host::Runner& runner, brasa_commands commands) {
     runner.player().record_steps_to(commands, runner.player().time() + step_seconds);
 }
 
-/// The library's picture of a scene, as a game would ask for it.
-class Painter {
+/// One of the things that are timed, again and again.
+class Workload {
 public:
-    explicit Painter(host::Runner& runner)
-        : context_(runner.context()),
-          view_(scene::view_at(runner.scene(), runner.player().time())),
-          colour_(runner.device(), glm::uvec3(view_.settings.width, view_.settings.height, 0)),
-          half_(runner.device(), glm::uvec3(view_.settings.width + 1, view_.settings.height + 1, 0) / 2U) {}
-
-    void record(brasa_commands commands) {
-        // A camera that stood quite still before still gas would be spared the lighting.
-        brasa_camera_def camera = view_.camera;
-        camera.position[0] += 1e-4F * static_cast<float>(++frame_ % 2) * (1 + std::abs(camera.position[0]));
-        const brasa_view view{.struct_size = sizeof view, .camera = &camera};
-        const brasa_draw_target target{.struct_size = sizeof target,
-                                       .frame = frame_,
-                                       .width = static_cast<uint32_t>(view_.settings.width),
-                                       .height = static_cast<uint32_t>(view_.settings.height),
-                                       .colour = colour_.handle(),
-                                       .half_colour = view_.settings.half_resolution != 0 ? half_.handle() : 0};
-        check(brasa_cmd_draw(context_, commands, &view, &target));
+    Workload(host::Runner& runner, Work work) : runner_(runner), work_(work) {
+        if (work != Work::step) painter_.emplace(runner);
     }
 
-    /// The share of the latest picture's pixels with light or opacity over 1%.
-    [[nodiscard]] double coverage() const {
-        const std::vector<glm::vec4> pixels = colour_.read();
-        const auto shows = [](glm::vec4 pixel) { return glm::any(glm::greaterThan(pixel, glm::vec4(0.01F))); };
-        return static_cast<double>(std::ranges::count_if(pixels, shows)) / static_cast<double>(pixels.size());
+    [[nodiscard]] Painter* painter() { return painter_ ? &*painter_ : nullptr; }
+
+    void step(brasa_commands commands) {
+        if (work_ != Work::frame) return record_step(runner_, commands);
+        scene::Player& player = runner_.player();
+        player.move_to(player.time() + step_seconds, player.placement());
+        check(brasa_begin_frame(runner_.context()));
+        painter_->set_viewer();
+        check(brasa_cmd_step_frame(runner_.context(), commands, static_cast<float>(step_seconds), 1));
+    }
+
+    std::vector<host::StepTime> time(host::PassTimer& timer, int count) {
+        repeat(count, [&](brasa_commands commands) {
+            if (work_ == Work::picture) step(commands);
+            timer.begin_step(commands);
+            if (work_ != Work::picture) step(commands);
+            if (painter_) painter_->record(commands);
+            timer.end_step(commands);
+        });
+        return timer.collect();
+    }
+
+    /// The median, or of frames the 95th percentile.
+    double typical_time(host::PassTimer& timer, int count) {
+        std::vector<double> times;
+        for (const host::StepTime& one : time(timer, count)) times.push_back(one.ms);
+        std::ranges::sort(times);
+        return work_ == Work::frame ? times[(times.size() - 1) * 95 / 100] : median(times);
+    }
+
+    /// The means of the time to record one, and of that from its submission to its end.
+    glm::dvec2 wall_times(int count) {
+        const glm::dvec2 steps_alone =
+            work_ == Work::picture ? repeat(count, [&](brasa_commands commands) { step(commands); }) : glm::dvec2(0);
+        const glm::dvec2 whole = repeat(count, [&](brasa_commands commands) {
+            step(commands);
+            if (painter_) painter_->record(commands);
+        });
+        return glm::max(whole - steps_alone, 0.0) / static_cast<double>(count);
+    }
+
+    double worst_psnr(int count) {
+        const auto draw = [&](bool is_exact) {
+            painter_->set_exact(is_exact);
+            runner_.device().run([&](brasa_commands commands) { painter_->record(commands); });
+            return painter_->read();
+        };
+        constexpr size_t most_at_once = 8;
+        std::deque<std::future<double>> pending;
+        double worst = HUGE_VAL;
+        for (int i = 0; i < count; ++i) {
+            runner_.device().run([&](brasa_commands commands) { step(commands); });
+            std::vector<glm::vec4> reference = draw(true);
+            pending.push_back(std::async(std::launch::async, [picture = draw(false), exact = std::move(reference)] {
+                return psnr_of(picture, exact);
+            }));
+            for (; pending.size() > (i + 1 < count ? most_at_once : 0); pending.pop_front())
+                worst = std::min(worst, pending.front().get());
+        }
+        return worst;
     }
 
 private:
-    brasa_context* context_;
-    scene::View view_;
-    stage::Picture colour_, half_;
-    uint32_t frame_ = 0;
-};
-
-/// Records the work that is timed, once.
-using Recorder = std::function<void(brasa_commands)>;
-
-std::vector<host::StepTime> time_steps(host::Device& device, const Recorder& record, host::PassTimer& timer,
-                                       int steps) {
-    device.run([&](brasa_commands commands) {
-        for (int i = 0; i < steps; ++i) {
-            timer.begin_step(commands);
-            record(commands);
-            timer.end_step(commands);
+    /// All in one submit, but for frames. It returns the milliseconds spent recording, and waiting.
+    glm::dvec2 repeat(int count, const std::function<void(brasa_commands)>& record) {
+        using Clock = std::chrono::steady_clock;
+        using Milliseconds = std::chrono::duration<double, std::milli>;
+        const int at_once = work_ == Work::frame ? 1 : count;
+        glm::dvec2 spent(0);
+        for (int done = 0; done < count; done += at_once) {
+            const Clock::time_point start = Clock::now();
+            Clock::time_point recorded;
+            runner_.device().run([&](brasa_commands commands) {
+                for (int i = 0; i < at_once; ++i) record(commands);
+                recorded = Clock::now();
+            });
+            spent += glm::dvec2(Milliseconds(recorded - start).count(), Milliseconds(Clock::now() - recorded).count());
         }
-    });
-    return timer.collect();
-}
+        return spent;
+    }
 
-double median_total(const std::vector<host::StepTime>& steps) {
-    std::vector<double> times(steps.size());
-    std::ranges::transform(steps, times.begin(), &host::StepTime::ms);
-    return median(times);
-}
+    host::Runner& runner_;
+    Work work_;
+    std::optional<Painter> painter_;
+};
 
 // A pass that a step left out took no time in it.
 std::vector<host::PassTime> median_passes(const std::vector<host::StepTime>& steps) {
@@ -101,17 +139,12 @@ std::vector<host::PassTime> median_passes(const std::vector<host::StepTime>& ste
     return passes;
 }
 
-void time_by_the_wall(host::Device& device, const Recorder& record, int steps, Result& result) {
-    using Clock = std::chrono::steady_clock;
-    using Milliseconds = std::chrono::duration<double, std::milli>;
-    const Clock::time_point start = Clock::now();
-    Clock::time_point recorded;
-    device.run([&](brasa_commands commands) {
-        for (int i = 0; i < steps; ++i) record(commands);
-        recorded = Clock::now();
-    });
-    result.wall_ms = Milliseconds(Clock::now() - recorded).count() / steps;
-    result.record_ms = Milliseconds(recorded - start).count() / steps;
+double time_of_particles(std::span<const host::PassTime> passes) {
+    double total = 0;
+    for (const host::PassTime& pass : passes) {
+        if (pass.name == "map_fields" || pass.name == "particles" || pass.name == "streaks") total += pass.ms;
+    }
+    return total;
 }
 
 /// A card that has idled, as it does while kernels compile, runs at a third of its speed until it has worked a while.
@@ -197,12 +230,15 @@ double measure_leak(host::Device& device, const scene::Scene& original, const ho
 }  // namespace
 
 Work usual_work(const scene::Scene& scene) {
-    if (scene.label == "render-1080p") return Work::picture;
-    return scene.label == "dragon" ? Work::both : Work::step;
+    if (scene.label.ends_with("-1080p")) return Work::picture;
+    if (scene.label == "level-200") return Work::frame;
+    return scene.label == "dragon" || scene.label == sparks_case ? Work::both : Work::step;
 }
 
-Result run_case(host::Device& device, const scene::Scene& scene, const Options& options,
+Result run_case(host::Device& device, const scene::Scene& written, const Options& options,
                 const host::Progress& progress) {
+    scene::Scene scene = written;
+    draw_as_in_a_game(scene);
     const double to_develop = scene.frame_time(scene.settings().frames) / step_seconds;
     const double all_steps = to_develop * (options.leak ? 2 : 1) + 3 * options.steps;
     Result result{.name = scene.label};
@@ -215,22 +251,28 @@ Result run_case(host::Device& device, const scene::Scene& scene, const Options& 
         host::Runner runner(device, scene, context, host::Runner::Mode::game);
         runner.run_to_frame(scene.settings().frames, [&](double share) { progress(share * to_develop / all_steps); });
 
-        std::optional<Painter> painter;
-        if (options.work != Work::step) painter.emplace(runner);
-        const Recorder record = [&](brasa_commands commands) {
-            if (options.work != Work::picture) record_step(runner, commands);
-            if (painter) painter->record(commands);
-        };
-
+        Workload workload(runner, options.work);
         timer.time_passes(false);
-        result.ms = median_total(time_steps(device, record, timer, options.steps));
+        // Until the gases have fallen into their turns.
+        if (options.work == Work::frame) static_cast<void>(workload.time(timer, options.steps / 5));
+        result.ms = workload.typical_time(timer, options.steps);
         progress((to_develop + options.steps) / all_steps);
-        time_by_the_wall(device, record, options.steps, result);
+        const glm::dvec2 wall = workload.wall_times(options.steps);
+        result.record_ms = wall.x;
+        result.wall_ms = wall.y;
         progress((to_develop + 2 * options.steps) / all_steps);
         timer.time_passes(true);
-        result.passes = median_passes(time_steps(device, record, timer, options.steps));
+        result.passes = median_passes(workload.time(timer, options.steps));
+        if (scene.label == sparks_case) result.ms = time_of_particles(result.passes);
         measure_contents(runner, result);
-        if (painter) result.coverage = painter->coverage();
+        if (Painter* painter = workload.painter()) {
+            constexpr int judged_pictures = 60;
+            result.coverage = coverage_of(painter->read());
+            result.psnr = workload.worst_psnr(std::min(options.steps, judged_pictures));
+            painter->set_exact(true);
+            timer.time_passes(false);
+            result.exact_ms = workload.typical_time(timer, options.steps);
+        }
     }
     // The reference solve knows no free surface.
     if (options.leak && std::ranges::none_of(scene.nodes, &scene::Node::is<brasa_liquid_def>)) {

@@ -1,6 +1,6 @@
 # libbrasa: everything that a game links.
 set(folders base gpu grid fluid gas liquid particles burning world render streaks scorch api conformance)
-set(headers brasa.h brasa_backend.h brasa_conformance.h brasa_draw.h brasa_particles.h brasa_space.h)
+set(headers brasa.h brasa_backend.h brasa_conformance.h brasa_draw.h brasa_level.h brasa_particles.h brasa_space.h)
 if(BRASA_BUILD_VULKAN)
     list(APPEND folders backends/vulkan api/vulkan)
     list(APPEND headers brasa_vulkan.h brasa_render.h brasa_state.h)

@@ -17,6 +17,7 @@ scene::SceneSource find_case(const std::string& name) {
 bench::Work work_for(const scene::Scene& scene, const std::string& asked) {
     if (asked.empty()) return bench::usual_work(scene);
     if (asked == "step") return bench::Work::step;
+    if (asked == "frame") return bench::Work::frame;
     return asked == "picture" ? bench::Work::picture : bench::Work::both;
 }
 
@@ -57,6 +58,7 @@ std::string result_text(const bench::Result& result) {
                         static_cast<double>(result.bytes) / (1024 * 1024), result.occupancy);
     if (result.substeps > 1) text += fmt::format(", {} substeps", result.substeps);
     if (result.coverage) text += fmt::format(", {:.0f}% of pixels", 100 * *result.coverage);
+    if (result.psnr) text += fmt::format(", {:.1f} dB of the exact march's {:.3f} ms", *result.psnr, *result.exact_ms);
     text += result.leak ? fmt::format(", leak {:.2f}%\n", 100 * *result.leak) : "\n";
     for (const host::PassTime& pass : result.passes) text += fmt::format("  {:<24}{:9.3f} ms\n", pass.name, pass.ms);
     return text;

@@ -125,6 +125,8 @@ std::string bench_json(const host::DeviceInfo& device, std::span<const bench::Re
                          {"substeps", result.substeps},
                          {"leak", result.leak ? Json(*result.leak) : Json()},
                          {"coverage", result.coverage ? Json(*result.coverage) : Json()},
+                         {"psnr", result.psnr ? Json(*result.psnr) : Json()},
+                         {"exact_ms", result.exact_ms ? Json(*result.exact_ms) : Json()},
                          {"passes", passes}});
     }
     return text_of({{"device", device.name}, {"cases", cases}});

@@ -302,7 +302,7 @@ private:
         add_operand(command, "CASE", arguments_.cases, "Bench cases, presets or scene files; by default, every case");
         add_scene_flags(add_api_flag(command));
         command.add_option("--time", arguments_.timed, "What to time; by default, what the case is for")
-            ->check(CLI::IsMember({"step", "picture", "both"}));
+            ->check(CLI::IsMember({"step", "picture", "both", "frame"}));
         add_count(command, "--steps", arguments_.steps, "Steps in each timed run; 100 by default")
             ->check(CLI::Range(1, 10000).description(""));
         command.add_flag("--no-leak", arguments_.no_leak, "Skip the run that measures the leak");

@@ -142,6 +142,14 @@ typedef enum brasa_resolution {
     BRASA_RESOLUTION_QUARTER = 4
 } brasa_resolution;
 
+/* How much a picture may differ from the exact march, for speed. */
+typedef enum brasa_quality {
+    BRASA_QUALITY_LOW = 0,
+    BRASA_QUALITY_MEDIUM = 1,
+    BRASA_QUALITY_HIGH = 2,
+    BRASA_QUALITY_EXACT = 3
+} brasa_quality;
+
 typedef enum brasa_projection { BRASA_PROJECTION_PERSPECTIVE = 0, BRASA_PROJECTION_ORTHOGRAPHIC = 1 } brasa_projection;
 
 typedef struct brasa_ramp_stop {
@@ -216,6 +224,7 @@ typedef struct brasa_gas_def {
     float insulation;
     float radiation;
     float drag;
+    float step_rate; /* the first that is not 0 may allocate and compile */
 } brasa_gas_def;
 
 /* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
@@ -440,6 +449,7 @@ typedef struct brasa_renderer_def {
     int32_t haze;
     int32_t fire_light;
     float smoke_saturation;
+    int32_t quality; /* brasa_quality */
 } brasa_renderer_def;
 
 typedef struct brasa_camera_def {
@@ -659,7 +669,8 @@ BRASA_API brasa_result brasa_cmd_step(brasa_context* context, brasa_commands com
 
 /* The same for a game's frame, whose length varies. A step may be up to a quarter longer than `max_step`, so that a
  * frame that runs a little late costs no more. A frame too long for `max_steps` of them, from 1 to 1000, loses its
- * start: objects skip that part of their way, with no trail or push, and the gas does not age in it. */
+ * start: objects skip that part of their way, with no trail or push, and the gas does not age in it. Only this call
+ * heeds a gas's `step_rate`, and the viewers of brasa_level.h. */
 BRASA_API brasa_result brasa_cmd_step_frame(brasa_context* context, brasa_commands commands, float interval,
                                             uint32_t max_steps);
 
@@ -722,6 +733,8 @@ typedef struct brasa_gas_status {
     uint32_t substeps;       /* that its latest step was cut into */
     uint32_t capped_steps;   /* those so far that needed more than `max_substeps`, so that the flow fell behind */
     uint32_t first_fire_light, fire_light_count; /* its own among those of the latest lighting (brasa_lit_scene) */
+    uint32_t sleeps;                             /* out of sight of the viewers (brasa_level.h) */
+    float seconds_behind;                        /* the time since its latest step, which its next makes up */
 } brasa_gas_status;
 
 BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);

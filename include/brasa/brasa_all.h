@@ -5,6 +5,7 @@
 
 #include "brasa_backend.h"
 #include "brasa_draw.h"
+#include "brasa_level.h"
 #include "brasa_particles.h"
 #include "brasa_space.h"
 

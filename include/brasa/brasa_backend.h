@@ -202,7 +202,14 @@ typedef struct brasa_backend {
 
     /* Frees the back end itself, after all its resources. */
     void (*release)(void* user);
+
+    /* A time budget needs these two. The first notes when the commands so far have finished, in one of
+     * BRASA_MAX_TIMESTAMPS places. The second gives that time, from any start, once its frame has finished. */
+    brasa_result (*timestamp)(void* user, brasa_commands commands, uint32_t index);
+    brasa_result (*read_timestamp)(void* user, uint32_t index, double* milliseconds);
 } brasa_backend;
+
+#define BRASA_MAX_TIMESTAMPS 512
 
 /* ---- The context ---- */
 

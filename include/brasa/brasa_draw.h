@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* Another `shadow_resolution` or `filter` may allocate and compile; the rest can change in every frame. */
+/* Another `quality`, `shadow_resolution` or `filter` may allocate and compile; the rest can change in every frame. */
 BRASA_API brasa_result brasa_set_renderer(brasa_context* context, const brasa_renderer_def* def);
 
 BRASA_API brasa_result brasa_create_light(brasa_context* context, const brasa_light_def* def, brasa_light* light);
@@ -190,7 +190,8 @@ typedef struct brasa_draw_target {
 BRASA_API brasa_result brasa_cmd_light(brasa_context* context, brasa_commands commands, const brasa_camera_def* camera);
 
 /* Does brasa_cmd_light(), and draws. Views with matrices share their lighting until the next brasa_begin_frame() or
- * change, so a second eye or a second player costs only its rays. Smoke then scatters toward the first view's eye. */
+ * change, so a second eye or a second player costs only its rays. Smoke then scatters toward the first view's eye.
+ * Sleeping gases that are far out of the view are left out of the lighting, but for their fire lights. */
 BRASA_API brasa_result brasa_cmd_draw(brasa_context* context, brasa_commands commands, const brasa_view* view,
                                       const brasa_draw_target* target);
 

@@ -112,12 +112,17 @@ typedef struct brasa_context_def {
     VkPipelineStageFlags reader_stages;
 
     brasa_wait_callback on_wait;
+
+    /* Lets the host's threads compile pipelines side by side. The host must call `run` with `task` once, on any thread
+     * and at any time, even after the context is gone. A call that needs a pipeline first waits for it, or compiles it
+     * itself, so a driver's refusal then fails that call. */
+    void (*on_task)(void* user, void (*run)(void* task), void* task);
 } brasa_context_def;
 
 BRASA_API brasa_result brasa_create_context(const brasa_context_def* def, brasa_context** context);
 
 /* The back end alone, for a host that wraps it or tests it. It ignores the def's fields that brasa_host_def has too,
- * but gives `user` to on_allocate and on_free. */
+ * but gives `user` to on_allocate, on_free and on_task. */
 BRASA_API brasa_result brasa_create_vulkan_backend(const brasa_context_def* def, brasa_backend* backend);
 
 /* ---- For the host's shaders ---- */

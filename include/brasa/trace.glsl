@@ -32,7 +32,7 @@ struct BrasaStretch {
 // By boxes, or with `by_tiles` by the tiles that hold anything.
 BrasaStretch brasa_stretch(vec3 origin, vec3 direction, float from, float furthest, bool by_tiles) {
     BrasaStretch stretch = BrasaStretch(furthest, 0, 0, 0);
-    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
+    BRASA_FOR_EACH_MEDIUM(medium) {
         BrasaRay ray = brasa_ray_in(medium, origin, direction);
         vec2 span = brasa_span(medium, ray, furthest);
         if (span.x >= span.y || span.y <= from) continue;
@@ -244,7 +244,7 @@ vec4 brasa_heat_haze(vec3 origin, vec3 direction, float furthest) {
     vec3 side = normalize(cross(direction, abs(direction.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0))),
          up = cross(side, direction);
     vec2 turn = vec2(0), centre = vec2(0);
-    for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
+    BRASA_FOR_EACH_MEDIUM(medium) {
         BrasaRay ray = brasa_ray_in(medium, origin, direction);
         vec2 span = brasa_span(medium, ray, BRASA_MEDIUM(medium).haze > 0 ? furthest : 0);
         float metres = max(STEP * BRASA_MEDIUM(medium).voxel_size, 1e-6 * span.y),

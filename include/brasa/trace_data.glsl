@@ -3,7 +3,7 @@
 #ifndef BRASA_TRACE_DATA_GLSL
 #define BRASA_TRACE_DATA_GLSL
 
-#define BRASA_SCENE_MEDIA 384
+#define BRASA_SCENE_MEDIA 512
 #define BRASA_SCENE_LAMPS 16
 #define BRASA_SCENE_SKY_LOBES (14 * BRASA_SCENE_LAMPS)
 #define BRASA_SCENE_FIRE_LIGHTS (32 * BRASA_SCENE_MEDIA)
@@ -38,7 +38,7 @@ struct BrasaSkyLobe {
     uint spare;
 };
 
-// A gas or a volume.
+// A gas, a copy of one, or a volume.
 struct BrasaMedium {
     vec4 to_voxels[3];  // the rows of an affine map from the world
     vec4 to_world[3];
@@ -66,6 +66,9 @@ struct BrasaMedium {
     float saturation;  // of that colour
     vec3 absorption;   // in a metre of a liquid
     float cloud;       // a liquid's own smoke; under 0 in anything else
+    uint tiles_of;     // the medium whose tiles it shows: itself, unless it is a copy
+    uint is_hidden;    // it has no tiles, and keeps the fire lights that it had
+    uint spare[2];
 };
 
 struct BrasaSettings {
@@ -85,6 +88,9 @@ struct BrasaSettings {
     uint shadows;
     vec3 even_light;  // the part of `ambient_light` that is in no lobe
     uint sky_lobe_count;
+    float near_radii;  // beyond this many of its radii, a medium hides no sky from a tile, and lights it evenly
+    uint is_exact;
+    uint spare[2];
 };
 
 struct BrasaScene {

@@ -115,6 +115,11 @@ vec4 brasa_cubic_fields(uint medium, ivec3 tile, uint entry, vec3 place) {
 #define BRASA_ON_STEP(metres, light, stopped)
 #endif
 
+// How many times as long as `ray_step` a step may be, where that share of its light gets to the eye.
+#ifndef BRASA_STEP_SCALE
+#define BRASA_STEP_SCALE(passed, glows) 1
+#endif
+
 // `seen` holds light, and what is let through. `gas` is light and optical depth; exact if they are even over the step.
 void brasa_add_step(inout vec4 seen, vec4 gas) {
     float passes = exp(-gas.a);
@@ -149,8 +154,15 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
         // nine.
         vec4 lit = vec4(0, 0, 0, 1);
         float lit_until = -1;
-        for (float k = 0; k < count; k += 3) {
-            vec3 taken = min(k + vec3(0, 1, 2), count - 1), path = voxels * step(k + vec3(0, 1, 2), taken), depth;
+        // Longer steps: the tile's are dealt out again among fewer samples, each `scale` steps long.
+        float scale =
+            step_voxels < BRASA_SETTINGS.ray_step ? 1 : BRASA_STEP_SCALE(seen.a, (entry & BRASA_HOLDS_LIGHT) != 0);
+        bool is_scaled = scale > 1;
+        if (is_scaled) scale = count / (3 * ceil(count / (3 * scale)));
+        for (float k = 0; k < count - 0.5 * scale; k += 3 * scale) {
+            vec3 taken = clamp(k + scale * (vec3(0, 1, 2) + jitter) - jitter, 0, count - 1);
+            if (!is_scaled) taken = min(k + vec3(0, 1, 2), count - 1);
+            vec3 path = is_scaled ? vec3(voxels * scale) : voxels * step(k + vec3(0, 1, 2), taken), depth;
             vec4 gas[3];
             for (int j = 0; j < 3; ++j) {
                 gas[j] = BRASA_TRACE_CUBIC
@@ -158,14 +170,17 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
                              : textureLod(brasa_fields, (texel + taken[j] * stride) * BRASA_SETTINGS.field_texel, 0);
                 depth[j] = max(gas[j].z, 0) * path[j];
             }
+            // Between long steps little is in the cache, so the light is asked for beside the smoke, not after it.
+            if (is_scaled && (entry & BRASA_HOLDS_SMOKE) != 0)
+                lit = textureLod(brasa_light, brasa_light_place(entry, place + taken.y * stride), 0);
             vec3 after = exp(-vec3(depth.x, depth.x + depth.y, depth.x + depth.y + depth.z)),
                  before = vec3(1, after.xy);
             vec3 stopped = before - after, light = vec3(0);
             if ((entry & BRASA_HOLDS_SMOKE) != 0 && after.z < 1 - 1e-6) {
                 bool thick = BRASA_TRACE_SHARP_SHADOWS || after.z < 0.98;
-                if (thick || k > lit_until) {
-                    float middle =
-                        thick ? k + (stopped.y + 2 * stopped.z) / (1 - after.z) : min(k + 4, 0.5 * (k + count - 1));
+                if (is_scaled ? after.z < 0.7 : thick || k > lit_until) {
+                    float middle = thick ? taken.x + scale * (stopped.y + 2 * stopped.z) / (1 - after.z)
+                                         : min(k + 4, 0.5 * (k + count - 1));
                     lit = textureLod(brasa_light, brasa_light_place(entry, place + middle * stride), 0);
                     lit_until = thick ? k : k + 7;
                 }
@@ -236,9 +251,9 @@ float brasa_medium_depth(uint medium, vec3 origin, vec3 direction, float furthes
 
 float brasa_optical_depth(vec3 origin, vec3 direction, float furthest, BrasaShadowSteps stepping, float jitter) {
     float depth = 0;
-    uint count = BRASA_SETTINGS.shadows != 0 ? BRASA_SETTINGS.medium_count : 0;
-    for (uint medium = 0; medium < count; ++medium)
-        depth += brasa_medium_depth(medium, origin, direction, furthest, stepping, jitter);
+    if (BRASA_SETTINGS.shadows == 0) return 0;
+    BRASA_FOR_EACH_MEDIUM(medium)
+    depth += brasa_medium_depth(medium, origin, direction, furthest, stepping, jitter);
     return depth;
 }
 

@@ -43,6 +43,11 @@ layout(BRASA_TRACE_AT(BRASA_TRACE_IMAGE_BINDING + 2)) uniform sampler3D brasa_sh
 #define BRASA_SETTINGS brasa_scene.settings
 #define BRASA_MEDIUM(index) brasa_scene.media[index]
 
+// Heads a loop over the media that a ray may meet.
+#ifndef BRASA_FOR_EACH_MEDIUM
+#define BRASA_FOR_EACH_MEDIUM(medium) for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium)
+#endif
+
 // The top bits are the good ones.
 uint brasa_tile_hash(uint medium, ivec3 tile) {
     uint h =
@@ -56,6 +61,7 @@ uint brasa_cube_bit(uint medium, ivec3 tile) {
 
 // A tile's entry, or 0 where there is nothing.
 uint brasa_find_tile(uint medium, ivec3 tile) {
+    medium = BRASA_MEDIUM(medium).tiles_of;
     uint bits = BRASA_SETTINGS.table_bits, probe = brasa_tile_hash(medium, tile) >> (32 - bits);
     ivec4 found = brasa_tiles[probe];
     while (found.w != 0 && (found.xyz != tile || (uint(found.w) >> 3 & 511u) != medium)) {
@@ -67,7 +73,7 @@ uint brasa_find_tile(uint medium, ivec3 tile) {
 // The side, in voxels, of a cube around a tile that is all as the tile is: wider where all is empty.
 float brasa_even_side(uint medium, ivec3 tile, uint entry) {
     if (entry != 0) return 16;
-    uint bit = brasa_cube_bit(medium, tile);
+    uint bit = brasa_cube_bit(BRASA_MEDIUM(medium).tiles_of, tile);
     return (brasa_cubes[bit >> 5] >> (bit & 31u) & 1u) != 0 ? 16 : 128;
 }
 

@@ -3,6 +3,7 @@
 #include "api/guard.hpp"
 #include "brasa/brasa_particles.h"
 #include "gpu/receipts.hpp"
+#include "gpu/time_budget.hpp"
 #include "render/renderer.hpp"
 #include "scorch/char_renderer.hpp"
 #include "streaks/streak_renderer.hpp"
@@ -25,10 +26,17 @@ struct brasa_context {
         simulation.recover_from(*lost_recording);
         renderer.forget_uploads();
         streaks.forget_uploads();
+        time_budget.forget();
+    }
+
+    void follow_budget() {
+        simulation.schedule().set_strain(time_budget.strain());
+        renderer.set_strain(time_budget.strain());
     }
 
     brasa::gpu::Device device;
     brasa::gpu::Receipts receipts;
+    brasa::gpu::TimeBudget time_budget{device};
     brasa::world::Simulation simulation;
     brasa::world::Probes probes;
     brasa::render::Renderer renderer;

@@ -28,7 +28,9 @@ brasa_gas_status status_of(const fluid::Fluid& gas) {
                             .live_bytes = fluid::Solver::plain_bytes(shape),
                             .age = gas.age,
                             .substeps = static_cast<uint32_t>(gas.pace.substeps * gas.pace.inner),
-                            .capped_steps = gas.pace.capped_steps};
+                            .capped_steps = gas.pace.capped_steps,
+                            .sleeps = gas.turn.sleeps ? 1U : 0U,
+                            .seconds_behind = gas.turn.owed};
     if (!shape.pooled) return status;
     const Census census = gas.born_at == NOBODY ? Census{} : gas.solver->allocator()->census(gas.region);
     status.live_bricks = census.live;
@@ -86,6 +88,8 @@ brasa_result brasa_begin_frame(brasa_context* context) {
         self.recover_from(self.receipts.find_loss());
         self.probes.deliver();
         self.simulation.begin_frame();
+        self.time_budget.begin_frame();
+        self.follow_budget();
         if (self.device.def().on_message != nullptr) warn_of_drops(self);
     });
 }
@@ -104,7 +108,8 @@ brasa_result brasa_cmd_step(brasa_context* context, brasa_commands commands, flo
 
 brasa_result brasa_cmd_step_frame(brasa_context* context, brasa_commands commands, float interval, uint32_t max_steps) {
     return with_context(context, [&](brasa_context& self) {
-        self.simulation.step_frame(recorder(self, commands), interval, max_steps);
+        const gpu::Commands recording = recorder(self, commands);
+        self.time_budget.time(recording, [&] { self.simulation.step_frame(recording, interval, max_steps); });
     });
 }
 

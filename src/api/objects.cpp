@@ -143,7 +143,7 @@ brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_ga
         check_fixed_params(BRASA_KIND_GAS, &current, &ours);
         const brasa_gas_def before = std::exchange(current, ours);
         const auto needs_of = [](const brasa_gas_def& of) {
-            return std::tuple(of.pressure_cycles, of.advection, of.vorticity);
+            return std::tuple(of.pressure_cycles, of.advection, of.vorticity, of.step_rate > 0);
         };
         if (needs_of(ours) != needs_of(before)) provide_or(self, [&] { current = before; });
     });

@@ -43,7 +43,8 @@ brasa_result brasa_set_renderer(brasa_context* context, const brasa_renderer_def
     return with_context(context, [&](brasa_context& self) {
         const brasa_renderer_def ours = import_def(def);
         brasa_renderer_def& current = self.renderer.def();
-        if (ours.filter == current.filter && ours.shadow_resolution == current.shadow_resolution) {
+        if (ours.filter == current.filter && ours.shadow_resolution == current.shadow_resolution &&
+            ours.quality == current.quality) {
             current = ours;
         } else {
             replace_and_provide(self, current, ours);
@@ -128,7 +129,8 @@ brasa_result brasa_set_volume(brasa_context* context, brasa_volume volume, const
     return with_context(context, [&](brasa_context& self) {
         brasa_volume_def& current = self.renderer.volumes().at(volume).def;
         const brasa_volume_def ours = import_def(def);
-        if (ours.liquid != current.liquid) return replace_and_provide(self, current, ours);
+        if (ours.liquid != current.liquid || ours.solid != current.solid)
+            return replace_and_provide(self, current, ours);
         if (std::exchange(current, ours).enabled != ours.enabled) self.renderer.forget_light();
     });
 }
@@ -164,10 +166,12 @@ brasa_result brasa_cmd_draw(brasa_context* context, brasa_commands commands, con
         const auto images = import_struct(target, "the target", SIZE_THROUGH(brasa_draw_target, row_count));
         const auto described = brasa::render::describe_view(self.device, ours, images, glm::inverse(self.to_world));
         const brasa::gpu::Commands recording = recorder(self, commands);
-        self.scorch.draw(recording, described, images, /*is_after_gas=*/false);
-        self.renderer.draw(recording, described, images);
-        self.scorch.draw(recording, described, images, /*is_after_gas=*/true);
-        self.streaks.draw(recording, described, images);
+        self.time_budget.time(recording, [&] {
+            self.scorch.draw(recording, described, images, /*is_after_gas=*/false);
+            self.renderer.draw(recording, described, images);
+            self.scorch.draw(recording, described, images, /*is_after_gas=*/true);
+            self.streaks.draw(recording, described, images);
+        });
     });
 }
 

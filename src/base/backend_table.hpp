@@ -45,6 +45,10 @@ brasa_backend with_functions(brasa_backend table, std::unique_ptr<Backend> backe
     table.read_back_image = Entry<&Backend::read_back_image>::plain;
     table.upload_image = Entry<&Backend::upload_image>::plain;
     if constexpr (requires { &Backend::label; }) table.label = Entry<&Backend::label>::plain;
+    if constexpr (requires { &Backend::timestamp; }) {
+        table.timestamp = Entry<&Backend::timestamp>::checked;
+        table.read_timestamp = Entry<&Backend::read_timestamp>::checked;
+    }
     table.last_error = [](void* /*user*/) -> const char* { return last_error().data(); };
     table.release = [](void* user) { delete static_cast<Backend*>(user); };
     return table;

@@ -40,6 +40,10 @@ constexpr auto light_types = std::to_array<brasa_choice>({{"directional", BRASA_
 constexpr auto filters = std::to_array<brasa_choice>({{"linear", BRASA_FILTER_LINEAR}, {"cubic", BRASA_FILTER_CUBIC}});
 constexpr auto resolutions = std::to_array<brasa_choice>(
     {{"full", BRASA_RESOLUTION_FULL}, {"half", BRASA_RESOLUTION_HALF}, {"quarter", BRASA_RESOLUTION_QUARTER}});
+constexpr auto qualities = std::to_array<brasa_choice>({{"low", BRASA_QUALITY_LOW},
+                                                        {"medium", BRASA_QUALITY_MEDIUM},
+                                                        {"high", BRASA_QUALITY_HIGH},
+                                                        {"exact", BRASA_QUALITY_EXACT}});
 constexpr auto projections = std::to_array<brasa_choice>(
     {{"perspective", BRASA_PROJECTION_PERSPECTIVE}, {"orthographic", BRASA_PROJECTION_ORTHOGRAPHIC}});
 
@@ -151,7 +155,10 @@ constexpr auto gas_params = [] {
                "Bricks are freed where smoke, flame, thousands of kelvin and a twentieth of the fuel are all under "
                "this. 0 keeps every brick of a box, and so do two walls that face each other."),
         number(F(priority), 1, {1e-3, 1000}, "",
-               "When a game's pool is full, its bricks count as this many times as visible as they are."),
+               "In a game, it counts as this many times as visible when its pool is full, and as large on screen."),
+        number(F(step_rate), 0, {0, 1000}, "1/s",
+               "In a game, it takes at most this many steps while nothing that touches it changes, and its picture "
+               "flows on between them. 0 is every frame."),
 
         number(F(ignition_temperature), 600, {0, 10000}, "K", "Fuel burns only where it is hotter than this."),
         number(F(burn_rate), 4, {0, 1000}, "1/s", "How fast fuel burns. Higher values give shorter flames."),
@@ -389,6 +396,8 @@ constexpr auto light_params = [] {
 constexpr auto renderer_params = [] {
     using Def = brasa_renderer_def;
     return std::array{
+        choice(F(quality), BRASA_QUALITY_MEDIUM, qualities,
+               "How many rays and steps a picture may leave out. The command line's default is exact."),
         number(F(ray_step), 0.75, {0.05, 16}, "voxels", "Between samples along a ray. Shorter is smoother."),
         choice(F(filter), BRASA_FILTER_LINEAR, filters, "Cubic hides the voxels of a coarse grid, for eight fetches."),
         toggle(F(skip_empty), true, "Whether rays leap over air too faint to show."),

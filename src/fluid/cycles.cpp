@@ -15,6 +15,10 @@ constexpr uint32_t most_for_emitters = 4;
 // What burning adds, in kelvin, before cooling keeps pace with it.
 constexpr float flame_heat = 1700;
 
+float def_period(const Fluid& fluid) {
+    return fluid.def.step_rate > 0 ? std::min(1 / fluid.def.step_rate, fluid.turn.period) : 0;
+}
+
 uint32_t cycles_for(const brasa_emitter_def& emitter, float width, const Fluid& fluid, const brasa_world_def& world,
                     float dt) {
     const brasa_gas_def& def = fluid.def;
@@ -49,8 +53,10 @@ void choose_cycles(Objects& objects, const Substep& step) {
             const bool is_outside = mesh == nullptr && has_box(fluid.def) &&
                                     glm::any(glm::greaterThan(away, 0.5F * glm::make_vec3(fluid.def.size) + width));
             if (is_outside || !meets(objects, fluid, def)) return;
+            // Steps that are long only because it is small on screen may leak more.
+            const float dt = std::max(step.dt, def_period(fluid));
             fluid.cycles_for_emitters =
-                std::max(fluid.cycles_for_emitters, cycles_for(def, width, fluid, objects.world, step.dt));
+                std::max(fluid.cycles_for_emitters, cycles_for(def, width, fluid, objects.world, dt));
         };
         if (is_none(def.target)) {
             std::ranges::for_each(objects.fluids.all(), feed);

@@ -15,6 +15,7 @@ void main() {
     int scale = ON_SCALARS ? FINE : COARSE;
     if (!may_touch_block(scale)) return;
     Brick brick = touched_brick();
+    dose_scale = regions[brick.region].stretch;
     ivec3 corner = block_corner(scale);
     CLEAR_SET(near_emitters);
     gather_neighbours(brick);

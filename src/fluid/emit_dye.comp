@@ -7,6 +7,7 @@ shared uint near_emitters[32];
 void main() {
     if (!may_touch_block(COARSE)) return;
     Brick brick = touched_brick();
+    dose_scale = regions[brick.region].stretch;
     if (gases[brick.region].dye == DYE_NONE) return;
     ivec3 corner = block_corner(COARSE), voxel = corner + ivec3(gl_LocalInvocationID);
     CLEAR_SET(near_emitters);

@@ -48,6 +48,7 @@ void search_run(uint run, float time, vec3 low, vec3 high) {
 
 void main() {
     Brick brick = touched_brick();
+    dose_scale = regions[brick.region].stretch;
     Shape shape = emitters[args.chosen].shape;
     int scale = ON_SCALARS ? FINE : COARSE;
     ivec3 corner = block_corner(scale);

@@ -71,15 +71,18 @@ Cover primitive_cover(uint index, vec3 world, float spacing) {
     return cover;
 }
 
+// Region::stretch. A kernel that emits sets it.
+float dose_scale = 1;
+
 float pull(uint index, Cover cover) {
-    return 1 - exp(-emitters[index].dose * cover.mean);
+    return 1 - exp(-dose_scale * emitters[index].dose * cover.mean);
 }
 
 // Gas that a moving emitter overtakes gets as much heat and smoke as gas that rises through a still one, or its trail
 // would be faint and too cold to ignite. Fuel is only spread along the way, or a torch would become a bonfire.
 vec3 scalar_pull(uint index, Cover cover, vec3 motion) {
     float haste = max(length(motion) / emitters[index].passing_speed, 1);
-    return 1 - exp(-emitters[index].dose * cover.mean * vec3(haste, 1, haste));
+    return 1 - exp(-dose_scale * emitters[index].dose * cover.mean * vec3(haste, 1, haste));
 }
 
 float patchiness(uint index, vec3 world) {

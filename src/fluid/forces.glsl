@@ -6,12 +6,13 @@ BUFFER(SLOT_FORCES) restrict readonly buffer Forces {
 };
 
 // `gas` is how much is there, from 0 to 1.
-vec3 apply_force(uint index, vec3 world, float voxel_size, float gas, vec3 velocity) {
+vec3 apply_force(uint index, uint region, vec3 world, float gas, vec3 velocity) {
+    float voxel_size = regions[region].voxel_size;
     Shape shape = forces[index].shape;
     vec3 local = to_local(shape, world);
     float away = shape_distance(shape, local, 0.5 * voxel_size);
-    float impulse =
-        forces[index].impulse * (1 - smoothstep(-0.5 * voxel_size, 0.5 * voxel_size + forces[index].falloff, away));
+    float impulse = regions[region].stretch * forces[index].impulse *
+                    (1 - smoothstep(-0.5 * voxel_size, 0.5 * voxel_size + forces[index].falloff, away));
     if (impulse == 0) return velocity;
 
     vec3 outward = world - shape.position;

@@ -33,8 +33,17 @@ uint32_t noise_key_at(vec3 position) {
 }
 
 bool Substep::includes(const Fluid& fluid) const {
-    const bool is_due = warming != nullptr ? &fluid == warming : !fluid.paused && fluid.speed == speed;
+    const bool is_due =
+        warming != nullptr ? &fluid == warming : !fluid.paused && !fluid.turn.skips && fluid.speed == speed;
     return is_due && (count == 0 || count == fluid.pace.substeps);
+}
+
+bool Substep::passes_over(const Fluid& fluid) const {
+    return warming == nullptr && speed == 1 && !fluid.paused && fluid.turn.skips && !fluid.turn.sleeps;
+}
+
+float Substep::seconds_for(const Fluid& fluid) const {
+    return dt * fluid.turn.stretch;
 }
 
 Substep Substep::part(int part_index, int part_count) const {
@@ -63,11 +72,12 @@ Fluid::Fluid(const brasa_gas_def& initial, uint32_t index, Solver& home)
 void Fluid::advance(const Substep& substep, uint32_t step) {
     const bool first = born_at == NOBODY;
     if (first) born_at = step;
-    age += substep.dt;
+    const float dt = substep.seconds_for(*this);
+    age += dt;
     rest = AWAKE;
     // Pressure is kept as a change in velocity, so it scales with the step; but a tiny step's is mostly noise.
-    pressure_scale = first ? 0 : std::min(substep.dt / last_dt, 2.0F);
-    last_dt = substep.dt;
+    pressure_scale = first ? 0 : std::min(dt / last_dt, 2.0F);
+    last_dt = dt;
     wind_change = first ? vec3(0) : open_air_wind(def) - wind;
     wind = open_air_wind(def);
     if (!has_box(def)) return;
@@ -117,7 +127,8 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
                      .rest = rest,
                      .pressure_scale = pressure_scale,
                      .priority = def.priority,
-                     .also_meets = own_space ? region : NOBODY};
+                     .also_meets = own_space ? region : NOBODY,
+                     .stretch = turn.stretch};
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {
@@ -147,6 +158,11 @@ void move_all(Objects& objects, const glm::dvec3& by) {
         fluid.origin += by;
         move_point(fluid.first_position);
         move_point(fluid.position_before);
+    }
+    for (Copy& copy : objects.copies.all()) {
+        const Fluid* gas = objects.fluids.find(copy.gas);
+        copy.place.position += by;
+        if (gas != nullptr && !gas->own_space) copy.place.position -= copy.place.rotation * by * copy.place.scale;
     }
     for_each_placed(objects, [&](auto& placed) {
         if (!is_in_world(objects, placed.def)) return;

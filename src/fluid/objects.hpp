@@ -4,6 +4,7 @@
 #include "base/defs.hpp"
 #include "base/placement.hpp"
 #include "base/slot_map.hpp"
+#include "brasa/brasa_level.h"
 #include "fluid/emitter_shader.hpp"
 #include "fluid/fluid_data.h"
 #include "grid/shape.hpp"
@@ -23,6 +24,12 @@ struct Substep {
     float speed = 1;                 ///< outside a warm-up, only the gases of this speed step
 
     [[nodiscard]] bool includes(const Fluid& fluid) const;
+
+    /// Whether the gas leaves it out, and its objects and particles go on without it.
+    [[nodiscard]] bool passes_over(const Fluid& fluid) const;
+
+    /// For a gas that it includes.
+    [[nodiscard]] float seconds_for(const Fluid& fluid) const;
 
     /// Of a whole step.
     [[nodiscard]] Substep part(int part_index, int part_count) const;
@@ -77,6 +84,23 @@ struct Pace {
     uint32_t capped_steps = 0;
 };
 
+/// A gas's part in a step of a game's frame. No saved state holds it.
+struct Turn {
+    bool skips = false;
+    bool sleeps = false;  ///< it skips, and its time stands still
+    bool has_waited = false;
+    float owed = 0;         ///< the seconds that it has skipped
+    float stretch = 1;      ///< its step, with those, over the frame's
+    float period = 0;       ///< the seconds that it would like a step to last
+    uint64_t settings = 0;  ///< of its def and of those that touch it, as last seen
+    double calm_since = 0;  ///< its age at the latest change
+
+    vec4 ball{};  ///< of a gas that sleeps: the centre and radius of where it matters to a picture, in the world
+
+    /// Where its bricks lately began and ended, in voxels, if it has no box.
+    std::optional<std::array<ivec3, 2>> extent;
+};
+
 /// Where a fluid that lives in its own space is in the world.
 struct OwnSpace {
     Placement now, before;
@@ -126,6 +150,7 @@ struct Fluid {
     float last_dt = 0, pressure_scale = 0;
     uint32_t colliders_seen = 0;  ///< their revision in its latest step
     Pace pace;
+    Turn turn;
     uint32_t cycles_for_emitters = 1;
     uint64_t started_in = 0;  ///< the recording that holds its first step
     uint32_t dye = DYE_NONE;
@@ -165,7 +190,14 @@ struct Fluid {
         } else if (state.restores()) {
             pace = {};
         }
+        if (state.restores()) turn = {};
     }
+};
+
+/// One more picture of a gas.
+struct Copy {
+    brasa_gas gas;
+    Placement place;  ///< of the gas's own space, or of the world if it has none
 };
 
 struct Objects {
@@ -177,6 +209,7 @@ struct Objects {
     SlotMap<brasa_force, Placed<brasa_force_def>> forces{"force", BRASA_MAX_FORCES};
     SlotMap<brasa_mesh, grid::Mesh> meshes{"mesh", BRASA_MAX_EMITTERS + BRASA_MAX_COLLIDERS};
     SlotMap<brasa_shader, EmitterShader> shaders{"shader", BRASA_MAX_EMITTERS};
+    SlotMap<brasa_copy, Copy> copies{"copy", BRASA_MAX_COPIES};
 };
 
 /// Moves all that is in the world, at once. What lives in a space of its own stays where it is in that.

@@ -41,7 +41,8 @@ bool is_special(const brasa_emitter_def& def) {
 
 void age_sources(Objects& objects, const Substep& step) {
     const auto age = [&](auto& placed) {
-        if (!keeps_time(objects, placed.def, step)) return;
+        const Fluid* target = objects.fluids.find(placed.def.target);
+        if (!keeps_time(objects, placed.def, step) && (target == nullptr || !step.passes_over(*target))) return;
         placed.has_fired = placed.has_fired || time_on(objects, placed, step) > 0;
         placed.age += step.dt;
     };

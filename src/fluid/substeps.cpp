@@ -93,7 +93,7 @@ int whole_substeps(float wanted) {
 }
 
 float notable_speed(const Fluid& fluid, float max_step) {
-    return fluid.solver->longest_step() * fluid.def.voxel_size / max_step;
+    return fluid.solver->longest_step() * fluid.def.voxel_size / std::max(max_step, fluid.turn.period);
 }
 
 void choose_substeps(const gpu::Device& device, Objects& objects, const Substep& step) {
@@ -106,7 +106,7 @@ void choose_substeps(const gpu::Device& device, Objects& objects, const Substep&
         const vec3 wind = glm::abs(open_air_wind(fluid.def));
         demand.driven_speed = std::max({demand.driven_speed, pace.driven_speed, wind.x, wind.y, wind.z});
         demand.measured_speed = pace.measured_speed;
-        pace.driven_speed = demand.driven_speed * std::exp(-step.dt / driven_life);
+        pace.driven_speed = demand.driven_speed * std::exp(-step.seconds_for(fluid) / driven_life);
 
         const SubstepCounts counts = fluid.solver->count_substeps(fluid, demand, step.dt, objects.world);
         pace.substeps = counts.outer;

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 namespace brasa::formats {
 
@@ -16,6 +17,20 @@ void in_parallel(size_t count, const std::function<void(double)>& progress, cons
         tbb::parallel_for(first, end, work);
         progress(static_cast<double>(end) / static_cast<double>(count));
     }
+}
+
+struct Background::Tasks {
+    tbb::task_group group;
+};
+
+Background::Background() : tasks_(std::make_unique<Tasks>()) {}
+
+Background::~Background() {
+    tasks_->group.wait();
+}
+
+void Background::start(std::function<void()> work) {
+    tasks_->group.run(std::move(work));
 }
 
 }  // namespace brasa::formats

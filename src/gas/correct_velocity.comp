@@ -125,7 +125,7 @@ void main() {
         }
         if (HAS_FORCES) {
             FOR_EACH_IN_SET(near_forces, args.force_count, force) {
-                flow = apply_force(force, world_position(brick, point), regions[region].voxel_size, stirred, flow);
+                flow = apply_force(force, region, world_position(brick, point), stirred, flow);
             }
         }
         flow += gases[region].wind_change;

@@ -98,6 +98,10 @@ void Commands::full_barrier() const {
     if (receipts_ != nullptr && serial_ == 0) serial_ = receipts_->issue(*this, commands_);
 }
 
+void Commands::timestamp(uint32_t index) const {
+    device_.check(backend_.timestamp(backend_.user, commands_, index), "recording a timestamp");
+}
+
 void Commands::wait() const {
     end_label();
     record(backend_.end_commands);

@@ -76,6 +76,7 @@ public:
 
     /// Orders all compute, transfer and indirect work. Transfers need one on each side.
     void full_barrier() const;
+    void timestamp(uint32_t index) const;
 
     [[nodiscard]] uint64_t serial() const { return serial_; }
 

@@ -98,7 +98,8 @@ struct Region {
     float pressure_scale;  // from its last step's length to this one's
     float priority;        // multiplies its bricks' needs
     uint also_meets;       // shapes with this region act on it too: NOBODY, or its own if it lives in its own space
-    uint spare[3];
+    float stretch;         // its step is this many times as long as the grid's
+    uint spare[2];
 };
 SHARED_SIZE(Region, 128)
 

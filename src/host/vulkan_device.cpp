@@ -162,7 +162,12 @@ VulkanDevice::VulkanDevice(const DeviceOptions& options)
     try {
         create_objects();
         brasa_backend backend{.struct_size = sizeof backend};
-        check(brasa_create_vulkan_backend(&def_, &backend));
+        brasa_context_def def = def_;
+        def.user = this;
+        def.on_task = [](void* user, void (*work)(void*), void* task) {
+            static_cast<VulkanDevice*>(user)->start_task([=] { work(task); });
+        };
+        check(brasa_create_vulkan_backend(&def, &backend));
         open(chosen, backend);
     } catch (...) {
         destroy();
@@ -170,9 +175,17 @@ VulkanDevice::VulkanDevice(const DeviceOptions& options)
     }
 }
 
+/// Where the device is the CPU, no core is idle, so a kernel is compiled only if it comes to be used.
+void VulkanDevice::start_task(std::function<void()> task) {
+    if (properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) return compiling_.start(std::move(task));
+    const std::scoped_lock lock(postponed_mutex_);
+    postponed_.push_back(std::move(task));
+}
+
 void VulkanDevice::destroy() {
     vkDeviceWaitIdle(handle());
     close();
+    for (const std::function<void()>& task : postponed_) task();
     pipeline_cache_.reset();
     vkDestroyFence(handle(), fence_, nullptr);
     vkDestroyCommandPool(handle(), pool_, nullptr);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "brasa/brasa_vulkan.h"
+#include "formats/parallel.hpp"
 #include "host/instance.hpp"
 #include "host/pipeline_cache.hpp"
 
@@ -32,6 +33,7 @@ public:
 private:
     void create_device(bool minimal);
     void create_objects();
+    void start_task(std::function<void()> task);
     void destroy();
     brasa_commands begin() override;
     void submit_and_wait() override;
@@ -45,6 +47,9 @@ private:
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
     VkFence fence_ = VK_NULL_HANDLE;
     std::optional<PipelineCache> pipeline_cache_;
+    formats::Background compiling_;
+    std::mutex postponed_mutex_;
+    std::vector<std::function<void()>> postponed_;
 };
 
 }  // namespace brasa::host

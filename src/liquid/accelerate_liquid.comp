@@ -45,7 +45,7 @@ void main() {
     float voxel_size = regions[args.region].voxel_size, diagonal = 0;
     for (uint i = 0; i < args.force_count; ++i) {
         if (!meets(forces[i].shape.region, args.region)) continue;
-        flow = apply_force(i, world_position(brick, vec3(voxel - brick.first) + 0.5), voxel_size, 1, flow);
+        flow = apply_force(i, brick.region, world_position(brick, vec3(voxel - brick.first) + 0.5), 1, flow);
     }
 
     bool surrounded = true;

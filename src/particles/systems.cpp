@@ -109,6 +109,7 @@ bool Systems::choose_lone(const Substep& step, System* only) {
     for (System& system : systems_.all()) {
         if (is_none(system.def().target) && system.speed > 0)
             choose(system, {.dt = step.dt * system.speed, .from = step.from, .to = step.to, .speed = system.speed});
+        if (const Fluid* gas = gas_of(system); gas != nullptr && step.passes_over(*gas)) choose(system, step);
     }
     return !busy().empty();
 }

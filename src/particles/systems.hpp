@@ -36,7 +36,7 @@ public:
     void place_seeds(const gpu::Commands& commands) const;
 
     /// These two choose the systems for the next step(). The first takes those of the gases in a substep. The second
-    /// takes `only`, or else all that have no target, and says whether any has work for the device.
+    /// takes `only`, or else all that have no target or whose gas skips, and says whether any has work for the device.
     void choose_with_gases(const Substep& substep);
     bool choose_lone(const Substep& step, System* only = nullptr);
 

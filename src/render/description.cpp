@@ -10,11 +10,14 @@ namespace brasa::render {
 namespace {
 
 static_assert(BRASA_SCENE_LAMPS == BRASA_MAX_LIGHTS);
-static_assert(BRASA_SCENE_MEDIA == BRASA_MAX_GASES + BRASA_MAX_VOLUMES);
+static_assert(BRASA_SCENE_MEDIA == BRASA_MAX_GASES + BRASA_MAX_COPIES + BRASA_MAX_VOLUMES);
 static_assert(BRASA_SCENE_FIRE_LIGHTS / BRASA_SCENE_MEDIA == BRASA_MAX_FIRE_LIGHTS);
 static_assert(TILE_SIDE == BRASA_TILE_SIDE);
 static_assert(2 * sizeof(glm::vec4) == sizeof(brasa_fire_light) && offsetof(BrasaScene, fire_lights) == 16);
 static_assert(sizeof(BrasaMedium) % 16 == 0 && sizeof(BrasaSettings) % 16 == 0 && sizeof(BrasaLamp) % 16 == 0);
+
+// That far away, a medium is under 12 degrees wide.
+constexpr float near_radii = 10;
 
 vec3 ramp_colour(const brasa_ramp& ramp, float place) {
     const std::span stops = std::span(ramp.stops).first(static_cast<size_t>(ramp.count));
@@ -63,6 +66,22 @@ brasa_liquid_def liquid_of(const brasa_volume_def& volume) {
     return liquid;
 }
 
+void place(BrasaMedium& medium, const glm::dmat4& to_world) {
+    const glm::dmat4 to_world_rows = glm::transpose(to_world);
+    const glm::dmat4 to_voxels_rows = glm::transpose(glm::inverse(to_world));
+    for (int row = 0; row < 3; ++row) {
+        medium.to_world[row] = to_world_rows[row];
+        medium.to_voxels[row] = to_voxels_rows[row];
+    }
+}
+
+/// From a gas's fine voxels to the space that it lives in.
+glm::dmat4 to_own_space(const fluid::Fluid& fluid) {
+    glm::dmat4 matrix(static_cast<double>(fluid.def.voxel_size) / fluid.def.detail);
+    matrix[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
+    return matrix;
+}
+
 template <typename Items>
 bool same_bytes(const Items& a, const Items& b, size_t count) {
     return std::memcmp(std::data(a), std::data(b), count * sizeof a[0]) == 0;
@@ -83,8 +102,11 @@ void Description::begin(const brasa_renderer_def& renderer, const brasa_world_de
                 .eye = lens.origin - back * lens.forward,
                 .ray_step = renderer.ray_step,
                 .cubic = renderer.filter == BRASA_FILTER_CUBIC ? 1U : 0U,
-                .shadows = static_cast<uint>(renderer.shadows)};
+                .shadows = static_cast<uint>(renderer.shadows),
+                .near_radii = renderer.quality == BRASA_QUALITY_EXACT ? 1e20F : near_radii,
+                .is_exact = renderer.quality == BRASA_QUALITY_EXACT ? 1U : 0U};
     fire_light_count_ = 0;
+    has_copies_ = false;
     medium_of_region_.fill(NOBODY);
     shutter_ = shutter;
     shutter_of_region_.fill(glm::vec2(0));
@@ -155,32 +177,44 @@ BrasaMedium& Description::add_medium(const Def& def, const glm::dmat4& to_world,
               .firelight = def.firelight,
               .dyed = is_dyed ? 1U : 0U,
               .saturation = renderer_.smoke_saturation,
-              .cloud = -1};
-    const glm::dmat4 to_world_rows = glm::transpose(to_world);
-    const glm::dmat4 to_voxels_rows = glm::transpose(glm::inverse(to_world));
-    for (int row = 0; row < 3; ++row) {
-        medium.to_world[row] = to_world_rows[row];
-        medium.to_voxels[row] = to_voxels_rows[row];
-    }
+              .cloud = -1,
+              .tiles_of = index};
+    place(medium, to_world);
     fire_light_count_ += medium.light_count;
     ramps_[index] = def.flame_ramp;
+    ages_[index] = 0;
     return medium;
 }
 
 void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots) {
-    glm::dmat4 to_world(static_cast<double>(fluid.def.voxel_size) / fluid.def.detail);
-    to_world[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
+    glm::dmat4 to_world = to_own_space(fluid);
     if (fluid.own_space) to_world = fluid.own_space->now.matrix() * to_world;
     medium_of_region_[fluid.region] = settings.medium_count;
-    if (!fluid.paused) shutter_of_region_[fluid.region] = shutter_ * (fluid.speed / fluid.def.voxel_size);
+    const glm::vec2 times = shutter_ * (fluid.paused ? 0 : fluid.speed) + fluid.turn.owed;
+    shutter_of_region_[fluid.region] = times / fluid.def.voxel_size;
     // A scaled effect looks like a picture of itself, so its smoke is as thick across a voxel as before.
     const auto scale = static_cast<float>(fluid.own_space ? fluid.own_space->now.scale : 1);
     BrasaMedium& medium = add_medium(fluid.def, to_world, slots, fluid.dye != DYE_NONE);
     medium.extinction /= scale;
     medium.flame_brightness /= scale;
     medium.edge_fade = fluid.def.edge_fade;
+    ages_[settings.medium_count - 1] = fluid.age;
     if (liquid != nullptr) look_like_liquid(*liquid, medium);
     medium.absorption /= scale;
+}
+
+void Description::add(const fluid::Copy& copy, const fluid::Fluid& original) {
+    const uint32_t index = settings.medium_count++;
+    BrasaMedium& medium = media_[index] = media_[medium_of_region_[original.region]];
+    const auto scale = static_cast<float>(copy.place.scale / (original.own_space ? original.own_space->now.scale : 1));
+    place(medium, copy.place.matrix() * to_own_space(original));
+    medium.voxel_size *= scale;
+    medium.absorption /= scale;
+    medium.first_light = fire_light_count_;
+    fire_light_count_ += medium.light_count;
+    ramps_[index] = {};
+    ages_[index] = 0;
+    has_copies_ = true;
 }
 
 void Description::add(const Volume& volume, Slots slots) {
@@ -200,18 +234,44 @@ void Description::add(const Volume& volume, Slots slots) {
     medium.smoke_brightness = 0;
 }
 
-void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene,
-                         const gpu::Buffer& medium_of_region) const {
+void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene, const gpu::Buffer& medium_of_region,
+                         bool carries) const {
     commands.upload_items(scene, std::span(&fire_light_count_, 1));
     commands.upload_items(scene, std::span(&settings, 1), offsetof(BrasaScene, settings));
     commands.upload_items(scene, std::span(lamps_).first(settings.lamp_count), offsetof(BrasaScene, lamps));
     commands.upload_items(scene, std::span(sky_lobes_).first(settings.sky_lobe_count), offsetof(BrasaScene, sky_lobes));
     commands.upload_items(scene, std::span(media_).first(settings.medium_count), offsetof(BrasaScene, media));
     commands.upload_items(medium_of_region, medium_of_region_);
-    if (shutter_ != glm::vec2(0)) commands.upload_items(medium_of_region, shutter_of_region_, sizeof medium_of_region_);
+    if (carries) commands.upload_items(medium_of_region, shutter_of_region_, sizeof medium_of_region_);
     for (uint32_t i = 0; i < settings.medium_count; ++i) {
         if (ramps_[i].count > 0) upload_glow_table(commands, scene, media_[i].glow_table, ramps_[i]);
     }
+}
+
+bool Description::has_same_media(const Description& other) const {
+    const auto is_same = [](const BrasaMedium& a, const BrasaMedium& b) {
+        return a.first_light == b.first_light && a.light_count == b.light_count && a.first_slot == b.first_slot;
+    };
+    return medium_of_region_ == other.medium_of_region_ &&
+           std::ranges::equal(std::span(media_).first(settings.medium_count),
+                              std::span(other.media_).first(other.settings.medium_count), is_same);
+}
+
+bool Description::closely_follows(const Description& before) const {
+    constexpr double longest_lag = 0.1;
+    for (uint32_t i = 0; i < settings.medium_count; ++i) {
+        if (std::abs(ages_[i] - before.ages_[i]) > longest_lag) return false;
+    }
+    // A copy's bounds come with its lights, and it needs them to cast shadows.
+    return !has_copies_;
+}
+
+void Description::hide(const fluid::Fluid& fluid, const Description& before) {
+    const uint32_t index = medium_of_region_[fluid.region];
+    BrasaMedium hidden = media_[index], earlier = before.media_[index];
+    hidden.is_hidden = earlier.is_hidden = 1;
+    if (ages_[index] == before.ages_[index] && same_bytes(std::span(&hidden, 1), std::span(&earlier, 1), 1))
+        media_[index] = hidden;
 }
 
 Slots Description::fire_lights_of(uint32_t region) const {

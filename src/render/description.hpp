@@ -20,13 +20,26 @@ public:
     void begin(const brasa_renderer_def& renderer, const brasa_world_def& world, const Lens& lens, glm::vec2 shutter);
     void add(const Light& light);
     void add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid, Slots slots);
+    void add(const fluid::Copy& copy, const fluid::Fluid& original);  ///< after the original
     void add(const Volume& volume, Slots slots);
 
-    /// Between transfer barriers.
-    void upload(const gpu::Commands& commands, const gpu::Buffer& scene, const gpu::Buffer& medium_of_region) const;
+    /// Between transfer barriers. `carries` says that the kernels of shutter.glsl are switched on.
+    void upload(const gpu::Commands& commands, const gpu::Buffer& scene, const gpu::Buffer& medium_of_region,
+                bool carries) const;
 
     [[nodiscard]] bool is_same_as(const Description& other) const;
+
+    /// Whether its media have the same places in the atlas and among the fire lights. The next two need that.
+    [[nodiscard]] bool has_same_media(const Description& other) const;
+
+    /// Whether the fire lights that were found for `before` may light its smoke.
+    [[nodiscard]] bool closely_follows(const Description& before) const;
+
+    /// Leaves a gas's voxels out, if the fire lights that it had before still serve.
+    void hide(const fluid::Fluid& fluid, const Description& before);
+
     [[nodiscard]] bool has_fire_lights() const { return fire_light_count_ > 0; }
+    [[nodiscard]] bool has_copies() const { return has_copies_; }
     [[nodiscard]] Slots fire_lights_of(uint32_t region) const;
 
     BrasaSettings settings{};
@@ -40,10 +53,12 @@ private:
 
     brasa_renderer_def renderer_{};
     uint32_t fire_light_count_ = 0;
+    bool has_copies_ = false;
     std::array<BrasaLamp, BRASA_SCENE_LAMPS> lamps_{};
     std::array<BrasaSkyLobe, BRASA_SCENE_SKY_LOBES> sky_lobes_{};
     std::array<BrasaMedium, BRASA_SCENE_MEDIA> media_{};
     std::array<brasa_ramp, BRASA_SCENE_MEDIA> ramps_{};
+    std::array<double, BRASA_SCENE_MEDIA> ages_{};
     std::array<uint32_t, MAX_REGIONS> medium_of_region_{};
     glm::vec2 shutter_{0};
     std::array<glm::vec2, MAX_REGIONS> shutter_of_region_{};  ///< as in shutter.glsl

@@ -2,7 +2,6 @@
 // Stands a few balls of light in for a medium's glowing tiles, by soft k-means. Nothing in it is a choice: the seeds
 // follow the fire's covariance, and every tile gives a share to every ball. So the balls move only as the fire does,
 // with no memory of earlier frames. One workgroup for each medium. Sums run in a fixed order, so pictures repeat.
-#define BRASA_TRACE_ACCESS
 #include "render/traced.glsl"
 
 layout(local_size_x = 256) in;
@@ -12,6 +11,10 @@ BUFFER(SLOT_TILE_SURVEYS) restrict buffer Surveys {
 };
 BUFFER(1) restrict readonly buffer Glowing {
     uint glowing_medium[];
+};
+
+BUFFER(SLOT_FOUND_LIGHTS) restrict writeonly buffer FoundLights {
+    vec4 found_lights[];
 };
 
 const uint RAYS = 32;
@@ -177,7 +180,7 @@ float escape(uint medium, vec4 ball, uint ray) {
 
 void main() {
     uint medium = gl_WorkGroupID.x, count = BRASA_MEDIUM(medium).light_count, thread = gl_LocalInvocationIndex;
-    if (count == 0) return;
+    if (count == 0 || BRASA_MEDIUM(medium).tiles_of != medium || BRASA_MEDIUM(medium).is_hidden != 0) return;
     uint head = chain_tiles(medium);
     vec3 middle = 0.5 * (vec3(BRASA_MEDIUM(medium).low) + vec3(BRASA_MEDIUM(medium).end));
     Fire fire = measure_fire(head, medium_to_world(medium, vec4(middle, 1)));
@@ -195,8 +198,7 @@ void main() {
         float share = 0;
         for (uint i = 0; i < RAYS; ++i) share += sums[thread + i].x / RAYS;
         uint light = BRASA_MEDIUM(medium).first_light + index;
-        brasa_scene.fire_lights[2 * light] = shines ? ball : vec4(0, 0, 0, 1);
-        brasa_scene.fire_lights[2 * light + 1] =
-            vec4(share * BRASA_MEDIUM(medium).firelight * fire.power * found.power, 0);
+        found_lights[2 * light] = shines ? ball : vec4(0, 0, 0, 1);
+        found_lights[2 * light + 1] = vec4(share * BRASA_MEDIUM(medium).firelight * fire.power * found.power, 0);
     }
 }

@@ -25,15 +25,15 @@ float fade_at(ivec3 voxel) {
 }
 
 vec4 source_voxel(ivec3 voxel) {
-    vec4 gas = BLURS ? blurred_scalars(scalars, brick, vec3(first + voxel) + 0.5)
-                     : load_voxel(scalars, brick, FINE, first + voxel);
+    vec4 gas = is_carried(brick) ? blurred_scalars(scalars, brick, vec3(first + voxel) + 0.5)
+                                 : load_voxel(scalars, brick, FINE, first + voxel);
     if (LIQUID) gas.x = load_voxel(velocity, brick, COARSE, first + voxel).w;
     return vec4(gas.x, fade_at(voxel), gas.zw);
 }
 
 vec4 source_mean(ivec3 corner) {
-    vec4 gas = BLURS ? blurred_scalars(scalars, brick, vec3(first + corner))
-                     : sample_own(scalars, brick, FINE, vec3(first + corner));
+    vec4 gas = is_carried(brick) ? blurred_scalars(scalars, brick, vec3(first + corner))
+                                 : sample_own(scalars, brick, FINE, vec3(first + corner));
     return vec4(gas.x, 0.5 * (fade_at(corner - 1) + fade_at(corner)), gas.zw);
 }
 
@@ -50,7 +50,7 @@ shared bool has_any_gas;
 
 // A brick's peaks leave out the tile's border. Eight voxels to a fetch, a look at all costs far less than copying them.
 bool is_clear() {
-    if (!BRICKS || BLURS || args.keeps_empty != 0 || FINE == 1 ||
+    if (!BRICKS || is_carried(brick) || args.keeps_empty != 0 || FINE == 1 ||
         states[brick.slot].peaks[flatten(first / (8 * FINE), 2)] != 0)
         return false;
     if (gl_LocalInvocationIndex == 0) has_any_gas = false;
@@ -68,13 +68,13 @@ void main() {
     first = TILE_SIDE * unflatten(gl_WorkGroupID.x, FINE);
     uint medium = medium_of_region[brick.region];
     ivec3 low = max(brick.low * FINE - first, 0), end = min(brick.end * FINE - first, TILE_SIDE);
-    if (medium == NOBODY || states[brick.slot].born_at < regions[brick.region].born_at ||
-        any(greaterThanEqual(low, end)))
+    if (medium == NOBODY || BRASA_MEDIUM(medium).is_hidden != 0 ||
+        states[brick.slot].born_at < regions[brick.region].born_at || any(greaterThanEqual(low, end)))
         return;
     if (is_clear()) return;
 
     // gather() passes a barrier first.
-    if (BLURS) gather_neighbours(brick);
+    if (is_carried(brick)) gather_neighbours(brick);
     if (gl_LocalInvocationIndex < 18)
         fades[gl_LocalInvocationIndex] =
             fade_along_axes(vec3(first) + gl_LocalInvocationIndex - 0.5, BRASA_MEDIUM(medium).edge_fade);

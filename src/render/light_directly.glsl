@@ -127,6 +127,8 @@ vec4 light_node(Tile tile, ivec3 node) {
 void main() {
     Tile tile = group_tile();
     if ((tile.entry & BRASA_HOLDS_SMOKE) == 0) return;
+    bool is_solid = BRASA_MEDIUM(tile.medium).threshold > 0;
+    CHOOSE_MEDIA(BRASA_SETTINGS.is_exact != 0 || may_shade(index, tile) || (is_solid && is_near(index, tile)))
     find_tiles_around(tile, BRASA_HOLDS_SMOKE);
     uint thread = gl_LocalInvocationIndex;
     if (thread < 5 * 5 * 5) {

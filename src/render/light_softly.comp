@@ -23,6 +23,24 @@ const float SKY_FLOOR = 0.12;
 // Of what a white surface shows. Physically a quarter, but the glow of the fire nearby comes on top.
 const float SMOKE_SHARE = 0.15;
 
+shared vec3 far_parts[TILE_CELLS];
+
+// The light of the media that are not chosen, at the tile's centre. It passes a barrier.
+vec3 far_fires(Tile tile) {
+    uint thread = gl_LocalInvocationIndex, count = BRASA_SETTINGS.medium_count;
+    vec3 centre = tile_to_world(tile, vec3(TILE_SIDE / 2)), light = vec3(0);
+    for (uint medium = thread; medium < count; medium += TILE_CELLS) {
+        if ((chosen_media[medium >> 5] >> (medium & 31) & 1) != 0) continue;
+        for (uint i = BRASA_MEDIUM(medium).first_light; i < end_light(medium); ++i)
+            light += brasa_fire_light_at(i, centre).light;
+    }
+    far_parts[thread] = light;
+    barrier();
+    light = vec3(0);
+    for (uint i = 0; i < min(count, TILE_CELLS); ++i) light += far_parts[i];
+    return light;
+}
+
 void main() {
     Tile tile = group_tile();
     if ((tile.entry & BRASA_HOLDS_SMOKE) == 0) return;
@@ -32,11 +50,13 @@ void main() {
         glows[index] = pack_halves(vec4(0, 0, 0, OCCLUDERS ? 0 : 1));
         return;
     }
+    CHOOSE_MEDIA(is_near(index, tile))
     find_tiles_around(tile, BRASA_HOLDS_SMOKE);
     vec3 place = node_place(unflatten(gl_LocalInvocationIndex, 4), 4), point = tile_to_world(tile, place);
     float albedo = mean_albedo(tile, place);
     vec4 ray;
-    vec3 fire = SMOKE_SHARE * distant_fire(point, vec3(0), ray), light = unpack_halves(glows[index]).rgb;
+    vec3 fire = SMOKE_SHARE * (distant_fire(point, vec3(0), ray) + far_fires(tile)),
+         light = unpack_halves(glows[index]).rgb;
     light += SKY_FLOOR * brasa_ambient_light();
     vec3 even = BRASA_SETTINGS.even_light, from_lobes = vec3(0);
     uint last_even = even == vec3(0) ? 0 : 4, lobes = BRASA_SETTINGS.sky_lobe_count;

@@ -16,7 +16,7 @@ uint medium;
 
 vec4 source_node(ivec3 node) {
     vec3 point = vec3(first + 2 * node) / FINE;
-    if (BLURS) {
+    if (is_carried(brick)) {
         Streak streak = streak_through(brick, point);
         point = 0.5 * (streak.from + streak.to);
     }

@@ -2,7 +2,10 @@
 #include "render/lens.glsl"
 #include "render/traced.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+#ifndef PIXEL_GROUP
+#define PIXEL_GROUP 8
+#endif
+layout(local_size_x = PIXEL_GROUP, local_size_y = PIXEL_GROUP) in;
 
 layout(push_constant) uniform Push {
     MarchArgs args;
@@ -24,7 +27,12 @@ ivec2 in_image(ivec2 pixel) {
 // The thread's texel of the image that is written. False if it lies outside the rows to draw.
 bool find_texel(out ivec2 texel) {
     texel = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, args.first_row);
-    return texel.x * args.pixel_size < args.lens.width && texel.y < args.end_row;
+    return texel.x < args.lens.width && texel.y < args.end_row;
+}
+
+// At a metre's distance, or without perspective at any.
+float pixel_width() {
+    return 2 * length(args.lens.up) / args.lens.height;
 }
 
 float eye_to_near_plane(Ray ray) {

@@ -11,12 +11,12 @@
 #define SAMPLED_LIGHT 5
 #define SAMPLED_SHADOW 6
 
+#define SLOT_FOUND_LIGHTS 7
 #define SLOT_TILE_LIST 18
 #define SLOT_TILE_SURVEYS 19
 
 #define CONSTANT_CUBIC 0
 #define CONSTANT_MANY 1
-#define CONSTANT_ENLARGES 2
 #define CONSTANT_LIGHT_SIDE 3
 #define CONSTANT_LIQUIDS 4
 #define CONSTANT_OCCLUDERS 5
@@ -39,6 +39,9 @@
 // surface cuts. That is 0 inside a solid, grows by 4 as the smoke on its side doubles, and is far higher on the eye's
 // side.
 #define NEAR_OCCLUDER 0x8400u
+
+#define LEVEL_ROW 1024    // a coarse level's texels are laid out in rows of this many
+#define STRETCH_STEPS 32  // in a byte of `shortcuts`
 
 #define DEPTH_NONE 0
 #define DEPTH_DISTANCE 1
@@ -100,14 +103,14 @@ struct MarchArgs {
     float depth_base, depth_slope;
     uint depth;
     uint behind;
-    uint pixel_size;  // 2 when marching at half resolution
+    uint pixel_size;  // of the image that is written: over 1 in a coarse level
     uint has_haze;
     uint has_reactive;
     float near_plane;
     uint first_row, end_row;  // of the image that is written
     uint corner_x, corner_y;  // of the viewport, in the host's images
     uint gas_depth;           // how that image holds depth, as `depth` says of the host's
-    uint depth_rows;          // of that image that may be written: the first, and the end << 16
+    uint shortcuts;           // bytes: an adaptive march's tolerance, stretch and coarsest stride; or 0
 };
 SHARED_SIZE(MarchArgs, 128)
 

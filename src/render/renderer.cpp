@@ -29,16 +29,14 @@ gpu::Constants constants(std::initializer_list<std::pair<size_t, uint32_t>> valu
     return all;
 }
 
-glm::uvec3 groups_over(const MarchArgs& args) {
-    return {gpu::groups_for(args.lens.width, 8 * args.pixel_size), gpu::groups_for(args.end_row - args.first_row, 8),
-            1};
-}
-
 }  // namespace
 
 Renderer::Renderer(gpu::Device& device, world::Simulation& simulation) : device_(device), simulation_(simulation) {
     if ((device.def().flags & BRASA_CONTEXT_NO_RENDERER) != 0) return;
+    lit_scene_ = std::make_unique<Description>();
+    scene_now_ = std::make_unique<Description>();
     scene_ = gpu::Buffer(device, scene_bytes);
+    found_lights_ = gpu::Buffer(device, sizeof(BrasaScene::fire_lights));
     medium_of_region_ = gpu::Buffer(device, (sizeof(uint) + sizeof(glm::vec2)) * MAX_REGIONS);
     fog_buffer_ = gpu::Buffer(device, sizeof(Fog));
     shadow_buffer_ = gpu::Buffer(device, sizeof(ShadowMap));
@@ -84,10 +82,20 @@ void Renderer::prepare_atlas() {
 
 void Renderer::move_all(const glm::dvec3& by) {
     const Placement move{.position = by};
+    has_fire_lights_ = false;
     for (Light& light : lights_.all()) move.place(light.def);
     for (Volume& volume : volumes_.all()) move.place(volume.def);
     if (fog_) fog_->height += static_cast<float>(by.y);
     if (shadow_) move_shadow(*shadow_, by);
+}
+
+uint32_t Renderer::light_side() const {
+    // Smoke's own shadows are soft, but a solid's have edges.
+    const bool has_edges = Occluders::are_needed(simulation_.objects()) || shadow_ || count_liquids() > 0 ||
+                           std::ranges::any_of(volumes_.all(), [](const Volume& one) { return one.def.solid != 0; });
+    const bool is_coarser = def_.quality == BRASA_QUALITY_LOW || (def_.quality == BRASA_QUALITY_MEDIUM && !has_edges);
+    return static_cast<uint32_t>(
+        TILE_SIDE / std::min<int>(def_.shadow_resolution * (is_coarser ? 2 : 1), BRASA_RESOLUTION_QUARTER));
 }
 
 uint32_t Renderer::count_liquids() const {
@@ -96,32 +104,30 @@ uint32_t Renderer::count_liquids() const {
         std::ranges::count_if(volumes_.all(), [](const Volume& volume) { return volume.def.liquid != 0; }));
 }
 
-gpu::Kernel Renderer::gas_kernel(const fluid::Solver& solver, gpu::Spirv code) const {
-    return solver.grid().kernel(code, shutter_ && !solver.grid().shape().liquid ? grid::switched_on : grid::plain);
+gpu::Kernel Renderer::gas_kernel(const fluid::Solver& solver, gpu::Spirv code, bool carries) {
+    return solver.grid().kernel(code, carries && !solver.grid().shape().liquid ? grid::switched_on : grid::plain);
 }
 
 void Renderer::provide() {
     if (!scene_) return;
-    lit_ = false;
+    lit_ = has_fire_lights_ = false;
+    const bool carries = shutter_ || simulation_.schedule().extents() != nullptr;
     for (const fluid::Solver& solver : simulation_.solvers()) {
-        static_cast<void>(gas_kernel(solver, spirv::gather_gas));
-        if (simulation_.needs_dye(solver)) static_cast<void>(gas_kernel(solver, spirv::paint_gas));
+        static_cast<void>(gas_kernel(solver, spirv::gather_gas, carries));
+        if (simulation_.needs_dye(solver)) static_cast<void>(gas_kernel(solver, spirv::paint_gas, carries));
     }
     const bool paints = std::ranges::any_of(volumes_.all(), [](const Volume& one) { return one.voxels.has_colours(); });
     const auto media =
         std::ranges::distance(simulation_.objects().fluids.all()) + std::ranges::distance(volumes_.all());
-    const auto light_side = static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution);
+    const bool has_copies = !simulation_.objects().copies.all().empty();
     const bool occludes = Occluders::are_needed(simulation_.objects());
-    const gpu::Constants of_light = constants({{CONSTANT_LIGHT_SIDE, light_side}, {CONSTANT_OCCLUDERS, occludes}});
+    const gpu::Constants of_light = constants({{CONSTANT_LIGHT_SIDE, light_side()}, {CONSTANT_OCCLUDERS, occludes}});
     const gpu::Spirv with_map = occludes ? spirv::light_with_occluders_and_map : spirv::light_with_shadow_map;
     const gpu::Spirv without_map = occludes ? spirv::light_with_occluders : spirv::light_directly;
-    const auto march = [&](gpu::Spirv code, bool enlarges) {
-        return device_.kernel(code, constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
-                                               {CONSTANT_MANY, media > 1},
+    const gpu::Constants of_march = constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
+                                               {CONSTANT_MANY, media > 1 || has_copies},
                                                {CONSTANT_LIQUIDS, count_liquids() > 0},
-                                               {CONSTANT_OCCLUDERS, occludes},
-                                               {CONSTANT_ENLARGES, enlarges}}));
-    };
+                                               {CONSTANT_OCCLUDERS, occludes}});
     const Kernels kernels{
         .gather_volume = device_.kernel(spirv::gather_volume),
         .paint_volume = paints ? device_.kernel(spirv::paint_volume) : nullptr,
@@ -130,15 +136,17 @@ void Renderer::provide() {
         .light_softly = device_.kernel(spirv::light_softly, constants({{CONSTANT_OCCLUDERS, occludes}})),
         .light_directly = device_.kernel(shadow_ ? with_map : without_map, of_light),
         .blur_light = device_.kernel(spirv::blur_light, of_light),
-        .march = march(spirv::march, false),
-        .enlarge = march(spirv::march, true),
-        .march_with_depth = finds_depth() ? march(spirv::march_with_depth, false) : nullptr,
-        .enlarge_with_depth = finds_depth() ? march(spirv::march_with_depth, true) : nullptr,
+        .place_fire_lights = device_.kernel(spirv::place_fire_lights),
         .add_background = device_.kernel(spirv::add_background),
-        .fill_light_volume = device_.kernel(spirv::fill_light_volume)};
+        .fill_light_volume = device_.kernel(spirv::fill_light_volume),
+        .march = marcher_.compile(of_march, /*finds_depth=*/false),
+        .march_with_depth = finds_depth() ? marcher_.compile(of_march, /*finds_depth=*/true) : Marcher::Kernels{},
+        .light_side = light_side(),
+        .carries = carries};
     std::unique_ptr<Occluders> first = occludes && !occluders_ ? std::make_unique<Occluders>(device_) : nullptr;
     if (occludes) (first ? first : occluders_)->provide(simulation_.objects());
-    provide_atlas(light_side);
+    marcher_.provide(finds_depth());
+    provide_atlas(static_cast<uint32_t>(TILE_SIDE / def_.shadow_resolution));
     if (first || !occludes) occluders_ = std::move(first);
     kernels_ = kernels;
 }
@@ -147,7 +155,7 @@ void Renderer::describe(Description& description, const Lens& lens, bool is_unli
     brasa_renderer_def def = def_;
     if (is_unlit) def.multiple_scattering = def.fire_light = 0;
     description.begin(def, simulation_.objects().world, lens, shutter_.value_or(glm::vec2(0)));
-    atlas_->describe(description.settings);
+    atlas_->describe(description.settings, kernels_.light_side);
     for (const Light& light : lights_.all()) {
         if (!is_unlit) description.add(light);
     }
@@ -160,6 +168,10 @@ void Renderer::describe(Description& description, const Lens& lens, bool is_unli
             description.add(fluid, liquid != nullptr ? &liquid->def : nullptr, slots);
         }
     }
+    for (const fluid::Copy& copy : simulation_.objects().copies.all()) {
+        const fluid::Fluid* original = simulation_.objects().fluids.find(copy.gas);
+        if (original != nullptr && original->born_at != NOBODY) description.add(copy, *original);
+    }
     for (const Volume& volume : volumes_.all()) {
         if (!is_drawn(volume)) continue;
         slots = {slots.end, slots.end + volume.voxels.tile_count()};
@@ -169,8 +181,9 @@ void Renderer::describe(Description& description, const Lens& lens, bool is_unli
 
 void Renderer::forget_uploads() {
     atlas_is_new_ = true;
-    lit_ = false;
+    lit_ = has_fire_lights_ = false;
     for (Volume& volume : volumes_.all()) volume.voxels.forget_upload();
+    marcher_.forget_uploads();
     if (occluders_) occluders_->forget_uploads();
 }
 
@@ -181,10 +194,10 @@ void Renderer::upload(const gpu::Commands& commands) {
             commands.adopt(*image);
         upload_black_body(commands, scene_);
     }
-    atlas_->clear(commands);
+    atlas_->clear(commands, kernels_.light_side);
     if (shadow_) upload_shadow_map(commands);
     if (occluders_) occluders_->upload(commands);
-    lit_scene_.upload(commands, scene_, medium_of_region_);
+    lit_scene_->upload(commands, scene_, medium_of_region_, kernels_.carries);
     for (Volume& volume : volumes_.all()) volume.voxels.upload(commands);
 }
 
@@ -216,14 +229,17 @@ void Renderer::gather(const gpu::Commands& commands) const {
             commands.bind({sampled(0, solver.scalars()), sampled(2, solver.velocity())});
             if (simulation_.has_dye(solver)) {
                 commands.bind({sampled(1, solver.dye()->field()), storage(0, atlas_->light)});
-                solver.grid().for_each_brick(commands, gas_kernel(solver, spirv::paint_gas), tiles_per_brick(solver));
+                solver.grid().for_each_brick(commands, gas_kernel(solver, spirv::paint_gas, kernels_.carries),
+                                             tiles_per_brick(solver));
             }
             commands.bind({storage(0, atlas_->fields)});
-            solver.grid().for_each_brick(commands, gas_kernel(solver, spirv::gather_gas), tiles_per_brick(solver));
+            solver.grid().for_each_brick(commands, gas_kernel(solver, spirv::gather_gas, kernels_.carries),
+                                         tiles_per_brick(solver));
         }
         args.first_slot += tiles_of(solver);
     }
-    args.medium = lit_scene_.settings.medium_count - static_cast<uint>(std::ranges::count_if(volumes_.all(), is_drawn));
+    args.medium =
+        lit_scene_->settings.medium_count - static_cast<uint>(std::ranges::count_if(volumes_.all(), is_drawn));
     for (const Volume& volume : volumes_.all()) {
         if (!is_drawn(volume)) continue;
         for (const Voxels::Batch& batch : volume.voxels.batches()) {
@@ -240,22 +256,31 @@ void Renderer::gather(const gpu::Commands& commands) const {
     }
 }
 
-void Renderer::light_tiles(const gpu::Commands& commands) const {
+void Renderer::light_tiles(const gpu::Commands& commands, bool keeps_fire_lights) const {
     constexpr uint64_t by_tile = offsetof(TileListHeader, groups), by_block = offsetof(TileListHeader, light_groups);
     commands.pass("glow");
     commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->shadow)});
     commands.dispatch_indirect(kernels_.spread_glow, atlas_->list, by_tile);
 
-    if (lit_scene_.has_fire_lights()) {
+    const glm::uvec3 by_medium(lit_scene_->settings.medium_count, 1, 1);
+    const bool has_balls = lit_scene_->has_fire_lights() || lit_scene_->has_copies();
+    commands.bind({buffer(SLOT_FOUND_LIGHTS, found_lights_), buffer(1, atlas_->glowing)});
+    if (has_balls && !keeps_fire_lights) {
         commands.pass("fire_lights");
-        commands.bind({buffer(1, atlas_->glowing)});
-        commands.dispatch(kernels_.find_fire_lights, {lit_scene_.settings.medium_count, 1, 1});
+        commands.dispatch(kernels_.find_fire_lights, by_medium);
+        commands.dispatch(kernels_.place_fire_lights, by_medium);
     }
 
     commands.pass("soft_light");
     commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->raw_light)});
     commands.dispatch_indirect(kernels_.light_softly, atlas_->list, by_tile);
     commands.pass("shadows");
+    if (has_balls && keeps_fire_lights) {
+        // It is one long workgroup for each fire, which leaves room for the shadows beside it.
+        commands.bind({buffer(1, atlas_->glowing)});
+        commands.dispatch(kernels_.find_fire_lights, by_medium, gpu::Then::go_on);
+    }
+    commands.bind({buffer(1, atlas_->glows)});
     if (shadow_)
         commands.bind(
             {buffer(2, shadow_buffer_), {SLOT_SAMPLED, shadow_->image, gpu::Sampler::nearest, shadow_->layout}});
@@ -266,31 +291,49 @@ void Renderer::light_tiles(const gpu::Commands& commands) const {
     commands.bind({sampled(0, atlas_->raw_light), storage(0, atlas_->light)});
     commands.push(def_.shadow_blur != 0 ? blurred_weight : unblurred_weight);
     commands.dispatch_indirect(kernels_.blur_light, atlas_->list, by_block);
+    if (has_balls && keeps_fire_lights) commands.dispatch(kernels_.place_fire_lights, by_medium, gpu::Then::go_on);
 }
 
-void Renderer::light(const gpu::Commands& commands, const Lens& lens, bool any_eye, bool is_unlit) {
+void Renderer::hide_sleepers(const View& view) const {
+    if (simulation_.schedule().viewers().empty()) return;
+    const world::Viewer viewer = viewer_of(view.args);
+    for (const fluid::Fluid& gas : simulation_.objects().fluids.all()) {
+        if (gas.turn.sleeps && viewer.distance_outside(gas.turn.ball) > gas.turn.ball.w)
+            scene_now_->hide(gas, *lit_scene_);
+    }
+}
+
+void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View* view) {
     require();
-    describe(scene_now_, lens, is_unlit);
+    describe(*scene_now_, lens, view != nullptr && view->is_unlit);
     // A host that never begins a frame stays in frame 0, and its eye must still be followed.
     const uint64_t frame = device_.memory().frame();
-    if (std::exchange(lit_in_frame_, frame) == frame && frame != 0 && any_eye)
-        scene_now_.settings.eye = lit_scene_.settings.eye;
+    if (std::exchange(lit_in_frame_, frame) == frame && frame != 0 && view != nullptr && view->shares_light)
+        scene_now_->settings.eye = lit_scene_->settings.eye;
     if (occluders_ && occluders_->follow(simulation_.objects(), def_.shadows != 0)) lit_ = false;
-    if (lit_ && lit_revision_ == simulation_.revision() && scene_now_.is_same_as(lit_scene_)) return;
-    lit_scene_ = scene_now_;
+    const bool has_history =
+        has_fire_lights_ && def_.quality != BRASA_QUALITY_EXACT && scene_now_->has_same_media(*lit_scene_);
+    const auto is_lit = [&] {
+        return lit_ && lit_revision_ == simulation_.revision() && scene_now_->is_same_as(*lit_scene_);
+    };
+    // Light with the sleepers in it serves a view that could do without them.
+    if (has_history && view != nullptr && !is_lit()) hide_sleepers(*view);
+    if (is_lit()) return;
+    const bool keeps_fire_lights = has_history && scene_now_->closely_follows(*lit_scene_);
+    std::swap(lit_scene_, scene_now_);
     lit_revision_ = simulation_.revision();
-    lit_ = true;
+    lit_ = has_fire_lights_ = true;
 
     commands.pass("gather");
     commands.full_barrier();
     upload(commands);
     commands.full_barrier();
-    if (lit_scene_.settings.medium_count == 0) return;
+    if (lit_scene_->settings.medium_count == 0) return;
     bind_traced(commands);
     commands.bind({buffer(SLOT_TILE_LIST, atlas_->list), buffer(SLOT_TILE_SURVEYS, atlas_->surveys)});
     gather(commands);
     commands.full_barrier();
-    light_tiles(commands);
+    light_tiles(commands, keeps_fire_lights);
     commands.full_barrier();
 }
 
@@ -298,48 +341,30 @@ void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa
     require();
     MarchArgs args = view.args;
     args.has_haze = static_cast<uint>(def_.haze);
-    light(commands, args.lens, view.shares_light, view.is_unlit);
+    light(commands, view);
     if (target.motion != 0) simulation_.update_maps(commands);
 
-    commands.pass("march");
     commands.full_barrier();
+    marcher_.prepare(commands, args, def_.quality, strain_, target.half_colour != 0);
     const bool with_depth = fog_ || target.gas_depth != 0;
     if (with_depth) {
         commands.upload_items(fog_buffer_, std::array{fog_.value_or(Fog{})});
         commands.full_barrier();
-        commands.bind(
-            {buffer(0, fog_buffer_), storage(2, target.gas_depth != 0 ? target.gas_depth : no_gas_depth_.handle())});
+        commands.bind({buffer(0, fog_buffer_)});
     }
-    const gpu::Kernel march = with_depth ? kernels_.march_with_depth : kernels_.march;
-    const gpu::Kernel enlarge = with_depth ? kernels_.enlarge_with_depth : kernels_.enlarge;
     bind_traced(commands);
     const auto optional = [&](uint32_t index, brasa_resource image) {
         return sampled(index, image != 0 ? image : no_input_.handle(), gpu::Sampler::nearest);
     };
     gpu::Binding depth = optional(0, target.depth);
     if (args.depth != DEPTH_NONE) depth.layout = target.depth_layout;
-    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : 0), optional(2, 0),
+    commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : 0),
                    storage(1, args.has_reactive != 0 ? target.reactive : no_reactive_.handle())});
-    const bool halves = target.half_colour != 0;
-    if (halves) {
-        MarchArgs half = args;
-        half.pixel_size = 2;
-        half.behind = BEHIND_NOTHING;
-        half.has_reactive = 0;
-        // Each row is enlarged from the two half-resolution rows around it.
-        half.first_row = (std::max(args.first_row, 1U) - 1) / 2;
-        half.end_row = std::min(args.end_row, target.height - 1) / 2 + 1;
-        commands.bind({storage(0, target.half_colour)});
-        commands.push(half);
-        commands.dispatch(march, groups_over(half));
-        commands.pass("enlarge");
-    }
-    commands.bind({optional(2, target.half_colour), storage(0, target.colour)});
-    commands.push(args);
-    commands.dispatch(halves ? enlarge : march, groups_over(args));
+    marcher_.march(commands, with_depth ? kernels_.march_with_depth : kernels_.march, args, target,
+                   target.gas_depth != 0 ? target.gas_depth : no_gas_depth_.handle());
     if (args.behind == BEHIND_IMAGE) {
         commands.pass("background");
-        commands.dispatch(kernels_.add_background, groups_over(args));
+        commands.dispatch(kernels_.add_background, blocks_over(args));
     }
     if (target.motion != 0) motion_->draw(commands, view, target, groups_over(args));
     commands.full_barrier();

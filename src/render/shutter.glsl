@@ -1,4 +1,5 @@
-// Where a gas's voxels come from while the shutter is open: they are traced back along its velocity.
+// Where a gas's voxels come from while the shutter is open, or between its steps: they are traced back along its
+// velocity.
 #include "grid/voxels.glsl"
 
 layout(constant_id = CONSTANT_SWITCH) const bool BLURS = false;
@@ -8,6 +9,10 @@ BUFFER(2) restrict readonly buffer MediaOfRegions {
     vec2 shutter_of_region[];  // as it opens and closes: the velocity voxels that 1 m/s has gone
 };
 SAMPLED(2) sampler3D velocity;  // whose w holds a liquid's drops
+
+bool is_carried(Brick brick) {
+    return BLURS && shutter_of_region[brick.region] != vec2(0);
+}
 
 // In velocity voxels, like `point`. Both need gather_neighbours().
 struct Streak {

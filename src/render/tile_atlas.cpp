@@ -44,18 +44,18 @@ TileAtlas::TileAtlas(gpu::Device& device, uint64_t tiles, uint32_t light_cells)
       cells(device, sizeof(glm::uvec2) * TILE_CELLS * capacity),
       glows(device, cells.size()) {}
 
-void TileAtlas::clear(const gpu::Commands& commands) const {
+void TileAtlas::clear(const gpu::Commands& commands, uint32_t side) const {
     commands.fill(table, 0);
     commands.fill(glowing, 0);
-    const uint blocks = light_side == TILE_SIDE ? 8 : 1;
+    const uint blocks = side == TILE_SIDE ? 8 : 1;
     commands.upload_items(list, std::array{TileListHeader{.groups = {0, 0, 1, 0}, .light_groups = {0, 0, blocks, 0}}});
 }
 
-void TileAtlas::describe(BrasaSettings& settings) const {
+void TileAtlas::describe(BrasaSettings& settings, uint32_t side) const {
     settings.field_texel = 1.0F / vec3(fields.size());
     settings.light_texel = 1.0F / vec3(light.size());
     settings.shadow_texel = 1.0F / vec3(shadow.size());
-    settings.light_side = light_side;
+    settings.light_side = side;
     settings.atlas_bits = static_cast<uint>(std::countr_zero(shape.x));
     settings.table_bits = table_bits;
 }

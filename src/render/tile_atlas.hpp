@@ -12,10 +12,10 @@ struct TileAtlas {
     TileAtlas(gpu::Device& device, uint64_t tiles, uint32_t light_cells);
 
     /// Between transfer barriers. Forgets every tile.
-    void clear(const gpu::Commands& commands) const;
+    void clear(const gpu::Commands& commands, uint32_t side) const;
 
     /// Fills in the settings that find a tile's texels.
-    void describe(BrasaSettings& settings) const;
+    void describe(BrasaSettings& settings, uint32_t side) const;  ///< `side` is at most `light_side`
 
     uint32_t light_side;
     glm::uvec3 shape;  ///< in tiles

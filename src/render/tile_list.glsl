@@ -1,4 +1,6 @@
 // For kernels that have a workgroup for each listed tile, and read from the tiles around it.
+#include "render/medium_set.glsl"
+
 #include "render/traced.glsl"
 
 BUFFER(SLOT_TILE_LIST) restrict readonly buffer TileList {
@@ -44,17 +46,24 @@ vec3 node_place(ivec3 node, int side) {
     return (vec3(node) + 0.5 * vec3(missing) * vec3(equal(node, ivec3(side - 1)))) * (TILE_SIDE / side);
 }
 
-// The light of every ball of fire, on a surface or, with no normal, on smoke. They share one shadow ray, toward where
-// most of it comes from, whose length is in w.
+uint end_light(uint medium) {
+    return BRASA_MEDIUM(medium).first_light + BRASA_MEDIUM(medium).light_count;
+}
+
+// The light of the chosen media's balls of fire, on a surface or, with no normal, on smoke. They share one shadow ray,
+// toward where most of it comes from, whose length is in w.
 vec3 distant_fire(vec3 point, vec3 normal, out vec4 ray) {
     vec3 light = vec3(0);
     ray = vec4(0);
-    for (uint i = 0; i < brasa_fire_light_count(); ++i) {
-        BrasaIncoming incoming = brasa_fire_light_at(i, point);
-        if (normal != vec3(0)) incoming.light *= brasa_facing(incoming, normal);
-        light += incoming.light;
-        // Even smoke inside a ball has some smoke between it and the flames.
-        ray += sum(incoming.light) * vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[2 * i].w));
+    BRASA_FOR_EACH_MEDIUM(medium) {
+        for (uint i = BRASA_MEDIUM(medium).first_light; i < end_light(medium); ++i) {
+            BrasaIncoming incoming = brasa_fire_light_at(i, point);
+            if (normal != vec3(0)) incoming.light *= brasa_facing(incoming, normal);
+            light += incoming.light;
+            // Even smoke inside a ball has some smoke between it and the flames.
+            ray += sum(incoming.light) *
+                   vec4(incoming.toward, max(incoming.reach, 0.7 * brasa_scene.fire_lights[2 * i].w));
+        }
     }
     ray = length(ray.xyz) > 1e-6 ? vec4(normalize(ray.xyz), ray.w / sum(light)) : vec4(0, 1, 0, 0);
     return light;
@@ -62,6 +71,27 @@ vec3 distant_fire(vec3 point, vec3 normal, out vec4 ray) {
 
 vec3 tile_to_world(Tile tile, vec3 place) {
     return medium_to_world(tile.medium, vec4(vec3(TILE_SIDE * tile.place) + place, 1));
+}
+
+bool is_near(uint medium, Tile tile) {
+    vec3 low = vec3(BRASA_MEDIUM(medium).low), end = vec3(BRASA_MEDIUM(medium).end);
+    vec3 voxel = brasa_to_voxels(medium, vec4(tile_to_world(tile, vec3(TILE_SIDE / 2)), 1));
+    return distance(voxel, 0.5 * (low + end)) < BRASA_SETTINGS.near_radii * 0.5 * distance(low, end);
+}
+
+// Whether it may lie between the tile and a lamp.
+bool may_shade(uint medium, Tile tile) {
+    vec3 low = vec3(BRASA_MEDIUM(medium).low), end = vec3(BRASA_MEDIUM(medium).end);
+    vec3 centre = tile_to_world(tile, vec3(TILE_SIDE / 2)), other = medium_to_world(medium, vec4(0.5 * (low + end), 1));
+    float reach =
+        distance(other, medium_to_world(medium, vec4(end, 1))) + distance(centre, tile_to_world(tile, vec3(-2)));
+    bool shades = false;
+    for (uint i = 0; i < brasa_lamp_count(); ++i) {
+        BrasaIncoming lamp = brasa_lamp_at(i, centre);
+        shades = shades ||
+                 distance(other, centre + lamp.toward * clamp(dot(other - centre, lamp.toward), 0, lamp.reach)) < reach;
+    }
+    return shades;
 }
 
 // Over the channels, of the light that goes on into smoke.

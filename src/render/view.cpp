@@ -162,13 +162,37 @@ View describe_view(const gpu::Device& device, const brasa_view& view, const bras
     }
     if (target.background != 0) args.behind = target.background == target.colour ? BEHIND_TARGET : BEHIND_IMAGE;
     if (target.gas_depth != 0) args.gas_depth = args.depth;
-    args.depth_rows = args.first_row | args.end_row << 16;
     if (target.depth == 0) args.depth = DEPTH_NONE;
     return {.args = args,
             .shares_light = view.camera == nullptr && (view.flags & BRASA_VIEW_OWN_LIGHT) == 0,
             .is_unlit = (view.flags & BRASA_VIEW_UNLIT) != 0,
             .to_previous = target.motion != 0 ? to_previous_picture(view, target, to_host) : glm::dmat4(1),
             .seconds = view.seconds};
+}
+
+world::Viewer viewer_of(const MarchArgs& args) {
+    const Lens& lens = args.lens;
+    world::Viewer viewer{.eye = lens.origin,
+                         .pixel_width = 2 * glm::length(lens.up) / static_cast<float>(lens.height),
+                         .is_flat = lens.orthographic != 0};
+    const std::array axes{lens.right, -lens.up};
+    const glm::vec2 shift = 2.0F * glm::vec2(args.offset_x, args.offset_y) / glm::vec2(lens.width, lens.height);
+    for (size_t side = 0; side < viewer.sides.size(); ++side) {
+        const float outward = side % 2 == 0 ? -1 : 1;
+        const vec3 offset = (outward + shift[static_cast<int>(side / 2)]) * axes[side / 2];
+        vec3 normal =
+            glm::normalize(glm::cross(axes[1 - side / 2], viewer.is_flat ? lens.forward : lens.forward + offset));
+        if (outward * glm::dot(normal, axes[side / 2]) > 0) normal = -normal;
+        viewer.sides[side] = {normal, -glm::dot(normal, viewer.is_flat ? lens.origin + offset : lens.origin)};
+    }
+    return viewer;
+}
+
+world::Viewer describe_viewer(const gpu::Device& device, const brasa_view& view, glm::uvec2 pixels,
+                              const glm::dmat4& to_host) {
+    constexpr brasa_resource any_image = 1;
+    return viewer_of(
+        describe_view(device, view, {.width = pixels.x, .height = pixels.y, .colour = any_image}, to_host).args);
 }
 
 }  // namespace brasa::render

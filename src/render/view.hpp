@@ -4,6 +4,7 @@
 #include "brasa/brasa_draw.h"
 #include "gpu/device.hpp"
 #include "render/render_data.h"
+#include "world/viewer.hpp"
 
 namespace brasa::render {
 
@@ -21,6 +22,12 @@ struct View {
 /// leads from the world to the host's space.
 View describe_view(const gpu::Device& device, const brasa_view& view, const brasa_draw_target& target,
                    const glm::dmat4& to_host);
+
+/// Likewise, for a picture of that size that is still to be drawn.
+world::Viewer describe_viewer(const gpu::Device& device, const brasa_view& view, glm::uvec2 pixels,
+                              const glm::dmat4& to_host);
+
+world::Viewer viewer_of(const MarchArgs& args);
 
 /// The first rows of a matrix, as kernels hold them.
 inline void store_rows(const glm::dmat4& matrix, std::span<vec4> rows) {

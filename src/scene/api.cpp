@@ -5,6 +5,7 @@
 
 #include "base/structs.hpp"
 #include "brasa/brasa_particles.h"
+#include "scene/fitting.hpp"
 #include "scene/host_loader.hpp"
 #include "scene/names.hpp"
 #include "scene/player.hpp"
@@ -197,7 +198,8 @@ brasa_result brasa_scene_load(const brasa_scene_def* def, brasa_scene** scene) {
         brasa_scene*& result = required(scene, "the place for the scene");
         const brasa_scene_def ours = import_struct(def, "the def", SIZE_THROUGH(brasa_scene_def, user));
         scene::HostLoader loader(ours);
-        auto file = std::make_shared<const scene::Scene>(read_scene(source_of(ours), overrides_of(ours), loader));
+        auto file = std::make_shared<scene::Scene>(read_scene(source_of(ours), overrides_of(ours), loader));
+        draw_as_in_a_game(*file);
         result = new brasa_scene{std::move(file)};
     });
 }

@@ -128,6 +128,10 @@ void choose(Node& node, std::string_view key, const param::Triple& value) {
     param::write_defaults({&param, 1}, fields_of(node.record));
 }
 
+void draw_as_in_a_game(Scene& scene) {
+    choose(scene.nodes[Scene::render_node], "quality", {static_cast<double>(brasa_default_renderer_def().quality)});
+}
+
 void fit_to_emitters(Scene& scene) {
     std::vector<EffectSize> sizes;
     for (Node& gas : scene.nodes) {

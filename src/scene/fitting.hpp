@@ -12,4 +12,7 @@ void choose(Node& node, std::string_view key, const param::Triple& value);
 /// Chooses them. The nodes must be linked.
 void fit_to_emitters(Scene& scene);
 
+/// Unless the file gives a `quality`, it gets the library's default in place of the exact march.
+void draw_as_in_a_game(Scene& scene);
+
 }  // namespace brasa::scene

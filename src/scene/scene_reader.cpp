@@ -233,6 +233,7 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
     scene.sprite_index = scene.nodes.size() - 1;
     scene.has_brick_budget = written[Scene::settings_node]->find("brick_budget") != nullptr;
     link_nodes(scene, written, source.folder, loader);
+    choose(scene.nodes[Scene::render_node], "quality", {BRASA_QUALITY_EXACT});
     if (format >= 2) fit_to_emitters(scene);
     fit_scene_to_volumes(scene, *written[Scene::settings_node], *written[Scene::render_node]);
 

@@ -44,7 +44,7 @@ void CharRenderer::draw(const gpu::Commands& commands, const render::View& view,
     if (is_after_gas == is_in_place || target.depth == 0 || std::ranges::none_of(beds, &burning::FuelBed::has_started))
         return;
     // The embers' colours come with the light.
-    if (!is_after_gas) renderer_.light(commands, view.args.lens, view.shares_light, view.is_unlit);
+    if (!is_after_gas) renderer_.light(commands, view);
     commands.pass("char");
     const brasa_lit_scene lit = renderer_.lit_scene();
     const gpu::Binding depth{SLOT_SAMPLED, target.depth, gpu::Sampler::nearest, target.depth_layout};

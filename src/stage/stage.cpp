@@ -307,6 +307,15 @@ void Stage::finish_layers(const StageView& view) {
     state.host.run([&](brasa_commands raw) { state.march(raw, view, sample_args(0, {0, 1}), Part::emission); });
 }
 
+void Stage::prepare(const StageView& view) {
+    brasa_lit_scene lit{.struct_size = sizeof lit};
+    check(brasa_get_lit_scene(state_->context, &lit));
+    gpu::Constants features = features_of(view);
+    features[STAGE_LIQUIDS] = lit.liquid_count > 0 ? 1 : 0;
+    state_->device.kernel(spirv::shade_solids, features);
+    for (const gpu::Spirv& code : {spirv::add_sample, spirv::bloom, spirv::develop}) state_->device.kernel(code);
+}
+
 void Stage::draw(const StageView& view, const AfterSubmit& after_submit) {
     State& state = *state_;
     check(brasa_set_renderer(state.context, &view.settings.renderer));

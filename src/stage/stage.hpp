@@ -48,6 +48,9 @@ public:
     /// Drops the latest picture, and keeps the compiled kernels.
     void resize(uint32_t width, uint32_t height);
 
+    /// Asks for the kernels that such a view needs, so that they can compile while the scene is stepped.
+    void prepare(const StageView& view);
+
     /// Draws the context's gases as they are now, in short submits, and waits for the picture.
     void draw(const StageView& view, const AfterSubmit& after_submit = {});
 

@@ -1,11 +1,16 @@
 // How much of the light that leaves a place reaches the eye.
 #include "render/traced.glsl"
 
+// Below the exact quality, rays from a particle take these long steps, through the smoke's means.
+const BrasaShadowSteps HASTY_STEPS = BrasaShadowSteps(3.5, 1.35, 24);
+
 // The share of light that smoke lets through, whether or not it casts shadows.
 float passed_by_smoke(vec3 place, vec3 to_eye, float metres) {
     float depth = 0;
+    BrasaShadowSteps stepping = HASTY_STEPS;
+    if (BRASA_SETTINGS.is_exact != 0) stepping = BrasaShadowSteps(1, 1.1, 6);
     for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium)
-        depth += brasa_medium_depth(medium, place, to_eye, metres, BrasaShadowSteps(1, 1.1, 6), 0.5);
+        depth += brasa_medium_depth(medium, place, to_eye, metres, stepping, 0.5);
     return exp(-depth);
 }
 

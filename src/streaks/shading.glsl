@@ -28,8 +28,10 @@ vec3 light_on(vec3 place, vec3 to_eye) {
     vec3 total = brasa_ambient_light();
     for (uint i = 0; i < brasa_lamp_count(); ++i) {
         BrasaIncoming lamp = brasa_lamp_at(i, place);
-        total += lamp.light * ball_phase(dot(lamp.toward, to_eye)) *
-                 brasa_transmittance(place, lamp.toward, lamp.reach, 0.5);
+        float passed = BRASA_SETTINGS.is_exact != 0
+                           ? brasa_transmittance(place, lamp.toward, lamp.reach, 0.5)
+                           : exp(-brasa_optical_depth(place, lamp.toward, lamp.reach, HASTY_STEPS, 0.5));
+        total += lamp.light * ball_phase(dot(lamp.toward, to_eye)) * passed;
     }
     for (uint i = 0; i < brasa_fire_light_count(); ++i) {
         BrasaIncoming fire = brasa_fire_light_at(i, place);

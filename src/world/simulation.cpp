@@ -141,6 +141,7 @@ void Simulation::reset(Fluid& fluid) {
 void Simulation::move_all(const glm::dvec3& by) {
     fluid::move_all(objects_, by);
     particles_.move_all(by);
+    schedule_.move_all(by);
     for (const Fluid& fluid : objects_.fluids.all()) {
         if (liquid::LiquidSolver* liquid = liquid_of(fluid))
             std::ranges::copy(fluid.def.position, liquid->def.position);
@@ -173,6 +174,7 @@ void Simulation::recover_from(uint64_t recording) {
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.forget_uploads();
     sources_.forget_colliders();
     speed_meter_.forget_clears();
+    if (schedule_.extents() != nullptr) schedule_.extents()->forget();
     has_noise_ = false;
     ++revision_;
 }
@@ -190,6 +192,7 @@ bool Simulation::needs_dye(const Solver& solver) const {
 
 Simulation::Provision Simulation::prepare() {
     particles_.provide();
+    schedule_.provide();
     uint64_t runs = 0;
     Needs of_sources{.forces = !objects_.forces.all().empty()};
     for (const auto& emitter : objects_.emitters.all()) {
@@ -270,7 +273,7 @@ bool Simulation::advance_fluids(const Substep& substep) {
             fluid.advance(substep, fluid.solver->step_count());
             update_dye(fluid, sources_.emitters());
             gas_steps_[fluid.region] =
-                gas::describe_step(fluid, objects_.world, substep.dt, speed_meter_.enlist(fluid));
+                gas::describe_step(fluid, objects_.world, substep.seconds_for(fluid), speed_meter_.enlist(fluid));
         } else {
             fluid.sit_out();
         }
@@ -364,7 +367,9 @@ void Simulation::step_lone_particles(const gpu::Commands& commands, const Subste
         sources_.upload(commands);
         for (grid::Mesh& mesh : objects_.meshes.all()) mesh.upload(commands);
         commands.full_barrier();
+        commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_)});
         sources_.place(commands);
+        update_maps(commands, [&](const Solver& solver) { return particles_.samples(solver); });
     }
     particles_.step(commands, sources_);
 }
@@ -390,10 +395,12 @@ void Simulation::step_other_speeds(const gpu::Commands& commands, const Substep&
 void Simulation::begin_frame() {
     if (device_.def().on_wait == nullptr)
         speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
+    if (schedule_.extents() != nullptr) schedule_.extents()->deliver(objects_);
 }
 
 void Simulation::step(const gpu::Commands& commands, float interval) {
-    take_steps(commands, interval, count_steps("the interval", interval, objects_.world.max_step), 0);
+    take_steps(commands, interval, count_steps("the interval", interval, objects_.world.max_step), 0,
+               /*is_scheduled=*/false);
 }
 
 void Simulation::step_frame(const gpu::Commands& commands, float interval, uint32_t max_steps) {
@@ -405,21 +412,27 @@ void Simulation::step_frame(const gpu::Commands& commands, float interval, uint3
     const int wanted = count_steps("the interval", interval, longest);
     const int count = std::min(wanted, static_cast<int>(max_steps));
     const float kept = count < wanted ? longest * static_cast<float>(count) : interval;
-    take_steps(commands, kept, count, count < wanted ? 1 - kept / interval : 0);
+    take_steps(commands, kept, count, count < wanted ? 1 - kept / interval : 0, schedule_.is_active());
 }
 
-void Simulation::take_steps(const gpu::Commands& commands, float seconds, int count, float skipped) {
+void Simulation::take_steps(const gpu::Commands& commands, float seconds, int count, float skipped, bool is_scheduled) {
     const uint32_t before = revision_;
     const auto share = [&](int done) {
         return skipped + (1 - skipped) * (static_cast<float>(done) / static_cast<float>(count));
     };
     for (int i = 0; i < count; ++i) {
         const Substep step{seconds / static_cast<float>(count), share(i), share(i + 1)};
+        if (is_scheduled) {
+            schedule_.plan(step);
+        } else {
+            schedule_.clear();
+        }
         step_other_speeds(commands, step);
         whole_step(commands, step);
         step_lone_particles(commands, step);
     }
     if (revision_ != before) publish(commands);
+    if (revision_ != before && is_scheduled) schedule_.extents()->publish(commands, objects_);
 
     for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
     for_each_placed(objects_, [](auto& placed) { placed.before = grid::pose_of(placed.def); });
@@ -431,6 +444,7 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
     Fluid& fluid = objects_.fluids.at(handle);
     const int count = count_steps("the warm-up", seconds, objects_.world.max_step);
     if (count == 0) return;
+    fluid.turn = {};
     fluid.position_before = glm::make_vec3(fluid.def.position);
     for_each_placed(objects_, [&](auto& placed) {
         if (same(placed.def.target, handle)) placed.before = grid::pose_of(placed.def);

@@ -8,6 +8,7 @@
 #include "gas/gas_solver.hpp"
 #include "liquid/liquid_solver.hpp"
 #include "particles/systems.hpp"
+#include "world/schedule.hpp"
 
 namespace brasa::world {
 
@@ -24,6 +25,7 @@ public:
     Objects& objects() { return objects_; }
     [[nodiscard]] const Objects& objects() const { return objects_; }
     particles::Systems& particles() { return particles_; }
+    Schedule& schedule() { return schedule_; }
     burning::FuelBeds& fuel_beds() { return fuel_beds_; }
     [[nodiscard]] auto solvers() const { return std::views::transform(solvers_, pointee); }
 
@@ -88,7 +90,7 @@ private:
     void reset(Fluid& fluid);
 
     /// Objects skip that share of their way, and go the rest of it in those steps.
-    void take_steps(const gpu::Commands& commands, float seconds, int count, float skipped);
+    void take_steps(const gpu::Commands& commands, float seconds, int count, float skipped, bool is_scheduled);
     void step_other_speeds(const gpu::Commands& commands, const Substep& step);
     void whole_step(const gpu::Commands& commands, const Substep& step);
 
@@ -102,7 +104,7 @@ private:
     template <typename Filter>
     void update_maps(const gpu::Commands& commands, const Filter& is_wanted);
 
-    /// Steps `only`, or else every particle system that has no gas.
+    /// Steps `only`, or else every particle system that no gas has stepped.
     void step_lone_particles(const gpu::Commands& commands, const Substep& step, particles::System* only = nullptr);
 
     // In pools.cpp.
@@ -125,6 +127,7 @@ private:
     fluid::Sources sources_;
     particles::Systems particles_{device_, objects_};
     burning::FuelBeds fuel_beds_{device_, objects_};
+    Schedule schedule_{device_, objects_, particles_};
     gpu::Buffer region_buffer_, gas_buffer_;
     fluid::SpeedMeter speed_meter_;
     gpu::Image noise_;

@@ -131,7 +131,7 @@ TEST(Host, ASteadyFrameOnlyRecords) {
     const brasa_light_def sun = brasa_default_light_def();
     brasa_light light{};
     check(brasa_create_light(context.get(), &sun, &light));
-    EXPECT_THAT(spy.functions_loaded, Each(Not(testing::ContainsRegex("Queue|Wait|Fence|Semaphore|Event|Query"))));
+    EXPECT_THAT(spy.functions_loaded, Each(Not(testing::ContainsRegex("Queue|Wait|Fence|Semaphore|Event"))));
     EXPECT_EQ(spy.calls["AllocateMemory"], 0);
     EXPECT_THAT(spy.names, AllOf(Contains("brasa velocity"), Contains("brasa pressure"), Each(StartsWith("brasa "))));
 

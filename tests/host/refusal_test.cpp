@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "brasa/brasa_conformance.h"
+#include "brasa/brasa_level.h"
 #include "brasa/brasa_state.h"
 #include "gas/rig.hpp"
 #include "host/spy.hpp"
@@ -153,6 +154,18 @@ void Refusals::spoil_host_calls(brasa_context* context, brasa_gas gas, brasa_lig
     brasa_force_def force = brasa_default_force_def();
     SPOIL(brasa_place_def, context, BRASA_KIND_FORCE, &force, matrices.to_world);
     SPOIL(brasa_release_prepared, context);
+    const brasa_camera_def eye = brasa_default_camera_def();
+    const brasa_view sight{.struct_size = sizeof sight, .camera = &eye};
+    const brasa_viewer viewer{sizeof viewer, 64, 64, &sight};
+    SPOIL(brasa_set_viewers, context, &viewer, 1);
+    SPOIL(brasa_set_time_budget, context, 1);
+    brasa_time_report times{.struct_size = sizeof times};
+    SPOIL(brasa_get_time_report, context, &times);
+    brasa_copy copy{};
+    check(brasa_create_copy(context, gas, matrices.to_world, &copy));
+    SPOIL(brasa_create_copy, context, gas, matrices.to_world, &copy);
+    SPOIL(brasa_set_copy_transform, context, copy, matrices.to_world);
+    SPOIL(brasa_destroy_copy, context, copy);
     // Null is a good value for what these leave out.
     spoil_each(
         "brasa_set_gas_transform",

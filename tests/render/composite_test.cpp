@@ -14,6 +14,7 @@ using Composite = Studio;
 const vec3 smoke(1, 0, 0);
 
 TEST_F(Composite, AnObjectInsideSmokeIsHiddenByExactlyTheSmokeBeforeIt) {
+    renderer.quality = BRASA_QUALITY_EXACT;
     add_gas_slab(BRASA_STORAGE_DENSE, 1, 2);
     const Picture white = painted([](uint32_t, uint32_t) { return vec4(1); });
     const auto sunk = [](uint32_t x) { return static_cast<float>(x) / 20 - 0.3F; };

@@ -93,6 +93,7 @@ TEST_F(Light, OneVolumeShadowsAnotherFromAfarAndTheBlurEvensThatShadow) {
 }
 
 TEST_F(Light, APointFallsOffWithTheSquareAndASpotKeepsToItsCone) {
+    renderer.quality = BRASA_QUALITY_EXACT;
     add(white(1), block({1.6F, 1.6F, 0.1F}, smoke));
     renderer.shadows = 0;
     brasa_light_def def = brasa_default_light_def();

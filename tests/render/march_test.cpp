@@ -56,6 +56,7 @@ TEST_F(March, GasFadesTowardAnOpenFaceUnlessToldNotTo) {
 
 // Its faces are where tiles end, so half of each filtered edge lies in tiles that were never given.
 TEST_F(March, ATurnedVolumeObeysBeerLambertWithEitherFilter) {
+    renderer.quality = BRASA_QUALITY_EXACT;
     brasa_volume_def def = plain_volume();
     def.rotation[1] = 20;
     def.scale = 1.25F;

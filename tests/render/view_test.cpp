@@ -198,6 +198,7 @@ TEST_F(Views, FogDimsSmokeByItsDistanceAndHeight) {
 }
 
 TEST_F(Views, AHostsShadowMapShadesTheSmokeBehindItsOccluders) {
+    renderer.quality = BRASA_QUALITY_HIGH;  // so that the light is as fine with no map
     brasa_volume_def white = plain_volume();
     put(white.smoke_colour, vec3(1));
     white.extinction = 0.2F;

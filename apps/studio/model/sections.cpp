@@ -22,7 +22,7 @@ constexpr auto headings = std::to_array<Heading>({
     {"scene", "World", "gravity seed"},
     {"render", "Picture", "width exposure samples"},
     {"render", "Floor and sky", "background"},
-    {"render", "Quality", "surface_shadows half_resolution ray_step", false},
+    {"render", "Quality", "surface_shadows half_resolution quality", false},
     {"camera", "Lens", "projection"},
     {"gas liquid", "Grid", "size"},
     {"gas", "Burning", "ignition_temperature"},

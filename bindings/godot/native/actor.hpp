@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "loaded_scene.hpp"
@@ -32,6 +33,9 @@ public:
     /// Whether it has anything of its own to step.
     [[nodiscard]] virtual bool simulates() const { return !fluids_.empty(); }
 
+    /// From its own space to the world, if its fluids live in one. What acts on them is placed in that space.
+    [[nodiscard]] virtual std::optional<glm::dmat4> own_space() const { return {}; }
+
     /// These two are for its gases and liquids.
     virtual void warm_up(double /*seconds*/) {}
     [[nodiscard]] std::span<const brasa_gas> fluids() const { return fluids_; }
@@ -58,6 +62,9 @@ public:
 
     /// A colour is in sRGB, as Godot's are. A ramp is the bytes of its stops.
     virtual void set(std::string_view parameter, const Variant& value) = 0;
+
+    /// Of a gas or liquid: whether it lives in its node's space.
+    virtual void set_own_space(bool has_own) = 0;
 
     virtual void set_mesh(Skin skin) = 0;
     virtual void pose_mesh(std::span<const Affine> bones) = 0;

@@ -84,6 +84,10 @@ void Context::set_target(int64_t id, int64_t target) {
     locked->entry(id).target = target;
 }
 
+void Context::set_own_space(int64_t id, bool has_own) {
+    with_part(id, [&](Part& part) { part.set_own_space(has_own); });
+}
+
 void Context::set_mesh(int64_t id, const Variant& triangles) {
     with_part(id, [&](Part& part) { part.set_mesh(Skin(triangles)); });
 }
@@ -94,7 +98,7 @@ void Context::pose_mesh(int64_t id, const Bytes& bones) {
 
 void Context::place(int64_t id, const Transform& transform) {
     const Locked locked = world();
-    locked->entry(id).actor->transform = transform;
+    locked->entry(id).place = transform;
 }
 
 void Context::teleport(int64_t id) {
@@ -145,13 +149,13 @@ void Context::set_fog(const Colour& colour, double density) {
     check(brasa_set_fog(locked->context(), density > 0 ? &fog : nullptr));
 }
 
-bool Context::advance(double interval, int64_t max_steps) {
+bool Context::advance(double interval, int64_t max_steps, bool follows_views) {
     const Locked locked = world();
     interval_ = std::clamp(interval, 0.0, longest_interval);
     const bool shows = locked->update(interval_);
-    on_render_thread([own = world_, seconds = interval_, most = static_cast<uint32_t>(max_steps)] {
+    on_render_thread([own = world_, seconds = interval_, most = static_cast<uint32_t>(max_steps), follows_views] {
         const std::scoped_lock lock(own->mutex);
-        own->step(seconds, most);
+        own->step(seconds, most, follows_views);
     });
     return shows;
 }

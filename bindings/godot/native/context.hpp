@@ -22,6 +22,7 @@ public:
 
     void set_parameter(int64_t id, const String& name, const Variant& value);
     void set_target(int64_t id, int64_t target);
+    void set_own_space(int64_t id, bool has_own);
     void set_mesh(int64_t id, const Variant& triangles);
     void pose_mesh(int64_t id, const Bytes& bones);
     void place(int64_t id, const Transform& transform);
@@ -42,8 +43,9 @@ public:
     /// The colour is linear. A density of 0 means none.
     void set_fog(const Colour& colour, double density);
 
-    /// Once in a frame, before it is drawn. It returns whether there is anything to draw.
-    bool advance(double interval, int64_t max_steps);
+    /// Once in a frame, before it is drawn. It returns whether there is anything to draw. With `follows_views`, gases
+    /// step by how the frame before showed them.
+    bool advance(double interval, int64_t max_steps, bool follows_views);
 
     /// On the render thread. `images` holds the RIDs of a brasa_draw_target's colour, background, depth, half_colour,
     /// reactive, gas_depth and motion, as the bytes of a PackedInt64Array.

@@ -28,6 +28,11 @@ public:
 
     [[nodiscard]] bool simulates() const override { return instance_ && (file_->has_particles || Actor::simulates()); }
 
+    [[nodiscard]] std::optional<glm::dmat4> own_space() const override {
+        if (!instance_ || !in_own_space()) return {};
+        return Pose(transform).even.matrix();
+    }
+
     void warm_up(double seconds) override {
         if (instance_) check_scene(brasa_scene_cmd_warm_up(instance_.get(), nullptr, seconds));
     }

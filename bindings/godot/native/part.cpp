@@ -5,6 +5,7 @@
 #include "actor.hpp"
 #include "base/param.hpp"
 #include "brasa/brasa_particles.h"
+#include "brasa/brasa_space.h"
 
 namespace brasa::godot {
 namespace {
@@ -106,6 +107,14 @@ public:
         is_remade_ = is_remade_ || param.fixed != 0;
     }
 
+    void set_own_space(bool has_own) override {
+        if (std::exchange(has_own_space_, has_own) != has_own) has_changed_ = is_remade_ = true;
+    }
+
+    [[nodiscard]] std::optional<glm::dmat4> own_space() const override {
+        return has_own_space_ ? std::optional(Pose(transform).even.matrix()) : std::nullopt;
+    }
+
     void set_mesh(Skin skin) override {
         skin_ = std::move(skin);
         posed_.assign(skin_.at_rest().begin(), skin_.at_rest().end());
@@ -139,8 +148,9 @@ public:
         const bool is_redirected = before.slot != target.slot || before.generation != target.generation;
         const bool plays_otherwise = std::exchange(sent_playback_, playback) != playback;
         if (std::exchange(has_changed_, false) || has_moved || is_redirected || plays_otherwise) {
-            if (std::exchange(is_remade_, false) || (has_moved && calls_.kind == BRASA_KIND_LIQUID)) destroy();
-            send(Pose(transform));
+            if (std::exchange(is_remade_, false) || (has_moved && calls_.kind == BRASA_KIND_LIQUID && !has_own_space_))
+                destroy();
+            send(has_own_space_ ? Pose() : Pose(transform));
         }
         if (std::exchange(teleports, false) && exists(handle_) && calls_.teleport != nullptr)
             check(calls_.teleport(context(), handle_));
@@ -191,6 +201,8 @@ private:
         check(exists(handle_) ? calls_.set(context(), handle_, &def) : calls_.create(context(), &def, &handle_));
         if constexpr (std::is_same_v<Handle, brasa_gas>) {
             set_fluids({handle_});
+            if (const auto space = own_space())
+                check(brasa_set_gas_transform(context(), handle_, glm::value_ptr(*space)));
             check(brasa_pause_gas(context(), handle_, playback.paused ? 1 : 0));
         }
         if constexpr (is_particles) {
@@ -227,7 +239,7 @@ private:
     Skin skin_;
     std::vector<glm::vec3> posed_;
     brasa_mesh mesh_{};
-    bool has_changed_ = true, is_remade_ = false, mesh_has_moved_ = false;
+    bool has_changed_ = true, is_remade_ = false, mesh_has_moved_ = false, has_own_space_ = false;
     Transform sent_transform_;
     glm::mat3 sent_stretch_{1};
     Playback sent_playback_;

@@ -16,8 +16,6 @@ struct Pose {
         constexpr double smallest = 1e-3;
         const glm::dmat3 axes = glm::transpose(transform.rows);
         const glm::dvec3 lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
-        if (!std::isfinite(glm::length(lengths) + glm::length(transform.origin)))
-            fail(BRASA_ERROR_ARGUMENT, "its transform is not finite");
         even.position = transform.origin;
         even.scale = std::max(std::cbrt(lengths.x * lengths.y * lengths.z), smallest);
         if (std::abs(even.scale - 1) < smallest) even.scale = 1;

@@ -33,7 +33,13 @@ void register_context() {
     using Self = Context;
     Class<Self> context;
     context.METHOD(check_device).METHOD(open).METHOD(add_part).METHOD(add_instance).METHOD(remove);
-    context.METHOD(set_parameter).METHOD(set_target).METHOD(set_mesh).METHOD(pose_mesh).METHOD(place).METHOD(teleport);
+    context.METHOD(set_parameter)
+        .METHOD(set_target)
+        .METHOD(set_own_space)
+        .METHOD(set_mesh)
+        .METHOD(pose_mesh)
+        .METHOD(place)
+        .METHOD(teleport);
     context.METHOD(set_playback).METHOD(restart).METHOD(follow).METHOD(set_fire_light);
     context.METHOD(get_reading).METHOD(set_fog);
     context.METHOD(advance).METHOD(draw).METHOD(get_device_bytes);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "brasa/brasa_level.h"
+
 namespace brasa::godot {
 
 World::World(std::shared_ptr<Device> device) : device_(std::move(device)) {
@@ -46,12 +48,20 @@ void World::attempt(Entry& entry, const std::function<void()>& work) {
 void World::update(Entry& entry, double interval) {
     static const Method<Transform()> transform_of("Node3D", "get_global_transform_interpolated", 4183770049);
     Actor& actor = *entry.actor;
-    if (entry.node.pointer != nullptr) actor.transform = transform_of(entry.node);
+    if (entry.node.pointer != nullptr) entry.place = transform_of(entry.node);
+    // It stays where it last was, since a NaN would never leave its light's running mean.
+    if (!std::isfinite(glm::determinant(entry.place.rows) + glm::length(entry.place.origin)))
+        return attempt(entry, [] { fail(BRASA_ERROR_ARGUMENT, "its transform is not finite"); });
+    actor.transform = entry.place;
     if (entry.target != 0) {
         const auto found = entries_.find(entry.target);
         // With no target it would act on every gas.
         if (found == entries_.end() || found->second.actor->fluids().empty()) return;
         actor.target = found->second.actor->fluids().front();
+        if (const auto space = found->second.actor->own_space()) {
+            const glm::dmat4 within = glm::inverse(*space) * glm::dmat4(entry.place.matrix());
+            actor.transform = {glm::transpose(glm::mat3(within)), glm::vec3(within[3])};
+        }
     } else {
         actor.target = {};
     }
@@ -80,8 +90,20 @@ bool World::update(double interval) {
     return std::ranges::any_of(entries_, [](const auto& one) { return !one.second.is_empty; });
 }
 
-void World::step(double interval, uint32_t max_steps) {
+void World::send_viewers(bool follows_views) {
+    std::array<brasa_viewer, BRASA_MAX_VIEWERS> viewers{};
+    // With more than the library takes, every gas counts as seen.
+    const size_t count = follows_views && views_.size() <= viewers.size() ? views_.size() : 0;
+    for (size_t i = 0; i < count; ++i)
+        viewers[i] = {sizeof(brasa_viewer), views_[i].second.x, views_[i].second.y, &views_[i].first};
+    const brasa_result result = brasa_set_viewers(context(), viewers.data(), static_cast<uint32_t>(count));
+    views_.clear();
+    check(result);
+}
+
+void World::step(double interval, uint32_t max_steps, bool follows_views) {
     backend_->collect();
+    send_viewers(follows_views);
     for (auto& one : entries_) {
         Entry& entry = one.second;
         if (entry.warm_up > 0) attempt(entry, [&] { entry.actor->warm_up(std::exchange(entry.warm_up, 0)); });
@@ -92,6 +114,7 @@ void World::step(double interval, uint32_t max_steps) {
 
 void World::draw(const brasa_view& view, const brasa_draw_target& target) {
     check(brasa_cmd_draw(context(), nullptr, &view, &target));
+    views_.emplace_back(view, glm::uvec2(target.width, target.height));
     if (!std::exchange(has_drawn_, true)) download_fire_lights();
 }
 
@@ -113,7 +136,9 @@ void World::download_fire_lights() {
     }
     brasa_lit_scene lit{.struct_size = sizeof lit};
     check(brasa_get_lit_scene(context(), &lit));
-    constexpr uint64_t first_byte = 16;
+    constexpr uint64_t first_byte = 16, spare_bytes = 4;
+    // Godot 4.6 builds an invalid barrier between a shader's read and a copy's. A write to the padding parts them.
+    device_->fill(Rid{lit.scene}, first_byte - spare_bytes, spare_bytes, 0);
     device_->download(Rid{lit.scene}, first_byte, sizeof(brasa_fire_light) * std::max(end, 1U),
                       [weak = weak_from_this(), shares = std::move(shares)](const Bytes& data) {
                           const std::shared_ptr<World> self = weak.lock();

@@ -14,6 +14,7 @@ public:
     struct Entry {
         std::unique_ptr<Actor> actor;
         ObjectPointer node{};  ///< the Node3D that it follows, if any
+        Transform place;       ///< in the world
         int64_t target = 0;    ///< the actor whose first fluid it acts on
         double warm_up = 0;    ///< seconds that it is still owed
         bool is_empty = true;  ///< its fluids have not run since they were made or restarted
@@ -38,7 +39,7 @@ public:
 
     // These two, and the destructor, are for the render thread.
 
-    void step(double interval, uint32_t max_steps);
+    void step(double interval, uint32_t max_steps, bool follows_views);
     void draw(const brasa_view& view, const brasa_draw_target& target);
 
     /// It guards everything above, for a project that renders on a separate thread. It is recursive because Godot may
@@ -47,12 +48,14 @@ public:
 
 private:
     void update(Entry& entry, double interval);
+    void send_viewers(bool follows_views);
     void download_fire_lights();
 
     std::shared_ptr<Device> device_;
     Backend* backend_ = nullptr;
     std::unique_ptr<brasa_context, decltype(&brasa_destroy_context)> context_{nullptr, brasa_destroy_context};
     std::map<int64_t, Entry> entries_;
+    std::vector<std::pair<brasa_view, glm::uvec2>> views_;  ///< those drawn since the latest step, with their sizes
     int64_t last_id_ = 0;
     bool is_running_ = false, has_drawn_ = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/vulkan/pipelines.hpp"
 #include "base/backend_table.hpp"
 
 namespace brasa::vulkan {
@@ -46,7 +47,10 @@ brasa_backend Backend::create(const brasa_context_def& def) {
         if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0)
             table.memory_bytes = std::max(table.memory_bytes, heap.size);
     }
-    return backends::with_functions(table, std::move(backend));
+    const bool has_timestamps = limits.timestampComputeAndGraphics == VK_TRUE;
+    table = backends::with_functions(table, std::move(backend));
+    if (!has_timestamps) table.timestamp = nullptr;
+    return table;
 }
 
 Backend& Backend::of(const brasa_backend& table) {
@@ -67,34 +71,11 @@ void Backend::create_kernel(const brasa_kernel_desc* desc, brasa_resource* kerne
     constexpr uint32_t spirv_1_3 = 0x00010300;
     if (desc->spirv[1] > spirv_1_3 && device.properties.apiVersion < VK_API_VERSION_1_2)
         fail(BRASA_ERROR_ARGUMENT, "a shader for Vulkan 1.2 met a device with Vulkan 1.1");
-    VkPipelineLayout layout = descriptors.layout({desc->bindings, desc->binding_count});
-    const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                          .codeSize = sizeof(uint32_t) * desc->word_count,
-                                          .pCode = desc->spirv};
-    VkShaderModule module = device.create(device.vk.CreateShaderModule, source);
-
-    std::array<VkSpecializationMapEntry, BRASA_MAX_CONSTANTS> entries{};
-    for (uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, id * 4, sizeof(uint32_t)};
-    const VkSpecializationInfo specialization{entries.size(), entries.data(), sizeof desc->constants, desc->constants};
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                     .module = module,
-                                                     .pName = "main",
-                                                     .pSpecializationInfo = &specialization},
-                                           .layout = layout};
-    VkPipeline pipeline = VK_NULL_HANDLE;
-    const brasa_context_def& def = device.def;
-    const VkResult result =
-        device.vk.CreateComputePipelines(def.device, def.pipeline_cache, 1, &info, def.allocation_callbacks, &pipeline);
-    device.destroy(device.vk.DestroyShaderModule, module);
-    check(result);
-    *kernel = resource_of(pipeline);
+    *kernel = Pipeline::create(device, *desc, descriptors.layout({desc->bindings, desc->binding_count}));
 }
 
 void Backend::destroy(brasa_resource_type type, brasa_resource resource) {
-    if (type == BRASA_RESOURCE_KERNEL)
-        return device.destroy(device.vk.DestroyPipeline, handle_of<VkPipeline>(resource));
+    if (type == BRASA_RESOURCE_KERNEL) return Pipeline::destroy(resource);
     resources.destroy(type, resource);
 }
 
@@ -125,7 +106,7 @@ void Backend::dispatch(brasa_commands commands, const brasa_dispatch* dispatch) 
         vk.CmdPushConstants(raw(commands), descriptors.bound_layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof pushed_,
                             pushed_.data());
     }
-    vk.CmdBindPipeline(raw(commands), VK_PIPELINE_BIND_POINT_COMPUTE, handle_of<VkPipeline>(dispatch->kernel));
+    vk.CmdBindPipeline(raw(commands), VK_PIPELINE_BIND_POINT_COMPUTE, Pipeline::of(dispatch->kernel));
     if (dispatch->counts != 0) {
         vk.CmdDispatchIndirect(raw(commands), handle_of<VkBuffer>(dispatch->counts), dispatch->counts_offset);
     } else {
@@ -219,6 +200,23 @@ void Backend::label(brasa_commands commands, const char* name) {
     if (name == nullptr) return device.vk.end_label(raw(commands));
     const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
     device.vk.begin_label(raw(commands), &label);
+}
+
+void Backend::timestamp(brasa_commands commands, uint32_t index) {
+    const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                     .queryCount = BRASA_MAX_TIMESTAMPS};
+    if (timestamps_ == VK_NULL_HANDLE) timestamps_ = device.create(device.vk.CreateQueryPool, info);
+    device.vk.CmdResetQueryPool(raw(commands), timestamps_, index, 1);
+    device.vk.CmdWriteTimestamp(raw(commands), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_, index);
+}
+
+void Backend::read_timestamp(uint32_t index, double* milliseconds) {
+    uint64_t ticks = 0;
+    const VkResult result = device.vk.GetQueryPoolResults(device.def.device, timestamps_, index, 1, sizeof ticks,
+                                                          &ticks, sizeof ticks, VK_QUERY_RESULT_64_BIT);
+    if (result != VK_SUCCESS) fail(BRASA_ERROR_DEVICE, "a timestamp is not ready");
+    *milliseconds = static_cast<double>(ticks) * double{device.properties.limits.timestampPeriod} * 1e-6;
 }
 
 }  // namespace brasa::vulkan

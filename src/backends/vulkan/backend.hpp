@@ -15,6 +15,9 @@ public:
     static Backend& of(const brasa_backend& table);
 
     explicit Backend(const brasa_context_def& def) : device(def) {}
+    ~Backend() { device.destroy(device.vk.DestroyQueryPool, timestamps_); }
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
 
     // The table's functions.
     void create_buffer(const brasa_resource_desc* desc, brasa_new_resource* made);
@@ -37,6 +40,8 @@ public:
     void upload_image(brasa_commands commands, brasa_resource image, brasa_resource buffer,
                       const brasa_image_region* whole);
     void label(brasa_commands commands, const char* name);
+    void timestamp(brasa_commands commands, uint32_t index);
+    void read_timestamp(uint32_t index, double* milliseconds);
 
     const Device device;
     Descriptors descriptors{device};
@@ -48,6 +53,7 @@ private:
     void change_layout(brasa_commands commands, brasa_resource image, VkImageLayout from, VkImageLayout to) const;
 
     std::array<std::byte, BRASA_MAX_ARGUMENT_BYTES> pushed_{};
+    VkQueryPool timestamps_ = VK_NULL_HANDLE;  ///< made for the first
     bool has_pushed_ = false;
     bool reads_back_ = false;
 };

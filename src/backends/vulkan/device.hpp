@@ -19,7 +19,8 @@ namespace brasa::vulkan {
     X(CmdPushConstants) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdPipelineBarrier) \
     X(CmdUpdateBuffer) X(CmdFillBuffer) X(CmdCopyBuffer) X(CmdCopyImageToBuffer) \
     X(CmdCopyBufferToImage) X(CreateDescriptorPool) X(DestroyDescriptorPool) X(ResetDescriptorPool) \
-    X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CmdBindDescriptorSets)
+    X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CmdBindDescriptorSets) X(CreateQueryPool) \
+    X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(GetQueryPoolResults)
 // clang-format on
 
 struct Functions {

@@ -74,6 +74,8 @@ void run_animation_job(JobRun& run, const AnimationOptions& options) {
 
     files.run(scene, /*draws=*/true, [&](host::Runner& runner, const host::Progress& progress) {
         const std::unique_ptr<stage::Stage> stage = make_stage(runner, format);
+        const scene::View opening = scene::view_at(scene, scene.frame_time(first));
+        stage->prepare({.settings = opening.settings, .props = opening.props, .surroundings = opening.surroundings()});
         std::optional<Passes> passes;
         if (options.passes) passes.emplace(runner, glm::uvec2(format.width, format.height));
         const auto move_volumes = [&](float from, float to) {

@@ -1,0 +1,227 @@
+#include "world/schedule.hpp"
+
+#include <cmath>
+#include <string_view>
+
+#include "fluid/solver.hpp"
+#include "fluid/timing.hpp"
+
+namespace brasa::world {
+namespace {
+
+using fluid::Fluid, fluid::Placed, fluid::Substep;
+
+// A gas this many pixels across takes 60 steps a second, and a smaller one fewer, down to the second figure.
+constexpr float pixels_at_full_rate = 240, lowest_rate = 15;
+
+// At full strain, gases count as this many times smaller.
+constexpr float most_shrinkage = 16;
+
+// A fire this many of its radii out of sight still lights what is seen, and that light must flicker.
+constexpr float reach_of_light = 6;
+
+// A gas takes about this many seconds for each square root of its size in metres to settle after a change.
+constexpr float settling_time = 2;
+
+// A jet's front lags in steps that carry it more voxels than this.
+constexpr float longest_jet_travel = 3;
+
+// An emitter's `stop` from here on means never.
+constexpr float never = 1e8F;
+
+template <typename Def>
+uint64_t fingerprint(const Def& def) {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&def), sizeof def});
+}
+
+/// In the gas's own space. Nothing for a gas with no box that has not been measured yet, or is empty.
+std::optional<grid::Bounds> bounds_of(const Fluid& gas) {
+    if (has_box(gas.def)) {
+        const vec3 centre = glm::make_vec3(gas.def.position), half = 0.5F * glm::make_vec3(gas.def.size);
+        return grid::Bounds{centre - half, centre + half};
+    }
+    if (!gas.turn.extent) return std::nullopt;
+    const auto corner = [&](size_t which) {
+        return vec3(gas.origin + glm::dvec3((*gas.turn.extent)[which]) * double{gas.def.voxel_size});
+    };
+    return grid::Bounds{corner(0), corner(1)};
+}
+
+bool is_near(const std::optional<grid::Bounds>& bounds, float margin, const Shape& shape) {
+    return !bounds || (glm::all(glm::lessThanEqual(bounds->low - margin, shape.high)) &&
+                       glm::all(glm::lessThanEqual(shape.low, bounds->high + margin)));
+}
+
+}  // namespace
+
+/// What the objects that touch a gas are doing.
+struct Schedule::Activity {
+    std::optional<grid::Bounds> bounds;
+    uint64_t settings = 0;  ///< changes when any def does
+    float jet_speed = 0;
+    bool is_eventful = false;  ///< a longer step would get it wrong
+    bool is_fed = false;
+    bool is_timed = false;  ///< something is still to start or to stop
+
+    /// Of an emitter, a force or a system of particles, in a step of `dt` that comes `owed` seconds late.
+    template <typename Def>
+    bool note_timing(const Def& def, double age, float owed, float dt) {
+        is_timed = is_timed || def.start > age || (def.stop > age && def.stop < never);
+        const double on = std::min<double>(age + dt, def.stop) - std::max<double>(age - owed, def.start);
+        const double slack = fluid::step_slack * dt;
+        is_eventful = is_eventful || (on > slack && on < owed + dt - slack);
+        return on > slack;
+    }
+
+    void note(const Placed<brasa_emitter_def>& emitter, float owed, float dt) {
+        const brasa_emitter_def& def = emitter.def;
+        if ((def.once != 0 && emitter.has_fired) || !note_timing(def, emitter.age, owed, dt)) return;
+        is_fed = true;
+        is_eventful = is_eventful || def.once != 0 || def.shape == BRASA_SHAPE_SHADER;
+        jet_speed = std::max(jet_speed, fluid::jet_speed_of(def));
+    }
+
+    void note(const Placed<brasa_force_def>& force, float owed, float dt) {
+        static_cast<void>(note_timing(force.def, force.age, owed, dt));
+    }
+
+    void note(const Placed<brasa_collider_def>& collider, float /*owed*/, float /*dt*/) {
+        is_eventful = is_eventful || collider.def.fuel > 0;
+    }
+};
+
+void Schedule::set_viewers(std::span<const Viewer> viewers) {
+    std::ranges::copy(viewers, viewers_.begin());
+    viewer_count_ = viewers.size();
+}
+
+bool Schedule::is_active() const {
+    return viewer_count_ > 0 ||
+           std::ranges::any_of(objects_.fluids.all(), [](const Fluid& gas) { return gas.def.step_rate > 0; });
+}
+
+void Schedule::provide() {
+    if (!extents_ && is_active()) extents_ = std::make_unique<Extents>(device_);
+}
+
+void Schedule::move_all(const glm::dvec3& by) {
+    for (Viewer& viewer : viewers_) {
+        viewer.eye += by;
+        for (vec4& side : viewer.sides) side.w -= glm::dot(vec3(side), vec3(by));
+    }
+}
+
+void Schedule::clear() {
+    for (Fluid& gas : objects_.fluids.all()) gas.turn = {.extent = gas.turn.extent};
+}
+
+template <typename Def>
+void Schedule::note(const Placed<Def>& placed, const Substep& step, std::span<Activity> activities) const {
+    if (!fluid::is_active(objects_, placed.def)) return;
+    const uint64_t settings = fingerprint(placed.def);
+    const grid::Mesh* mesh = fluid::mesh_of(objects_, placed.def);
+    const bool moves = placed.before != grid::pose_of(placed.def) || (mesh != nullptr && mesh->travel() > 0);
+    const auto add = [&](const Fluid& gas) {
+        Activity& activity = activities[gas.region];
+        // Walls come and go at the edge of a gas with no box, as its bricks do.
+        if (!std::is_same_v<Def, brasa_collider_def> || !is_none(placed.def.target) || has_box(gas.def))
+            activity.settings += settings;
+        activity.is_eventful = activity.is_eventful || moves;
+        activity.note(placed, gas.turn.owed, step.dt);
+    };
+    if (const Fluid* target = objects_.fluids.find(placed.def.target)) return add(*target);
+    float falloff = 0;
+    if constexpr (requires { placed.def.falloff; }) falloff = placed.def.falloff;
+    const Shape shape = fluid::sweep_of(objects_, placed, step, falloff);
+    for (const Fluid& gas : objects_.fluids.all()) {
+        // An emitter starts bricks wherever it is, in a gas with no box.
+        const bool seeds = std::is_same_v<Def, brasa_emitter_def> && !has_box(gas.def);
+        const float margin = BRICK_SIDE * gas.def.voxel_size;
+        if (!gas.own_space && (seeds || is_near(activities[gas.region].bounds, margin, shape))) add(gas);
+    }
+}
+
+Schedule::Sight Schedule::sight_of(const Fluid& gas, const grid::Bounds& bounds) const {
+    Sight sight;
+    const auto look_at = [&](const Placement& place) {
+        const vec3 centre(place.position +
+                          place.rotation * glm::dvec3(0.5F * (bounds.low + bounds.high)) * place.scale);
+        const float radius = 0.5F * glm::distance(bounds.low, bounds.high) * static_cast<float>(place.scale);
+        for (const Viewer& viewer : viewers()) {
+            if (viewer.distance_outside(centre) > reach_of_light * radius) continue;
+            sight.pixels = std::max(sight.pixels, viewer.pixels_across(centre, radius));
+            sight.is_seen = true;
+        }
+        return vec4(centre, reach_of_light * radius);
+    };
+    sight.ball = look_at(gas.own_space ? gas.own_space->now : Placement{});
+    for (const fluid::Copy& copy : objects_.copies.all()) {
+        if (objects_.fluids.find(copy.gas) != &gas) continue;
+        look_at(copy.place);
+        sight.ball.w = FLT_MAX;
+    }
+    return sight;
+}
+
+float Schedule::wanted_period(const Fluid& gas, const Sight& sight) const {
+    const float own = gas.def.step_rate > 0 ? 1 / gas.def.step_rate : 0;
+    if (viewer_count_ == 0) return own;
+    const float pixels = sight.pixels * gas.def.priority / std::pow(most_shrinkage, strain_);
+    return std::max(own, 1 / std::max(60 * pixels / pixels_at_full_rate, lowest_rate));
+}
+
+void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
+    fluid::Turn& turn = gas.turn;
+    const uint64_t settings = activity.settings + fingerprint(gas.def);
+    const uint64_t before = std::exchange(turn.settings, settings);
+    const bool is_eventful = activity.is_eventful || (before != 0 && before != settings);
+    if (is_eventful) turn.calm_since = gas.age;
+    turn.stretch = 1;
+    turn.skips = turn.sleeps = false;
+    if (is_eventful || !activity.bounds || gas.born_at == NOBODY) {
+        // The time that it is owed is lost, since the event must have a step of its own length.
+        turn.owed = turn.period = 0;
+        return;
+    }
+
+    const Sight sight = sight_of(gas, *activity.bounds);
+    turn.ball = sight.ball;
+    const float size = glm::distance(activity.bounds->low, activity.bounds->high);
+    turn.skips = turn.sleeps = viewer_count_ > 0 && !sight.is_seen && activity.is_fed && !activity.is_timed &&
+                               turn.owed == 0 && gas.age - turn.calm_since > settling_time * std::sqrt(size);
+    if (gas.speed != 1) turn.owed = turn.period = 0;
+    if (turn.sleeps || gas.speed != 1) return;
+
+    turn.period = wanted_period(gas, sight);
+    // Kernels reach only so far. In a gas that is tiny on screen, the few fastest voxels may fall behind.
+    const float reach =
+        gas.solver->longest_step() * (turn.period * lowest_rate > 0.99F && viewer_count_ > 0 ? 1.5F : 1);
+    const float speed = std::max({gas.pace.measured_speed, gas.pace.driven_speed, 1e-6F});
+    const float longest =
+        gas.def.voxel_size * std::min(reach / speed, longest_jet_travel / std::max(activity.jet_speed, 1e-6F));
+    // Gases that start together must not all step in the same frames.
+    const float phase = turn.has_waited ? 1 : glm::fract(0.618F * static_cast<float>(gas.region + 1));
+    turn.has_waited = turn.has_waited || turn.owed + 1.5F * dt > phase * turn.period;
+    turn.skips = turn.owed + 1.5F * dt <= phase * turn.period && turn.owed + 2 * dt <= longest;
+    if (turn.period < 1.5F * dt) turn.has_waited = false;
+    turn.owed += dt;
+    if (!turn.skips) turn.stretch = std::exchange(turn.owed, 0) / dt;
+}
+
+void Schedule::plan(const Substep& step) {
+    std::array<Activity, MAX_REGIONS> activities;
+    for (const Fluid& gas : objects_.fluids.all()) activities[gas.region].bounds = bounds_of(gas);
+    for_each_placed(objects_, [&](const auto& placed) { note(placed, step, activities); });
+    for (const particles::System& system : particles_.all().all()) {
+        const Fluid* gas = particles_.gas_of(system);
+        if (gas == nullptr) continue;
+        Activity& activity = activities[gas->region];
+        activity.is_eventful = activity.is_eventful || has_trails(system.def());
+        activity.is_timed = activity.is_timed || (system.def().rate == 0 && system.is_busy(step.dt));
+    }
+    for (Fluid& gas : objects_.fluids.all()) {
+        if (!gas.paused && !gas.is_liquid()) plan(gas, activities[gas.region], step.dt);
+    }
+}
+
+}  // namespace brasa::world

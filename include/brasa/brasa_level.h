@@ -23,7 +23,8 @@ typedef struct brasa_viewer {
  * between steps. A steady gas that none of them sees sleeps: it stays as it is, and is still drawn and probed. Runs
  * still repeat.
  *
- * With a count of 0, as at first, every gas takes every step. Going from none to some may allocate and compile. */
+ * With a count of 0, as at first, every gas takes every step. It needs brasa_begin_frame(), as `step_rate` does. Going
+ * from none to some may allocate and compile. */
 BRASA_API brasa_result brasa_set_viewers(brasa_context* context, const brasa_viewer* viewers, uint32_t count);
 
 /* Milliseconds of the device's time for a frame's brasa_cmd_step_frame() and draws together; 0, as at first, for no

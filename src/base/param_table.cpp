@@ -157,7 +157,7 @@ constexpr auto gas_params = [] {
         number(F(priority), 1, {1e-3, 1000}, "",
                "In a game, it counts as this many times as visible when its pool is full, and as large on screen."),
         number(F(step_rate), 0, {0, 1000}, "1/s",
-               "In a game, it takes at most this many steps while nothing that touches it changes, and its picture "
+               "In a game, it takes about this many steps while nothing that touches it changes, and its picture "
                "flows on between them. 0 is every frame."),
 
         number(F(ignition_temperature), 600, {0, 10000}, "K", "Fuel burns only where it is hotter than this."),

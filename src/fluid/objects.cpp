@@ -39,7 +39,7 @@ bool Substep::includes(const Fluid& fluid) const {
 }
 
 bool Substep::passes_over(const Fluid& fluid) const {
-    return warming == nullptr && speed == 1 && !fluid.paused && fluid.turn.skips && !fluid.turn.sleeps;
+    return warming == nullptr && speed == 1 && !fluid.paused && fluid.turn.skips;
 }
 
 float Substep::seconds_for(const Fluid& fluid) const {

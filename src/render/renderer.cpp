@@ -295,7 +295,7 @@ void Renderer::light_tiles(const gpu::Commands& commands, bool keeps_fire_lights
 }
 
 void Renderer::hide_sleepers(const View& view) const {
-    if (simulation_.schedule().viewers().empty()) return;
+    if (simulation_.schedule().viewers().empty() || scene_now_->has_copies()) return;
     const world::Viewer viewer = viewer_of(view.args);
     for (const fluid::Fluid& gas : simulation_.objects().fluids.all()) {
         if (gas.turn.sleeps && viewer.distance_outside(gas.turn.ball) > gas.turn.ball.w)
@@ -308,8 +308,8 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View
     describe(*scene_now_, lens, view != nullptr && view->is_unlit);
     // A host that never begins a frame stays in frame 0, and its eye must still be followed.
     const uint64_t frame = device_.memory().frame();
-    if (std::exchange(lit_in_frame_, frame) == frame && frame != 0 && view != nullptr && view->shares_light)
-        scene_now_->settings.eye = lit_scene_->settings.eye;
+    const bool is_same_frame = std::exchange(lit_in_frame_, frame) == frame && frame != 0;
+    if (is_same_frame && view != nullptr && view->shares_light) scene_now_->settings.eye = lit_scene_->settings.eye;
     if (occluders_ && occluders_->follow(simulation_.objects(), def_.shadows != 0)) lit_ = false;
     const bool has_history =
         has_fire_lights_ && def_.quality != BRASA_QUALITY_EXACT && scene_now_->has_same_media(*lit_scene_);
@@ -318,8 +318,11 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View
     };
     // Light with the sleepers in it serves a view that could do without them.
     if (has_history && view != nullptr && !is_lit()) hide_sleepers(*view);
-    if (is_lit()) return;
-    const bool keeps_fire_lights = has_history && scene_now_->closely_follows(*lit_scene_);
+    // A scene that has come to rest is lit once more, by its own fire lights.
+    const bool is_at_rest = is_lit();
+    if (is_at_rest && (!kept_fire_lights_ || is_same_frame)) return;
+    kept_fire_lights_ = has_history && view != nullptr && !is_at_rest && lit_scene_->has_fire_lights() &&
+                        scene_now_->closely_follows(*lit_scene_);
     std::swap(lit_scene_, scene_now_);
     lit_revision_ = simulation_.revision();
     lit_ = has_fire_lights_ = true;
@@ -333,7 +336,7 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View
     commands.bind({buffer(SLOT_TILE_LIST, atlas_->list), buffer(SLOT_TILE_SURVEYS, atlas_->surveys)});
     gather(commands);
     commands.full_barrier();
-    light_tiles(commands, keeps_fire_lights);
+    light_tiles(commands, kept_fire_lights_);
     commands.full_barrier();
 }
 

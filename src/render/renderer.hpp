@@ -104,9 +104,10 @@ private:
     /// What the atlas was last lit for, and room to describe the scene anew.
     std::unique_ptr<Description> lit_scene_, scene_now_;
     uint32_t lit_revision_ = 0;
-    uint64_t lit_in_frame_ = 0;     ///< the latest in which it was lit, or found to be right for a view
-    bool lit_ = false;              ///< the atlas holds the light of `lit_scene_`
-    bool has_fire_lights_ = false;  ///< the scene's buffer holds those of `lit_scene_`
+    uint64_t lit_in_frame_ = 0;      ///< the latest in which it was lit, or found to be right for a view
+    bool lit_ = false;               ///< the atlas holds the light of `lit_scene_`
+    bool has_fire_lights_ = false;   ///< the scene's buffer holds those of `lit_scene_`
+    bool kept_fire_lights_ = false;  ///< its smoke was lit by those of the lighting before
     bool atlas_is_new_ = true;
 };
 

@@ -23,6 +23,10 @@ constexpr float reach_of_light = 6;
 // A gas takes about this many seconds for each square root of its size in metres to settle after a change.
 constexpr float settling_time = 2;
 
+// Changes often come every few frames, and a long step must wait for the flow's speed to be measured. So after one, a
+// gas takes every step for this many seconds.
+constexpr float watchful_time = 0.25F;
+
 // A jet's front lags in steps that carry it more voxels than this.
 constexpr float longest_jet_travel = 3;
 
@@ -60,32 +64,35 @@ struct Schedule::Activity {
     uint64_t settings = 0;  ///< changes when any def does
     float jet_speed = 0;
     bool is_eventful = false;  ///< a longer step would get it wrong
+    bool is_due = false;       ///< the next step will be eventful, so no time may be owed by then
     bool is_fed = false;
     bool is_timed = false;  ///< something is still to start or to stop
 
-    /// Of an emitter, a force or a system of particles, in a step of `dt` that comes `owed` seconds late.
+    /// Returns whether the emitter or force is on in the step.
     template <typename Def>
-    bool note_timing(const Def& def, double age, float owed, float dt) {
-        is_timed = is_timed || def.start > age || (def.stop > age && def.stop < never);
-        const double on = std::min<double>(age + dt, def.stop) - std::max<double>(age - owed, def.start);
+    bool note_timing(const Placed<Def>& placed, float dt) {
         const double slack = fluid::step_slack * dt;
-        is_eventful = is_eventful || (on > slack && on < owed + dt - slack);
-        return on > slack;
+        for (const float time : {placed.def.start, placed.def.stop}) {
+            const double ahead = time - placed.age + slack;
+            if (ahead < 0 || time >= never) continue;
+            is_timed = true;
+            is_eventful = is_eventful || ahead < dt;
+            is_due = is_due || ahead < 3 * dt;
+        }
+        return fluid::time_on_between(placed, 0, dt) > slack;
     }
 
-    void note(const Placed<brasa_emitter_def>& emitter, float owed, float dt) {
+    void note(const Placed<brasa_emitter_def>& emitter, float dt) {
         const brasa_emitter_def& def = emitter.def;
-        if ((def.once != 0 && emitter.has_fired) || !note_timing(def, emitter.age, owed, dt)) return;
+        if ((def.once != 0 && emitter.has_fired) || !note_timing(emitter, dt)) return;
         is_fed = true;
         is_eventful = is_eventful || def.once != 0 || def.shape == BRASA_SHAPE_SHADER;
         jet_speed = std::max(jet_speed, fluid::jet_speed_of(def));
     }
 
-    void note(const Placed<brasa_force_def>& force, float owed, float dt) {
-        static_cast<void>(note_timing(force.def, force.age, owed, dt));
-    }
+    void note(const Placed<brasa_force_def>& force, float dt) { static_cast<void>(note_timing(force, dt)); }
 
-    void note(const Placed<brasa_collider_def>& collider, float /*owed*/, float /*dt*/) {
+    void note(const Placed<brasa_collider_def>& collider, float /*dt*/) {
         is_eventful = is_eventful || collider.def.fuel > 0;
     }
 };
@@ -109,10 +116,11 @@ void Schedule::move_all(const glm::dvec3& by) {
         viewer.eye += by;
         for (vec4& side : viewer.sides) side.w -= glm::dot(vec3(side), vec3(by));
     }
+    for (Fluid& gas : objects_.fluids.all()) gas.turn.ball += vec4(by, 0);
 }
 
 void Schedule::clear() {
-    for (Fluid& gas : objects_.fluids.all()) gas.turn = {.extent = gas.turn.extent};
+    for (Fluid& gas : objects_.fluids.all()) gas.turn = {};
 }
 
 template <typename Def>
@@ -127,7 +135,7 @@ void Schedule::note(const Placed<Def>& placed, const Substep& step, std::span<Ac
         if (!std::is_same_v<Def, brasa_collider_def> || !is_none(placed.def.target) || has_box(gas.def))
             activity.settings += settings;
         activity.is_eventful = activity.is_eventful || moves;
-        activity.note(placed, gas.turn.owed, step.dt);
+        activity.note(placed, step.dt);
     };
     if (const Fluid* target = objects_.fluids.find(placed.def.target)) return add(*target);
     float falloff = 0;
@@ -156,9 +164,7 @@ Schedule::Sight Schedule::sight_of(const Fluid& gas, const grid::Bounds& bounds)
     };
     sight.ball = look_at(gas.own_space ? gas.own_space->now : Placement{});
     for (const fluid::Copy& copy : objects_.copies.all()) {
-        if (objects_.fluids.find(copy.gas) != &gas) continue;
-        look_at(copy.place);
-        sight.ball.w = FLT_MAX;
+        if (objects_.fluids.find(copy.gas) == &gas) look_at(copy.place);
     }
     return sight;
 }
@@ -178,18 +184,15 @@ void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
     if (is_eventful) turn.calm_since = gas.age;
     turn.stretch = 1;
     turn.skips = turn.sleeps = false;
-    if (is_eventful || !activity.bounds || gas.born_at == NOBODY) {
-        // The time that it is owed is lost, since the event must have a step of its own length.
-        turn.owed = turn.period = 0;
-        return;
-    }
+    // The time that it is owed is lost, since the event must have a step of its own length.
+    if (is_eventful || !activity.bounds || gas.speed != 1) turn.owed = turn.period = 0;
+    if (!activity.bounds || gas.born_at == NOBODY) return;
 
     const Sight sight = sight_of(gas, *activity.bounds);
     turn.ball = sight.ball;
     const float size = glm::distance(activity.bounds->low, activity.bounds->high);
     turn.skips = turn.sleeps = viewer_count_ > 0 && !sight.is_seen && activity.is_fed && !activity.is_timed &&
                                turn.owed == 0 && gas.age - turn.calm_since > settling_time * std::sqrt(size);
-    if (gas.speed != 1) turn.owed = turn.period = 0;
     if (turn.sleeps || gas.speed != 1) return;
 
     turn.period = wanted_period(gas, sight);
@@ -199,11 +202,12 @@ void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
     const float speed = std::max({gas.pace.measured_speed, gas.pace.driven_speed, 1e-6F});
     const float longest =
         gas.def.voxel_size * std::min(reach / speed, longest_jet_travel / std::max(activity.jet_speed, 1e-6F));
+    const bool is_watched = activity.is_due || gas.age - turn.calm_since < watchful_time;
     // Gases that start together must not all step in the same frames.
     const float phase = turn.has_waited ? 1 : glm::fract(0.618F * static_cast<float>(gas.region + 1));
     turn.has_waited = turn.has_waited || turn.owed + 1.5F * dt > phase * turn.period;
-    turn.skips = turn.owed + 1.5F * dt <= phase * turn.period && turn.owed + 2 * dt <= longest;
-    if (turn.period < 1.5F * dt) turn.has_waited = false;
+    turn.skips = turn.owed + 1.5F * dt <= phase * turn.period && turn.owed + 2 * dt <= longest && !is_watched;
+    if (turn.period < 1.5F * dt || is_watched) turn.has_waited = false;
     turn.owed += dt;
     if (!turn.skips) turn.stretch = std::exchange(turn.owed, 0) / dt;
 }
@@ -214,10 +218,7 @@ void Schedule::plan(const Substep& step) {
     for_each_placed(objects_, [&](const auto& placed) { note(placed, step, activities); });
     for (const particles::System& system : particles_.all().all()) {
         const Fluid* gas = particles_.gas_of(system);
-        if (gas == nullptr) continue;
-        Activity& activity = activities[gas->region];
-        activity.is_eventful = activity.is_eventful || has_trails(system.def());
-        activity.is_timed = activity.is_timed || (system.def().rate == 0 && system.is_busy(step.dt));
+        if (gas != nullptr && has_trails(system.def())) activities[gas->region].is_eventful = true;
     }
     for (Fluid& gas : objects_.fluids.all()) {
         if (!gas.paused && !gas.is_liquid()) plan(gas, activities[gas.region], step.dt);

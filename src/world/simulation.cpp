@@ -150,6 +150,7 @@ void Simulation::move_all(const glm::dvec3& by) {
 }
 
 void Simulation::set_own_space(Fluid& fluid, std::optional<fluid::OwnSpace> space) noexcept {
+    if (!space || !fluid.own_space || space->now != fluid.own_space->now) fluid.turn.ball.w = FLT_MAX;
     if (std::exchange(fluid.own_space, space).has_value() == space.has_value()) return;
     // It now meets other colliders and probes.
     sources_.forget_colliders();

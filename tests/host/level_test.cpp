@@ -52,7 +52,8 @@ TEST_P(StepRate, AGasKeepsTimeAndGetsAsMuchFromItsEmittersAndForces) {
     draught.type = BRASA_FORCE_VORTEX;
     draught.strength = 0.05F;
     rig.add(draught);
-    EXPECT_NEAR(play(rig, 60, 1.0F / 120), 15, 2);
+    play(rig, 16);
+    EXPECT_NEAR(play(rig, 28, 1.0F / 120), 7, 1);
     const brasa_gas_status status = rig.status();
     EXPECT_NEAR(status.age + status.seconds_behind, 0.5, 1e-5);
     const Fields fields = rig.read();
@@ -61,7 +62,7 @@ TEST_P(StepRate, AGasKeepsTimeAndGetsAsMuchFromItsEmittersAndForces) {
 }
 
 TEST_P(StepRate, APuffBetweenItsStepsIsNeitherMissedNorDrawnOut) {
-    for (int frame = 8; frame < 12; ++frame) {
+    for (int frame = 36; frame < 40; ++frame) {
         Rig rig;
         rig.add(slow_air());
         brasa_emitter_def puff = smoker(middle, 1);
@@ -69,7 +70,7 @@ TEST_P(StepRate, APuffBetweenItsStepsIsNeitherMissedNorDrawnOut) {
         puff.start = static_cast<float>(frame) / 120;
         puff.stop = puff.start + 1.0F / 120;
         rig.add(puff);
-        play(rig, 20, 1.0F / 120);
+        play(rig, 43, 1.0F / 120);
         EXPECT_NEAR(rig.read().scalars_at(middle).z, 1 - std::exp(-40.0 / 120), 0.005) << frame;
     }
 }
@@ -89,7 +90,7 @@ TEST(Viewers, AGasStepsLessOftenTheSmallerItIsOnScreen) {
     for (int i = 1; i < 6; ++i) {
         const brasa_emitter_def moved = smoker(middle + 0.01F * static_cast<float>(i), 0.1F);
         check(brasa_set_emitter(rig.context(), emitter, &moved));
-        EXPECT_EQ(play(rig, 1), 1) << "a moving emitter must leave no gap in its trail";
+        EXPECT_EQ(play(rig, 3), 3) << "an emitter that moves in only some frames must lose no time";
     }
     check(brasa_set_viewers(rig.context(), nullptr, 0));
     EXPECT_EQ(play(rig, 8), 8);

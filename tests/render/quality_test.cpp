@@ -101,6 +101,19 @@ TEST_F(Quality, AWireOrAGapOnePixelWideHasNoHalo) {
     }
 }
 
+TEST_F(Quality, SmokeCatchesUpWithAFireThatHasChangedAndStopped) {
+    brasa_volume_def smoke = plain_volume(), fire = plain_volume();
+    put(smoke.smoke_colour, vec3(0.8F));
+    add(smoke, ball(0.6F, {1, 0, 0}));
+    put(fire.position, {3, 0, 0});
+    const brasa_volume flame = add(fire, ball(0.5F, {0, 1, 1}));
+    const float before = draw().middle().r;
+    fire.brightness *= 3;
+    check(brasa_set_volume(context(), flame, &fire));
+    static_cast<void>(draw());
+    EXPECT_NEAR(draw().middle().r / before, 3, 0.02);
+}
+
 class Level : public Studio {
 protected:
     /// A hot ball of fuel that does not burn away, in a box 0.8 m wide.
@@ -158,16 +171,17 @@ TEST_F(Level, ACopyLooksAndShinesAsTheGasWouldInItsPlace) {
 
 TEST_F(Level, SmokeMovesEvenlyBetweenItsSteps) {
     constexpr float wind = 2, frame = 1.0F / 120;
-    add_fire([](brasa_gas_def& gas, brasa_emitter_def& puff) {
-        put(gas.size, {1.6F, 0.8F, 0.8F});
-        put(gas.wind, {wind, 0, 0});
-        gas.step_rate = 30;
-        gas.smoke_decay = 0;
-        put(puff.position, {-0.4F, 0, 0});
+    const brasa_gas gas = add_fire([](brasa_gas_def& air, brasa_emitter_def& puff) {
+        put(air.size, {2, 0.8F, 0.8F});
+        put(air.wind, {wind, 0, 0});
+        air.step_rate = 30;
+        air.smoke_decay = 0;
+        put(puff.position, {-0.65F, 0, 0});
         puff.fuel = puff.inherit_velocity = 0;
         puff.temperature = 293;
         puff.once = 1;
     });
+    int steps = 0;
     const auto centre = [&] {
         const Shot shot = draw();
         glm::vec2 total(0);
@@ -175,13 +189,17 @@ TEST_F(Level, SmokeMovesEvenlyBetweenItsSteps) {
             total -= std::log(1 - shot.pixels[i].a) * glm::vec2(static_cast<float>(i % side), 1);
         return total.x / total.y * 2 / side;
     };
-    play(6, frame);
+    play(34, frame);
     float before = centre();
     for (int i = 0; i < 9; ++i) {
         play(1, frame);
+        brasa_gas_status status{.struct_size = sizeof status};
+        check(brasa_get_gas_status(context(), gas, &status));
+        steps += status.seconds_behind == 0 ? 1 : 0;
         const float now = centre();
         EXPECT_NEAR((now - std::exchange(before, now)) / frame, wind, 0.25 * wind) << i;
     }
+    EXPECT_LE(steps, 3);
 }
 
 TEST_F(Level, ASleeperKeepsItsLightAndShowsToAViewThatIsNoViewer) {

@@ -37,7 +37,7 @@ struct Result {
     bool dropped_bricks = false;
 };
 
-Result run_case(host::Device& device, const scene::Scene& scene, const Options& options,
+Result run_case(host::Device& device, const scene::Scene& written, const Options& options,
                 const host::Progress& progress);
 
 /// Whether a CPU device gets through the case in minutes: its gases have boxes, of 64^3 voxels or fewer in all.

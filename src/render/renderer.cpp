@@ -93,7 +93,14 @@ uint32_t Renderer::light_side() const {
     // Smoke's own shadows are soft, but a solid's have edges.
     const bool has_edges = Occluders::are_needed(simulation_.objects()) || shadow_ || count_liquids() > 0 ||
                            std::ranges::any_of(volumes_.all(), [](const Volume& one) { return one.def.solid != 0; });
-    const bool is_coarser = def_.quality == BRASA_QUALITY_LOW || (def_.quality == BRASA_QUALITY_MEDIUM && !has_edges);
+    // Coarser light would leave a box of few voxels flat.
+    const bool has_few_voxels = std::ranges::any_of(simulation_.objects().fluids.all(), [](const fluid::Fluid& gas) {
+        constexpr float fewest = 24;
+        return has_box(gas.def) &&
+               std::ranges::max(gas.def.size) * static_cast<float>(gas.def.detail) < fewest * gas.def.voxel_size;
+    });
+    const bool is_coarser =
+        def_.quality == BRASA_QUALITY_LOW || (def_.quality == BRASA_QUALITY_MEDIUM && !has_edges && !has_few_voxels);
     return static_cast<uint32_t>(
         TILE_SIDE / std::min<int>(def_.shadow_resolution * (is_coarser ? 2 : 1), BRASA_RESOLUTION_QUARTER));
 }

@@ -129,9 +129,10 @@ protected:
         EXPECT_TRUE(host::read_gas(device(), context.get(), fire.gas) == expected);
     }
 
-    /// A volume's box crosses the C API as floats, so the pictures may differ by a rounding.
+    /// A volume's box crosses the C API as floats, so the pictures may differ by a rounding. The quality is given,
+    /// since a game's default is not the tools'.
     void expect_the_tools_picture(const std::string& nodes, double seconds) {
-        const std::string path = write_scene(nodes);
+        const std::string path = write_scene(nodes + "\n[render]\nquality = \"exact\"\n");
         const scene::Scene file = host::open_scene(host::find_scene(path), {}, host::Needs::gas_or_volume);
         const brasa_camera_def camera = scene::view_at(file, 0).camera;
         const Context context = make_context(device().context_def());

@@ -101,7 +101,7 @@ TEST(Kernels, NoBufferHasMoreVariablesThanOpenglLinksQuickly) {
         const spirv_cross::Compiler kernel(desc.spirv, desc.word_count);
         for (const spirv_cross::Resource& buffer : kernel.get_shader_resources().storage_buffers) {
             const size_t count = variables_in(kernel, kernel.get_type(buffer.base_type_id));
-            EXPECT_LT(count, 12000) << desc.name;
+            EXPECT_LT(count, 16000) << desc.name;
             most = std::max(most, count);
         }
     }

@@ -104,6 +104,7 @@ TEST(Viewers, ASteadyGasSleepsOutOfSightAndWakesAsItWas) {
         const brasa_emitter emitter = rig.add(source);
         const auto falls_asleep = [&] {
             look(rig, {0, 0, 20}, {0, 0, 30});
+            play(rig, 1, 0.06F);
             for (int i = 0; i < 60 && rig.status().sleeps == 0; ++i) play(rig, 1, 0.06F);
             return rig.status().sleeps == 1;
         };

@@ -93,7 +93,9 @@ check_unlit_game() {
 }
 
 small_torch() {
-    sed 's/^voxel_size.*/voxel_size = 0.064/; s/^warm_up.*/max_step = 0.05/' samples/room/torch.toml >small.toml
+    # The exact march, so that two back ends' pictures can be held closely to each other.
+    sed 's/^voxel_size.*/voxel_size = 0.064/; s/^warm_up.*/max_step = 0.05/; s/^ray_step.*/&\nquality = "exact"/' \
+        samples/room/torch.toml >small.toml
     run_sample "$@" --torch small.toml --width 160 --height 90 --fps 10 --seconds 0.2
 }
 

@@ -75,7 +75,9 @@ TEST(Fitting, FormatOneKeepsItsDefaultsAtAnySize) {
     EXPECT_EQ(gas.variable_density, 0);
     EXPECT_EQ(emitter.gusts, 0.3F);
     EXPECT_EQ(scene.settings().frames, 60);
-    for (const scene::Node& node : scene.nodes) EXPECT_TRUE(node.chosen.empty());
+    // Only the renderer has a value chosen for it: the exact march.
+    const scene::Node& render = scene.nodes[scene::Scene::render_node];
+    for (const scene::Node& node : scene.nodes) EXPECT_EQ(node.chosen.size(), &node == &render ? 1U : 0U);
 }
 
 TEST(Fitting, TheWidestEmitterOfTheFiercestKindDecides) {

@@ -32,7 +32,12 @@ Painter::Painter(host::Runner& runner)
 }
 
 brasa_camera_def Painter::camera() const {
-    return std::get<brasa_camera_def>(runner_.player().state(scene::Scene::camera_node).record);
+    auto def = std::get<brasa_camera_def>(runner_.player().state(scene::Scene::camera_node).record);
+    if (!has_cut_) return def;
+    const glm::vec3 back = glm::make_vec3(def.position) - glm::make_vec3(def.target);
+    def.position[0] = def.target[0] + back.z;
+    def.position[2] = def.target[2] - back.x;
+    return def;
 }
 
 void Painter::record(brasa_commands commands) {
@@ -55,14 +60,12 @@ void Painter::set_viewer() {
     check(brasa_set_viewers(runner_.context(), &viewer, 1));
 }
 
-void Painter::set_exact(bool is_exact) {
-    is_exact_ = is_exact;
+void Painter::set_exact() {
+    is_exact_ = true;
     brasa_renderer_def def = settings_.renderer;
-    if (is_exact) {
-        def.quality = BRASA_QUALITY_EXACT;
-        def.ray_step = brasa_default_renderer_def().ray_step;
-        def.shadow_resolution = brasa_default_renderer_def().shadow_resolution;
-    }
+    def.quality = BRASA_QUALITY_EXACT;
+    def.ray_step = brasa_default_renderer_def().ray_step;
+    def.shadow_resolution = brasa_default_renderer_def().shadow_resolution;
     check(brasa_set_renderer(runner_.context(), &def));
 }
 

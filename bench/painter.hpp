@@ -15,8 +15,11 @@ public:
     void record(brasa_commands commands);
     void set_viewer();
 
-    /// From now on, draws the reference that a picture is judged by, or else as the scene says.
-    void set_exact(bool is_exact);
+    /// From now on, draws the reference that a picture is judged by.
+    void set_exact();
+
+    /// From now on, looks from a quarter turn further round what the camera looks at.
+    void cut() { has_cut_ = true; }
 
     /// The latest picture: linear and premultiplied.
     [[nodiscard]] std::vector<glm::vec4> read() const { return colour_.read(); }
@@ -28,7 +31,7 @@ private:
     scene::RenderSettings settings_;
     stage::Picture colour_, half_;
     uint32_t frame_ = 0;
-    bool is_exact_ = false;
+    bool is_exact_ = false, has_cut_ = false;
 };
 
 /// The share of pixels with light or opacity over 1%.

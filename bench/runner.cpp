@@ -75,25 +75,13 @@ public:
         return glm::max(whole - steps_alone, 0.0) / static_cast<double>(count);
     }
 
-    double worst_psnr(int count) {
-        const auto draw = [&](bool is_exact) {
-            painter_->set_exact(is_exact);
-            runner_.device().run([&](brasa_commands commands) { painter_->record(commands); });
-            return painter_->read();
-        };
-        constexpr size_t most_at_once = 8;
-        std::deque<std::future<double>> pending;
-        double worst = HUGE_VAL;
-        for (int i = 0; i < count; ++i) {
-            runner_.device().run([&](brasa_commands commands) { step(commands); });
-            std::vector<glm::vec4> reference = draw(true);
-            pending.push_back(std::async(std::launch::async, [picture = draw(false), exact = std::move(reference)] {
-                return psnr_of(picture, exact);
-            }));
-            for (; pending.size() > (i + 1 < count ? most_at_once : 0); pending.pop_front())
-                worst = std::min(worst, pending.front().get());
-        }
-        return worst;
+    /// Of the next picture.
+    std::vector<glm::vec4> step_and_read() {
+        runner_.device().run([&](brasa_commands commands) {
+            step(commands);
+            painter_->record(commands);
+        });
+        return painter_->read();
     }
 
 private:
@@ -189,6 +177,12 @@ uint64_t count_occupied(const voxels::VoxelFrame& gas) {
     return count;
 }
 
+uint64_t bytes_in_use(brasa_context* context) {
+    brasa_memory_report report{.struct_size = sizeof report};
+    check(brasa_get_memory_report(context, &report));
+    return report.total - report.retired;
+}
+
 void measure_contents(host::Runner& runner, Result& result) {
     uint64_t occupied = 0;
     for (const size_t node : runner.scene().gases()) {
@@ -200,7 +194,32 @@ void measure_contents(host::Runner& runner, Result& result) {
         for (const voxels::Block& block : gas.blocks) result.voxels += block.scalars.size();
     }
     result.occupancy = result.voxels == 0 ? 0 : static_cast<double>(occupied) / static_cast<double>(result.voxels);
-    result.bytes = brasa_device_bytes(runner.context());
+}
+
+/// Against a second run of the scene, since an exact picture in between would leave the first no light to keep.
+void measure_psnr(host::Device& device, const scene::Scene& scene, Work work, int count, Result& result) {
+    host::Runner judged(device, scene, device.host_def(), host::Runner::Mode::game);
+    host::Runner reference(device, scene, device.host_def(), host::Runner::Mode::game);
+    for (host::Runner* runner : {&judged, &reference}) runner->run_to_frame(scene.settings().frames, [](double) {});
+    Workload ours(judged, work);
+    Workload exact(reference, work);
+    exact.painter()->set_exact();
+
+    constexpr size_t most_at_once = 8;
+    std::deque<std::future<double>> pending;
+    double worst = HUGE_VAL;
+    for (int i = 0; i < count; ++i) {
+        pending.push_back(std::async(std::launch::async, psnr_of, ours.step_and_read(), exact.step_and_read()));
+        for (; pending.size() > (i + 1 < count ? most_at_once : 0); pending.pop_front())
+            worst = std::min(worst, pending.front().get());
+    }
+    result.psnr = worst;
+
+    if (work == Work::frame) return;
+    constexpr int pictures_after_cut = 3;
+    for (Workload* workload : {&ours, &exact}) workload->painter()->cut();
+    for (int i = 0; i < pictures_after_cut; ++i)
+        result.psnr_after_cut = psnr_of(ours.step_and_read(), exact.step_and_read());
 }
 
 scene::Scene without_expansion(scene::Scene scene) {
@@ -245,11 +264,15 @@ Result run_case(host::Device& device, const scene::Scene& written, const Options
     {
         host::PassTimer timer(device);
         brasa_host_def context = device.host_def();
+        context.frames_in_flight = 2;
         if (options.work == Work::step) context.flags = BRASA_CONTEXT_NO_RENDERER;
         wake_device(device, scene, context);
         timer.attach(context);
         host::Runner runner(device, scene, context, host::Runner::Mode::game);
-        runner.run_to_frame(scene.settings().frames, [&](double share) { progress(share * to_develop / all_steps); });
+        runner.run_to_frame(scene.settings().frames, [&](double share) {
+            result.bytes = std::max(result.bytes, bytes_in_use(runner.context()));
+            progress(share * to_develop / all_steps);
+        });
 
         Workload workload(runner, options.work);
         timer.time_passes(false);
@@ -266,14 +289,16 @@ Result run_case(host::Device& device, const scene::Scene& written, const Options
         if (scene.label == sparks_case) result.ms = time_of_particles(result.passes);
         measure_contents(runner, result);
         if (Painter* painter = workload.painter()) {
-            constexpr int judged_pictures = 60;
             result.coverage = coverage_of(painter->read());
-            result.psnr = workload.worst_psnr(std::min(options.steps, judged_pictures));
-            painter->set_exact(true);
+            painter->set_exact();
+            wake_device(device, scene, device.host_def());
             timer.time_passes(false);
             result.exact_ms = workload.typical_time(timer, options.steps);
         }
     }
+    constexpr int judged_pictures = 60;
+    if (options.work != Work::step)
+        measure_psnr(device, scene, options.work, std::min(options.steps, judged_pictures), result);
     // The reference solve knows no free surface.
     if (options.leak && std::ranges::none_of(scene.nodes, &scene::Node::is<brasa_liquid_def>)) {
         result.leak =

@@ -28,10 +28,11 @@ struct Result {
     uint64_t voxels = 0;
     uint64_t bytes = 0;
     double occupancy = 0;
-    std::optional<double> coverage;  ///< the share of a picture's pixels that show gas
-    std::optional<double> psnr;      ///< of the worst picture, against the exact march
-    std::optional<double> exact_ms;  ///< with that march
-    std::optional<double> leak;      ///< of the worst gas
+    std::optional<double> coverage;        ///< the share of a picture's pixels that show gas
+    std::optional<double> psnr;            ///< of the worst picture, against the exact march
+    std::optional<double> psnr_after_cut;  ///< of the third
+    std::optional<double> exact_ms;        ///< with that march
+    std::optional<double> leak;            ///< of the worst gas
     std::vector<host::PassTime> passes;
     uint32_t substeps = 1;  ///< the most that a gas or liquid cut the step into
     bool dropped_bricks = false;

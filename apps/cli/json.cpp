@@ -125,6 +125,7 @@ std::string bench_json(const host::DeviceInfo& device, std::span<const bench::Re
                          {"substeps", result.substeps},
                          {"leak", result.leak ? Json(*result.leak) : Json()},
                          {"coverage", result.coverage ? Json(*result.coverage) : Json()},
+                         {"psnr_after_cut", result.psnr_after_cut ? Json(*result.psnr_after_cut) : Json()},
                          {"psnr", result.psnr ? Json(*result.psnr) : Json()},
                          {"exact_ms", result.exact_ms ? Json(*result.exact_ms) : Json()},
                          {"passes", passes}});

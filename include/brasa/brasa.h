@@ -573,8 +573,8 @@ BRASA_API brasa_result brasa_create_liquid(brasa_context* context, const brasa_l
 BRASA_API brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liquid, const brasa_liquid_def* def);
 
 /* An effect is a gas with the emitters and forces whose target it is. They keep its time: they pause, start again and
- * warm up (brasa_cmd_warm_up) with it. None of these calls allocates, or disturbs another gas unless
- * their pool is full.
+ * warm up (brasa_cmd_warm_up) with it. None of these calls allocates, or disturbs another gas, unless
+ * their pool is resized or full.
  *
  * A paused gas keeps its voxels and bricks, is still drawn and probed, and takes no part in brasa_cmd_step(). */
 BRASA_API brasa_result brasa_pause_gas(brasa_context* context, brasa_gas gas, int32_t paused);
@@ -725,7 +725,7 @@ BRASA_API brasa_result brasa_read_probe(brasa_context* context, brasa_probe prob
 typedef struct brasa_gas_status {
     uint32_t struct_size;    /* set by the caller */
     uint32_t live_bricks;    /* of this gas; a dense box counts the bricks that would cover it */
-    uint32_t pool_bricks;    /* what its pool holds, for all gases together */
+    uint32_t pool_bricks;    /* what its pool can hold, for all gases together */
     uint32_t dropped_bricks; /* freed or refused so far because `brick_budget` was spent; 0 if it never was */
     uint64_t live_voxels;    /* of the scalar grid */
     uint64_t live_bytes;     /* the device memory behind them */

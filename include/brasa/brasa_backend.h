@@ -276,7 +276,7 @@ BRASA_API brasa_result brasa_get_backend(brasa_context* context, brasa_backend* 
  * and every later version of the library restores them, on any back end. The library checks their structure but cannot
  * check voxels, so whoever stores them should keep a checksum. These calls allocate on the host. */
 
-/* The bytes that a state would take now. It changes when objects come or go, and in a gas's first step. */
+/* The bytes that a state would take now. It changes when objects come or go, and in steps. */
 BRASA_API brasa_result brasa_get_state_size(brasa_context* context, uint64_t* bytes);
 
 /* Saves the state as the commands recorded so far leave it, into a read-back buffer of `bytes` from the back end's

@@ -225,7 +225,7 @@ typedef struct brasa_fire_light {
 #define BRASA_MAX_FIRE_LIGHTS 32 /* for each gas or volume */
 
 /* What trace.glsl reads, in the order of its bindings. They are valid after brasa_cmd_light(). Ask in every frame: they
- * are replaced when gases or voxels come and go, and with `shadow_resolution`. */
+ * are replaced when gases, bricks or voxels come and go, and with `shadow_resolution`. */
 typedef struct brasa_lit_scene {
     uint32_t struct_size;  /* set by the caller */
     uint32_t liquid_count; /* with none, a shader can leave out the functions for liquids */

@@ -1,6 +1,6 @@
 /* Brasa on a host's Vulkan device. The library records into the host's command buffers. It never submits, waits or
- * reads a clock. It allocates, on the host or the device, only when an object is created or destroyed, or is set to
- * need more: another shape, target or advection, or more pressure cycles. A tool can lift these limits with `on_wait`.
+ * reads a clock. It allocates, on the host or the device, only when an object is created or destroyed or is set to
+ * need more, and when a pool of bricks is resized. A tool can lift these limits with `on_wait`.
  *
  * Submit the command buffers to one queue, once each, in the order in which they were recorded. Each brasa_cmd_* goes
  * outside any render pass. It starts and ends with a memory barrier against compute and transfer work and the context's

@@ -15,10 +15,11 @@
 // One bit says whether any tile lies in a cube of 8^3 tiles. Cubes share bits.
 #define BRASA_CUBE_WORDS 2048
 
-// A tile's entry has its slot from bit 12, its medium from bit 3, and these.
+// A tile's entry has its slot from bit 13, its medium from bit 4, and these.
 #define BRASA_HOLDS_LIGHT 1u
 #define BRASA_HOLDS_SMOKE 2u
 #define BRASA_HOLDS_HEAT 4u
+#define BRASA_HOLDS_BLAZE 8u                 // light that is bright enough for its shape to show
 #define BRASA_HOLDS_LIQUID BRASA_HOLDS_HEAT  // a liquid has no heat
 
 struct BrasaLamp {

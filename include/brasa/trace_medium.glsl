@@ -156,7 +156,7 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
         float lit_until = -1;
         // Longer steps: the tile's are dealt out again among fewer samples, each `scale` steps long.
         float scale =
-            step_voxels < BRASA_SETTINGS.ray_step ? 1 : BRASA_STEP_SCALE(seen.a, (entry & BRASA_HOLDS_LIGHT) != 0);
+            step_voxels < BRASA_SETTINGS.ray_step ? 1 : BRASA_STEP_SCALE(seen.a, (entry & BRASA_HOLDS_BLAZE) != 0);
         bool is_scaled = scale > 1;
         if (is_scaled) scale = count / (3 * ceil(count / (3 * scale)));
         for (float k = 0; k < count - 0.5 * scale; k += 3 * scale) {

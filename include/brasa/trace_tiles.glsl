@@ -64,7 +64,7 @@ uint brasa_find_tile(uint medium, ivec3 tile) {
     medium = BRASA_MEDIUM(medium).tiles_of;
     uint bits = BRASA_SETTINGS.table_bits, probe = brasa_tile_hash(medium, tile) >> (32 - bits);
     ivec4 found = brasa_tiles[probe];
-    while (found.w != 0 && (found.xyz != tile || (uint(found.w) >> 3 & 511u) != medium)) {
+    while (found.w != 0 && (found.xyz != tile || (uint(found.w) >> 4 & 511u) != medium)) {
         found = brasa_tiles[++probe & ((1u << bits) - 1)];
     }
     return uint(found.w);
@@ -82,7 +82,7 @@ ivec3 brasa_tile_of(vec3 voxel) {
 }
 
 ivec3 brasa_atlas_tile(uint entry) {
-    uint slot = entry >> 12, bits = BRASA_SETTINGS.atlas_bits, mask = (1u << bits) - 1;
+    uint slot = entry >> 13, bits = BRASA_SETTINGS.atlas_bits, mask = (1u << bits) - 1;
     return ivec3(slot & mask, slot >> bits & mask, slot >> 2 * bits);
 }
 

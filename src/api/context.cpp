@@ -66,7 +66,9 @@ brasa_result brasa_prepare(brasa_context* context, brasa_rehearse_callback rehea
                                                                device.store());
         rehearsal->device.memory().begin_rehearsal();
         rehearsed = rehearse(user, rehearsal.get());
-        if (rehearsed == BRASA_OK) rehearsal->renderer.prepare_atlas();
+        if (rehearsed != BRASA_OK) return;
+        rehearsal->renderer.prepare_atlas();
+        device.store()->is_prepared = true;
     });
     return result != BRASA_OK ? result : rehearsed;
 }

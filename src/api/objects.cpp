@@ -1,5 +1,6 @@
 // The calls that make, change and destroy objects.
 #include "api/context.hpp"
+#include "gas/gas_step.hpp"
 #include "world/sizing.hpp"
 
 namespace fluid = brasa::fluid;
@@ -143,7 +144,8 @@ brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_ga
         check_fixed_params(BRASA_KIND_GAS, &current, &ours);
         const brasa_gas_def before = std::exchange(current, ours);
         const auto needs_of = [](const brasa_gas_def& of) {
-            return std::tuple(of.pressure_cycles, of.advection, of.vorticity, of.step_rate > 0);
+            return std::tuple(of.pressure_cycles, of.advection, of.vorticity, of.step_rate > 0,
+                              brasa::gas::is_rich(of));
         };
         if (needs_of(ours) != needs_of(before)) provide_or(self, [&] { current = before; });
     });

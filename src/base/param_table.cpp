@@ -127,8 +127,8 @@ constexpr auto world_params = [] {
                 "The most parts that a fast gas or liquid may cut one step into. Each takes only what it needs."),
         integer(F(seed), 0, {0, 2147483647}, "", "Another seed gives another take of the same effect."),
         number(F(brick_budget), 1024, {1, 1e6}, "MiB",
-               "Device memory for the pool of bricks, for each detail level in use. In a game, the least visible "
-               "bricks are dropped when it is spent. The tools start with this much, and take more as needed."),
+               "The most device memory for the pool of bricks of each detail level in use. In a game, the least "
+               "visible bricks are dropped when it is spent. The tools take more if they need it."),
     };
 }();
 

@@ -5,6 +5,7 @@
 #include "base/placement.hpp"
 #include "base/slot_map.hpp"
 #include "brasa/brasa_level.h"
+#include "fluid/brick_use.hpp"
 #include "fluid/emitter_shader.hpp"
 #include "fluid/fluid_data.h"
 #include "grid/shape.hpp"
@@ -151,6 +152,7 @@ struct Fluid {
     uint32_t colliders_seen = 0;  ///< their revision in its latest step
     Pace pace;
     Turn turn;
+    BrickUse brick_use;
     uint32_t cycles_for_emitters = 1;
     uint64_t started_in = 0;  ///< the recording that holds its first step
     uint32_t dye = DYE_NONE;
@@ -179,6 +181,8 @@ struct Fluid {
         state.value("last dt", last_dt);
         state.value("pressure scale", pressure_scale);
         state.flag("paused", paused);
+        if (state.restores()) brick_use = {};
+        if (state.has("brick use", brick_use != BrickUse{})) state.value("brick use", brick_use);
         bool has_dye = dye != DYE_NONE;
         has_dye = state.has("has dye", has_dye) && state.flag("has dye", has_dye);
         if (state.restores()) {

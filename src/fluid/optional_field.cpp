@@ -15,12 +15,12 @@ void OptionalField::forget_start_from(uint64_t recording) {
     if (started_in_ >= recording) started_in_.reset();
 }
 
-void OptionalField::take_over(const gpu::Commands& commands, const grid::Grid& grid, const grid::Grid& smaller,
+void OptionalField::take_over(const gpu::Commands& commands, const grid::Grid& grid, const grid::Grid& other,
                               const OptionalField& theirs) {
     started_in_ = theirs.started_in_;
     if (!started_in_) return;
     commands.adopt(field_);
-    grid.take_field(commands, smaller, theirs.field_, field_, false);
+    grid.take_field(commands, other, theirs.field_, field_, 1);
 }
 
 void OptionalField::visit_state(gpu::StateVisitor& state) {

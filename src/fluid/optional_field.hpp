@@ -20,7 +20,7 @@ public:
     void forget_start_from(uint64_t recording);
 
     /// Of a new pool, after Grid::take_bricks().
-    void take_over(const gpu::Commands& commands, const grid::Grid& grid, const grid::Grid& smaller,
+    void take_over(const gpu::Commands& commands, const grid::Grid& grid, const grid::Grid& other,
                    const OptionalField& theirs);
 
     void visit_state(gpu::StateVisitor& state);

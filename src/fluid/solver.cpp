@@ -157,27 +157,28 @@ uint64_t Solver::count_wanted_bricks(const gpu::Commands& commands, float dt) co
     return allocator_->count_wanted(commands, linger_steps(dt));
 }
 
-void Solver::take_over(const gpu::Commands& commands, const Solver& smaller) {
-    step_ = smaller.step_;
-    is_due_ = smaller.is_due_;
-    has_stepped_ = smaller.has_stepped_;
-    started_in_ = smaller.started_in_;
-    allocator_->take_counts(*smaller.allocator_);
-    if (!has_stepped_) return;
+bool Solver::take_over(const gpu::Commands& commands, const Solver& other) {
+    step_ = other.step_;
+    is_due_ = other.is_due_;
+    has_stepped_ = other.has_stepped_;
+    allocator_->take_counts(*other.allocator_);
+    if (!has_stepped_) return false;
+    commands.pass("move_pool");
     adopt_fields(commands);
     commands.fill(filled_at_, step_);
     allocator_->clear(commands);
-    commands.copy(smaller.pressure_.pressure(), pressure_.pressure());
-    grid_.take_bricks(commands, smaller.grid_, step_);
-    grid_.take_field(commands, smaller.grid_, smaller.fields_.velocity, fields_.velocity, false);
+    grid_.take_bricks(commands, other.grid_, other.pressure_.pressure(), pressure_.pressure(), step_);
+    started_in_ = commands.serial();
+    allocator_->link(commands);
+    grid_.take_field(commands, other.grid_, other.fields_.velocity, fields_.velocity, 1);
     // A gas that rests has its scalars in both.
     for (const gpu::Image* ours : {&fields_.scalars, &fields_.old_scalars}) {
-        grid_.take_field(commands, smaller.grid_, smaller.fields_.scalars, *ours, true);
+        grid_.take_field(commands, other.grid_, other.fields_.scalars, *ours, grid_.shape().detail);
     }
-    if (dye_ && smaller.dye_) dye_->take_over(commands, grid_, smaller.grid_, *smaller.dye_);
-    if (accelerations_ && smaller.accelerations_)
-        accelerations_->take_over(commands, grid_, smaller.grid_, *smaller.accelerations_);
-    commands.wait();
+    if (dye_ && other.dye_) dye_->take_over(commands, grid_, other.grid_, *other.dye_);
+    if (accelerations_ && other.accelerations_)
+        accelerations_->take_over(commands, grid_, other.grid_, *other.accelerations_);
+    return true;
 }
 
 void Solver::begin_step(bool wanted) {

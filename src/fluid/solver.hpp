@@ -21,6 +21,7 @@ struct Needs {
     bool shaders = false;
     bool dye = false;
     bool inertia = false;
+    bool rich = false;  ///< as RICH in gas/scalar_steps.glsl
 
     bool operator==(const Needs&) const = default;
 };
@@ -101,8 +102,8 @@ public:
     /// Of a pool, after its uploads: how many bricks the coming step wants. It waits for the commands.
     [[nodiscard]] uint64_t count_wanted_bricks(const gpu::Commands& commands, float dt) const;
 
-    /// Of a new pool: goes on from where a smaller one is. It waits for the commands, so that the other can go.
-    void take_over(const gpu::Commands& commands, const Solver& smaller);
+    /// Of a new pool: goes on from where another is. Returns false if that had not begun, and nothing was recorded.
+    bool take_over(const gpu::Commands& commands, const Solver& other);
 
     /// Decides whether it takes part in the coming step, which it does if `wanted`, or has bricks to free.
     void begin_step(bool wanted);

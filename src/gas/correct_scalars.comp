@@ -53,7 +53,8 @@ void main() {
     }
 
     vec4 most = vec4(0);
-    for (int i = 0; i < RUN; ++i) {
+    int i = 0;
+    do {
         ivec3 voxel = run_voxel(i);
         vec4 gas = next;
         // Asked for a turn early, since it comes from memory.
@@ -67,7 +68,7 @@ void main() {
         gas = among_solids && inside_solid(brick, voxel) ? vec4(0) : finish_scalars(predicted, brick, voxel, gas);
         most = max(most, abs(gas));
         STORE_VOXEL(burnt, brick, FINE, voxel, gas, vec4(0));
-    }
+    } while (++i < RUN);
     if (!BRICKS) return;
     uint peak = peak_of(brick.region, most);
     if (peak > block_peak) atomicMax(block_peak, peak);

@@ -52,11 +52,26 @@ float confinement(int index, int axis) {
     return push * inversesqrt(steepness + 1e-10);
 }
 
+// On the faces of the voxel around `point`. With variable density, add_inertia.comp does this.
+vec3 buoyancy(Brick brick, vec3 point) {
+    vec3 lift = gases[brick.region].lift, sink = gases[brick.region].sink, gain = vec3(0);
+    uint axes = uint(flatten(ivec3(notEqual(abs(lift) + abs(sink), vec3(0))), 2));
+    if (axes == 0 || gases[brick.region].expansivity > 0) return gain;
+    do {
+        vec3 along = vec3(unit(findLSB(axes)));
+        // Burnt again here, since reading the burnt scalars too would double what this pass takes from memory.
+        vec4 gas = sample_own(predicted_scalars, brick, FINE, (point - 0.5 * along) * FINE);
+        gas = burn(brick.region, gas, gas.z);
+        gain += along * (lift * gas.x + sink * gas.z);
+    } while ((axes &= axes - 1) != 0);
+    return gain;
+}
+
 // `centre` is the voxel's velocity, and in w its curl.
 vec3 turbulence(Brick brick, vec3 point, vec4 centre, float heat, float stirred) {
     uint region = brick.region;
     float frequency = gases[region].turbulence_frequency, strength = gases[region].turbulence * clamp(heat, 0, 1);
-    if (gases[region].shear_turbulence > 0) {
+    if (RICH && gases[region].shear_turbulence > 0) {
         // An eddy's acceleration is its speed squared over its width, so this suits any size and pace.
         float speed = distance(centre.xyz, regions[region].ambient_velocity);
         strength += stirred * min(gases[region].shear_turbulence * speed, 0.5) * min(speed, centre.w / frequency);
@@ -84,7 +99,8 @@ void main() {
     uint region = brick.region;
     vec4 most = vec4(0);
     float top_speed = 0;
-    for (int i = 0; i < RUN; ++i) {
+    int i = 0;
+    do {
         ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
         int index = tile_index(place);
         vec4 prediction = load_own(predicted, brick, COARSE, voxel);
@@ -107,15 +123,7 @@ void main() {
         if (gases[region].maccormack != 0)
             flow = maccormack(brick, index, point, old, flow, axes_in(wall_bits, PATH_BLOCKED));
 
-        vec3 lift = gases[region].lift, sink = gases[region].sink;
-        [[unroll]] for (int axis = 0; axis < 3; ++axis) {
-            // With variable density, add_inertia.comp does this.
-            if ((lift[axis] == 0 && sink[axis] == 0) || gases[region].expansivity > 0) continue;
-            // Burnt again here, since reading the burnt scalars too would double what this pass takes from memory.
-            vec4 at_face = sample_own(predicted_scalars, brick, FINE, (point - 0.5 * vec3(unit(axis))) * FINE);
-            at_face = burn(region, at_face, at_face.z);
-            flow[axis] += lift[axis] * at_face.x + sink[axis] * at_face.z;
-        }
+        flow += buoyancy(brick, point);
         // Only gas is stirred: eddies fed in clear air would grow without bound and fill the box.
         float stirred = min(10 * presence(vec4(gas.xyz, gas.y * ignited(region, gas))), 1);
         if (stirred > 0.01) {
@@ -135,7 +143,7 @@ void main() {
         result = dithered_half(result, voxel_random(brick, COARSE, voxel, 1));
         STORE_VOXEL(accelerated, brick, COARSE, voxel, result, result);
         if (in_box(brick, COARSE, voxel)) top_speed = max(top_speed, largest(abs(result.xyz)));
-    }
+    } while (++i < RUN);
     note_speed(region, top_speed);
     if (!BRICKS || !SCALARS_RIDE) return;
     uint block = run_start().x / 8, thread = gl_LocalInvocationIndex, peak = peak_of(region, most);

@@ -46,16 +46,17 @@ fluid::SubstepCounts GasSolver::count_substeps(const fluid::Fluid& gas, const fl
 }
 
 GasSolver::Advection GasSolver::advection(const fluid::Needs& needs, unsigned solids) const {
+    const unsigned options = solids | (needs.rich ? grid::rich : grid::plain);
     const auto on_if = [](bool wanted) { return wanted ? grid::switched_on : grid::plain; };
-    Advection kernels{.predict = {grid().kernel(spirv::predict_velocity, solids | on_if(needs.semi_lagrangian))},
-                      .correct = {grid().kernel(spirv::correct_velocity, solids | on_if(needs.forces))}};
+    Advection kernels{.predict = {grid().kernel(spirv::predict_velocity, options | on_if(needs.semi_lagrangian))},
+                      .correct = {grid().kernel(spirv::correct_velocity, options | on_if(needs.forces))}};
     if (grid().shape().detail > 1 || solids == grid::with_solids) {
-        kernels.predict[1] = grid().kernel(spirv::predict_scalars, solids);
-        kernels.correct[1] = grid().kernel(spirv::correct_scalars, solids);
+        kernels.predict[1] = grid().kernel(spirv::predict_scalars, options);
+        kernels.correct[1] = grid().kernel(spirv::correct_scalars, options);
     }
     if (needs.dye) {
-        kernels.predict_dye = grid().kernel(spirv::predict_dye, solids);
-        kernels.correct_dye = grid().kernel(spirv::correct_dye, solids);
+        kernels.predict_dye = grid().kernel(spirv::predict_dye, options);
+        kernels.correct_dye = grid().kernel(spirv::correct_dye, options);
     }
     if (needs.inertia) {
         kernels.add_inertia = grid().kernel(spirv::add_inertia, solids);

@@ -35,7 +35,8 @@ void main() {
     barrier();
 
     bool maccormack = gases[brick.region].maccormack != 0;
-    for (int i = 0; i < RUN; ++i) {
+    int i = 0;
+    do {
         ivec3 place = run_start() + i * unit(2), voxel = tile_corner() + place;
         int index = tile_index(place);
         vec3 own = tile_at(index).xyz, centre = centre_velocity(index), carried;
@@ -85,5 +86,5 @@ void main() {
         STORE_VOXEL(centred, brick, COARSE, voxel, summary, summary);
         STORE_VOXEL(for_scalars, brick, COARSE, voxel, scalar, SCALARS_RIDE ? vec4(0) : scalar);
         if (BRICKS && largest(abs(behind)) > 0.5 * BRICK_SIDE) states[brick.slot].flags = BRICK_FAST;
-    }
+    } while (++i < RUN);
 }

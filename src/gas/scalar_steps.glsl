@@ -4,6 +4,9 @@
 // At the velocity's own resolution, and with no solids to walk around, its two passes do the scalars as well.
 const bool SCALARS_RIDE = DETAIL == 1 && !SOLIDS;
 
+// Without it, no gas has an eddy_life, radiation, insulation or shear_turbulence.
+layout(constant_id = CONSTANT_RICH) const bool RICH = false;
+
 // How far the gas of a voxel came in the step, and how far it will go in the next, in velocity voxels.
 struct Paths {
     vec3 behind, ahead;
@@ -30,9 +33,10 @@ const bool TRAILS_HOLD_EDDIES = DETAIL == 2;
          .xyz)
 
 // A macro, since a function cannot be an argument. `point` and `path` are in the noise's features.
-#define CARRIED_NOISE(noise, region, point, path, drift)     \
-    (LAYER_NOISE(noise, region, 0, (point), (path), drift) + \
-     (gases[region].eddy_weights.y > 0 ? LAYER_NOISE(noise, region, 1, (point), (path), drift) : vec3(0)))
+#define CARRIED_NOISE(noise, region, point, path, drift)             \
+    (!RICH ? noise(point, drift).xyz                                 \
+           : LAYER_NOISE(noise, region, 0, (point), (path), drift) + \
+                 (gases[region].eddy_weights.y > 0 ? LAYER_NOISE(noise, region, 1, (point), (path), drift) : vec3(0)))
 
 // `point` is in fine voxels, and `path` in the velocity's.
 vec3 eddy_at(Brick brick, vec3 point, vec3 path) {
@@ -56,7 +60,8 @@ vec4 correct_scalars(sampler3D minimum, sampler3D maximum, sampler3D predicted, 
     vec4 corrected = prediction + 0.5 * (load_own(minimum, brick, FINE, voxel) - sample_at(predicted, ahead));
     Range range = source_range(minimum, maximum, behind);
     // Carried noise stretches gas into sheets thinner than a voxel, which would show as hatching along the axes.
-    corrected = mix(corrected, 0.5 * (range.low + range.high), min(gases[brick.region].mixing * paths.stray, 0.3));
+    if (RICH)
+        corrected = mix(corrected, 0.5 * (range.low + range.high), min(gases[brick.region].mixing * paths.stray, 0.3));
     return min(ahead.inside, behind.inside) < 1 ? prediction : clamp(corrected, range.low, range.high);
 }
 
@@ -75,7 +80,7 @@ vec4 burn(uint region, vec4 gas, float shelter) {
     float lit = ignited(region, gas);
     gas.xyz += burnt_fuel(region, gas) * vec3(gases[region].burn_heat, -1, gases[region].burn_smoke);
     float heat_kept = gases[region].heat_kept;
-    if (gases[region].radiation + gases[region].insulation > 0) {
+    if (RICH && gases[region].radiation + gases[region].insulation > 0) {
         // Both laws are integrated exactly, so that no step is too long.
         float exposed = 1 / (1 + gases[region].insulation * shelter), heat = max(gas.x, 0);
         heat_kept =
@@ -91,14 +96,14 @@ vec4 burn(uint region, vec4 gas, float shelter) {
 // The thinnest smoke at a voxel and around it, so that a cloud's outer layer has little shelter and turns to a crust.
 // It looks toward the corners of a tetrahedron that is turned anew in each step.
 float shelter_at(sampler3D predicted, Brick brick, ivec3 voxel, float own) {
-    if (gases[brick.region].insulation == 0) return 0;
+    if (!RICH || gases[brick.region].insulation == 0) return 0;
     vec4 turn = normalize(unpackSnorm4x8(regions[brick.region].random) + 1e-3);
     float reach = FINE * min(0.15 / gases[brick.region].turbulence_frequency, 4);
-    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
-        vec3 corner = 2 * vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 1;
-        Site site = locate(brick, FINE, voxel + 0.5 + reach * rotate(turn, corner));
+    int i = 0;
+    [[dont_unroll]] do {
+        Site site = locate(brick, FINE, voxel + 0.5 + reach * rotate(turn, tetrahedron_corner(i)));
         own = min(own, sample_at(predicted, site).z * site.inside);
-    }
+    } while (++i < 4);
     return own;
 }
 

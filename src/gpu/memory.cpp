@@ -124,7 +124,10 @@ void Memory::retire(Allocation* allocation) noexcept {
     bytes_of(allocation->tag.kind) -= allocation->made.bytes;
     report_.retired += allocation->made.bytes;
     const bool unused = allocation->made_at == recordings_ && open_recordings_ == 0;
-    if (unused || device_.def().frames_in_flight == 0) return destroy(allocation);
+    // A host with no frames in flight has nothing pending, but for the recording that is open, unless that can wait.
+    const brasa_host_def& def = device_.def();
+    const bool is_idle = def.frames_in_flight == 0 && (open_recordings_ == 0 || def.on_wait != nullptr);
+    if (unused || is_idle) return destroy(allocation);
     allocation->retired_in = frame_;
     allocation->next = std::exchange(retired_, allocation);
 }

@@ -9,6 +9,8 @@
 #define SAMPLED(index) layout(binding = SLOT_SAMPLED + index) uniform
 #define FIELD_OUT(index) layout(binding = SLOT_IMAGE + index, rgba16f) uniform restrict writeonly image3D
 
+// A short loop with a long body is written with `do`, since lavapipe runs the body of a `for` once more, masked.
+
 const float PI = 3.14159265;
 
 float largest(vec3 v) {
@@ -36,6 +38,11 @@ ivec3 unflatten(uint index, uint side) {
 }
 int flatten(ivec3 v, int side) {
     return v.x + side * (v.y + side * v.z);
+}
+
+// Four of the corners of a cube from -1 to 1. Their mean is 0, and so are the products of their axes.
+vec3 tetrahedron_corner(int i) {
+    return 2 * vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 1;
 }
 
 uint scramble(uint x) {

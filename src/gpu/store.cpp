@@ -55,6 +55,7 @@ bool Store::evict() noexcept {
 void Store::release() noexcept {
     ++generation;
     atlas_tiles = 0;
+    is_prepared = false;
     while (evict()) {
     }
 }

@@ -46,6 +46,7 @@ public:
     std::atomic<uint64_t> bytes_held = 0, bytes_idle = 0;
     std::atomic<uint64_t> generation = 1;   ///< a prepared resource has this one
     std::atomic<uint64_t> atlas_tiles = 0;  ///< of the renderer's prepared atlas
+    std::atomic<bool> is_prepared = false;  ///< a rehearsal has ended, and its memory has not been released
 
 private:
     void destroy(const Allocation& allocation) noexcept;

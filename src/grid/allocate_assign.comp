@@ -16,8 +16,8 @@ void enlist(uint slot, ivec4 owner, uint place) {
     while (atomicCompSwap(table[probe & grid.table_mask], 0, slot + 1) != 0) ++probe;
     atomicAdd(counts[owner.w], 1);
     for (int axis = 0; axis < 3; ++axis) {
-        atomicMin(lows[3 * owner.w + axis], owner[axis]);
-        atomicMax(ends[3 * owner.w + axis], owner[axis] + BRICK_SIDE);
+        if (owner[axis] < lows[3 * owner.w + axis]) atomicMin(lows[3 * owner.w + axis], owner[axis]);
+        if (owner[axis] >= ends[3 * owner.w + axis]) atomicMax(ends[3 * owner.w + axis], owner[axis] + BRICK_SIDE);
     }
 }
 

@@ -39,10 +39,10 @@ uint need_toward(uint slot, ivec3 direction) {
     bool itself = direction == ivec3(0);
     uint region = owners[slot].w;
     float peak = 0;
-    for (uint octant = 0; octant < 8; ++octant) {
+    bool is_fast = (states[slot].flags & BRICK_FAST) != 0;
+    [[unroll]] for (uint octant = 0; octant < 8; ++octant) {
         bool faces = all(greaterThanEqual((2 * unflatten(octant, 2) - 1) * direction, ivec3(0)));
-        if (faces || (states[slot].flags & BRICK_FAST) != 0)
-            peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]));
+        peak = max(peak, uintBitsToFloat(states[slot].peaks[octant]) * float(faces || is_fast));
     }
     // When memory is short, air around bright gas outranks gas that is much fainter.
     float visibility = peak - regions[region].faintest;

@@ -44,6 +44,7 @@ Allocator::Allocator(const Grid& grid)
 void Allocator::seed(uint32_t region, ivec3 low, ivec3 high, float visibility) {
     low >>= 4;
     ivec3 size = (high >> 4) - low + 1;
+    asked_[region] += volume(size);
     // An emitter far larger than the pool keeps its middle; the device then drops more, and counts them.
     while (volume(size) > 2.0 * grid_.shape().capacity) {
         const int axis = size.x >= size.y && size.x >= size.z ? 0 : 1 + static_cast<int>(size.z > size.y);
@@ -86,13 +87,18 @@ void Allocator::forget_seeds() {
     seed_requests_ = 0;
     seeds_overflow_ = false;
     refused_now_ = {};
+    asked_ = {};
+}
+
+void Allocator::link(const gpu::Commands& commands) const {
+    commands.dispatch(link_, {gpu::groups_for(27 * grid_.shape().capacity, group_size), 1, 1},
+                      gpu::Then::wait_for_counts);
 }
 
 void Allocator::allocate(const gpu::Commands& commands, uint32_t linger) {
     commands.dispatch(rank_, request(commands, linger));
     commands.dispatch(assign_, {1, 1, 1});
-    commands.dispatch(link_, {gpu::groups_for(27 * grid_.shape().capacity, group_size), 1, 1},
-                      gpu::Then::wait_for_counts);
+    link(commands);
     std::ranges::transform(refused_seeds_, refused_now_, refused_seeds_.begin(), std::plus());
     forget_seeds();
 }
@@ -104,15 +110,16 @@ uint64_t Allocator::count_wanted(const gpu::Commands& commands, uint32_t linger)
     commands.wait();
     // The bricks that exist and are needed, and the newcomers.
     const auto counts = *static_cast<const uvec4*>(wanted_.mapped());
-    const uint64_t least = seeds_overflow_ ? 2 * uint64_t{grid_.shape().capacity} : 0;
+    const double asked = std::min<double>(std::ranges::max(asked_), grid_.shape().most);
+    const auto least = static_cast<uint64_t>(seeds_overflow_ ? std::max(2.0 * grid_.shape().capacity, asked) : 0);
     forget_seeds();
     return std::max<uint64_t>(counts.x + counts.y, least);
 }
 
-void Allocator::take_counts(const Allocator& smaller) {
-    refused_seeds_ = smaller.refused_seeds_;
-    dropped_before_ = smaller.dropped_before_;
-    std::memcpy(published_.mapped(), smaller.published_.mapped(), published_.size());
+void Allocator::take_counts(const Allocator& other) {
+    refused_seeds_ = other.refused_seeds_;
+    dropped_before_ = other.dropped_before_;
+    std::memcpy(published_.mapped(), other.published_.mapped(), published_.size());
 }
 
 void Allocator::publish(const gpu::Commands& commands) const {

@@ -32,8 +32,15 @@ public:
     /// too large to count, it is more than the pool's capacity. Give the same seeds again before allocating.
     [[nodiscard]] uint64_t count_wanted(const gpu::Commands& commands, uint32_t linger);
 
-    /// Goes on from a smaller pool's counts.
-    void take_counts(const Allocator& smaller);
+    /// The bricks that a region's seeds ask for, whether or not the pool could hold them.
+    [[nodiscard]] double asked_by(uint32_t region) const { return asked_[region]; }
+    void forget_seeds();
+
+    /// Finds each live brick's neighbours.
+    void link(const gpu::Commands& commands) const;
+
+    /// Goes on from another pool's counts.
+    void take_counts(const Allocator& other);
 
     /// Copies the census to where the host can read it.
     void publish(const gpu::Commands& commands) const;
@@ -49,7 +56,6 @@ public:
 private:
     /// Returns the workgroups that it took.
     glm::uvec3 request(const gpu::Commands& commands, uint32_t linger) const;
-    void forget_seeds();
 
     const Grid& grid_;
     uint32_t most_seed_requests_;
@@ -59,6 +65,7 @@ private:
     std::vector<Seed> seeds_;
     uint32_t seed_requests_ = 0;
     bool seeds_overflow_ = false;
+    std::array<double, MAX_REGIONS> asked_{};
     std::array<uint32_t, MAX_REGIONS> refused_seeds_{}, refused_now_{};  ///< in all steps so far, and for the next
     std::array<uint32_t, MAX_REGIONS> dropped_before_{};
 };

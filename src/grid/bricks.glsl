@@ -66,7 +66,8 @@ Brick brick_at(ivec3 first, uint slot, uint region) {
 
 Brick live_brick(uint index) {
     ivec4 entry = live[index];
-    return brick_at(entry.xyz, entry.w & 0xffff, entry.w >> 16);
+    // A dense box's are known at once, so that the loads which need them do not wait for this one.
+    return brick_at(entry.xyz, BRICKS ? entry.w & 0xffff : index, BRICKS ? entry.w >> 16 : grid.region);
 }
 
 // Workgroups are dispatched as (part of a brick, live brick).

@@ -29,16 +29,24 @@ GridShape GridShape::dense(ivec3 box, int detail, uint32_t region) {
     const ivec3 tiles = (box + BRICK_SIDE - 1) / BRICK_SIDE;
     const glm::u64vec3 wide(tiles);
     const auto capacity = static_cast<uint32_t>(std::min<uint64_t>(wide.x * wide.y * wide.z, UINT32_MAX));
-    return {.pooled = false, .detail = detail, .capacity = capacity, .tiles = tiles, .box = box, .region = region};
+    return {.pooled = false,
+            .detail = detail,
+            .capacity = capacity,
+            .most = capacity,
+            .tiles = tiles,
+            .box = box,
+            .region = region};
 }
 
 GridShape GridShape::pool(const gpu::Device& device, uint64_t bricks, int detail) {
     bricks = std::min({bricks, uint64_t{most_bricks}, device.backend().max_buffer_bytes / Grid::solid_bytes_per_brick});
     const glm::u64vec2 layer = atlas_layer(bricks, detail);
     const uint64_t layers = std::min(bricks / (layer.x * layer.y), atlas_tiles_along(detail));
+    const auto capacity = static_cast<uint32_t>(layer.x * layer.y * layers);
     return {.pooled = true,
             .detail = detail,
-            .capacity = static_cast<uint32_t>(layer.x * layer.y * layers),
+            .capacity = capacity,
+            .most = capacity,
             .tiles = ivec3(layer.x, layer.y, layers)};
 }
 
@@ -49,7 +57,7 @@ uint64_t GridShape::whole_atlas(uint64_t wanted, int detail) {
 }
 
 uint32_t GridShape::layers_per_group() const {
-    return capacity <= 128 ? 4 : capacity <= 512 ? 8 : BRICK_SIDE;
+    return most <= 128 ? 4 : most <= 512 ? 8 : BRICK_SIDE;
 }
 
 glm::uvec3 GridShape::field_size(int scale) const {
@@ -70,12 +78,14 @@ Grid::Grid(gpu::Device& device, const GridShape& shape)
     if (shape.pooled) {
         awake_ = gpu::Buffer(device, gpu::scratch("awake bricks"), live_.size());
         list_awake_ = kernel(spirv::list_awake);
+        move_bricks_ = device.kernel(spirv::move_bricks);
+        move_tiles_ = device.kernel(spirv::move_tiles);
     } else {
         lay_out_box_ = kernel(spirv::lay_out_box);
     }
 }
 
-gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
+gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options, uint32_t choice) const {
     gpu::Constants constants{};
     constants[CONSTANT_BRICKS] = shape_.pooled ? 1 : 0;
     constants[CONSTANT_DETAIL] = static_cast<uint32_t>(shape_.detail);
@@ -83,9 +93,10 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options) const {
     constants[CONSTANT_SOLIDS] = (options & with_solids) != 0 ? 1 : 0;
     constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
     if ((options & fitted_group) != 0)
-        constants[CONSTANT_WIDE_GROUP] = std::clamp(std::bit_ceil(shape_.capacity) / 2, 32U, device_.widest_group());
-    constants[CONSTANT_SWITCH] = (options & switched_on) != 0 ? 1 : 0;
+        constants[CONSTANT_WIDE_GROUP] = std::clamp(std::bit_ceil(shape_.most) / 2, 32U, device_.widest_group());
+    constants[CONSTANT_SWITCH] = (options & switched_on) != 0 ? 1 : choice;
     constants[CONSTANT_LIQUID] = shape_.liquid ? 1 : 0;
+    constants[CONSTANT_RICH] = (options & rich) != 0 ? 1 : 0;
     if ((options & split_bricks) != 0) constants[CONSTANT_LAYERS] = shape_.layers_per_group();
     return device_.kernel(code, constants);
 }
@@ -112,32 +123,33 @@ void Grid::bind(const gpu::Commands& commands, uint32_t step, float dt) const {
                            .capacity = shape_.capacity,
                            .tiles = shape_.tiles,
                            .table_mask = table_size_ - 1,
-                           .dt = dt});
+                           .dt = dt,
+                           .region = shape_.region});
 }
 
-void Grid::take_bricks(const gpu::Commands& commands, const Grid& smaller, uint32_t step) const {
+void Grid::take_bricks(const gpu::Commands& commands, const Grid& other, const gpu::Buffer& their_pressure,
+                       const gpu::Buffer& our_pressure, uint32_t step) const {
+    using gpu::buffer;
     commands.full_barrier();
     clear(commands);
     commands.full_barrier();
-    for (const auto member :
-         {&Grid::live_, &Grid::owners_, &Grid::neighbours_, &Grid::cells_, &Grid::states_, &Grid::census_}) {
-        commands.copy(smaller.*member, this->*member);
-    }
+    commands.copy(other.census_, census_);
     commands.full_barrier();
     bind(commands, step, 0);
-    commands.dispatch(kernel(spirv::rehash_bricks), {gpu::groups_for(shape_.capacity, 256), 1, 1});
+    commands.bind({buffer(0, other.live_), buffer(1, other.states_), buffer(2, other.cells_), buffer(3, their_pressure),
+                   buffer(4, our_pressure), buffer(5, census_)});
+    commands.dispatch(move_bricks_, {other.shape_.capacity, 1, 1});
 }
 
-void Grid::take_field(const gpu::Commands& commands, const Grid& smaller, const gpu::Image& theirs,
-                      const gpu::Image& ours, bool is_fine) const {
-    commands.bind({gpu::sampled(0, theirs), gpu::storage(0, ours)});
-    commands.push(smaller.shape_.tiles, PASS_ARGS_OFFSET);
-    commands.dispatch(kernel(spirv::move_tiles, is_fine ? switched_on : plain), {smaller.shape_.capacity, 1, 1});
+void Grid::take_field(const gpu::Commands& commands, const Grid& other, const gpu::Image& theirs,
+                      const gpu::Image& ours, int scale) const {
+    commands.bind({gpu::buffer(0, other.live_), gpu::sampled(0, theirs), gpu::storage(0, ours)});
+    commands.push(ivec4(other.shape_.tiles, scale), PASS_ARGS_OFFSET);
+    commands.dispatch(move_tiles_, {std::min(other.shape_.capacity, shape_.capacity), 1, 1});
 }
 
 void Grid::lay_out_box(const gpu::Commands& commands) const {
     commands.bind({gpu::buffer(0, census_)});
-    commands.push(shape_.region, PASS_ARGS_OFFSET);
     commands.dispatch(lay_out_box_, {gpu::groups_for(shape_.capacity, 64), 1, 1});
 }
 

@@ -9,10 +9,16 @@ namespace brasa::grid {
 /// Some dispatches have two workgroups along an axis for each brick, and Vulkan promises 65535.
 constexpr uint32_t most_bricks = 32767;
 
+/// There is a pool for each detail level: 1, 2 and 4.
+constexpr size_t pool_index(int detail) {
+    return static_cast<size_t>(detail / 2);
+}
+
 struct GridShape {
     bool pooled = false;
     int detail = 1;
     uint32_t capacity = 0;  ///< bricks
+    uint32_t most = 0;      ///< that a pool may grow to in a game. Kernels are fitted to it, so growing compiles none
     ivec3 tiles{};          ///< bricks along a dense box, or tiles along the atlas
     ivec3 box{};            ///< dense: velocity voxels
     uint32_t region = 0;    ///< dense: its one region
@@ -40,7 +46,7 @@ struct GridShape {
 
 /// The specializations that a kernel may need beyond those of its grid. A fitted group has a thread for each two
 /// bricks. `switched_on` sets the one switch that a kernel may declare for itself, such as ON_SCALARS.
-enum Option : uint8_t { plain = 0, with_solids = 1, switched_on = 2, fitted_group = 4, split_bricks = 8 };
+enum Option : uint8_t { plain = 0, with_solids = 1, switched_on = 2, fitted_group = 4, split_bricks = 8, rich = 16 };
 
 class Grid {
 public:
@@ -61,7 +67,9 @@ public:
     [[nodiscard]] gpu::Image make_field(gpu::Tag tag, int scale) const {
         return {device_, tag, shape_.field_size(scale)};
     }
-    [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = plain) const;
+
+    /// `choice` is for a kernel whose switch is a number.
+    [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = plain, uint32_t choice = 0) const;
 
     /// Room for the faces that solids close.
     [[nodiscard]] gpu::Buffer make_solids() const;
@@ -74,12 +82,14 @@ public:
     /// Binds the grid's buffers and constants for the kernels that follow.
     void bind(const gpu::Commands& commands, uint32_t step, float dt) const;
 
-    /// Takes the bricks of a smaller pool, in the same slots, and leaves this grid bound. It starts with a barrier.
-    void take_bricks(const gpu::Commands& commands, const Grid& smaller, uint32_t step) const;
+    /// Takes the live bricks of another pool into its lowest slots, with their pressure, and leaves this grid bound. It
+    /// starts with a barrier. The bricks must then be linked.
+    void take_bricks(const gpu::Commands& commands, const Grid& other, const gpu::Buffer& their_pressure,
+                     const gpu::Buffer& our_pressure, uint32_t step) const;
 
     /// Then takes one of its fields.
-    void take_field(const gpu::Commands& commands, const Grid& smaller, const gpu::Image& theirs,
-                    const gpu::Image& ours, bool is_fine) const;
+    void take_field(const gpu::Commands& commands, const Grid& other, const gpu::Image& theirs, const gpu::Image& ours,
+                    int scale) const;
 
     /// In a dense box's first step.
     void lay_out_box(const gpu::Commands& commands) const;
@@ -104,7 +114,7 @@ private:
     GridShape shape_;
     uint32_t table_size_;
     gpu::Buffer live_, owners_, neighbours_, table_, cells_, states_, census_, solids_, awake_;
-    gpu::Kernel lay_out_box_ = nullptr, list_awake_ = nullptr;
+    gpu::Kernel lay_out_box_ = nullptr, list_awake_ = nullptr, move_bricks_ = nullptr, move_tiles_ = nullptr;
     bool hides_resting_ = false;
 };
 

@@ -23,6 +23,7 @@
 #define CONSTANT_SWITCH 5  // a kernel's own, which it names
 #define CONSTANT_LIQUID 6
 #define CONSTANT_LAYERS 7
+#define CONSTANT_RICH CONSTANT_LAYERS  // no kernel has both
 
 #define BRICK_SIDE 16
 #define BRICK_VOXELS 4096
@@ -76,8 +77,9 @@ struct GridArgs {
     ivec3 tiles;  // bricks along a dense box, or tiles along the atlas
     uint table_mask;
     float dt;
+    uint region;  // of a dense box
 };
-SHARED_SIZE(GridArgs, 52)
+SHARED_SIZE(GridArgs, 56)
 
 // One effect's part of a grid. Voxels are those of the velocity lattice.
 struct Region {
@@ -205,7 +207,6 @@ struct SolidArgs {
 
 struct PressureArgs {
     float keep;  // the share of the last step's pressure in this one's first guess
-    uint level;
     uint sweeps;
     float relaxation;
     uint first_region;

@@ -1,7 +1,6 @@
 #version 450
 // Covers a dense box with bricks, once.
 #define WRITES_BRICKS
-#define PASS_ARGS uint
 #include "grid/bricks.glsl"
 
 layout(local_size_x = 64) in;
@@ -11,7 +10,7 @@ BUFFER(0) restrict writeonly buffer Censuses {
 };
 
 void main() {
-    uint slot = gl_GlobalInvocationID.x, region = args;
+    uint slot = gl_GlobalInvocationID.x, region = grid.region;
     if (slot >= grid.capacity) return;
     ivec3 first = BRICK_SIDE *
                   ivec3(slot % grid.tiles.x, slot / grid.tiles.x % grid.tiles.y, slot / (grid.tiles.x * grid.tiles.y));

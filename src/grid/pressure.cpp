@@ -36,7 +36,8 @@ PressureSolver::PressureSolver(const Grid& grid)
       corrections_(grid.device(), gpu::scratch("pressure corrections"),
                    sizeof(float) * (COARSE_CELLS + FINISHED_CELLS) * grid.shape().capacity),
       conductances_(grid.device(), gpu::persistent("conductances"), 2 * coarse_residuals_.size()),
-      totals_(grid.device(), gpu::scratch("pressure totals"), sizeof(vec4) * (MAX_REGIONS + grid.shape().capacity)) {}
+      totals_(grid.device(), gpu::scratch("pressure totals"),
+              sizeof(vec4) * (MAX_REGIONS + (grid.shape().liquid ? 2 : 1) * grid.shape().capacity)) {}
 
 PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cycles) const {
     Provision provision{.kernels = kernels_};
@@ -46,9 +47,10 @@ PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cyc
     made.residual = grid_.kernel(spirv::pressure_residual, solids | split_bricks);
     made.balance = grid_.kernel(spirv::pressure_balance);
     made.coarsest = grid_.kernel(spirv::pressure_coarsest,
-                                 fitted_group | (grid_.shape().capacity > SHARED_SLOTS ? switched_on : plain));
+                                 fitted_group | (grid_.shape().most > SHARED_SLOTS ? switched_on : plain));
     made.sum_residual = grid_.kernel(spirv::pressure_residual, solids | switched_on);
-    made.descend = grid_.kernel(spirv::pressure_descend);
+    for (uint32_t level = 1; level <= made.descend.size(); ++level)
+        made.descend[level - 1] = grid_.kernel(spirv::pressure_descend, plain, level);
     made.ascend = grid_.kernel(spirv::pressure_ascend);
     made.smooth = grid_.kernel(spirv::pressure_smooth);
     made.gradient = grid_.kernel(spirv::pressure_gradient, solids);
@@ -79,7 +81,7 @@ void PressureSolver::shift(const gpu::Commands& commands) {
 }
 
 void PressureSolver::classify(const gpu::Commands& commands, bool colliders_changed, gpu::Then then) const {
-    commands.bind({buffer(0, pressure_), buffer(4, conductances_)});
+    commands.bind({buffer(0, pressure_), buffer(4, conductances_), buffer(5, totals_)});
     commands.push(PressureArgs{.colliders_changed = colliders_changed ? 1U : 0U}, PASS_ARGS_OFFSET);
     grid_.for_each_brick(commands, kernels_.classify, 1, then);
 }
@@ -121,10 +123,8 @@ void PressureSolver::find_residual(const gpu::Commands& commands, const Projecti
 
 void PressureSolver::solve_coarse_levels(const gpu::Commands& commands, const Projection& how) const {
     commands.pass("pressure_coarse");
-    for (uint32_t level = 1; level <= 3; ++level) {
-        commands.push(PressureArgs{.level = level, .relaxation = smoothing}, PASS_ARGS_OFFSET);
-        grid_.for_each_brick(commands, kernels_.descend);
-    }
+    commands.push(PressureArgs{.relaxation = smoothing}, PASS_ARGS_OFFSET);
+    for (const gpu::Kernel descend : kernels_.descend) grid_.for_each_brick(commands, descend);
 
     // The best over-relaxation for a cube, widened because walls lengthen the slowest mode.
     const float span = 1.3F * static_cast<float>(how.longest_side) + 1;

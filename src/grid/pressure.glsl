@@ -20,6 +20,21 @@ float surface_diagonal(ivec2 place, int z) {
     return surface_at(live[gl_WorkGroupID.y].xyz + ivec3(place, z)).y;
 }
 
+// For each region: the search's step, the old direction's share, its response's squared length, and in w the divergence
+// that a sealed box cannot lose. Then each live brick's sums; and then, in a liquid, whether each brick is dry.
+BUFFER(5) restrict buffer Totals {
+    vec4 totals[];
+};
+
+uint dry_index() {
+    return MAX_REGIONS + grid.capacity + gl_WorkGroupID.y;
+}
+
+// Whether the workgroup's brick has no equations. Most of a liquid's box is air.
+bool is_dry() {
+    return LIQUID && totals[dry_index()].x != 0;
+}
+
 // Added to the diagonal when solving for a correction, so that a sealed pocket is not singular.
 const float REGULARIZER = 1e-6;
 

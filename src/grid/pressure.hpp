@@ -23,7 +23,8 @@ public:
     explicit PressureSolver(const Grid& grid);
 
     struct Kernels {
-        gpu::Kernel shift, classify, residual, sum_residual, balance, descend, coarsest, ascend, smooth, gradient;
+        gpu::Kernel shift, classify, residual, sum_residual, balance, coarsest, ascend, smooth, gradient;
+        std::array<gpu::Kernel, 3> descend;  ///< from each coarse level
         gpu::Kernel propose, products, choose_step, take_step;
     };
 

@@ -79,6 +79,7 @@ void ascend(const int level, Cell cells[4]) {
 }
 
 void main() {
+    if (is_dry()) return;
     uint thread = gl_LocalInvocationIndex;
     [[unroll]] for (uint i = 0; i < 8; ++i)
         values[i * THREADS + thread] = 0;

@@ -7,10 +7,6 @@ layout(local_size_x = 256) in;
 
 #include "grid/group_sum.glsl"
 
-BUFFER(5) restrict buffer Totals {
-    vec4 totals[];
-};
-
 void main() {
     uint region = args.first_region + gl_WorkGroupID.x;
     vec4 own = vec4(0);

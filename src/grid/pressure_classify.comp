@@ -13,6 +13,7 @@ BUFFER(4) restrict writeonly buffer Conductances {
     uvec2 conductances[];
 };
 
+shared bool has_fluid;
 shared uint present;  // a bit for each neighbour
 shared uvec4 own_columns[LAYER];
 // Six for each coarse cell, in the order of the face bits. Negative where the face leads to open air.
@@ -99,6 +100,7 @@ void main() {
 
     uint own = gl_LocalInvocationIndex;
     if (own == 0) present = 0;
+    if (own == 0) has_fluid = false;
     barrier();
     if (own < 27 && neighbours[brick.slot * 27 + own] >= 0) atomicOr(present, 1u << own);
     barrier();
@@ -111,6 +113,18 @@ void main() {
         if (fresh || (cell & FLUID) == 0) pressure[fine_index(brick.slot, voxel)] = 0;
     }
     columns[brick.slot * LAYER + own] = own_columns[own] = column;
+    if (LIQUID) {
+        if ((column & FLUID * 0x01010101u) != uvec4(0)) has_fluid = true;
+        barrier();
+        if (own == 0) totals[dry_index()].x = float(!has_fluid);
+        if (!has_fluid) {
+            for (uint level = 1; level <= 4; ++level) {
+                uint side = BRICK_SIDE >> level, first = coarse_index(level, brick.slot, ivec3(0));
+                for (uint i = own; i < side * side * side; i += LAYER) conductances[first + i] = uvec2(0);
+            }
+            return;
+        }
+    }
     for (int level = 1; level <= 4; ++level) {
         barrier();
         coarsen(level);

@@ -36,9 +36,9 @@ Equation equation_at(int level, ivec3 cell) {
     int home = homes[flatten((cell >> (4 - level)) + 1, 3)];
     uint index = coarse_index(level, max(home, 0), cell & ((BRICK_SIDE >> level) - 1));
     uvec2 bytes = conductances[index];
-    // A missing brick is read from slot 0. If that rests, its scratch may never have been written, and may hold NaN.
+    // A missing brick is read from slot 0. The scratch of that, or of a dry brick, may never have been written.
     float residual = coarse_residuals[index];
-    return home < 0 ? Equation(uvec2(0), 0, index) : Equation(bytes, residual, index);
+    return home < 0 || (LIQUID && bytes == uvec2(0)) ? Equation(uvec2(0), 0, index) : Equation(bytes, residual, index);
 }
 
 // The cell of one colour in the `pair`th two along x, in a cube that starts at (-rim, -rim, -rim).

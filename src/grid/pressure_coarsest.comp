@@ -48,9 +48,9 @@ Equation load_equation(uint index) {
     ivec4 entry = live[index];
     uint slot = entry.w & 0xffff;
     uvec2 bytes = conductances[index_of(slot)];
-    Equation cell =
-        Equation(slot, uint(entry.x + entry.y + entry.z) / BRICK_SIDE & 1, uvec3(0), uvec3(0),
-                 coarse_residuals[index_of(slot)], bytes == uvec2(0) ? 0 : args.relaxation / coarse_diagonal(4, bytes));
+    Equation cell = Equation(slot, uint(entry.x + entry.y + entry.z) / BRICK_SIDE & 1, uvec3(0), uvec3(0),
+                             bytes == uvec2(0) ? 0 : coarse_residuals[index_of(slot)],
+                             bytes == uvec2(0) ? 0 : args.relaxation / coarse_diagonal(4, bytes));
     [[unroll]] for (int axis = 0; axis < 3; ++axis) {
         ivec2 slots = ivec2(neighbour(slot, -unit(axis)), neighbour(slot, unit(axis)));
         bvec2 missing = lessThan(slots, ivec2(0));

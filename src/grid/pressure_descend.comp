@@ -3,6 +3,8 @@
 // level.
 #include "grid/pressure_coarse.glsl"
 
+layout(constant_id = CONSTANT_SWITCH) const int LEVEL = 1;
+
 // A black cell needs its red neighbours, and a red cell's residual needs its black ones.
 const int RIM = 2;
 shared float values[12 * 12 * 12];
@@ -63,11 +65,12 @@ void descend(const int level, uint slot) {
 }
 
 void main() {
+    if (is_dry()) return;
     uint slot = find_homes();
-    // Constant levels, so that the sizes are.
-    if (args.level == 1) {
+    // Literal levels, so that the loops are unrolled before a driver sees them.
+    if (LEVEL == 1) {
         descend(1, slot);
-    } else if (args.level == 2) {
+    } else if (LEVEL == 2) {
         descend(2, slot);
     } else {
         descend(3, slot);

@@ -4,6 +4,10 @@
 #include "grid/group_sum.glsl"
 
 void main() {
+    if (is_dry()) {
+        if (gl_LocalInvocationIndex == 0) totals[MAX_REGIONS + gl_WorkGroupID.y] = vec4(0);
+        return;
+    }
     uint slot = live[gl_WorkGroupID.y].w & 0xffff;
     uvec4 cells = column_at(slot, ivec2(gl_LocalInvocationID.xy));
     Column column = find_column(slot, ivec2(gl_LocalInvocationID.xy));

@@ -20,9 +20,6 @@ BUFFER(0) restrict readonly buffer Pressure {
 BUFFER(1) restrict writeonly buffer Residuals {
     float residuals[];
 };
-BUFFER(5) restrict buffer Totals {
-    vec4 totals[];
-};
 SAMPLED(0) sampler3D velocity;
 
 void main() {

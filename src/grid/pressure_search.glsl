@@ -6,11 +6,6 @@ layout(local_size_x = BRICK_SIDE, local_size_y = BRICK_SIDE) in;
 BUFFER(1) restrict buffer Residuals {
     float residuals[];
 };
-// For each region: the step's length, the old direction's share, and its response's squared length. Then each brick's
-// sums.
-BUFFER(5) restrict buffer Totals {
-    vec4 totals[];
-};
 BUFFER(6) restrict readonly buffer Proposal {
     float proposal[];
 };

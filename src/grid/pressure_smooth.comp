@@ -63,6 +63,11 @@ void sweep(inout Colour own, Colour other, int colour, bool upper) {
 void main() {
     uint slot = live[gl_WorkGroupID.y].w & 0xffff;
     int thread = int(gl_LocalInvocationIndex);
+    if (is_dry()) {
+        // Its neighbours read it as air.
+        for (int i = thread; i < (args.cycle == 0 ? BRICK_VOXELS : 0); i += AREA) result[slot * BRICK_VOXELS + i] = 0;
+        return;
+    }
     ivec2 place = ivec2(thread % SIDE, thread / SIDE) - 1, home_place = place & (BRICK_SIDE - 1);
     bvec4 on_rim = equal(place.xxyy, ivec4(-1, BRICK_SIDE, -1, BRICK_SIDE));
     beside = mix(thread + ivec4(-1, 1, -SIDE, SIDE), ivec4(AREA), on_rim);
@@ -114,10 +119,11 @@ void main() {
     }
     if (thread < 2 * PAIRS) values[thread * PLANE + AREA] = 0;
 
-    for (uint i = 0; i < args.sweeps; ++i) {
+    uint done = 0;
+    do {
         sweep(red, black, 0, red_is_upper);
         sweep(black, red, 1, !red_is_upper);
-    }
+    } while (++done < args.sweeps);
 
     if (any(on_rim)) return;
     uint first = fine_index(slot, ivec3(place, 0));

@@ -10,6 +10,7 @@ BUFFER(0) restrict buffer Pressure {
 };
 
 void main() {
+    if (is_dry()) return;
     Brick brick = group_brick();
     uvec4 cells = column_at(brick.slot, ivec2(gl_LocalInvocationID.xy));
     Column column = find_column(brick.slot, ivec2(gl_LocalInvocationID.xy));

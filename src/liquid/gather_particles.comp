@@ -1,8 +1,9 @@
 #version 450
-// From particles to the grid: velocity on each voxel's low faces, and at its centre density, level and foam.
+// From particles to the grid: velocity on each voxel's low faces, and at its centre density, level and foam. A
+// workgroup takes 8^3 voxels, and adds up the particles in and around them, in integers.
 #include "liquid/sorting.glsl"
 
-layout(local_size_x = 256) in;
+layout(local_size_x = 512) in;
 
 BUFFER(5) restrict readonly buffer Pressure {
     float pressure[];
@@ -40,31 +41,56 @@ bool lets_go(Brick brick, ivec3 voxel, uint faces) {
     return outflow > 0;
 }
 
+// For each voxel's three faces and its centre.
+shared int weight_totals[4 * 512], value_totals[4 * 512];
+shared uint block_faces[512];
+
+// `home` is the particle's voxel, from the block's corner. Nothing comes through a closed face, and what lies on a
+// voxel's own side of one is all its own.
+void spread(Particle particle, ivec3 home) {
+    vec4 values = vec4(clamp(particle.velocity, -FASTEST_PARTICLE, FASTEST_PARTICLE), particle.foam);
+    vec3 part = fract(particle.place), off_centre = abs(part - 0.5);
+    bvec3 is_high = greaterThanEqual(part, vec3(0.5));
+    [[unroll]] for (int channel = 0; channel < 4; ++channel) {
+        bvec3 on_face = bvec3(unit(channel));
+        ivec3 is_up = ivec3(is_high) | ivec3(on_face), way = 2 * is_up - 1;
+        uvec3 forward = uvec3(1, 4, 16) << is_up, back = uvec3(2, 8, 32) >> is_up;
+        vec3 share = mix(off_centre, part, on_face);
+        [[unroll]] for (uint corner = 0; corner < 8; ++corner) {
+            ivec3 beyond = unflatten(corner, 2), voxel = home + beyond * way;
+            if (any(greaterThan(uvec3(voxel), uvec3(7)))) continue;
+            int index = flatten(voxel, 8);
+            uint faces = block_faces[index], crossed = back.x * beyond.x | back.y * beyond.y | back.z * beyond.z;
+            bvec3 is_shared = notEqual(faces & forward | uvec3(on_face), uvec3(0));
+            vec3 parts = mix(mix(vec3(1), 1 - share, is_shared), share, bvec3(beyond));
+            float weight = (faces & crossed) == crossed ? floor(WEIGHT_UNIT * parts.x * parts.y * parts.z + 0.5) : 0;
+            atomicAdd(weight_totals[512 * channel + index], int(weight));
+            atomicAdd(value_totals[512 * channel + index], int(round(weight * values[channel])));
+        }
+    }
+}
+
 void main() {
     Brick brick = group_brick();
-    ivec3 voxel = thread_voxel(brick);
+    uint thread = gl_LocalInvocationIndex;
+    ivec3 corner = brick.first + 8 * unflatten(gl_WorkGroupID.x, 2), voxel = corner + unflatten(thread, 8);
+    uint faces = block_faces[thread] = in_liquid_box(voxel) ? current_faces(brick, voxel) : 0;
+    [[unroll]] for (uint i = 0; i < 4; ++i)
+        weight_totals[512 * i + thread] = value_totals[512 * i + thread] = 0;
+    barrier();
+    uint source = thread;
+    do {
+        ivec3 home = unflatten(source, 10) - 1;
+        uvec2 range = in_liquid_box(corner + home) ? ranges[voxel_index(corner + home)] : uvec2(0);
+        for (uint k = range.x; k < range.x + range.y; ++k) spread(sorted[k], home);
+    } while ((source += 512) < 10 * 10 * 10);
+    barrier();
     if (!in_liquid_box(voxel)) return;
-    uint faces = current_faces(brick, voxel);
-    bvec3 low_open = notEqual(uvec3(faces) & uvec3(1, 4, 16), uvec3(0)),
-          high_open = notEqual(uvec3(faces) & uvec3(2, 8, 32), uvec3(0));
-    // Nothing comes through a closed face, and what lies on our side of one is all ours.
-    ivec3 first = max(voxel - ivec3(low_open), 0), last = min(voxel + ivec3(high_open), box_size() - 1);
-    vec3 lowest = mix(vec3(0), vec3(-2), low_open), highest = mix(vec3(0), vec3(2), high_open),
-         centre = vec3(voxel) + 0.5;
-    ivec3 span = last - first + 1;
-    ivec4 weights = ivec4(0), sums = ivec4(0);
-    for (int i = 0; i < span.x * span.y * span.z; ++i) {
-        uvec2 range = ranges[voxel_index(first + ivec3(i % span.x, i / span.x % span.y, i / (span.x * span.y)))];
-        for (uint k = range.x; k < range.x + range.y; ++k) {
-            vec3 offset = sorted[k].place - centre;
-            vec3 at_centre = max(1 - abs(clamp(offset, lowest, highest)), 0), at_face = max(1 - abs(offset + 0.5), 0);
-            vec4 weight =
-                WEIGHT_UNIT * vec4(at_face * at_centre.yzx * at_centre.zxy, at_centre.x * at_centre.y * at_centre.z);
-            weight = floor(weight + 0.5);
-            weights += ivec4(weight);
-            sums += ivec4(
-                round(weight * vec4(clamp(sorted[k].velocity, -FASTEST_PARTICLE, FASTEST_PARTICLE), sorted[k].foam)));
-        }
+
+    ivec4 weights, sums;
+    [[unroll]] for (uint i = 0; i < 4; ++i) {
+        weights[i] = weight_totals[512 * i + thread];
+        sums[i] = value_totals[512 * i + thread];
     }
     // A face that particles barely reach would get a velocity of mostly rounding.
     bvec3 reached = greaterThan(weights.xyz, ivec3(64));

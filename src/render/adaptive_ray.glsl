@@ -1,7 +1,7 @@
 // One ray of the adaptive march. Include it after march_options.glsl.
 float ray_stretch = 1;
 
-// Steps are longer still in smoke that does not glow, and behind thick smoke.
+// Steps are longer still in smoke that barely glows, and behind thick smoke.
 #define BRASA_STEP_SCALE(passed, glows) \
     (ray_stretch > 1 ? (glows ? ray_stretch : 3 * ray_stretch - 2) * clamp(inversesqrt(4 * passed), 1, 3) : 1)
 #include "render/blocks.glsl"

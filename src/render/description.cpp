@@ -3,6 +3,7 @@
 #include <cstring>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/packing.hpp>
+#include <utility>
 
 #include "render/black_body.hpp"
 
@@ -238,9 +239,9 @@ void Description::upload(const gpu::Commands& commands, const gpu::Buffer& scene
                          bool carries) const {
     commands.upload_items(scene, std::span(&fire_light_count_, 1));
     commands.upload_items(scene, std::span(&settings, 1), offsetof(BrasaScene, settings));
-    commands.upload_items(scene, std::span(lamps_).first(settings.lamp_count), offsetof(BrasaScene, lamps));
-    commands.upload_items(scene, std::span(sky_lobes_).first(settings.sky_lobe_count), offsetof(BrasaScene, sky_lobes));
-    commands.upload_items(scene, std::span(media_).first(settings.medium_count), offsetof(BrasaScene, media));
+    commands.upload_items(scene, lamps(), offsetof(BrasaScene, lamps));
+    commands.upload_items(scene, sky_lobes(), offsetof(BrasaScene, sky_lobes));
+    commands.upload_items(scene, media(), offsetof(BrasaScene, media));
     commands.upload_items(medium_of_region, medium_of_region_);
     if (carries) commands.upload_items(medium_of_region, shutter_of_region_, sizeof medium_of_region_);
     for (uint32_t i = 0; i < settings.medium_count; ++i) {
@@ -252,9 +253,7 @@ bool Description::has_same_media(const Description& other) const {
     const auto is_same = [](const BrasaMedium& a, const BrasaMedium& b) {
         return a.first_light == b.first_light && a.light_count == b.light_count && a.first_slot == b.first_slot;
     };
-    return medium_of_region_ == other.medium_of_region_ &&
-           std::ranges::equal(std::span(media_).first(settings.medium_count),
-                              std::span(other.media_).first(other.settings.medium_count), is_same);
+    return medium_of_region_ == other.medium_of_region_ && std::ranges::equal(media(), other.media(), is_same);
 }
 
 bool Description::closely_follows(const Description& before) const {
@@ -262,8 +261,40 @@ bool Description::closely_follows(const Description& before) const {
     for (uint32_t i = 0; i < settings.medium_count; ++i) {
         if (std::abs(ages_[i] - before.ages_[i]) > longest_lag) return false;
     }
-    // A copy's bounds come with its lights, and it needs them to cast shadows.
-    return !has_copies_;
+    return true;
+}
+
+bool Description::has_like_lights(const Description& before) const {
+    // Of a lamp's light, in radians, and in metres.
+    constexpr float most_change = 0.02F;
+    constexpr float most_voxels = 4;
+    const auto is_near = [](auto a, auto b) { return glm::distance(a, b) <= most_change; };
+    const auto is_like = [](vec3 a, vec3 b) { return glm::distance(a, b) <= most_change * glm::length(b); };
+    const auto is_like_lamp = [&](const BrasaLamp& a, const BrasaLamp& b) {
+        return is_like(a.light, b.light) && is_near(a.direction, b.direction) &&
+               is_near(vec4(a.position, a.radius), vec4(b.position, b.radius)) && a.cos_outer == b.cos_outer &&
+               a.cos_inner == b.cos_inner;
+    };
+    const auto is_like_lobe = [&](const BrasaSkyLobe& a, const BrasaSkyLobe& b) {
+        return is_like(a.light, b.light) && is_near(a.toward, b.toward);
+    };
+    const auto is_like_medium = [](BrasaMedium a, const BrasaMedium& b) {
+        for (int row = 0; row < 3; ++row) {
+            const vec4 change = a.to_world[row] - b.to_world[row];
+            if (glm::length(vec3(change)) > most_change * b.voxel_size ||
+                std::abs(change.w) > most_voxels * b.voxel_size)
+                return false;
+            a.to_world[row] = b.to_world[row];
+            a.to_voxels[row] = b.to_voxels[row];
+        }
+        a.is_hidden = b.is_hidden;
+        return same_bytes(std::span(&std::as_const(a), 1), std::span(&b, 1), 1);
+    };
+    return same_bytes(std::span(&renderer_, 1), std::span(&before.renderer_, 1), 1) &&
+           is_like(settings.even_light, before.settings.even_light) &&
+           std::ranges::equal(lamps(), before.lamps(), is_like_lamp) &&
+           std::ranges::equal(sky_lobes(), before.sky_lobes(), is_like_lobe) &&
+           std::ranges::equal(media(), before.media(), is_like_medium);
 }
 
 void Description::hide(const fluid::Fluid& fluid, const Description& before) {

@@ -29,11 +29,14 @@ public:
 
     [[nodiscard]] bool is_same_as(const Description& other) const;
 
-    /// Whether its media have the same places in the atlas and among the fire lights. The next two need that.
+    /// Whether its media have the same places in the atlas and among the fire lights. The next three need that.
     [[nodiscard]] bool has_same_media(const Description& other) const;
 
-    /// Whether the fire lights that were found for `before` may light its smoke.
+    /// Whether so little time has passed that light which was found for `before` may still serve.
     [[nodiscard]] bool closely_follows(const Description& before) const;
+
+    /// Whether its lamps, its sky and its media's places are nearly the same, and all its settings and looks are.
+    [[nodiscard]] bool has_like_lights(const Description& before) const;
 
     /// Leaves a gas's voxels out, if the fire lights that it had before still serve.
     void hide(const fluid::Fluid& fluid, const Description& before);
@@ -45,6 +48,12 @@ public:
     BrasaSettings settings{};
 
 private:
+    [[nodiscard]] std::span<const BrasaLamp> lamps() const { return std::span(lamps_).first(settings.lamp_count); }
+    [[nodiscard]] std::span<const BrasaSkyLobe> sky_lobes() const {
+        return std::span(sky_lobes_).first(settings.sky_lobe_count);
+    }
+    [[nodiscard]] std::span<const BrasaMedium> media() const { return std::span(media_).first(settings.medium_count); }
+
     void add_lamp(const brasa_light_def& light);
     void add_environment(const Light& light);
 

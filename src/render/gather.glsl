@@ -23,6 +23,9 @@ vec4 source_mean(ivec3 corner);
 // Under these, a whole tile's optical depth, light and haze do not show.
 const float FAINTEST_DEPTH = 4e-4, FAINTEST_LIGHT = 2e-5, FAINTEST_KELVIN = 8;
 
+// Of a whole tile's light: under this it shows as a haze.
+const float FAINTEST_BLAZE = 0.05;
+
 // A solid's shadow is cast by this optical depth in each voxel, since more would only swell it.
 const float SOLID_DEPTH = 1.5;
 
@@ -55,6 +58,7 @@ uint contents_of(uint medium, BrasaLook look, vec4 peak) {
     float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
     float warmth = peak.x * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature;
     return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) |
+           (light * TILE_SIDE > FAINTEST_BLAZE ? BRASA_HOLDS_BLAZE : 0) |
            (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
            (HAS_LIQUID && (peak.w > 0.25 || peak.y > 0) ? BRASA_HOLDS_LIQUID : 0) |
            (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);
@@ -130,7 +134,7 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     if (thread == 0)
         tile_contents = args.keeps_empty != 0 ? BRASA_HOLDS_LIGHT | BRASA_HOLDS_SMOKE | BRASA_HOLDS_HEAT : 0;
     barrier();
-    ivec3 first = 18 * brasa_atlas_tile(slot << 12);
+    ivec3 first = 18 * brasa_atlas_tile(slot << 13);
     vec4 peak = vec4(0);
     // Each thread copies one of the 18^2 columns, and the 68 that are left go in thirds.
     [[dont_unroll]] for (int z = 0; z < 18; z += 6)
@@ -160,7 +164,7 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
         ivec3 corner = 4 * unflatten(thread / 4, 4) + 2 * unflatten(thread % 4 + 4 * i, 2) + 1;
         vec3 inside = clamp(0.5 * vec3(min(corner - low, end - corner) + 1), 0, 1);
         BrasaLook here = look;
-        if (BRASA_MEDIUM(medium).dyed != 0) here = brasa_look_under(look, painted_at(slot << 12, vec3(corner)));
+        if (BRASA_MEDIUM(medium).dyed != 0) here = brasa_look_under(look, painted_at(slot << 13, vec3(corner)));
         vec4 met = brasa_emission(here, to_atlas(medium, source_mean(corner)));
         if (BRASA_MEDIUM(medium).threshold > 0) met.a = min(met.a, SOLID_DEPTH);
         part += inside.x * inside.y * inside.z / 8 * met;
@@ -174,6 +178,6 @@ void gather(uint medium, ivec3 tile, uint slot, ivec3 low, ivec3 end) {
     barrier();
     if (thread < 8) sum_cells(8 * thread);
     barrier();
-    if (thread == 0) list_tile(medium, tile, slot << 12 | medium << 3 | contents, low, end);
+    if (thread == 0) list_tile(medium, tile, slot << 13 | medium << 4 | contents, low, end);
     if (thread == 32 && (contents & BRASA_HOLDS_LIGHT) != 0) survey_light(medium, tile, slot);
 }

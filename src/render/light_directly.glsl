@@ -66,8 +66,7 @@ bool is_in_shadow(vec3 point) {
 float unshadowed_share(Tile tile, vec3 place, float spacing) {
     float share = 1;
     for (int i = 0; i < 4; ++i) {
-        vec3 corner = vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 0.5;
-        if (is_in_shadow(tile_to_world(tile, place + 0.6 * spacing * corner))) share -= 0.25;
+        if (is_in_shadow(tile_to_world(tile, place + 0.3 * spacing * tetrahedron_corner(i)))) share -= 0.25;
     }
     return share;
 }
@@ -126,7 +125,7 @@ vec4 light_node(Tile tile, ivec3 node) {
 
 void main() {
     Tile tile = group_tile();
-    if ((tile.entry & BRASA_HOLDS_SMOKE) == 0) return;
+    if (!is_lit_anew(tile)) return;
     bool is_solid = BRASA_MEDIUM(tile.medium).threshold > 0;
     CHOOSE_MEDIA(BRASA_SETTINGS.is_exact != 0 || may_shade(index, tile) || (is_solid && is_near(index, tile)))
     find_tiles_around(tile, BRASA_HOLDS_SMOKE);

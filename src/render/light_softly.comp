@@ -20,9 +20,6 @@ const vec4 SKY[4] = {{0, 1, 0, 0.46}, {0, 0.34, 0.94, 0.18}, {0.814, 0.34, -0.47
 // Smoke that the sky cannot reach still gets this share of it, from the ground and by scattering.
 const float SKY_FLOOR = 0.12;
 
-// Of what a white surface shows. Physically a quarter, but the glow of the fire nearby comes on top.
-const float SMOKE_SHARE = 0.15;
-
 shared vec3 far_parts[TILE_CELLS];
 
 // The light of the media that are not chosen, at the tile's centre. It passes a barrier.
@@ -43,7 +40,7 @@ vec3 far_fires(Tile tile) {
 
 void main() {
     Tile tile = group_tile();
-    if ((tile.entry & BRASA_HOLDS_SMOKE) == 0) return;
+    if (!is_lit_anew(tile)) return;
     uint index = tile.slot * TILE_CELLS + gl_LocalInvocationIndex;
     if (BRASA_MEDIUM(tile.medium).threshold > 0) {
         // These nodes are too far apart to follow a solid's surface, so light_directly.comp does it all.
@@ -55,7 +52,7 @@ void main() {
     vec3 place = node_place(unflatten(gl_LocalInvocationIndex, 4), 4), point = tile_to_world(tile, place);
     float albedo = mean_albedo(tile, place);
     vec4 ray;
-    vec3 fire = SMOKE_SHARE * (distant_fire(point, vec3(0), ray) + far_fires(tile)),
+    vec3 fire = FIRE_ON_SMOKE * (distant_fire(point, vec3(0), ray) + far_fires(tile)),
          light = unpack_halves(glows[index]).rgb;
     light += SKY_FLOOR * brasa_ambient_light();
     vec3 even = BRASA_SETTINGS.even_light, from_lobes = vec3(0);

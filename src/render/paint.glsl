@@ -48,7 +48,7 @@ void paint(uint medium, uint slot) {
             if (beyond * between == beyond) total += vec4(albedo_at(voxel / 2 + beyond, whole_tile), 1);
         }
         vec3 albedo = min(total.rgb / total.w, 1);
-        imageStore(painted, (side + 1) * brasa_atlas_tile(slot << 12) + texel,
+        imageStore(painted, (side + 1) * brasa_atlas_tile(slot << 13) + texel,
                    nearest_half(vec4(albedo, 1 - sum(albedo) / 3)));
     }
 }

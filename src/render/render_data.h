@@ -11,6 +11,7 @@
 #define SAMPLED_LIGHT 5
 #define SAMPLED_SHADOW 6
 
+#define SLOT_TILE_HISTORIES 6
 #define SLOT_FOUND_LIGHTS 7
 #define SLOT_TILE_LIST 18
 #define SLOT_TILE_SURVEYS 19
@@ -89,6 +90,23 @@ struct TileSurvey {
     uint spare[3];
 };
 SHARED_SIZE(TileSurvey, 48)
+
+// What a tile was last lit for.
+struct TileHistory {
+    ivec4 owner;   // its place and its medium
+    vec3 view;     // toward the eye, in that medium's axes
+    uint seen_in;  // the latest lighting in which it held smoke
+    float opacities[TILE_CELLS];
+    float light;       // of the sky and the fires, at its centre
+    uint keeps_light;  // in the latest lighting
+    uint spare[2];
+};
+SHARED_SIZE(TileHistory, 304)
+
+struct TurnArgs {
+    uint lighting;  // counts them
+    uint turns;     // a tile is lit in one lighting of this many; at 0, in each, and no history is kept
+};
 
 struct GatherArgs {
     uint first_slot;

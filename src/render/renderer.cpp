@@ -10,6 +10,9 @@ using gpu::buffer, gpu::sampled, gpu::storage;
 // Of each neighbour of a light's node along an axis, beside 1 for itself.
 constexpr float blurred_weight = 0.4F, unblurred_weight = 0.002F;
 
+// Lightings in which each tile gets one turn, by quality.
+constexpr auto turns_by_quality = std::to_array<uint32_t>({4, 4, 2, 1});
+
 uint32_t tiles_per_brick(const fluid::Solver& solver) {
     const auto detail = static_cast<uint32_t>(solver.grid().shape().detail);
     return detail * detail * detail;
@@ -82,7 +85,7 @@ void Renderer::prepare_atlas() {
 
 void Renderer::move_all(const glm::dvec3& by) {
     const Placement move{.position = by};
-    has_fire_lights_ = false;
+    has_history_ = false;
     for (Light& light : lights_.all()) move.place(light.def);
     for (Volume& volume : volumes_.all()) move.place(volume.def);
     if (fog_) fog_->height += static_cast<float>(by.y);
@@ -117,8 +120,8 @@ gpu::Kernel Renderer::gas_kernel(const fluid::Solver& solver, gpu::Spirv code, b
 
 void Renderer::provide() {
     if (!scene_) return;
-    lit_ = has_fire_lights_ = false;
-    const bool carries = shutter_ || simulation_.schedule().extents() != nullptr;
+    lit_ = has_history_ = false;
+    const bool carries = shutter_ || simulation_.schedule().is_active();
     for (const fluid::Solver& solver : simulation_.solvers()) {
         static_cast<void>(gas_kernel(solver, spirv::gather_gas, carries));
         if (simulation_.needs_dye(solver)) static_cast<void>(gas_kernel(solver, spirv::paint_gas, carries));
@@ -128,7 +131,8 @@ void Renderer::provide() {
         std::ranges::distance(simulation_.objects().fluids.all()) + std::ranges::distance(volumes_.all());
     const bool has_copies = !simulation_.objects().copies.all().empty();
     const bool occludes = Occluders::are_needed(simulation_.objects());
-    const gpu::Constants of_light = constants({{CONSTANT_LIGHT_SIDE, light_side()}, {CONSTANT_OCCLUDERS, occludes}});
+    const uint32_t side = light_side();
+    const gpu::Constants of_light = constants({{CONSTANT_LIGHT_SIDE, side}, {CONSTANT_OCCLUDERS, occludes}});
     const gpu::Spirv with_map = occludes ? spirv::light_with_occluders_and_map : spirv::light_with_shadow_map;
     const gpu::Spirv without_map = occludes ? spirv::light_with_occluders : spirv::light_directly;
     const gpu::Constants of_march = constants({{CONSTANT_CUBIC, def_.filter == BRASA_FILTER_CUBIC},
@@ -148,7 +152,7 @@ void Renderer::provide() {
         .fill_light_volume = device_.kernel(spirv::fill_light_volume),
         .march = marcher_.compile(of_march, /*finds_depth=*/false),
         .march_with_depth = finds_depth() ? marcher_.compile(of_march, /*finds_depth=*/true) : Marcher::Kernels{},
-        .light_side = light_side(),
+        .light_side = side,
         .carries = carries};
     std::unique_ptr<Occluders> first = occludes && !occluders_ ? std::make_unique<Occluders>(device_) : nullptr;
     if (occludes) (first ? first : occluders_)->provide(simulation_.objects());
@@ -188,7 +192,7 @@ void Renderer::describe(Description& description, const Lens& lens, bool is_unli
 
 void Renderer::forget_uploads() {
     atlas_is_new_ = true;
-    lit_ = has_fire_lights_ = false;
+    lit_ = has_history_ = false;
     for (Volume& volume : volumes_.all()) volume.voxels.forget_upload();
     marcher_.forget_uploads();
     if (occluders_) occluders_->forget_uploads();
@@ -200,6 +204,7 @@ void Renderer::upload(const gpu::Commands& commands) {
                                         &no_input_, &no_reactive_, &no_gas_depth_})
             commands.adopt(*image);
         upload_black_body(commands, scene_);
+        commands.fill(atlas_->histories, 0);
     }
     atlas_->clear(commands, kernels_.light_side);
     if (shadow_) upload_shadow_map(commands);
@@ -263,31 +268,34 @@ void Renderer::gather(const gpu::Commands& commands) const {
     }
 }
 
-void Renderer::light_tiles(const gpu::Commands& commands, bool keeps_fire_lights) const {
+void Renderer::find_fire_lights(const gpu::Commands& commands, gpu::Then then) const {
+    commands.bind({buffer(SLOT_FOUND_LIGHTS, found_lights_), buffer(1, atlas_->glowing),
+                   buffer(SLOT_TILE_SURVEYS, atlas_->surveys)});
+    commands.dispatch(kernels_.find_fire_lights, {lit_scene_->settings.medium_count, 1, 1}, then);
+}
+
+void Renderer::place_fire_lights(const gpu::Commands& commands) const {
+    commands.dispatch(kernels_.place_fire_lights, {lit_scene_->settings.medium_count, 1, 1});
+}
+
+void Renderer::light_tiles(const gpu::Commands& commands) const {
     constexpr uint64_t by_tile = offsetof(TileListHeader, groups), by_block = offsetof(TileListHeader, light_groups);
     commands.pass("glow");
-    commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->shadow)});
+    commands.bind(
+        {buffer(1, atlas_->glows), buffer(SLOT_TILE_HISTORIES, atlas_->histories), storage(0, atlas_->shadow)});
+    commands.push(TurnArgs{lightings_, def_.quality == BRASA_QUALITY_EXACT ? 0 : reuse_.turns});
     commands.dispatch_indirect(kernels_.spread_glow, atlas_->list, by_tile);
 
-    const glm::uvec3 by_medium(lit_scene_->settings.medium_count, 1, 1);
-    const bool has_balls = lit_scene_->has_fire_lights() || lit_scene_->has_copies();
-    commands.bind({buffer(SLOT_FOUND_LIGHTS, found_lights_), buffer(1, atlas_->glowing)});
-    if (has_balls && !keeps_fire_lights) {
+    if ((lit_scene_->has_fire_lights() || lit_scene_->has_copies()) && !reuse_.fire_lights) {
         commands.pass("fire_lights");
-        commands.dispatch(kernels_.find_fire_lights, by_medium);
-        commands.dispatch(kernels_.place_fire_lights, by_medium);
+        find_fire_lights(commands, gpu::Then::wait);
+        place_fire_lights(commands);
     }
 
     commands.pass("soft_light");
     commands.bind({buffer(1, atlas_->glows), storage(0, atlas_->raw_light)});
     commands.dispatch_indirect(kernels_.light_softly, atlas_->list, by_tile);
     commands.pass("shadows");
-    if (has_balls && keeps_fire_lights) {
-        // It is one long workgroup for each fire, which leaves room for the shadows beside it.
-        commands.bind({buffer(1, atlas_->glowing)});
-        commands.dispatch(kernels_.find_fire_lights, by_medium, gpu::Then::go_on);
-    }
-    commands.bind({buffer(1, atlas_->glows)});
     if (shadow_)
         commands.bind(
             {buffer(2, shadow_buffer_), {SLOT_SAMPLED, shadow_->image, gpu::Sampler::nearest, shadow_->layout}});
@@ -298,7 +306,6 @@ void Renderer::light_tiles(const gpu::Commands& commands, bool keeps_fire_lights
     commands.bind({sampled(0, atlas_->raw_light), storage(0, atlas_->light)});
     commands.push(def_.shadow_blur != 0 ? blurred_weight : unblurred_weight);
     commands.dispatch_indirect(kernels_.blur_light, atlas_->list, by_block);
-    if (has_balls && keeps_fire_lights) commands.dispatch(kernels_.place_fire_lights, by_medium, gpu::Then::go_on);
 }
 
 void Renderer::hide_sleepers(const View& view) const {
@@ -310,6 +317,15 @@ void Renderer::hide_sleepers(const View& view) const {
     }
 }
 
+Renderer::Reuse Renderer::reuse_for(const Description& now, bool may_lag, bool occluders_moved) const {
+    if (!now.closely_follows(*lit_scene_)) return {};
+    // The edge of a shadow that moves would lag in steps from tile to tile, and a host's map may hold such edges.
+    const bool takes_turns = !occluders_moved && !shadow_ && now.has_like_lights(*lit_scene_);
+    // A copy's bounds come with its lights, and it needs them to cast shadows.
+    return {.fire_lights = may_lag && lit_scene_->has_fire_lights() && !now.has_copies(),
+            .turns = takes_turns ? turns_by_quality.at(static_cast<size_t>(def_.quality)) : 1};
+}
+
 void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View* view) {
     require();
     describe(*scene_now_, lens, view != nullptr && view->is_unlit);
@@ -317,22 +333,24 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View
     const uint64_t frame = device_.memory().frame();
     const bool is_same_frame = std::exchange(lit_in_frame_, frame) == frame && frame != 0;
     if (is_same_frame && view != nullptr && view->shares_light) scene_now_->settings.eye = lit_scene_->settings.eye;
-    if (occluders_ && occluders_->follow(simulation_.objects(), def_.shadows != 0)) lit_ = false;
+    const bool occluders_moved = occluders_ && occluders_->follow(simulation_.objects(), def_.shadows != 0);
+    if (occluders_moved) lit_ = false;
     const bool has_history =
-        has_fire_lights_ && def_.quality != BRASA_QUALITY_EXACT && scene_now_->has_same_media(*lit_scene_);
+        has_history_ && def_.quality != BRASA_QUALITY_EXACT && scene_now_->has_same_media(*lit_scene_);
     const auto is_lit = [&] {
         return lit_ && lit_revision_ == simulation_.revision() && scene_now_->is_same_as(*lit_scene_);
     };
     // Light with the sleepers in it serves a view that could do without them.
     if (has_history && view != nullptr && !is_lit()) hide_sleepers(*view);
-    // A scene that has come to rest is lit once more, by its own fire lights.
+    // A scene that has come to rest is lit once more, with nothing reused.
     const bool is_at_rest = is_lit();
-    if (is_at_rest && (!kept_fire_lights_ || is_same_frame)) return;
-    kept_fire_lights_ = has_history && view != nullptr && !is_at_rest && lit_scene_->has_fire_lights() &&
-                        scene_now_->closely_follows(*lit_scene_);
+    if (is_at_rest && (!reuse_.any() || is_same_frame)) return;
+    reuse_ = has_history && !is_at_rest ? reuse_for(*scene_now_, view != nullptr, occluders_moved) : Reuse{};
+    owes_fire_lights_ = reuse_.fire_lights;
+    ++lightings_;
     std::swap(lit_scene_, scene_now_);
     lit_revision_ = simulation_.revision();
-    lit_ = has_fire_lights_ = true;
+    lit_ = has_history_ = true;
 
     commands.pass("gather");
     commands.full_barrier();
@@ -343,7 +361,7 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View
     commands.bind({buffer(SLOT_TILE_LIST, atlas_->list), buffer(SLOT_TILE_SURVEYS, atlas_->surveys)});
     gather(commands);
     commands.full_barrier();
-    light_tiles(commands, kept_fire_lights_);
+    light_tiles(commands);
     commands.full_barrier();
 }
 
@@ -370,8 +388,11 @@ void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa
     if (args.depth != DEPTH_NONE) depth.layout = target.depth_layout;
     commands.bind({depth, optional(1, args.behind == BEHIND_IMAGE ? target.background : 0),
                    storage(1, args.has_reactive != 0 ? target.reactive : no_reactive_.handle())});
+    // It is one long workgroup for each fire, which leaves room for the march beside it.
+    if (owes_fire_lights_) find_fire_lights(commands, gpu::Then::go_on);
     marcher_.march(commands, with_depth ? kernels_.march_with_depth : kernels_.march, args, target,
                    target.gas_depth != 0 ? target.gas_depth : no_gas_depth_.handle());
+    if (std::exchange(owes_fire_lights_, false)) place_fire_lights(commands);
     if (args.behind == BEHIND_IMAGE) {
         commands.pass("background");
         commands.dispatch(kernels_.add_background, blocks_over(args));

@@ -59,6 +59,14 @@ public:
     }
 
 private:
+    /// What a lighting takes from the one before.
+    struct Reuse {
+        bool fire_lights = false;
+        uint32_t turns = 1;  ///< a tile is lit in one lighting of this many
+
+        [[nodiscard]] bool any() const { return fire_lights || turns > 1; }
+    };
+
     [[nodiscard]] uint32_t count_liquids() const;
     [[nodiscard]] bool finds_depth() const { return fog_ || motion_; }
     [[nodiscard]] static gpu::Kernel gas_kernel(const fluid::Solver& solver, gpu::Spirv code, bool carries);
@@ -72,7 +80,10 @@ private:
     void upload(const gpu::Commands& commands);
     void bind_traced(const gpu::Commands& commands) const;
     void gather(const gpu::Commands& commands) const;
-    void light_tiles(const gpu::Commands& commands, bool keeps_fire_lights) const;
+    [[nodiscard]] Reuse reuse_for(const Description& now, bool may_lag, bool occluders_moved) const;
+    void find_fire_lights(const gpu::Commands& commands, gpu::Then then) const;
+    void place_fire_lights(const gpu::Commands& commands) const;
+    void light_tiles(const gpu::Commands& commands) const;
 
     gpu::Device& device_;
     world::Simulation& simulation_;
@@ -106,8 +117,10 @@ private:
     uint32_t lit_revision_ = 0;
     uint64_t lit_in_frame_ = 0;      ///< the latest in which it was lit, or found to be right for a view
     bool lit_ = false;               ///< the atlas holds the light of `lit_scene_`
-    bool has_fire_lights_ = false;   ///< the scene's buffer holds those of `lit_scene_`
-    bool kept_fire_lights_ = false;  ///< its smoke was lit by those of the lighting before
+    bool has_history_ = false;       ///< the next lighting may reuse parts of that, even if the scene has changed
+    Reuse reuse_;                    ///< in the latest
+    bool owes_fire_lights_ = false;  ///< it reused them, and the draw that follows finds its own
+    uint32_t lightings_ = 0;
     bool atlas_is_new_ = true;
 };
 

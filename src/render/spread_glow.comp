@@ -1,6 +1,6 @@
 #version 450
-// Writes a tile's cells to the shadow atlas, and blurs emission and smoke together at two widths: the glow that the
-// fire nearby spreads through the smoke, at 4^3 nodes.
+// Writes a tile's cells to the shadow atlas, and decides whether it is lit anew. If so, it blurs emission and smoke
+// together at two widths: the glow that the fire nearby spreads through the smoke, at 4^3 nodes.
 #include "render/tile_list.glsl"
 
 layout(local_size_x = 256) in;
@@ -12,6 +12,8 @@ BUFFER(1) restrict writeonly buffer Glows {
     uvec2 glows[];
 };
 FIELD_OUT(0) shadow_atlas;
+
+#include "render/light_turns.glsl"
 
 // Over the 8 cells around a node. Each blur stands for a shell around it, this many voxels thick.
 const float NARROW[8] = {0, 0, 0.125, 0.375, 0.375, 0.125, 0, 0};
@@ -48,6 +50,8 @@ void main() {
         imageStore(shadow_atlas, 6 * brasa_atlas_tile(tile.entry) + texel,
                    unpack_halves(cell_at(clamp(texel - 1, low, last))));
     }
+
+    if (!takes_turn(tile)) return;
 
     uint around = 0;
     for (uint i = 0; i < 27; ++i) around |= entries_around[i];

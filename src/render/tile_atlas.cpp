@@ -42,7 +42,8 @@ TileAtlas::TileAtlas(gpu::Device& device, uint64_t tiles, uint32_t light_cells)
       surveys(device, sizeof(TileSurvey) * capacity),
       glowing(device, sizeof(uint) * capacity),
       cells(device, sizeof(glm::uvec2) * TILE_CELLS * capacity),
-      glows(device, cells.size()) {}
+      glows(device, cells.size()),
+      histories(device, sizeof(TileHistory) * capacity) {}
 
 void TileAtlas::clear(const gpu::Commands& commands, uint32_t side) const {
     commands.fill(table, 0);

@@ -22,7 +22,7 @@ struct TileAtlas {
     uint32_t capacity;
     uint32_t table_bits;
     gpu::Image fields, light, raw_light, shadow;
-    gpu::Buffer table, list, surveys, glowing, cells, glows;
+    gpu::Buffer table, list, surveys, glowing, cells, glows, histories;
 };
 
 }  // namespace brasa::render

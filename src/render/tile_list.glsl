@@ -7,8 +7,14 @@ BUFFER(SLOT_TILE_LIST) restrict readonly buffer TileList {
     TileListHeader header;
     ivec4 listed[];
 };
+BUFFER(SLOT_TILE_HISTORIES) restrict buffer Histories {
+    TileHistory histories[];
+};
 
 layout(constant_id = CONSTANT_OCCLUDERS) const bool OCCLUDERS = false;
+
+// Of what a white surface shows of a distant fire. Physically a quarter, but the glow of the fire nearby comes on top.
+const float FIRE_ON_SMOKE = 0.15;
 
 struct Tile {
     ivec3 place;
@@ -19,7 +25,12 @@ struct Tile {
 Tile group_tile() {
     uint index = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x;
     ivec4 item = index < header.count ? listed[index] : ivec4(0);
-    return Tile(item.xyz, item.w, uint(item.w) >> 3 & 511u, uint(item.w) >> 12);
+    return Tile(item.xyz, item.w, uint(item.w) >> 4 & 511u, uint(item.w) >> 13);
+}
+
+// Once spread_glow.comp has decided.
+bool is_lit_anew(Tile tile) {
+    return (tile.entry & BRASA_HOLDS_SMOKE) != 0 && histories[tile.slot].keeps_light == 0;
 }
 
 shared uint entries_around[27];
@@ -36,7 +47,7 @@ void find_tiles_around(Tile tile, uint contents) {
 // Where an item is in a buffer that has side^3 for each slot, or NOBODY. `item` may lie in a tile beside ours.
 uint index_around(ivec3 item, int side) {
     uint entry = entries_around[flatten((item >> findLSB(side)) + 1, 3)];
-    return entry == 0 ? NOBODY : (entry >> 12) * side * side * side + flatten(item & (side - 1), side);
+    return entry == 0 ? NOBODY : (entry >> 13) * side * side * side + flatten(item & (side - 1), side);
 }
 
 // A tile's last nodes are the next tile's first. Where that tile is missing, the nodes before them stand in, so they

@@ -33,7 +33,8 @@ struct StreakLook {
     float seconds;
     uint ramp_count;
     uint slot_count;
-    uint spare[3];
+    uint safe_part;  // if every particle added this much to one sum, that would stay under STREAK_OVERFLOW
+    uint spare[2];
 };
 SHARED_SIZE(StreakLook, 256)
 

@@ -1,4 +1,4 @@
-// The part of Simulation that asks for bricks, and lets pools grow where the host can wait.
+// The part of Simulation that asks for bricks, and fits pools to what is asked.
 #include <cstring>
 
 #include "gpu/warning.hpp"
@@ -18,22 +18,36 @@ constexpr float most_seed_visibility = 1.25F;
 // A pool that can grow does so for a walled box of up to this many bricks. A larger box's walls are far from most gas.
 constexpr double most_air_bricks = 2048;
 
+// A game's pool gives memory back once it has been this many times too large for this many frames.
+constexpr double most_spare = 2;
+constexpr uint32_t frames_before_shrinking = 240;
+
+double bricks_in_box(const Region& region) {
+    const glm::dvec3 sides(((region.box_end - 1) >> 4) - (region.box_min >> 4) + 1);
+    return sides.x * sides.y * sides.z;
+}
+
+/// Of the gas that leaves an emitter, in m/s.
+float speed_from(const Emitter& emitter, float dt) {
+    const vec3 sides = emitter.shape.high - emitter.shape.low;
+    const float depth = std::min({sides.x, sides.y, sides.z}) / 6;
+    return emitter.passing_speed + emitter.shape.travel / dt + std::abs(emitter.expansion) * depth;
+}
+
 /// A missing brick is open air, and between two walls that would let the flow escape. So such a box asks for all of its
 /// bricks, as the least visible of all.
 void seed_walled_box(Fluid& fluid, const Region& region) {
     if (!glm::any(fluid::walled_axes(fluid.def))) return;
     const grid::Grid& grid = fluid.solver->grid();
-    const glm::dvec3 sides(((region.box_end - 1) >> 4) - (region.box_min >> 4) + 1);
-    const double bricks = sides.x * sides.y * sides.z;
-    if (bricks <=
-        std::max<double>(grid.shape().capacity, grid.device().def().on_wait != nullptr ? most_air_bricks : 0)) {
+    const double bricks = bricks_in_box(region);
+    if (bricks <= std::max<double>(grid.shape().most, grid.device().def().on_wait != nullptr ? most_air_bricks : 0)) {
         fluid.solver->allocator()->seed(fluid.region, region.box_min, region.box_end - 1, 0);
     } else if (!std::exchange(fluid.warned_of_open_air, true)) {
         gpu::warn(
             grid.device(),
             "the gas in slot {} has a walled box of {} bricks, and brick_budget holds {}, so air far from the gas "
             "counts as open",
-            fluid.region, bricks, grid.shape().capacity);
+            fluid.region, bricks, grid.shape().most);
     }
 }
 
@@ -88,6 +102,13 @@ void Simulation::seed_bricks(Fluid& fluid) const {
     seed_walled_box(fluid, region);
 }
 
+void Simulation::seed_bricks(const Substep& substep) {
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (fluid.solver->allocator() != nullptr && substep.includes(fluid)) seed_bricks(fluid);
+    }
+    particles_.seed_bricks(substep);
+}
+
 void Simulation::swap_pools(Solver& leaving, Solver& entering, Solvers& aside) {
     const auto place_of = [](Solvers& list, const Solver& wanted) {
         return std::ranges::find(list, &wanted, &std::unique_ptr<Solver>::get);
@@ -114,26 +135,82 @@ Solver& Simulation::replace_pool(Solver& pool, const grid::GridShape& shape, Sol
     return made;
 }
 
-bool Simulation::grow_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted) {
-    const int detail = pool.grid().shape().detail;
-    // With room to spare if there is memory for it, since growing copies the pool.
-    for (const uint64_t bricks : {wanted + wanted / 2, wanted + wanted / 8, wanted}) {
+bool Simulation::resize_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted) {
+    const grid::GridShape shape = pool.grid().shape();
+    const uint64_t most = wanted <= shape.most ? shape.most : UINT64_MAX;
+    // With room to spare if there is memory for it, since resizing copies the pool.
+    for (const uint64_t bricks : {wanted + wanted / (commands.can_wait() ? 2 : 4), wanted + wanted / 8, wanted}) {
         Solvers aside;
-        Solver* larger = nullptr;
+        Solver* made = nullptr;
         try {
-            larger = &replace_pool(pool, pool_for(device_, detail, bricks), aside);
+            made = &replace_pool(pool, resized(device_, shape, std::min(bricks, most)), aside);
         } catch (const Error& error) {
             if (error.code() != BRASA_ERROR_LIMIT && error.code() != BRASA_ERROR_OUT_OF_MEMORY) throw;
             if (bricks != wanted) continue;
-            gpu::warn(device_, "the pool of detail {} cannot grow to {} bricks: {}", detail, wanted, error.what());
+            if (wanted > shape.capacity)
+                gpu::warn(device_, "the pool of detail {} cannot grow to {} bricks: {}", shape.detail, wanted,
+                          error.what());
             return false;
         }
         commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_)});
-        larger->take_over(commands, pool);
         sources_.forget_colliders();
+        if (!made->take_over(commands, pool)) return true;
+        if (commands.can_wait()) commands.wait();
+        // Should these commands be discarded, the voxels go with them.
+        for (Fluid& fluid : objects_.fluids.all()) {
+            if (fluid.solver == made && fluid.started_in != 0) fluid.started_in = commands.serial();
+        }
         return true;
     }
     return false;
+}
+
+double Simulation::expect_bricks(const Solver& pool, const Substep& substep) {
+    double total = 0;
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (fluid.solver != &pool) continue;
+        if (substep.includes(fluid)) {
+            float speed = std::max({glm::length(fluid.wind), fluid.pace.measured_speed, fluid.pace.driven_speed});
+            for (const Emitter& emitter : sources_.emitters()) {
+                if (fluid.meets(emitter.shape)) speed = std::max(speed, speed_from(emitter, substep.dt));
+            }
+            const double frame = std::max(substep.seconds_for(fluid), objects_.world.max_step);
+            const double unheard =
+                std::max(fluid.age - fluid.brick_use.counted_at, frame * (device_.def().frames_in_flight + 1));
+            fluid.brick_use.seed(pool.allocator()->asked_by(fluid.region), fluid.age);
+            fluid.brick_use.expect(speed / fluid.def.voxel_size, unheard + seconds_left_ * fluid.speed);
+        }
+        // A box that moves keeps the bricks that it leaves for a step.
+        total += std::min(fluid.brick_use.expected,
+                          bricks_in_box(regions_[fluid.region]) * (fluid.moved_at == pool.step_count() ? 2 : 1));
+    }
+    return total;
+}
+
+bool Simulation::fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep) {
+    const grid::GridShape& shape = pool.grid().shape();
+    const double expected = pools_follow_use(device_) ? expect_bricks(pool, substep) : HUGE_VAL;
+    const auto wanted = static_cast<uint32_t>(std::clamp<double>(std::ceil(expected), 1, shape.most));
+    PoolAge& age = pool_ages_[grid::pool_index(shape.detail)];
+    if (most_spare * wanted > shape.capacity) age.spare_frames = 0;
+    const bool is_due = wanted > shape.capacity || age.spare_frames >= frames_before_shrinking;
+    if (!is_due || age.frames_to_retry > 0) return false;
+    const bool has_changed = resize_pool(commands, pool, wanted);
+    age = {.frames_to_retry = has_changed ? 0 : frames_before_shrinking};
+    return has_changed;
+}
+
+void Simulation::fit_pools(const gpu::Commands& commands, const Substep& substep) {
+    bool has_changed = false;
+    for (const int detail : {1, 2, 4}) {
+        Solver* pool = find_pool(detail);
+        if (pool != nullptr && pool->is_due()) has_changed = fit_pool(commands, *pool, substep) || has_changed;
+    }
+    if (!has_changed) return;
+    for (const Solver& solver : solvers()) {
+        if (solver.allocator() != nullptr) solver.allocator()->forget_seeds();
+    }
+    seed_bricks(substep);
 }
 
 void Simulation::make_room(const gpu::Commands& commands, const Substep& substep) {
@@ -143,7 +220,8 @@ void Simulation::make_room(const gpu::Commands& commands, const Substep& substep
     const auto is_due_pool = [](const Solver& solver) { return solver.is_due() && solver.allocator() != nullptr; };
     // Seeds that are too large for a pool are cut short, so after it has grown they are counted again.
     for (bool has_grown = std::ranges::any_of(solvers(), is_due_pool); has_grown;) {
-        upload(commands, substep);
+        seed_bricks(substep);
+        upload(commands);
         std::vector<std::pair<Solver*, uint64_t>> full;
         for (Solver& pool : solvers()) {
             if (!is_due_pool(pool)) continue;
@@ -152,7 +230,7 @@ void Simulation::make_room(const gpu::Commands& commands, const Substep& substep
             if (wanted > pool.grid().shape().capacity) full.emplace_back(&pool, wanted);
         }
         has_grown = false;
-        for (const auto& [pool, wanted] : full) has_grown = grow_pool(commands, *pool, wanted) || has_grown;
+        for (const auto& [pool, wanted] : full) has_grown = resize_pool(commands, *pool, wanted) || has_grown;
     }
 }
 
@@ -166,36 +244,40 @@ void Simulation::provide_dye_for(std::span<const std::byte> state) {
 
 void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped) {
     particles_.expect(mapped);
-    if (!commands.can_wait()) {
-        provide_dye_for(mapped);
-        return gpu::restore_state(*this, commands, buffer, mapped);
+    if (commands.can_wait()) {
+        commands.wait();
+        for (liquid::LiquidSolver* liquid : liquids_) {
+            if (liquid != nullptr) liquid->make_room(commands, mapped);
+        }
     }
-    commands.wait();
-    for (liquid::LiquidSolver* liquid : liquids_) {
-        if (liquid != nullptr) liquid->make_room(commands, mapped);
-    }
-    std::vector<std::pair<Solver*, grid::GridShape>> resized;
+    std::vector<std::pair<Solver*, grid::GridShape>> reshaped;
     for (Solver& solver : solvers()) {
         const grid::GridShape& shape = solver.grid().shape();
         const auto saved = gpu::find_section(mapped, fmt::format("pool {}/bricks along", shape.detail));
         ivec3 tiles = shape.tiles;
         if (shape.pooled && saved.size() == sizeof tiles) std::memcpy(&tiles, saved.data(), sizeof tiles);
-        if (tiles != shape.tiles) resized.emplace_back(&solver, pool_with(device_, shape.detail, tiles));
+        if (tiles == shape.tiles) continue;
+        const grid::GridShape theirs = with_tiles(device_, shape, tiles);
+        if (theirs.most > shape.most && !commands.can_wait()) {
+            fail(BRASA_ERROR_ARGUMENT, "the state's pool of detail {} has {} bricks, and brick_budget allows {}",
+                 shape.detail, theirs.capacity, shape.most);
+        }
+        reshaped.emplace_back(&solver, theirs);
     }
     Solvers aside;
     std::vector<std::pair<Solver*, Solver*>> replaced;
     try {
-        for (const auto& [pool, shape] : resized) replaced.emplace_back(pool, &replace_pool(*pool, shape, aside));
+        for (const auto& [pool, shape] : reshaped) replaced.emplace_back(pool, &replace_pool(*pool, shape, aside));
         provide_dye_for(mapped);
         gpu::restore_state(*this, commands, buffer, mapped);
     } catch (...) {
         for (const auto& [pool, made] : replaced) swap_pools(*made, *pool, aside);
         aside.clear();
-        on_resize_();
+        if (!replaced.empty()) on_resize_();
         throw;
     }
     // The next step reads the restored counts.
-    commands.wait();
+    if (commands.can_wait()) commands.wait();
 }
 
 }  // namespace brasa::world

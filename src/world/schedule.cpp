@@ -107,10 +107,6 @@ bool Schedule::is_active() const {
            std::ranges::any_of(objects_.fluids.all(), [](const Fluid& gas) { return gas.def.step_rate > 0; });
 }
 
-void Schedule::provide() {
-    if (!extents_ && is_active()) extents_ = std::make_unique<Extents>(device_);
-}
-
 void Schedule::move_all(const glm::dvec3& by) {
     for (Viewer& viewer : viewers_) {
         viewer.eye += by;

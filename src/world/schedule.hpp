@@ -2,15 +2,13 @@
 #pragma once
 
 #include "particles/systems.hpp"
-#include "world/extents.hpp"
 #include "world/viewer.hpp"
 
 namespace brasa::world {
 
 class Schedule {
 public:
-    Schedule(gpu::Device& device, fluid::Objects& objects, const particles::Systems& particles)
-        : device_(device), objects_(objects), particles_(particles) {}
+    Schedule(fluid::Objects& objects, const particles::Systems& particles) : objects_(objects), particles_(particles) {}
 
     void set_viewers(std::span<const Viewer> viewers);
     [[nodiscard]] std::span<const Viewer> viewers() const { return std::span(viewers_).first(viewer_count_); }
@@ -21,9 +19,6 @@ public:
     /// Whether any gas may leave a step out.
     [[nodiscard]] bool is_active() const;
 
-    /// Allocates what that needs.
-    void provide();
-
     void move_all(const glm::dvec3& by);
 
     /// Sets each gas's turn for a whole step.
@@ -31,9 +26,6 @@ public:
 
     /// For steps that every gas takes.
     void clear();
-
-    /// Null until is_active().
-    [[nodiscard]] Extents* extents() { return extents_.get(); }
 
 private:
     struct Activity;
@@ -49,13 +41,11 @@ private:
     [[nodiscard]] float wanted_period(const fluid::Fluid& gas, const Sight& sight) const;
     void plan(fluid::Fluid& gas, const Activity& activity, float dt) const;
 
-    gpu::Device& device_;
     fluid::Objects& objects_;
     const particles::Systems& particles_;
     std::array<Viewer, BRASA_MAX_VIEWERS> viewers_{};
     size_t viewer_count_ = 0;
     float strain_ = 0;
-    std::unique_ptr<Extents> extents_;
 };
 
 }  // namespace brasa::world

@@ -175,7 +175,7 @@ void Simulation::recover_from(uint64_t recording) {
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.forget_uploads();
     sources_.forget_colliders();
     speed_meter_.forget_clears();
-    if (schedule_.extents() != nullptr) schedule_.extents()->forget();
+    censuses_.forget();
     has_noise_ = false;
     ++revision_;
 }
@@ -193,7 +193,6 @@ bool Simulation::needs_dye(const Solver& solver) const {
 
 Simulation::Provision Simulation::prepare() {
     particles_.provide();
-    schedule_.provide();
     uint64_t runs = 0;
     Needs of_sources{.forces = !objects_.forces.all().empty()};
     for (const auto& emitter : objects_.emitters.all()) {
@@ -215,6 +214,7 @@ Simulation::Provision Simulation::prepare() {
                                return meets(objects_, fluid, collider.def);
                            });
             needs.semi_lagrangian = needs.semi_lagrangian || fluid.def.advection == BRASA_ADVECTION_SEMI_LAGRANGIAN;
+            needs.rich = needs.rich || gas::is_rich(fluid.def);
             needs.inertia = needs.inertia || fluid.def.variable_density != 0;
         }
         needs.dye = needs_dye(solver);
@@ -239,7 +239,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         // Those that rest count here too, so that one gas's pause does not change how another is solved.
         const ivec3 box = (box_voxels(fluid.def) + BRICK_SIDE - 1) / BRICK_SIDE;
         const int side = has_box(fluid.def) ? std::max({box.x, box.y, box.z})
-                                            : static_cast<int>(std::cbrt(solver.grid().shape().capacity));
+                                            : static_cast<int>(std::cbrt(solver.grid().shape().most));
         projection.cycles = std::max(projection.cycles, cycles_needed(objects_, fluid));
         projection.longest_side = std::max(projection.longest_side, side);
         projection.any_sealed = projection.any_sealed || fluid.def.walls == BRASA_WALL_ALL;
@@ -283,11 +283,7 @@ bool Simulation::advance_fluids(const Substep& substep) {
     return std::ranges::any_of(solvers(), &Solver::is_due);
 }
 
-void Simulation::upload(const gpu::Commands& commands, const Substep& substep) {
-    for (Fluid& fluid : objects_.fluids.all()) {
-        if (fluid.solver->allocator() != nullptr && substep.includes(fluid)) seed_bricks(fluid);
-    }
-    particles_.seed_bricks(substep);
+void Simulation::upload(const gpu::Commands& commands) {
     commands.pass("upload");
     commands.full_barrier();
     commands.upload_items(region_buffer_, std::span(regions_).first(regions_used_));
@@ -307,7 +303,9 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     if (!advance_fluids(substep)) return;
     ++revision_;
     if (commands.can_wait()) make_room(commands, substep);
-    upload(commands, substep);
+    seed_bricks(substep);
+    if (!commands.can_wait()) fit_pools(commands, substep);
+    upload(commands);
     if (!std::exchange(has_noise_, true)) {
         commands.adopt(noise_);
         commands.bind({gpu::storage(0, noise_)});
@@ -396,7 +394,11 @@ void Simulation::step_other_speeds(const gpu::Commands& commands, const Substep&
 void Simulation::begin_frame() {
     if (device_.def().on_wait == nullptr)
         speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
-    if (schedule_.extents() != nullptr) schedule_.extents()->deliver(objects_);
+    censuses_.begin_frame(objects_);
+    for (PoolAge& age : pool_ages_) {
+        ++age.spare_frames;
+        age.frames_to_retry -= std::min(age.frames_to_retry, 1U);
+    }
 }
 
 void Simulation::step(const gpu::Commands& commands, float interval) {
@@ -423,6 +425,7 @@ void Simulation::take_steps(const gpu::Commands& commands, float seconds, int co
     };
     for (int i = 0; i < count; ++i) {
         const Substep step{seconds / static_cast<float>(count), share(i), share(i + 1)};
+        seconds_left_ = step.dt * static_cast<float>(count - 1 - i);
         if (is_scheduled) {
             schedule_.plan(step);
         } else {
@@ -433,7 +436,6 @@ void Simulation::take_steps(const gpu::Commands& commands, float seconds, int co
         step_lone_particles(commands, step);
     }
     if (revision_ != before) publish(commands);
-    if (revision_ != before && is_scheduled) schedule_.extents()->publish(commands, objects_);
 
     for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
     for_each_placed(objects_, [](auto& placed) { placed.before = grid::pose_of(placed.def); });
@@ -453,6 +455,7 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
     particles_.teleport_those_of(fluid);
     const float dt = seconds / static_cast<float>(count);
     for (int left = count; left > 0; --left) {
+        seconds_left_ = dt * static_cast<float>(left - 1);
         whole_step(commands,
                    {.dt = dt, .from = 0, .to = 0, .warming = &fluid, .early = static_cast<double>(dt) * left});
     }
@@ -465,10 +468,12 @@ void Simulation::warm_up(const gpu::Commands& commands, particles::System& lone,
     for (int i = 0; i < count; ++i) step_lone_particles(commands, {seconds / static_cast<float>(count), 0, 0}, &lone);
 }
 
-void Simulation::publish(const gpu::Commands& commands) const {
+void Simulation::publish(const gpu::Commands& commands) {
     commands.full_barrier();
     speed_meter_.publish(commands);
     fuel_beds_.publish(commands);
+    if (schedule_.is_active() || (!commands.can_wait() && pools_follow_use(device_)))
+        censuses_.publish(commands, objects_);
     for (const Solver& solver : solvers()) {
         if (solver.allocator() != nullptr && solver.has_stepped()) solver.allocator()->publish(commands);
     }
@@ -521,6 +526,7 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     visit_all(objects_.meshes);
     for (Solver& solver : solvers()) solver.visit_state(state);
     speed_meter_.visit_state(state);
+    if (censuses_.visit_state(state)) state.value("pool ages", pool_ages_);
     particles_.visit_state(state);
     fuel_beds_.visit_state(state);
     if (!state.restores()) return;

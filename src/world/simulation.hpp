@@ -8,6 +8,7 @@
 #include "gas/gas_solver.hpp"
 #include "liquid/liquid_solver.hpp"
 #include "particles/systems.hpp"
+#include "world/census_ring.hpp"
 #include "world/schedule.hpp"
 
 namespace brasa::world {
@@ -78,7 +79,7 @@ public:
 
     void visit_state(gpu::StateVisitor& state) override;
 
-    /// With `on_wait`, pools and particles first take the sizes that they had grown to.
+    /// Pools first take the sizes that they had, and with `on_wait` so do a liquid's particles.
     void restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped);
 
 private:
@@ -97,8 +98,8 @@ private:
     /// False if no grid has anything to do.
     bool advance_fluids(const Substep& substep);
     void substep(const gpu::Commands& commands, const Substep& substep);
-    void upload(const gpu::Commands& commands, const Substep& substep);
-    void publish(const gpu::Commands& commands) const;
+    void upload(const gpu::Commands& commands);
+    void publish(const gpu::Commands& commands);
 
     /// Of the solvers that `is_wanted`.
     template <typename Filter>
@@ -109,8 +110,18 @@ private:
 
     // In pools.cpp.
     void seed_bricks(Fluid& fluid) const;
+    void seed_bricks(const Substep& substep);
+
+    /// For a host that can wait: counts what the substep needs, and grows whatever is too small.
     void make_room(const gpu::Commands& commands, const Substep& substep);
-    bool grow_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted);
+
+    /// For any other, once the seeds are in: goes by what the gases may need until the device has counted again.
+    void fit_pools(const gpu::Commands& commands, const Substep& substep);
+    bool fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep);
+    double expect_bricks(const Solver& pool, const Substep& substep);
+
+    /// False if there is no memory for that many bricks.
+    bool resize_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted);
 
     /// A state may hold the dye of emitters that have since lost their colours, or are gone.
     void provide_dye_for(std::span<const std::byte> state);
@@ -118,6 +129,11 @@ private:
     /// Puts a new, empty pool in the place of `pool`, which moves to the end of `aside`.
     Solver& replace_pool(Solver& pool, const grid::GridShape& shape, Solvers& aside);
     void swap_pools(Solver& leaving, Solver& entering, Solvers& aside);
+
+    struct PoolAge {
+        uint32_t spare_frames = 0;     ///< for which it has been far too large
+        uint32_t frames_to_retry = 0;  ///< after it could not be resized
+    };
 
     gpu::Device& device_;
     std::function<void()> on_resize_;
@@ -127,7 +143,10 @@ private:
     fluid::Sources sources_;
     particles::Systems particles_{device_, objects_};
     burning::FuelBeds fuel_beds_{device_, objects_};
-    Schedule schedule_{device_, objects_, particles_};
+    Schedule schedule_{objects_, particles_};
+    CensusRing censuses_{device_};
+    std::array<PoolAge, 3> pool_ages_{};  ///< by grid::pool_index()
+    double seconds_left_ = 0;             ///< of the call that is being recorded, after this step
     gpu::Buffer region_buffer_, gas_buffer_;
     fluid::SpeedMeter speed_meter_;
     gpu::Image noise_;

@@ -68,27 +68,39 @@ grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, 
         shape = grid::GridShape::pool(device, std::max<uint64_t>(static_cast<uint64_t>(fitting), 1), detail);
     }
     check_fits(device, shape, budget);
-    return shape;
+    return resized(device, shape, pools_follow_use(device) ? 1 : shape.most);
 }
 
-grid::GridShape pool_for(gpu::Device& device, int detail, uint64_t bricks) {
-    const auto shape = grid::GridShape::pool(device, grid::GridShape::whole_atlas(bricks, detail), detail);
+bool pools_follow_use(gpu::Device& device) {
+    const brasa_host_def& def = device.def();
+    return (def.on_wait != nullptr || def.frames_in_flight > 0) && def.memory_budget == 0 &&
+           !device.memory().is_rehearsal() && !device.store()->is_prepared;
+}
+
+grid::GridShape resized(gpu::Device& device, const grid::GridShape& pool, uint64_t bricks) {
+    uint64_t rounded = grid::GridShape::whole_atlas(bricks, pool.detail);
+    if (bricks <= pool.most) rounded = std::min<uint64_t>(rounded, pool.most);
+    const auto shape = grid::GridShape::pool(device, rounded, pool.detail);
     if (shape.capacity < bricks) {
         fail(BRASA_ERROR_LIMIT, "a pool on {} holds at most {} bricks of detail {}", device.name(), shape.capacity,
-             detail);
+             pool.detail);
     }
-    return pool_with(device, detail, shape.tiles);
+    return with_tiles(device, pool, shape.tiles);
 }
 
-grid::GridShape pool_with(gpu::Device& device, int detail, ivec3 tiles) {
+grid::GridShape with_tiles(gpu::Device& device, const grid::GridShape& pool, ivec3 tiles) {
     const glm::uvec3 sides(tiles);
     constexpr uint32_t longest = 1024;
     if (!std::has_single_bit(sides.x) || !std::has_single_bit(sides.y) || sides.z == 0 ||
         std::max({sides.x, sides.y, sides.z}) > longest) {
         fail(BRASA_ERROR_ARGUMENT, "no pool has {} x {} x {} bricks", tiles.x, tiles.y, tiles.z);
     }
-    const grid::GridShape shape{
-        .pooled = true, .detail = detail, .capacity = sides.x * sides.y * sides.z, .tiles = tiles};
+    const uint32_t capacity = sides.x * sides.y * sides.z;
+    const grid::GridShape shape{.pooled = true,
+                                .detail = pool.detail,
+                                .capacity = capacity,
+                                .most = std::max(capacity, pool.most),
+                                .tiles = tiles};
     check_fits(device, shape, fmt::format("a pool of {} bricks", shape.capacity));
     return shape;
 }
@@ -96,9 +108,9 @@ grid::GridShape pool_with(gpu::Device& device, int detail, ivec3 tiles) {
 void warn_if_capped(const gpu::Device& device, const grid::GridShape& pool, float brick_budget) {
     const auto wanted = static_cast<uint64_t>(brick_budget / mebibytes_per_brick(pool.detail));
     const uint32_t uncapped = grid::GridShape::pool(device, wanted, pool.detail).capacity;
-    if (pool.capacity == uncapped) return;
+    if (pool.most == uncapped) return;
     gpu::warn(device, "{} leaves the pool of detail {} with {} bricks, not the {} of its brick_budget",
-              device.def().memory_budget != 0 ? "memory_budget" : "the device's memory", pool.detail, pool.capacity,
+              device.def().memory_budget != 0 ? "memory_budget" : "the device's memory", pool.detail, pool.most,
               uncapped);
 }
 

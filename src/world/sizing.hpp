@@ -13,9 +13,13 @@ float brick_budget_for(const brasa_gas_def& def);
 grid::GridShape dense_shape(gpu::Device& device, const brasa_gas_def& def, uint32_t region);
 grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, double share);
 
-/// A pool for at least that many bricks, or with those tiles. They throw if it cannot fit.
-grid::GridShape pool_for(gpu::Device& device, int detail, uint64_t bricks);
-grid::GridShape pool_with(gpu::Device& device, int detail, ivec3 tiles);
+/// Whether pools start small and take memory as they fill. That needs a host that can wait, or whose frames bring
+/// counts from the device. One that has prepared its memory or capped it is promised whole pools.
+bool pools_follow_use(gpu::Device& device);
+
+/// That pool with room for at least that many bricks, or with those tiles. They throw if it cannot fit.
+grid::GridShape resized(gpu::Device& device, const grid::GridShape& pool, uint64_t bricks);
+grid::GridShape with_tiles(gpu::Device& device, const grid::GridShape& pool, ivec3 tiles);
 
 /// Tells the host if a lack of memory has made a pool smaller than the world asks for.
 void warn_if_capped(const gpu::Device& device, const grid::GridShape& pool, float brick_budget);

@@ -320,7 +320,7 @@ TEST(Host, MemoryThatBreaksTheContractIsRefusedAndGivenBack) {
 TEST(Host, PoolsAndBoxesShareOneBudget) {
     Spy spy;
     brasa_context_def def = spy.context_def(true);
-    def.memory_budget = 96 * mebibyte;
+    def.memory_budget = 104 * mebibyte;
     const Context context = make_context(def);
     const auto create = [&](const brasa_gas_def& gas) {
         brasa_gas made{};
@@ -343,7 +343,7 @@ TEST(Host, PoolsAndBoxesShareOneBudget) {
     }
     EXPECT_GT(boxes, 1);
     EXPECT_EQ(result, BRASA_ERROR_LIMIT);
-    EXPECT_THAT(brasa_last_error(), HasSubstr("memory_budget of 96.0 MiB"));
+    EXPECT_THAT(brasa_last_error(), HasSubstr("memory_budget of 104.0 MiB"));
     EXPECT_EQ(brasa_device_bytes(context.get()), held);
     EXPECT_THAT(spy.most_bytes_given, AllOf(testing::Le(def.memory_budget), testing::Gt(def.memory_budget * 3 / 4)));
     // Another gas in a pool that exists costs nothing.

@@ -92,6 +92,22 @@ TEST(Prepare, AnEffectTakesTheMemoryOfOneThatIsStillInFlight) {
     EXPECT_TRUE(same_voxels(rig.read(second.gases[1]), burnt));
 }
 
+TEST(Prepare, WithoutItAPoolThatGrowsTakesMemoryButCompilesNothing) {
+    Spy spy;
+    Rig rig = Rig::with([&](brasa_context_def& def) {
+        def = spy.context_def(false);
+        def.frames_in_flight = 2;
+    });
+    rig.add(unbounded_gas(0.05F));
+    rig.add(burner({0, 0, 0}, 0.1F));
+    rig.play(1);
+    rig.add(burner({3, 0, 0}, 0.1F));
+    spy.calls.clear();
+    rig.play(1);
+    EXPECT_GT(spy.calls["AllocateMemory"], 0);
+    EXPECT_EQ(spy.calls["CreateComputePipelines"], 0);
+}
+
 TEST(Prepare, RunsOnAnotherThreadWhileAFireBurns) {
     const auto burn = [](bool prepares) {
         Rig rig;

@@ -114,6 +114,62 @@ TEST_F(Quality, SmokeCatchesUpWithAFireThatHasChangedAndStopped) {
     EXPECT_NEAR(draw().middle().r / before, 3, 0.02);
 }
 
+/// Pale smoke of many tiles, whose light is kept from draw to draw while something small keeps changing.
+class Turns : public Quality {
+protected:
+    Turns() {
+        put(def_.smoke_colour, vec3(0.8F));
+        def_.anisotropy = 0.6F;
+        smoke_ = add(def_, ball(0.8F, {1, 0, 0}), 64, 0.03F);
+        camera.projection = BRASA_PROJECTION_PERSPECTIVE;
+    }
+
+    /// The next draw, as a share of the same with fresh light. The second draw of a scene at rest has that.
+    float error_of_next_draw() {
+        const Shot kept = draw(), fresh = draw();
+        return kept.largest_difference(fresh) / fresh.middle().r;
+    }
+
+    brasa_volume_def def_ = plain_volume();
+    brasa_volume smoke_{};
+};
+
+TEST_F(Turns, ASlowCameraKeepsMostLightAndNoneIsOlderThanFourDraws) {
+    add_sun({1, -1, 1});
+    static_cast<void>(draw());
+    const auto circle = [&](float degrees) {
+        put(camera.position, 3.0F * vec3(std::sin(glm::radians(degrees)), 0, std::cos(glm::radians(degrees))));
+    };
+    circle(0);
+    static_cast<void>(error_of_next_draw());
+    circle(3);
+    const float after_one = error_of_next_draw();
+    EXPECT_GT(after_one, 0.005F);
+    EXPECT_LT(after_one, 0.1F);
+
+    for (int i = 0; i < 3; ++i) {
+        circle(1e-3F * static_cast<float>(i));
+        static_cast<void>(draw());
+    }
+    circle(3e-3F);
+    EXPECT_LT(error_of_next_draw(), 0.002F);
+}
+
+TEST_F(Turns, ACutALampOrThickerSmokeRelightsAtOnce) {
+    brasa_light_def sun = brasa_default_light_def();
+    put(sun.direction, {1, -1, 1});
+    const brasa_light lamp = add(sun);
+    static_cast<void>(draw());
+    put(camera.position, {3, 0, 0});
+    EXPECT_EQ(error_of_next_draw(), 0);
+    put(sun.direction, {1, -1, 0.8F});
+    check(brasa_set_light(context(), lamp, &sun));
+    EXPECT_EQ(error_of_next_draw(), 0);
+    def_.extinction *= 3;
+    check(brasa_set_volume(context(), smoke_, &def_));
+    EXPECT_EQ(error_of_next_draw(), 0);
+}
+
 class Level : public Studio {
 protected:
     /// A hot ball of fuel that does not burn away, in a box 0.8 m wide.
@@ -144,6 +200,27 @@ protected:
         }
     }
 };
+
+TEST_F(Level, AFlashReachesAllTheSmokeWithinTwoFrames) {
+    brasa_volume_def smoke = plain_volume();
+    put(smoke.smoke_colour, vec3(0.8F));
+    add(smoke, ball(0.8F, {1, 0, 0}), 64, 0.03F);
+    add_fire([](brasa_gas_def& gas, brasa_emitter_def& source) {
+        gas.position[0] = source.position[0] = 3;
+        gas.burn_rate = gas.cooling = gas.smoke_decay = 0;
+        source.once = 1;
+        source.start = 0.04F;
+    });
+    const auto step_and_draw = [&] {
+        device().run([&](VkCommandBuffer commands) { check(brasa_cmd_step(context(), commands, 1.0F / 60)); });
+        return draw();
+    };
+    for (int frame = 0; frame < 2; ++frame) ASSERT_EQ(step_and_draw().middle().r, 0);
+    static_cast<void>(step_and_draw());
+    const Shot kept = step_and_draw(), fresh = draw();
+    EXPECT_GT(fresh.middle().r, 0);
+    EXPECT_LT(kept.largest_difference(fresh), 0.05 * fresh.middle().r);
+}
 
 TEST_F(Level, ACopyLooksAndShinesAsTheGasWouldInItsPlace) {
     const brasa_gas gas = add_fire();

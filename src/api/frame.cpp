@@ -23,7 +23,7 @@ brasa_gas_status status_of(const fluid::Fluid& gas) {
         return size.x * size.y * size.z;
     };
     brasa_gas_status status{.live_bricks = shape.capacity,
-                            .pool_bricks = shape.most,
+                            .pool_bricks = shape.most(),
                             .live_voxels = fine_voxels(shape.box),
                             .live_bytes = fluid::Solver::plain_bytes(shape),
                             .age = gas.age,

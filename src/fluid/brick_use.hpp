@@ -3,42 +3,53 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "grid/grid_data.h"
+#include "grid/allocator.hpp"
 
 namespace brasa::fluid {
 
-struct BrickUse {
-    double counted_at = 0;  ///< the gas's age in the latest census
-    double live = 0;        ///< in that
-    double gain = 0;        ///< bricks a second, from the one before
-    double seeded_at = 0;   ///< its age when emitters last asked for bricks
-    double seeds = 0;       ///< that they asked for, if no census has them yet
-    double expected = 0;
+class BrickUse {
+public:
+    /// What the host knew when a census was taken.
+    struct Mark {
+        double age = 0;
+        double bricks = 0, boxes = 0;  ///< that seeds had asked for in new places, in all steps
+    };
 
-    bool operator==(const BrickUse&) const = default;
+    [[nodiscard]] Mark mark(double age) const { return {age, seeded_bricks_, seeded_boxes_}; }
+    [[nodiscard]] double counted_at() const { return counted_.age; }
+    [[nodiscard]] double expected() const { return std::max(expected_, live_); }
 
-    void count(uint32_t bricks, double at, double age) {
-        if (at > counted_at) gain = std::max(bricks - live, 0.0) / (at - counted_at);
-        counted_at = at;
-        live = bricks;
-        if (at >= seeded_at) seeds = 0;
-        if (at == age) expected = live;
+    void count(uint32_t bricks, const Mark& then, double age) {
+        if (then.age > counted_.age) gain_ = std::max(bricks - live_, 0.0) / (then.age - counted_.age);
+        counted_ = then;
+        live_ = bricks;
+        if (then.age == age) expected_ = 0;
     }
 
-    void seed(double bricks, double age) {
-        if (bricks == 0) return;
-        seeds = bricks;
-        seeded_at = age;
-    }
-
-    /// Takes the gas for a cube, whose faces move out at `speed` voxels a second for `seconds` after the census.
-    void expect(double speed, double seconds) {
+    /// Takes the gas for a cube around each seed, whose faces move out at `speed` voxels a second for `seconds` after
+    /// the census.
+    void expect(const grid::Allocator::Asked& seeds, double speed, double seconds) {
+        if (std::exchange(seeds_key_, seeds.key) != seeds.key) {
+            seeded_bricks_ += seeds.bricks;
+            seeded_boxes_ += seeds.boxes;
+        }
         // In bricks. A round puff takes a whole shell of them in one step.
         constexpr double shell = 1.25;
-        const double side = std::cbrt(live + seeds) + shell + 2 * speed * seconds / BRICK_SIDE;
-        expected = live + seeds > 0 ? side * side * side + gain * seconds : 0;
+        const double known = live_ + seeded_bricks_ - counted_.bricks;
+        const double cubes = std::max({seeds.boxes, seeded_boxes_ - counted_.boxes, 1.0});
+        const double side = std::cbrt(known / cubes) + shell + 2 * speed * seconds / BRICK_SIDE;
+        expected_ = known > 0 ? cubes * side * side * side + gain_ * seconds : 0;
     }
+
+private:
+    Mark counted_;
+    double live_ = 0;
+    double gain_ = 0;  ///< bricks a second, between the latest two censuses
+    double seeded_bricks_ = 0, seeded_boxes_ = 0;
+    double expected_ = 0;
+    uint64_t seeds_key_ = 0;
 };
 
 }  // namespace brasa::fluid

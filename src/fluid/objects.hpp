@@ -181,8 +181,6 @@ struct Fluid {
         state.value("last dt", last_dt);
         state.value("pressure scale", pressure_scale);
         state.flag("paused", paused);
-        if (state.restores()) brick_use = {};
-        if (state.has("brick use", brick_use != BrickUse{})) state.value("brick use", brick_use);
         bool has_dye = dye != DYE_NONE;
         has_dye = state.has("has dye", has_dye) && state.flag("has dye", has_dye);
         if (state.restores()) {

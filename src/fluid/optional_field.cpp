@@ -17,9 +17,8 @@ void OptionalField::forget_start_from(uint64_t recording) {
 
 void OptionalField::take_over(const gpu::Commands& commands, const grid::Grid& grid, const grid::Grid& other,
                               const OptionalField& theirs) {
-    started_in_ = theirs.started_in_;
-    if (!started_in_) return;
-    commands.adopt(field_);
+    if (!theirs.started_in_) return;
+    start(commands);
     grid.take_field(commands, other, theirs.field_, field_, 1);
 }
 

@@ -127,6 +127,7 @@ void Memory::retire(Allocation* allocation) noexcept {
     // A host with no frames in flight has nothing pending, but for the recording that is open, unless that can wait.
     const brasa_host_def& def = device_.def();
     const bool is_idle = def.frames_in_flight == 0 && (open_recordings_ == 0 || def.on_wait != nullptr);
+    if (is_idle) free_retired();
     if (unused || is_idle) return destroy(allocation);
     allocation->retired_in = frame_;
     allocation->next = std::exchange(retired_, allocation);

@@ -44,7 +44,11 @@ Allocator::Allocator(const Grid& grid)
 void Allocator::seed(uint32_t region, ivec3 low, ivec3 high, float visibility) {
     low >>= 4;
     ivec3 size = (high >> 4) - low + 1;
-    asked_[region] += volume(size);
+    Asked& asked = asked_[region];
+    asked.bricks += volume(size);
+    ++asked.boxes;
+    for (const int part : {low.x, low.y, low.z, size.x, size.y, size.z})
+        asked.key = asked.key * 1000003 + static_cast<uint32_t>(part);
     // An emitter far larger than the pool keeps its middle; the device then drops more, and counts them.
     while (volume(size) > 2.0 * grid_.shape().capacity) {
         const int axis = size.x >= size.y && size.x >= size.z ? 0 : 1 + static_cast<int>(size.z > size.y);
@@ -110,7 +114,7 @@ uint64_t Allocator::count_wanted(const gpu::Commands& commands, uint32_t linger)
     commands.wait();
     // The bricks that exist and are needed, and the newcomers.
     const auto counts = *static_cast<const uvec4*>(wanted_.mapped());
-    const double asked = std::min<double>(std::ranges::max(asked_), grid_.shape().most);
+    const double asked = std::min<double>(std::ranges::max(asked_, {}, &Asked::bricks).bricks, grid_.shape().most());
     const auto least = static_cast<uint64_t>(seeds_overflow_ ? std::max(2.0 * grid_.shape().capacity, asked) : 0);
     forget_seeds();
     return std::max<uint64_t>(counts.x + counts.y, least);

@@ -32,8 +32,12 @@ public:
     /// too large to count, it is more than the pool's capacity. Give the same seeds again before allocating.
     [[nodiscard]] uint64_t count_wanted(const gpu::Commands& commands, uint32_t linger);
 
-    /// The bricks that a region's seeds ask for, whether or not the pool could hold them.
-    [[nodiscard]] double asked_by(uint32_t region) const { return asked_[region]; }
+    /// A region's seeds, whether or not the pool could hold them.
+    struct Asked {
+        double bricks = 0, boxes = 0;
+        uint64_t key = 0;  ///< differs if they do
+    };
+    [[nodiscard]] const Asked& asked_by(uint32_t region) const { return asked_[region]; }
     void forget_seeds();
 
     /// Finds each live brick's neighbours.
@@ -65,7 +69,7 @@ private:
     std::vector<Seed> seeds_;
     uint32_t seed_requests_ = 0;
     bool seeds_overflow_ = false;
-    std::array<double, MAX_REGIONS> asked_{};
+    std::array<Asked, MAX_REGIONS> asked_{};
     std::array<uint32_t, MAX_REGIONS> refused_seeds_{}, refused_now_{};  ///< in all steps so far, and for the next
     std::array<uint32_t, MAX_REGIONS> dropped_before_{};
 };

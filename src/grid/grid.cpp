@@ -29,13 +29,7 @@ GridShape GridShape::dense(ivec3 box, int detail, uint32_t region) {
     const ivec3 tiles = (box + BRICK_SIDE - 1) / BRICK_SIDE;
     const glm::u64vec3 wide(tiles);
     const auto capacity = static_cast<uint32_t>(std::min<uint64_t>(wide.x * wide.y * wide.z, UINT32_MAX));
-    return {.pooled = false,
-            .detail = detail,
-            .capacity = capacity,
-            .most = capacity,
-            .tiles = tiles,
-            .box = box,
-            .region = region};
+    return {.pooled = false, .detail = detail, .capacity = capacity, .tiles = tiles, .box = box, .region = region};
 }
 
 GridShape GridShape::pool(const gpu::Device& device, uint64_t bricks, int detail) {
@@ -46,7 +40,7 @@ GridShape GridShape::pool(const gpu::Device& device, uint64_t bricks, int detail
     return {.pooled = true,
             .detail = detail,
             .capacity = capacity,
-            .most = capacity,
+            .budget = capacity,
             .tiles = ivec3(layer.x, layer.y, layers)};
 }
 
@@ -57,7 +51,7 @@ uint64_t GridShape::whole_atlas(uint64_t wanted, int detail) {
 }
 
 uint32_t GridShape::layers_per_group() const {
-    return most <= 128 ? 4 : most <= 512 ? 8 : BRICK_SIDE;
+    return most() <= 128 ? 4 : most() <= 512 ? 8 : BRICK_SIDE;
 }
 
 glm::uvec3 GridShape::field_size(int scale) const {
@@ -93,7 +87,7 @@ gpu::Kernel Grid::kernel(gpu::Spirv code, unsigned options, uint32_t choice) con
     constants[CONSTANT_SOLIDS] = (options & with_solids) != 0 ? 1 : 0;
     constants[CONSTANT_WIDE_GROUP] = device_.widest_group();
     if ((options & fitted_group) != 0)
-        constants[CONSTANT_WIDE_GROUP] = std::clamp(std::bit_ceil(shape_.most) / 2, 32U, device_.widest_group());
+        constants[CONSTANT_WIDE_GROUP] = std::clamp(std::bit_ceil(shape_.most()) / 2, 32U, device_.widest_group());
     constants[CONSTANT_SWITCH] = (options & switched_on) != 0 ? 1 : choice;
     constants[CONSTANT_LIQUID] = shape_.liquid ? 1 : 0;
     constants[CONSTANT_RICH] = (options & rich) != 0 ? 1 : 0;

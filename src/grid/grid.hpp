@@ -18,7 +18,7 @@ struct GridShape {
     bool pooled = false;
     int detail = 1;
     uint32_t capacity = 0;  ///< bricks
-    uint32_t most = 0;      ///< that a pool may grow to in a game. Kernels are fitted to it, so growing compiles none
+    uint32_t budget = 0;    ///< the bricks that a pool may grow to in a game
     ivec3 tiles{};          ///< bricks along a dense box, or tiles along the atlas
     ivec3 box{};            ///< dense: velocity voxels
     uint32_t region = 0;    ///< dense: its one region
@@ -31,6 +31,9 @@ struct GridShape {
 
     /// The smallest `bricks` for which pool() holds at least `wanted`.
     static uint64_t whole_atlas(uint64_t wanted, int detail);
+
+    /// Kernels are fitted to this many bricks, so growing within the budget compiles none.
+    [[nodiscard]] uint32_t most() const { return std::max(capacity, budget); }
 
     /// The texels along a field at `scale` times the velocity's resolution.
     [[nodiscard]] glm::uvec3 field_size(int scale) const;

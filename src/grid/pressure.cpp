@@ -47,7 +47,7 @@ PressureSolver::Provision PressureSolver::prepare(unsigned solids, bool many_cyc
     made.residual = grid_.kernel(spirv::pressure_residual, solids | split_bricks);
     made.balance = grid_.kernel(spirv::pressure_balance);
     made.coarsest = grid_.kernel(spirv::pressure_coarsest,
-                                 fitted_group | (grid_.shape().most > SHARED_SLOTS ? switched_on : plain));
+                                 fitted_group | (grid_.shape().most() > SHARED_SLOTS ? switched_on : plain));
     made.sum_residual = grid_.kernel(spirv::pressure_residual, solids | switched_on);
     for (uint32_t level = 1; level <= made.descend.size(); ++level)
         made.descend[level - 1] = grid_.kernel(spirv::pressure_descend, plain, level);

@@ -119,11 +119,10 @@ void main() {
     }
     if (thread < 2 * PAIRS) values[thread * PLANE + AREA] = 0;
 
-    uint done = 0;
-    do {
+    for (uint i = 0; i < args.sweeps; ++i) {
         sweep(red, black, 0, red_is_upper);
         sweep(black, red, 1, !red_is_upper);
-    } while (++done < args.sweeps);
+    }
 
     if (any(on_rim)) return;
     uint first = fine_index(slot, ivec3(place, 0));

@@ -1,9 +1,8 @@
 #version 450
-// From particles to the grid: velocity on each voxel's low faces, and at its centre density, level and foam. A
-// workgroup takes 8^3 voxels, and adds up the particles in and around them, in integers.
+// From particles to the grid: velocity on each voxel's low faces, and at its centre density, level and foam.
 #include "liquid/sorting.glsl"
 
-layout(local_size_x = 512) in;
+layout(local_size_x = 256) in;
 
 BUFFER(5) restrict readonly buffer Pressure {
     float pressure[];
@@ -41,56 +40,80 @@ bool lets_go(Brick brick, ivec3 voxel, uint faces) {
     return outflow > 0;
 }
 
-// For each voxel's three faces and its centre.
-shared int weight_totals[4 * 512], value_totals[4 * 512];
-shared uint block_faces[512];
+// Threads that share a voxel. They read neighbouring particles, which costs far less than reading scattered ones.
+#ifndef V_L
+#define V_L 4
+#endif
+const uint SHARERS = V_L;
 
-// `home` is the particle's voxel, from the block's corner. Nothing comes through a closed face, and what lies on a
-// voxel's own side of one is all its own.
-void spread(Particle particle, ivec3 home) {
-    vec4 values = vec4(clamp(particle.velocity, -FASTEST_PARTICLE, FASTEST_PARTICLE), particle.foam);
-    vec3 part = fract(particle.place), off_centre = abs(part - 0.5);
-    bvec3 is_high = greaterThanEqual(part, vec3(0.5));
-    [[unroll]] for (int channel = 0; channel < 4; ++channel) {
-        bvec3 on_face = bvec3(unit(channel));
-        ivec3 is_up = ivec3(is_high) | ivec3(on_face), way = 2 * is_up - 1;
-        uvec3 forward = uvec3(1, 4, 16) << is_up, back = uvec3(2, 8, 32) >> is_up;
-        vec3 share = mix(off_centre, part, on_face);
-        [[unroll]] for (uint corner = 0; corner < 8; ++corner) {
-            ivec3 beyond = unflatten(corner, 2), voxel = home + beyond * way;
-            if (any(greaterThan(uvec3(voxel), uvec3(7)))) continue;
-            int index = flatten(voxel, 8);
-            uint faces = block_faces[index], crossed = back.x * beyond.x | back.y * beyond.y | back.z * beyond.z;
-            bvec3 is_shared = notEqual(faces & forward | uvec3(on_face), uvec3(0));
-            vec3 parts = mix(mix(vec3(1), 1 - share, is_shared), share, bvec3(beyond));
-            float weight = (faces & crossed) == crossed ? floor(WEIGHT_UNIT * parts.x * parts.y * parts.z + 0.5) : 0;
-            atomicAdd(weight_totals[512 * channel + index], int(weight));
-            atomicAdd(value_totals[512 * channel + index], int(round(weight * values[channel])));
+// Of the workgroup's voxels and those around them.
+const ivec3 NEAR = ivec3(10, 10, 6);
+shared uvec2 near_ranges[NEAR.x * NEAR.y * NEAR.z];
+shared bool has_particles;
+
+shared uint block_faces[256];
+shared int totals[8 * 256];  // weights and then sums, for the three faces and the centre
+
+// Adds a share of the particles around one of the workgroup's voxels.
+void add_particles(ivec3 corner, uint index, uint sharer) {
+    ivec3 place = unflatten(index, 8);
+    bvec3 low_open = on_side(block_faces[index], false), high_open = on_side(block_faces[index], true);
+    // Nothing comes through a closed face, and what lies on our side of one is all ours.
+    vec3 lowest = mix(vec3(0), vec3(-2), low_open), highest = mix(vec3(0), vec3(2), high_open),
+         centre = vec3(corner + place) + 0.5;
+    ivec3 first = place + 1 - ivec3(low_open), last = place + 1 + ivec3(high_open), near = first;
+    ivec4 weights = ivec4(0), sums = ivec4(0);
+    do {
+        uvec2 range = near_ranges[flatten(near, NEAR.x)];
+        for (uint k = range.x + sharer; k < range.x + range.y; k += SHARERS) {
+            vec3 offset = sorted[k].place - centre;
+            vec3 at_centre = max(1 - abs(clamp(offset, lowest, highest)), 0), at_face = max(1 - abs(offset + 0.5), 0);
+            // Adding 2^23 leaves the nearest whole number in the low bits, and is several times faster than converting.
+            const float WHOLE = 8388608;
+            precise vec4 raised = WHOLE + WEIGHT_UNIT * vec4(at_face * at_centre.yzx * at_centre.zxy,
+                                                             at_centre.x * at_centre.y * at_centre.z),
+                         weight = raised - WHOLE;
+            weights += floatBitsToInt(raised) - floatBitsToInt(WHOLE);
+            sums += ivec4(roundEven(
+                weight * vec4(clamp(sorted[k].velocity, -FASTEST_PARTICLE, FASTEST_PARTICLE), sorted[k].foam)));
         }
+        if (++near.x > last.x) near.xy = ivec2(first.x, near.y + 1);
+        if (near.y > last.y) near.yz = ivec2(first.y, near.z + 1);
+    } while (near.z <= last.z);
+    [[unroll]] for (uint i = 0; i < 4; ++i) {
+        atomicAdd(totals[256 * i + index], weights[i]);
+        atomicAdd(totals[256 * (i + 4) + index], sums[i]);
     }
 }
 
 void main() {
     Brick brick = group_brick();
     uint thread = gl_LocalInvocationIndex;
-    ivec3 corner = brick.first + 8 * unflatten(gl_WorkGroupID.x, 2), voxel = corner + unflatten(thread, 8);
+    ivec3 voxel = thread_voxel(brick), corner = voxel - unflatten(thread, 8);
     uint faces = block_faces[thread] = in_liquid_box(voxel) ? current_faces(brick, voxel) : 0;
-    [[unroll]] for (uint i = 0; i < 4; ++i)
-        weight_totals[512 * i + thread] = value_totals[512 * i + thread] = 0;
+    [[unroll]] for (uint i = 0; i < 8; ++i)
+        totals[256 * i + thread] = 0;
+    if (thread == 0) has_particles = false;
     barrier();
-    uint source = thread;
-    do {
-        ivec3 home = unflatten(source, 10) - 1;
-        uvec2 range = in_liquid_box(corner + home) ? ranges[voxel_index(corner + home)] : uvec2(0);
-        for (uint k = range.x; k < range.x + range.y; ++k) spread(sorted[k], home);
-    } while ((source += 512) < 10 * 10 * 10);
+    for (uint i = thread; i < near_ranges.length(); i += 256) {
+        ivec3 near = corner + unflatten(i, NEAR.x) - 1;
+        near_ranges[i] = in_liquid_box(near) ? ranges[voxel_index(near)] : uvec2(0);
+        if (near_ranges[i].y > 0) has_particles = true;
+    }
+    barrier();
+    uint turn = 0;
+    if (has_particles) {
+        do {
+            add_particles(corner, (256 * turn + thread) / SHARERS, thread % SHARERS);
+        } while (++turn < SHARERS);
+    }
     barrier();
     if (!in_liquid_box(voxel)) return;
 
     ivec4 weights, sums;
     [[unroll]] for (uint i = 0; i < 4; ++i) {
-        weights[i] = weight_totals[512 * i + thread];
-        sums[i] = value_totals[512 * i + thread];
+        weights[i] = totals[256 * i + thread];
+        sums[i] = totals[256 * (i + 4) + thread];
     }
     // A face that particles barely reach would get a velocity of mostly rounding.
     bvec3 reached = greaterThan(weights.xyz, ivec3(64));

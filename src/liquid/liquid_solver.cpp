@@ -238,7 +238,7 @@ void LiquidSolver::sort_and_gather(const Substep& substep) const {
     commands.pass("gather_particles");
     commands.bind({buffer(5, pressure().pressure()), sampled(0, substep.fields.velocity), sampled(1, free_surface_),
                    storage(0, gathered_), storage(1, contents_)});
-    grid().for_each_brick(commands, kernel(spirv::gather_particles), grid::Grid::blocks(1));
+    for_each_voxel(substep, spirv::gather_particles);
 }
 
 const gpu::Image& LiquidSolver::diffuse(const Substep& substep) const {

@@ -3,7 +3,7 @@ float ray_stretch = 1;
 
 // Steps are longer still in smoke that barely glows, and behind thick smoke.
 #define BRASA_STEP_SCALE(passed, glows) \
-    (ray_stretch > 1 ? (glows ? ray_stretch : 3 * ray_stretch - 2) * clamp(inversesqrt(4 * passed), 1, 3) : 1)
+    (ray_stretch > 1 ? (glows ? ray_stretch : 5 * ray_stretch - 4) * clamp(inversesqrt(4 * passed), 1, 3) : 1)
 #include "render/blocks.glsl"
 
 const vec4 NOT_MARCHED = vec4(0, 0, 0, -1);

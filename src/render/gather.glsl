@@ -24,7 +24,7 @@ vec4 source_mean(ivec3 corner);
 const float FAINTEST_DEPTH = 4e-4, FAINTEST_LIGHT = 2e-5, FAINTEST_KELVIN = 8;
 
 // Of a whole tile's light: under this it shows as a haze.
-const float FAINTEST_BLAZE = 0.05;
+const float FAINTEST_BLAZE = 0.1;
 
 // A solid's shadow is cast by this optical depth in each voxel, since more would only swell it.
 const float SOLID_DEPTH = 1.5;

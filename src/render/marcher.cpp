@@ -20,7 +20,7 @@ struct Shortcuts {
     uint32_t coarsest_stride = 2;
 };
 
-constexpr auto by_quality = std::to_array<Shortcuts>({{0.6F, 2.5F}, {0.25F, 1.625F}, {0.06F, 1.125F}});
+constexpr auto by_quality = std::to_array<Shortcuts>({{0.6F, 2.5F}, {0.25F, 1.75F}, {0.06F, 1.125F}});
 constexpr Shortcuts at_full_strain{0.8F, 3.5F};
 
 Shortcuts shortcuts_for(int32_t quality, float strain, bool halves) {

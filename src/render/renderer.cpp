@@ -348,6 +348,7 @@ void Renderer::light(const gpu::Commands& commands, const Lens& lens, const View
     reuse_ = has_history && !is_at_rest ? reuse_for(*scene_now_, view != nullptr, occluders_moved) : Reuse{};
     owes_fire_lights_ = reuse_.fire_lights;
     ++lightings_;
+    lit_lens_ = lens;
     std::swap(lit_scene_, scene_now_);
     lit_revision_ = simulation_.revision();
     lit_ = has_history_ = true;
@@ -401,7 +402,7 @@ void Renderer::draw(const gpu::Commands& commands, const View& view, const brasa
     commands.full_barrier();
 }
 
-void Renderer::fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const {
+void Renderer::fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) {
     require();
     const LightVolumeArgs args{
         .low = glm::make_vec3(grid.low), .high = glm::make_vec3(grid.high), .size = glm::make_vec3(grid.size)};
@@ -412,7 +413,9 @@ void Renderer::fill_light_grid(const gpu::Commands& commands, const brasa_light_
         fail(BRASA_ERROR_ARGUMENT, "each side of a light volume needs 1 to {} texels", longest);
     if (!std::isfinite(glm::distance(args.low, args.high)))
         fail(BRASA_ERROR_ARGUMENT, "the light volume's corners must be finite");
-    if (atlas_is_new_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or a draw before it");
+    if (!lit_lens_) fail(BRASA_ERROR_ARGUMENT, "a light volume needs brasa_cmd_light() or a draw before it");
+    // A step may have replaced the atlas since.
+    if (atlas_is_new_) light(commands, *lit_lens_);
     commands.pass("light_volume");
     commands.full_barrier();
     bind_traced(commands);

@@ -50,7 +50,7 @@ public:
     void light(const gpu::Commands& commands, const View& view) { light(commands, view.args.lens, &view); }
 
     void draw(const gpu::Commands& commands, const View& view, const brasa_draw_target& target);
-    void fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid) const;
+    void fill_light_grid(const gpu::Commands& commands, const brasa_light_grid& grid);
     [[nodiscard]] brasa_lit_scene lit_scene() const;
 
     /// Of that gas, in the latest lighting.
@@ -115,9 +115,10 @@ private:
     /// What the atlas was last lit for, and room to describe the scene anew.
     std::unique_ptr<Description> lit_scene_, scene_now_;
     uint32_t lit_revision_ = 0;
-    uint64_t lit_in_frame_ = 0;      ///< the latest in which it was lit, or found to be right for a view
-    bool lit_ = false;               ///< the atlas holds the light of `lit_scene_`
-    bool has_history_ = false;       ///< the next lighting may reuse parts of that, even if the scene has changed
+    uint64_t lit_in_frame_ = 0;  ///< the latest in which it was lit, or found to be right for a view
+    bool lit_ = false;           ///< the atlas holds the light of `lit_scene_`
+    bool has_history_ = false;   ///< the next lighting may reuse parts of that, even if the scene has changed
+    std::optional<Lens> lit_lens_;
     Reuse reuse_;                    ///< in the latest
     bool owes_fire_lights_ = false;  ///< it reused them, and the draw that follows finds its own
     uint32_t lightings_ = 0;

@@ -21,13 +21,13 @@ struct Streak {
     float span, radius;
     float tail_distance, head_distance;  // from the near plane
     float margin;                        // along y, on each side of its line
-    int first_column;
-    uint column_count, key;
+    int first_column, rows;
+    uint pixel_count, key;
     bool is_steep;
 };
 
 shared Streak streaks[STREAK_GROUP];
-shared uint ends[STREAK_GROUP + 1];  // of each streak's columns, among all of the workgroup's
+shared uint ends[STREAK_GROUP + 1];  // of each streak's pixels, among all of the workgroup's
 
 float variance_of(float radius) {
     return LEAST_VARIANCE + 0.25 * radius * radius;
@@ -60,39 +60,29 @@ ivec4 band_of(bool is_steep) {
     return is_steep ? band.yxwz : band;
 }
 
-void add_to_pixel(ivec2 pixel, vec4 amounts, uint key) {
-    uint first = 4 * ((pixel.y - args.first_row) * args.lens.width + pixel.x);
-    // Rounded at random, so that a million faint ones still add up.
-    uvec4 parts = uvec4(min(amounts + unit_random(hash(ivec3(pixel, 0), key)), 1e9));
-    if (any(greaterThan(parts, uvec4(look.safe_part)))) {
-        uvec4 before;
-        [[unroll]] for (int i = 0; i < 4; ++i)
-            before[i] = atomicAdd(sums[first + i], parts[i]);
-        [[unroll]] for (int i = 0; i < 4; ++i) {
-            if (((before[i] | (before[i] + parts[i])) & STREAK_OVERFLOW) != 0)
-                atomicExchange(sums[first + i], STREAK_OVERFLOW);
-        }
-        return;
-    }
-    // Waiting for a sum is slow, and parts that are too small to overflow it need not.
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        if (parts[i] != 0) atomicAdd(sums[first + i], parts[i]);
-    }
-}
-
-void draw_column(Streak streak, int column) {
+void draw_pixel(Streak streak, uint index) {
     ivec4 band = band_of(streak.is_steep);
-    float line = streak.tail.y + (column + 0.5 - streak.tail.x) * streak.way.y / streak.way.x;
-    int row = int(max(ceil(line - streak.margin - 0.5), float(band.y)));
-    int last = int(min(floor(line + streak.margin - 0.5), float(band.w)));
-    for (; row <= last; ++row) {
-        vec2 offset = vec2(column, row) + 0.5 - streak.tail;
-        vec2 place = vec2(dot(offset, streak.way), offset.y * streak.way.x - offset.x * streak.way.y);
-        float cover = cover_at(place, streak.span, streak.radius);
-        ivec2 pixel = streak.is_steep ? ivec2(row, column) : ivec2(column, row);
-        float away = mix(streak.tail_distance, streak.head_distance, clamp(place.x / streak.span, 0, 1));
-        if (cover > 0 && (args.depth == DEPTH_NONE || away <= distance_at(pixel, ray_through(vec2(pixel) + 0.5))))
-            add_to_pixel(pixel, cover * streak.seen * vec4(vec3(STREAK_LIGHT_UNIT), STREAK_COVER_UNIT), streak.key);
+    ivec2 pixel = ivec2(streak.first_column + int(index) / streak.rows, 0);
+    float line = streak.tail.y + (pixel.x + 0.5 - streak.tail.x) * streak.way.y / streak.way.x;
+    pixel.y = int(max(ceil(line - streak.margin - 0.5), float(band.y))) + int(index) % streak.rows;
+    vec2 offset = vec2(pixel) + 0.5 - streak.tail;
+    vec2 place = vec2(dot(offset, streak.way), offset.y * streak.way.x - offset.x * streak.way.y);
+    float cover = cover_at(place, streak.span, streak.radius);
+    if (pixel.y > band.w || pixel.y + 0.5 > line + streak.margin || cover <= 0) return;
+
+    if (streak.is_steep) pixel = pixel.yx;
+    float away = mix(streak.tail_distance, streak.head_distance, clamp(place.x / streak.span, 0, 1));
+    if (away > distance_at(pixel, ray_through(vec2(pixel) + 0.5))) return;
+    vec4 amounts = cover * streak.seen * vec4(vec3(STREAK_LIGHT_UNIT), STREAK_COVER_UNIT);
+    // Rounded at random, so that a million faint ones still add up.
+    float dither = unit_random(hash(ivec3(pixel, 0), streak.key));
+    uint first = 4 * ((pixel.y - args.first_row) * args.lens.width + pixel.x);
+    uvec4 parts = uvec4(min(amounts + dither, 1e9)), before = uvec4(0);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        if (parts[i] != 0) before[i] = atomicAdd(sums[first + i], parts[i]);
+    }
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        if (((before[i] | (before[i] + parts[i])) & STREAK_OVERFLOW) != 0) atomicOr(sums[first + i], STREAK_OVERFLOW);
     }
 }
 
@@ -114,9 +104,9 @@ float near_distance(vec3 point) {
     return args.lens.orthographic != 0 ? depth - args.near_plane : eye_distance(point) * (1 - args.near_plane / depth);
 }
 
-// It has no columns if it misses the band.
+// It has no pixels if it misses the band.
 Streak streak_of(Spark particle) {
-    Streak streak = Streak(vec4(0), vec2(0), vec2(1, 0), 1, 0, 0, 0, 0, 0, 0, scramble(particle.id), false);
+    Streak streak = Streak(vec4(0), vec2(0), vec2(1, 0), 1, 0, 0, 0, 0, 0, 1, 0, scramble(particle.id), false);
     bool is_flat = args.lens.orthographic != 0;
     float radius = 0.5 * particle.size * look.scale;
     vec3 head = to_world(vec4(particle.position, 1));
@@ -146,29 +136,30 @@ Streak streak_of(Spark particle) {
     if (!all(lessThanEqual(first, last))) return streak;
     streak.margin = reach / abs(streak.way.x);
     streak.first_column = int(first.x);
+    streak.rows = int(min(2 * streak.margin + 1, band.w - band.y + 1));
     streak.tail_distance = near_distance(tail) - radius;
     streak.head_distance = near_distance(head) - radius;
     vec3 to_eye = is_flat ? -args.lens.forward : normalize(args.lens.origin - middle);
     streak.seen = seen_of(particle, middle, to_eye, max(eye_distance(middle), 0), near_distance(middle));
-    if (streak.seen.a > 1e-5) streak.column_count = uint(last.x - first.x + 1);
+    if (streak.seen.a > 1e-5) streak.pixel_count = uint(last.x - first.x + 1) * streak.rows;
     return streak;
 }
 
-// Streaks differ a thousandfold in size, so their columns are dealt evenly among the threads.
+// Streaks differ a thousandfold in size, so their pixels are dealt evenly among the threads.
 void main() {
     uint thread = gl_LocalInvocationIndex,
          slot = (gl_WorkGroupID.y * STREAK_ROW + gl_WorkGroupID.x) * STREAK_GROUP + thread;
-    streaks[thread].column_count = 0;
+    streaks[thread].pixel_count = 0;
     if (slot < look.slot_count && particles[slot].age < particles[slot].life)
         streaks[thread] = streak_of(particles[slot]);
     barrier();
     uint end = 0;
-    for (uint i = 0; i <= thread; ++i) end += streaks[i].column_count;
+    for (uint i = 0; i <= thread; ++i) end += streaks[i].pixel_count;
     ends[thread] = end;
     barrier();
     uint which = 0;
     for (uint i = thread; i < ends[STREAK_GROUP - 1]; i += STREAK_GROUP) {
         while (i >= ends[which]) ++which;
-        draw_column(streaks[which], streaks[which].first_column + int(i + streaks[which].column_count - ends[which]));
+        draw_pixel(streaks[which], i + streaks[which].pixel_count - ends[which]);
     }
 }

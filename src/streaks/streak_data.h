@@ -33,8 +33,7 @@ struct StreakLook {
     float seconds;
     uint ramp_count;
     uint slot_count;
-    uint safe_part;  // if every particle added this much to one sum, that would stay under STREAK_OVERFLOW
-    uint spare[2];
+    uint spare[3];
 };
 SHARED_SIZE(StreakLook, 256)
 

@@ -58,13 +58,10 @@ void StreakRenderer::upload(const gpu::Commands& commands) {
         commands.fill(work_->sums, 0);
         commands.adopt(work_->no_image);
     }
-    uint64_t slots = 1;
-    for (const particles::System& system : systems_.all().all()) slots += system.slot_count();
     for (const particles::System& system : systems_.all().all()) {
         if (!shows(system)) continue;
-        StreakLook look = look_of(system, systems_.gas_of(system), renderer_.fog().value_or(Fog{}));
-        look.safe_part = static_cast<uint>(STREAK_OVERFLOW / slots);
-        commands.upload_items(system.parameters(), std::span(&look, 1));
+        commands.upload_items(system.parameters(),
+                              std::array{look_of(system, systems_.gas_of(system), renderer_.fog().value_or(Fog{}))});
     }
     commands.full_barrier();
 }

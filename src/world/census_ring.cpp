@@ -11,7 +11,7 @@ void CensusRing::publish(const gpu::Commands& commands, const fluid::Objects& ob
     std::array<const fluid::Fluid*, pools> last_of_pool{};
     for (const fluid::Fluid& gas : objects.fluids.all()) {
         if (!uses_bricks(gas.def) || gas.born_at == NOBODY) continue;
-        sent_[current_][gas.region] = {.age = gas.age, .born_at = gas.born_at};
+        sent_[current_][gas.region] = {.mark = gas.brick_use.mark(gas.age), .born_at = gas.born_at};
         last_of_pool[grid::pool_index(gas.def.detail)] = &gas;
     }
     for (size_t pool = 0; pool < pools; ++pool) {
@@ -33,7 +33,7 @@ void CensusRing::begin_frame(fluid::Objects& objects) {
         const Frame* ring = sent.is_restored != 0 ? restored_.data() : static_cast<const Frame*>(ring_.mapped());
         const Census& census = ring[due][grid::pool_index(gas.def.detail)][gas.region];
         gas.turn.extent = census.live > 0 ? std::optional(std::array{census.low, census.end}) : std::nullopt;
-        gas.brick_use.count(census.live, sent.age, gas.age);
+        gas.brick_use.count(census.live, sent.mark, gas.age);
     }
     sent_[due].fill({});
     sent_[current_].fill({});

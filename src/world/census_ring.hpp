@@ -28,7 +28,7 @@ private:
 
     /// The gas that was in a region.
     struct Sent {
-        double age = 0;
+        fluid::BrickUse::Mark mark;
         uint32_t born_at = NOBODY;
         uint32_t is_restored = 0;  ///< its census is in `restored_`, since it is due before the device has copied it
     };

@@ -18,9 +18,10 @@ constexpr float most_seed_visibility = 1.25F;
 // A pool that can grow does so for a walled box of up to this many bricks. A larger box's walls are far from most gas.
 constexpr double most_air_bricks = 2048;
 
-// A game's pool gives memory back once it has been this many times too large for this many frames.
+// A game's pool gives memory back once it has been this many times too large in this many frames that stepped it.
+// It waits as long to try again for memory that it could not get.
 constexpr double most_spare = 2;
-constexpr uint32_t frames_before_shrinking = 240;
+constexpr uint32_t patient_frames = 240;
 
 double bricks_in_box(const Region& region) {
     const glm::dvec3 sides(((region.box_end - 1) >> 4) - (region.box_min >> 4) + 1);
@@ -40,14 +41,14 @@ void seed_walled_box(Fluid& fluid, const Region& region) {
     if (!glm::any(fluid::walled_axes(fluid.def))) return;
     const grid::Grid& grid = fluid.solver->grid();
     const double bricks = bricks_in_box(region);
-    if (bricks <= std::max<double>(grid.shape().most, grid.device().def().on_wait != nullptr ? most_air_bricks : 0)) {
+    if (bricks <= std::max<double>(grid.shape().most(), grid.device().def().on_wait != nullptr ? most_air_bricks : 0)) {
         fluid.solver->allocator()->seed(fluid.region, region.box_min, region.box_end - 1, 0);
     } else if (!std::exchange(fluid.warned_of_open_air, true)) {
         gpu::warn(
             grid.device(),
             "the gas in slot {} has a walled box of {} bricks, and brick_budget holds {}, so air far from the gas "
             "counts as open",
-            fluid.region, bricks, grid.shape().most);
+            fluid.region, bricks, grid.shape().most());
     }
 }
 
@@ -135,22 +136,19 @@ Solver& Simulation::replace_pool(Solver& pool, const grid::GridShape& shape, Sol
     return made;
 }
 
-bool Simulation::resize_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted) {
+bool Simulation::resize_pool(const gpu::Commands& commands, Solver& pool, std::span<const uint64_t> sizes) {
     const grid::GridShape shape = pool.grid().shape();
-    const uint64_t most = wanted <= shape.most ? shape.most : UINT64_MAX;
-    // With room to spare if there is memory for it, since resizing copies the pool.
-    for (const uint64_t bricks : {wanted + wanted / (commands.can_wait() ? 2 : 4), wanted + wanted / 8, wanted}) {
+    for (const uint64_t& bricks : sizes) {
         Solvers aside;
         Solver* made = nullptr;
         try {
-            made = &replace_pool(pool, resized(device_, shape, std::min(bricks, most)), aside);
+            made = &replace_pool(pool, resized(device_, shape, bricks), aside);
         } catch (const Error& error) {
             if (error.code() != BRASA_ERROR_LIMIT && error.code() != BRASA_ERROR_OUT_OF_MEMORY) throw;
-            if (bricks != wanted) continue;
-            if (wanted > shape.capacity)
-                gpu::warn(device_, "the pool of detail {} cannot grow to {} bricks: {}", shape.detail, wanted,
+            if (&bricks == &sizes.back() && bricks > shape.capacity)
+                gpu::warn(device_, "the pool of detail {} cannot grow to {} bricks: {}", shape.detail, bricks,
                           error.what());
-            return false;
+            continue;
         }
         commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_)});
         sources_.forget_colliders();
@@ -170,34 +168,51 @@ double Simulation::expect_bricks(const Solver& pool, const Substep& substep) {
     for (Fluid& fluid : objects_.fluids.all()) {
         if (fluid.solver != &pool) continue;
         if (substep.includes(fluid)) {
-            float speed = std::max({glm::length(fluid.wind), fluid.pace.measured_speed, fluid.pace.driven_speed});
+            // Wind and pushes move only one side of a gas out.
+            float speed =
+                std::max(std::max(glm::length(fluid.wind), fluid.pace.driven_speed) / 2, fluid.pace.measured_speed);
             for (const Emitter& emitter : sources_.emitters()) {
                 if (fluid.meets(emitter.shape)) speed = std::max(speed, speed_from(emitter, substep.dt));
             }
             const double frame = std::max(substep.seconds_for(fluid), objects_.world.max_step);
             const double unheard =
-                std::max(fluid.age - fluid.brick_use.counted_at, frame * (device_.def().frames_in_flight + 1));
-            fluid.brick_use.seed(pool.allocator()->asked_by(fluid.region), fluid.age);
-            fluid.brick_use.expect(speed / fluid.def.voxel_size, unheard + seconds_left_ * fluid.speed);
+                std::max(fluid.age - fluid.brick_use.counted_at(), frame * (device_.def().frames_in_flight + 1));
+            fluid.brick_use.expect(pool.allocator()->asked_by(fluid.region), speed / fluid.def.voxel_size,
+                                   unheard + seconds_left_ * fluid.speed);
         }
         // A box that moves keeps the bricks that it leaves for a step.
-        total += std::min(fluid.brick_use.expected,
+        total += std::min(fluid.brick_use.expected(),
                           bricks_in_box(regions_[fluid.region]) * (fluid.moved_at == pool.step_count() ? 2 : 1));
     }
     return total;
 }
 
 bool Simulation::fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep) {
-    const grid::GridShape& shape = pool.grid().shape();
+    const grid::GridShape shape = pool.grid().shape();
     const double expected = pools_follow_use(device_) ? expect_bricks(pool, substep) : HUGE_VAL;
-    const auto wanted = static_cast<uint32_t>(std::clamp<double>(std::ceil(expected), 1, shape.most));
-    PoolAge& age = pool_ages_[grid::pool_index(shape.detail)];
-    if (most_spare * wanted > shape.capacity) age.spare_frames = 0;
-    const bool is_due = wanted > shape.capacity || age.spare_frames >= frames_before_shrinking;
-    if (!is_due || age.frames_to_retry > 0) return false;
-    const bool has_changed = resize_pool(commands, pool, wanted);
-    age = {.frames_to_retry = has_changed ? 0 : frames_before_shrinking};
-    return has_changed;
+    const auto wanted = static_cast<uint32_t>(std::clamp<double>(std::ceil(expected), 1, shape.budget));
+    PoolUse& use = pool_uses_[grid::pool_index(shape.detail)];
+    // With room to spare, since resizing copies the pool.
+    const auto roomy = [&](uint32_t bricks) { return uint64_t{std::min(bricks + bricks / 4, shape.budget)}; };
+    if (wanted > shape.capacity) {
+        if (use.frames_to_retry > 0) return false;
+        // Short of memory, it takes what it can of the way there.
+        std::array<uint64_t, 5> sizes{roomy(wanted)};
+        for (size_t i = 1; i < sizes.size(); ++i)
+            sizes[i] = shape.capacity + 1 + (sizes[i - 1] - shape.capacity - 1) / 2;
+        const bool has_grown = resize_pool(commands, pool, sizes);
+        use = {.frames_to_retry = find_pool(shape.detail)->grid().shape().capacity < wanted ? patient_frames : 0};
+        return has_grown;
+    }
+    if (most_spare * wanted > shape.capacity) {
+        use = {.frames_to_retry = use.frames_to_retry};
+        return false;
+    }
+    // It keeps room for the most that was wanted in those frames, which covers the bricks of a gas that has just gone.
+    use.was_spare = 1;
+    use.most_wanted = std::max(use.most_wanted, wanted);
+    return use.spare_frames >= patient_frames &&
+           resize_pool(commands, pool, std::array{roomy(std::exchange(use, {}).most_wanted)});
 }
 
 void Simulation::fit_pools(const gpu::Commands& commands, const Substep& substep) {
@@ -230,7 +245,31 @@ void Simulation::make_room(const gpu::Commands& commands, const Substep& substep
             if (wanted > pool.grid().shape().capacity) full.emplace_back(&pool, wanted);
         }
         has_grown = false;
-        for (const auto& [pool, wanted] : full) has_grown = resize_pool(commands, *pool, wanted) || has_grown;
+        for (const auto& [pool, wanted] : full) {
+            // With room to spare if there is memory for it, but within the budget while that will do.
+            const uint64_t budget = pool->grid().shape().budget, most = wanted <= budget ? budget : UINT64_MAX;
+            const std::array sizes{std::min(wanted + wanted / 2, most), std::min(wanted + wanted / 8, most), wanted};
+            has_grown = resize_pool(commands, *pool, sizes) || has_grown;
+        }
+    }
+}
+
+void Simulation::visit_brick_use(gpu::StateVisitor& state) {
+    const bool is_there = censuses_.visit_state(state);
+    if (is_there) {
+        state.value("pools", pool_uses_);
+    } else if (state.restores()) {
+        pool_uses_ = {};
+    }
+    for (Fluid& fluid : objects_.fluids.all()) {
+        state.enter(objects_.fluids.noun(), fluid.region);
+        if (is_there) {
+            state.value("brick use", fluid.brick_use);
+        } else if (state.restores()) {
+            // Until it is counted, it may hold the whole pool.
+            fluid.brick_use = {};
+            if (fluid.born_at != NOBODY) fluid.brick_use.count(fluid.solver->grid().shape().capacity, {}, fluid.age);
+        }
     }
 }
 
@@ -258,9 +297,9 @@ void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, s
         if (shape.pooled && saved.size() == sizeof tiles) std::memcpy(&tiles, saved.data(), sizeof tiles);
         if (tiles == shape.tiles) continue;
         const grid::GridShape theirs = with_tiles(device_, shape, tiles);
-        if (theirs.most > shape.most && !commands.can_wait()) {
+        if (theirs.most() > shape.most() && !commands.can_wait()) {
             fail(BRASA_ERROR_ARGUMENT, "the state's pool of detail {} has {} bricks, and brick_budget allows {}",
-                 shape.detail, theirs.capacity, shape.most);
+                 shape.detail, theirs.capacity, shape.most());
         }
         reshaped.emplace_back(&solver, theirs);
     }

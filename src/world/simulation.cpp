@@ -76,6 +76,7 @@ Solver& Simulation::solver_for(const brasa_gas_def& def, uint32_t region, double
     const grid::GridShape shape = uses_bricks(def)
                                       ? pool_shape(device_, def.detail, objects_.world.brick_budget, pool_share)
                                       : dense_shape(device_, def, region);
+    if (shape.pooled) pool_uses_[grid::pool_index(def.detail)] = {};
     return *solvers_.emplace_back(std::make_unique<gas::GasSolver>(device_, shape));
 }
 
@@ -239,7 +240,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         // Those that rest count here too, so that one gas's pause does not change how another is solved.
         const ivec3 box = (box_voxels(fluid.def) + BRICK_SIDE - 1) / BRICK_SIDE;
         const int side = has_box(fluid.def) ? std::max({box.x, box.y, box.z})
-                                            : static_cast<int>(std::cbrt(solver.grid().shape().most));
+                                            : static_cast<int>(std::cbrt(solver.grid().shape().most()));
         projection.cycles = std::max(projection.cycles, cycles_needed(objects_, fluid));
         projection.longest_side = std::max(projection.longest_side, side);
         projection.any_sealed = projection.any_sealed || fluid.def.walls == BRASA_WALL_ALL;
@@ -395,9 +396,9 @@ void Simulation::begin_frame() {
     if (device_.def().on_wait == nullptr)
         speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
     censuses_.begin_frame(objects_);
-    for (PoolAge& age : pool_ages_) {
-        ++age.spare_frames;
-        age.frames_to_retry -= std::min(age.frames_to_retry, 1U);
+    for (PoolUse& use : pool_uses_) {
+        use.spare_frames += std::exchange(use.was_spare, 0);
+        use.frames_to_retry -= std::min(use.frames_to_retry, 1U);
     }
 }
 
@@ -526,7 +527,7 @@ void Simulation::visit_state(gpu::StateVisitor& state) {
     visit_all(objects_.meshes);
     for (Solver& solver : solvers()) solver.visit_state(state);
     speed_meter_.visit_state(state);
-    if (censuses_.visit_state(state)) state.value("pool ages", pool_ages_);
+    visit_brick_use(state);
     particles_.visit_state(state);
     fuel_beds_.visit_state(state);
     if (!state.restores()) return;

@@ -120,8 +120,10 @@ private:
     bool fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep);
     double expect_bricks(const Solver& pool, const Substep& substep);
 
-    /// False if there is no memory for that many bricks.
-    bool resize_pool(const gpu::Commands& commands, Solver& pool, uint64_t wanted);
+    void visit_brick_use(gpu::StateVisitor& state);
+
+    /// To the first of those numbers of bricks that there is memory for. False if there is none.
+    bool resize_pool(const gpu::Commands& commands, Solver& pool, std::span<const uint64_t> sizes);
 
     /// A state may hold the dye of emitters that have since lost their colours, or are gone.
     void provide_dye_for(std::span<const std::byte> state);
@@ -130,9 +132,11 @@ private:
     Solver& replace_pool(Solver& pool, const grid::GridShape& shape, Solvers& aside);
     void swap_pools(Solver& leaving, Solver& entering, Solvers& aside);
 
-    struct PoolAge {
-        uint32_t spare_frames = 0;     ///< for which it has been far too large
-        uint32_t frames_to_retry = 0;  ///< after it could not be resized
+    struct PoolUse {
+        uint32_t spare_frames = 0;     ///< in which it was stepped and far too large
+        uint32_t was_spare = 0;        ///< whether this is one
+        uint32_t most_wanted = 0;      ///< bricks, in those
+        uint32_t frames_to_retry = 0;  ///< after it could not grow
     };
 
     gpu::Device& device_;
@@ -145,7 +149,7 @@ private:
     burning::FuelBeds fuel_beds_{device_, objects_};
     Schedule schedule_{objects_, particles_};
     CensusRing censuses_{device_};
-    std::array<PoolAge, 3> pool_ages_{};  ///< by grid::pool_index()
+    std::array<PoolUse, 3> pool_uses_{};  ///< by grid::pool_index()
     double seconds_left_ = 0;             ///< of the call that is being recorded, after this step
     gpu::Buffer region_buffer_, gas_buffer_;
     fluid::SpeedMeter speed_meter_;

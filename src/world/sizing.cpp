@@ -68,7 +68,7 @@ grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, 
         shape = grid::GridShape::pool(device, std::max<uint64_t>(static_cast<uint64_t>(fitting), 1), detail);
     }
     check_fits(device, shape, budget);
-    return resized(device, shape, pools_follow_use(device) ? 1 : shape.most);
+    return resized(device, shape, pools_follow_use(device) ? 1 : shape.budget);
 }
 
 bool pools_follow_use(gpu::Device& device) {
@@ -79,7 +79,7 @@ bool pools_follow_use(gpu::Device& device) {
 
 grid::GridShape resized(gpu::Device& device, const grid::GridShape& pool, uint64_t bricks) {
     uint64_t rounded = grid::GridShape::whole_atlas(bricks, pool.detail);
-    if (bricks <= pool.most) rounded = std::min<uint64_t>(rounded, pool.most);
+    if (bricks <= pool.budget) rounded = std::min<uint64_t>(rounded, pool.budget);
     const auto shape = grid::GridShape::pool(device, rounded, pool.detail);
     if (shape.capacity < bricks) {
         fail(BRASA_ERROR_LIMIT, "a pool on {} holds at most {} bricks of detail {}", device.name(), shape.capacity,
@@ -96,11 +96,8 @@ grid::GridShape with_tiles(gpu::Device& device, const grid::GridShape& pool, ive
         fail(BRASA_ERROR_ARGUMENT, "no pool has {} x {} x {} bricks", tiles.x, tiles.y, tiles.z);
     }
     const uint32_t capacity = sides.x * sides.y * sides.z;
-    const grid::GridShape shape{.pooled = true,
-                                .detail = pool.detail,
-                                .capacity = capacity,
-                                .most = std::max(capacity, pool.most),
-                                .tiles = tiles};
+    const grid::GridShape shape{
+        .pooled = true, .detail = pool.detail, .capacity = capacity, .budget = pool.budget, .tiles = tiles};
     check_fits(device, shape, fmt::format("a pool of {} bricks", shape.capacity));
     return shape;
 }
@@ -108,9 +105,9 @@ grid::GridShape with_tiles(gpu::Device& device, const grid::GridShape& pool, ive
 void warn_if_capped(const gpu::Device& device, const grid::GridShape& pool, float brick_budget) {
     const auto wanted = static_cast<uint64_t>(brick_budget / mebibytes_per_brick(pool.detail));
     const uint32_t uncapped = grid::GridShape::pool(device, wanted, pool.detail).capacity;
-    if (pool.most == uncapped) return;
+    if (pool.budget == uncapped) return;
     gpu::warn(device, "{} leaves the pool of detail {} with {} bricks, not the {} of its brick_budget",
-              device.def().memory_budget != 0 ? "memory_budget" : "the device's memory", pool.detail, pool.most,
+              device.def().memory_budget != 0 ? "memory_budget" : "the device's memory", pool.detail, pool.budget,
               uncapped);
 }
 

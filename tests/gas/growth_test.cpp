@@ -12,7 +12,7 @@ constexpr float voxel = 0.05F;
 /// With no frames in flight, a pool is whole from the start.
 Rig game(uint32_t frames_in_flight = 2) {
     Rig rig = Rig::with([&](brasa_context_def& def) { def.frames_in_flight = frames_in_flight; });
-    rig.change_world([](brasa_world_def& world) { world.brick_budget = 200; });
+    rig.change_world([](brasa_world_def& world) { world.brick_budget = 240; });
     return rig;
 }
 
@@ -67,6 +67,30 @@ TEST(Growth, NothingIsLostInAWarmUpOrABlastThatNoCensusHasSeen) {
     EXPECT_EQ(other.status().dropped_bricks, 0U);
 }
 
+TEST(Growth, BurstsInFramesThatFollowEachOtherAllFindRoom) {
+    Rig rig = game(3);
+    rig.add(inert(unbounded_gas(voxel)));
+    for (int frame = 0; frame < 3; ++frame) {
+        rig.add(smoke_block({8.0F * static_cast<float>(frame), 0, 0}, vec3(1.4F)));
+        rig.play(1);
+    }
+    EXPECT_EQ(rig.status().dropped_bricks, 0U);
+    EXPECT_NEAR(rig.read().amount(smoke) / (3 * 1.4 * 1.4 * 1.4), 1, 0.02);
+}
+
+TEST(Growth, AStateThatHasNoCensusKeepsItsGasInAGameThatHasIdled) {
+    Rig whole = game(0), grown = game();
+    for (Rig* rig : {&whole, &grown}) {
+        rig->add(inert(unbounded_gas(voxel)));
+        rig->add(smoke_block(vec3(0), vec3(0.6F)));
+    }
+    whole.play(2);
+    for (int frame = 0; frame < 300; ++frame) check(brasa_begin_frame(grown.context()));
+    ASSERT_EQ(restore(grown, save(whole)), "");
+    grown.play(4);
+    EXPECT_NEAR(grown.read().amount(smoke) / (0.6 * 0.6 * 0.6), 1, 0.02);
+}
+
 TEST(Growth, MemoryGoesBackOnceTheGasHasGoneAndWhatStaysIsUntouched) {
     Rig rig = game();
     const brasa_gas large = add_streak(rig);
@@ -80,12 +104,12 @@ TEST(Growth, MemoryGoesBackOnceTheGasHasGoneAndWhatStaysIsUntouched) {
     const Fields before = rig.read();
     const uint64_t at_most = bytes_held(rig);
 
-    // Its bricks lie in the lowest slots, so the one that stays must move.
-    check(brasa_destroy_gas(rig.context(), large));
-    rig.play(4);
-    EXPECT_EQ(bytes_held(rig), at_most);
+    // A pause does not count. The large one's bricks lie in the lowest slots, so the one that stays must move.
     for (int frame = 0; frame < 300; ++frame) check(brasa_begin_frame(rig.context()));
-    rig.play(4);
+    check(brasa_destroy_gas(rig.context(), large));
+    rig.play(200);
+    EXPECT_EQ(bytes_held(rig), at_most);
+    rig.play(50);
     EXPECT_LT(bytes_held(rig), at_most / 5);
     EXPECT_GT(before.peak(smoke), 0.9F);
     EXPECT_TRUE(same_voxels(rig.read(), before));

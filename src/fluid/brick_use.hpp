@@ -28,8 +28,8 @@ public:
         if (then.age == age) expected_ = 0;
     }
 
-    /// Takes the gas for a cube around each seed, whose faces move out at `speed` voxels a second for `seconds` after
-    /// the census.
+    /// Takes the gas for a cube, and each new seed for another. Their faces move out at `speed` voxels a second for
+    /// `seconds` after the census.
     void expect(const grid::Allocator::Asked& seeds, double speed, double seconds) {
         if (std::exchange(seeds_key_, seeds.key) != seeds.key) {
             seeded_bricks_ += seeds.bricks;
@@ -37,10 +37,11 @@ public:
         }
         // In bricks. A round puff takes a whole shell of them in one step.
         constexpr double shell = 1.25;
-        const double known = live_ + seeded_bricks_ - counted_.bricks;
-        const double cubes = std::max({seeds.boxes, seeded_boxes_ - counted_.boxes, 1.0});
-        const double side = std::cbrt(known / cubes) + shell + 2 * speed * seconds / BRICK_SIDE;
-        expected_ = known > 0 ? cubes * side * side * side + gain_ * seconds : 0;
+        const auto grown = [&](double bricks) {
+            return bricks > 0 ? std::pow(std::cbrt(bricks) + shell + 2 * speed * seconds / BRICK_SIDE, 3) : 0;
+        };
+        const double boxes = std::max(seeded_boxes_ - counted_.boxes, 1.0);
+        expected_ = grown(live_) + gain_ * seconds + boxes * grown((seeded_bricks_ - counted_.bricks) / boxes);
     }
 
 private:

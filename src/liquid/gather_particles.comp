@@ -41,10 +41,7 @@ bool lets_go(Brick brick, ivec3 voxel, uint faces) {
 }
 
 // Threads that share a voxel. They read neighbouring particles, which costs far less than reading scattered ones.
-#ifndef V_L
-#define V_L 4
-#endif
-const uint SHARERS = V_L;
+const uint SHARERS = 4;
 
 // Of the workgroup's voxels and those around them.
 const ivec3 NEAR = ivec3(10, 10, 6);

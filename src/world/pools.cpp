@@ -28,11 +28,12 @@ double bricks_in_box(const Region& region) {
     return sides.x * sides.y * sides.z;
 }
 
-/// Of the gas that leaves an emitter, in m/s.
+/// In m/s. A stream moves only one side of its gas out, and a blast both.
 float speed_from(const Emitter& emitter, float dt) {
     const vec3 sides = emitter.shape.high - emitter.shape.low;
     const float depth = std::min({sides.x, sides.y, sides.z}) / 6;
-    return emitter.passing_speed + emitter.shape.travel / dt + std::abs(emitter.expansion) * depth;
+    return (emitter.passing_speed + emitter.shape.travel / dt + std::abs(emitter.outward_speed)) / 2 +
+           std::abs(emitter.expansion) * depth;
 }
 
 /// A missing brick is open air, and between two walls that would let the flow escape. So such a box asks for all of its

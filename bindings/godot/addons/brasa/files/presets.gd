@@ -14,7 +14,7 @@ const NEED_COLLIDERS: PackedStringArray = ["burning-crate"]
 const _FOR_GAMES: Dictionary[String, String] = {
 	"burning-crate": "fire.voxel_size=0.04",
 	"campfire": _POOLED + "fire.voxel_size=0.024 fire.faintest=0.02 bed.thickness=0.05",
-	"candle": _POOLED + "fire.voxel_size=0.002 fire.position=0,0.035,0 vapour.position=0,0,0",
+	"candle": _POOLED + "fire.voxel_size=0.002 fire.position=0,0.029,0 vapour.position=0,0,0",
 	"chimney": _POOLED + "fire.voxel_size=0.1 fire.faintest=0.02 flue.position=0,0,0",
 	"dam-break": "water.voxel_size=0.02",
 	"dragon": _POOLED + _NO_FLOOR + "fire.voxel_size=0.07 mouth.position=0,0,0 mouth.rotation=-90,0,0",

@@ -156,7 +156,8 @@ private:
         CLI::App& command = add_command(
             "bake", "Simulate a scene and write its gas or liquid as VDB files, or a liquid as meshes", bake);
         add_scene_and_output(
-            command, "a_####.vdb; for a liquid a_####.obj; for it or particles a_####.ply; a.vdb for the last frame");
+            command,
+            "a_####.vdb; for a liquid a_####.obj or .glb; for it or particles a_####.ply; a.vdb for the last frame");
         exports::VolumeJob& flags = arguments_.bake;
         add_choice(command, "--up", {"y", "z"}, "The axis that points up: y by default, z for Blender",
                    [&flags](size_t axis) { flags.vdb.up = static_cast<formats::UpAxis>(axis); });
@@ -179,6 +180,9 @@ private:
         command.add_option("--scale", flags.vdb.scale, "The files' units in a metre: 100 for centimetres")
             ->check(between(0.001, 1000))
             ->type_name("FACTOR");
+        command.add_option("--triangles", flags.vdb.triangles, "The most in each of a liquid's meshes")->type_name("N");
+        command.add_flag("--vat", flags.vat,
+                         "Write a liquid as a.glb, with vertex animation textures and a Godot scene");
         add_count(command, "--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam");
         const auto set_range = [&flags](const std::string& text) {
             const auto range = parse_pair(text, "-");

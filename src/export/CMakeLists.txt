@@ -20,6 +20,8 @@ add_library(brasa_job STATIC
     vdb/bake_job.cpp
     vdb/checkpoint_keeper.cpp
     vdb/points.cpp
+    vdb/vat_job.cpp
+    vdb/vertex_animation.cpp
     vdb/volume_sequence.cpp)
 # The passes of an animation use the flipbook's kernels.
 target_include_directories(brasa_job SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/kernels)

@@ -7,8 +7,8 @@ namespace {
 
 /// It gives clear pixels their neighbours' colour. That spares a filtered sprite a dark rim, but in a flipbook a clear
 /// pixel holds flame, or data.
-bool fixes_alpha_border(GodotTexture kind) {
-    return kind == GodotTexture::sprite_sheet;
+bool fixes_alpha_border(GodotAsset kind) {
+    return kind == GodotAsset::sprite_sheet;
 }
 
 /// Where `KEY=VALUE` is a whole line, the place of its value.
@@ -20,7 +20,11 @@ size_t find_value(const std::string& file, std::string_view key, std::string_vie
 
 }  // namespace
 
-std::string godot_import(GodotTexture kind) {
+std::string godot_import(GodotAsset kind) {
+    // Levels of detail would drop triangles that other frames need.
+    if (kind == GodotAsset::animated_mesh)
+        return "[remap]\n\nimporter=\"scene\"\nimporter_version=1\ntype=\"PackedScene\"\n\n[params]\n\nmeshes/"
+               "generate_lods=false\n";
     // Godot fills in the rest. The last two stop it from changing the settings by itself, once it sees how the texture
     // is used.
     return fmt::format(
@@ -29,13 +33,18 @@ std::string godot_import(GodotTexture kind) {
         fixes_alpha_border(kind));
 }
 
-std::optional<std::string> mend_godot_import(std::string file, GodotTexture kind) {
+std::optional<std::string> mend_godot_import(std::string file, GodotAsset kind) {
     const auto has = [&](std::string_view key, std::string_view value) {
         return find_value(file, key, value) != std::string::npos;
     };
     const auto change = [&](std::string_view key, std::string_view from, std::string_view to) {
         if (has(key, from)) file.replace(find_value(file, key, from), from.size(), to);
     };
+    if (kind == GodotAsset::animated_mesh) {
+        if (!has("meshes/generate_lods", "true")) return std::nullopt;
+        change("meshes/generate_lods", "true", "false");
+        return file;
+    }
     // Brasa's files differ in the first, and those that users have set up for a flipbook in the second.
     if (!has("roughness/mode", "0") || !has("process/fix_alpha_border", "true")) return std::nullopt;
 

@@ -1,5 +1,5 @@
-// The file NAME.import, from which Godot takes its settings for the texture NAME. Godot rewrites it, adding the uid by
-// which scenes find the texture, and users edit it. So unlike other side files it is never replaced or removed.
+// The file NAME.import, from which Godot takes its settings for the texture or mesh NAME. Godot rewrites it, adding the
+// uid by which scenes find it, and users edit it. So unlike other side files it is never replaced or removed.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,12 @@
 
 namespace brasa::exports {
 
-enum class GodotTexture : uint8_t { flipbook_map, sprite_sheet };
+enum class GodotAsset : uint8_t { map, sprite_sheet, animated_mesh };
 
-/// A new file, whose settings leave the texture as it was baked.
-std::string godot_import(GodotTexture kind);
+/// A new file, whose settings leave the asset as it was baked.
+std::string godot_import(GodotAsset kind);
 
 /// If Godot made `file` with its own defaults, this returns it with just the harmful ones changed.
-std::optional<std::string> mend_godot_import(std::string file, GodotTexture kind);
+std::optional<std::string> mend_godot_import(std::string file, GodotAsset kind);
 
 }  // namespace brasa::exports

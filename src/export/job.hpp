@@ -53,13 +53,14 @@ struct CheckpointOptions {
     double seconds = 30;  ///< of wall time between checkpoints
 };
 
-/// The output is a_####.vdb, or a.vdb for the last frame; for a liquid also .ply or .obj.
+/// The output is a_####.vdb, or a.vdb for the last frame; for a liquid also .ply, .obj or .glb.
 struct VolumeJob {
     std::string gas;  ///< may be empty if the scene has only one
     formats::VdbOptions vdb;
     std::optional<FrameRange> range;  ///< of the files
     int loop = 0;                     ///< the last frames, which fade into the first
     CheckpointOptions checkpoints;
+    bool vat = false;  ///< the output is a.glb, with vertex animation textures beside it
 };
 
 struct FlipbookOptions {

@@ -109,7 +109,7 @@ std::string godot_scene(const Flipbook& book, std::span<const std::string> files
     };
     for (size_t i = 0; i < files.size(); ++i) {
         const std::string& name = book.textures[i].name;
-        if (godot_shader().find("uniform sampler2D " + name + "_map") == std::string::npos) continue;
+        if (godot_shader("flipbook").find("uniform sampler2D " + name + "_map") == std::string::npos) continue;
         resources += fmt::format("[ext_resource type=\"Texture2D\" path={} id=\"{}\"]\n", godot_string(files[i]), name);
         set(name + "_map", fmt::format("ExtResource(\"{}\")", name));
     }
@@ -138,9 +138,57 @@ std::string godot_scene(const Flipbook& book, std::span<const std::string> files
         glm::length(centre) + glm::length(book.size) / 2);
 }
 
-std::string godot_shader() {
+std::string vat_json(const VertexAnimation& animation, std::span<const std::string> files) {
+    Json textures = Json::object();
+    for (size_t i = 0; i < animation.maps.size(); ++i)
+        textures[VertexAnimation::map_names[i]] = {{"file", files[i + 1]},
+                                                   {"frame_rows", animation.maps[i].height / animation.frames}};
+    return dump({{"mesh", files[0]},
+                 {"triangles", animation.mesh.indices.size() / 3},
+                 {"frames", animation.frames},
+                 {"fps", number(animation.fps)},
+                 {"centre", numbers(animation.centre)},
+                 {"half_size", numbers(animation.half_size)},
+                 {"colour", numbers(animation.colour)},
+                 {"textures", textures}},
+                2) +
+           '\n';
+}
+
+std::string godot_scene(const VertexAnimation& animation, std::span<const std::string> files,
+                        const std::string& shader_file) {
+    std::string resources = fmt::format(
+        "[ext_resource type=\"PackedScene\" path={} id=\"mesh\"]\n[ext_resource type=\"Shader\" path={} "
+        "id=\"shader\"]\n",
+        godot_string(files[0]), godot_string(shader_file));
+    std::string uniforms;
+    for (size_t i = 0; i < animation.maps.size(); ++i) {
+        const char* name = VertexAnimation::map_names[i];
+        resources +=
+            fmt::format("[ext_resource type=\"Texture2D\" path={} id=\"{}\"]\n", godot_string(files[i + 1]), name);
+        uniforms += fmt::format("shader_parameter/{0}_map = ExtResource(\"{0}\")\n", name);
+    }
+    const auto list = [](glm::vec3 v) { return fmt::format("{:.6f}, {:.6f}, {:.6f}", v.x, v.y, v.z); };
+    uniforms += fmt::format(
+        "shader_parameter/frames = {}\nshader_parameter/fps = {:.6f}\nshader_parameter/centre = Vector3({})\n"
+        "shader_parameter/half_size = Vector3({})\nshader_parameter/colour = Vector3({})\n"
+        "shader_parameter/opacity = {:.3f}\n",
+        animation.frames, animation.fps, list(animation.centre), list(animation.half_size), list(animation.colour),
+        animation.opacity);
+    return fmt::format(
+        "[gd_scene format=3]\n\n{}\n"
+        "[sub_resource type=\"ShaderMaterial\" id=\"material\"]\nresource_local_to_scene = true\n"
+        "shader = ExtResource(\"shader\")\n{}\n"
+        "[node name=\"BakedLiquid\" instance=ExtResource(\"mesh\")]\n\n"
+        "[node name=\"Liquid\" parent=\".\" index=\"0\"]\nmaterial_override = SubResource(\"material\")\n"
+        "custom_aabb = AABB({}, {})\n",
+        resources, uniforms, list(animation.centre - animation.half_size), list(2.0F * animation.half_size));
+}
+
+std::string godot_shader(std::string_view name) {
     const std::span files = host::embedded_files();
-    return std::string(std::ranges::find(files, "shaders/flipbook.gdshader", &host::EmbeddedFile::path)->text);
+    const std::string path = fmt::format("shaders/{}.gdshader", name);
+    return std::string(std::ranges::find(files, path, &host::EmbeddedFile::path)->text);
 }
 
 std::string aseprite_json(const Sheet& sheet, const std::string& image) {

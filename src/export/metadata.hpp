@@ -1,8 +1,9 @@
-// The JSON and Godot files that tell an engine how to play a flipbook or a sprite sheet. They are in one source file
-// because nlohmann/json is slow to compile.
+// The JSON and Godot files that tell an engine how to play a flipbook, a sprite sheet or a liquid. They are in one
+// source file because nlohmann/json is slow to compile.
 #pragma once
 
 #include "export/flipbook/variations.hpp"
+#include "export/vdb/vertex_animation.hpp"
 #include "sprite/sheet.hpp"
 
 namespace brasa::exports {
@@ -17,8 +18,13 @@ std::string variations_json(std::span<const flipbook::Variation> variations, std
 std::string godot_scene(const flipbook::Flipbook& book, std::span<const std::string> files,
                         const std::string& shader_file);
 
-/// shaders/flipbook.gdshader.
-std::string godot_shader();
+/// In these two, `files` has the name of the mesh and then those of the maps.
+std::string vat_json(const VertexAnimation& animation, std::span<const std::string> files);
+std::string godot_scene(const VertexAnimation& animation, std::span<const std::string> files,
+                        const std::string& shader_file);
+
+/// shaders/NAME.gdshader.
+std::string godot_shader(std::string_view name);
 
 /// In Aseprite's layout, with a tag for each row and the pivot as a slice. `image` is the PNG's name.
 std::string aseprite_json(const sprite::Sheet& sheet, const std::string& image);

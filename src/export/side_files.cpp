@@ -31,7 +31,7 @@ fs::path import_path(const fs::path& texture) {
 }
 
 /// Nothing if the file is to stay as it is.
-std::optional<std::string> new_import(const fs::path& path, GodotTexture kind) {
+std::optional<std::string> new_import(const fs::path& path, GodotAsset kind) {
     std::error_code missing;
     return fs::exists(path, missing) ? mend_godot_import(os::read_file(path), kind) : godot_import(kind);
 }
@@ -135,11 +135,11 @@ void SideFiles::write_editable(const fs::path& path, std::string_view bytes) {
         fmt::format("kept {}, which is your own or has your edits; the new one is {}", path.string(), target.string()));
 }
 
-void SideFiles::check_godot_import(const fs::path& texture, GodotTexture kind) {
+void SideFiles::check_godot_import(const fs::path& texture, GodotAsset kind) {
     if (new_import(import_path(texture), kind)) os::check_writable(import_path(texture));
 }
 
-void SideFiles::write_godot_import(const fs::path& texture, GodotTexture kind) {
+void SideFiles::write_godot_import(const fs::path& texture, GodotAsset kind) {
     const fs::path path = import_path(texture);
     const std::optional<std::string> bytes = new_import(path, kind);
     if (!bytes) return;

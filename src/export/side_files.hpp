@@ -29,11 +29,11 @@ public:
     void write_editable(const std::filesystem::path& path, std::string_view bytes);
 
     /// Throws now what write_godot_import() would throw after long work.
-    static void check_godot_import(const std::filesystem::path& texture, GodotTexture kind);
+    static void check_godot_import(const std::filesystem::path& texture, GodotAsset kind);
 
     /// Writes or mends TEXTURE.import, if it needs that. Call it before the texture appears, or an open editor may
     /// import that with its defaults.
-    void write_godot_import(const std::filesystem::path& texture, GodotTexture kind);
+    void write_godot_import(const std::filesystem::path& texture, GodotAsset kind);
 
     /// The files that were written since the last call.
     std::vector<std::string> take_written() { return std::exchange(written_, {}); }

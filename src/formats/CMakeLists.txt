@@ -7,6 +7,7 @@ find_package(PNG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
 
 # Not FindOpenVDB.cmake, which is off CMake's search path and turns BUILD_SHARED_LIBS on for its caller.
 find_path(BRASA_OPENVDB_INCLUDE_DIR openvdb/openvdb.h REQUIRED)
@@ -31,11 +32,13 @@ add_library(brasa_formats STATIC
     model/gltf.cpp
     model/gltf_appearance.cpp
     model/gltf_file.cpp
+    model/mesh_files.cpp
     model/model.cpp
     model/obj.cpp
     model/point_cloud.cpp
     model/polygon.cpp
     model/pose.cpp
+    model/surface_mesh.cpp
     vdb/built_in_volumes.cpp
     vdb/level_set.cpp
     vdb/vdb.cpp
@@ -51,5 +54,6 @@ add_library(brasa_formats STATIC
     vdb/voxel_filter.cpp)
 target_link_libraries(brasa_formats
     PUBLIC brasa_os brasa_voxels
-    PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
+    PRIVATE brasa brasa_openvdb PkgConfig::BRASA_GIF PNG::PNG OpenEXR::OpenEXR TinyGLTF::TinyGLTF
+            meshoptimizer::meshoptimizer)
 target_link_libraries(brasa_formats PRIVATE PkgConfig::BRASA_JPEG PkgConfig::BRASA_STB PkgConfig::BRASA_VDB_CODECS)

@@ -1,10 +1,13 @@
 // Liquids through the command line: their bakes.
+#include <cstring>
 #include <glm/glm.hpp>
 #include <map>
+#include <numbers>
 #include <sstream>
 
 #include "cli/program.hpp"
 #include "formats/image/png.hpp"
+#include "formats/model/model.hpp"
 
 namespace brasa::test {
 namespace {
@@ -38,6 +41,71 @@ TEST_F(Cli, ALiquidBakesToAClosedMeshOfItsVolume) {
     succeed({"bake", "tank.toml", "-o", "a.ply"});
     EXPECT_THAT(read_file(folder() / "a.ply"),
                 testing::HasSubstr("element vertex " + std::to_string(points.size() - 1)));
+}
+
+/// A ball of water, 0.25 m in radius, that has fallen freely for a tenth of a second.
+constexpr const char* ball_scene = R"(format = 1
+scene = { frames = 3, fps = 30 }
+liquid.water = { size = [0.75, 0.875, 0.75], position = [0, 0.4375, 0], voxel_size = 0.03125 }
+emitter.ball = { position = [0, 0.5, 0], radius = 0.25, once = true })";
+
+TEST_F(Cli, ALiquidsGltfKeepsToItsTrianglesAndStaysClosedAroundItsVolume) {
+    folder().write("ball.toml", ball_scene);
+    std::vector<double> volumes;
+    for (const size_t most : {100000, 1000, 100}) {
+        succeed({"bake", "ball.toml", "-o", "a.glb", "--triangles", std::to_string(most)});
+        const formats::Model model = formats::load_model(folder() / "a.glb");
+        std::map<std::pair<uint32_t, uint32_t>, int> edges;
+        double volume = 0;
+        for (size_t first = 0; first < model.indices.size(); first += 3) {
+            const auto corner = [&](size_t i) { return model.indices[first + i % 3]; };
+            for (size_t i = 0; i < 3; ++i)
+                edges[{std::min(corner(i), corner(i + 1)), std::max(corner(i), corner(i + 1))}] +=
+                    corner(i) < corner(i + 1) ? 1 : -1;
+            volume += glm::determinant(glm::mat3(model.positions[corner(0)], model.positions[corner(1)],
+                                                 model.positions[corner(2)])) /
+                      6;
+        }
+        EXPECT_LE(model.indices.size() / 3, most);
+        EXPECT_GT(model.indices.size() / 3, std::min<size_t>(most / 2, 2000));
+        EXPECT_THAT(edges, testing::Each(testing::Pair(testing::_, 0))) << most;
+        volumes.push_back(volume);
+    }
+    // Smoothing takes a tenth of a voxel off so small a ball.
+    EXPECT_NEAR(volumes[0] / (4.0 / 3 * std::numbers::pi * std::pow(0.25, 3)), 1, 0.05);
+    EXPECT_THAT(volumes, testing::Each(testing::DoubleNear(volumes[0], 1e-3 * volumes[0])));
+}
+
+TEST_F(Cli, EachVertexOfAFallingBallHasTheSpeedOfItsFall) {
+    folder().write("ball.toml", ball_scene);
+    succeed({"bake", "ball.toml", "-o", "a.ply", "--up", "z", "--scale", "100"});
+    const std::string file = read_file(folder() / "a.ply");
+    const size_t count = std::stoul(file.substr(file.find("element vertex ") + 15, 9));
+    std::vector<std::array<float, 10>> vertices(count);
+    std::memcpy(vertices.data(), &file.at(file.find("end_header\n") + 11), count * sizeof vertices[0]);
+    ASSERT_GT(count, 1000U);
+    for (const auto& vertex : vertices)
+        ASSERT_LT(glm::distance(glm::vec3(vertex[6], vertex[7], vertex[8]), {0, 0, -98.1F}), 5);
+}
+
+TEST_F(Cli, FlagsForMeshesAreRefusedWhereTheyCannotApply) {
+    folder().write("ball.toml", ball_scene);
+    const auto refusal = [&](std::vector<std::string> flags) {
+        flags.insert(flags.begin(), {"bake", "ball.toml", "-o"});
+        const Outcome outcome = run(flags);
+        EXPECT_EQ(outcome.status, 1);
+        return outcome.err;
+    };
+    using testing::HasSubstr;
+    EXPECT_THAT(refusal({"a.vdb", "--triangles", "500"}), HasSubstr("only to a liquid's mesh"));
+    EXPECT_THAT(refusal({"a.ply", "--triangles", "-3"}), HasSubstr("100 or more"));
+    EXPECT_THAT(refusal({"a.glb", "--up", "z"}), HasSubstr("Y is always up"));
+    EXPECT_THAT(refusal({"a_##.glb", "--vat"}), HasSubstr("have no #"));
+    EXPECT_THAT(refusal({"a.glb", "--vat", "--set", "scene.frames=600"}), HasSubstr("600 frames of 18432 triangles"));
+    EXPECT_THAT(refusal({"a.glb", "--vat", "--set", "ball.start=9"}), HasSubstr("no frame has a surface"));
+    folder().write("a.json", "mine");
+    EXPECT_THAT(refusal({"a.glb", "--vat"}), HasSubstr("a.json"));
+    EXPECT_EQ(read_file(folder() / "a.json"), "mine");
 }
 
 TEST_F(Cli, ALiquidBakesToALevelSetAndItsVelocity) {

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <numbers>
 
+#include "formats/vdb/level_set.hpp"
 #include "host/file_loader.hpp"
 #include "host/runner.hpp"
 #include "liquid/tank.hpp"
@@ -109,6 +110,26 @@ TEST(LongLiquid, TheDamBreakFollowsMartinAndMoyceAndKeepsItsVolume) {
     const DamBreak result = break_dam(16, 60);
     EXPECT_LT(result.mean_front_error, 0.15);
     EXPECT_LT(result.worst_volume_error, 0.03);
+}
+
+TEST(Liquid, ADamBreaksMeshHoldsTheVolumeOfItsLevelSet) {
+    host::FileLoader loader;
+    const scene::Scene scene = scene::read_scene({.label = "dam-break.toml", .text = dam_break_scene},
+                                                 std::array<std::string, 1>{"water.voxel_size=0.015625"}, loader);
+    host::Runner runner(device(), scene);
+    for (const int frame : {4, 16}) {
+        runner.run_to_frame(frame, [](double) {});
+        const voxels::VoxelFrame liquid = host::read_gas(runner, scene.gases().front());
+        double inside = 0;
+        for (const float level : formats::find_level_set(liquid).values) inside += std::clamp(0.5 - level, 0.0, 1.0);
+        const formats::SurfaceMesh mesh = formats::surface_mesh(liquid, {.triangles = 1000});
+        double volume = 0;
+        for (size_t first = 0; first < mesh.indices.size(); first += 3) {
+            const auto corner = [&](size_t i) { return mesh.vertices[mesh.indices[first + i]].position; };
+            volume += glm::dot(corner(0), glm::cross(corner(1), corner(2))) / 6;
+        }
+        EXPECT_NEAR(volume / (inside * std::pow(liquid.voxel_size, 3)), 1, 0.03) << frame;
+    }
 }
 
 TEST(Liquid, ACoarseTankSloshesAtItsPeriod) {

@@ -107,13 +107,13 @@ void write_files(const fs::path& path, const flipbook::Flipbook& book, SideFiles
     formats::in_parallel(count, [&](size_t i) { files[i].write(encode(paths[i], book.textures[i], is_for_godot)); });
     const auto textures = std::span<const std::string>(names).first(count);
     files[count].write(flipbook_json(book, textures));
-    for (size_t i = 0; is_for_godot && i < count; ++i) output.write_godot_import(paths[i], GodotTexture::flipbook_map);
+    for (size_t i = 0; is_for_godot && i < count; ++i) output.write_godot_import(paths[i], GodotAsset::map);
     output.write(paths, [&] {
         for (os::AtomicFile& file : files) file.commit();
     });
     if (!is_for_godot) return;
     const auto [shader, scene] = godot_paths_for(path);
-    output.write_editable(shader, godot_shader());
+    output.write_editable(shader, godot_shader("flipbook"));
     output.write_editable(scene, godot_scene(book, textures, shader.filename().string()));
 }
 
@@ -124,7 +124,7 @@ void reserve_files(const Target& target, const FlipbookOptions& options, const h
     if (options.textures.engine == flipbook::Engine::godot) {
         for (const fs::path& file : godot_paths_for(target.path)) files.reserve_editable(file);
         for (const fs::path& texture : std::span(paths).first(paths.size() - 1))
-            SideFiles::check_godot_import(texture, GodotTexture::flipbook_map);
+            SideFiles::check_godot_import(texture, GodotAsset::map);
     }
     if (target.preview.empty()) return;
     inputs.protect(target.preview);

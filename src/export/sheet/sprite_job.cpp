@@ -61,12 +61,12 @@ void run_sprite_job(JobRun& run, const SpriteOptions& options) {
     for (const fs::path& path : companions) files.reserve(path);
     if (options.godot) {
         files.reserve_editable(beside(".tres"));
-        SideFiles::check_godot_import(image, GodotTexture::sprite_sheet);
+        SideFiles::check_godot_import(image, GodotAsset::sprite_sheet);
     }
 
     const sprite::Sheet sheet = draw(run, builder);
     const std::string name = image.filename().string();
-    if (options.godot) files.write_godot_import(image, GodotTexture::sprite_sheet);
+    if (options.godot) files.write_godot_import(image, GodotAsset::sprite_sheet);
     files.write(companions, [&] {
         // The preview is the likeliest to fail, and an old sheet should not be left with new frames in its JSON.
         if (options.gif) sprite::write_preview(beside(".gif"), sheet);

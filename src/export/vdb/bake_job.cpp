@@ -3,6 +3,7 @@
 
 #include "export/vdb/checkpoint_keeper.hpp"
 #include "export/vdb/points.hpp"
+#include "export/vdb/vat_job.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/vdb/vdb_look.hpp"
 #include "host/catalogue.hpp"
@@ -45,6 +46,16 @@ void check_grids(const std::filesystem::path& path, const formats::VdbOptions& o
     }
 }
 
+void check_mesh_flags(const std::filesystem::path& path, const VolumeJob& job, bool is_mesh) {
+    constexpr int fewest_triangles = 100;
+    if (!is_mesh && (job.vdb.triangles || job.vat))
+        os::fail_to_write(path, "--triangles and --vat apply only to a liquid's mesh");
+    if (job.vdb.triangles.value_or(fewest_triangles) < fewest_triangles)
+        fail(BRASA_ERROR_ARGUMENT, "--triangles is {}, and must be {} or more", *job.vdb.triangles, fewest_triangles);
+    if (formats::extension_of(path) == ".glb" && job.vdb.up != formats::UpAxis::y)
+        os::fail_to_write(path, "in glTF, Y is always up, and importers turn it; leave out --up");
+}
+
 void describe_gas(const scene::Scene& scene, size_t gas, const std::filesystem::path& path, VolumeJob& job) {
     const scene::Node& node = scene.nodes[gas];
     scene::Record scaled = node.record;
@@ -73,6 +84,7 @@ host::JobFacts facts_of_job(const scene::Scene& scene, const Subject& subject, c
     if (!vdb.grids.empty()) facts["--grids"] = fmt::format("{}", fmt::join(vdb.grids, ","));
     if (vdb.half) facts["--bits"] = *vdb.half ? "16" : "32";
     if (vdb.scale != 1) facts["--scale"] = fmt::format("{}", vdb.scale);
+    if (vdb.triangles) facts["--triangles"] = fmt::format("{}", *vdb.triangles);
     if (job.loop > 0) facts["--loop"] = fmt::format("{}", job.loop);
     return facts;
 }
@@ -139,8 +151,7 @@ int write_frames(JobRun& run, host::Runner& runner, const Subject& subject, Volu
             if (keeper.is_due()) keeper.save(runner, frame, jobs);
         });
         if (!sequence.is_held(frame)) ++written;
-        // Velocities are for a second of the result, so that motion blur matches what moves between frames.
-        const double pace = scene.time_stretch() * scene.mean_speed(scene.frame_clock(frame), 0);
+        const double pace = pace_of(scene, frame);
         if (!subject.systems.empty()) {
             jobs.add([&sequence, frame, points = read_points(runner, subject.systems, sequence.options(), pace)] {
                 sequence.write(frame, points);
@@ -170,15 +181,18 @@ void run_bake_job(JobRun& run, VolumeJob job) {
     run.listener().on_scene(scene);  // a bake leaves volumes out, so their warnings do not matter
     const std::filesystem::path& path = run.job().output;
     if (formats::extension_of(path) != ".vdb" && !is_mesh_file(path)) {
-        os::fail_to_write(path,
-                          "the name must end in .vdb, or for a liquid .ply or .obj, or for particles .ply; pictures "
-                          "come from `brasa render`");
+        os::fail_to_write(
+            path,
+            "the name must end in .vdb, or for a liquid .ply, .obj or .glb, or for particles .ply; pictures "
+            "come from `brasa render`");
     }
     Subject subject{choose_systems(scene, job, path)};
     if (subject.systems.empty()) {
         subject.gas = choose_gas(scene, job.gas);
         describe_gas(scene, subject.gas, path, job);
     }
+    check_mesh_flags(path, job, subject.systems.empty() && is_mesh_file(path));
+    if (job.vat) return run_vat_job(run, scene, subject.gas, job);
     if (subject.systems.empty() && !scene.particles().empty() && !is_mesh_file(path))
         run.note("The scene's particles are not in a VDB file; bake them to a name that ends in .ply");
 

@@ -24,10 +24,7 @@ FrameRange checked_range(const fs::path& pattern, int frames, const VolumeJob& j
     }
     const int count = frames - job.loop;
     const FrameRange range = job.range.value_or(FrameRange{numbered ? 1 : count, count});
-    if (range.first < 1 || range.first > range.last || range.last > count) {
-        fail(BRASA_ERROR_ARGUMENT, "--range is {}-{}, but the {} has the frames 1-{}", range.first, range.last,
-             job.loop > 0 ? "loop" : "scene", count);
-    }
+    check_range(range, count, job.loop > 0 ? "loop" : "scene");
     return range;
 }
 
@@ -102,9 +99,19 @@ bool is_there(const fs::path& path) {
 
 }  // namespace
 
+void check_range(FrameRange range, int count, const char* whose) {
+    if (range.first >= 1 && range.first <= range.last && range.last <= count) return;
+    fail(BRASA_ERROR_ARGUMENT, "--range is {}-{}, but the {} has the frames 1-{}", range.first, range.last, whose,
+         count);
+}
+
+double pace_of(const scene::Scene& scene, int frame) {
+    return scene.time_stretch() * scene.mean_speed(scene.frame_clock(frame), 0);
+}
+
 bool is_mesh_file(const fs::path& path) {
     const std::string type = formats::extension_of(path);
-    return type == ".ply" || type == ".obj";
+    return type == ".ply" || type == ".obj" || type == ".glb";
 }
 
 VolumeSequence::VolumeSequence(JobRun& run, int frames, const VolumeJob& job, uint32_t identity)
@@ -143,7 +150,7 @@ void VolumeSequence::write(int frame, const voxels::VoxelFrame& gas) {
         const voxels::VoxelFrame faded = voxels::fade_loop(gas, read_held_frame(path_of(file)), file - 1, fade_);
         files_.write([&] { formats::write_vdb(path, faded, options_); });
     } else if (is_mesh_file(path)) {
-        files_.write([&] { formats::write_surface_mesh(path, gas, options_); });
+        files_.write([&] { formats::write_mesh(path, formats::surface_mesh(gas, options_)); });
     } else {
         files_.write([&] { formats::write_vdb(path, gas, options_); });
     }

@@ -10,6 +10,13 @@ namespace brasa::exports {
 
 bool is_mesh_file(const std::filesystem::path& path);
 
+/// Throws unless it lies within the frames from 1 to `count`.
+void check_range(FrameRange range, int count, const char* whose);
+
+/// Multiplies a frame's velocities. They are for a second of the result, so that motion blur matches what moves between
+/// frames.
+double pace_of(const scene::Scene& scene, int frame);
+
 /// A loop of F frames with a fade of N has F - N files. Frames 1 to N are held on disk until frames F - N + 1 to F
 /// fade into them. Frames count from 1.
 class VolumeSequence {

@@ -2,11 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
-#include "base/error.hpp"
-#include "formats/frame_name.hpp"
-#include "os/atomic_file.hpp"
 #include "voxels/frame.hpp"
 
 namespace brasa::formats {
@@ -76,11 +72,6 @@ float distance_from_neighbours(const LevelSet& field, ivec3 voxel) {
     return distance;
 }
 
-struct QuadMesh {
-    std::vector<vec3> positions, normals;
-    std::vector<std::array<uint32_t, 4>> quads;
-};
-
 /// The mean of where the surface cuts the edges between eight voxels; false if it cuts none.
 bool place_vertex(const LevelSet& field, ivec3 low, vec3& position, vec3& normal) {
     float cuts = 0;
@@ -102,16 +93,15 @@ bool place_vertex(const LevelSet& field, ivec3 low, vec3& position, vec3& normal
 
 /// Surface nets (Gibson 1998): a vertex among each eight voxels that the surface parts, and a quad around each cut
 /// edge.
-QuadMesh mesh_of(const LevelSet& field) {
-    QuadMesh mesh;
+SurfaceMesh mesh_of(const LevelSet& field) {
+    SurfaceMesh mesh{.face_corners = 4};
     std::vector<uint32_t> vertex_at(field.values.size());
     for_each_voxel(ivec3(1), field.size - 1, [&](const ivec3& voxel) {
         vec3 position;
         vec3 normal;
         if (std::abs(field.at(voxel)) > 2 || !place_vertex(field, voxel, position, normal)) return;
-        vertex_at[field.index(voxel)] = static_cast<uint32_t>(mesh.positions.size());
-        mesh.positions.push_back(position);
-        mesh.normals.push_back(normal);
+        vertex_at[field.index(voxel)] = static_cast<uint32_t>(mesh.vertices.size());
+        mesh.vertices.push_back({position, normal});
     });
     for_each_voxel(ivec3(1), field.size - 1, [&](const ivec3& voxel) {
         const bool inside = field.at(voxel) < 0;
@@ -120,37 +110,31 @@ QuadMesh mesh_of(const LevelSet& field) {
             const ivec3 u = unit((axis + (inside ? 1 : 2)) % 3);
             const ivec3 v = unit((axis + (inside ? 2 : 1)) % 3);
             const auto corner = [&](ivec3 back) { return vertex_at[field.index(voxel - back)]; };
-            mesh.quads.push_back({corner(ivec3(0)), corner(u), corner(u + v), corner(v)});
+            mesh.indices.insert(mesh.indices.end(), {corner(ivec3(0)), corner(u), corner(u + v), corner(v)});
         }
     });
     return mesh;
 }
 
-std::string obj_text(const QuadMesh& mesh) {
-    std::string text = "# Brasa\n";
-    for (const vec3 at : mesh.positions) text += fmt::format("v {} {} {}\n", at.x, at.y, at.z);
-    for (const vec3 way : mesh.normals) text += fmt::format("vn {:.4f} {:.4f} {:.4f}\n", way.x, way.y, way.z);
-    for (const auto& [a, b, c, d] : mesh.quads)
-        text += fmt::format("f {0}//{0} {1}//{1} {2}//{2} {3}//{3}\n", a + 1, b + 1, c + 1, d + 1);
-    return text;
-}
-
-std::string ply_bytes(const QuadMesh& mesh) {
-    static_assert(std::endian::native == std::endian::little);
-    std::string bytes =
-        fmt::format("ply\nformat binary_little_endian 1.0\ncomment Brasa\nelement vertex {}\n", mesh.positions.size());
-    for (const char* name : {"x", "y", "z", "nx", "ny", "nz"}) bytes += fmt::format("property float {}\n", name);
-    bytes += fmt::format("element face {}\nproperty list uchar uint vertex_indices\nend_header\n", mesh.quads.size());
-    const auto append = [&](const auto& value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); };
-    for (size_t i = 0; i < mesh.positions.size(); ++i) {
-        append(mesh.positions[i]);
-        append(mesh.normals[i]);
-    }
-    for (const auto& quad : mesh.quads) {
-        append(uint8_t{4});
-        append(quad);
-    }
-    return bytes;
+/// Blends the voxels around it by how full they are, since the air's velocity and foam mean nothing.
+void sample_liquid(const voxels::Block& box, vec3 place, SurfaceVertex& vertex) {
+    const auto index_of = [&](ivec3 voxel) { return voxel_index(glm::clamp(voxel, ivec3(0), box.size - 1), box.size); };
+    const vec3 low = glm::floor(place);
+    float weights = 0;
+    for_each_voxel(ivec3(0), ivec3(2), [&](const ivec3& corner) {
+        const ivec3 voxel = glm::clamp(ivec3(low) + corner, ivec3(0), box.size - 1);
+        const glm::vec4 scalars = voxels::unpack(box.scalars[index_of(voxel)]);
+        const vec3 shares = 1.0F - glm::abs(place - low - vec3(corner));
+        const float weight = shares.x * shares.y * shares.z * (scalars[voxels::fuel] + 1e-4F);
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const ivec3 face : {voxel, voxel + unit(axis)})
+                vertex.velocity[axis] += weight / 2 * voxels::unpack(box.velocity[index_of(face)])[axis];
+        }
+        vertex.foam += weight * scalars[voxels::flame];
+        weights += weight;
+    });
+    vertex.velocity /= weights;
+    vertex.foam /= weights;
 }
 
 }  // namespace
@@ -182,15 +166,18 @@ LevelSet find_level_set(const voxels::VoxelFrame& liquid) {
     return field;
 }
 
-void write_surface_mesh(const std::filesystem::path& path, const voxels::VoxelFrame& liquid,
-                        const VdbOptions& options) {
-    QuadMesh mesh = mesh_of(find_level_set(liquid));
+SurfaceMesh surface_mesh(const voxels::VoxelFrame& liquid, const VdbOptions& options) {
+    SurfaceMesh mesh = mesh_of(find_level_set(liquid));
     const auto turned = [&](vec3 v) { return options.up == UpAxis::z ? vec3(v.x, -v.z, v.y) : v; };
-    for (vec3& at : mesh.positions)
-        at = turned(vec3(liquid.origin) + (at + (0.5F - LevelSet::band)) * liquid.voxel_size) *
-             static_cast<float>(options.scale);
-    for (vec3& way : mesh.normals) way = turned(way);
-    os::write_file(path, extension_of(path) == ".obj" ? obj_text(mesh) : ply_bytes(mesh));
+    const auto scale = static_cast<float>(options.scale);
+    for (SurfaceVertex& vertex : mesh.vertices) {
+        const vec3 place = vertex.position - vec3(LevelSet::band);
+        sample_liquid(liquid.blocks.at(0), place, vertex);
+        vertex.position = turned(vec3(liquid.origin) + (place + 0.5F) * liquid.voxel_size) * scale;
+        vertex.normal = turned(vertex.normal);
+        vertex.velocity = turned(vertex.velocity) * scale;
+    }
+    return options.triangles ? simplify(mesh, static_cast<size_t>(*options.triangles)) : mesh;
 }
 
 }  // namespace brasa::formats

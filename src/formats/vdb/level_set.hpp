@@ -1,6 +1,7 @@
 // A liquid's surface, as a level set and as a mesh.
 #pragma once
 
+#include "formats/model/surface_mesh.hpp"
 #include "formats/vdb/vdb.hpp"
 
 namespace brasa::formats {
@@ -21,7 +22,7 @@ struct LevelSet {
 /// Closed along the box's faces, and along solids thick enough to hold a voxel.
 LevelSet find_level_set(const voxels::VoxelFrame& liquid);
 
-/// Binary PLY, or OBJ, by the path's ending: closed quads that face outward, with normals.
-void write_surface_mesh(const std::filesystem::path& path, const voxels::VoxelFrame& liquid, const VdbOptions& options);
+/// Quads, or with the options' limit triangles. It is turned and scaled as they say.
+SurfaceMesh surface_mesh(const voxels::VoxelFrame& liquid, const VdbOptions& options);
 
 }  // namespace brasa::formats

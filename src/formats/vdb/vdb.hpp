@@ -21,9 +21,10 @@ struct VdbOptions {
     bool liquid = false;                          ///< the voxels are a liquid's
     bool coloured = false;                        ///< they are of a gas to which an emitter gives a colour
     std::map<std::string, std::string> metadata;  ///< more entries for the file
-    std::set<std::string> grids;  ///< some of baked_grids(); empty for all but `foam`, and `Cd` if coloured
-    std::optional<bool> half;     ///< 16-bit floats; by default, for all but a liquid's surface
-    double scale = 1;             ///< the file's units in a metre, for places, distances and speeds
+    std::set<std::string> grids;   ///< some of baked_grids(); empty for all but `foam`, and `Cd` if coloured
+    std::optional<bool> half;      ///< 16-bit floats; by default, for all but a liquid's surface
+    double scale = 1;              ///< the file's units in a metre, for places, distances and speeds
+    std::optional<int> triangles;  ///< the most in a liquid's mesh
 };
 
 std::vector<std::string> baked_grids(bool liquid);

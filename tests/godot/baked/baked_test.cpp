@@ -1,5 +1,7 @@
-// Flipbooks and sprite sheets in real Godot. Set BRASA_GODOT_REPORT to a folder to keep the screenshots there.
+// Flipbooks, sprite sheets and liquids in real Godot.
+// Set BRASA_GODOT_REPORT to a folder to keep the screenshots there.
 #include <nlohmann/json.hpp>
+#include <numbers>
 
 #include "cli/program.hpp"
 #include "export/flipbook/flipbook.hpp"
@@ -15,6 +17,10 @@ using Words = std::vector<std::string>;
 
 constexpr float grey = 0.1F;  // behind a tile, so that its opacity shows
 constexpr glm::ivec2 tile_shot(192);
+
+// The frame that each shows, from 0.
+constexpr auto ball_shots =
+    std::to_array<std::pair<const char*, double>>({{"ball_0", 0}, {"ball_between", 2.4}, {"ball_3", 3}});
 
 Words operator+(Words words, const Words& more) {
     words.insert(words.end(), more.begin(), more.end());
@@ -37,6 +43,7 @@ protected:
         bake_some();
         bake_flipbook({"--tile", "48", "--all-maps", "--pack", "mask=alpha,depth,0,emission", "-o", "lit.png"});
         bake_flipbook({"--tile", "32", "--motion", "-o", "hdr.exr"});
+        brasa({"bake", "sources/ball.toml", "--vat", "--triangles", "1500", "-o", "agua fría.glb"});
         // So that Godot makes its own, as for a bake of an earlier release.
         fs::remove(*project / "old.png.import");
         godot({"--headless", "--import"});
@@ -156,9 +163,30 @@ private:
                                                        {"height", 3},           {"centre", {0, 1}},
                                                        {"background", 0},       {"pixels", {192, 192}}};
         }
+        for (const auto& [name, frame] : ball_shots) {
+            shots[name] = {{"scene", "agua fría.tscn"}, {"age", frame / 15}, {"height", 1.5},
+                           {"centre", {0, 0.75}},       {"background", 1},   {"pixels", {192, 192}}};
+        }
         return {{"textures", textures()}, {"sprite_frames", "sprites.tres"}, {"shots", shots}};
     }
 };
+
+TEST_F(BakedInGodot, ABallOfWaterIsRoundAndFallsFreelyAtAndBetweenItsFrames) {
+    constexpr double pixel = 1.5 / 192;
+    for (const auto& [name, frame] : ball_shots) {
+        const formats::Image8 shot = picture(std::string("report/") + name + ".png");
+        double count = 0, rows = 0;
+        for (size_t i = 0; i < shot.rgba.size() / 4; ++i) {
+            if (shot.rgba[4 * i] == 255 && shot.rgba[4 * i + 1] == 255) continue;
+            ++count;
+            const size_t row = i / shot.width;
+            rows += static_cast<double>(row) + 0.5;
+        }
+        const double seconds = (frame + 1) / 15;
+        EXPECT_NEAR(std::sqrt(count / std::numbers::pi) * pixel, 0.25, 0.01) << name;
+        EXPECT_NEAR(1.5 - rows / count * pixel, 0.875 - 9.81 / 2 * seconds * seconds, 0.02) << name;
+    }
+}
 
 TEST_F(BakedInGodot, EveryMapLoadsAsItWasBaked) {
     for (const std::string& name : textures()) {

@@ -47,8 +47,9 @@ func describe_animations(path: String) -> Dictionary:
 
 
 func add_shot(shot: Dictionary) -> SubViewport:
-	var effect: MeshInstance3D = (load(shot.scene) as PackedScene).instantiate()
-	(effect.get_active_material(0) as ShaderMaterial).set_shader_parameter("age", shot.age)
+	var effect: Node3D = (load(shot.scene) as PackedScene).instantiate()
+	var mesh: MeshInstance3D = effect if effect is MeshInstance3D else effect.get_child(0)
+	(mesh.get_active_material(0) as ShaderMaterial).set_shader_parameter("age", shot.age)
 
 	var camera: Camera3D = Camera3D.new()
 	camera.set_orthogonal(shot.height, 0.1, 10)

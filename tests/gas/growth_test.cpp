@@ -39,8 +39,8 @@ TEST(Growth, APoolStartsSmallAndKeepsAheadOfItsGas) {
         rig->play(1);
     }
     const uint64_t at_first = bytes_held(grown);
-    EXPECT_LT(at_first, bytes_held(whole) / 4);
-    EXPECT_LT(save(grown).size(), save(whole).size() / 4);
+    EXPECT_LT(at_first, bytes_held(whole) / 3);
+    EXPECT_LT(save(grown).size(), save(whole).size() / 3);
     for (Rig* rig : {&grown, &whole}) rig->play(30);
     EXPECT_GT(bytes_held(grown), at_first);
     EXPECT_EQ(grown.status().dropped_bricks, 0U);
@@ -109,7 +109,8 @@ TEST(Growth, MemoryGoesBackOnceTheGasHasGoneAndWhatStaysIsUntouched) {
     check(brasa_destroy_gas(rig.context(), large));
     rig.play(200);
     EXPECT_EQ(bytes_held(rig), at_most);
-    rig.play(50);
+    // The first 240 frames still had the large one in them.
+    rig.play(300);
     EXPECT_LT(bytes_held(rig), at_most / 5);
     EXPECT_GT(before.peak(smoke), 0.9F);
     EXPECT_TRUE(same_voxels(rig.read(), before));

@@ -37,7 +37,7 @@ TEST_F(Quality, EachIsCloserToTheExactMarchThanTheOneBelow) {
         const float waves = std::sin(11 * place.x + 5 * place.z) * std::sin(9 * place.y - 7 * place.z);
         return ball(0.8F, {0.6F + 0.4F * waves, 0.8F, std::max(waves - 0.6F, 0.0F)})(place);
     };
-    add(def, wisps, 96, 0.02F);
+    add(def, wisps, 128, 0.013F);
     add_sun({1, -1, 0});
     constexpr uint32_t pixels = 224;
     const Shot exact = drawn_at(BRASA_QUALITY_EXACT, pixels);

@@ -99,7 +99,7 @@ SurfaceMesh mesh_of(const LevelSet& field) {
     for_each_voxel(ivec3(1), field.size - 1, [&](const ivec3& voxel) {
         vec3 position;
         vec3 normal;
-        if (std::abs(field.at(voxel)) > 2 || !place_vertex(field, voxel, position, normal)) return;
+        if (std::abs(field.at(voxel)) >= LevelSet::band || !place_vertex(field, voxel, position, normal)) return;
         vertex_at[field.index(voxel)] = static_cast<uint32_t>(mesh.vertices.size());
         mesh.vertices.push_back({position, normal});
     });

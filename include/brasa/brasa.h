@@ -735,6 +735,7 @@ typedef struct brasa_gas_status {
     uint32_t first_fire_light, fire_light_count; /* its own among those of the latest lighting (brasa_lit_scene) */
     uint32_t sleeps;                             /* out of sight of the viewers (brasa_level.h) */
     float seconds_behind;                        /* the time since its latest step, which its next makes up */
+    float voxel_size;                            /* twice its def's while it is far from the viewers */
 } brasa_gas_status;
 
 BRASA_API brasa_result brasa_get_gas_status(brasa_context* context, brasa_gas gas, brasa_gas_status* status);

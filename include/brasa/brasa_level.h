@@ -20,8 +20,8 @@ typedef struct brasa_viewer {
 
 /* Says from where the coming frames are seen; call it before brasa_cmd_step_frame() whenever a view has moved. That
  * call then steps a gas less often the smaller it is in these pictures, and the renderer carries it along its flow
- * between steps. A steady gas that none of them sees sleeps: it stays as it is, and is still drawn and probed. Runs
- * still repeat.
+ * between steps. A far gas in bricks gets coarser voxels. A steady gas that none of them sees sleeps: it stays as it
+ * is, and is still drawn and probed. Runs still repeat.
  *
  * With a count of 0, as at first, every gas takes every step. It needs brasa_begin_frame(), as `step_rate` does. Going
  * from none to some may allocate and compile. */

@@ -30,7 +30,8 @@ brasa_gas_status status_of(const fluid::Fluid& gas) {
                             .substeps = static_cast<uint32_t>(gas.pace.substeps * gas.pace.inner),
                             .capped_steps = gas.pace.capped_steps,
                             .sleeps = gas.turn.sleeps ? 1U : 0U,
-                            .seconds_behind = gas.turn.owed};
+                            .seconds_behind = gas.turn.owed,
+                            .voxel_size = gas.voxel_size()};
     if (!shape.pooled) return status;
     const Census census = gas.born_at == NOBODY ? Census{} : gas.solver->allocator()->census(gas.region);
     status.live_bricks = census.live;
@@ -47,7 +48,7 @@ brasa_gas_storage storage_of(const fluid::Fluid& gas) {
     const glm::uvec3 atlas(grid.shape().tiles);
     return {.storage = grid.shape().pooled ? BRASA_STORAGE_BRICKS : BRASA_STORAGE_DENSE,
             .detail = gas.def.detail,
-            .voxel_size = gas.def.voxel_size,
+            .voxel_size = gas.voxel_size(),
             .origin = {gas.origin.x, gas.origin.y, gas.origin.z},
             .offset = {region.offset.x, region.offset.y, region.offset.z},
             .box_min = {region.box_min.x, region.box_min.y, region.box_min.z},

@@ -28,6 +28,12 @@ public:
         if (then.age == age) expected_ = 0;
     }
 
+    /// Each brick becomes eight.
+    void refine() {
+        live_ *= 8;
+        gain_ *= 8;
+    }
+
     /// Takes the gas for a cube, and each new seed for another. Their faces move out at `speed` voxels a second for
     /// `seconds` after the census.
     void expect(const grid::Allocator::Asked& seeds, double speed, double seconds) {

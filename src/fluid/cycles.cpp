@@ -29,7 +29,7 @@ uint32_t cycles_for(const brasa_emitter_def& emitter, float width, const Fluid& 
     const float lift =
         std::max(weight * glm::length(glm::make_vec3(world.gravity)), def.turbulence * std::min(heat / 1000, 1.0F));
     const float jet = jet_speed_of(emitter);
-    width = std::max(width, 2 * def.voxel_size);
+    width = std::max(width, 2 * fluid.voxel_size());
     dt /= static_cast<float>(fluid.pace.substeps);
     float percent = dt * std::max(leak_of_rise * std::sqrt(lift / width), leak_of_jet * jet / width);
     uint32_t cycles = 1;

@@ -84,11 +84,20 @@ void Fluid::advance(const Substep& substep, uint32_t step) {
 
     const glm::dvec3 position =
         glm::mix(glm::dvec3(position_before), glm::dvec3(glm::make_vec3(def.position)), substep.to);
-    const glm::dvec3 voxels = (position - glm::dvec3(first_position)) / static_cast<double>(def.voxel_size);
+    const glm::dvec3 voxels = (position - glm::dvec3(first_position)) / static_cast<double>(voxel_size());
     const ivec3 reached(glm::round(glm::clamp(voxels, -0.5 * NO_BOX, 0.5 * NO_BOX)));
     shift = first ? ivec3(0) : reached - offset;
     offset = reached;
     if (shift != ivec3(0)) moved_at = step;
+}
+
+void Fluid::rescale(bool coarse, uint32_t step) {
+    is_coarse = coarse;
+    if (born_at == NOBODY) return;
+    born_at = step;
+    was_rescaled = true;
+    offset = coarse ? offset / 2 : offset * 2;
+    if (!coarse) brick_use.refine();
 }
 
 bool Fluid::is_liquid() const {
@@ -118,7 +127,7 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
                      .box_end = ivec3(NO_BOX),
                      .born_at = born_at,
                      .origin = vec3(origin),
-                     .voxel_size = def.voxel_size,
+                     .voxel_size = voxel_size(),
                      .ambient_velocity = wind,
                      .random = scramble(step - born_at - steps_rested + scramble(static_cast<uint32_t>(seed))),
                      .moved_at = moved_at,
@@ -129,11 +138,12 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
                      .priority = def.priority,
                      .also_meets = own_space ? region : NOBODY,
                      .stretch = turn.stretch};
+    if (was_rescaled) described.rescale = is_coarse ? 1 : -1;
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {
         described.box_min = offset;
-        described.box_end = offset + box_voxels(def);
+        described.box_end = offset + box_voxels(def) / coarseness();
     } else {
         described.box_min = ivec3(0);
         described.box_end = box_voxels(def);

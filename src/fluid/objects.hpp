@@ -90,15 +90,17 @@ struct Turn {
     bool skips = false;
     bool sleeps = false;  ///< it skips, and its time stands still
     bool has_waited = false;
+    bool wants_coarse = false;
     float owed = 0;         ///< the seconds that it has skipped
     float stretch = 1;      ///< its step, with those, over the frame's
     float period = 0;       ///< the seconds that it would like a step to last
     uint64_t settings = 0;  ///< of its def and of those that touch it, as last seen
     double calm_since = 0;  ///< its age at the latest change
+    double fine_until = 0;  ///< the age before which it does not turn coarse
 
     vec4 ball{};  ///< of a gas that sleeps: the centre and radius of where it matters to a picture, in the world
 
-    /// Where its bricks lately began and ended, in voxels, if it has no box.
+    /// Where its bricks lately began and ended, in the voxels of its def, if it has no box.
     std::optional<std::array<ivec3, 2>> extent;
 };
 
@@ -117,6 +119,13 @@ struct Fluid {
 
     /// Moves the box and the wind on to the end of a step.
     void advance(const Substep& substep, uint32_t step);
+
+    /// Gives it voxels of twice its def's size, or its def's again, from a step that it is about to advance to.
+    void rescale(bool coarse, uint32_t step);
+
+    /// Its voxels' size over its def's.
+    [[nodiscard]] int coarseness() const { return is_coarse ? 2 : 1; }
+    [[nodiscard]] float voxel_size() const { return def.voxel_size * static_cast<float>(coarseness()); }
 
     /// For a step of its pool that it takes no part in.
     void sit_out();
@@ -144,7 +153,7 @@ struct Fluid {
     ivec3 offset{}, shift{};  ///< of the box: in all, and in the latest step
     vec3 wind{}, wind_change{};
     double age = 0;
-    uint32_t born_at = NOBODY;  ///< its first step
+    uint32_t born_at = NOBODY;  ///< its first step with the voxels that it has
     uint32_t moved_at = 0;
     uint32_t steps_rested = 0;
     uint32_t rest = AWAKE;
@@ -159,6 +168,8 @@ struct Fluid {
     uint64_t dyed_in = 0;  ///< the recording in which that started
     float speed = 1;
     bool paused = false;
+    bool is_coarse = false;
+    bool was_rescaled = false;  ///< at `born_at`
     bool warned_of_drops = false, warned_of_open_air = false;
 
     void visit_state(gpu::StateVisitor& state) {
@@ -181,6 +192,7 @@ struct Fluid {
         state.value("last dt", last_dt);
         state.value("pressure scale", pressure_scale);
         state.flag("paused", paused);
+        const bool coarse = state.has("is coarse", is_coarse) && state.flag("is coarse", is_coarse);
         bool has_dye = dye != DYE_NONE;
         has_dye = state.has("has dye", has_dye) && state.flag("has dye", has_dye);
         if (state.restores()) {
@@ -192,7 +204,10 @@ struct Fluid {
         } else if (state.restores()) {
             pace = {};
         }
-        if (state.restores()) turn = {};
+        if (!state.restores()) return;
+        turn = {};
+        is_coarse = coarse;
+        was_rescaled = false;
     }
 };
 

@@ -55,7 +55,8 @@ uint64_t Solver::plain_bytes(const grid::GridShape& shape) {
     return velocity_fields * field_bytes(shape, 1) + scalar_fields * field_bytes(shape, shape.detail) +
            shape.capacity *
                (stamp_bytes_per_brick(shape.detail) + Grid::bytes_per_brick + grid::PressureSolver::bytes_per_brick +
-                (shape.pooled ? grid::Allocator::bytes_per_brick + FieldMap::bytes_per_brick : 0));
+                (shape.pooled ? grid::Allocator::bytes_per_brick + FieldMap::bytes_per_brick + Rescaler::bytes_per_brick
+                              : 0));
 }
 
 uint64_t Solver::most_bytes_per_brick(int detail) {
@@ -73,6 +74,7 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
     : grid_(device, shape),
       pressure_(grid_),
       allocator_(shape.pooled ? std::make_unique<grid::Allocator>(grid_) : nullptr),
+      rescaler_(shape.pooled ? std::make_unique<Rescaler>(grid_) : nullptr),
       fields_{.velocity = grid_.make_field(gpu::persistent("velocity"), 1),
               .predicted_velocity = grid_.make_field(gpu::scratch("predicted velocity"), 1),
               .centred = grid_.make_field(gpu::scratch("centred velocity"), 1),
@@ -239,6 +241,7 @@ void Solver::lay_out(const gpu::Commands& commands, const GridStep& step) {
     }
     commands.pass("bricks");
     if (allocator_) {
+        if (step.any_rescales) rescaler_->stash(commands, fields_);
         allocator_->allocate(commands, linger_steps(step.dt));
         if (step.any_rests) leave_out_resting(commands, step);
     } else {
@@ -246,6 +249,7 @@ void Solver::lay_out(const gpu::Commands& commands, const GridStep& step) {
     }
     commands.bind({storage(0, fields_.velocity), storage(1, fields_.scalars)});
     grid_.for_each_brick(commands, kernels_.ready_bricks);
+    if (step.any_rescales) rescaler_->resample(commands, fields_);
 }
 
 void Solver::leave_out_resting(const gpu::Commands& commands, const GridStep& step) {

@@ -3,6 +3,7 @@
 
 #include "fluid/dye.hpp"
 #include "fluid/field_map.hpp"
+#include "fluid/rescaler.hpp"
 #include "fluid/sources.hpp"
 #include "fluid/speed_meter.hpp"
 #include "fluid/substeps.hpp"
@@ -33,6 +34,7 @@ struct GridStep {
     bool box_moved = false;
     bool colliders_changed = false;
     bool any_rests = false, any_starts_resting = false;
+    bool any_rescales = false;
     bool any_dye = false, any_dye_starts = false;
     vec3 gravity{};  ///< of a liquid
     float finest_voxel = FLT_MAX;
@@ -171,6 +173,7 @@ private:
     grid::Grid grid_;
     grid::PressureSolver pressure_;
     std::unique_ptr<grid::Allocator> allocator_;
+    std::unique_ptr<Rescaler> rescaler_;
     Fields fields_;
     gpu::Buffer touched_, filled_at_, shader_jobs_;
     std::optional<Dye> dye_;

@@ -26,17 +26,16 @@ bool overlap(const grid::Bounds& bounds, const Shape& shape) {
 bool may_touch(const Objects& objects, const Fluid& fluid, const Shape& shape, const Substep& step) {
     if (!fluid.meets(shape)) return false;
     if (has_box(fluid.def)) {
-        const vec3 half = 0.5F * glm::make_vec3(fluid.def.size) + 2 * fluid.def.voxel_size;
+        const vec3 half = 0.5F * glm::make_vec3(fluid.def.size) + 2 * fluid.voxel_size();
         const vec3 goal = glm::make_vec3(fluid.def.position);
         return overlap({glm::min(fluid.position_before, goal) - half, glm::max(fluid.position_before, goal) + half},
                        shape);
     }
     if (fluid.solver->grid().device().def().on_wait != nullptr && fluid.born_at != NOBODY) {
         const Census census = fluid.solver->allocator()->census(fluid.region);
-        if (overlap({vec3(census.low) * fluid.def.voxel_size, vec3(census.end) * fluid.def.voxel_size}, shape))
-            return true;
+        if (overlap({vec3(census.low) * fluid.voxel_size(), vec3(census.end) * fluid.voxel_size()}, shape)) return true;
     }
-    const float near = 4 * BRICK_SIDE * fluid.def.voxel_size;
+    const float near = 4 * BRICK_SIDE * fluid.voxel_size();
     return std::ranges::any_of(objects.emitters.all(), [&](const auto& emitter) {
         if (!meets(objects, fluid, emitter.def)) return false;
         const Shape source = sweep_of(objects, emitter, step, near);
@@ -93,7 +92,7 @@ int whole_substeps(float wanted) {
 }
 
 float notable_speed(const Fluid& fluid, float max_step) {
-    return fluid.solver->longest_step() * fluid.def.voxel_size / std::max(max_step, fluid.turn.period);
+    return fluid.solver->longest_step() * fluid.voxel_size() / std::max(max_step, fluid.turn.period);
 }
 
 void choose_substeps(const gpu::Device& device, Objects& objects, const Substep& step) {

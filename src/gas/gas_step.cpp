@@ -32,6 +32,7 @@ void describe_eddies(GasStep& step, double age, double life, float dt) {
 
 GasStep describe_step(const fluid::Fluid& fluid, const brasa_world_def& world, float dt, uint32_t reading) {
     const brasa_gas_def& def = fluid.def;
+    const float voxel_size = fluid.voxel_size();
     const vec3 fall = fluid.gravity(world) * dt;
     const auto salt = static_cast<uint32_t>(world.seed) * 7919U;
     const double churned = def.eddy_life > 0 ? 0 : fluid.age * churn_speed;
@@ -43,18 +44,18 @@ GasStep describe_step(const fluid::Fluid& fluid, const brasa_world_def& world, f
                  .burn_heat = def.burn_heat / 1000,
                  .turbulence_drift = fluid::noise_drift(churned / def.turbulence_size, salt + 500),
                  .burn_smoke = def.burn_smoke,
-                 .detail_drift = fluid::noise_drift(churned / (2 * def.voxel_size), salt + 501),
-                 .growth = def.expansion * def.voxel_size / dt,
+                 .detail_drift = fluid::noise_drift(churned / (2 * voxel_size), salt + 501),
+                 .growth = def.expansion * voxel_size / dt,
                  .heat_kept = std::exp(-def.cooling * dt),
                  .smoke_kept = std::exp(-def.smoke_decay * dt),
                  .confinement = std::min(def.vorticity * dt, most_confinement),
                  .turbulence = def.turbulence * dt,
-                 .turbulence_frequency = def.voxel_size / def.turbulence_size,
+                 .turbulence_frequency = voxel_size / def.turbulence_size,
                  .detail_noise = def.detail_noise,
-                 .voxels_per_speed = dt / def.voxel_size,
+                 .voxels_per_speed = dt / voxel_size,
                  .maccormack = def.advection == BRASA_ADVECTION_MACCORMACK ? 1U : 0U,
                  .dye = fluid.dye,
-                 .smoke_depth = def.extinction * def.voxel_size * (0.5F * BRICK_SIDE),
+                 .smoke_depth = def.extinction * voxel_size * (0.5F * BRICK_SIDE),
                  .glows = def.brightness > 0 ? 1.0F : 0.0F,
                  .notable_speed = fluid::notable_speed(fluid, world.max_step),
                  .reading = reading,

@@ -22,8 +22,14 @@ Seed seed_of(uint request) {
 }
 
 ivec4 requested_owner(uint request) {
-    if (request < 27 * grid.capacity)
-        return owners[request / 27] + ivec4(BRICK_SIDE * (unflatten(request % 27, 3) - 1), 0);
+    if (request < 27 * grid.capacity) {
+        ivec4 owner = owners[request / 27];
+        ivec3 beside = BRICK_SIDE * (unflatten(request % 27, 3) - 1);
+        int change = rescaling(owner.w);
+        // A gas that gets finer voxels asks for a brick's eight parts, and one that gets coarser for what holds it.
+        if (change < 0) return ivec4(2 * owner.xyz + max(beside, 0), owner.w);
+        return ivec4(((owner.xyz + beside) >> change) & ~(BRICK_SIDE - 1), owner.w);
+    }
     Seed seed = seed_of(request);
     int i = int(request - 27 * grid.capacity - seed.first_request);
     ivec3 place = ivec3(i % seed.size.x, i / seed.size.x % seed.size.y, i / (seed.size.x * seed.size.y));
@@ -69,8 +75,12 @@ void main() {
     if (request >= 27 * grid.capacity + args.seed_requests) return;
     if (request < 27 * grid.capacity) {
         int source = int(request / 27);
-        if (owners[source].w == NOBODY || !is_current(source)) return;
-        need = need_toward(source, unflatten(request % 27, 3) - 1);
+        if (owners[source].w == NOBODY) return;
+        int change = rescaling(owners[source].w);
+        if (change == 0 && !is_current(source)) return;
+        ivec3 direction = change < 0 ? ivec3(0) : unflatten(request % 27, 3) - 1;
+        need = need_toward(source, direction);
+        if (change != 0 && direction == ivec3(0)) need = max(need, LINGERING);
         if (need == 0) return;
     } else {
         Seed seed = seed_of(request);

@@ -116,6 +116,16 @@ vec3 world_position(Brick brick, vec3 point) {
     return regions[brick.region].origin + (vec3(brick.first) + point) * regions[brick.region].voxel_size;
 }
 
+// Region::rescale, in the step that it tells of; else 0.
+int rescaling(uint region) {
+    return regions[region].pool == DETAIL && regions[region].born_at == grid.step ? regions[region].rescale : 0;
+}
+
+// A place in voxels that are half as wide if `change` is 1, and twice as wide if it is -1.
+ivec3 rescaled(ivec3 voxel, int change) {
+    return change > 0 ? 2 * voxel : voxel >> 1;
+}
+
 bool is_new(Brick brick) {
     return states[brick.slot].born_at == grid.step;
 }

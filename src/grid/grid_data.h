@@ -101,7 +101,8 @@ struct Region {
     float priority;        // multiplies its bricks' needs
     uint also_meets;       // shapes with this region act on it too: NOBODY, or its own if it lives in its own space
     float stretch;         // its step is this many times as long as the grid's
-    uint spare[2];
+    int rescale;           // at `born_at`, its voxels became twice as wide (1) or half as wide (-1)
+    uint spare;
 };
 SHARED_SIZE(Region, 128)
 

@@ -78,7 +78,7 @@ void place(BrasaMedium& medium, const glm::dmat4& to_world) {
 
 /// From a gas's fine voxels to the space that it lives in.
 glm::dmat4 to_own_space(const fluid::Fluid& fluid) {
-    glm::dmat4 matrix(static_cast<double>(fluid.def.voxel_size) / fluid.def.detail);
+    glm::dmat4 matrix(static_cast<double>(fluid.voxel_size()) / fluid.def.detail);
     matrix[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
     return matrix;
 }
@@ -192,7 +192,7 @@ void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid,
     if (fluid.own_space) to_world = fluid.own_space->now.matrix() * to_world;
     medium_of_region_[fluid.region] = settings.medium_count;
     const glm::vec2 times = shutter_ * (fluid.paused || fluid.turn.sleeps ? 0 : fluid.speed) + fluid.turn.owed;
-    shutter_of_region_[fluid.region] = times / fluid.def.voxel_size;
+    shutter_of_region_[fluid.region] = times / fluid.voxel_size();
     // A scaled effect looks like a picture of itself, so its smoke is as thick across a voxel as before.
     const auto scale = static_cast<float>(fluid.own_space ? fluid.own_space->now.scale : 1);
     BrasaMedium& medium = add_medium(fluid.def, to_world, slots, fluid.dye != DYE_NONE);

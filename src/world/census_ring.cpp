@@ -32,7 +32,8 @@ void CensusRing::begin_frame(fluid::Objects& objects) {
         if (gas.born_at == NOBODY || sent.born_at != gas.born_at || !uses_bricks(gas.def)) continue;
         const Frame* ring = sent.is_restored != 0 ? restored_.data() : static_cast<const Frame*>(ring_.mapped());
         const Census& census = ring[due][grid::pool_index(gas.def.detail)][gas.region];
-        gas.turn.extent = census.live > 0 ? std::optional(std::array{census.low, census.end}) : std::nullopt;
+        gas.turn.extent = std::nullopt;
+        if (census.live > 0) gas.turn.extent = {census.low * gas.coarseness(), census.end * gas.coarseness()};
         gas.brick_use.count(census.live, sent.mark, gas.age);
     }
     sent_[due].fill({});

@@ -178,7 +178,7 @@ double Simulation::expect_bricks(const Solver& pool, const Substep& substep) {
             const double frame = std::max(substep.seconds_for(fluid), objects_.world.max_step);
             const double unheard =
                 std::max(fluid.age - fluid.brick_use.counted_at(), frame * (device_.def().frames_in_flight + 1));
-            fluid.brick_use.expect(pool.allocator()->asked_by(fluid.region), speed / fluid.def.voxel_size,
+            fluid.brick_use.expect(pool.allocator()->asked_by(fluid.region), speed / fluid.voxel_size(),
                                    unheard + seconds_left_ * fluid.speed);
         }
         // A box that moves keeps the bricks that it leaves for a step.

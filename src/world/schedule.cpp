@@ -30,6 +30,14 @@ constexpr float watchful_time = 0.25F;
 // A jet's front lags in steps that carry it more voxels than this.
 constexpr float longest_jet_travel = 3;
 
+// A gas turns coarse when a voxel of its scalars is narrower than the first of these, in pixels, and fine again at the
+// second. It waits the third, in seconds, after it was last seen to need its own voxels.
+constexpr float coarse_below = 0.3F, fine_above = 0.4F, fine_time = 1;
+
+// An emitter must span this many coarse voxels, and a box the second figure.
+constexpr float narrowest_emitter = 4;
+constexpr int narrowest_box = 8;
+
 // An emitter's `stop` from here on means never.
 constexpr float never = 1e8F;
 
@@ -51,6 +59,21 @@ std::optional<grid::Bounds> bounds_of(const Fluid& gas) {
     return grid::Bounds{corner(0), corner(1)};
 }
 
+bool can_halve(const brasa_gas_def& def) {
+    if (!uses_bricks(def) || !has_box(def)) return uses_bricks(def);
+    const ivec3 box = box_voxels(def);
+    return box % 2 == ivec3(0) && glm::all(glm::greaterThanEqual(box, ivec3(2 * narrowest_box)));
+}
+
+/// The widest voxel that still shows an emitter. A flat one needs only one across.
+float widest_voxel_for(const brasa_emitter_def& def) {
+    if (def.shape == BRASA_SHAPE_SHADER) return 0;
+    const vec3 thickness = fluid::thickness_of(def);
+    std::array sides{thickness.x, thickness.y, thickness.z};
+    std::ranges::sort(sides);
+    return std::min(sides[0], sides[1] / narrowest_emitter);
+}
+
 bool is_near(const std::optional<grid::Bounds>& bounds, float margin, const Shape& shape) {
     return !bounds || (glm::all(glm::lessThanEqual(bounds->low - margin, shape.high)) &&
                        glm::all(glm::lessThanEqual(shape.low, bounds->high + margin)));
@@ -63,8 +86,9 @@ struct Schedule::Activity {
     std::optional<grid::Bounds> bounds;
     uint64_t settings = 0;  ///< changes when any def does
     float jet_speed = 0;
-    bool is_eventful = false;  ///< a longer step would get it wrong
-    bool is_due = false;       ///< the next step will be eventful, so no time may be owed by then
+    float widest_voxel = FLT_MAX;  ///< that they can all act on
+    bool is_eventful = false;      ///< a longer step would get it wrong
+    bool is_due = false;           ///< the next step will be eventful, so no time may be owed by then
     bool is_fed = false;
     bool is_timed = false;  ///< something is still to start or to stop
 
@@ -84,6 +108,7 @@ struct Schedule::Activity {
 
     void note(const Placed<brasa_emitter_def>& emitter, float dt) {
         const brasa_emitter_def& def = emitter.def;
+        widest_voxel = std::min(widest_voxel, widest_voxel_for(def));
         if ((def.once != 0 && emitter.has_fired) || !note_timing(emitter, dt)) return;
         is_fed = true;
         is_eventful = is_eventful || def.once != 0 || def.shape == BRASA_SHAPE_SHADER;
@@ -94,6 +119,7 @@ struct Schedule::Activity {
 
     void note(const Placed<brasa_collider_def>& collider, float /*dt*/) {
         is_eventful = is_eventful || collider.def.fuel > 0;
+        if (collider.def.fuel > 0) widest_voxel = 0;
     }
 };
 
@@ -140,7 +166,7 @@ void Schedule::note(const Placed<Def>& placed, const Substep& step, std::span<Ac
     for (const Fluid& gas : objects_.fluids.all()) {
         // An emitter starts bricks wherever it is, in a gas with no box.
         const bool seeds = std::is_same_v<Def, brasa_emitter_def> && !has_box(gas.def);
-        const float margin = BRICK_SIDE * gas.def.voxel_size;
+        const float margin = BRICK_SIDE * gas.voxel_size();
         if (!gas.own_space && (seeds || is_near(activities[gas.region].bounds, margin, shape))) add(gas);
     }
 }
@@ -152,6 +178,12 @@ Schedule::Sight Schedule::sight_of(const Fluid& gas, const grid::Bounds& bounds)
                           place.rotation * glm::dvec3(0.5F * (bounds.low + bounds.high)) * place.scale);
         const float radius = 0.5F * glm::distance(bounds.low, bounds.high) * static_cast<float>(place.scale);
         for (const Viewer& viewer : viewers()) {
+            // From its near side, and whichever way the viewer faces, since a view turns faster than a gas sharpens.
+            const vec3 toward = viewer.eye - centre;
+            const vec3 nearest = centre + toward * std::min(radius / std::max(glm::length(toward), 1e-6F), 1.0F);
+            const double voxel = gas.def.voxel_size * place.scale / gas.def.detail;
+            sight.voxel_pixels =
+                std::max(sight.voxel_pixels, viewer.pixels_across(nearest, static_cast<float>(voxel / 2)));
             if (viewer.distance_outside(centre) > reach_of_light * radius) continue;
             sight.pixels = std::max(sight.pixels, viewer.pixels_across(centre, radius));
             sight.is_seen = true;
@@ -172,6 +204,15 @@ float Schedule::wanted_period(const Fluid& gas, const Sight& sight) const {
     return std::max(own, 1 / std::max(60 * pixels / pixels_at_full_rate, lowest_rate));
 }
 
+void Schedule::choose_voxels(Fluid& gas, const Activity& activity, const Sight& sight) const {
+    const float pixels = sight.voxel_pixels * gas.def.priority / std::pow(most_shrinkage, strain_ / 2);
+    const bool needs_fine = viewer_count_ == 0 || pixels > (gas.is_coarse ? fine_above : coarse_below) ||
+                            activity.widest_voxel < 2 * gas.def.voxel_size || gas.dye != DYE_NONE ||
+                            !can_halve(gas.def);
+    if (needs_fine) gas.turn.fine_until = gas.age + fine_time;
+    gas.turn.wants_coarse = gas.age >= gas.turn.fine_until;
+}
+
 void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
     fluid::Turn& turn = gas.turn;
     const uint64_t settings = activity.settings + fingerprint(gas.def);
@@ -182,13 +223,20 @@ void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
     turn.skips = turn.sleeps = false;
     // The time that it is owed is lost, since the event must have a step of its own length.
     if (is_eventful || !activity.bounds || gas.speed != 1) turn.owed = turn.period = 0;
-    if (!activity.bounds || gas.born_at == NOBODY) return;
-
+    if (!activity.bounds) {
+        turn.wants_coarse = false;
+        return;
+    }
     const Sight sight = sight_of(gas, *activity.bounds);
+    choose_voxels(gas, activity, sight);
+    if (gas.born_at == NOBODY) return;
+
+    const bool rescales = turn.wants_coarse != gas.is_coarse;
     turn.ball = sight.ball;
     const float size = glm::distance(activity.bounds->low, activity.bounds->high);
     turn.skips = turn.sleeps = viewer_count_ > 0 && !sight.is_seen && activity.is_fed && !activity.is_timed &&
-                               turn.owed == 0 && gas.age - turn.calm_since > settling_time * std::sqrt(size);
+                               turn.owed == 0 && !rescales &&
+                               gas.age - turn.calm_since > settling_time * std::sqrt(size);
     if (turn.sleeps || gas.speed != 1) return;
 
     turn.period = wanted_period(gas, sight);
@@ -197,8 +245,8 @@ void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
         gas.solver->longest_step() * (turn.period * lowest_rate > 0.99F && viewer_count_ > 0 ? 1.5F : 1);
     const float speed = std::max({gas.pace.measured_speed, gas.pace.driven_speed, 1e-6F});
     const float longest =
-        gas.def.voxel_size * std::min(reach / speed, longest_jet_travel / std::max(activity.jet_speed, 1e-6F));
-    const bool is_watched = activity.is_due || gas.age - turn.calm_since < watchful_time;
+        gas.voxel_size() * std::min(reach / speed, longest_jet_travel / std::max(activity.jet_speed, 1e-6F));
+    const bool is_watched = activity.is_due || rescales || gas.age - turn.calm_since < watchful_time;
     // Gases that start together must not all step in the same frames.
     const float phase = turn.has_waited ? 1 : glm::fract(0.618F * static_cast<float>(gas.region + 1));
     turn.has_waited = turn.has_waited || turn.owed + 1.5F * dt > phase * turn.period;
@@ -214,7 +262,9 @@ void Schedule::plan(const Substep& step) {
     for_each_placed(objects_, [&](const auto& placed) { note(placed, step, activities); });
     for (const particles::System& system : particles_.all().all()) {
         const Fluid* gas = particles_.gas_of(system);
-        if (gas != nullptr && has_trails(system.def())) activities[gas->region].is_eventful = true;
+        if (gas == nullptr || !has_trails(system.def())) continue;
+        activities[gas->region].is_eventful = true;
+        activities[gas->region].widest_voxel = 0;
     }
     for (Fluid& gas : objects_.fluids.all()) {
         if (!gas.paused && !gas.is_liquid()) plan(gas, activities[gas.region], step.dt);

@@ -1,4 +1,5 @@
-// Which gases take part in a step of a game's frame. One that leaves steps out makes their time up in its next.
+// Which gases take part in a step of a game's frame, and with what voxels. One that leaves steps out makes their time
+// up in its next.
 #pragma once
 
 #include "particles/systems.hpp"
@@ -30,7 +31,8 @@ public:
 private:
     struct Activity;
     struct Sight {
-        float pixels = 0;  ///< across, where it is largest
+        float pixels = 0;        ///< across, where it is largest
+        float voxel_pixels = 0;  ///< across a scalar voxel of its def
         bool is_seen = false;
         vec4 ball{};  ///< as in Turn
     };
@@ -39,6 +41,7 @@ private:
     void note(const fluid::Placed<Def>& placed, const fluid::Substep& step, std::span<Activity> activities) const;
     [[nodiscard]] Sight sight_of(const fluid::Fluid& gas, const grid::Bounds& bounds) const;
     [[nodiscard]] float wanted_period(const fluid::Fluid& gas, const Sight& sight) const;
+    void choose_voxels(fluid::Fluid& gas, const Activity& activity, const Sight& sight) const;
     void plan(fluid::Fluid& gas, const Activity& activity, float dt) const;
 
     fluid::Objects& objects_;

@@ -32,6 +32,15 @@ void update_dye(Fluid& fluid, std::span<const Emitter> emitters) {
     }
 }
 
+/// Dye is not resampled, so a gas that has it is fine.
+void update_voxels(Fluid& fluid) {
+    const bool coarse = fluid.turn.wants_coarse && fluid.dye == DYE_NONE;
+    if (coarse == fluid.is_coarse) return;
+    fluid.rescale(coarse, fluid.solver->step_count());
+    // Should this step be discarded, the new voxels go with it.
+    fluid.started_in = 0;
+}
+
 /// The steps that `seconds` is cut into; none if it is next to nothing.
 int steps_in(float seconds, float max_step) {
     constexpr float shortest = 1e-7F;
@@ -246,13 +255,14 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         projection.any_sealed = projection.any_sealed || fluid.def.walls == BRASA_WALL_ALL;
         projection.first_region = std::min(projection.first_region, fluid.region);
         projection.region_count = fluid.region + 1 - projection.first_region;
-        planned.finest_voxel = std::min(planned.finest_voxel, fluid.def.voxel_size);
+        planned.finest_voxel = std::min(planned.finest_voxel, fluid.voxel_size());
         planned.inner_substeps = fluid.pace.inner;
         planned.gravity = fluid.gravity(objects_.world);
         planned.age = fluid.age;
         planned.box_moved = planned.box_moved || fluid.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || fluid.rest != AWAKE;
         planned.any_starts_resting = planned.any_starts_resting || fluid.rest == STARTS_RESTING;
+        planned.any_rescales = planned.any_rescales || (fluid.was_rescaled && fluid.born_at == solver.step_count());
         planned.any_dye = planned.any_dye || (fluid.dye != DYE_NONE && fluid.rest == AWAKE);
         planned.any_dye_starts = planned.any_dye_starts || fluid.dye == DYE_STARTS;
         const bool missed_colliders =
@@ -272,8 +282,9 @@ bool Simulation::advance_fluids(const Substep& substep) {
         if (!fluid.solver->is_due()) continue;
         if (substep.includes(fluid)) {
             fluid.place_floor(objects_.floor_height);
-            fluid.advance(substep, fluid.solver->step_count());
             update_dye(fluid, sources_.emitters());
+            update_voxels(fluid);
+            fluid.advance(substep, fluid.solver->step_count());
             gas_steps_[fluid.region] =
                 gas::describe_step(fluid, objects_.world, substep.seconds_for(fluid), speed_meter_.enlist(fluid));
         } else {

@@ -3,6 +3,7 @@
 
 #include "brasa/brasa_level.h"
 #include "gas/rig.hpp"
+#include "gas/states.hpp"
 #include "support/device.hpp"
 
 namespace brasa::test {
@@ -131,6 +132,111 @@ TEST(Viewers, AnEffectThatIsToEndRunsOnOutOfSight) {
     look(rig, {0, 0, 20}, {0, 0, 30});
     play(rig, 60, 0.06F);
     EXPECT_NEAR(rig.status().age, 3.6, 0.15);
+}
+
+const vec3 near_by(0, 0, 2), far_off(0, 0, 200);
+
+/// The smoke's amount, and its centre.
+vec4 smoke_of(const Rig& rig) {
+    const Fields fields = rig.read();
+    return {fields.centroid(smoke), fields.amount(smoke)};
+}
+
+TEST(FarGas, ItsSmokeAndFlowSurviveCoarserVoxelsAndTheWayBack) {
+    brasa_gas_def box = box_gas({32, 48, 32}, 0.0125F), detailed = unbounded_gas(0.0125F);
+    box.storage = BRASA_STORAGE_BRICKS;
+    box.detail = 1;
+    detailed.detail = 2;
+    for (brasa_gas_def def : {inert(box), inert(detailed)}) {
+        const vec3 wind(0.05F, 0.1F, -0.05F);
+        put(def.wind, wind);
+        Rig rig = Rig::with([](brasa_context_def& context) { context.frames_in_flight = 1; });
+        rig.add(def);
+        rig.add(smoke_block({-0.03F, 0.17F, 0.02F}, vec3(0.12F)));
+        rig.play(4);
+        // The step is short, so that little but the change shows.
+        const auto change_to = [&](vec3 eye, float voxel_size) {
+            const vec4 before = smoke_of(rig);
+            const double age = rig.status().age;
+            look(rig, eye, middle);
+            play(rig, 1, 1e-4F);
+            const vec4 after = smoke_of(rig);
+            const brasa_gas_status status = rig.status();
+            EXPECT_EQ(status.voxel_size, voxel_size);
+            EXPECT_EQ(status.dropped_bricks, 0);
+            EXPECT_NEAR(after.w / before.w, 1, 0.01);
+            EXPECT_LT(glm::distance(vec3(after), vec3(before) + wind * static_cast<float>(status.age - age)), 0.0005);
+            EXPECT_LT(glm::distance(rig.read().velocity_at(vec3(after)), wind), 0.002);
+        };
+        const uint32_t fine_bricks = rig.status().live_bricks;
+        change_to(far_off, 0.025F);
+        EXPECT_LT(rig.status().live_bricks, fine_bricks);
+        play(rig, 12);
+        change_to(near_by, 0.0125F);
+    }
+}
+
+TEST(FarGas, APlumeRisesAsHighWithCoarserVoxels) {
+    const auto plume = [](brasa_storage storage, float voxel_size) {
+        brasa_gas_def def = box_gas({32, 64, 32}, 0.0125F);
+        def.storage = storage;
+        def.detail = 1;
+        Rig rig;
+        rig.add(def);
+        rig.add(burner({0, 0.1F, 0}, 0.08F));
+        look(rig, far_off, middle);
+        play(rig, 90);
+        EXPECT_EQ(rig.status().voxel_size, voxel_size);
+        const Fields fields = rig.read();
+        return glm::vec2(fields.centroid(heat).y, fields.amount(heat));
+    };
+    const glm::vec2 ratio = plume(BRASA_STORAGE_BRICKS, 0.025F) / plume(BRASA_STORAGE_DENSE, 0.0125F);
+    EXPECT_NEAR(ratio.x, 1, 0.15);
+    EXPECT_NEAR(ratio.y, 1, 0.35) << "a coarse flame wrinkles less, and so holds less heat";
+}
+
+TEST(FarGas, ItKeepsItsVoxelsForASmallEmitterOrForDye) {
+    for (const brasa_emitter_def& source : {smoker(middle, 0.03F), coloured(smoker(middle, 0.1F), {1, 0, 0})}) {
+        Rig rig;
+        rig.add(inert(unbounded_gas(0.025F / 2)));
+        rig.add(smoker(middle, 0.1F));
+        look(rig, far_off, middle);
+        play(rig, 6);
+        EXPECT_EQ(rig.status().voxel_size, 0.025F);
+        rig.add(source);
+        play(rig, 2);
+        EXPECT_EQ(rig.status().voxel_size, 0.0125F);
+    }
+}
+
+TEST(FarGas, ASleeperSharpensBeforeItIsLookedAt) {
+    Rig rig;
+    rig.add(inert(unbounded_gas(0.0125F)));
+    rig.add(smoker(middle, 0.06F));
+    look(rig, far_off, 2.0F * far_off);
+    play(rig, 60, 0.06F);
+    ASSERT_EQ(rig.status().sleeps, 1);
+    EXPECT_EQ(rig.status().voxel_size, 0.025F);
+    look(rig, {0, 0, 12}, far_off);
+    play(rig, 3);
+    EXPECT_EQ(rig.status().sleeps, 1);
+    EXPECT_EQ(rig.status().voxel_size, 0.0125F);
+}
+
+TEST(FarGas, ItsSavedStateOpensWhereThereAreNoViewers) {
+    Rig saved, opened;
+    for (Rig* rig : {&saved, &opened}) {
+        rig->add(inert(unbounded_gas(0.0125F)));
+        rig->add(smoke_block(middle, vec3(0.12F)));
+    }
+    look(saved, far_off, middle);
+    play(saved, 6);
+    ASSERT_EQ(saved.status().voxel_size, 0.025F);
+    ASSERT_EQ(restore(opened, save(saved)), "");
+    EXPECT_TRUE(same_voxels(opened.read(), saved.read()));
+    opened.step(2);
+    EXPECT_EQ(opened.status().voxel_size, 0.0125F);
+    EXPECT_NEAR(smoke_of(opened).w / smoke_of(saved).w, 1, 0.01);
 }
 
 TEST(TimeBudget, OneThatCannotBeMetSlowsGasesUntilItIsLifted) {

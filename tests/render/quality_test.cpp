@@ -118,9 +118,9 @@ TEST_F(Quality, SmokeCatchesUpWithAFireThatHasChangedAndStopped) {
 class Turns : public Quality {
 protected:
     Turns() {
-        put(def_.smoke_colour, vec3(0.8F));
-        def_.anisotropy = 0.6F;
-        smoke_ = add(def_, ball(0.8F, {1, 0, 0}), 64, 0.03F);
+        put(smoke_def.smoke_colour, vec3(0.8F));
+        smoke_def.anisotropy = 0.6F;
+        smoke_volume = add(smoke_def, ball(0.8F, {1, 0, 0}), 64, 0.03F);
         camera.projection = BRASA_PROJECTION_PERSPECTIVE;
     }
 
@@ -130,8 +130,8 @@ protected:
         return kept.largest_difference(fresh) / fresh.middle().r;
     }
 
-    brasa_volume_def def_ = plain_volume();
-    brasa_volume smoke_{};
+    brasa_volume_def smoke_def = plain_volume();
+    brasa_volume smoke_volume{};
 };
 
 TEST_F(Turns, ASlowCameraKeepsMostLightAndNoneIsOlderThanFourDraws) {
@@ -165,8 +165,8 @@ TEST_F(Turns, ACutALampOrThickerSmokeRelightsAtOnce) {
     put(sun.direction, {1, -1, 0.8F});
     check(brasa_set_light(context(), lamp, &sun));
     EXPECT_EQ(error_of_next_draw(), 0);
-    def_.extinction *= 3;
-    check(brasa_set_volume(context(), smoke_, &def_));
+    smoke_def.extinction *= 3;
+    check(brasa_set_volume(context(), smoke_volume, &smoke_def));
     EXPECT_EQ(error_of_next_draw(), 0);
 }
 

@@ -5,6 +5,6 @@
 
 namespace brasa::exports {
 
-void run_vat_job(JobRun& run, const scene::Scene& scene, size_t liquid, const VolumeJob& job);
+void run_vat_job(JobRun& run, const scene::Scene& scene, size_t liquid, const VolumeJob& asked);
 
 }  // namespace brasa::exports

@@ -28,10 +28,10 @@ public:
         if (then.age == age) expected_ = 0;
     }
 
-    /// Each brick becomes eight.
-    void refine() {
-        live_ *= 8;
-        gain_ *= 8;
+    /// When its voxels change.
+    void scale(double bricks_for_one) {
+        live_ *= bricks_for_one;
+        gain_ *= bricks_for_one;
     }
 
     /// Takes the gas for a cube, and each new seed for another. Their faces move out at `speed` voxels a second for

@@ -94,10 +94,15 @@ void Fluid::advance(const Substep& substep, uint32_t step) {
 void Fluid::rescale(bool coarse, uint32_t step) {
     is_coarse = coarse;
     if (born_at == NOBODY) return;
-    born_at = step;
-    was_rescaled = true;
+    formerly_born_at = std::exchange(born_at, step);
     offset = coarse ? offset / 2 : offset * 2;
-    if (!coarse) brick_use.refine();
+    brick_use.scale(coarse ? 1.0 / 8 : 8);
+}
+
+void Fluid::undo_rescale() {
+    rescale(!is_coarse, formerly_born_at);
+    formerly_born_at = NOBODY;
+    rescaled_in = {rescaled_in[1], rescaled_in[1]};
 }
 
 bool Fluid::is_liquid() const {
@@ -137,8 +142,9 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
                      .pressure_scale = pressure_scale,
                      .priority = def.priority,
                      .also_meets = own_space ? region : NOBODY,
-                     .stretch = turn.stretch};
-    if (was_rescaled) described.rescale = is_coarse ? 1 : -1;
+                     .stretch = turn.stretch,
+                     .coarseness = coarseness()};
+    if (formerly_born_at != NOBODY) described.rescale = is_coarse ? 1 : -1;
     if (!has_box(def)) {
         if (def.walls != 0) described.box_min.y = 0;
     } else if (uses_bricks(def)) {

@@ -96,7 +96,8 @@ struct Turn {
     float period = 0;       ///< the seconds that it would like a step to last
     uint64_t settings = 0;  ///< of its def and of those that touch it, as last seen
     double calm_since = 0;  ///< its age at the latest change
-    double fine_until = 0;  ///< the age before which it does not turn coarse
+    float wait = 0;         ///< the seconds until it may turn coarse
+    float patience = 0;     ///< what that starts from
 
     vec4 ball{};  ///< of a gas that sleeps: the centre and radius of where it matters to a picture, in the world
 
@@ -123,9 +124,17 @@ struct Fluid {
     /// Gives it voxels of twice its def's size, or its def's again, from a step that it is about to advance to.
     void rescale(bool coarse, uint32_t step);
 
+    [[nodiscard]] bool rescales_in(uint32_t step) const { return formerly_born_at != NOBODY && born_at == step; }
+
+    /// After the recording that held its latest change of voxels was discarded.
+    void undo_rescale();
+
     /// Its voxels' size over its def's.
     [[nodiscard]] int coarseness() const { return is_coarse ? 2 : 1; }
     [[nodiscard]] float voxel_size() const { return def.voxel_size * static_cast<float>(coarseness()); }
+
+    /// The finer of that and what its next step will have.
+    [[nodiscard]] float planned_voxel_size() const { return turn.wants_coarse ? voxel_size() : def.voxel_size; }
 
     /// For a step of its pool that it takes no part in.
     void sit_out();
@@ -153,7 +162,9 @@ struct Fluid {
     ivec3 offset{}, shift{};  ///< of the box: in all, and in the latest step
     vec3 wind{}, wind_change{};
     double age = 0;
-    uint32_t born_at = NOBODY;  ///< its first step with the voxels that it has
+    uint32_t born_at = NOBODY;              ///< its first step with the voxels that it has
+    uint32_t formerly_born_at = NOBODY;     ///< with the voxels before those, if it has had others
+    std::array<uint64_t, 2> rescaled_in{};  ///< the recordings of its latest change of voxels, and of the one before
     uint32_t moved_at = 0;
     uint32_t steps_rested = 0;
     uint32_t rest = AWAKE;
@@ -169,7 +180,6 @@ struct Fluid {
     float speed = 1;
     bool paused = false;
     bool is_coarse = false;
-    bool was_rescaled = false;  ///< at `born_at`
     bool warned_of_drops = false, warned_of_open_air = false;
 
     void visit_state(gpu::StateVisitor& state) {
@@ -207,7 +217,8 @@ struct Fluid {
         if (!state.restores()) return;
         turn = {};
         is_coarse = coarse;
-        was_rescaled = false;
+        formerly_born_at = NOBODY;
+        rescaled_in = {};
     }
 };
 

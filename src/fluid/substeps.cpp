@@ -92,7 +92,7 @@ int whole_substeps(float wanted) {
 }
 
 float notable_speed(const Fluid& fluid, float max_step) {
-    return fluid.solver->longest_step() * fluid.voxel_size() / std::max(max_step, fluid.turn.period);
+    return fluid.solver->longest_step() * fluid.def.voxel_size / std::max(max_step, fluid.turn.period);
 }
 
 void choose_substeps(const gpu::Device& device, Objects& objects, const Substep& step) {

@@ -34,12 +34,12 @@ fluid::Demand GasSolver::demand_of(const brasa_emitter_def& emitter, float motio
     const float head = std::min(thinnest, 0.5F * std::max({thickness.x, thickness.y, thickness.z}));
     return {.driven_speed = jet_speed + emitter.inherit_velocity * motion + blast,
             .object_speed = motion,
-            .jet_rate = jet_speed * dt > head ? jet_speed / (short_travel * gas.voxel_size()) : 0};
+            .jet_rate = jet_speed * dt > head ? jet_speed / (short_travel * gas.planned_voxel_size()) : 0};
 }
 
 fluid::SubstepCounts GasSolver::count_substeps(const fluid::Fluid& gas, const fluid::Demand& demand, float dt,
                                                const brasa_world_def& world) {
-    const float travel = demand.top_speed() * dt / gas.voxel_size();
+    const float travel = demand.top_speed() * dt / gas.planned_voxel_size();
     const float wanted = std::max(1 + (travel - longest_travel) / short_travel, demand.jet_rate * dt);
     return {.outer = std::min(fluid::whole_substeps(wanted), world.max_substeps),
             .is_capped = fluid::whole_substeps(travel / longest_travel) > world.max_substeps};

@@ -57,6 +57,12 @@ uint need_toward(uint slot, ivec3 direction) {
     return itself && lingers ? LINGERING : 0;
 }
 
+uint need_of_part(uint slot, ivec3 octant) {
+    uint region = owners[slot].w;
+    float visibility = uintBitsToFloat(states[slot].peaks[flatten(octant, 2)]) - regions[region].faintest;
+    return visibility >= 0 ? need_for(region, visibility) : LINGERING;
+}
+
 void claim(uint request, ivec4 owner, uint need) {
     for (uint probe = owner_hash(owner);; ++probe) {
         uint entry = probe & args.claim_mask;
@@ -78,9 +84,9 @@ void main() {
         if (owners[source].w == NOBODY) return;
         int change = rescaling(owners[source].w);
         if (change == 0 && !is_current(source)) return;
-        ivec3 direction = change < 0 ? ivec3(0) : unflatten(request % 27, 3) - 1;
-        need = need_toward(source, direction);
-        if (change != 0 && direction == ivec3(0)) need = max(need, LINGERING);
+        ivec3 direction = unflatten(request % 27, 3) - 1;
+        need = change < 0 ? need_of_part(source, max(direction, 0)) : need_toward(source, direction);
+        if (change > 0 && direction == ivec3(0)) need = max(need, LINGERING);
         if (need == 0) return;
     } else {
         Seed seed = seed_of(request);

@@ -102,7 +102,7 @@ struct Region {
     uint also_meets;       // shapes with this region act on it too: NOBODY, or its own if it lives in its own space
     float stretch;         // its step is this many times as long as the grid's
     int rescale;           // at `born_at`, its voxels became twice as wide (1) or half as wide (-1)
-    uint spare;
+    int coarseness;        // its voxels' size over its def's
 };
 SHARED_SIZE(Region, 128)
 

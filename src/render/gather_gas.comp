@@ -13,7 +13,7 @@ layout(local_size_x = 256) in;
 
 SAMPLED(0) sampler3D scalars;
 
-// Gas fades toward an open face, so that the box does not show: over this share of it, within these velocity voxels.
+// Gas fades toward an open face, so that the box does not show: over this share of it, within these voxels of its def.
 const float FADE_SHARE = 0.06, FADE_NARROWEST = 5, FADE_WIDEST = 32;
 
 Brick brick;
@@ -41,9 +41,10 @@ vec3 fade_along_axes(vec3 place, float scale) {
     if (scale == 0) return vec3(1);
     vec3 below = mix(place - vec3(brick.low * FINE), vec3(1e9), low_walls(brick));
     vec3 above = mix(vec3(brick.end * FINE) - place, vec3(1e9), high_walls(brick));
-    return smoothstep(
-        0, scale * FINE * clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST, FADE_WIDEST),
-        min(below, above));
+    float coarseness = regions[brick.region].coarseness;
+    float width = clamp(FADE_SHARE * smallest(vec3(brick.end - brick.low)), FADE_NARROWEST / coarseness,
+                        FADE_WIDEST / coarseness);
+    return smoothstep(0, scale * FINE * width, min(below, above));
 }
 
 shared bool has_any_gas;

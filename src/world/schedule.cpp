@@ -31,8 +31,12 @@ constexpr float watchful_time = 0.25F;
 constexpr float longest_jet_travel = 3;
 
 // A gas turns coarse when a voxel of its scalars is narrower than the first of these, in pixels, and fine again at the
-// second. It waits the third, in seconds, after it was last seen to need its own voxels.
-constexpr float coarse_below = 0.3F, fine_above = 0.4F, fine_time = 1;
+// second.
+constexpr float coarse_below = 0.3F, fine_above = 0.4F;
+
+// It waits this many seconds after it last needed its own voxels. Each time that it needs them again within twice that,
+// it waits four times longer, so that it does not go to and fro.
+constexpr float least_patience = 1, most_patience = 256;
 
 // An emitter must span this many coarse voxels, and a box the second figure.
 constexpr float narrowest_emitter = 4;
@@ -119,7 +123,8 @@ struct Schedule::Activity {
 
     void note(const Placed<brasa_collider_def>& collider, float /*dt*/) {
         is_eventful = is_eventful || collider.def.fuel > 0;
-        if (collider.def.fuel > 0) widest_voxel = 0;
+        // Resampling would carry gas through a thin wall.
+        widest_voxel = 0;
     }
 };
 
@@ -166,7 +171,7 @@ void Schedule::note(const Placed<Def>& placed, const Substep& step, std::span<Ac
     for (const Fluid& gas : objects_.fluids.all()) {
         // An emitter starts bricks wherever it is, in a gas with no box.
         const bool seeds = std::is_same_v<Def, brasa_emitter_def> && !has_box(gas.def);
-        const float margin = BRICK_SIDE * gas.voxel_size();
+        const float margin = 2 * BRICK_SIDE * gas.def.voxel_size;
         if (!gas.own_space && (seeds || is_near(activities[gas.region].bounds, margin, shape))) add(gas);
     }
 }
@@ -204,13 +209,20 @@ float Schedule::wanted_period(const Fluid& gas, const Sight& sight) const {
     return std::max(own, 1 / std::max(60 * pixels / pixels_at_full_rate, lowest_rate));
 }
 
-void Schedule::choose_voxels(Fluid& gas, const Activity& activity, const Sight& sight) const {
+void Schedule::choose_voxels(Fluid& gas, const Activity& activity, const Sight& sight, float dt) const {
     const float pixels = sight.voxel_pixels * gas.def.priority / std::pow(most_shrinkage, strain_ / 2);
     const bool needs_fine = viewer_count_ == 0 || pixels > (gas.is_coarse ? fine_above : coarse_below) ||
                             activity.widest_voxel < 2 * gas.def.voxel_size || gas.dye != DYE_NONE ||
                             !can_halve(gas.def);
-    if (needs_fine) gas.turn.fine_until = gas.age + fine_time;
-    gas.turn.wants_coarse = gas.age >= gas.turn.fine_until;
+    fluid::Turn& turn = gas.turn;
+    turn.wait -= dt;
+    if (needs_fine && turn.wants_coarse) {
+        const bool is_soon = turn.wait > -2 * turn.patience;
+        turn.patience = is_soon ? std::min(4 * turn.patience, most_patience) : 0;
+    }
+    turn.patience = std::max(turn.patience, least_patience);
+    if (needs_fine) turn.wait = turn.patience;
+    turn.wants_coarse = turn.wait <= 0;
 }
 
 void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
@@ -228,7 +240,7 @@ void Schedule::plan(Fluid& gas, const Activity& activity, float dt) const {
         return;
     }
     const Sight sight = sight_of(gas, *activity.bounds);
-    choose_voxels(gas, activity, sight);
+    choose_voxels(gas, activity, sight, dt);
     if (gas.born_at == NOBODY) return;
 
     const bool rescales = turn.wants_coarse != gas.is_coarse;

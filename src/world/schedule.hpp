@@ -41,7 +41,7 @@ private:
     void note(const fluid::Placed<Def>& placed, const fluid::Substep& step, std::span<Activity> activities) const;
     [[nodiscard]] Sight sight_of(const fluid::Fluid& gas, const grid::Bounds& bounds) const;
     [[nodiscard]] float wanted_period(const fluid::Fluid& gas, const Sight& sight) const;
-    void choose_voxels(fluid::Fluid& gas, const Activity& activity, const Sight& sight) const;
+    void choose_voxels(fluid::Fluid& gas, const Activity& activity, const Sight& sight, float dt) const;
     void plan(fluid::Fluid& gas, const Activity& activity, float dt) const;
 
     fluid::Objects& objects_;

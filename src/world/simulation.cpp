@@ -35,10 +35,7 @@ void update_dye(Fluid& fluid, std::span<const Emitter> emitters) {
 /// Dye is not resampled, so a gas that has it is fine.
 void update_voxels(Fluid& fluid) {
     const bool coarse = fluid.turn.wants_coarse && fluid.dye == DYE_NONE;
-    if (coarse == fluid.is_coarse) return;
-    fluid.rescale(coarse, fluid.solver->step_count());
-    // Should this step be discarded, the new voxels go with it.
-    fluid.started_in = 0;
+    if (coarse != fluid.is_coarse) fluid.rescale(coarse, fluid.solver->step_count());
 }
 
 /// The steps that `seconds` is cut into; none if it is next to nothing.
@@ -169,7 +166,11 @@ void Simulation::set_own_space(Fluid& fluid, std::optional<fluid::OwnSpace> spac
 
 void Simulation::recover_from(uint64_t recording) {
     for (Fluid& fluid : objects_.fluids.all()) {
-        if (fluid.started_in >= recording) reset(fluid);
+        if (fluid.started_in >= recording || fluid.rescaled_in[1] >= recording) reset(fluid);
+        if (fluid.formerly_born_at != NOBODY && fluid.rescaled_in[0] >= recording) {
+            fluid.undo_rescale();
+            regions_[fluid.region] = fluid.region_at(fluid.solver->step_count(), objects_.world.seed);
+        }
         if (fluid.dyed_in >= recording) fluid.dye = DYE_NONE;
         fluid.rest = AWAKE;  // so that one that rests has its scalars copied again
     }
@@ -262,7 +263,7 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         planned.box_moved = planned.box_moved || fluid.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || fluid.rest != AWAKE;
         planned.any_starts_resting = planned.any_starts_resting || fluid.rest == STARTS_RESTING;
-        planned.any_rescales = planned.any_rescales || (fluid.was_rescaled && fluid.born_at == solver.step_count());
+        planned.any_rescales = planned.any_rescales || fluid.rescales_in(solver.step_count());
         planned.any_dye = planned.any_dye || (fluid.dye != DYE_NONE && fluid.rest == AWAKE);
         planned.any_dye_starts = planned.any_dye_starts || fluid.dye == DYE_STARTS;
         const bool missed_colliders =
@@ -339,6 +340,8 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
         if (!substep.includes(fluid)) continue;
         fluid.colliders_seen = sources_.collider_revision();
         if (fluid.dye == DYE_STARTS) fluid.dyed_in = commands.serial();
+        if (fluid.rescales_in(fluid.solver->step_count()))
+            fluid.rescaled_in = {commands.serial(), fluid.rescaled_in[0]};
         if (fluid.started_in == 0) fluid.started_in = commands.serial();
     }
     if (!commands.can_wait()) return;

@@ -21,18 +21,6 @@ protected:
         rig.add(lid);
         return rig;
     }
-
-    /// Returns the command buffer, which the device resets when it next records.
-    static VkCommandBuffer discard_a_step(const Rig& rig) {
-        struct Abandoned : std::exception {};
-        VkCommandBuffer discarded = VK_NULL_HANDLE;
-        EXPECT_THROW(device().run([&](VkCommandBuffer commands) {
-            check(brasa_cmd_step(rig.context(), discarded = commands, step_seconds));
-            throw Abandoned();
-        }),
-                     Abandoned);
-        return discarded;
-    }
 };
 
 TEST_P(Discarded, FirstCommandsCostNothing) {
@@ -40,7 +28,7 @@ TEST_P(Discarded, FirstCommandsCostNothing) {
     untouched.play(4);
     for (const bool tells : {true, false}) {
         Rig rig = fire();
-        VkCommandBuffer commands = discard_a_step(rig);
+        brasa_commands commands = rig.discard_a_step();
         if (tells) {
             check(brasa_discard_commands(rig.context(), commands));
             rig.step(4);
@@ -55,7 +43,7 @@ TEST_P(Discarded, LaterCommandsLoseOnlyTheirTime) {
     Rig rig = fire();
     rig.play(3);
     const double before = rig.read().amount(smoke, [](vec3 p) { return p.y > 0.6F; });
-    discard_a_step(rig);
+    static_cast<void>(rig.discard_a_step());
     rig.play(2);
     EXPECT_NEAR(rig.status().age, 6 * step_seconds, 1e-6);
     const Fields fields = rig.read();

@@ -279,6 +279,17 @@ void Rig::play(int frames, const std::function<void(float)>& before_each) {
     }
 }
 
+brasa_commands Rig::discard_a_step() const {
+    struct Abandoned : std::exception {};
+    VkCommandBuffer discarded = VK_NULL_HANDLE;
+    EXPECT_THROW(device().run([&](VkCommandBuffer commands) {
+        check(brasa_cmd_step(context(), discarded = commands, step_seconds));
+        throw Abandoned();
+    }),
+                 Abandoned);
+    return discarded;
+}
+
 void Rig::warm_up(brasa_gas gas, float seconds) const {
     device().run([&](VkCommandBuffer commands) { check(brasa_cmd_warm_up(context(), commands, gas, seconds)); });
 }

@@ -90,6 +90,9 @@ public:
     /// As a game does: each step is a frame, and a command buffer of its own.
     void play(int frames, const std::function<void(float)>& before_each = {});
 
+    /// Records a step that never runs. Returns the command buffer, which the device resets when it next records.
+    [[nodiscard]] brasa_commands discard_a_step() const;
+
     void warm_up(brasa_gas gas, float seconds) const;
 
     /// Of the latest gas that was added, unless one is named.

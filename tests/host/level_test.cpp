@@ -195,21 +195,23 @@ TEST(FarGas, APlumeRisesAsHighWithCoarserVoxels) {
     EXPECT_NEAR(ratio.y, 1, 0.35) << "a coarse flame wrinkles less, and so holds less heat";
 }
 
-TEST(FarGas, ItKeepsItsVoxelsForASmallEmitterOrForDye) {
-    for (const brasa_emitter_def& source : {smoker(middle, 0.03F), coloured(smoker(middle, 0.1F), {1, 0, 0})}) {
+TEST(FarGas, ItKeepsItsVoxelsForASmallEmitterForDyeAndForAWall) {
+    for (int reason = 0; reason < 3; ++reason) {
         Rig rig;
         rig.add(inert(unbounded_gas(0.025F / 2)));
         rig.add(smoker(middle, 0.1F));
         look(rig, far_off, middle);
         play(rig, 6);
         EXPECT_EQ(rig.status().voxel_size, 0.025F);
-        rig.add(source);
+        if (reason == 0) rig.add(smoker(middle, 0.03F));
+        if (reason == 1) rig.add(coloured(smoker(middle, 0.1F), {1, 0, 0}));
+        if (reason == 2) rig.add(brasa_default_collider_def());
         play(rig, 2);
         EXPECT_EQ(rig.status().voxel_size, 0.0125F);
     }
 }
 
-TEST(FarGas, ASleeperSharpensBeforeItIsLookedAt) {
+TEST(FarGas, ASleeperFollowsTheViewersDistanceWithoutBeingLookedAt) {
     Rig rig;
     rig.add(inert(unbounded_gas(0.0125F)));
     rig.add(smoker(middle, 0.06F));
@@ -221,6 +223,42 @@ TEST(FarGas, ASleeperSharpensBeforeItIsLookedAt) {
     play(rig, 3);
     EXPECT_EQ(rig.status().sleeps, 1);
     EXPECT_EQ(rig.status().voxel_size, 0.0125F);
+    look(rig, far_off, 2.0F * far_off);
+    play(rig, 20, 0.06F);
+    EXPECT_EQ(rig.status().voxel_size, 0.025F);
+}
+
+TEST(FarGas, AViewThatGoesToAndFroChangesItsVoxelsEverMoreRarely) {
+    Rig rig;
+    rig.add(inert(unbounded_gas(0.0125F)));
+    rig.add(smoker(middle, 0.06F));
+    int times_coarse = 0;
+    for (int round = 0; round < 4; ++round) {
+        look(rig, far_off, middle);
+        play(rig, 20, 0.06F);
+        times_coarse += rig.status().voxel_size == 0.025F ? 1 : 0;
+        look(rig, near_by, middle);
+        play(rig, 1);
+    }
+    EXPECT_EQ(times_coarse, 1);
+}
+
+TEST(FarGas, AChangeOfVoxelsThatIsDiscardedLosesNoSmoke) {
+    Rig rig;
+    rig.add(inert(unbounded_gas(0.0125F)));
+    rig.add(smoke_block(middle, vec3(0.12F)));
+    look(rig, far_off, middle);
+    play(rig, 12);
+    const Fields before = rig.read();
+    const double age = rig.status().age;
+    ASSERT_EQ(rig.status().voxel_size, 0.025F);
+    look(rig, near_by, middle);
+    check(brasa_discard_commands(rig.context(), rig.discard_a_step()));
+    EXPECT_TRUE(same_voxels(rig.read(), before));
+    play(rig, 1);
+    EXPECT_EQ(rig.status().voxel_size, 0.0125F);
+    EXPECT_GT(rig.status().age, age);
+    EXPECT_NEAR(rig.read().amount(smoke) / before.amount(smoke), 1, 0.01);
 }
 
 TEST(FarGas, ItsSavedStateOpensWhereThereAreNoViewers) {

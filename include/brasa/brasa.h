@@ -419,7 +419,8 @@ typedef struct brasa_probe_def {
     int32_t enabled;
     brasa_gas target; /* none: every gas */
     float position[3];
-    float size[3]; /* all zeros: a point */
+    float size[3];           /* all zeros: a point */
+    brasa_collider collider; /* if there is one, the reading has the force that liquids put on it */
 } brasa_probe_def;
 
 typedef struct brasa_light_def {
@@ -714,6 +715,10 @@ typedef struct brasa_reading {
     float total_fuel; /* m^3 at density 1, like the next two */
     float total_smoke;
     float total_flame;
+
+    /* Of the pressure on the probe's collider, in that collider's space, for liquids of 1000 kg/m^3. */
+    float force[3];  /* N */
+    float torque[3]; /* N m, about the collider's position */
 } brasa_reading;
 
 /* The latest reading that has been delivered. */

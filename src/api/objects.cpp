@@ -32,6 +32,10 @@ void check_target(const fluid::Objects& objects, brasa_gas target, brasa_gas bef
     if (!is_none(target) && !same(target, before)) static_cast<void>(objects.fluids.at(target));
 }
 
+void check_collider(const fluid::Objects& objects, brasa_collider collider, brasa_collider before = {}) {
+    if (!is_none(collider) && !same(collider, before)) static_cast<void>(objects.colliders.at(collider));
+}
+
 template <typename Def>
 bool has_same_needs(const Def& a, const Def& b) {
     if constexpr (requires { a.mesh; }) {
@@ -232,6 +236,7 @@ brasa_result brasa_create_probe(brasa_context* context, const brasa_probe_def* d
         brasa_probe& result = required(probe, "the place for the handle");
         const brasa_probe_def ours = import_def(def);
         check_target(self.objects(), ours.target);
+        check_collider(self.objects(), ours.collider);
         result = self.probes.create(ours);
     });
 }
@@ -241,6 +246,7 @@ brasa_result brasa_set_probe(brasa_context* context, brasa_probe probe, const br
         brasa_probe_def& current = self.probes.objects().at(probe).def;
         const brasa_probe_def ours = import_def(def);
         check_target(self.objects(), ours.target, current.target);
+        check_collider(self.objects(), ours.collider, current.collider);
         current = ours;
     });
 }

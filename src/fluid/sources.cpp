@@ -61,6 +61,7 @@ Sources::Sources(gpu::Device& device)
     specials_.reserve(BRASA_MAX_EMITTERS);
     forces_.reserve(BRASA_MAX_FORCES);
     colliders_.reserve(BRASA_MAX_COLLIDERS);
+    collider_handles_.reserve(BRASA_MAX_COLLIDERS);
     old_colliders_.reserve(BRASA_MAX_COLLIDERS);
     mesh_shapes_.reserve(most_mesh_shapes);
     placements_.reserve(most_mesh_shapes);
@@ -172,8 +173,12 @@ void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& p
 void Sources::gather_colliders(const Objects& objects, const Substep& substep) {
     colliders_.swap(old_colliders_);
     colliders_.clear();
-    for (const auto& placed : objects.colliders.all()) {
-        if (is_active(objects, placed.def)) colliders_.push_back(shape_of(objects, placed, substep, 0));
+    collider_handles_.clear();
+    for (const brasa_collider handle : objects.colliders.handles()) {
+        const auto& placed = objects.colliders.at(handle);
+        if (!is_active(objects, placed.def)) continue;
+        colliders_.push_back(shape_of(objects, placed, substep, 0));
+        collider_handles_.push_back(handle);
     }
     const bool any_moves = std::ranges::any_of(colliders_, [](const Shape& shape) { return shape.travel > 0; });
     const bool changed = any_moves || !std::ranges::equal(std::as_bytes(std::span(colliders_)),
@@ -215,6 +220,11 @@ void Sources::place(const gpu::Commands& commands) const {
         commands.push(placement.args);
         commands.dispatch(place_mesh_, {placement.mesh->run_count(), 1, 1});
     }
+}
+
+uint32_t Sources::index_of(brasa_collider collider) const {
+    const auto found = std::ranges::find_if(collider_handles_, [&](brasa_collider one) { return same(one, collider); });
+    return found == collider_handles_.end() ? NOBODY : static_cast<uint32_t>(found - collider_handles_.begin());
 }
 
 SourceArgs Sources::args() const {

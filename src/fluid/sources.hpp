@@ -40,6 +40,9 @@ public:
     [[nodiscard]] SourceArgs args() const;
     [[nodiscard]] uint32_t collider_count() const { return static_cast<uint32_t>(colliders_.size()); }
 
+    /// Where a collider is in the latest list; NOBODY if it was off, or was not there yet.
+    [[nodiscard]] uint32_t index_of(brasa_collider collider) const;
+
     /// Changes in each step in which a collider moves, or differs from the step before.
     [[nodiscard]] uint32_t collider_revision() const { return collider_revision_; }
 
@@ -69,6 +72,7 @@ private:
     std::vector<SpecialEmitter> specials_;
     std::vector<Force> forces_;
     std::vector<Shape> colliders_, old_colliders_, mesh_shapes_;
+    std::vector<brasa_collider> collider_handles_;
     std::vector<MeshPlacement> placements_;
     uint32_t runs_ = 0;
     uint32_t collider_revision_ = 0, revision_sent_ = 0;

@@ -1,10 +1,16 @@
 #version 450
 // Carries the projected velocity, and its change, one voxel out from the liquid, where its outermost particles sample.
-// Further out, drops keep what gravity and the forces gave them.
+// Further out, drops keep what gravity and the forces gave them. Near solids, it also sums the step's pressure.
 #include "liquid/liquid.glsl"
 
 layout(local_size_x = 256) in;
 
+BUFFER(0) restrict readonly buffer Pressure {
+    float pressure[];
+};
+BUFFER(1) restrict buffer Impulses {
+    float impulses[];
+};
 SAMPLED(0) sampler3D gathered;
 SAMPLED(1) sampler3D free_surface;
 SAMPLED(2) sampler3D accelerated;
@@ -24,8 +30,13 @@ bvec3 settled(ivec3 voxel) {
 }
 
 void main() {
-    ivec3 voxel = thread_voxel(group_brick());
+    Brick brick = group_brick();
+    ivec3 voxel = thread_voxel(brick);
     if (!in_liquid_box(voxel)) return;
+    if (brick.near_solids) {
+        uint index = brick.slot * BRICK_VOXELS + flatten(voxel - brick.first, BRICK_SIDE);
+        impulses[index] = pressure[index] + (args.is_first != 0 ? 0 : impulses[index]);
+    }
     vec4 before = fetch(gathered, voxel);
     bvec3 own = settled(voxel);
     vec3 flow =

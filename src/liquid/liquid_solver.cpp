@@ -13,7 +13,6 @@ namespace {
 using gpu::buffer, gpu::sampled, gpu::storage;
 
 constexpr uint32_t blocks_per_brick = BRICK_VOXELS / 256;
-constexpr float water_density = 1000;
 
 // Voxels in a substep: for the bulk of the liquid, for its fastest drop, and for an emitter or a collider.
 constexpr float usual_travel = 2.5F, longest_travel = 5, object_travel = 4;
@@ -62,6 +61,7 @@ LiquidSolver::LiquidSolver(gpu::Device& device, const grid::GridShape& shape, co
       arrivals_(device, gpu::persistent("particle arrivals"), sizeof(glm::uvec2) * voxels_of(grid())),
       ranges_(device, gpu::scratch("particle ranges"), arrivals_.size()),
       layers_(device, gpu::scratch("particles by layer"), sizeof(uint) * static_cast<size_t>(grid().shape().box.y)),
+      impulses_(device, gpu::persistent("impulses"), pressure().pressure().size()),
       gathered_(grid().make_field(gpu::persistent("particle velocity"), 1)),
       contents_(grid().make_field(gpu::persistent("particle density"), 1)),
       free_surface_(grid().make_field(gpu::scratch("free surface"), 1)) {}
@@ -272,8 +272,9 @@ void LiquidSolver::find_velocity(const Substep& substep, const grid::Projection&
 
     // The change goes where the step's result will: nothing reads that until then.
     commands.pass("extend");
-    commands.bind({sampled(0, gathered_), sampled(2, unprojected), sampled(3, *spare[1]),
-                   storage(0, substep.fields.velocity), storage(1, substep.fields.scalars)});
+    commands.bind({buffer(0, pressure().pressure()), buffer(1, impulses_), sampled(0, gathered_),
+                   sampled(2, unprojected), sampled(3, *spare[1]), storage(0, substep.fields.velocity),
+                   storage(1, substep.fields.scalars)});
     for_each_voxel(substep, spirv::extend_velocity);
 }
 
@@ -318,6 +319,8 @@ void LiquidSolver::advance(const gpu::Commands& commands, const fluid::GridStep&
         substep.args.is_first = substep.args.force_count = 0;
     }
 
+    has_impulses_ = grid().allows_solids();
+
     commands.pass("surface");
     bind_particles(substep);
     step.speed_meter->bind(commands);
@@ -335,6 +338,7 @@ void LiquidSolver::visit_own_state(gpu::StateVisitor& state) {
     state.image("particle velocity", gathered_);
     state.image("particle density", contents_);
     if (!state.restores()) return;
+    has_impulses_ = false;
     state.buffer("particle counts", published_);
     state.restoring()->read_back(published_.handle(), 0, published_.size());
     state.restoring()->fill(arrivals_, 0);

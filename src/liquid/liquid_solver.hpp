@@ -6,6 +6,8 @@
 
 namespace brasa::liquid {
 
+constexpr float water_density = 1000;
+
 class LiquidSolver final : public fluid::Solver {
 public:
     LiquidSolver(gpu::Device& device, const grid::GridShape& shape, const brasa_liquid_def& initial);
@@ -21,6 +23,9 @@ public:
     void make_room(const gpu::Commands& commands, std::span<const std::byte> state);
 
     [[nodiscard]] brasa_liquid_status status() const;
+
+    /// Near solids: the pressure, summed over the latest step's inner substeps. Null if there is none.
+    [[nodiscard]] const gpu::Buffer* impulses() const { return has_impulses_ ? &impulses_ : nullptr; }
 
     brasa_liquid_def def;
 
@@ -55,8 +60,9 @@ private:
     [[nodiscard]] gpu::Kernel kernel(gpu::Spirv code, unsigned options = grid::plain) const;
 
     uint32_t capacity_;
-    gpu::Buffer counts_, published_, sorted_, moved_, arrivals_, ranges_, layers_;
+    gpu::Buffer counts_, published_, sorted_, moved_, arrivals_, ranges_, layers_, impulses_;
     gpu::Image gathered_, contents_, free_surface_;
+    bool has_impulses_ = false;
     bool warned_of_thickness_ = false;
 };
 

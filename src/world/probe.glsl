@@ -12,7 +12,7 @@ BUFFER(2) restrict buffer Shares {
     ProbeSum shares[];
 };
 
-const ProbeSum NO_SUM = ProbeSum(vec4(0), vec4(0), vec4(0));
+const ProbeSum NO_SUM = ProbeSum(vec4(0), vec4(0), vec4(0), vec4(0), vec4(0));
 
 BUFFER(4) restrict readonly buffer Spaces {
     ProbedSpace spaces[];  // by region, of those that have their own
@@ -38,5 +38,6 @@ vec4 flow_from(ProbedSpace space, vec4 flow) {
 }
 
 ProbeSum join(ProbeSum a, ProbeSum b) {
-    return ProbeSum(a.scalars + b.scalars, a.flow + b.flow, max(a.peaks, b.peaks));
+    return ProbeSum(a.scalars + b.scalars, a.flow + b.flow, max(a.peaks, b.peaks), a.force + b.force,
+                    a.torque + b.torque);
 }

@@ -71,7 +71,7 @@ void main() {
         add_scalars(space, site, low, high);
         add_flow(space, site, low, high);
     }
-    ProbeSum total = ProbeSum(group_sum(own.scalars), group_sum(own.flow), vec4(0));
+    ProbeSum total = ProbeSum(group_sum(own.scalars), group_sum(own.flow), vec4(0), vec4(0), vec4(0));
     // Positive floats order as their bits do.
     for (int i = 0; i < 4; ++i) {
         if (own.peaks[i] > 0) atomicMax(peak_bits[i], floatBitsToUint(own.peaks[i]));

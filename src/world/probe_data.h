@@ -15,8 +15,10 @@ struct ProbeShape {
     uint first_region;
     vec3 half_size;
     uint end_region;
+    uint collider;  // in the latest step's list, or NOBODY
+    uint spare[3];
 };
-SHARED_SIZE(ProbeShape, 32)
+SHARED_SIZE(ProbeShape, 48)
 
 // From a gas's own space to the world.
 struct ProbedSpace {
@@ -31,13 +33,16 @@ struct ProbeSum {
     vec4 scalars;
     vec4 flow;   // velocity, and 1 where it is simulated
     vec4 peaks;  // of the scalars
+    vec4 force, torque;
 };
-SHARED_SIZE(ProbeSum, 48)
+SHARED_SIZE(ProbeSum, 80)
 
 struct ProbeArgs {
     uint point_count;  // points come first
     uint count;
     uint first_result;
+    float pressure_unit;  // of a liquid: the pascals in an impulse of 1
+    vec3 weight;          // and the newtons on a cubic metre of it
 };
 
 SHARED_END

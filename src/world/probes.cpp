@@ -8,8 +8,9 @@ namespace {
 constexpr uint32_t group_size = 64;
 constexpr float kelvin_per_heat = 1000;
 
-ProbeShape shape_of(const Objects& objects, const brasa_probe_def& def) {
+ProbeShape shape_of(const Objects& objects, const fluid::Sources& sources, const brasa_probe_def& def) {
     ProbeShape shape{.centre = glm::make_vec3(def.position), .half_size = 0.5F * glm::make_vec3(def.size)};
+    shape.collider = objects.colliders.find(def.collider) != nullptr ? sources.index_of(def.collider) : NOBODY;
     if (const Fluid* target = objects.fluids.find(def.target)) {
         shape.first_region = target->region;
         shape.end_region = target->region + 1;
@@ -49,7 +50,9 @@ brasa_reading reading_of(const ProbeSum& sum, double volume, float ambient) {
             .total_heat = kelvin_per_heat * total.x,
             .total_fuel = total.y,
             .total_smoke = total.z,
-            .total_flame = total.w};
+            .total_flame = total.w,
+            .force = {sum.force.x, sum.force.y, sum.force.z},
+            .torque = {sum.torque.x, sum.torque.y, sum.torque.z}};
 }
 
 }  // namespace
@@ -63,6 +66,7 @@ Probes::Workspace::Workspace(gpu::Device& device)
               BRASA_BUFFER_READ_BACK),
       points(device.kernel(spirv::probe_points)),
       boxes(device.kernel(spirv::probe_boxes)),
+      loads(device.kernel(spirv::probe_loads)),
       finish(device.kernel(spirv::probe_finish)) {
     shapes.reserve(BRASA_MAX_PROBES);
     for (Batch& batch : batches) batch.probes.reserve(BRASA_MAX_PROBES);
@@ -97,11 +101,26 @@ ProbeArgs Probes::gather() {
             const double volume = size.x * size.y * size.z;
             if (probe.def.enabled == 0 || (volume > 0) != boxes) continue;
             batch.probes.push_back({probe.handle, volume});
-            work_->shapes.push_back(shape_of(simulation_.objects(), probe.def));
+            work_->shapes.push_back(shape_of(simulation_.objects(), simulation_.sources(), probe.def));
             ++args.count;
         }
     }
     return args;
+}
+
+void Probes::add_loads(const gpu::Commands& commands, ProbeArgs args) const {
+    if (std::ranges::all_of(work_->shapes, [](const ProbeShape& shape) { return shape.collider == NOBODY; })) return;
+    for (const Fluid& fluid : simulation_.objects().fluids.all()) {
+        const liquid::LiquidSolver* solver = simulation_.liquid_of(fluid);
+        if (solver == nullptr || !solver->has_stepped() || solver->impulses() == nullptr) continue;
+        // Pressure is stored as the change of velocity across a face.
+        args.pressure_unit = liquid::water_density * fluid.def.voxel_size / fluid.last_dt;
+        args.weight = liquid::water_density * fluid.gravity(simulation_.objects().world);
+        simulation_.bind(commands, *solver);
+        commands.bind({gpu::buffer(3, simulation_.sources().colliders()), gpu::buffer(5, *solver->impulses())});
+        commands.push(args, PASS_ARGS_OFFSET);
+        commands.dispatch(work_->loads, {PROBE_SHARES, args.count, 1});
+    }
 }
 
 void Probes::measure(const gpu::Commands& commands) {
@@ -115,8 +134,7 @@ void Probes::measure(const gpu::Commands& commands) {
     commands.fill(work_->shares, 0, sizeof(ProbeSum) * PROBE_SHARES * args.count);
     commands.full_barrier();
 
-    commands.bind({gpu::buffer(1, work_->shape_buffer), gpu::buffer(2, work_->shares), gpu::buffer(3, work_->results),
-                   gpu::buffer(4, work_->spaces)});
+    commands.bind({gpu::buffer(1, work_->shape_buffer), gpu::buffer(2, work_->shares), gpu::buffer(4, work_->spaces)});
     commands.push(args, PASS_ARGS_OFFSET);
     for (const Solver& solver : simulation_.solvers()) {
         if (!solver.has_stepped()) continue;
@@ -128,6 +146,8 @@ void Probes::measure(const gpu::Commands& commands) {
         if (args.count > args.point_count)
             commands.dispatch(work_->boxes, {PROBE_SHARES, args.count - args.point_count, 1});
     }
+    add_loads(commands, args);
+    commands.bind({gpu::buffer(3, work_->results)});
     commands.dispatch(work_->finish, {gpu::groups_for(args.count, group_size), 1, 1});
     commands.full_barrier();
     commands.read_back(work_->results.handle(), sizeof(ProbeSum) * args.first_result, sizeof(ProbeSum) * args.count);

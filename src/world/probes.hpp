@@ -45,11 +45,12 @@ private:
         std::vector<Batch> batches;  ///< one for each frame in flight
         std::vector<ProbeShape> shapes;
         gpu::Buffer shape_buffer, spaces, shares, results;
-        gpu::Kernel points, boxes, finish;
+        gpu::Kernel points, boxes, loads, finish;
     };
 
     [[nodiscard]] uint32_t batch_index() const;
     ProbeArgs gather();
+    void add_loads(const gpu::Commands& commands, ProbeArgs args) const;
 
     gpu::Device& device_;
     Simulation& simulation_;

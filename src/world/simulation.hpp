@@ -31,6 +31,7 @@ public:
     [[nodiscard]] auto solvers() const { return std::views::transform(solvers_, pointee); }
 
     /// Null for a gas.
+    [[nodiscard]] const fluid::Sources& sources() const { return sources_; }
     [[nodiscard]] liquid::LiquidSolver* liquid_of(const Fluid& fluid) const { return liquids_[fluid.region]; }
 
     /// Whether one of its gases carries dye; and whether one does or may come to.

@@ -1,1 +1,1 @@
-brasa_add_tests(liquid_tests SOURCES tank.cpp liquid_test.cpp LIBRARIES brasa_test_support)
+brasa_add_tests(liquid_tests SOURCES tank.cpp liquid_test.cpp load_test.cpp LIBRARIES brasa_test_support)

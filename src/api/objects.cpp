@@ -28,12 +28,9 @@ void check_shape_handles(const fluid::Objects& objects, const Def& def) {
 }
 
 /// An object may outlive its target, and then acts on nothing; but it cannot be given a dead one.
-void check_target(const fluid::Objects& objects, brasa_gas target, brasa_gas before = {}) {
-    if (!is_none(target) && !same(target, before)) static_cast<void>(objects.fluids.at(target));
-}
-
-void check_collider(const fluid::Objects& objects, brasa_collider collider, brasa_collider before = {}) {
-    if (!is_none(collider) && !same(collider, before)) static_cast<void>(objects.colliders.at(collider));
+template <typename Handle, typename Object>
+void check_link(const brasa::SlotMap<Handle, Object>& objects, Handle link, Handle before = {}) {
+    if (!is_none(link) && !same(link, before)) static_cast<void>(objects.at(link));
 }
 
 template <typename Def>
@@ -63,7 +60,7 @@ brasa_result create_placed(brasa_context* context, PlacedMap<Handle, Def> map, c
         const Def ours = import_def(def);
         fluid::Objects& objects = self.objects();
         check_shape_handles(objects, ours);
-        check_target(objects, ours.target);
+        check_link(objects.fluids, ours.target);
         const Handle made = (objects.*map).insert(fluid::Placed<Def>(ours));
         provide_or(self, [&] { (objects.*map).erase(made); });
         result = made;
@@ -77,7 +74,7 @@ brasa_result set_placed(brasa_context* context, PlacedMap<Handle, Def> map, Hand
         Def& current = (objects.*map).at(handle).def;
         const Def ours = import_def(def);
         check_shape_handles(objects, ours);
-        check_target(objects, ours.target, current.target);
+        check_link(objects.fluids, ours.target, current.target);
         const Def before = std::exchange(current, ours);
         if (!has_same_needs(before, ours)) provide_or(self, [&] { current = before; });
         // Another shape is no growth.
@@ -235,8 +232,8 @@ brasa_result brasa_create_probe(brasa_context* context, const brasa_probe_def* d
     return with_context(context, [&](brasa_context& self) {
         brasa_probe& result = required(probe, "the place for the handle");
         const brasa_probe_def ours = import_def(def);
-        check_target(self.objects(), ours.target);
-        check_collider(self.objects(), ours.collider);
+        check_link(self.objects().fluids, ours.target);
+        check_link(self.objects().colliders, ours.collider);
         result = self.probes.create(ours);
     });
 }
@@ -245,8 +242,8 @@ brasa_result brasa_set_probe(brasa_context* context, brasa_probe probe, const br
     return with_context(context, [&](brasa_context& self) {
         brasa_probe_def& current = self.probes.objects().at(probe).def;
         const brasa_probe_def ours = import_def(def);
-        check_target(self.objects(), ours.target, current.target);
-        check_collider(self.objects(), ours.collider, current.collider);
+        check_link(self.objects().fluids, ours.target, current.target);
+        check_link(self.objects().colliders, ours.collider, current.collider);
         current = ours;
     });
 }

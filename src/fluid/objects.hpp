@@ -141,6 +141,9 @@ struct Fluid {
 
     [[nodiscard]] bool is_liquid() const;
 
+    /// Its seconds in one of the host's, as things stand.
+    [[nodiscard]] float time_rate() const { return paused || turn.sleeps ? 0 : speed; }
+
     /// Whether a shape acts on it, going by the shape's target alone.
     [[nodiscard]] bool meets(const Shape& shape) const {
         return shape.region == region || (shape.region == NOBODY && !own_space);

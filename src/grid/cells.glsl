@@ -37,6 +37,9 @@ const int SWEPT = 3;
 uint face_bit(int axis, bool high) {
     return 1u << (2 * axis + int(high));
 }
+ivec3 face_direction(int face) {
+    return unit(face / 2) * (face % 2 * 2 - 1);
+}
 bool is_open(uint cell, int axis, bool high) {
     return (cell & face_bit(axis, high)) != 0;
 }

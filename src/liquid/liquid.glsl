@@ -14,9 +14,6 @@ ivec3 box_size() {
 bool in_liquid_box(ivec3 voxel) {
     return within(voxel, ivec3(0), box_size());
 }
-ivec3 face_direction(int face) {
-    return unit(face / 2) * (face % 2 * 2 - 1);
-}
 
 // For kernels with a workgroup of 256 for each 8 x 8 x 4 voxels of a brick.
 ivec3 thread_voxel(Brick brick) {

@@ -191,7 +191,7 @@ void Description::add(const fluid::Fluid& fluid, const brasa_liquid_def* liquid,
     glm::dmat4 to_world = to_own_space(fluid);
     if (fluid.own_space) to_world = fluid.own_space->now.matrix() * to_world;
     medium_of_region_[fluid.region] = settings.medium_count;
-    const glm::vec2 times = shutter_ * (fluid.paused || fluid.turn.sleeps ? 0 : fluid.speed) + fluid.turn.owed;
+    const glm::vec2 times = shutter_ * fluid.time_rate() + fluid.turn.owed;
     shutter_of_region_[fluid.region] = times / fluid.voxel_size();
     // A scaled effect looks like a picture of itself, so its smoke is as thick across a voxel as before.
     const auto scale = static_cast<float>(fluid.own_space ? fluid.own_space->now.scale : 1);

@@ -21,7 +21,7 @@ void Motion::draw(const gpu::Commands& commands, const View& view, const brasa_d
         Reprojection& own = reprojections_[fluid.region];
         store_rows(glm::inverse(space.now.matrix()), own.to_own);
         store_rows(view.to_previous * before.matrix(), own.to_previous);
-        own.flows = fluid.paused || fluid.turn.sleeps ? 0 : fluid.speed;
+        own.flows = fluid.time_rate();
         count = fluid.region + 1;
     }
     commands.pass("motion");

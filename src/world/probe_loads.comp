@@ -33,7 +33,7 @@ void add_voxel(Shape shape, Brick brick, ivec3 voxel) {
     float pascals = args.pressure_unit * impulses[brick.slot * BRICK_VOXELS + flatten(voxel, BRICK_SIDE)];
     vec3 centre = world_position(brick, voxel + 0.5);
     for (int side = 0; side < 6; ++side) {
-        ivec3 way = (side % 2 * 2 - 1) * unit(side / 2);
+        ivec3 way = face_direction(side);
         if (is_open(cell, side / 2, side % 2 != 0) || !within(voxel + way, brick.low, brick.end)) continue;
         vec3 face = centre + 0.5 * voxel_size * vec3(way);
         float gap = gap_to(shape, centre, face, voxel_size);

@@ -30,8 +30,9 @@ public:
     burning::FuelBeds& fuel_beds() { return fuel_beds_; }
     [[nodiscard]] auto solvers() const { return std::views::transform(solvers_, pointee); }
 
-    /// Null for a gas.
     [[nodiscard]] const fluid::Sources& sources() const { return sources_; }
+
+    /// Null for a gas.
     [[nodiscard]] liquid::LiquidSolver* liquid_of(const Fluid& fluid) const { return liquids_[fluid.region]; }
 
     /// Whether one of its gases carries dye; and whether one does or may come to.

@@ -183,6 +183,8 @@ private:
         command.add_option("--triangles", flags.vdb.triangles, "The most in each of a liquid's meshes")->type_name("N");
         command.add_flag("--vat", flags.vat,
                          "Write a liquid as a.glb, with vertex animation textures and a Godot scene");
+        command.add_flag("--white-water", flags.white_water,
+                         "Write a liquid's spray, foam and bubbles as points, to .ply");
         add_count(command, "--loop", flags.loop, "Fade the last N frames into the first, for a loop with no seam");
         const auto set_range = [&flags](const std::string& text) {
             const auto range = parse_pair(text, "-");
@@ -227,10 +229,11 @@ private:
         command.add_flag("--emission", flags.emission, "Also write a_emission.png: the fire's own light");
         command.add_flag("--normals", flags.normals, "Also write a_normals.png");
         command.add_flag("--depth", flags.depth, "Also write a_depth.png");
+        command.add_flag("--thickness", flags.thickness, "Also write a_thickness.png: how much liquid a ray passes");
         const auto all_maps = [&flags] {
             flags.motion = flags.six_way = flags.emission = flags.normals = flags.depth = true;
         };
-        command.add_flag_callback("--all-maps", all_maps, "All five of those");
+        command.add_flag_callback("--all-maps", all_maps, "All of those but the thickness");
         add_repeated(command, "--pack", flags.packs, "NAME=R,G,B[,A]",
                      "Also write a_NAME.png, such as mask=alpha,emission,depth");
         add_choice(command, "--engine", {flipbook::engine_names.begin(), flipbook::engine_names.end()},

@@ -227,11 +227,11 @@ typedef struct brasa_gas_def {
     float step_rate; /* the first that is not 0 may allocate and compile */
 } brasa_gas_def;
 
-/* Water, or something thicker, in a box. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
+/* Water, or something thicker. Emitters fill their shapes with it, whatever their fuel, heat and noise. */
 typedef struct brasa_liquid_def {
     uint32_t struct_size;
-    float size[3];
-    float position[3];
+    float size[3];     /* all zeros: no box, and bricks wherever it is wet */
+    float position[3]; /* change it or `rotation` and the box moves, and the liquid sloshes */
     float voxel_size;
     int32_t walls; /* brasa_wall bits */
     float particle_budget;
@@ -247,6 +247,17 @@ typedef struct brasa_liquid_def {
     float colour[3];
     float clarity;
     float cloudiness;
+
+    float rotation[3];
+    int32_t own_floor;
+    float friction;
+    float soak;
+    float foam_life;
+    float temperature;
+    float cooling;
+    float brightness;
+    float steam;
+    float fuel_rate;
 } brasa_liquid_def;
 
 /* Where a host's own voxels stand, and how they look. */
@@ -570,6 +581,7 @@ BRASA_API brasa_result brasa_create_gas(brasa_context* context, const brasa_gas_
 BRASA_API brasa_result brasa_set_gas(brasa_context* context, brasa_gas gas, const brasa_gas_def* def);
 BRASA_API brasa_result brasa_destroy_gas(brasa_context* context, brasa_gas gas);
 
+/* Setting a liquid may allocate and compile too, when it first has `foam`, `viscosity`, `temperature` or `steam`. */
 BRASA_API brasa_result brasa_create_liquid(brasa_context* context, const brasa_liquid_def* def, brasa_liquid* liquid);
 BRASA_API brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liquid, const brasa_liquid_def* def);
 

@@ -57,6 +57,18 @@ typedef struct brasa_particle_storage {
 BRASA_API brasa_result brasa_get_particle_storage(brasa_context* context, brasa_particles particles,
                                                   brasa_particle_storage* storage);
 
+/* The two low bits of the `id` of a particle of white water. The rest stays the same for as long as it lives. */
+typedef enum brasa_white_water {
+    BRASA_WHITE_WATER_SPRAY = 0,
+    BRASA_WHITE_WATER_FOAM = 1,
+    BRASA_WHITE_WATER_BUBBLE = 2
+} brasa_white_water;
+
+/* Lists a liquid's white water, in no fixed order and in the space of its box at creation. `born` is 0. The first call
+ * for a liquid allocates and compiles. */
+BRASA_API brasa_result brasa_cmd_list_white_water(brasa_context* context, brasa_commands commands, brasa_liquid liquid,
+                                                  brasa_particle_storage* storage);
+
 #ifdef __cplusplus
 }
 #endif

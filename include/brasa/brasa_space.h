@@ -52,14 +52,14 @@ BRASA_API brasa_result brasa_get_space_matrices(brasa_context* context, brasa_sp
 
 /* Changes a def that describes an object on that entity into one in Brasa's world, ready for brasa_create_*() or
  * brasa_set_*(). It takes an emitter, collider, force, probe, light, volume or camera, and moves, turns and scales it;
- * or a gas or liquid, whose box only moves. */
+ * or a liquid, whose box moves and turns; or a gas, whose box only moves. */
 BRASA_API brasa_result brasa_place_def(brasa_context* context, brasa_kind kind, void* def, const double* transform);
 
 /* Makes a gas or liquid live in that entity's own space, as a fire on a train does; null puts it back in the world. It
- * is drawn moved, turned and scaled, box and all, and its gas goes along with no trail. Gravity stays the world's. Its
- * def, the objects and probes whose `target` it is, and sample.glsl are then in that space. Objects with no target do
- * not meet it. A probe with none reads it where it is drawn, and a box is then turned with the gas. The transform is
- * not part of a saved state. */
+ * is drawn moved, turned and scaled, box and all, and its gas goes along with no trail. Gravity stays the world's, and
+ * a liquid sloshes. Its def, the objects and probes whose `target` it is, and sample.glsl are then in that space.
+ * Objects with no target do not meet it. A probe with none reads it where it is drawn, and a box is then turned with
+ * the gas. The transform is not part of a saved state. */
 BRASA_API brasa_result brasa_set_gas_transform(brasa_context* context, brasa_gas gas, const double* transform);
 
 #ifdef __cplusplus

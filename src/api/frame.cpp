@@ -74,8 +74,14 @@ void warn_of_drops(brasa_context& context) {
         }
         if (gas.warned_of_drops || status_of(gas).dropped_bricks == 0) continue;
         gas.warned_of_drops = true;
-        gpu::warn(context.device, "the pool of detail {} is full, so the gas in slot {} lost its least visible bricks",
-                  gas.def.detail, gas.region);
+        if (gas.is_liquid()) {
+            gpu::warn(context.device, "the liquid in slot {} has spent its brick_budget, so it cannot spread",
+                      gas.region);
+        } else {
+            gpu::warn(context.device,
+                      "the pool of detail {} is full, so the gas in slot {} lost its least visible bricks",
+                      gas.def.detail, gas.region);
+        }
     }
 }
 

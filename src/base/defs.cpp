@@ -33,7 +33,6 @@ void check_relations(const brasa_gas_def& gas) {
 }
 
 void check_relations(const brasa_liquid_def& liquid) {
-    if (!has_box(box_of(liquid))) fail(BRASA_ERROR_ARGUMENT, "size is 0, but a liquid needs a box");
     check_relations(box_of(liquid));
 }
 
@@ -127,11 +126,12 @@ brasa_gas_def box_of(const brasa_liquid_def& liquid) {
     std::ranges::copy(liquid.size, box.size);
     std::ranges::copy(liquid.position, box.position);
     box.voxel_size = liquid.voxel_size;
-    box.walls = liquid.walls;
+    box.walls = has_box(box) ? liquid.walls : liquid.walls & BRASA_WALL_NEG_Y;
+    box.own_floor = liquid.own_floor;
     // One cycle alone would go without the search, which a free surface needs.
     box.pressure_cycles = liquid.pressure_cycles > 0 ? std::max(liquid.pressure_cycles, 2) : usual_cycles;
     box.burn_rate = box.brightness = box.haze = 0;
-    box.fire_lights = 0;
+    if (liquid.temperature == 0) box.fire_lights = 0;
     return box;
 }
 

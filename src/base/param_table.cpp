@@ -201,25 +201,38 @@ constexpr auto gas_params = [] {
 constexpr auto liquid_params = [] {
     using Def = brasa_liquid_def;
     return std::array{
-        fixed(vector(F(size), {1, 1, 1}, {0, 1e5}, "m", "The box, rounded to whole voxels.")),
-        fixed(vector(F(position), {0, 0.5, 0}, anywhere, "m", "The box's centre.")),
+        fixed(vector(F(size), {1, 1, 1}, {0, 1e5}, "m",
+                     "The box, rounded to whole voxels. Zeros give none, and so does leaving it out in format 2.")),
+        vector(F(position), {0, 0.5, 0}, anywhere, "m", "The box's centre. When it moves, the liquid sloshes."),
+        vector(F(rotation), {0, 0, 0}, {-1e6, 1e6}, "degrees", "Turns the box about X, then Y, then Z."),
         fixed(number(F(voxel_size), 0.015625, {1e-4, 1000}, "m", "A full voxel holds eight particles.")),
         fixed(flags(F(walls), BRASA_WALL_ALL & ~BRASA_WALL_POS_Y, walls,
-                    "Closed faces. Liquid that crosses another is gone.")),
-        fixed(number(F(particle_budget), 0.5, {1e-3, 1}, "",
-                     "The share of the box that the liquid can fill in a game; beyond it the emitters stop. The tools "
-                     "start with this much, and take more as needed.")),
+                    "Closed faces. Liquid that crosses another is gone. With no box, only -y counts: a floor at 0.")),
+        fixed(toggle(F(own_floor), false, "With no box, puts that floor at the height of `position`.")),
+        fixed(
+            number(F(particle_budget), 0.5, {1e-3, 1}, "",
+                   "The share of its box, or of its brick_budget's voxels, that the liquid can fill in a game; beyond "
+                   "it the emitters stop. The tools take more as needed.")),
         integer(F(substeps), 0, {0, 64}, "",
                 "In each step. 0 takes what its speed, emitters, colliders, viscosity and surface tension need."),
         integer(F(pressure_cycles), 0, {0, 32}, "", "Multigrid cycles in each substep. 0 takes 6."),
         number(F(viscosity), 0, {0, 1e6}, "m^2/s", "Kinematic. Water has 1e-6, and honey about 0.007."),
         number(F(surface_tension), 0, {0, 1000}, "N/m", "For a density of 1000 kg/m^3. Water has 0.073."),
         number(F(calming), 3, {0, 1e4}, "1/s", "How fast motion finer than a voxel dies. Higher values splash less."),
+        number(F(friction), 0.03, {0, 10}, "", "The drag coefficient of walls and solids. At 0, a puddle never stops."),
+        number(F(soak), 0, {0, 100}, "m/s", "How fast the floor and the tops of solids take it in, so that it dries."),
+        number(F(temperature), 0, {0, 5000}, "K",
+               "Of new liquid, such as lava, which then glows and has no foam. 0 is that of the air."),
+        number(F(cooling), 1, {0, 1000}, "1/s", "How fast a hot one's surface cools. Cold, it is 30 times as viscous."),
+        number(F(steam), 1, {0, 100}, "", "The white smoke that it makes for each 1000 K that it takes from a gas."),
+        number(F(fuel_rate), 0, {0, 100}, "m/s", "Over 0 it is an oil, which gives this much fuel to flames on it."),
         toggle(F(spray), true, "Whether liquid too thin for the surface flies as drops, or clings."),
-        number(F(foam), 1, {0, 100}, "", "How readily it whitens where it churns."),
+        number(F(foam), 1, {0, 100}, "", "How much spray, foam and bubbles it sheds where it churns."),
+        number(F(foam_life), 1.2, {0.01, 100}, "s", "How long foam lasts, on average."),
         colour(F(colour), {0.35, 0.72, 0.85}, "What is left of white light after `clarity` metres."),
         number(F(clarity), 0.5, {1e-4, 1e5}, "m", "The depth at which it has its `colour`."),
         number(F(cloudiness), 0.05, {0, 1}, "", "From clear, to as opaque as milk or paint."),
+        number(F(brightness), 1, {0, 1e6}, "", "Of a hot one's glow, which needs some `cloudiness`."),
     };
 }();
 

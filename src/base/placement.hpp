@@ -50,7 +50,7 @@ struct Placement {
         return whole;
     }
 
-    /// The box of a gas or a liquid only moves.
+    /// The box of a gas only moves, and that of a liquid also turns.
     template <typename Def>
     void place(Def& def) const {
         const auto change = [](float(&xyz)[3], const auto& how) {
@@ -85,6 +85,11 @@ struct Placement {
             stretch(def.size);
             stretch(def.trail_radius);
         }
+    }
+
+    /// First `inner`, and then this.
+    [[nodiscard]] Placement operator*(const Placement& inner) const {
+        return {position + rotation * inner.position * scale, rotation * inner.rotation, scale * inner.scale};
     }
 
     bool operator==(const Placement&) const = default;

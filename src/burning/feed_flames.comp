@@ -3,6 +3,7 @@
 #define PASS_ARGS SurfacePose
 #include "burning/patches.glsl"
 #include "fluid/empty_blocks.glsl"
+#include "fluid/feeding.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
 
@@ -10,12 +11,6 @@ layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
 
 // The fuel goes into a layer this many velocity voxels thick, and thins evenly through it.
 const float LAYER = 2;
-
-// Fuel that nothing carries off stops gathering here.
-const float MOST_FUEL = 2;
-
-// In thousands of kelvin above the gas's ignition temperature, and 1/s.
-const float PILOT_HEAT = 0.7, PILOT_RATE = 30;
 
 void main() {
     Brick brick = group_brick();
@@ -39,14 +34,8 @@ void main() {
         float height = dot(offset, normal), aside = length(offset - height * normal);
         if (height < 0 || height > layer || aside > lattice.cell * largest(args.scale) + 0.25 * voxel_size) continue;
 
-        // Tongues start from gaps in the feed, which drift upward.
-        float tongues =
-            1 + clamp(2 * churning_noise(world / (3 * voxel_size), gases[brick.region].turbulence_drift).w, -1, 1);
-        float share = 2 * fire.flame * (1 - height / layer);
-        vec4 value = imageLoad(field, first_texel(brick, FINE) + voxel);
-        value.y = max(value.y, min(value.y + tongues * share * args.fuel_rate * grid.dt / layer, MOST_FUEL));
-        value.x =
-            max(value.x, mix(gases[brick.region].ignition + PILOT_HEAT, value.x, exp(-PILOT_RATE * share * grid.dt)));
+        vec4 value = fed(brick.region, imageLoad(field, first_texel(brick, FINE) + voxel), world,
+                         2 * fire.flame * (1 - height / layer), args.fuel_rate / layer, grid.dt);
         value.w = value.y * ignited(brick.region, value);
         value = dithered_half(value, voxel_random(brick, FINE, voxel, 11));
         note_filled(brick);

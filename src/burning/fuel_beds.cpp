@@ -92,7 +92,8 @@ void FuelBeds::step(const gpu::Commands& commands, const Solver& solver, const S
         const auto& placed = objects_.colliders.at(bed.collider());
         const brasa_collider_def& def = placed.def;
         const auto [before, after] = fluid::poses_in(placed, substep);
-        SurfacePose pose = bed.pose_at(after);
+        const fluid::Carriage& carriage = partner->carriage;
+        SurfacePose pose = bed.pose_at(carriage.has_moved() ? carriage.relative(after, substep.to) : after);
         pose.region = is_none(def.target) && !partner->is_liquid() ? NOBODY : partner->region;
         pose.fuel_rate = def.fuel_rate;
 

@@ -34,7 +34,8 @@ double count_steps(const scene::Scene& scene) {
     double step = world.max_step;
     for (const size_t node : scene.gases()) {
         if (const auto* liquid = std::get_if<brasa_liquid_def>(&scene.nodes[node].record)) {
-            const double speed = std::sqrt(glm::length(scene::load_vector(world.gravity)) * liquid->size[1]);
+            const double height = liquid->size[1] > 0 ? liquid->size[1] : draft_voxels * liquid->voxel_size;
+            const double speed = std::sqrt(glm::length(scene::load_vector(world.gravity)) * height);
             step = std::min(step, liquid->voxel_size / std::max(speed, 1e-9));
         }
     }

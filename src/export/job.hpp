@@ -60,7 +60,8 @@ struct VolumeJob {
     std::optional<FrameRange> range;  ///< of the files
     int loop = 0;                     ///< the last frames, which fade into the first
     CheckpointOptions checkpoints;
-    bool vat = false;  ///< the output is a.glb, with vertex animation textures beside it
+    bool vat = false;          ///< the output is a.glb, with vertex animation textures beside it
+    bool white_water = false;  ///< the output holds the points of a liquid's spray, foam and bubbles
 };
 
 struct FlipbookOptions {

@@ -61,6 +61,7 @@ void add_decoding(const Flipbook& book, Json& json) {
         json["normal_y"] = up_or_down(normals_point_up(book.options.engine));
         json["depth_range"] = numbers(book.depth_range);
     }
+    if (layers[flipbook::thickness_layer]) json["thickness_range"] = number(book.thickness_range);
     if (layers[flipbook::six_way_a_layer]) json["sixway_colour"] = numbers(book.six_way_colour);
     for (const glm::vec3& stop : book.emission_ramp) json["emission_ramp"].push_back(numbers(stop));
 }

@@ -11,7 +11,7 @@ struct MappedGas {
     float voxel_size;
     ivec3 box_min;
     uint walls;
-    ivec4 box_end;  ///< w says whether it lives in its own space
+    ivec4 box_end;  ///< w says whether its space is not the world
     vec4 wind;
     ivec4 low, end;
 };
@@ -56,7 +56,7 @@ void FieldMap::upload(const gpu::Commands& commands, const Objects& objects, con
                                      .voxel_size = region.voxel_size,
                                      .box_min = region.box_min,
                                      .walls = region.walls,
-                                     .box_end = {region.box_end, fluid.own_space ? 1 : 0},
+                                     .box_end = {region.box_end, fluid.is_apart() ? 1 : 0},
                                      .wind = {region.ambient_velocity, 0},
                                      .low = {region.box_min, 0},
                                      .end = {region.box_end, 0}};

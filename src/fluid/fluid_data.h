@@ -102,6 +102,19 @@ struct Force {
 };
 SHARED_SIZE(Force, 192)
 
+// A liquid, as the gases that it may touch see it.
+struct ContactArgs {
+    vec4 rotation;  // from the liquid's space to theirs, like the next two
+    vec3 position;
+    float scale;
+    vec3 down;
+    uint liquid;
+    uint gases;  // their Region::also_meets
+    float steam;
+    float fuel_rate;
+};
+SHARED_SIZE(ContactArgs, 60)
+
 struct SourceArgs {
     uint emitter_count;  // of the primitives, which come first
     uint special_count;

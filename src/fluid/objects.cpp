@@ -117,7 +117,29 @@ void Fluid::place_floor(double height) {
 
 vec3 Fluid::gravity(const brasa_world_def& world) const {
     const vec3 pull = glm::make_vec3(world.gravity);
-    return own_space ? vec3(glm::conjugate(own_space->now.rotation) * glm::dvec3(pull)) : pull;
+    return carriage.felt_gravity(own_space ? vec3(glm::conjugate(own_space->now.rotation) * glm::dvec3(pull)) : pull);
+}
+
+Placement Fluid::to_world() const {
+    const Placement space = own_space ? own_space->now : Placement{};
+    return carriage.has_moved() ? space * carriage.placement() : space;
+}
+
+std::optional<grid::Bounds> Fluid::bounds() const {
+    if (has_box(def)) {
+        const vec3 centre = glm::make_vec3(def.position), half = 0.5F * glm::make_vec3(def.size);
+        return grid::Bounds{centre - half, centre + half};
+    }
+    const auto between = [&](ivec3 low, ivec3 end, float side) {
+        return grid::Bounds{vec3(origin) + vec3(low) * side, vec3(origin) + vec3(end) * side};
+    };
+    if (solver->grid().device().def().on_wait != nullptr && born_at != NOBODY) {
+        const Census census = solver->allocator()->census(region);
+        if (census.live > 0) return between(census.low, census.end, voxel_size());
+    } else if (turn.extent) {
+        return between((*turn.extent)[0], (*turn.extent)[1], def.voxel_size);
+    }
+    return std::nullopt;
 }
 
 void Fluid::sit_out() {
@@ -137,11 +159,11 @@ Region Fluid::region_at(uint32_t step, int32_t seed) const {
                      .random = scramble(step - born_at - steps_rested + scramble(static_cast<uint32_t>(seed))),
                      .moved_at = moved_at,
                      .faintest = def.faintest,
-                     .pool = uses_bricks(def) ? def.detail : 0,
+                     .pool = uses_bricks(def) ? (is_liquid() ? LIQUID_POOL : def.detail) : 0,
                      .rest = rest,
                      .pressure_scale = pressure_scale,
                      .priority = def.priority,
-                     .also_meets = own_space ? region : NOBODY,
+                     .also_meets = is_apart() ? region : NOBODY,
                      .stretch = turn.stretch,
                      .coarseness = coarseness()};
     if (formerly_born_at != NOBODY) described.rescale = is_coarse ? 1 : -1;
@@ -165,6 +187,7 @@ void move_all(Objects& objects, const glm::dvec3& by) {
     objects.floor_height += by.y;
     const auto move_point = [&](vec3& point) { point = glm::dvec3(point) + by; };
     for (Fluid& fluid : objects.fluids.all()) {
+        fluid.carriage.move_origin(by, !fluid.own_space);
         if (fluid.own_space) {
             fluid.own_space->now.position += by;
             fluid.own_space->before.position += by;

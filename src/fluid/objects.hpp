@@ -6,6 +6,7 @@
 #include "base/slot_map.hpp"
 #include "brasa/brasa_level.h"
 #include "fluid/brick_use.hpp"
+#include "fluid/carriage.hpp"
 #include "fluid/emitter_shader.hpp"
 #include "fluid/fluid_data.h"
 #include "grid/shape.hpp"
@@ -146,23 +147,33 @@ struct Fluid {
 
     /// Whether a shape acts on it, going by the shape's target alone.
     [[nodiscard]] bool meets(const Shape& shape) const {
-        return shape.region == region || (shape.region == NOBODY && !own_space);
+        return shape.region == region || (shape.region == NOBODY && !is_apart());
     }
+
+    /// Whether its lattice's space is not the world.
+    [[nodiscard]] bool is_apart() const { return own_space || carriage.has_moved(); }
+
+    /// From that space to the world.
+    [[nodiscard]] Placement to_world() const;
+
+    /// In that space: its box, or else its bricks as the host last heard of them, if it has.
+    [[nodiscard]] std::optional<grid::Bounds> bounds() const;
 
     /// Before its first step. A gas with no box has its floor, if any, at that height of the world or at 0 in its own
     /// space, unless it has `own_floor`.
     void place_floor(double height);
 
-    /// In its own space.
+    /// In its lattice's space.
     [[nodiscard]] vec3 gravity(const brasa_world_def& world) const;
 
-    brasa_gas_def def;  ///< of a liquid, only its box and walls
+    brasa_gas_def def;  ///< of a liquid, only its walls, and its box as it stood at creation
     uint32_t region;
     Solver* solver;
     std::optional<OwnSpace> own_space;
     glm::dvec3 origin{};  ///< the lattice's, which is the box's low corner at creation
     vec3 first_position, position_before;
-    ivec3 offset{}, shift{};  ///< of the box: in all, and in the latest step
+    Carriage carriage{first_position};  ///< only a liquid's ever moves
+    ivec3 offset{}, shift{};            ///< of the box: in all, and in the latest step
     vec3 wind{}, wind_change{};
     double age = 0;
     uint32_t born_at = NOBODY;              ///< its first step with the voxels that it has
@@ -217,7 +228,9 @@ struct Fluid {
         } else if (state.restores()) {
             pace = {};
         }
+        if (is_liquid()) carriage.visit_state(state, first_position);
         if (!state.restores()) return;
+        if (is_liquid() && has_box(def)) std::copy_n(glm::value_ptr(first_position), 3, def.position);
         turn = {};
         is_coarse = coarse;
         formerly_born_at = NOBODY;

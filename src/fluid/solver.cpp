@@ -46,7 +46,9 @@ uint64_t stamp_bytes_per_brick(int detail) {
 
 /// What its sections of a state are listed under.
 std::pair<const char*, uint32_t> owner_of(const grid::GridShape& shape) {
-    return shape.pooled ? std::pair("pool", static_cast<uint32_t>(shape.detail)) : std::pair("box", shape.region);
+    if (!shape.pooled) return {"box", shape.region};
+    return shape.liquid ? std::pair("liquid pool", shape.region)
+                        : std::pair("pool", static_cast<uint32_t>(shape.detail));
 }
 
 }  // namespace
@@ -74,7 +76,7 @@ Solver::Solver(gpu::Device& device, const grid::GridShape& shape)
     : grid_(device, shape),
       pressure_(grid_),
       allocator_(shape.pooled ? std::make_unique<grid::Allocator>(grid_) : nullptr),
-      rescaler_(shape.pooled ? std::make_unique<Rescaler>(grid_) : nullptr),
+      rescaler_(shape.pooled && !shape.liquid ? std::make_unique<Rescaler>(grid_) : nullptr),
       fields_{.velocity = grid_.make_field(gpu::persistent("velocity"), 1),
               .predicted_velocity = grid_.make_field(gpu::scratch("predicted velocity"), 1),
               .centred = grid_.make_field(gpu::scratch("centred velocity"), 1),
@@ -140,7 +142,7 @@ void Solver::commit(Provision& provision) noexcept {
 }
 
 void Solver::disown(uint32_t region) {
-    if (allocator_) {
+    if (allocator_ && !grid_.shape().liquid) {
         allocator_->forget(region);
         has_orphans_ = has_stepped_;
     } else {
@@ -159,7 +161,7 @@ uint64_t Solver::count_wanted_bricks(const gpu::Commands& commands, float dt) co
     return allocator_->count_wanted(commands, linger_steps(dt));
 }
 
-bool Solver::take_over(const gpu::Commands& commands, const Solver& other) {
+bool Solver::take_over(const gpu::Commands& commands, Solver& other) {
     step_ = other.step_;
     is_due_ = other.is_due_;
     has_stepped_ = other.has_stepped_;
@@ -366,9 +368,9 @@ void Solver::visit_state(gpu::StateVisitor& state) {
     visit_own_state(state);
 }
 
-bool Solver::finds_dye_in(std::span<const std::byte> state) const {
+std::span<const std::byte> Solver::section_in(std::span<const std::byte> state, std::string_view name) const {
     const auto [owner, index] = owner_of(grid_.shape());
-    return !grid_.shape().liquid && !gpu::find_section(state, fmt::format("{} {}/dye", owner, index)).empty();
+    return gpu::find_section(state, fmt::format("{} {}/{}", owner, index, name));
 }
 
 }  // namespace brasa::fluid

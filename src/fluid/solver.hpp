@@ -22,9 +22,16 @@ struct Needs {
     bool shaders = false;
     bool dye = false;
     bool inertia = false;
-    bool rich = false;  ///< as RICH in gas/scalar_steps.glsl
+    bool liquids = false;  ///< that its gases may touch
+    bool rich = false;     ///< as RICH in gas/scalar_steps.glsl
 
     bool operator==(const Needs&) const = default;
+};
+
+/// A liquid that a grid's gases may touch. Its map is up to date.
+struct Contact {
+    const Solver* liquid;
+    ContactArgs args;
 };
 
 /// What a grid's fluids add up to in one step.
@@ -36,11 +43,13 @@ struct GridStep {
     bool any_rests = false, any_starts_resting = false;
     bool any_rescales = false;
     bool any_dye = false, any_dye_starts = false;
-    vec3 gravity{};  ///< of a liquid
+    vec3 gravity{}, spin{}, spin_rate{};  ///< of a liquid, as Carriage gives them
+    float ambient_temperature = 0;
     float finest_voxel = FLT_MAX;
     int inner_substeps = 1;  ///< of a liquid
     double age = 0;          ///< of a liquid, at the step's end
     const SpeedMeter* speed_meter = nullptr;
+    std::span<const Contact> contacts;
 };
 
 /// The velocity and the scalars carry from step to step. The rest is working space.
@@ -77,6 +86,9 @@ public:
     Solver(const Solver&) = delete;
     Solver& operator=(const Solver&) = delete;
 
+    /// Of a pool: an empty one like it, of another size.
+    [[nodiscard]] virtual std::unique_ptr<Solver> resized(const grid::GridShape& shape) const = 0;
+
     /// The voxels that the fastest part may move in a substep.
     [[nodiscard]] virtual float longest_step() const = 0;
 
@@ -99,13 +111,13 @@ public:
     void disown(uint32_t region);
 
     /// If its first step was in that recording or a later one, it starts anew.
-    void forget_steps_from(uint64_t recording);
+    virtual void forget_steps_from(uint64_t recording);
 
     /// Of a pool, after its uploads: how many bricks the coming step wants. It waits for the commands.
     [[nodiscard]] uint64_t count_wanted_bricks(const gpu::Commands& commands, float dt) const;
 
     /// Of a new pool: goes on from where another is. Returns false if that had not begun, and nothing was recorded.
-    bool take_over(const gpu::Commands& commands, const Solver& other);
+    virtual bool take_over(const gpu::Commands& commands, Solver& other);
 
     /// Decides whether it takes part in the coming step, which it does if `wanted`, or has bricks to free.
     void begin_step(bool wanted);
@@ -133,8 +145,8 @@ public:
 
     void visit_state(gpu::StateVisitor& state);
 
-    /// Whether a state has dye for it.
-    [[nodiscard]] bool finds_dye_in(std::span<const std::byte> state) const;
+    /// The contents of one of its sections of a state; empty if there is none.
+    [[nodiscard]] std::span<const std::byte> section_in(std::span<const std::byte> state, std::string_view name) const;
 
 protected:
     Solver(gpu::Device& device, const grid::GridShape& shape);
@@ -152,6 +164,7 @@ protected:
     /// Of the gases that have variable density. It is there if `needs().inertia`.
     [[nodiscard]] const gpu::Image& accelerations() const { return accelerations_->field(); }
 
+    [[nodiscard]] bool has_needs() const { return needs_.has_value(); }
     [[nodiscard]] const Needs& needs() const { return *needs_; }
     [[nodiscard]] unsigned solids_option() const { return grid_.allows_solids() ? grid::with_solids : grid::plain; }
 

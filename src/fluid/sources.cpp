@@ -65,6 +65,7 @@ Sources::Sources(gpu::Device& device)
     old_colliders_.reserve(BRASA_MAX_COLLIDERS);
     mesh_shapes_.reserve(most_mesh_shapes);
     placements_.reserve(most_mesh_shapes);
+    carried_.reserve(MAX_REGIONS);
 }
 
 gpu::Buffer Sources::prepare(uint64_t runs) {
@@ -83,9 +84,29 @@ void Sources::commit(gpu::Buffer& triangles) noexcept {
     if (triangles) triangles_ = std::move(triangles);
 }
 
+template <typename Def, typename Add>
+void Sources::for_each_shape(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin,
+                             const auto& list, const Add& add) {
+    const auto add_shape = [&](const Shape& shape) {
+        if (list.size() == list.capacity()) {
+            fail(BRASA_ERROR_LIMIT,
+                 "a step holds {} objects of a kind, and each counts again for each moving liquid near it",
+                 list.size());
+        }
+        add(with_mesh(shape, objects, placed, substep));
+    };
+    add_shape(sweep_of(objects, placed, substep, margin));
+    if (!is_none(placed.def.target)) return;
+    for (const Fluid* liquid : carried_) {
+        const Shape shape = sweep_of(objects, placed, substep, margin, liquid);
+        const vec3 half = 0.5F * glm::make_vec3(liquid->def.size) + 2 * liquid->voxel_size();
+        if (grid::overlap({liquid->first_position - half, liquid->first_position + half}, {shape.low, shape.high}))
+            add_shape(shape);
+    }
+}
+
 template <typename Def>
-Shape Sources::shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin) {
-    Shape shape = sweep_of(objects, placed, substep, margin);
+Shape Sources::with_mesh(Shape shape, const Objects& objects, const Placed<Def>& placed, const Substep& substep) {
     const grid::Mesh* mesh = mesh_of(objects, placed.def);
     if (mesh == nullptr) return shape;
 
@@ -110,11 +131,10 @@ Shape Sources::shape_of(const Objects& objects, const Placed<Def>& placed, const
     return shape;
 }
 
-void Sources::add_emitter(const Objects& objects, const Placed<brasa_emitter_def>& placed, const Substep& substep) {
+void Sources::add_emitter(const Objects& objects, const Placed<brasa_emitter_def>& placed, const Substep& substep,
+                          const Shape& shape) {
     const brasa_emitter_def& def = placed.def;
     const float on = time_on(objects, placed, substep);
-    if (on == 0) return;
-    const Shape shape = shape_of(objects, placed, substep, def.softness / 2);
 
     // One that fires once fills its shape in its first substep, and expands through all those of the step.
     const bool once = def.once != 0;
@@ -155,11 +175,10 @@ void Sources::add_emitter(const Objects& objects, const Placed<brasa_emitter_def
                     .parameters = std::to_array(def.parameters)};
 }
 
-void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep) {
+void Sources::add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep,
+                        const Shape& shape) {
     const brasa_force_def& def = placed.def;
     const float on = time_on(objects, placed, substep);
-    if (on == 0) return;
-    const Shape shape = shape_of(objects, placed, substep, def.falloff);
     const glm::quat rotation = grid::to_quat(shape.rotation);
     forces_.push_back({.shape = shape,
                        .velocity = def.type == BRASA_FORCE_WIND ? rotation * glm::make_vec3(def.velocity) : vec3(0),
@@ -177,8 +196,10 @@ void Sources::gather_colliders(const Objects& objects, const Substep& substep) {
     for (const brasa_collider handle : objects.colliders.handles()) {
         const auto& placed = objects.colliders.at(handle);
         if (!is_active(objects, placed.def)) continue;
-        colliders_.push_back(shape_of(objects, placed, substep, 0));
-        collider_handles_.push_back(handle);
+        for_each_shape(objects, placed, substep, 0, colliders_, [&](const Shape& shape) {
+            colliders_.push_back(shape);
+            collider_handles_.push_back(handle);
+        });
     }
     const bool any_moves = std::ranges::any_of(colliders_, [](const Shape& shape) { return shape.travel > 0; });
     const bool changed = any_moves || !std::ranges::equal(std::as_bytes(std::span(colliders_)),
@@ -193,13 +214,23 @@ void Sources::gather(const Objects& objects, const Substep& substep) {
     mesh_shapes_.clear();
     placements_.clear();
     runs_ = 0;
+    carried_.clear();
+    for (const Fluid& fluid : objects.fluids.all()) {
+        if (is_carried_in_world(fluid)) carried_.push_back(&fluid);
+    }
     gather_colliders(objects, substep);
     for (const bool special : {false, true}) {
         for (const auto& placed : objects.emitters.all()) {
-            if (is_special(placed.def) == special) add_emitter(objects, placed, substep);
+            if (is_special(placed.def) != special || time_on(objects, placed, substep) == 0) continue;
+            for_each_shape(objects, placed, substep, placed.def.softness / 2, emitters_,
+                           [&](const Shape& shape) { add_emitter(objects, placed, substep, shape); });
         }
     }
-    for (const auto& placed : objects.forces.all()) add_force(objects, placed, substep);
+    for (const auto& placed : objects.forces.all()) {
+        if (time_on(objects, placed, substep) == 0) continue;
+        for_each_shape(objects, placed, substep, placed.def.falloff, forces_,
+                       [&](const Shape& shape) { add_force(objects, placed, substep, shape); });
+    }
 }
 
 void Sources::upload(const gpu::Commands& commands) {
@@ -222,9 +253,12 @@ void Sources::place(const gpu::Commands& commands) const {
     }
 }
 
-uint32_t Sources::index_of(brasa_collider collider) const {
-    const auto found = std::ranges::find_if(collider_handles_, [&](brasa_collider one) { return same(one, collider); });
-    return found == collider_handles_.end() ? NOBODY : static_cast<uint32_t>(found - collider_handles_.begin());
+std::array<uint32_t, 2> Sources::range_of(brasa_collider collider) const {
+    const auto is_it = [&](brasa_collider one) { return same(one, collider); };
+    const auto first = std::ranges::find_if(collider_handles_, is_it);
+    const auto end = std::find_if_not(first, collider_handles_.end(), is_it);
+    return {static_cast<uint32_t>(first - collider_handles_.begin()),
+            static_cast<uint32_t>(end - collider_handles_.begin())};
 }
 
 SourceArgs Sources::args() const {

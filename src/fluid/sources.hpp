@@ -40,8 +40,8 @@ public:
     [[nodiscard]] SourceArgs args() const;
     [[nodiscard]] uint32_t collider_count() const { return static_cast<uint32_t>(colliders_.size()); }
 
-    /// Where a collider is in the latest list; NOBODY if it was off, or was not there yet.
-    [[nodiscard]] uint32_t index_of(brasa_collider collider) const;
+    /// Where a collider and its copies start and end in the latest list. It has none if it was off, or not there yet.
+    [[nodiscard]] std::array<uint32_t, 2> range_of(brasa_collider collider) const;
 
     /// Changes in each step in which a collider moves, or differs from the step before.
     [[nodiscard]] uint32_t collider_revision() const { return collider_revision_; }
@@ -58,10 +58,17 @@ private:
         PlaceMeshArgs args;
     };
 
+    /// Calls `add(shape)` for an object, and again for each liquid whose box has moved and is near it. It adds no more
+    /// than `list` has room for.
+    template <typename Def, typename Add>
+    void for_each_shape(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin,
+                        const auto& list, const Add& add);
     template <typename Def>
-    Shape shape_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin);
-    void add_emitter(const Objects& objects, const Placed<brasa_emitter_def>& placed, const Substep& substep);
-    void add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep);
+    Shape with_mesh(Shape shape, const Objects& objects, const Placed<Def>& placed, const Substep& substep);
+    void add_emitter(const Objects& objects, const Placed<brasa_emitter_def>& placed, const Substep& substep,
+                     const Shape& shape);
+    void add_force(const Objects& objects, const Placed<brasa_force_def>& placed, const Substep& substep,
+                   const Shape& shape);
     void gather_colliders(const Objects& objects, const Substep& substep);
 
     gpu::Device& device_;
@@ -73,6 +80,7 @@ private:
     std::vector<Force> forces_;
     std::vector<Shape> colliders_, old_colliders_, mesh_shapes_;
     std::vector<brasa_collider> collider_handles_;
+    std::vector<const Fluid*> carried_;
     std::vector<MeshPlacement> placements_;
     uint32_t runs_ = 0;
     uint32_t collider_revision_ = 0, revision_sent_ = 0;

@@ -18,7 +18,7 @@ constexpr float driven_life = 0.05F;
 using Demands = std::array<Demand, MAX_REGIONS>;
 
 bool overlap(const grid::Bounds& bounds, const Shape& shape) {
-    return glm::all(glm::lessThanEqual(bounds.low, shape.high)) && glm::all(glm::lessThanEqual(shape.low, bounds.high));
+    return grid::overlap(bounds, {shape.low, shape.high});
 }
 
 /// Whether an object may touch a gas. Without a box, a game's host knows only where the gas comes from; whatever stirs
@@ -31,9 +31,9 @@ bool may_touch(const Objects& objects, const Fluid& fluid, const Shape& shape, c
         return overlap({glm::min(fluid.position_before, goal) - half, glm::max(fluid.position_before, goal) + half},
                        shape);
     }
-    if (fluid.solver->grid().device().def().on_wait != nullptr && fluid.born_at != NOBODY) {
-        const Census census = fluid.solver->allocator()->census(fluid.region);
-        if (overlap({vec3(census.low) * fluid.voxel_size(), vec3(census.end) * fluid.voxel_size()}, shape)) return true;
+    if (fluid.solver->grid().device().def().on_wait != nullptr || fluid.is_liquid()) {
+        const std::optional<grid::Bounds> bricks = fluid.bounds();
+        if (bricks && overlap(*bricks, shape)) return true;
     }
     const float near = 4 * BRICK_SIDE * fluid.voxel_size();
     return std::ranges::any_of(objects.emitters.all(), [&](const auto& emitter) {
@@ -70,11 +70,13 @@ void add_demand(Objects& objects, Placed<Def>& placed, const Substep& step, Dema
     }
     const auto add = [&](const Fluid& fluid) {
         if (!step.includes(fluid)) return;
-        const Demand own = demand_of(placed.def, shape.travel / step.dt, fluid, step.dt);
+        const bool is_copied = is_none(placed.def.target) && is_carried_in_world(fluid);
+        const Shape seen = is_copied ? sweep_of(objects, placed, step, 0, &fluid) : shape;
+        const Demand own = demand_of(placed.def, seen.travel / step.dt, fluid, step.dt);
         // Only a gas has a speed under which nothing changes its substeps.
         const bool is_slow = std::max(own.driven_speed, own.object_speed) <= notable_speed(fluid, step.dt) &&
                              own.jet_rate * step.dt <= 1;
-        if ((is_slow && !fluid.is_liquid()) || !may_touch(objects, fluid, shape, step)) return;
+        if ((is_slow && !fluid.is_liquid()) || !may_touch(objects, fluid, seen, step)) return;
         Demand& all = demands[fluid.region];
         all.driven_speed = std::max(all.driven_speed, own.driven_speed);
         all.object_speed = std::max(all.object_speed, own.object_speed);

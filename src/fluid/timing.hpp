@@ -70,14 +70,26 @@ std::array<grid::Pose, 2> poses_in(const Placed<Def>& placed, const Substep& sub
     return {grid::blend(placed.before, goal, substep.from), grid::blend(placed.before, goal, substep.to)};
 }
 
-/// The space that it sweeps, with `margin` metres to spare.
+/// The space that it sweeps, with `margin` metres to spare. For a liquid whose box has moved, which is `carried` or its
+/// target, that is in the lattice's space, and is for that liquid alone.
 template <typename Def>
-Shape sweep_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin) {
-    const auto [before, after] = poses_in(placed, substep);
+Shape sweep_of(const Objects& objects, const Placed<Def>& placed, const Substep& substep, float margin,
+               const Fluid* carried = nullptr) {
+    const Fluid* target = carried != nullptr ? carried : objects.fluids.find(placed.def.target);
+    auto [before, after] = poses_in(placed, substep);
+    if (target != nullptr && target->carriage.has_moved()) {
+        before = target->carriage.relative(before, substep.from);
+        after = target->carriage.relative(after, substep.to);
+    }
     Shape shape = grid::sweep_shape(grid::outline_of(placed.def, mesh_of(objects, placed.def)), before, after, margin,
                                     substep.to - substep.from);
-    if (const Fluid* target = objects.fluids.find(placed.def.target)) shape.region = target->region;
+    if (target != nullptr) shape.region = target->region;
     return shape;
+}
+
+/// Whether it is a liquid that needs its own copy of each shape in the world.
+inline bool is_carried_in_world(const Fluid& fluid) {
+    return fluid.carriage.has_moved() && !fluid.own_space;
 }
 
 }  // namespace brasa::fluid

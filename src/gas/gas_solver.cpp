@@ -19,6 +19,10 @@ constexpr float short_travel = 3;
 
 }  // namespace
 
+std::unique_ptr<fluid::Solver> GasSolver::resized(const grid::GridShape& shape) const {
+    return std::make_unique<GasSolver>(grid().device(), shape);
+}
+
 float GasSolver::longest_step() const {
     return longest_travel;
 }
@@ -67,6 +71,9 @@ GasSolver::Advection GasSolver::advection(const fluid::Needs& needs, unsigned so
 
 void GasSolver::compile(const fluid::Needs& needs, unsigned solids) const {
     static_cast<void>(advection(needs, solids));
+    if (!needs.liquids) return;
+    for (const gpu::Spirv code : {spirv::drag_by_liquid, spirv::wet_gas}) static_cast<void>(grid().kernel(code));
+    if (needs.dye) static_cast<void>(grid().kernel(spirv::whiten_steam));
 }
 
 void GasSolver::advance(const gpu::Commands& commands, const fluid::GridStep& step, const fluid::Sources& sources,
@@ -96,6 +103,7 @@ void GasSolver::advance(const gpu::Commands& commands, const fluid::GridStep& st
                           emits ? Then::wait_for_counts : Then::wait);
     if (step.any_dye && scalars_ride) carry_dye(commands, kernels, fields, fields.predicted_velocity);
     if (emits) emit(commands, step, sources);
+    meet_liquids(commands, step, fields);
 
     if (needs().inertia) {
         commands.pass("inertia");
@@ -135,6 +143,23 @@ void GasSolver::start_advection(const gpu::Commands& commands, const Advection& 
     commands.bind({sampled(0, fields.old_scalars, Sampler::minimum), sampled(1, fields.old_scalars, Sampler::maximum),
                    sampled(2, fields.predicted_scalars), sampled(3, fields.centred), storage(0, fields.scalars)});
     grid().for_each_brick(commands, kernels.correct[1], blocks);
+}
+
+void GasSolver::meet_liquids(const gpu::Commands& commands, const fluid::GridStep& step,
+                             const fluid::Fields& fields) const {
+    for (const auto& [liquid, args] : step.contacts) {
+        commands.pass("liquids");
+        commands.push(args, PASS_ARGS_OFFSET);
+        commands.bind({gpu::buffer(0, liquid->map().buffer()), sampled(0, liquid->scalars()),
+                       sampled(1, liquid->velocity()), storage(0, fields.accelerated)});
+        grid().for_each_brick(commands, grid().kernel(spirv::drag_by_liquid), grid::Grid::blocks(1), Then::go_on);
+        if (step.any_dye && args.steam > 0) {
+            commands.bind({sampled(2, fields.scalars), storage(0, dye()->field())});
+            grid().for_each_brick(commands, grid().kernel(spirv::whiten_steam), grid::Grid::blocks(1));
+        }
+        commands.bind({sampled(2, fields.old_scalars), storage(0, fields.scalars)});
+        grid().for_each_brick(commands, grid().kernel(spirv::wet_gas), grid::Grid::blocks(grid().shape().detail));
+    }
 }
 
 void GasSolver::carry_dye(const gpu::Commands& commands, const Advection& kernels, const fluid::Fields& fields,

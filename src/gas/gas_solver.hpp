@@ -9,6 +9,7 @@ class GasSolver final : public fluid::Solver {
 public:
     GasSolver(gpu::Device& device, const grid::GridShape& shape) : Solver(device, shape) {}
 
+    [[nodiscard]] std::unique_ptr<Solver> resized(const grid::GridShape& shape) const override;
     [[nodiscard]] float longest_step() const override;
     [[nodiscard]] fluid::Demand demand_of(const brasa_emitter_def& emitter, float motion, const fluid::Fluid& gas,
                                           float dt) const override;
@@ -28,6 +29,8 @@ private:
     void advance(const gpu::Commands& commands, const fluid::GridStep& step, const fluid::Sources& sources,
                  fluid::Fields& fields) override;
     void start_advection(const gpu::Commands& commands, const Advection& kernels, const fluid::Fields& fields) const;
+
+    void meet_liquids(const gpu::Commands& commands, const fluid::GridStep& step, const fluid::Fields& fields) const;
 
     /// Once the scalars have been carried, and while the cells are still those of the step before.
     void carry_dye(const gpu::Commands& commands, const Advection& kernels, const fluid::Fields& fields,

@@ -37,8 +37,7 @@ ivec4 requested_owner(uint request) {
 }
 
 bool is_current(int slot) {
-    return slot >= 0 && regions[owners[slot].w].pool == DETAIL &&
-           states[slot].born_at >= regions[owners[slot].w].born_at;
+    return slot >= 0 && regions[owners[slot].w].pool == POOL && states[slot].born_at >= regions[owners[slot].w].born_at;
 }
 
 uint need_toward(uint slot, ivec3 direction) {

@@ -11,6 +11,8 @@ layout(constant_id = CONSTANT_DETAIL) const int DETAIL = 1;
 layout(constant_id = CONSTANT_SOLIDS) const bool SOLIDS = false;
 layout(constant_id = CONSTANT_LIQUID) const bool LIQUID = false;
 
+#define POOL (LIQUID ? LIQUID_POOL : DETAIL)
+
 layout(push_constant) uniform Push {
     GridArgs grid;
 #ifdef PASS_ARGS
@@ -83,12 +85,14 @@ uint owner_hash(ivec4 owner) {
     return hash(owner.xyz >> 4, uint(owner.w));
 }
 
+int slot_in_box(ivec3 voxel) {
+    ivec3 tile = voxel >> 4;
+    return within(tile, ivec3(0), grid.tiles) ? tile.x + grid.tiles.x * (tile.y + grid.tiles.y * tile.z) : -1;
+}
+
 // The slot of the brick that holds a voxel, or -1.
 int find_brick(uint region, ivec3 voxel) {
-    if (!BRICKS) {
-        ivec3 tile = voxel >> 4;
-        return within(tile, ivec3(0), grid.tiles) ? tile.x + grid.tiles.x * (tile.y + grid.tiles.y * tile.z) : -1;
-    }
+    if (!BRICKS) return slot_in_box(voxel);
     ivec4 owner = ivec4(voxel & ~(BRICK_SIDE - 1), region);
     // The result is carried round the loop rather than returned from inside it. lavapipe 22 forgets what a thread
     // loaded in its last turn once other threads take another.
@@ -102,6 +106,10 @@ int find_brick(uint region, ivec3 voxel) {
 ivec3 atlas_tile(uint slot) {
     int rows = int(slot) >> findLSB(grid.tiles.x);
     return ivec3(slot & (grid.tiles.x - 1), rows & (grid.tiles.y - 1), rows >> findLSB(grid.tiles.y));
+}
+
+ivec3 first_texel(uint slot, int scale) {
+    return atlas_tile(slot) * (BRICK_SIDE * scale + 2) + ATLAS_INSET;
 }
 
 bvec3 low_walls(Brick brick) {
@@ -118,7 +126,7 @@ vec3 world_position(Brick brick, vec3 point) {
 
 // Region::rescale, in the step that it tells of; else 0.
 int rescaling(uint region) {
-    return regions[region].pool == DETAIL && regions[region].born_at == grid.step ? regions[region].rescale : 0;
+    return regions[region].pool == POOL && regions[region].born_at == grid.step ? regions[region].rescale : 0;
 }
 
 // A place in voxels that are half as wide if `change` is 1, and twice as wide if it is -1.

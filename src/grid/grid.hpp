@@ -21,8 +21,8 @@ struct GridShape {
     uint32_t budget = 0;    ///< the bricks that a pool may grow to in a game
     ivec3 tiles{};          ///< bricks along a dense box, or tiles along the atlas
     ivec3 box{};            ///< dense: velocity voxels
-    uint32_t region = 0;    ///< dense: its one region
-    bool liquid = false;    ///< dense: its fluid has a free surface
+    uint32_t region = 0;    ///< of a dense box or a liquid: its one region
+    bool liquid = false;    ///< its fluid has a free surface
 
     static GridShape dense(ivec3 box, int detail, uint32_t region);
 

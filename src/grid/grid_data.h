@@ -33,6 +33,9 @@
 #define NOBODY 0xffffffffu
 #define NO_BOX (1 << 27)  // how far the box of an unbounded region reaches
 
+// Region::pool of a liquid with no box, which has a pool to itself.
+#define LIQUID_POOL 8
+
 // A region that is paused, or that waits while another warms up, rests: its bricks stay exactly as they are.
 #define AWAKE 0
 #define STARTS_RESTING 1
@@ -77,7 +80,7 @@ struct GridArgs {
     ivec3 tiles;  // bricks along a dense box, or tiles along the atlas
     uint table_mask;
     float dt;
-    uint region;  // of a dense box
+    uint region;  // of a dense box, or of a liquid
 };
 SHARED_SIZE(GridArgs, 56)
 
@@ -95,7 +98,7 @@ struct Region {
     uint moved_at;
     ivec3 offset;    // how far it has moved in all
     float faintest;  // gas under this keeps no brick
-    int pool;        // the detail of its pool; 0 if it is dense
+    int pool;        // the detail of its pool, or LIQUID_POOL; 0 if it is dense
     uint rest;
     float pressure_scale;  // from its last step's length to this one's
     float priority;        // multiplies its bricks' needs

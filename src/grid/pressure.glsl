@@ -10,9 +10,13 @@
 // Of a liquid: each voxel's level, negative inside, and what the surface adds to the operator's diagonal there.
 SAMPLED(1) sampler3D free_surface;
 
+// Of the workgroup's brick or its border.
 vec2 surface_at(ivec3 voxel) {
-    return LIQUID ? texelFetch(free_surface, clamp(voxel, ivec3(0), textureSize(free_surface, 0) - 1), 0).xy
-                  : vec2(-1, 0);
+    if (!LIQUID) return vec2(-1, 0);
+    ivec4 brick = live[gl_WorkGroupID.y];
+    ivec3 texel = BRICKS ? first_texel(uint(brick.w) & 0xffffu, 1) + voxel - brick.xyz
+                         : clamp(voxel, ivec3(0), textureSize(free_surface, 0) - 1);
+    return texelFetch(free_surface, texel, 0).xy;
 }
 
 // For a voxel of the workgroup's brick.

@@ -26,6 +26,10 @@ inline glm::quat to_quat(vec4 parts) {
     return {parts.w, parts.x, parts.y, parts.z};
 }
 
+inline bool overlap(const Bounds& a, const Bounds& b) {
+    return glm::all(glm::lessThanEqual(a.low, b.high)) && glm::all(glm::lessThanEqual(b.low, a.high));
+}
+
 Pose blend(const Pose& from, const Pose& to, float share);
 
 struct Outline {

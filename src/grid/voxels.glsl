@@ -18,7 +18,7 @@ vec3 texel_size(int scale) {
 }
 
 ivec3 first_texel(Brick brick, int scale) {
-    return BRICKS ? atlas_tile(brick.slot) * (BRICK_SIDE * scale + 2) + ATLAS_INSET : brick.first * scale;
+    return BRICKS ? first_texel(brick.slot, scale) : brick.first * scale;
 }
 
 bool in_box(Brick brick, int scale, ivec3 voxel) {

@@ -14,4 +14,7 @@ class Runner;
 std::vector<brasa_particle> read_particles(Device& device, brasa_context* context, brasa_particles system);
 std::vector<brasa_particle> read_particles(Runner& runner, size_t node);
 
+/// By their ids, so that runs repeat.
+std::vector<brasa_particle> read_white_water(Device& device, brasa_context* context, brasa_liquid liquid);
+
 }  // namespace brasa::host

@@ -161,7 +161,7 @@ void GasCopy::fetch(Runner& runner, size_t node) {
                   .box_end = {box.x, box.y, box.z}};
     own.bricks.clear();
     own.bytes = 0;
-    own.is_dry_box = runner.scene().nodes[node].is<brasa_liquid_def>();
+    own.is_dry_box = has_box(gas) && runner.scene().nodes[node].is<brasa_liquid_def>();
 }
 
 size_t GasCopy::bytes() const {

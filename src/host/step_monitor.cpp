@@ -76,10 +76,10 @@ std::optional<std::string> StepMonitor::run_step(const scene::Scene& scene, cons
                 gas.substeps));
         }
         if (gas.dropped_bricks > before[i].gas.dropped_bricks) {
-            return fault(
-                fmt::format("it needs more than the {} bricks that {} can hold. Raise its voxel_size, faintest or "
-                            "smoke_decay, or lower its detail",
-                            gas.pool_bricks, device_.info().name));
+            return fault(fmt::format(
+                "it needs more than the {} bricks that {} can hold. Raise its voxel_size{}", gas.pool_bricks,
+                device_.info().name,
+                liquid.particle_capacity > 0 ? " or soak" : ", faintest or smoke_decay, or lower its detail"));
         }
         if (liquid.starved_substeps == before[i].liquid.starved_substeps) continue;
         constexpr uint64_t particles_per_voxel = 8;

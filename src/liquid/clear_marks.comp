@@ -8,8 +8,8 @@ FIELD_OUT(0) marks;
 FIELD_OUT(1) poured;
 
 void main() {
-    ivec3 voxel = thread_voxel(group_brick());
+    ivec3 voxel = begin_voxel();
     if (!in_liquid_box(voxel)) return;
-    imageStore(marks, voxel, vec4(0));
-    imageStore(poured, voxel, vec4(0));
+    STORE(marks, voxel, vec4(0));
+    STORE(poured, voxel, vec4(0));
 }

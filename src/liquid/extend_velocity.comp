@@ -1,7 +1,12 @@
 #version 450
 // Carries the projected velocity, and its change, one voxel out from the liquid, where its outermost particles sample.
 // Further out, drops keep what gravity and the forces gave them. Near solids, it also sums the step's pressure.
+#define PASS_ARGS uint
 #include "liquid/liquid.glsl"
+
+// A thick liquid's faces in the air keep the velocity that its viscosity gave them, which holds a thread's turning.
+// Only the pressure's share is carried out to them.
+layout(constant_id = CONSTANT_SWITCH) const bool IS_THICK = false;
 
 layout(local_size_x = 256) in;
 
@@ -18,27 +23,21 @@ SAMPLED(3) sampler3D projected;
 FIELD_OUT(0) velocity;
 FIELD_OUT(1) change;
 
-bool is_wet(ivec3 voxel) {
-    return in_liquid_box(voxel) && fetch(free_surface, voxel).x < 0;
-}
-
 // Whether the pressure solve has settled each low face.
 bvec3 settled(ivec3 voxel) {
-    if (is_wet(voxel)) return bvec3(true);
-    return in_liquid_box(voxel) ? bvec3(is_wet(voxel - unit(0)), is_wet(voxel - unit(1)), is_wet(voxel - unit(2)))
-                                : bvec3(false);
+    return reached_faces(in_liquid_box(voxel) ? fetch(free_surface, voxel) : vec4(0));
 }
 
 void main() {
-    Brick brick = group_brick();
-    ivec3 voxel = thread_voxel(brick);
+    ivec3 voxel = begin_voxel();
     if (!in_liquid_box(voxel)) return;
-    if (brick.near_solids) {
-        uint index = brick.slot * BRICK_VOXELS + flatten(voxel - brick.first, BRICK_SIDE);
-        impulses[index] = pressure[index] + (args.is_first != 0 ? 0 : impulses[index]);
+    if (home.near_solids && args != IGNORES_PRESSURE) {
+        uint index = home.slot * BRICK_VOXELS + flatten(voxel - home.first, BRICK_SIDE);
+        impulses[index] = pressure[index] + (args == STARTS_IMPULSES ? 0 : impulses[index]);
     }
     vec4 before = fetch(gathered, voxel);
     bvec3 own = settled(voxel);
+    if (IS_THICK) own = bvec3(uvec3(own) | uvec3(not(on_side(cell_of(voxel), false))));
     vec3 flow =
         mix(mix(vec3(0), fetch(accelerated, voxel).xyz, reached_faces(before)), fetch(projected, voxel).xyz, own);
     vec3 gained = flow - before.xyz, flows = vec3(0), gains = vec3(0), weights = vec3(0);
@@ -50,10 +49,16 @@ void main() {
         vec3 weight = vec3(settled(voxel + way)) * exp2(-3 * dot(vec3(way), vec3(way))),
              other = fetch(projected, voxel + way).xyz;
         flows += weight * other;
-        gains += weight * (other - fetch(gathered, voxel + way).xyz);
+        gains += weight * (other - (IS_THICK ? fetch(accelerated, voxel + way) : fetch(gathered, voxel + way)).xyz);
         weights += weight;
     }
     bvec3 extended = greaterThan(weights * vec3(not(own)), vec3(0));
-    imageStore(velocity, voxel, rounded(vec4(mix(flow, flows / weights, extended), 0), voxel, 3));
-    imageStore(change, voxel, rounded(vec4(mix(gained, gains / weights, extended), 0), voxel, 4));
+    flows /= weights;
+    gains /= weights;
+    if (IS_THICK) {
+        flows = mix(flows, flow + gains, reached_faces(before));
+        gains = mix(gains, gained + gains, reached_faces(before));
+    }
+    STORE(velocity, voxel, rounded(vec4(mix(flow, flows, extended), 0), voxel, 3));
+    STORE(change, voxel, rounded(vec4(mix(gained, gains, extended), 0), voxel, 4));
 }

@@ -6,28 +6,22 @@
 #include "fluid/timing.hpp"
 #include "gpu/warning.hpp"
 #include "library_kernels.hpp"
+#include "liquid/viscosity.hpp"
 
 namespace brasa::liquid {
 namespace {
 
 using gpu::buffer, gpu::sampled, gpu::storage;
 
-constexpr uint32_t blocks_per_brick = BRICK_VOXELS / 256;
-
 // Voxels in a substep: for the bulk of the liquid, for its fastest drop, and for an emitter or a collider.
 constexpr float usual_travel = 2.5F, longest_travel = 5, object_travel = 4;
 
-// Jacobi spreads momentum by about the root of this many voxels, which suits this much diffusion in a substep.
-constexpr float most_viscous_sweeps = 60;
-constexpr float most_diffusion = 4;
+// With no box: the voxels that it may go before its bricks are laid out again, and that it is taken to fall.
+constexpr float brick_travel = 10, usual_fall = 32;
 
-uint64_t voxels_of(const grid::Grid& grid) {
-    const glm::u64vec3 box(grid.shape().box);
-    return box.x * box.y * box.z;
-}
-
-uint64_t most_particles(const gpu::Device& device) {
-    return std::min<uint64_t>(uint64_t{65535} * PARTICLE_GROUP, device.backend().max_buffer_bytes / sizeof(Particle));
+uint64_t voxels_of(const grid::GridShape& shape) {
+    const glm::u64vec3 box(shape.box);
+    return shape.pooled ? uint64_t{BRICK_VOXELS} * shape.capacity : box.x * box.y * box.z;
 }
 
 /// The longest substep that the shortest ripples do not outrun (Brackbill et al. 1992).
@@ -37,53 +31,104 @@ float capillary_step(const brasa_liquid_def& def) {
                      (2 * std::numbers::pi_v<float> * std::max(def.surface_tension, 1e-12F)));
 }
 
-uint32_t capacity_for(const grid::Grid& grid, float share) {
-    const auto wanted =
-        static_cast<uint64_t>(std::ceil(static_cast<double>(PARTICLES_PER_VOXEL * voxels_of(grid)) * share));
-    const uint64_t most = most_particles(grid.device());
-    if (wanted > most) {
-        fail(BRASA_ERROR_LIMIT, "a particle_budget of {} is {} particles in this box, and {} holds {}", share, wanted,
-             grid.device().name(), most);
-    }
-    return static_cast<uint32_t>(wanted);
+bool is_hot(const brasa_liquid_def& def) {
+    return def.temperature > 0;
+}
+
+bool foams(const brasa_liquid_def& def) {
+    return def.foam > 0 && !is_hot(def);
 }
 
 }  // namespace
 
+double LiquidSolver::own_bytes_per_brick(const brasa_liquid_def& def) {
+    constexpr double tile_texels = (BRICK_SIDE + 2) * (BRICK_SIDE + 2) * (BRICK_SIDE + 2), fields = 3, texel_bytes = 8;
+    constexpr double bytes_per_voxel = 2 * sizeof(glm::uvec2) + sizeof(float);
+    return fields * texel_bytes * tile_texels +
+           BRICK_VOXELS * (bytes_per_voxel + 2.0 * sizeof(Particle) * PARTICLES_PER_VOXEL * def.particle_budget);
+}
+
 LiquidSolver::LiquidSolver(gpu::Device& device, const grid::GridShape& shape, const brasa_liquid_def& initial)
     : Solver(device, shape),
-      def(initial),
-      capacity_(capacity_for(grid(), initial.particle_budget)),
-      counts_(device, gpu::persistent("particle counts"), sizeof(ParticleCounts)),
-      published_(device, gpu::persistent("published particle counts"), sizeof(ParticleCounts), BRASA_BUFFER_READ_BACK),
-      sorted_(device, gpu::persistent("particles"), sizeof(Particle) * capacity_),
-      moved_(device, gpu::scratch("moved particles"), sorted_.size()),
-      arrivals_(device, gpu::persistent("particle arrivals"), sizeof(glm::uvec2) * voxels_of(grid())),
+      def_(initial),
+      particles_(device),
+      arrivals_(device, gpu::persistent("particle arrivals"), sizeof(glm::uvec2) * voxels_of(shape)),
       ranges_(device, gpu::scratch("particle ranges"), arrivals_.size()),
-      layers_(device, gpu::scratch("particles by layer"), sizeof(uint) * static_cast<size_t>(grid().shape().box.y)),
+      layers_(device, gpu::scratch("particles by layer"),
+              sizeof(uint) * static_cast<size_t>(shape.pooled ? BOXLESS_LAYERS : shape.box.y)),
       impulses_(device, gpu::persistent("impulses"), pressure().pressure().size()),
       gathered_(grid().make_field(gpu::persistent("particle velocity"), 1)),
       contents_(grid().make_field(gpu::persistent("particle density"), 1)),
       free_surface_(grid().make_field(gpu::scratch("free surface"), 1)) {}
 
-gpu::Kernel LiquidSolver::kernel(gpu::Spirv code, unsigned options) const {
-    return grid().kernel(code, options | solids_option());
+void LiquidSolver::set(const brasa_liquid_def& def) {
+    const auto features = [](const brasa_liquid_def& of) {
+        return std::tuple(of.viscosity > 0, is_hot(of), foams(of));
+    };
+    if (has_needs() && features(def) != features(def_)) compile(def, solids_option());
+    if (foams(def) && !white_water_) white_water_.emplace(grid());
+    def_ = def;
+}
+
+std::unique_ptr<fluid::Solver> LiquidSolver::resized(const grid::GridShape& shape) const {
+    auto made = std::make_unique<LiquidSolver>(grid().device(), shape, def_);
+    made->provide(/*grows=*/true);
+    return made;
+}
+
+bool LiquidSolver::take_over(const gpu::Commands& commands, Solver& other) {
+    auto& theirs = static_cast<LiquidSolver&>(other);
+    std::swap(particles_, theirs.particles_);
+    std::swap(white_water_, theirs.white_water_);
+    warned_of_thickness_ = theirs.warned_of_thickness_;
+    if (!Solver::take_over(commands, other)) return false;
+    for (const gpu::Image* field : {&gathered_, &contents_, &free_surface_}) commands.adopt(*field);
+    commands.fill(arrivals_, 0);
+    commands.full_barrier();
+    grid().take_field(commands, theirs.grid(), theirs.gathered_, gathered_, 1);
+    grid().take_field(commands, theirs.grid(), theirs.contents_, contents_, 1);
+    return true;
+}
+
+void LiquidSolver::forget_steps_from(uint64_t recording) {
+    Solver::forget_steps_from(recording);
+    if (white_water_) white_water_->forget_start_from(recording);
 }
 
 void LiquidSolver::compile(const fluid::Needs& /*needs*/, unsigned solids) const {
-    for (const gpu::Spirv code :
-         {spirv::clear_marks, spirv::count_wanted, spirv::begin_sort, spirv::assign_ranges, spirv::sort_particles,
-          spirv::gather_particles, spirv::accelerate_liquid, spirv::diffuse_liquid, spirv::extend_velocity,
-          spirv::move_particles, spirv::shape_surface}) {
-        static_cast<void>(grid().kernel(code, solids));
-    }
-    static_cast<void>(grid().kernel(spirv::accelerate_liquid, solids | grid::switched_on));
+    compile(def_, solids);
+}
+
+void LiquidSolver::compile(const brasa_liquid_def& def, unsigned solids) const {
+    const auto add = [&](bool is_wanted, unsigned option, std::initializer_list<gpu::Spirv> codes) {
+        for (const gpu::Spirv code : codes) {
+            if (is_wanted) static_cast<void>(grid().kernel(code, solids | option));
+        }
+    };
+    add(true, grid::plain,
+        {spirv::clear_marks, spirv::count_wanted, spirv::begin_sort, spirv::assign_ranges, spirv::sort_particles,
+         spirv::accelerate_liquid, spirv::extend_velocity, spirv::move_particles, spirv::blur_density,
+         spirv::smooth_density, spirv::shape_surface});
+    add(true, grid::switched_on, {spirv::accelerate_liquid});
+    add(true, is_hot(def) ? grid::switched_on : grid::plain, {spirv::gather_particles});
+    add(grid().shape().pooled, grid::plain, {spirv::ready_liquid_bricks});
+    add(solids == grid::with_solids, grid::plain, {spirv::escape_solids});
+    add(foams(def), grid::plain, {spirv::begin_flight, spirv::fly_flecks});
+    add(def.viscosity > 0, grid::plain, {spirv::weigh_viscosity, spirv::start_viscosity, spirv::relax_viscosity});
+    add(def.viscosity > 0, grid::switched_on, {spirv::extend_velocity});
 }
 
 brasa_liquid_status LiquidSolver::status() const {
-    const ParticleCounts counts =
-        has_stepped() ? *static_cast<const ParticleCounts*>(published_.mapped()) : ParticleCounts{};
-    return {.particles = counts.sorted, .particle_capacity = capacity_, .starved_substeps = counts.starved_substeps};
+    const ParticleCounts counts = has_stepped() ? particles_.published() : ParticleCounts{};
+    return {.particles = counts.sorted,
+            .particle_capacity = particles_.capacity(),
+            .starved_substeps = counts.starved_substeps};
+}
+
+brasa_particle_storage LiquidSolver::list_white_water(const gpu::Commands& commands, vec3 origin) {
+    if (!has_stepped() || !foams(def_) || !white_water_ || !white_water_->has_started()) return {};
+    return white_water_->list(commands, grid().device(),
+                              {.origin = origin, .voxel_size = def_.voxel_size, .mean_life = def_.foam_life});
 }
 
 float LiquidSolver::longest_step() const {
@@ -98,8 +143,8 @@ fluid::Demand LiquidSolver::demand_of(const brasa_emitter_def& emitter, float mo
     const vec3 thickness = fluid::thickness_of(emitter);
     const vec3 jet = glm::abs(glm::make_vec3(emitter.velocity)) + std::abs(emitter.outward_speed);
     const bool is_flat = emitter.shape == BRASA_SHAPE_BOX || emitter.shape == BRASA_SHAPE_PLANE;
-    const vec3 rates = jet / (is_flat ? glm::max(thickness / 4.0F, def.voxel_size)
-                                      : glm::max(thickness - 2 * def.voxel_size, 2.5F * def.voxel_size) / 5.0F);
+    const vec3 rates = jet / (is_flat ? glm::max(thickness / 4.0F, def_.voxel_size)
+                                      : glm::max(thickness - 2 * def_.voxel_size, 2.5F * def_.voxel_size) / 5.0F);
     return {.driven_speed = fluid::jet_speed_of(emitter) + emitter.inherit_velocity * motion,
             .object_speed = motion,
             .jet_rate = emitter.once != 0 ? 0 : std::max({rates.x, rates.y, rates.z})};
@@ -107,26 +152,34 @@ fluid::Demand LiquidSolver::demand_of(const brasa_emitter_def& emitter, float mo
 
 fluid::SubstepCounts LiquidSolver::count_substeps(const fluid::Fluid& liquid, const fluid::Demand& demand, float dt,
                                                   const brasa_world_def& world) {
-    const float voxel = def.voxel_size;
-    const int for_material = fluid::whole_substeps(
-        std::max(def.viscosity * dt / (voxel * voxel * most_diffusion), dt / capillary_step(def)));
-    const int most = def.substeps > 0 ? def.substeps : world.max_substeps;
-    if (for_material > most && !std::exchange(warned_of_thickness_, true)) {
+    const float voxel = def_.voxel_size, diffusion = def_.viscosity * dt / (voxel * voxel);
+    const auto for_material = [&](float most_in_one) {
+        return fluid::whole_substeps(std::max(diffusion / most_in_one, dt / capillary_step(def_)));
+    };
+    const int most = def_.substeps > 0 ? def_.substeps : world.max_substeps;
+    if (for_material(most_diffusion) > most && !std::exchange(warned_of_thickness_, true)) {
         gpu::warn(grid().device(),
                   "the liquid in slot {} needs {} substeps for its viscosity or surface_tension, and {} allows {}, so "
                   "it acts as if it had less",
-                  grid().shape().region, for_material, def.substeps > 0 ? "substeps" : "max_substeps", most);
+                  grid().shape().region, for_material(most_diffusion), def_.substeps > 0 ? "substeps" : "max_substeps",
+                  most);
     }
-    if (def.substeps > 0) return {.inner = def.substeps};
+    const bool is_pooled = grid().shape().pooled;
+    if (def_.substeps > 0) return is_pooled ? fluid::SubstepCounts{.outer = most} : fluid::SubstepCounts{.inner = most};
 
     const auto for_speed = [&](float speed, float travel) {
         return fluid::whole_substeps(speed * dt / (travel * voxel));
     };
-    const float fall = std::sqrt(2 * glm::dot(glm::abs(liquid.gravity(world)), glm::make_vec3(def.size)));
-    const int for_objects = for_speed(demand.object_speed, object_travel);
-    const int least = std::max({for_objects, fluid::whole_substeps(demand.jet_rate * dt),
-                                for_speed(std::max(demand.driven_speed, demand.measured_speed), longest_travel)});
-    const int wanted = std::max({least, for_material, for_speed(std::max(fall, demand.driven_speed), usual_travel)});
+    const vec3 gravity = glm::abs(liquid.gravity(world));
+    const float fall = std::sqrt(
+        2 * (is_pooled ? glm::length(gravity) * usual_fall * voxel : glm::dot(gravity, glm::make_vec3(def_.size))));
+    const float fastest = std::max(demand.driven_speed, demand.measured_speed);
+    const int for_objects =
+        std::max(for_speed(demand.object_speed, object_travel), is_pooled ? for_speed(fastest, brick_travel) : 1);
+    const int least =
+        std::max({for_objects, fluid::whole_substeps(demand.jet_rate * dt), for_speed(fastest, longest_travel)});
+    const int wanted =
+        std::max({least, for_material(usual_diffusion), for_speed(std::max(fall, demand.driven_speed), usual_travel)});
     // Objects stand still, and emitters stay on, through a step's inner substeps.
     int outer = std::min(demand.switches ? wanted : for_objects, most);
     int inner = (wanted + outer - 1) / outer;
@@ -137,162 +190,159 @@ fluid::SubstepCounts LiquidSolver::count_substeps(const fluid::Fluid& liquid, co
     return {.outer = outer, .inner = inner, .is_capped = least > most || demand.driven_speed > FASTEST_PARTICLE};
 }
 
-void LiquidSolver::grow(const gpu::Commands& commands, uint64_t particles) {
-    gpu::Buffer sorted(grid().device(), gpu::persistent("particles"), sizeof(Particle) * particles);
-    gpu::Buffer moved(grid().device(), gpu::scratch("moved particles"), sorted.size());
-    commands.full_barrier();
-    if (has_stepped()) commands.copy(sorted_, sorted);
-    commands.wait();
-    sorted_ = std::move(sorted);
-    moved_ = std::move(moved);
-    capacity_ = static_cast<uint32_t>(particles);
-}
-
-void LiquidSolver::make_room(const gpu::Commands& commands, const fluid::GridStep& step,
-                             const fluid::Sources& sources) {
-    // At most, each emitter fills the box around it in each substep. Under a liquid that is there, it adds nothing.
-    const glm::dvec3 box(grid().shape().box);
-    const glm::dvec3 low = glm::dvec3(glm::make_vec3(def.position)) / static_cast<double>(def.voxel_size) - 0.5 * box;
-    const auto in_box = [&](vec3 world, double margin) {
-        return glm::clamp(glm::dvec3(world) / static_cast<double>(def.voxel_size) - low + margin, glm::dvec3(0), box);
-    };
-    double most = status().particles;
-    for (const Emitter& emitter : sources.emitters()) {
-        if (emitter.shape.region != NOBODY && emitter.shape.region != grid().shape().region) continue;
-        const glm::dvec3 sides = in_box(emitter.shape.high, 2) - in_box(emitter.shape.low, -2);
-        const double fills =
-            emitter.liquid_marks.y * static_cast<double>(step.inner_substeps + 1) + emitter.liquid_marks.z;
-        most += PARTICLES_PER_VOXEL * sides.x * sides.y * sides.z * fills;
-    }
-    const auto limit =
-        static_cast<double>(std::min(PARTICLES_PER_VOXEL * voxels_of(grid()), most_particles(grid().device())));
-    if (std::min(most, limit) <= capacity_) return;
-    try {
-        grow(commands, static_cast<uint64_t>(std::min(1.25 * most, limit)));
-    } catch (const Error& error) {
-        // The step may need less. If it does not, its status says so.
-        if (error.code() != BRASA_ERROR_LIMIT && error.code() != BRASA_ERROR_OUT_OF_MEMORY) throw;
-    }
-}
-
 void LiquidSolver::make_room(const gpu::Commands& commands, std::span<const std::byte> state) {
-    const uint64_t saved =
-        gpu::find_section(state, fmt::format("box {}/particles", grid().shape().region)).size() / sizeof(Particle);
-    if (saved > capacity_ && saved <= most_particles(grid().device())) grow(commands, saved);
+    particles_.make_room(commands, grid().shape(), section_in(state, "particles").size());
+    if (!white_water_ && (foams(def_) || !section_in(state, WhiteWater::name).empty())) white_water_.emplace(grid());
 }
 
-LiquidArgs LiquidSolver::describe(const fluid::GridStep& step, const fluid::Sources& sources, float dt) const {
-    const float voxel = def.voxel_size;
+LiquidSolver::Substep LiquidSolver::describe(const Passes& passes, const Images& images, const fluid::GridStep& step,
+                                             const fluid::Sources& sources) const {
+    const float voxel = def_.voxel_size, dt = step.dt / static_cast<float>(step.inner_substeps);
     // A substep that is too long for the tension gets as much as it can follow.
-    const float followed = std::min(capillary_step(def) / dt, 1.0F);
-    const float diffusion = def.viscosity * dt / (voxel * voxel);
-    // Viscosity acts on the grid, so it must calm what is finer too, as it would a wave two voxels long.
-    const float calmed = def.calming * dt + 10 * diffusion;
-    return {.fall = step.gravity * dt,
-            .region = grid().shape().region,
-            .share_calmed = 1 - std::exp(-calmed),
-            .tension = def.surface_tension * followed * followed / water_density * dt / (voxel * voxel),
-            .diffusion = diffusion,
-            .foaming = 8 * def.foam * dt,
-            .particle_capacity = capacity_,
-            .emits = sources.emitters().empty() ? 0U : 1U,
-            .is_first = 1,
-            .force_count = sources.args().force_count,
-            .collider_count = sources.collider_count(),
-            .has_spray = static_cast<uint>(def.spray),
-            .clock = static_cast<float>(std::fmod(step.age - step.dt, 60))};
-}
-
-void LiquidSolver::for_each_voxel(const Substep& substep, gpu::Spirv code, unsigned options) const {
-    substep.commands.push(substep.args, PASS_ARGS_OFFSET);
-    grid().for_each_brick(substep.commands, kernel(code, options), blocks_per_brick);
+    const float followed = std::min(capillary_step(def_) / dt, 1.0F);
+    const float diffusion = def_.viscosity * dt / (voxel * voxel);
+    // Viscosity acts on the grid, so it must calm what is finer too. More than this would also brake a thread's
+    // turning.
+    constexpr float most_calmed = 0.15F;
+    const float calmed = def_.calming * dt + std::min(10 * diffusion, most_calmed);
+    return {passes,
+            images,
+            {.fall = step.gravity * dt,
+             .share_calmed = 1 - std::exp(-calmed),
+             .foaming = foams(def_) ? 3 * def_.foam * dt : 0,
+             .heat = is_hot(def_) ? std::max((def_.temperature - step.ambient_temperature) / 1000, 1e-6F) : 0,
+             .cooling = def_.cooling * dt,
+             .soaking = def_.soak * dt / voxel,
+             .particle_capacity = particles_.capacity(),
+             .emits = sources.emitters().empty() ? 0U : 1U,
+             .is_first = 1,
+             .collider_count = sources.collider_count(),
+             .has_spray = static_cast<uint>(def_.spray),
+             .clock = static_cast<float>(std::fmod(step.age - step.dt, 60)),
+             .step_reach = step.dt / voxel},
+            {.fall = step.gravity * dt,
+             .force_count = sources.args().force_count,
+             .turn = grid().shape().pooled ? vec3(0) : step.spin * dt,
+             .tension = def_.surface_tension * followed * followed / water_density * dt / (voxel * voxel),
+             .spin_gain = grid().shape().pooled ? vec3(0) : step.spin_rate * dt,
+             .friction = def_.friction},
+            diffusion};
 }
 
 void LiquidSolver::bind_particles(const Substep& substep) const {
-    substep.commands.bind({buffer(0, counts_), buffer(1, sorted_), buffer(2, moved_), buffer(3, arrivals_),
-                           buffer(4, ranges_), buffer(5, layers_), sampled(4, substep.fields.marks),
-                           sampled(5, substep.fields.poured)});
+    particles_.bind(substep.commands);
+    // With no foam, kernels do not touch that slot, but it must hold something.
+    substep.commands.bind({buffer(3, arrivals_), buffer(4, ranges_), buffer(5, layers_),
+                           buffer(SLOT_FLECKS, white_water_ ? white_water_->buffer() : layers_),
+                           sampled(4, substep.fields.marks), sampled(5, substep.fields.poured)});
     substep.commands.push(substep.args, PASS_ARGS_OFFSET);
 }
 
-void LiquidSolver::start(const Substep& substep) const {
+void LiquidSolver::start(const Substep& substep, bool is_new) {
     const gpu::Commands& commands = substep.commands;
-    commands.full_barrier();
-    for (const gpu::Image* field : {&gathered_, &contents_, &free_surface_}) commands.adopt(*field);
-    commands.fill(counts_, 0);
-    commands.fill(arrivals_, 0);
-    commands.full_barrier();
-    sort_and_gather(substep);
+    if (white_water_ && !foams(def_)) white_water_->forget_start_from(0);
+    if (white_water_ && foams(def_) && (is_new || !white_water_->has_started())) white_water_->start(commands);
+    if (is_new) {
+        commands.full_barrier();
+        for (const gpu::Image* field : {&gathered_, &contents_, &free_surface_}) commands.adopt(*field);
+        commands.fill(particles_.counts(), 0);
+        commands.fill(arrivals_, 0);
+        commands.full_barrier();
+        sort_and_gather(substep);
+    } else if (grid().shape().pooled) {
+        bind_particles(substep);
+        commands.bind({storage(0, gathered_), storage(1, contents_)});
+        grid().for_each_brick(commands, substep.kernel(spirv::ready_liquid_bricks));
+    }
 }
 
 void LiquidSolver::sort_and_gather(const Substep& substep) const {
     const gpu::Commands& commands = substep.commands;
     commands.pass("sort");
     bind_particles(substep);
-    commands.dispatch(kernel(spirv::begin_sort), {1, 1, 1});
-    if (substep.args.emits != 0) for_each_voxel(substep, spirv::count_wanted);
-    for_each_voxel(substep, spirv::assign_ranges);
+    commands.dispatch(substep.kernel(spirv::begin_sort), {1, 1, 1});
+    if (substep.args.emits != 0) substep.for_each_voxel(spirv::count_wanted, substep.args);
+    substep.for_each_voxel(spirv::assign_ranges, substep.args);
     commands.full_barrier();  // for the indirect dispatches
-    commands.dispatch_indirect(kernel(spirv::sort_particles), counts_, offsetof(ParticleCounts, moved_groups));
+    commands.dispatch_indirect(substep.kernel(spirv::sort_particles), particles_.counts(),
+                               offsetof(ParticleCounts, moved_groups));
 
     commands.pass("gather_particles");
     commands.bind({buffer(5, pressure().pressure()), sampled(0, substep.fields.velocity), sampled(1, free_surface_),
                    storage(0, gathered_), storage(1, contents_)});
-    for_each_voxel(substep, spirv::gather_particles);
+    substep.for_each_voxel(spirv::gather_particles, substep.args, is_hot(def_));
 }
 
-const gpu::Image& LiquidSolver::diffuse(const Substep& substep) const {
-    const auto& [accelerated, first, second] = substep.fields.spare;
-    // Under this, it is lost in the grid's own smoothing.
-    constexpr float least_diffusion = 1e-3F;
-    if (substep.args.diffusion < least_diffusion) return *accelerated;
-    substep.commands.pass("viscosity");
-    const int pairs = static_cast<int>(std::min(2 + 16 * substep.args.diffusion, most_viscous_sweeps) / 2);
-    for (int sweep = 0; sweep < 2 * pairs; ++sweep) {
-        const gpu::Image& guess = sweep == 0 ? *accelerated : *(sweep % 2 == 1 ? first : second);
-        substep.commands.bind(
-            {sampled(2, *accelerated), sampled(3, guess), storage(0, *(sweep % 2 == 0 ? first : second))});
-        for_each_voxel(substep, spirv::diffuse_liquid);
-    }
-    return *second;
+/// From that spare field, through the next, to the step's velocity. The change goes where the step's scalars will:
+/// nothing reads those until then.
+void LiquidSolver::project(const Substep& substep, const grid::Projection& projection, size_t from,
+                           uint32_t impulses) const {
+    const gpu::Commands& commands = substep.commands;
+    const gpu::Image &unprojected = *substep.fields.spare.at(from), &projected = *substep.fields.spare.at(from + 1);
+    pressure().project(commands, projection, unprojected, projected, gpu::Then::wait);
+    commands.pass("extend");
+    commands.bind({buffer(0, pressure().pressure()), buffer(1, impulses_), sampled(0, gathered_),
+                   sampled(2, unprojected), sampled(3, projected), storage(0, substep.fields.velocity),
+                   storage(1, substep.fields.scalars)});
+    substep.for_each_voxel(spirv::extend_velocity, impulses, substep.diffusion >= least_diffusion);
 }
 
 void LiquidSolver::find_velocity(const Substep& substep, const grid::Projection& projection) const {
     const gpu::Commands& commands = substep.commands;
-    const auto& spare = substep.fields.spare;
+    const auto& [accelerated, second, third] = substep.fields.spare;
     commands.pass("accelerate");
-    commands.bind({sampled(0, gathered_), sampled(2, contents_), storage(0, *spare[0]), storage(1, free_surface_)});
-    for_each_voxel(substep, spirv::accelerate_liquid, substep.args.tension > 0 ? grid::switched_on : grid::plain);
+    commands.bind({sampled(0, gathered_), sampled(2, contents_), storage(0, *accelerated), storage(1, free_surface_)});
+    substep.for_each_voxel(spirv::accelerate_liquid, substep.forces, substep.forces.tension > 0);
 
     commands.pass("classify");
     commands.bind({sampled(1, free_surface_)});
     pressure().classify(commands, true);
-    const gpu::Image& unprojected = diffuse(substep);
-    pressure().project(commands, projection, unprojected, *spare[1], gpu::Then::wait);
+    const uint32_t impulses = substep.args.is_first != 0 ? STARTS_IMPULSES : ADDS_IMPULSES;
+    if (substep.diffusion < least_diffusion) return project(substep, projection, 0, impulses);
 
-    // The change goes where the step's result will: nothing reads that until then.
-    commands.pass("extend");
-    commands.bind({buffer(0, pressure().pressure()), buffer(1, impulses_), sampled(0, gathered_),
-                   sampled(2, unprojected), sampled(3, *spare[1]), storage(0, substep.fields.velocity),
-                   storage(1, substep.fields.scalars)});
-    for_each_voxel(substep, spirv::extend_velocity);
+    // Viscosity must see a flow that the pressure has held up already, or a pool at rest would stir.
+    project(substep, projection, 0, IGNORES_PRESSURE);
+    diffuse(substep,
+            {gathered_, contents_, *accelerated, substep.fields.velocity, *second, *third, substep.fields.scalars},
+            substep.diffusion, is_hot(def_));
+    project(substep, projection, 1, impulses);
 }
 
-void LiquidSolver::move(const Substep& substep, const fluid::Sources& sources) const {
+void LiquidSolver::move(const Substep& substep, const fluid::Sources& sources, bool solids_moved) const {
     substep.commands.pass("move_particles");
     bind_particles(substep);
     substep.commands.bind({buffer(5, sources.colliders()), sampled(0, substep.fields.velocity),
                            sampled(1, substep.fields.scalars), sampled(2, contents_)});
-    substep.commands.dispatch_indirect(kernel(spirv::move_particles), counts_, offsetof(ParticleCounts, groups));
+    const auto for_each_particle = [&](gpu::Spirv code) {
+        substep.commands.dispatch_indirect(substep.kernel(code), particles_.counts(), offsetof(ParticleCounts, groups));
+    };
+    if (solids_moved && grid().allows_solids()) for_each_particle(spirv::escape_solids);
+    for_each_particle(spirv::move_particles);
+}
+
+void LiquidSolver::shape_surface(const Substep& substep, const fluid::GridStep& step) const {
+    const gpu::Commands& commands = substep.commands;
+    const gpu::Image &blurred = *substep.fields.spare[0], &evened = *substep.fields.spare[1];
+    commands.pass("surface");
+    commands.bind({sampled(2, contents_), storage(0, blurred)});
+    substep.for_each_voxel(spirv::blur_density, substep.args);
+    commands.bind({sampled(3, blurred), storage(0, evened)});
+    substep.for_each_voxel(spirv::smooth_density, substep.args);
+    bind_particles(substep);
+    step.speed_meter->bind(commands);
+    commands.bind({sampled(0, gathered_), sampled(1, free_surface_), sampled(6, evened),
+                   storage(0, substep.fields.scalars), storage(1, substep.fields.velocity)});
+    substep.for_each_voxel(spirv::shape_surface, substep.args);
 }
 
 void LiquidSolver::advance(const gpu::Commands& commands, const fluid::GridStep& step, const fluid::Sources& sources,
                            fluid::Fields& fields) {
+    const Passes passes{commands, grid(), solids_option()};
     find_touched(commands, sources, gpu::Then::wait_for_counts);
     if (!sources.emitters().empty()) {
         commands.pass("emit");
         commands.bind({storage(0, fields.scalars), storage(1, fields.accelerated)});
-        grid().for_each_brick(commands, kernel(spirv::clear_marks), blocks_per_brick);
+        passes.for_each_voxel(spirv::clear_marks, sources.args());
         emit(commands, step, sources);
     }
     std::swap(fields.scalars, fields.old_scalars);
@@ -304,43 +354,38 @@ void LiquidSolver::advance(const gpu::Commands& commands, const fluid::GridStep&
 
     const int count = step.inner_substeps;
     const float dt = step.dt / static_cast<float>(count);
-    Substep substep{commands, images, describe(step, sources, dt)};
+    Substep substep = describe(passes, images, step, sources);
     grid::Projection projection = step.projection;
     projection.any_sealed = false;
     grid().bind(commands, step_count(), dt);
     const bool is_new = !has_stepped();
-    if (is_new) start(substep);
+    start(substep, is_new);
     for (int i = 0; i < count; ++i) {
         find_velocity(substep, projection);
-        move(substep, sources);
+        move(substep, sources, i == 0 && step.colliders_changed);
         if (is_new) substep.args.is_first = 0;
         substep.args.clock += dt;
         sort_and_gather(substep);
-        substep.args.is_first = substep.args.force_count = 0;
+        substep.args.is_first = substep.forces.force_count = 0;
+        if (!white_water_ || !foams(def_)) continue;
+        commands.bind({sampled(2, contents_)});
+        white_water_->fly(substep, {.fall = substep.args.fall,
+                                    .ageing = dt / def_.foam_life,
+                                    .has_spray = substep.args.has_spray,
+                                    .is_last = i == count - 1 ? 1U : 0U});
     }
-
     has_impulses_ = grid().allows_solids();
-
-    commands.pass("surface");
-    bind_particles(substep);
-    step.speed_meter->bind(commands);
-    commands.bind({sampled(0, gathered_), sampled(1, free_surface_), sampled(2, contents_), storage(0, fields.scalars),
-                   storage(1, fields.velocity)});
-    for_each_voxel(substep, spirv::shape_surface);
-    commands.full_barrier();
-    commands.read_back(counts_, published_);
-    commands.full_barrier();
+    shape_surface(substep, step);
+    particles_.publish(commands);
 }
 
 void LiquidSolver::visit_own_state(gpu::StateVisitor& state) {
-    state.buffer("particle counts", counts_);
-    state.list("particles", sorted_);
+    particles_.visit_state(state, grid().shape().pooled);
     state.image("particle velocity", gathered_);
     state.image("particle density", contents_);
+    if (white_water_) white_water_->visit_state(state);
     if (!state.restores()) return;
     has_impulses_ = false;
-    state.buffer("particle counts", published_);
-    state.restoring()->read_back(published_.handle(), 0, published_.size());
     state.restoring()->fill(arrivals_, 0);
     state.restoring()->adopt(free_surface_);
 }

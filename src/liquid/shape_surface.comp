@@ -1,25 +1,33 @@
 #version 450
-// The liquid as others see it: 0, how full each voxel is, the same smoothed, whose surface is at 0.5, and whitewater.
-// The velocity is brought to where the particles now are, and its w gets one drop for each voxel that has particles and
-// no surface.
+// The liquid as others see it: its heat, how full each voxel is, the same smoothed, whose surface is at 0.5, and white
+// water. The velocity is brought to where the particles now are, and its w gets at most one drop or bubble for each
+// voxel.
+#include "liquid/along_surface.glsl"
 #include "liquid/sorting.glsl"
 
 #include "brasa/trace_drop.glsl"
 #include "fluid/speed_meter.glsl"
+#include "liquid/flecks.glsl"
 
 layout(local_size_x = 256) in;
 
 SAMPLED(0) sampler3D gathered;
 SAMPLED(1) sampler3D free_surface;
 SAMPLED(2) sampler3D contents;
+SAMPLED(6) sampler3D evened;  // from smooth_density.comp
 FIELD_OUT(0) scalars;
 layout(binding = SLOT_IMAGE + 1, rgba16f) uniform restrict image3D velocity;
 
-// Liquid is in the air where no voxel around is this dense.
-const float THIN = 0.8;
+// A sheet whose density peaks between the first two is tearing into drops. A thicker one is raised to the third, which
+// keeps it whole between the voxels.
+const float TORN = 0.07, WHOLE = 0.13, SHEET = 0.68;
 
-// Smoothing wipes out sheets, threads and beads. This much of what it took is put back.
-const float RESHARPENED = 1.6;
+// Smoothing wears down what is curved. That loss is smooth, unlike the grain, so its mean is given back, with this much
+// more for what the blur took.
+const float GIVEN_BACK = 1.35;
+
+// Liquid that goes this many voxels in a step may outrun the air that is kept around it.
+const float FAST_TRAVEL = 5;
 
 // It stands for all of the voxel's particles, at the place of one that their order has no say in.
 float drop_in(ivec3 voxel) {
@@ -34,7 +42,7 @@ float drop_in(ivec3 voxel) {
 
 // The projection knew the liquid before its last move. Faces that it has reached since take the particles' velocity.
 vec3 present_velocity(ivec3 voxel, vec4 particles) {
-    vec3 flow = imageLoad(velocity, voxel).xyz;
+    vec3 flow = imageLoad(velocity, texel_of(voxel)).xyz;
     if (fetch(free_surface, voxel).x < 0) return flow;
     uint cell = cell_of(voxel);
     [[unroll]] for (int axis = 0; axis < 3; ++axis) {
@@ -44,42 +52,45 @@ vec3 present_velocity(ivec3 voxel, vec4 particles) {
     return flow;
 }
 
+// The surface's field, and how whole the liquid is there.
+vec2 fullness_at(ivec3 voxel, float density) {
+    if (density <= THINNEST) return vec2(density, 0);
+    if (density >= THICKEST) return vec2(1);
+    vec3 centre = vec3(voxel) + 0.5;
+    vec4 own = fetch(evened, voxel), mean = smoothed(evened, centre, spread_at(centre, density).kernel);
+    float even = max(own.w / own.y - GIVEN_BACK * mean.x, 0), whole = smoothstep(TORN, WHOLE, mean.z);
+    even *= mix(1, max(SHEET / max(mean.z, TORN), 1), whole);
+    // It rises to 1 as gently as it can. A kink in it would show on a slope, as a rib at each layer of voxels.
+    return vec2(min(even + (1 - THICKEST) * smoothstep(0.6, THICKEST, even), 1), whole);
+}
+
+void keep_brick(ivec3 voxel, float speed) {
+    uint present = floatBitsToUint(regions[grid.region].faintest + 1);
+    int octant = flatten((voxel - home.first) / 8, 2);
+    if (states[home.slot].peaks[octant] != present) states[home.slot].peaks[octant] = present;
+    if (speed * args.step_reach > FAST_TRAVEL && states[home.slot].flags != BRICK_FAST)
+        states[home.slot].flags = BRICK_FAST;
+}
+
 void main() {
-    Brick brick = group_brick();
-    ivec3 voxel = thread_voxel(brick);
+    ivec3 voxel = begin_voxel();
     if (!in_liquid_box(voxel)) return;
-    // A solid's inside has no say, so the surface runs on into it, and not away from it.
-    // A thick liquid has no fine ripples, so there the particles' grain can be smoothed more widely.
-    float spread = 1 + 0.51 * args.share_calmed * args.share_calmed;
-    float smoothed = 0, highest = 0, foam = 0, weights = 0;
-    for (uint i = 0; i < 27; ++i) {
-        ivec3 way = unflatten(i, 3) - 1;
-        vec3 place = vec3(voxel) + 0.5 + spread * vec3(way);
-        float weight = SOLIDS && cell_of(clamp(ivec3(floor(place)), ivec3(0), box_size() - 1)) == 0
-                           ? 1e-4
-                           : exp2(-dot(vec3(way), vec3(way)));
-        vec4 other = filtered(contents, place);
-        highest = max(highest, other.x);
-        smoothed += weight * other.x;
-        foam += weight * other.x * other.w;
-        weights += weight;
-    }
-    smoothed /= weights;
-    foam /= weights * max(smoothed, 0.4);
-    float density = fetch(contents, voxel).x;
+    vec4 own = fetch(contents, voxel), near = fetch(blurred, voxel), particles = fetch(gathered, voxel);
+    vec2 fullness = fullness_at(voxel, near.x / near.y);
+    uvec2 white_water = args.foaming > 0 ? arrivals[voxel_index(voxel)] : uvec2(0);
+    if (white_water != uvec2(0)) arrivals[voxel_index(voxel)] = uvec2(0);
+
     // What is left on a wall or a solid is a film, not spray.
     bool flies = args.has_spray != 0 && (cell_of(voxel) & ALL_FACES) == ALL_FACES;
-    float airborne = flies ? 1 - smoothstep(0.55, THIN, highest) * smoothstep(0.2, 0.3, smoothed) : 0;
-    // A lone bead's surface is a speck at best, so it stays a drop for longer.
-    float densest_drop = smoothed < 0.15 ? 0.7 : 0.45;
-    smoothed += RESHARPENED * max(min(density, 1) - smoothed, 0) * (1 - smoothstep(0.35, 0.52, smoothed));
-    imageStore(
-        scalars, voxel,
-        nearest_half(vec4(0, density, smoothed, foam + airborne * density * (1 - smoothstep(0.25, 0.45, smoothed)))));
+    float airborne = flies ? 1 - fullness.y : 0;
+    float whiteness = min(white_water.x / (FLECK_PARTS * FLECKS_FOR_WHITE), 2) + airborne * own.x;
+    float heat = args.heat * (own.x > 0 ? own.w : near.z);
+    STORE(scalars, voxel, nearest_half(vec4(heat, own.x, fullness.x, whiteness)));
 
-    vec4 particles = fetch(gathered, voxel);
-    bool has_drop = airborne > 0 && density > 0 && smoothed < densest_drop;
-    if (particles.w == 0 && !has_drop) return;
-    imageStore(velocity, voxel, vec4(present_velocity(voxel, particles), has_drop ? drop_in(voxel) : 0));
-    note_speed(args.region, largest(abs(particles.xyz)));
+    float drop = airborne > 0.1 && own.x > 0 && fullness.x < 0.5 ? drop_in(voxel) : 0;
+    if (drop == 0 && white_water.y != 0) drop = brasa_pack_drop(white_water.y & 0xfffu, 1);
+    if (particles.w == 0 && drop == 0 && own.x == 0) return;
+    STORE(velocity, voxel, vec4(present_velocity(voxel, particles), drop));
+    note_speed(grid.region, largest(abs(particles.xyz)));
+    if (BRICKS) keep_brick(voxel, largest(abs(particles.xyz)));
 }

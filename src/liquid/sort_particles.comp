@@ -7,5 +7,6 @@ layout(local_size_x = PARTICLE_GROUP) in;
 void main() {
     if (gl_GlobalInvocationID.x >= counts.moved) return;
     Particle particle = moved[gl_GlobalInvocationID.x];
-    if (particle.rank != NOBODY) sorted[ranges[voxel_index(ivec3(particle.place))].x + particle.rank] = particle;
+    if (particle.rank == NOBODY || (BRICKS && !settle_at(particle.place))) return;
+    sorted[ranges[voxel_index(voxel_holding(particle.place))].x + particle.rank] = particle;
 }

@@ -55,8 +55,8 @@ void look_like_liquid(const brasa_liquid_def& def, BrasaMedium& medium) {
     medium.cloud = cloud * cloud_depth / foam_depth;
     medium.albedo = 0.95F * glm::mix(vec3(1), colour, std::min(3 * def.cloudiness, 1.0F));
     medium.absorption = -glm::log(colour) / def.clarity;
-    medium.flame_scale = medium.edge_fade = medium.flame_brightness = medium.smoke_brightness = medium.haze = 0;
-    medium.light_count = 0;
+    medium.flame_scale = medium.edge_fade = medium.flame_brightness = medium.haze = 0;
+    medium.smoke_brightness = def.temperature > 0 ? def.brightness : 0;
 }
 
 brasa_liquid_def liquid_of(const brasa_volume_def& volume) {
@@ -80,7 +80,7 @@ void place(BrasaMedium& medium, const glm::dmat4& to_world) {
 glm::dmat4 to_own_space(const fluid::Fluid& fluid) {
     glm::dmat4 matrix(static_cast<double>(fluid.voxel_size()) / fluid.def.detail);
     matrix[3] = glm::dvec4(fluid.region_at(0, 0).origin, 1);
-    return matrix;
+    return fluid.carriage.has_moved() ? fluid.carriage.placement().matrix() * matrix : matrix;
 }
 
 template <typename Items>

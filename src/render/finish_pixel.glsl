@@ -42,9 +42,7 @@ void finish_pixel(ivec2 pixel, Ray ray, float reach, bool is_wet, vec4 gas) {
     use_depth(pixel, ray, gas);
 #endif
     if (LIQUIDS) {
-        bool parallel = args.lens.orthographic != 0;
-        vec2 width = parallel ? vec2(1, 0) : vec2(eye_to_near_plane(ray), 1);
-        vec4 drops = trace_drops(ray, reach, width * pixel_width());
+        vec4 drops = trace_drops(ray, reach, pixel_widths(ray), false);
         // Drops are not sorted among smoke. They dim with half of what the whole ray meets.
         if (!is_wet) drops *= 1 - 0.5 * gas.a;
         gas = drops + (1 - drops.a) * gas;

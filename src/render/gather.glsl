@@ -32,23 +32,27 @@ const float SOLID_DEPTH = 1.5;
 shared uint tile_contents;
 shared vec4 parts[256];
 
-// Of whitewater, the share that is drawn as mist beside the drops, and as bubbles under the foam.
-const float MIST = 0.08, BUBBLES = 0.3;
+// Of white water, the share that is drawn as mist beside the drops, and as bubbles under the foam.
+const float MIST = 0.15, BUBBLES = 0.3;
 
-// From heat, fade, smoke and flame to what brasa_fields holds. A liquid gives a drop, anything, fullness and
-// whitewater.
+// From heat, fade, smoke and flame to what brasa_fields holds. A liquid gives a drop, heat, fullness and white
+// water. One that glows has its temperature in place of its foam.
 vec4 to_atlas(uint medium, vec4 gas) {
     float scale = BRASA_MEDIUM(medium).flame_scale, cloud = BRASA_MEDIUM(medium).cloud;
+    float glow_place =
+        (BRASA_SETTINGS.ambient_temperature + (HAS_LIQUID ? gas.y : gas.x) * BRASA_MEDIUM(medium).kelvin_per_heat) /
+        BRASA_GLOW_KELVIN_STEP;
     if (HAS_LIQUID) {
-        float thickness =
-            gas.w * mix(MIST, BUBBLES, smoothstep(0.5, 0.9, gas.z)) + cloud * smoothstep(0.35, 0.6, gas.z);
-        return vec4(gas.w, gas.x, thickness * BRASA_MEDIUM(medium).extinction, gas.z);
+        // The cloud of one that glows keeps under its skin.
+        bool glows = BRASA_MEDIUM(medium).smoke_brightness > 0;
+        float thickness = gas.w * mix(MIST, BUBBLES, smoothstep(0.5, 0.9, gas.z)) +
+                          cloud * smoothstep(0.35, 0.6, gas.z - (glows ? 0.25 : 0));
+        return vec4(glows ? glow_place : gas.w, gas.x, thickness * BRASA_MEDIUM(medium).extinction, gas.z);
     }
-    return min(vec4((BRASA_SETTINGS.ambient_temperature + gas.x * BRASA_MEDIUM(medium).kelvin_per_heat) /
-                        BRASA_GLOW_KELVIN_STEP,
-                    gas.y, (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y,
-                    gas.w * (scale > 0 ? scale : 1)),
-               6e4);
+    return min(
+        vec4(glow_place, gas.y, (gas.z - BRASA_MEDIUM(medium).threshold) * BRASA_MEDIUM(medium).extinction * gas.y,
+             gas.w * (scale > 0 ? scale : 1)),
+        6e4);
 }
 
 uint contents_of(uint medium, BrasaLook look, vec4 peak) {

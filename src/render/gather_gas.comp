@@ -27,13 +27,14 @@ float fade_at(ivec3 voxel) {
 vec4 source_voxel(ivec3 voxel) {
     vec4 gas = is_carried(brick) ? blurred_scalars(scalars, brick, vec3(first + voxel) + 0.5)
                                  : load_voxel(scalars, brick, FINE, first + voxel);
-    if (LIQUID) gas.x = load_voxel(velocity, brick, COARSE, first + voxel).w;
+    if (LIQUID) return vec4(load_voxel(velocity, brick, COARSE, first + voxel).w, gas.xzw);
     return vec4(gas.x, fade_at(voxel), gas.zw);
 }
 
 vec4 source_mean(ivec3 corner) {
     vec4 gas = is_carried(brick) ? blurred_scalars(scalars, brick, vec3(first + corner))
                                  : sample_own(scalars, brick, FINE, vec3(first + corner));
+    if (LIQUID) return vec4(0, gas.xzw);
     return vec4(gas.x, 0.5 * (fade_at(corner - 1) + fade_at(corner)), gas.zw);
 }
 

@@ -7,13 +7,18 @@ SAMPLED(1) sampler2D background;
 // The straight stretches of a ray after the first surface.
 const int MOST_LEGS = 5;
 
-ivec2 pixel_showing(vec3 point) {
-    return clamp(ivec2(pixel_place(args.lens, point) - vec2(args.offset_x, args.offset_y)), ivec2(0), last_pixel());
+// In voxels. Further in, bubbles show only as a cloud.
+const float DEEPEST_BUBBLE = 40;
+
+// Beyond the picture, that is the pixel at its edge, or if `mirrors` one as far inside, which leaves no streaks.
+ivec2 pixel_showing(vec3 point, bool mirrors) {
+    vec2 place = pixel_place(args.lens, point) - vec2(args.offset_x, args.offset_y), size = vec2(last_pixel() + 1);
+    return clamp(ivec2(mirrors ? size - abs(size - abs(place)) : place), ivec2(0), last_pixel());
 }
 
 // How far behind a point the host's scene is, as the camera sees them; under 0 where it hides the point.
 float room_behind(vec3 point) {
-    ivec2 pixel = pixel_showing(point);
+    ivec2 pixel = pixel_showing(point, false);
     Ray ray = ray_through(vec2(pixel) + 0.5);
     return distance_at(pixel, ray) - dot(point - ray.origin, ray.direction);
 }
@@ -43,7 +48,7 @@ float find_landing(Ray ray, float furthest, float voxel) {
 // What the host drew at a point; at our own pixel, if something nearer than `nearest` hides it.
 vec4 drawn_at(vec3 point, ivec2 pixel, float nearest) {
     if (args.behind != BEHIND_IMAGE) return args.behind == BEHIND_TARGET ? imageLoad(target, in_image(pixel)) : vec4(0);
-    ivec2 source = pixel_showing(point);
+    ivec2 source = pixel_showing(point, true);
     bool hidden = distance_at(source, ray_through(vec2(source) + 0.5)) < nearest;
     return texelFetch(background, in_image(hidden ? pixel : source), 0);
 }
@@ -84,6 +89,8 @@ Path cross_surface(inout Path path, inout vec3 light) {
     normal = normalize(normal - way * max(dot(normal, way) + 0.02, 0));
     float foam = foam_cover(path.medium, point) * (path.inside ? 0.6 : 1);
     if (foam > 0) light += path.passed * foam * BRASA_MEDIUM(path.medium).albedo * froth_light(point, outward);
+    vec4 skin = hot_skin(path.medium, point, outward);
+    light += path.passed * skin.rgb;
     path.passed *= 1 - foam;
 
     vec3 bent = refract(way, normal, path.inside ? WATER_INDEX : 1 / WATER_INDEX);
@@ -96,11 +103,16 @@ Path cross_surface(inout Path path, inout vec3 light) {
     }
     // The little that is mirrored back inside is sent on with the rest.
     float mirrored = path.inside ? 0 : brasa_fresnel(-dot(normal, way));
-    mirror.passed *= mirrored;
-    path.passed *= 1 - mirrored;
+    mirror.passed *= mirrored * (1 - 0.85 * skin.a);
+    path.passed *= (1 - mirrored) * (1 - skin.a);
     path.ray.direction = bent;
     path.inside = !path.inside;
     return mirror;
+}
+
+// At the ray's origin, and more for each metre.
+vec2 pixel_widths(Ray ray) {
+    return pixel_width() * (args.lens.orthographic != 0 ? vec2(1, 0) : vec2(eye_to_near_plane(ray), 1));
 }
 
 // Light and opacity, from a liquid that the view's ray meets after `gone`.
@@ -126,7 +138,14 @@ vec4 shade_liquid(ivec2 pixel, Ray view, uint medium, float gone, float jitter) 
             landing = find_landing(path.ray, to_surface, voxel);
         }
         float span = min(to_surface, landing);
-        vec4 gas = brasa_trace(path.ray.origin, path.ray.direction, span, jitter);
+        // A hot liquid's skin stands for the blurred edge of its cloud.
+        float margin = leg == 0 && BRASA_MEDIUM(path.medium).smoke_brightness > 0 ? 3 * voxel : 0;
+        vec4 gas = brasa_trace(path.ray.origin, path.ray.direction, max(span - margin, 0), jitter);
+        if (leg == 1 && path.inside) {
+            vec2 widths = vec2(dot(pixel_widths(view), vec2(1, gone)), 0);
+            vec4 bubbles = trace_drops(path.ray, min(span, DEEPEST_BUBBLE * voxel), widths, true);
+            gas += (1 - gas.a) * bubbles;
+        }
         vec3 absorption = path.inside ? BRASA_MEDIUM(path.medium).absorption : vec3(0);
         // Bubbles and cloud lie mostly near the surface, so they lose only part of the colour that the depth takes.
         light += path.passed * gas.rgb * exp(-absorption * min(0.3 * span, 8 * voxel));

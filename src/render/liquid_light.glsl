@@ -47,9 +47,35 @@ float bubble_walls(vec3 place) {
 float foam_cover(uint medium, vec3 point) {
     vec3 voxel = brasa_to_voxels(medium, vec4(point, 1));
     float foam = brasa_liquid_fields(medium, voxel, true).x;
-    if (foam < 0.05) return 0;
+    if (foam < 0.05 || BRASA_MEDIUM(medium).smoke_brightness > 0) return 0;
     float lace = 0.6 * bubble_walls(0.7 * voxel) + 0.4 * bubble_walls(1.9 * voxel);
     return 0.92 * smoothstep(0.06, 0.55, foam * (0.15 + 1.6 * lace * lace));
+}
+
+// The light and opacity of a hot liquid's skin. Its temperature changes within a voxel of the surface, which a march
+// would show as noise.
+vec4 hot_skin(uint medium, vec3 point, vec3 normal) {
+    BrasaLook look = brasa_look_of(medium);
+    if (look.smoke_brightness <= 0) return vec4(0);
+    vec3 voxel = brasa_to_voxels(medium, vec4(point, 1));
+    float heat = brasa_liquid_fields(medium, voxel, true).x;
+    // The hotter seams lie lower than the crust. This many kelvin make one voxel of that.
+    const float RELIEF = 90;
+    vec3 slope = vec3(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        slope += (brasa_liquid_fields(medium, voxel + 0.5 * vec3(unit(axis)), true).x - heat) *
+                 normalize(BRASA_MEDIUM(medium).to_voxels[axis].xyz);
+    }
+    slope *= 2 * BRASA_GLOW_KELVIN_STEP / RELIEF;
+    normal = normalize(normal + slope - normal * dot(slope, normal));
+    // Its own fire lights lie under it, so only the lamps and the sky shine on it.
+    vec3 light = BRASA_SETTINGS.even_light * (0.7 + 0.3 * normal.y) + brasa_sky_lobes_on(normal);
+    for (uint i = 0; i < brasa_lamp_count(); ++i) {
+        BrasaIncoming lamp = brasa_lamp_at(i, point);
+        light += lamp.light * max(dot(normal, lamp.toward), 0);
+    }
+    float cover = min(BRASA_MEDIUM(medium).cloud * BRASA_MEDIUM(medium).extinction, 1);
+    return cover * vec4(look.smoke_brightness * brasa_glow(look, heat) + BRASA_MEDIUM(medium).albedo * light, 1);
 }
 
 // A drop is a lens that shows its surroundings upside down. `across` is where the ray meets it, in radii.
@@ -64,8 +90,15 @@ vec3 drop_light(vec3 point, vec3 view, vec3 across) {
     return 0.5 * (mix(sky_toward(through), sky_toward(off), mirrored) + glints) + 0.7 * froth_light(point, normal);
 }
 
-// The spray before `furthest`: light and opacity. A pixel is width.x + width.y * its distance wide.
-vec4 trace_drops(Ray ray, float furthest, vec2 width) {
+// A bubble mirrors all that meets it near its rim, and is clear in the middle.
+vec4 bubble_light(vec3 point, vec3 view, vec3 across) {
+    vec3 normal = across - sqrt(max(1 - dot(across, across), 0)) * view;
+    return mix(0.15, 0.8, smoothstep(0.4, 0.8, length(across))) * vec4(1.2 * froth_light(point, normal), 1);
+}
+
+// The spray before `furthest`, or under water the bubbles: light and opacity. A pixel is width.x + width.y * its
+// distance wide.
+vec4 trace_drops(Ray ray, float furthest, vec2 width, bool is_under) {
     vec4 seen = vec4(0);
     for (uint medium = 0; medium < BRASA_SETTINGS.medium_count; ++medium) {
         BrasaRay own = brasa_ray_in(medium, ray.origin, ray.direction);
@@ -86,9 +119,11 @@ vec4 trace_drops(Ray ray, float furthest, vec2 width) {
             vec3 across = ray.origin + along * ray.direction - centre;
             float cover =
                 0.85 * clamp((shown - length(across)) / (2 * blur) + 0.5, 0, 1) * radius * radius / (shown * shown);
-            if (cover > 0 && along < span.y)
-                seen +=
-                    (1 - seen.a) * cover * vec4(drop_light(centre, ray.direction, across / (shown + 0.5 * blur)), 1);
+            if (cover <= 0 || along >= span.y) continue;
+            across /= shown + 0.5 * blur;
+            seen += (1 - seen.a) * cover *
+                    (is_under ? bubble_light(centre, ray.direction, across)
+                              : vec4(drop_light(centre, ray.direction, across), 1));
         }
     }
     return seen;

@@ -19,8 +19,8 @@ void Motion::draw(const gpu::Commands& commands, const View& view, const brasa_d
         const fluid::OwnSpace space = fluid.own_space.value_or(fluid::OwnSpace{});
         const Placement& before = space.set_in == device_.memory().frame() ? space.before : space.now;
         Reprojection& own = reprojections_[fluid.region];
-        store_rows(glm::inverse(space.now.matrix()), own.to_own);
-        store_rows(view.to_previous * before.matrix(), own.to_previous);
+        store_rows(glm::inverse(fluid.to_world().matrix()), own.to_own);
+        store_rows(view.to_previous * (before * fluid.carriage.earlier_placement()).matrix(), own.to_previous);
         own.flows = fluid.time_rate();
         count = fluid.region + 1;
     }

@@ -176,7 +176,7 @@ void Renderer::describe(Description& description, const Lens& lens, bool is_unli
         for (const fluid::Fluid& fluid : simulation_.objects().fluids.all()) {
             if (fluid.solver != &solver || fluid.born_at == NOBODY) continue;
             const liquid::LiquidSolver* liquid = simulation_.liquid_of(fluid);
-            description.add(fluid, liquid != nullptr ? &liquid->def : nullptr, slots);
+            description.add(fluid, liquid != nullptr ? &liquid->def() : nullptr, slots);
         }
     }
     for (const fluid::Copy& copy : simulation_.objects().copies.all()) {

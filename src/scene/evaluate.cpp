@@ -64,6 +64,7 @@ struct Placer {
     Transform operator()(RowSettings& /*settings*/) const { return parent; }
     Transform operator()(brasa_force_def& force) const { return place(force.position, force.rotation); }
     Transform operator()(brasa_particles_def& spray) const { return place(spray.position, spray.rotation); }
+    Transform operator()(brasa_liquid_def& liquid) const { return place(liquid.position, liquid.rotation); }
     Transform operator()(ModelSettings& model) const { return place(model.position.data(), model.rotation.data()); }
 
     Transform operator()(brasa_emitter_def& emitter) const {
@@ -74,12 +75,6 @@ struct Placer {
     Transform operator()(ColliderSettings& settings) const {
         settings.collider.scale *= mesh_scale;
         return place(settings.collider.position, settings.collider.rotation);
-    }
-
-    Transform operator()(brasa_liquid_def& liquid) const {
-        const Transform own{.position = parent.position + load_vector(liquid.position)};
-        store_vector(own.position, liquid.position);
-        return own;
     }
 
     Transform operator()(brasa_gas_def& gas) const {

@@ -63,6 +63,11 @@ void allow_for_spreading(const Scene& scene, Node& gas) {
     }
 }
 
+bool feeds(const Scene& scene, const Node& node, const Node& fluid) {
+    const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
+    return emitter != nullptr && emitter->drain == 0 && (!node.target || &scene.nodes[*node.target] == &fluid);
+}
+
 /// To three digits, as a user would have typed it.
 double rounded(double value) {
     if (value == 0) return 0;
@@ -106,6 +111,18 @@ void fit_gas(Node& node) {
     choose(node, "voxel_size", {rounded(std::min(affordable, shortest / fewest_box_side))});
 }
 
+/// Ten voxels span its narrowest emitter, and it has no box unless the file gives one.
+void fit_liquid(const Scene& scene, Node& liquid) {
+    constexpr double voxels_across = 10;
+    choose(liquid, "size", {});
+    if (load_vector(std::get<brasa_liquid_def>(liquid.record).size) != glm::dvec3(0)) return;
+    double narrowest = INFINITY;
+    for (const Node& node : scene.nodes) {
+        if (feeds(scene, node, liquid)) narrowest = std::min<double>(narrowest, size_of(scene, node).width);
+    }
+    if (std::isfinite(narrowest)) choose(liquid, "voxel_size", {rounded(narrowest / voxels_across)});
+}
+
 /// `smallest` needs the shortest steps, and `largest` the longest time to rise.
 void fit_time(Node& node, const EffectSize& smallest, const EffectSize& largest) {
     fit(node, table_of(node.record).initial, smallest);
@@ -135,10 +152,10 @@ void draw_as_in_a_game(Scene& scene) {
 void fit_to_emitters(Scene& scene) {
     std::vector<EffectSize> sizes;
     for (Node& gas : scene.nodes) {
+        if (gas.is<brasa_liquid_def>()) fit_liquid(scene, gas);
         if (!gas.is<brasa_gas_def>()) continue;
         for (Node& node : scene.nodes) {
-            const bool feeds_it = node.is<brasa_emitter_def>() && (!node.target || &scene.nodes[*node.target] == &gas);
-            if (!feeds_it || std::get<brasa_emitter_def>(node.record).drain != 0) continue;
+            if (!feeds(scene, node, gas)) continue;
             if (!node.size) node.size = size_of(scene, node);
             gas.size = std::max(gas.size.value_or(*node.size), *node.size, matters_less);
         }

@@ -60,6 +60,29 @@ Bounds plume_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3
     return plume;
 }
 
+// Where an emitter's liquid shows: along its arc to the floor, or for half a second, and in a puddle around that.
+Bounds stream_bounds(const NodeState& state, const Bounds& mesh, const glm::dvec3& gravity,
+                     std::optional<double> floor) {
+    const auto& emitter = std::get<brasa_emitter_def>(state.record);
+    Bounds all;
+    for (const glm::dvec3& corner : emitter_bounds(emitter, mesh).corners()) all.add(state.transform.apply(corner));
+    const glm::dvec3 half = all.size() / 2.0, start = all.centre();
+    const glm::dvec3 velocity = state.transform.rotation * load_vector(emitter.velocity);
+    constexpr int moments = 200;
+    constexpr double longest_flight = 4, free_fall = 0.5;
+    glm::dvec3 place = start;
+    for (int i = 1; i <= moments && place.y > floor.value_or(-INFINITY); ++i) {
+        const double time = (floor ? longest_flight : free_fall) * i / moments;
+        place = start + velocity * time + gravity * (time * time / 2);
+        all.add(Bounds::around(place, half + std::abs(emitter.outward_speed) * time));
+    }
+    if (!floor) return all;
+    const double puddle = 2 * std::max(half.x, half.z) + 0.4 * std::max(all.high.y - *floor, 0.0);
+    all.add(Bounds::around(place, {puddle, 0, puddle}));
+    all.low.y = std::min(*floor, all.high.y);
+    return all;
+}
+
 bool feeds_unbounded_gas(const Scene& scene, const Node& emitter) {
     return std::ranges::any_of(scene.gases(), [&](size_t gas) {
         return emitter.target.value_or(gas) == gas && !has_box(simulated_box(scene.nodes[gas].record));
@@ -128,6 +151,12 @@ std::vector<Bounds> plumes_of(const Scene& scene, const std::vector<NodeState>& 
         for (const size_t index : gases) {
             const brasa_gas_def gas = simulated_box(states[index].record);
             if (has_box(gas) || scene.nodes[node].target.value_or(index) != index) continue;
+            if (scene.nodes[index].is<brasa_liquid_def>()) {
+                const double floor = gas.own_floor != 0 ? gas.position[1] : 0;
+                plumes.push_back(stream_bounds(states[node], mesh, load_vector(world.gravity),
+                                               gas.walls != 0 ? std::optional(floor) : std::nullopt));
+                continue;
+            }
             Bounds& plume = plumes.emplace_back(plume_bounds(states[node], mesh, load_vector(world.gravity),
                                                              load_vector(gas.wind), scene.nodes[index].size));
             if (scene.format >= 2 && gas.walls != 0) plume.low.y = std::clamp(0.0, plume.low.y, plume.high.y);
@@ -152,7 +181,9 @@ Bounds effect_bounds(const Scene& scene) {
         };
         for (const size_t node : gases) {
             const brasa_gas_def gas = simulated_box(states[node].record);
-            if (has_box(gas)) include(Bounds::around(load_vector(gas.position), load_vector(gas.size) / 2.0));
+            if (!has_box(gas)) continue;
+            for (const glm::dvec3& corner : Bounds::around({}, load_vector(gas.size) / 2.0).corners())
+                include(Bounds::around(states[node].transform.apply(corner), {}));
         }
         for (const size_t node : volumes) {
             const Node& volume = scene.nodes[node];

@@ -108,6 +108,14 @@ void count_from(double born, Def& def) {
     def.stop = static_cast<float>(std::max(def.stop - born, 0.0));
 }
 
+/// Of a gas or a liquid that has no box, unless it has placed its floor itself.
+template <typename Def>
+void put_floor_at(double height, Def& def) {
+    if (def.own_floor != 0 || load_vector(def.size) != glm::dvec3(0)) return;
+    def.own_floor = 1;
+    def.position[1] = static_cast<float>(height);
+}
+
 /// For a scene in its own space: moves what cannot live in a gas's space to where that is.
 void place_in_world(const Placement& space, bool has_gas, Record& record) {
     if (auto* volume = std::get_if<VolumeSettings>(&record)) space.place(volume->volume);
@@ -491,10 +499,9 @@ Record Player::linked_record(size_t node, size_t source) const {
         settings->world.brick_budget = brick_budget_.value_or(settings->world.brick_budget);
     } else if (auto* own = std::get_if<brasa_gas_def>(&record)) {
         for (float* strength : {&own->brightness, &own->extinction, &own->haze}) *strength *= opacity_;
-        if (options_.own_floor && own->own_floor == 0 && load_vector(own->size) == glm::dvec3(0)) {
-            own->own_floor = 1;
-            own->position[1] = static_cast<float>(placement_.position.y);
-        }
+        if (options_.own_floor) put_floor_at(placement_.position.y, *own);
+    } else if (auto* liquid = std::get_if<brasa_liquid_def>(&record)) {
+        if (options_.own_floor) put_floor_at(placement_.position.y, *liquid);
     } else if (auto* emitter = std::get_if<brasa_emitter_def>(&record)) {
         if (!emitting_) emitter->enabled = 0;
         emitter->target = target;

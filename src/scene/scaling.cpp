@@ -27,8 +27,10 @@ double power_of(const brasa_param& param, const Record& record) {
     // One that fires once expands for the same time at any size.
     if (const auto* emitter = std::get_if<brasa_emitter_def>(&record); emitter != nullptr && key == "expansion")
         return emitter->once != 0 ? 0 : -0.5;
-    // A particle shines from its surface.
-    if (std::holds_alternative<brasa_particles_def>(record) && key == "brightness") return 0;
+    // Particles and liquids shine from their surfaces.
+    const bool is_opaque =
+        std::holds_alternative<brasa_particles_def>(record) || std::holds_alternative<brasa_liquid_def>(record);
+    if (is_opaque && key == "brightness") return 0;
     for (const auto& [name, power] : powers_of_keys) {
         if (name == key) return power;
     }

@@ -200,12 +200,12 @@ std::vector<Table> make_tables() {
                    .most_nodes = BRASA_MAX_GASES,
                    .initial = brasa_default_gas_def(),
                    .links = {{"attach", "name", "The node that its box follows, without turning."}, bone}}),
-        completed(
-            {.name = "liquid",
-             .summary = "Water, or something thicker, in a box that stands still. Emitters fill their shapes with it.",
-             .def_kind = BRASA_KIND_LIQUID,
-             .most_nodes = BRASA_MAX_GASES,
-             .initial = brasa_default_liquid_def()}),
+        completed({.name = "liquid",
+                   .summary = "Water, or something thicker. Emitters fill their shapes with it.",
+                   .def_kind = BRASA_KIND_LIQUID,
+                   .most_nodes = BRASA_MAX_GASES,
+                   .initial = brasa_default_liquid_def(),
+                   .links = {{"attach", "name", "The node that its box follows."}, bone}}),
         completed({.name = "emitter",
                    .summary = "Pulls the gas inside a shape toward its own values.",
                    .def_kind = BRASA_KIND_EMITTER,
@@ -267,6 +267,8 @@ brasa_gas_def simulated_box(const Record& record) {
     std::ranges::copy(liquid->size, box.size);
     std::ranges::copy(liquid->position, box.position);
     box.voxel_size = liquid->voxel_size;
+    box.walls = liquid->walls & BRASA_WALL_NEG_Y;
+    box.own_floor = liquid->own_floor;
     return box;
 }
 

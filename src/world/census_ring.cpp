@@ -12,7 +12,7 @@ void CensusRing::publish(const gpu::Commands& commands, const fluid::Objects& ob
     for (const fluid::Fluid& gas : objects.fluids.all()) {
         if (!uses_bricks(gas.def) || gas.born_at == NOBODY) continue;
         sent_[current_][gas.region] = {.mark = gas.brick_use.mark(gas.age), .born_at = gas.born_at};
-        last_of_pool[grid::pool_index(gas.def.detail)] = &gas;
+        if (!gas.is_liquid()) last_of_pool[grid::pool_index(gas.def.detail)] = &gas;
     }
     for (size_t pool = 0; pool < pools; ++pool) {
         const fluid::Fluid* last = last_of_pool[pool];
@@ -20,6 +20,15 @@ void CensusRing::publish(const gpu::Commands& commands, const fluid::Objects& ob
         commands.read_back(last->solver->grid().census().handle(), ring_.handle(),
                            {.target_offset = current_ * sizeof(Frame) + pool * sizeof(Frame::value_type),
                             .bytes = sizeof(Census) * (last->region + 1)});
+        is_used_ = true;
+    }
+    // A liquid's count goes over what the pool of detail 1 says of its region.
+    for (const fluid::Fluid& liquid : objects.fluids.all()) {
+        if (!liquid.is_liquid() || has_box(liquid.def) || liquid.born_at == NOBODY) continue;
+        const uint64_t offset = sizeof(Census) * liquid.region;
+        commands.full_barrier();
+        commands.read_back(liquid.solver->grid().census().handle(), ring_.handle(),
+                           {offset, current_ * sizeof(Frame) + offset, sizeof(Census)});
         is_used_ = true;
     }
 }

@@ -86,7 +86,7 @@ void Simulation::seed_bricks(Fluid& fluid) const {
     };
     for (const Emitter& emitter : sources_.emitters()) {
         const Shape& shape = emitter.shape;
-        if (!fluid.meets(shape)) continue;
+        if (!fluid.meets(shape) || (fluid.is_liquid() && emitter.liquid_marks.x != 0)) continue;
         warn_of_wind_indoors(fluid, shape, sources_.collider_shapes());
         const float seen = visibility(std::abs(emitter.amounts.x) * look.glows, emitter.amounts.z * look.smoke_depth);
         // In stretches, because one box around a long diagonal path would crowd other gas out of the pool.
@@ -118,12 +118,14 @@ void Simulation::swap_pools(Solver& leaving, Solver& entering, Solvers& aside) {
     solvers_.splice(place_of(solvers_, leaving), aside, place_of(aside, entering));
     aside.splice(aside.end(), solvers_, place_of(solvers_, leaving));
     for (Fluid& fluid : objects_.fluids.all()) {
-        if (fluid.solver == &leaving) fluid.solver = &entering;
+        if (fluid.solver != &leaving) continue;
+        fluid.solver = &entering;
+        if (fluid.is_liquid()) liquids_[fluid.region] = static_cast<liquid::LiquidSolver*>(&entering);
     }
 }
 
 Solver& Simulation::replace_pool(Solver& pool, const grid::GridShape& shape, Solvers& aside) {
-    Solver& made = *aside.emplace_back(std::make_unique<gas::GasSolver>(device_, shape));
+    Solver& made = *aside.emplace_back(pool.resized(shape));
     swap_pools(pool, made, aside);
     try {
         Provision provision = prepare();
@@ -147,8 +149,7 @@ bool Simulation::resize_pool(const gpu::Commands& commands, Solver& pool, std::s
         } catch (const Error& error) {
             if (error.code() != BRASA_ERROR_LIMIT && error.code() != BRASA_ERROR_OUT_OF_MEMORY) throw;
             if (&bricks == &sizes.back() && bricks > shape.capacity)
-                gpu::warn(device_, "the pool of detail {} cannot grow to {} bricks: {}", shape.detail, bricks,
-                          error.what());
+                gpu::warn(device_, "{} cannot grow to {} bricks: {}", name_of_pool(shape), bricks, error.what());
             continue;
         }
         commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_)});
@@ -188,11 +189,15 @@ double Simulation::expect_bricks(const Solver& pool, const Substep& substep) {
     return total;
 }
 
+Simulation::PoolUse& Simulation::use_of(const grid::GridShape& pool) {
+    return pool.liquid ? liquid_pool_uses_[pool.region] : pool_uses_[grid::pool_index(pool.detail)];
+}
+
 bool Simulation::fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep) {
     const grid::GridShape shape = pool.grid().shape();
     const double expected = pools_follow_use(device_) ? expect_bricks(pool, substep) : HUGE_VAL;
     const auto wanted = static_cast<uint32_t>(std::clamp<double>(std::ceil(expected), 1, shape.budget));
-    PoolUse& use = pool_uses_[grid::pool_index(shape.detail)];
+    PoolUse& use = use_of(shape);
     // With room to spare, since resizing copies the pool.
     const auto roomy = [&](uint32_t bricks) { return uint64_t{std::min(bricks + bricks / 4, shape.budget)}; };
     if (wanted > shape.capacity) {
@@ -202,7 +207,8 @@ bool Simulation::fit_pool(const gpu::Commands& commands, Solver& pool, const Sub
         for (size_t i = 1; i < sizes.size(); ++i)
             sizes[i] = shape.capacity + 1 + (sizes[i - 1] - shape.capacity - 1) / 2;
         const bool has_grown = resize_pool(commands, pool, sizes);
-        use = {.frames_to_retry = find_pool(shape.detail)->grid().shape().capacity < wanted ? patient_frames : 0};
+        const Solver& grown = shape.liquid ? *liquids_[shape.region] : *find_pool(shape.detail);
+        use = {.frames_to_retry = grown.grid().shape().capacity < wanted ? patient_frames : 0};
         return has_grown;
     }
     if (most_spare * wanted > shape.capacity) {
@@ -218,10 +224,13 @@ bool Simulation::fit_pool(const gpu::Commands& commands, Solver& pool, const Sub
 
 void Simulation::fit_pools(const gpu::Commands& commands, const Substep& substep) {
     bool has_changed = false;
-    for (const int detail : {1, 2, 4}) {
-        Solver* pool = find_pool(detail);
-        if (pool != nullptr && pool->is_due()) has_changed = fit_pool(commands, *pool, substep) || has_changed;
-    }
+    const auto fit = [&](Solver* pool) {
+        if (pool != nullptr && pool->is_due() && pool->allocator() != nullptr)
+            has_changed = fit_pool(commands, *pool, substep) || has_changed;
+    };
+    for (const int detail : {1, 2, 4}) fit(find_pool(detail));
+    std::ranges::for_each(liquids_, fit);
+    make_room_in_liquids(commands, substep);
     if (!has_changed) return;
     for (const Solver& solver : solvers()) {
         if (solver.allocator() != nullptr) solver.allocator()->forget_seeds();
@@ -229,10 +238,18 @@ void Simulation::fit_pools(const gpu::Commands& commands, const Substep& substep
     seed_bricks(substep);
 }
 
-void Simulation::make_room(const gpu::Commands& commands, const Substep& substep) {
-    for (liquid::LiquidSolver* liquid : liquids_) {
-        if (liquid != nullptr && liquid->is_due()) liquid->make_room(commands, plan(*liquid, substep.dt), sources_);
+void Simulation::make_room_in_liquids(const gpu::Commands& commands, const Substep& substep) {
+    for (Fluid& fluid : objects_.fluids.all()) {
+        liquid::LiquidSolver* liquid = liquid_of(fluid);
+        if (liquid == nullptr || !liquid->is_due() || !liquid->make_room(commands, fluid, substep.dt, sources_))
+            continue;
+        // Should these commands be discarded, the particles go with them.
+        if (fluid.started_in != 0) fluid.started_in = commands.serial();
     }
+}
+
+void Simulation::make_room(const gpu::Commands& commands, const Substep& substep) {
+    make_room_in_liquids(commands, substep);
     const auto is_due_pool = [](const Solver& solver) { return solver.is_due() && solver.allocator() != nullptr; };
     // Seeds that are too large for a pool are cut short, so after it has grown they are counted again.
     for (bool has_grown = std::ranges::any_of(solvers(), is_due_pool); has_grown;) {
@@ -266,6 +283,7 @@ void Simulation::visit_brick_use(gpu::StateVisitor& state) {
         state.enter(objects_.fluids.noun(), fluid.region);
         if (is_there) {
             state.value("brick use", fluid.brick_use);
+            if (fluid.is_liquid() && !has_box(fluid.def)) state.value("pool use", liquid_pool_uses_[fluid.region]);
         } else if (state.restores()) {
             // Until it is counted, it may hold the whole pool.
             fluid.brick_use = {};
@@ -276,7 +294,7 @@ void Simulation::visit_brick_use(gpu::StateVisitor& state) {
 
 void Simulation::provide_dye_for(std::span<const std::byte> state) {
     for (Solver& solver : solvers()) {
-        if (solver.is_ready_for_dye() || !solver.finds_dye_in(state)) continue;
+        if (solver.is_ready_for_dye() || solver.section_in(state, "dye").empty()) continue;
         Solver::Provision provision = solver.prepare_dye();
         solver.commit(provision);
     }
@@ -284,23 +302,18 @@ void Simulation::provide_dye_for(std::span<const std::byte> state) {
 
 void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped) {
     particles_.expect(mapped);
-    if (commands.can_wait()) {
-        commands.wait();
-        for (liquid::LiquidSolver* liquid : liquids_) {
-            if (liquid != nullptr) liquid->make_room(commands, mapped);
-        }
-    }
+    if (commands.can_wait()) commands.wait();
     std::vector<std::pair<Solver*, grid::GridShape>> reshaped;
     for (Solver& solver : solvers()) {
         const grid::GridShape& shape = solver.grid().shape();
-        const auto saved = gpu::find_section(mapped, fmt::format("pool {}/bricks along", shape.detail));
+        const auto saved = solver.section_in(mapped, "bricks along");
         ivec3 tiles = shape.tiles;
         if (shape.pooled && saved.size() == sizeof tiles) std::memcpy(&tiles, saved.data(), sizeof tiles);
         if (tiles == shape.tiles) continue;
         const grid::GridShape theirs = with_tiles(device_, shape, tiles);
         if (theirs.most() > shape.most() && !commands.can_wait()) {
-            fail(BRASA_ERROR_ARGUMENT, "the state's pool of detail {} has {} bricks, and brick_budget allows {}",
-                 shape.detail, theirs.capacity, shape.most());
+            fail(BRASA_ERROR_ARGUMENT, "in the state, {} has {} bricks, and brick_budget allows {}",
+                 name_of_pool(shape), theirs.capacity, shape.most());
         }
         reshaped.emplace_back(&solver, theirs);
     }
@@ -309,6 +322,9 @@ void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, s
     try {
         for (const auto& [pool, shape] : reshaped) replaced.emplace_back(pool, &replace_pool(*pool, shape, aside));
         provide_dye_for(mapped);
+        for (liquid::LiquidSolver* liquid : liquids_) {
+            if (liquid != nullptr) liquid->make_room(commands, mapped);
+        }
         gpu::restore_state(*this, commands, buffer, mapped);
     } catch (...) {
         for (const auto& [pool, made] : replaced) swap_pools(*made, *pool, aside);

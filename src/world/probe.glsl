@@ -15,7 +15,7 @@ BUFFER(2) restrict buffer Shares {
 const ProbeSum NO_SUM = ProbeSum(vec4(0), vec4(0), vec4(0), vec4(0), vec4(0));
 
 BUFFER(4) restrict readonly buffer Spaces {
-    ProbedSpace spaces[];  // by region, of those that have their own
+    ProbedSpace spaces[];  // for each region that is apart from the world: to that, and to its def's space
 };
 
 bool reads(ProbeShape shape, uint gas) {
@@ -24,9 +24,8 @@ bool reads(ProbeShape shape, uint gas) {
 
 // From the gas's space to the probe's, which is the world unless the gas is its target.
 ProbedSpace space_of(ProbeShape shape, uint gas) {
-    bool is_target = shape.end_region == shape.first_region + 1;
-    if (is_target || brasa_map.gases[gas].box_end.w == 0) return ProbedSpace(vec4(0, 0, 0, 1), vec3(0), 1);
-    return spaces[gas];
+    if (brasa_map.gases[gas].box_end.w == 0) return ProbedSpace(vec4(0, 0, 0, 1), vec3(0), 1);
+    return spaces[2 * gas + uint(shape.end_region == shape.first_region + 1)];
 }
 
 vec3 centre_in(ProbedSpace space, ProbeShape shape) {

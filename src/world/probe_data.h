@@ -15,12 +15,12 @@ struct ProbeShape {
     uint first_region;
     vec3 half_size;
     uint end_region;
-    uint collider;  // in the latest step's list, or NOBODY
-    uint spare[3];
+    uint first_collider, end_collider;  // its collider's copies in the latest step's list
+    uint spare[2];
 };
 SHARED_SIZE(ProbeShape, 48)
 
-// From a gas's own space to the world.
+// From the space of a gas's lattice to a probe's.
 struct ProbedSpace {
     vec4 rotation;
     vec3 position;
@@ -43,6 +43,8 @@ struct ProbeArgs {
     uint first_result;
     float pressure_unit;  // of a liquid: the pascals in an impulse of 1
     vec3 weight;          // and the newtons on a cubic metre of it
+    uint spare;
+    vec4 rotation;  // of its box
 };
 
 SHARED_END

@@ -48,9 +48,10 @@ void add_voxel(Shape shape, Brick brick, ivec3 voxel) {
 void main() {
     uint probe = gl_WorkGroupID.y;
     ProbeShape probed = shapes[probe];
-    if (probed.collider == NOBODY || grid.region < probed.first_region || grid.region >= probed.end_region) return;
-    Shape shape = colliders[probed.collider];
-    if (!meets(shape.region, grid.region)) return;
+    uint index = probed.first_collider;
+    while (index < probed.end_collider && !meets(colliders[index].region, grid.region)) ++index;
+    if (index == probed.end_collider || grid.region < probed.first_region || grid.region >= probed.end_region) return;
+    Shape shape = colliders[index];
     for (uint i = gl_WorkGroupID.x; i < live_header.count; i += PROBE_SHARES) {
         Brick brick = live_brick(i);
         vec3 low = world_position(brick, vec3(-1)), high = world_position(brick, vec3(BRICK_SIDE + 1));
@@ -59,8 +60,8 @@ void main() {
             add_voxel(shape, brick, unflatten(j, BRICK_SIDE));
     }
     ProbeSum total = NO_SUM;
-    total.force = group_sum(vec4(force, 0));
-    total.torque = group_sum(vec4(torque, 0));
+    total.force = group_sum(vec4(rotate(args.rotation, force), 0));
+    total.torque = group_sum(vec4(rotate(args.rotation, torque), 0));
     if (gl_LocalInvocationIndex != 0) return;
     uint share = probe * PROBE_SHARES + gl_WorkGroupID.x;
     shares[share] = join(shares[share], total);

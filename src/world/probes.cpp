@@ -10,7 +10,11 @@ constexpr float kelvin_per_heat = 1000;
 
 ProbeShape shape_of(const Objects& objects, const fluid::Sources& sources, const brasa_probe_def& def) {
     ProbeShape shape{.centre = glm::make_vec3(def.position), .half_size = 0.5F * glm::make_vec3(def.size)};
-    shape.collider = objects.colliders.find(def.collider) != nullptr ? sources.index_of(def.collider) : NOBODY;
+    if (objects.colliders.find(def.collider) != nullptr) {
+        const std::array<uint32_t, 2> copies = sources.range_of(def.collider);
+        shape.first_collider = copies[0];
+        shape.end_collider = copies[1];
+    }
     if (const Fluid* target = objects.fluids.find(def.target)) {
         shape.first_region = target->region;
         shape.end_region = target->region + 1;
@@ -21,12 +25,15 @@ ProbeShape shape_of(const Objects& objects, const fluid::Sources& sources, const
 }
 
 void upload_spaces(const gpu::Commands& commands, const Objects& objects, const gpu::Buffer& buffer) {
-    std::array<ProbedSpace, MAX_REGIONS> spaces{};
+    const auto probed = [](const Placement& place) {
+        return ProbedSpace{grid::components(glm::quat(place.rotation)), place.position,
+                           static_cast<float>(place.scale)};
+    };
+    std::array<std::array<ProbedSpace, 2>, MAX_REGIONS> spaces{};
     size_t count = 0;
     for (const Fluid& gas : objects.fluids.all()) {
-        if (!gas.own_space) continue;
-        const Placement& now = gas.own_space->now;
-        spaces[gas.region] = {grid::components(glm::quat(now.rotation)), now.position, static_cast<float>(now.scale)};
+        if (!gas.is_apart()) continue;
+        spaces[gas.region] = {probed(gas.to_world()), probed(gas.carriage.placement())};
         count = gas.region + 1;
     }
     commands.upload_items(buffer, std::span(spaces).first(count));
@@ -60,7 +67,7 @@ brasa_reading reading_of(const ProbeSum& sum, double volume, float ambient) {
 Probes::Workspace::Workspace(gpu::Device& device)
     : batches(std::max(device.def().frames_in_flight, 1U)),
       shape_buffer(device, gpu::scratch("probe shapes"), sizeof(ProbeShape) * BRASA_MAX_PROBES),
-      spaces(device, gpu::scratch("probed spaces"), sizeof(ProbedSpace) * MAX_REGIONS),
+      spaces(device, gpu::scratch("probed spaces"), sizeof(ProbedSpace) * 2 * MAX_REGIONS),
       shares(device, gpu::scratch("probe shares"), sizeof(ProbeSum) * PROBE_SHARES * BRASA_MAX_PROBES),
       results(device, gpu::persistent("probe results"), sizeof(ProbeSum) * BRASA_MAX_PROBES * batches.size(),
               BRASA_BUFFER_READ_BACK),
@@ -109,13 +116,15 @@ ProbeArgs Probes::gather() {
 }
 
 void Probes::add_loads(const gpu::Commands& commands, ProbeArgs args) const {
-    if (std::ranges::all_of(work_->shapes, [](const ProbeShape& shape) { return shape.collider == NOBODY; })) return;
+    const auto has_collider = [](const ProbeShape& shape) { return shape.first_collider != shape.end_collider; };
+    if (std::ranges::none_of(work_->shapes, has_collider)) return;
     for (const Fluid& fluid : simulation_.objects().fluids.all()) {
         const liquid::LiquidSolver* solver = simulation_.liquid_of(fluid);
         if (solver == nullptr || !solver->has_stepped() || solver->impulses() == nullptr) continue;
         // Pressure is stored as the change of velocity across a face.
         args.pressure_unit = liquid::water_density * fluid.def.voxel_size / fluid.last_dt;
         args.weight = liquid::water_density * fluid.gravity(simulation_.objects().world);
+        args.rotation = grid::components(glm::quat(fluid.carriage.placement().rotation));
         simulation_.bind(commands, *solver);
         commands.bind({gpu::buffer(3, simulation_.sources().colliders()), gpu::buffer(5, *solver->impulses())});
         commands.push(args, PASS_ARGS_OFFSET);

@@ -7,30 +7,13 @@
 #include "fluid/timing.hpp"
 #include "gas/gas_step.hpp"
 #include "library_kernels.hpp"
+#include "world/contacts.hpp"
 #include "world/sizing.hpp"
 
 namespace brasa::world {
 namespace {
 
 using fluid::for_each_placed, fluid::Needs, fluid::Placed;
-
-/// Whether some emitter has a colour for it, even one that is off.
-bool is_offered_dye(const Objects& objects, const Fluid& fluid) {
-    return !fluid.is_liquid() && std::ranges::any_of(objects.emitters.all(), [&](const auto& emitter) {
-        return emitter.def.own_smoke_colour != 0 && meets(objects, fluid, emitter.def);
-    });
-}
-
-/// A gas carries dye from the first step in which an emitter may give it some, until it is reset.
-void update_dye(Fluid& fluid, std::span<const Emitter> emitters) {
-    if (fluid.dye != DYE_NONE) {
-        fluid.dye = DYE_CARRIED;
-    } else if (fluid.solver->is_ready_for_dye() && std::ranges::any_of(emitters, [&](const Emitter& emitter) {
-                   return emitter.dye.w > 0 && fluid.meets(emitter.shape);
-               })) {
-        fluid.dye = DYE_STARTS;
-    }
-}
 
 /// Dye is not resampled, so a gas that has it is fine.
 void update_voxels(Fluid& fluid) {
@@ -64,11 +47,14 @@ Simulation::Simulation(gpu::Device& device, std::function<void()> on_resize)
       gas_buffer_(device, gpu::scratch("gas parameters"), sizeof gas_steps_),
       speed_meter_(device),
       noise_(device, gpu::persistent("noise"), glm::uvec3(NOISE_SIDE)),
-      make_noise_(device.kernel(spirv::make_noise)) {}
+      make_noise_(device.kernel(spirv::make_noise)) {
+    contacts_.reserve(MAX_REGIONS);
+}
 
 Solver* Simulation::find_pool(int detail) const {
     for (Solver& solver : solvers()) {
-        if (solver.grid().shape().pooled && solver.grid().shape().detail == detail) return &solver;
+        const grid::GridShape& shape = solver.grid().shape();
+        if (shape.pooled && !shape.liquid && shape.detail == detail) return &solver;
     }
     return nullptr;
 }
@@ -99,15 +85,29 @@ brasa_gas Simulation::create_gas(const brasa_gas_def& def, double pool_share) {
     return insert(def, solver);
 }
 
-brasa_liquid Simulation::create_liquid(const brasa_liquid_def& def) {
-    const brasa_gas_def box = box_of(def);
-    grid::GridShape shape = dense_shape(device_, box, objects_.fluids.next_slot());
-    shape.liquid = true;
+brasa_liquid Simulation::create_liquid(const brasa_liquid_def& def, double pool_share) {
+    const uint32_t region = objects_.fluids.next_slot();
+    const grid::GridShape shape = liquid_shape(device_, def, region, objects_.world.brick_budget, pool_share);
     auto owned = std::make_unique<liquid::LiquidSolver>(device_, shape, def);
+    owned->provide(/*grows=*/shape.pooled && pools_follow_use(device_));
     liquid::LiquidSolver* solver = owned.get();
-    const brasa_liquid made = insert(box, *solvers_.emplace_back(std::move(owned)));
-    liquids_[shape.region] = solver;
+    const brasa_liquid made = insert(box_of(def), *solvers_.emplace_back(std::move(owned)));
+    liquids_[region] = solver;
+    liquid_pool_uses_[region] = {};
+    Fluid& fluid = objects_.fluids.at(made);
+    set_liquid(fluid, def);
+    fluid.carriage.teleport();
     return made;
+}
+
+void Simulation::set_liquid(Fluid& fluid, const brasa_liquid_def& def) {
+    liquid_of(fluid)->set(def);
+    brasa_gas_def box = box_of(def);
+    if (has_box(box)) {
+        std::ranges::copy(fluid.def.position, box.position);
+        fluid.carriage.aim(grid::pose_of(def));
+    }
+    fluid.def = box;
 }
 
 void Simulation::disown(const Fluid& fluid) {
@@ -138,6 +138,8 @@ void Simulation::reset(Fluid& fluid) {
     fluid.paused = before.paused;
     fluid.speed = before.speed;
     fluid.own_space = before.own_space;
+    if (fluid.is_liquid()) fluid.carriage = before.carriage;
+    fluid.carriage.teleport();
     for_each_placed(objects_, [&]<typename Def>(Placed<Def>& placed) {
         if (objects_.fluids.find(placed.def.target) == &fluid) placed = Placed<Def>(placed.def);
     });
@@ -149,10 +151,6 @@ void Simulation::move_all(const glm::dvec3& by) {
     fluid::move_all(objects_, by);
     particles_.move_all(by);
     schedule_.move_all(by);
-    for (const Fluid& fluid : objects_.fluids.all()) {
-        if (liquid::LiquidSolver* liquid = liquid_of(fluid))
-            std::ranges::copy(fluid.def.position, liquid->def.position);
-    }
     ++revision_;
 }
 
@@ -191,6 +189,32 @@ void Simulation::recover_from(uint64_t recording) {
     ++revision_;
 }
 
+bool Simulation::has_liquids() const {
+    return std::ranges::any_of(solvers(), [](const Solver& solver) { return solver.grid().shape().liquid; });
+}
+
+bool Simulation::is_offered_dye(const Fluid& fluid) const {
+    if (fluid.is_liquid()) return false;
+    return std::ranges::any_of(objects_.emitters.all(),
+                               [&](const auto& emitter) {
+                                   return emitter.def.own_smoke_colour != 0 && meets(objects_, fluid, emitter.def);
+                               }) ||
+           std::ranges::any_of(liquids_,
+                               [](const auto* liquid) { return liquid != nullptr && makes_steam(liquid->def()); });
+}
+
+void Simulation::update_dye(Fluid& fluid) const {
+    if (fluid.dye != DYE_NONE) fluid.dye = DYE_CARRIED;
+    if (fluid.dye != DYE_NONE || !fluid.solver->is_ready_for_dye()) return;
+    const auto colours_it = [&](const Emitter& emitter) { return emitter.dye.w > 0 && fluid.meets(emitter.shape); };
+    const auto steams_in_it = [&](const Fluid& other) {
+        return other.is_liquid() && makes_steam(liquid_of(other)->def()) && nearness_of(fluid, other) == Nearness::near;
+    };
+    if (std::ranges::any_of(sources_.emitters(), colours_it) ||
+        std::ranges::any_of(objects_.fluids.all(), steams_in_it))
+        fluid.dye = DYE_STARTS;
+}
+
 bool Simulation::has_dye(const Solver& solver) const {
     return std::ranges::any_of(objects_.fluids.all(),
                                [&](const Fluid& fluid) { return fluid.solver == &solver && fluid.dye != DYE_NONE; });
@@ -198,7 +222,7 @@ bool Simulation::has_dye(const Solver& solver) const {
 
 bool Simulation::needs_dye(const Solver& solver) const {
     return has_dye(solver) || std::ranges::any_of(objects_.fluids.all(), [&](const Fluid& fluid) {
-               return fluid.solver == &solver && is_offered_dye(objects_, fluid);
+               return fluid.solver == &solver && is_offered_dye(fluid);
            });
 }
 
@@ -215,6 +239,9 @@ Simulation::Provision Simulation::prepare() {
     for (const auto& collider : objects_.colliders.all()) {
         if (collider.def.shape == BRASA_SHAPE_MESH) runs += objects_.meshes.at(collider.def.mesh).run_count();
     }
+    // A liquid whose box moves has its own copy of each mesh.
+    runs *= 1 + static_cast<uint64_t>(std::ranges::count_if(
+                    objects_.fluids.all(), [](const Fluid& fluid) { return fluid.is_liquid() && has_box(fluid.def); }));
     Provision provision{.triangles = sources_.prepare(runs), .fuel_beds = fuel_beds_.prepare()};
 
     for (Solver& solver : solvers()) {
@@ -229,6 +256,7 @@ Simulation::Provision Simulation::prepare() {
             needs.inertia = needs.inertia || fluid.def.variable_density != 0;
         }
         needs.dye = needs_dye(solver);
+        needs.liquids = !solver.grid().shape().liquid && has_liquids();
         needs.many_cycles = plan(solver, 0).projection.cycles > 1;
         if (!solver.is_ready_for(needs)) provision.solvers.emplace_back(&solver, solver.prepare(needs));
     }
@@ -242,7 +270,7 @@ void Simulation::commit(Provision& provision) noexcept {
 }
 
 GridStep Simulation::plan(const Solver& solver, float dt) const {
-    GridStep planned{.dt = dt, .speed_meter = &speed_meter_};
+    GridStep planned{.dt = dt, .ambient_temperature = objects_.world.ambient_temperature, .speed_meter = &speed_meter_};
     grid::Projection& projection = planned.projection;
     projection.first_region = MAX_REGIONS;
     for (const Fluid& fluid : objects_.fluids.all()) {
@@ -259,6 +287,8 @@ GridStep Simulation::plan(const Solver& solver, float dt) const {
         planned.finest_voxel = std::min(planned.finest_voxel, fluid.voxel_size());
         planned.inner_substeps = fluid.pace.inner;
         planned.gravity = fluid.gravity(objects_.world);
+        planned.spin = fluid.carriage.spin();
+        planned.spin_rate = fluid.carriage.spin_rate();
         planned.age = fluid.age;
         planned.box_moved = planned.box_moved || fluid.moved_at == solver.step_count();
         planned.any_rests = planned.any_rests || fluid.rest != AWAKE;
@@ -283,7 +313,7 @@ bool Simulation::advance_fluids(const Substep& substep) {
         if (!fluid.solver->is_due()) continue;
         if (substep.includes(fluid)) {
             fluid.place_floor(objects_.floor_height);
-            update_dye(fluid, sources_.emitters());
+            update_dye(fluid);
             update_voxels(fluid);
             fluid.advance(substep, fluid.solver->step_count());
             gas_steps_[fluid.region] =
@@ -311,6 +341,39 @@ void Simulation::upload(const gpu::Commands& commands) {
     particles_.place_seeds(commands);
 }
 
+void Simulation::find_contacts(const Solver& solver, const Substep& substep) {
+    contacts_.clear();
+    for (const Fluid& liquid : objects_.fluids.all()) {
+        if (!liquid.is_liquid() || !liquid.solver->has_stepped()) continue;
+        bool meets_world = false;
+        for (const Fluid& gas : objects_.fluids.all()) {
+            if (gas.solver != &solver || !substep.includes(gas) || nearness_of(gas, liquid) == Nearness::far) continue;
+            if (gas.own_space || !std::exchange(meets_world, true))
+                contacts_.push_back(contact_of(gas, liquid, liquid_of(liquid)->def(), objects_.world));
+        }
+    }
+}
+
+void Simulation::step_solvers(const gpu::Commands& commands, const Substep& substep) {
+    // Liquids go first, so that the maps which gases read of them stay true for the rest of the substep.
+    for (liquid::LiquidSolver* liquid : liquids_) {
+        if (liquid != nullptr && liquid->is_due()) liquid->step(commands, plan(*liquid, substep.dt), sources_);
+    }
+    const bool is_wet = has_liquids();
+    for (Solver& solver : solvers()) {
+        if (!solver.is_due() || solver.grid().shape().liquid) continue;
+        GridStep planned = plan(solver, substep.dt);
+        if (is_wet) {
+            find_contacts(solver, substep);
+            planned.contacts = contacts_;
+            update_maps(commands, [&](const Solver& other) {
+                return std::ranges::count(contacts_, &other, &fluid::Contact::liquid) > 0;
+            });
+        }
+        solver.step(commands, planned, sources_);
+    }
+}
+
 void Simulation::substep(const gpu::Commands& commands, const Substep& substep) {
     sources_.gather(objects_, substep);
     if (!advance_fluids(substep)) return;
@@ -327,9 +390,7 @@ void Simulation::substep(const gpu::Commands& commands, const Substep& substep) 
     commands.bind({gpu::buffer(SLOT_REGIONS, region_buffer_), gpu::buffer(SLOT_GASES, gas_buffer_),
                    gpu::sampled(SAMPLED_NOISE, noise_, gpu::Sampler::repeat)});
     sources_.place(commands);
-    for (Solver& solver : solvers()) {
-        if (solver.is_due()) solver.step(commands, plan(solver, substep.dt), sources_);
-    }
+    step_solvers(commands, substep);
     particles_.choose_with_gases(substep);
     update_maps(commands, [&](const Solver& solver) {
         return particles_.samples(solver) || fuel_beds_.samples(solver, substep);
@@ -410,7 +471,9 @@ void Simulation::begin_frame() {
     if (device_.def().on_wait == nullptr)
         speed_meter_.begin_frame(objects_, std::max(device_.def().frames_in_flight, 1U));
     censuses_.begin_frame(objects_);
-    for (PoolUse& use : pool_uses_) {
+    for (const Solver& solver : solvers()) {
+        if (solver.allocator() == nullptr) continue;
+        PoolUse& use = use_of(solver.grid().shape());
         use.spare_frames += std::exchange(use.was_spare, 0);
         use.frames_to_retry -= std::min(use.frames_to_retry, 1U);
     }
@@ -438,6 +501,11 @@ void Simulation::take_steps(const gpu::Commands& commands, float seconds, int co
     const auto share = [&](int done) {
         return skipped + (1 - skipped) * (static_cast<float>(done) / static_cast<float>(count));
     };
+    for (Fluid& fluid : objects_.fluids.all()) {
+        if (!fluid.is_liquid()) continue;
+        const Placement space = fluid.own_space ? fluid.own_space->now : Placement{};
+        if (count > 0) fluid.carriage.begin_interval(space, seconds / (1 - skipped) * fluid.time_rate());
+    }
     for (int i = 0; i < count; ++i) {
         const Substep step{seconds / static_cast<float>(count), share(i), share(i + 1)};
         seconds_left_ = step.dt * static_cast<float>(count - 1 - i);
@@ -452,7 +520,10 @@ void Simulation::take_steps(const gpu::Commands& commands, float seconds, int co
     }
     if (revision_ != before) publish(commands);
 
-    for (Fluid& fluid : objects_.fluids.all()) fluid.position_before = glm::make_vec3(fluid.def.position);
+    for (Fluid& fluid : objects_.fluids.all()) {
+        fluid.position_before = glm::make_vec3(fluid.def.position);
+        fluid.carriage.end_interval();
+    }
     for_each_placed(objects_, [](auto& placed) { placed.before = grid::pose_of(placed.def); });
     particles_.end_interval();
     for (grid::Mesh& mesh : objects_.meshes.all()) mesh.end_interval();
@@ -463,6 +534,7 @@ void Simulation::warm_up(const gpu::Commands& commands, brasa_gas handle, float 
     const int count = count_steps("the warm-up", seconds, objects_.world.max_step);
     if (count == 0) return;
     fluid.turn = {};
+    fluid.carriage.teleport();
     fluid.position_before = glm::make_vec3(fluid.def.position);
     for_each_placed(objects_, [&](auto& placed) {
         if (same(placed.def.target, handle)) placed.before = grid::pose_of(placed.def);
@@ -487,7 +559,7 @@ void Simulation::publish(const gpu::Commands& commands) {
     commands.full_barrier();
     speed_meter_.publish(commands);
     fuel_beds_.publish(commands);
-    if (schedule_.is_active() || (!commands.can_wait() && pools_follow_use(device_)))
+    if (schedule_.is_active() || (!commands.can_wait() && (pools_follow_use(device_) || has_liquids())))
         censuses_.publish(commands, objects_);
     for (const Solver& solver : solvers()) {
         if (solver.allocator() != nullptr && solver.has_stepped()) solver.allocator()->publish(commands);

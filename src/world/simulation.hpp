@@ -44,7 +44,8 @@ public:
 
     /// If it needs a new pool, that takes at most `pool_share` of what the host's budget leaves.
     brasa_gas create_gas(const brasa_gas_def& def, double pool_share);
-    brasa_liquid create_liquid(const brasa_liquid_def& def);
+    brasa_liquid create_liquid(const brasa_liquid_def& def, double pool_share);
+    void set_liquid(Fluid& fluid, const brasa_liquid_def& def);
     [[nodiscard]] bool needs_new_pool(const brasa_gas_def& def) const;
     void destroy_gas(brasa_gas handle);
     void reset_gas(brasa_gas handle);
@@ -89,6 +90,15 @@ private:
     [[nodiscard]] Solver* find_pool(int detail) const;
     brasa_gas insert(const brasa_gas_def& def, Solver& solver);
     [[nodiscard]] GridStep plan(const Solver& solver, float dt) const;
+    [[nodiscard]] bool has_liquids() const;
+
+    /// Whether some emitter has a colour for it, even one that is off, or some liquid could raise steam in it.
+    [[nodiscard]] bool is_offered_dye(const Fluid& fluid) const;
+
+    /// A gas carries dye from the first step in which an emitter or a liquid may give it some, until it is reset.
+    void update_dye(Fluid& fluid) const;
+    void find_contacts(const Solver& solver, const Substep& substep);
+    void step_solvers(const gpu::Commands& commands, const Substep& substep);
     void disown(const Fluid& fluid);
     void reset(Fluid& fluid);
 
@@ -122,6 +132,8 @@ private:
     bool fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep);
     double expect_bricks(const Solver& pool, const Substep& substep);
 
+    void make_room_in_liquids(const gpu::Commands& commands, const Substep& substep);
+
     void visit_brick_use(gpu::StateVisitor& state);
 
     /// To the first of those numbers of bricks that there is memory for. False if there is none.
@@ -141,6 +153,8 @@ private:
         uint32_t frames_to_retry = 0;  ///< after it could not grow
     };
 
+    PoolUse& use_of(const grid::GridShape& pool);
+
     gpu::Device& device_;
     std::function<void()> on_resize_;
     Objects objects_;
@@ -152,7 +166,9 @@ private:
     Schedule schedule_{objects_, particles_};
     CensusRing censuses_{device_};
     std::array<PoolUse, 3> pool_uses_{};  ///< by grid::pool_index()
-    double seconds_left_ = 0;             ///< of the call that is being recorded, after this step
+    std::array<PoolUse, MAX_REGIONS> liquid_pool_uses_{};
+    std::vector<fluid::Contact> contacts_;  ///< of the grid that is being stepped
+    double seconds_left_ = 0;               ///< of the call that is being recorded, after this step
     gpu::Buffer region_buffer_, gas_buffer_;
     fluid::SpeedMeter speed_meter_;
     gpu::Image noise_;

@@ -4,6 +4,7 @@
 
 #include "fluid/solver.hpp"
 #include "gpu/warning.hpp"
+#include "liquid/liquid_solver.hpp"
 
 namespace brasa::world {
 namespace {
@@ -71,6 +72,24 @@ grid::GridShape pool_shape(gpu::Device& device, int detail, float brick_budget, 
     return resized(device, shape, pools_follow_use(device) ? 1 : shape.budget);
 }
 
+grid::GridShape liquid_shape(gpu::Device& device, const brasa_liquid_def& def, uint32_t region, float brick_budget,
+                             double share) {
+    const brasa_gas_def box = box_of(def);
+    const auto gas_bytes = static_cast<double>(fluid::Solver::most_bytes_per_brick(1));
+    const double fewer = gas_bytes / (gas_bytes + liquid::LiquidSolver::own_bytes_per_brick(def));
+    grid::GridShape shape = has_box(box)
+                                ? dense_shape(device, box, region)
+                                : pool_shape(device, 1, brick_budget * static_cast<float>(fewer), share * fewer);
+    shape.liquid = true;
+    shape.region = region;
+    return shape;
+}
+
+std::string name_of_pool(const grid::GridShape& pool) {
+    return pool.liquid ? fmt::format("the pool of the liquid in slot {}", pool.region)
+                       : fmt::format("the pool of detail {}", pool.detail);
+}
+
 bool pools_follow_use(gpu::Device& device) {
     const brasa_host_def& def = device.def();
     return (def.on_wait != nullptr || def.frames_in_flight > 0) && def.memory_budget == 0 &&
@@ -96,8 +115,9 @@ grid::GridShape with_tiles(gpu::Device& device, const grid::GridShape& pool, ive
         fail(BRASA_ERROR_ARGUMENT, "no pool has {} x {} x {} bricks", tiles.x, tiles.y, tiles.z);
     }
     const uint32_t capacity = sides.x * sides.y * sides.z;
-    const grid::GridShape shape{
-        .pooled = true, .detail = pool.detail, .capacity = capacity, .budget = pool.budget, .tiles = tiles};
+    grid::GridShape shape = pool;
+    shape.capacity = capacity;
+    shape.tiles = tiles;
     check_fits(device, shape, fmt::format("a pool of {} bricks", shape.capacity));
     return shape;
 }

@@ -24,4 +24,11 @@ grid::GridShape with_tiles(gpu::Device& device, const grid::GridShape& pool, ive
 /// Tells the host if a lack of memory has made a pool smaller than the world asks for.
 void warn_if_capped(const gpu::Device& device, const grid::GridShape& pool, float brick_budget);
 
+/// A dense box, or a pool of its own with the same budget and share.
+grid::GridShape liquid_shape(gpu::Device& device, const brasa_liquid_def& def, uint32_t region, float brick_budget,
+                             double share);
+
+/// For messages.
+std::string name_of_pool(const grid::GridShape& pool);
+
 }  // namespace brasa::world

@@ -103,12 +103,12 @@ double slosh(int length_voxels, int half_periods) {
 }
 
 TEST(Liquid, ACoarseDamBreakFollowsMartinAndMoyce) {
-    EXPECT_LT(break_dam(8, 24).mean_front_error, 0.15);
+    EXPECT_LT(break_dam(8, 24).mean_front_error, 0.08);
 }
 
 TEST(LongLiquid, TheDamBreakFollowsMartinAndMoyceAndKeepsItsVolume) {
     const DamBreak result = break_dam(16, 60);
-    EXPECT_LT(result.mean_front_error, 0.15);
+    EXPECT_LT(result.mean_front_error, 0.08);
     EXPECT_LT(result.worst_volume_error, 0.03);
 }
 
@@ -119,16 +119,14 @@ TEST(Liquid, ADamBreaksMeshHoldsTheVolumeOfItsLevelSet) {
     host::Runner runner(device(), scene);
     for (const int frame : {4, 16}) {
         runner.run_to_frame(frame, [](double) {});
-        const voxels::VoxelFrame liquid = host::read_gas(runner, scene.gases().front());
-        double inside = 0;
-        for (const float level : formats::find_level_set(liquid).values) inside += std::clamp(0.5 - level, 0.0, 1.0);
-        const formats::SurfaceMesh mesh = formats::surface_mesh(liquid, {.triangles = 1000});
+        const Surface surface(host::read_gas(runner, scene.gases().front()));
+        const formats::SurfaceMesh mesh = formats::surface_mesh(surface.snapshot, {.triangles = 1000});
         double volume = 0;
         for (size_t first = 0; first < mesh.indices.size(); first += 3) {
             const auto corner = [&](size_t i) { return mesh.vertices[mesh.indices[first + i]].position; };
             volume += glm::dot(corner(0), glm::cross(corner(1), corner(2))) / 6;
         }
-        EXPECT_NEAR(volume / (inside * std::pow(liquid.voxel_size, 3)), 1, 0.03) << frame;
+        EXPECT_NEAR(volume / surface.level_set_volume(), 1, 0.03) << frame;
     }
 }
 
@@ -138,6 +136,29 @@ TEST(Liquid, ACoarseTankSloshesAtItsPeriod) {
 
 TEST(LongLiquid, ATankSloshesAtItsPeriod) {
     EXPECT_NEAR(slosh(32, 6), 1, 0.05);
+}
+
+TEST(LongLiquid, TenSecondsOfPouringAndSloshingKeepTheVolume) {
+    brasa_liquid_def def = closed_box({24, 32, 12}, 0.02F);
+    const Tank tank(def);
+    brasa_emitter_def tap = block_between({0.08, 0.48, 0.08}, {0.16, 0.56, 0.16});
+    tap.once = 0;
+    tap.stop = 4;
+    put(tap.velocity, {0, -1, 0});
+    tank.add(tap);
+    double poured = 0;
+    for (int step = 1; step <= 600; ++step) {
+        def.position[0] = 0.24F + 0.03F * (1 - std::cos(2 * pi * static_cast<float>(std::clamp(step, 240, 480)) / 60));
+        tank.set(def);
+        tank.step();
+        if (step == 241) poured = tank.volume();
+    }
+    const double wanted = 0.08 * 0.08 * (4 + 0.08);
+    std::printf("poured %.4f, kept %.4f, inside the surface %.4f\n", poured / wanted, tank.volume() / poured,
+                tank.read().volume() / poured);
+    EXPECT_NEAR(poured / wanted, 1, 0.01);
+    EXPECT_EQ(tank.volume(), poured);
+    EXPECT_NEAR(tank.read().volume() / poured, 1, 0.01);
 }
 
 TEST(LongLiquid, AStirredTankSettlesWithItsVolume) {
@@ -407,9 +428,6 @@ TEST(Liquid, GasesAndLiquidsAreNotMistakenForEachOther) {
     EXPECT_EQ(brasa_set_liquid(tank.context(), gas, &def), BRASA_ERROR_ARGUMENT);
     EXPECT_EQ(brasa_set_gas(tank.context(), tank.liquid(), &gas_def), BRASA_ERROR_ARGUMENT);
     EXPECT_THAT(brasa_last_error(), testing::HasSubstr("use brasa_set_liquid()"));
-    put(def.size, vec3(0));
-    EXPECT_EQ(brasa_check_def(BRASA_KIND_LIQUID, &def), BRASA_ERROR_ARGUMENT);
-    EXPECT_THAT(brasa_last_error(), testing::HasSubstr("a liquid needs a box"));
 }
 
 }  // namespace

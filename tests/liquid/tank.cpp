@@ -1,15 +1,11 @@
 #include "liquid/tank.hpp"
 
+#include "formats/vdb/level_set.hpp"
+
 #include "support/device.hpp"
 
 namespace brasa::test {
 namespace {
-
-Context simulating_context() {
-    brasa_context_def def = device().context_def();
-    def.flags = BRASA_CONTEXT_NO_RENDERER;
-    return make_context(def);
-}
 
 size_t index_of(const voxels::Block& block, ivec3 voxel) {
     voxel = glm::clamp(voxel, ivec3(0), block.size - 1);
@@ -26,6 +22,13 @@ brasa_liquid_def closed_box(ivec3 voxels, float voxel_size) {
     def.voxel_size = voxel_size;
     def.walls = BRASA_WALL_ALL;
     def.particle_budget = 1;
+    return def;
+}
+
+brasa_liquid_def no_box(float voxel_size) {
+    brasa_liquid_def def = brasa_default_liquid_def();
+    put(def.size, vec3(0));
+    def.voxel_size = voxel_size;
     return def;
 }
 
@@ -78,6 +81,13 @@ float Surface::reach(vec3 from, vec3 way) const {
     return static_cast<float>(steps) * stride;
 }
 
+double Surface::level_set_volume() const {
+    double inside = 0;
+    formats::find_level_set(snapshot).for_each(
+        [&](ivec3 /*voxel*/, float level) { inside += std::clamp(0.5 - level, 0.0, 1.0); });
+    return inside * std::pow(snapshot.voxel_size, 3);
+}
+
 float Surface::top_speed() const {
     const voxels::Block& block = snapshot.blocks.front();
     float top = 0;
@@ -89,33 +99,33 @@ float Surface::top_speed() const {
     return top;
 }
 
-Tank::Tank(const brasa_liquid_def& def, vec3 gravity) : context_(simulating_context()) {
+Tank::Tank(const brasa_liquid_def& def, vec3 gravity, Rig host) : rig(std::move(host)) {
     set_gravity(gravity);
     check(brasa_create_liquid(context(), &def, &liquid_));
 }
 
 void Tank::set_gravity(vec3 gravity) const {
-    brasa_world_def world = brasa_default_world_def();
-    put(world.gravity, gravity);
-    check(brasa_set_world(context(), &world));
+    rig.change_world([&](brasa_world_def& world) { put(world.gravity, gravity); });
+}
+
+void Tank::set(const brasa_liquid_def& def) const {
+    check(brasa_set_liquid(context(), liquid_, &def));
 }
 
 brasa_emitter Tank::add(const brasa_emitter_def& def) const {
-    brasa_emitter made{};
-    check(brasa_create_emitter(context(), &def, &made));
-    return made;
+    return rig.add(def);
 }
 
 brasa_collider Tank::add(const brasa_collider_def& def) const {
-    brasa_collider made{};
-    check(brasa_create_collider(context(), &def, &made));
-    return made;
+    return rig.add(def);
 }
 
 void Tank::step(int count) const {
-    device().run([&](VkCommandBuffer commands) {
-        for (int i = 0; i < count; ++i) check(brasa_cmd_step(context(), commands, 1.0F / 60));
-    });
+    rig.step(count);
+}
+
+double Tank::volume() const {
+    return status().particles * std::pow(rig.status(liquid_).voxel_size, 3) / 8;
 }
 
 Surface Tank::read() const {
@@ -139,6 +149,7 @@ brasa_reading Tank::probe(vec3 position, vec3 size) const {
     check(brasa_begin_frame(context()));
     brasa_reading reading{.struct_size = sizeof reading};
     check(brasa_read_probe(context(), made, &reading));
+    check(brasa_destroy_probe(context(), made));
     return reading;
 }
 

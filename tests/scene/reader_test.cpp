@@ -155,7 +155,6 @@ TEST(Reader, FaultsNameTheirLineAndCause) {
         {"[gas]\ncooling = 1", "s.toml:3: ", "write [gas.NAME]"},
         {"[[emitter]]", "s.toml:2: ", "[emitter.NAME]"},
         {R"(a = ""ÿ""")", "s.toml:2: ", "not valid TOML"},
-        {"[liquid.water]\nsize = [0, 0, 0]", "s.toml:3: ", "a liquid needs a box"},
         {"[row.line]", "s.toml:2: ", "needs input"},
         {"[gas.a]\nstorage = dense", "s.toml:3: ", "storage = dense"},
         {"[gas.a]\nstorage = “dense”", "s.toml:3: ", "typographic"},

@@ -40,7 +40,7 @@ dvec3 nearest_to(const dvec3& before, const dvec3& angles) {
 Gizmo::Gizmo(const Entry& entry, const scene::Scene& scene, const scene::NodeState& state, double time, Tool tool,
              const Projector& view, double length)
     : own_(state.transform),
-      frame_(entry.is({"gas", "liquid", "volume", "effect"}) ? glm::dquat(1, 0, 0, 0) : state.parent.rotation),
+      frame_(entry.is({"gas", "volume", "effect"}) ? glm::dquat(1, 0, 0, 0) : state.parent.rotation),
       time_(time),
       tool_(tool),
       view_(view),

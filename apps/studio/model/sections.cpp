@@ -28,8 +28,11 @@ constexpr auto headings = std::to_array<Heading>({
     {"gas", "Burning", "ignition_temperature"},
     {"gas", "Motion", "buoyancy"},
     {"liquid", "Motion", "viscosity"},
+    {"liquid", "Heat and fire", "temperature"},
+    {"liquid", "White water", "spray"},
     {"volume", "Place", "source enabled size"},
-    {"gas liquid volume", "How it is drawn", "brightness spray temperature"},
+    {"liquid", "How it is drawn", "colour"},
+    {"gas volume", "How it is drawn", "brightness temperature"},
     {"volume", "Sequence", "frames"},
     {"gas liquid", "Solver", "advection particle_budget", false},
     {"volume", "Voxels", "voxels density_grid heat_grid flame_grid velocity_grid colour_grid", false},
@@ -56,7 +59,7 @@ constexpr auto headings = std::to_array<Heading>({
     {"sprite", "Shading", "light palette"},
     {"sprite", "How gas is drawn", "thickness"},
     {"volume effect", "As a sprite", "thickness", false},
-    {"camera gas emitter collider force particles light model volume effect", "Links", "target attach bone"},
+    {"camera gas liquid emitter collider force particles light model volume effect", "Links", "target attach bone"},
 });
 
 /// Keys that apply only when a choice has one of certain values.

@@ -43,9 +43,9 @@ private:
     void place() {
         const Placement even = Pose(transform).even;
         const glm::dmat4 matrix = even.matrix();
-        // Only an effect in its own space can be scaled, and a liquid can move only with its space.
+        // Only an effect in its own space can be scaled.
         const uint32_t flags = flags_ | (even.scale != 1 ? uint32_t{BRASA_SCENE_OWN_SPACE} : 0);
-        if (instance_ && flags == flags_ && (in_own_space() || !file_->has_liquid))
+        if (instance_ && flags == flags_)
             return check_scene(brasa_scene_set_transform(instance_.get(), glm::value_ptr(matrix)));
 
         instance_.reset();

@@ -148,8 +148,7 @@ public:
         const bool is_redirected = before.slot != target.slot || before.generation != target.generation;
         const bool plays_otherwise = std::exchange(sent_playback_, playback) != playback;
         if (std::exchange(has_changed_, false) || has_moved || is_redirected || plays_otherwise) {
-            if (std::exchange(is_remade_, false) || (has_moved && calls_.kind == BRASA_KIND_LIQUID && !has_own_space_))
-                destroy();
+            if (std::exchange(is_remade_, false)) destroy();
             send(has_own_space_ ? Pose() : Pose(transform));
         }
         if (std::exchange(teleports, false) && exists(handle_) && calls_.teleport != nullptr)

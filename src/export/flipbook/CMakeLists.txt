@@ -18,6 +18,6 @@ add_library(brasa_flipbook STATIC
 target_include_directories(brasa_flipbook PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(brasa_flipbook PUBLIC brasa_stage)
 brasa_add_kernels(brasa_flipbook flipbook
-    add_to_layer.comp add_velocity.comp find_seen_bounds.comp march_surface.comp survey_view.comp)
+    add_to_layer.comp add_velocity.comp find_seen_bounds.comp march_surface.comp measure_thickness.comp survey_view.comp)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/brasa)

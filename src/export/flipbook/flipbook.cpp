@@ -127,7 +127,7 @@ bool is_still(const Tile& tile) {
 void fade_out(std::span<Tile> last) {
     for (size_t i = 0; i < last.size(); ++i) {
         const float kept = 1 - glm::smoothstep(0.F, static_cast<float>(last.size()), static_cast<float>(i + 1));
-        for (const Layer layer : {colour_layer, emission_layer, six_way_a_layer, six_way_b_layer}) {
+        for (const Layer layer : {colour_layer, emission_layer, six_way_a_layer, six_way_b_layer, thickness_layer}) {
             for (glm::vec4& pixel : last[i][layer].pixels) pixel *= kept;
         }
     }
@@ -171,6 +171,7 @@ Flipbook make_flipbook(host::Device& device, const scene::Scene& scene, const Op
     add_textures(plan, std::move(tiles), part_of(progress, 0.96, 1), book);
     book.size *= scene.settings().scale;
     book.depth_range *= scene.settings().scale;
+    book.thickness_range *= scene.settings().scale;
     return book;
 }
 

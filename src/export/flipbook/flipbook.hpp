@@ -42,6 +42,7 @@ struct Options {
     bool emission = false;
     bool normals = false;
     bool depth = false;
+    bool thickness = false;  ///< of liquids
     bool motion = false;
     bool six_way = false;            ///< brings the emission too
     std::vector<std::string> packs;  ///< more textures, each NAME=R,G,B[,A]
@@ -80,6 +81,7 @@ struct Flipbook {
     glm::vec2 pivot{0.5F};        ///< where the scene's origin is, in tiles right and up from a tile's bottom left
     float motion_scale = 0;       ///< tiles in a frame, at a texel of 1
     glm::vec2 depth_range{0};     ///< metres behind the origin, at texels of 0 and 1
+    float thickness_range = 0;    ///< metres of liquid, at a texel of 1
     glm::vec3 six_way_colour{0};  ///< the smoke's linear colour at a texel of 1, under a light of 1
     std::vector<glm::vec3> emission_ramp;  ///< the linear emission at even steps of its mask, from 0 to 1
 

@@ -90,7 +90,7 @@ struct FrameRenderer::State {
     const Plan& plan;
     host::Runner& runner;
     stage::AfterSubmit after_submit;
-    stage::BandedPass survey_pass, surface_pass, velocity_pass, light_pass;
+    stage::BandedPass survey_pass, surface_pass, velocity_pass, thickness_pass, light_pass;
     Lighting lighting;
     gpu::Device& device;
     gpu::Constants features{};
@@ -247,6 +247,7 @@ void FrameRenderer::State::draw_light(const Shot& shot, float gain) {
 void FrameRenderer::State::draw(const Shot& shot, Layer which) {
     if (which == surface_layer) return;  // it is there already
     if (which == motion_layer) return draw_velocity(shot);
+    if (which == thickness_layer) return march(thickness_pass, spirv::measure_thickness, shot.args);
     const Viewpoint& from = shot.viewpoint;
     if (which == colour_layer) lighting.as_given(shot.view);
     if (which == emission_layer) lighting.by_fire(shot.view);
@@ -258,9 +259,9 @@ void FrameRenderer::State::draw(const Shot& shot, Layer which) {
 void FrameRenderer::State::draw_layers(const Shot& shot, Capture& capture) {
     const size_t bytes = area_of(capture.size) * pixel_bytes;
     std::vector<Layer> wanted;
-    // The first two need the gas unlit, as it now is, and the last gives it back its own look before it steps on.
-    for (const Layer which :
-         {surface_layer, motion_layer, six_way_a_layer, six_way_b_layer, emission_layer, colour_layer}) {
+    // The first three need the gas unlit, as it now is, and the last gives it back its own look before it steps on.
+    for (const Layer which : {surface_layer, motion_layer, thickness_layer, six_way_a_layer, six_way_b_layer,
+                              emission_layer, colour_layer}) {
         if (plan.layers[which]) wanted.push_back(which);
     }
     const bool has_velocity = plan.layers[motion_layer] && !runner.player().gases().empty();

@@ -30,6 +30,7 @@ std::vector<Channel> known_channels(Engine engine) {
             {"normal.y", surface_layer, 1, normals_point_up(engine) ? 0.5F : -0.5F, 0.5F},
             {"normal.z", surface_layer, 2, 0.5F, 0.5F},
             {"depth", surface_layer, 3},
+            {"thickness", thickness_layer, 0},
             {"motion.x", motion_layer, 0, 0.5F, 0.5F},
             {"motion.y", motion_layer, 1, motion_points_up(engine) ? 0.5F : -0.5F, 0.5F},
             {"0", colour_layer, 3, 0, 0},
@@ -61,8 +62,8 @@ Encoding encoding_for(const Packing& packing, const Options& options) {
         return channel.layer <= emission_layer && channel.component < 3;
     });
     // Eight bits cannot hold the 0.5 that stands for no motion, and would make steps of a smooth depth.
-    const bool is_fine =
-        packing.name == "depth" || std::ranges::count(packing.channels, motion_layer, &Channel::layer) > 0;
+    const bool is_fine = packing.name == "depth" || packing.name == "thickness" ||
+                         std::ranges::count(packing.channels, motion_layer, &Channel::layer) > 0;
     // Godot keeps only 8 bits of any PNG.
     if (is_fine && options.engine == Engine::godot) return Encoding::half;
     if (!is_fine && options.format != Format::png16) return is_light ? Encoding::srgb8 : Encoding::linear8;
@@ -95,11 +96,12 @@ Packing parse_packing(std::string_view pack, const Options& options) {
 }  // namespace
 
 std::vector<Packing> packings_for(const Options& options) {
-    const std::array<std::pair<bool, const char*>, 7> usual{
+    const std::array<std::pair<bool, const char*>, 8> usual{
         {{true, "colour=colour.r,colour.g,colour.b,alpha"},
          {options.emission || options.six_way, "emission=emission.r,emission.g,emission.b"},
          {options.normals, "normals=normal.x,normal.y,normal.z"},
          {options.depth, "depth=depth,depth,depth"},
+         {options.thickness, "thickness=thickness,thickness,thickness"},
          {options.motion, "motion=motion.x,motion.y,0"},
          {options.six_way, "sixway_a=right,top,back,opacity"},
          {options.six_way, "sixway_b=left,bottom,front,emission"}}};
@@ -107,7 +109,8 @@ std::vector<Packing> packings_for(const Options& options) {
     std::vector<std::string> taken{"contact"};
     for (const auto& [wanted, pack] : usual) {
         Packing packing = parse_packing(pack, options);
-        taken.push_back(packing.name);
+        // A pack may take the name of a map that came later, unless that is asked for.
+        if (wanted || packing.name != "thickness") taken.push_back(packing.name);
         if (wanted) packings.push_back(std::move(packing));
     }
     for (const std::string& pack : options.packs) {

@@ -62,6 +62,7 @@ enum Layer : uint8_t {
     six_way_b_layer,  ///< from the left, the bottom and the front
     surface_layer,    ///< the normal's x and y, and metres of depth
     motion_layer,     ///< pixels a frame, right and up
+    thickness_layer,  ///< metres of liquid along the ray
     layer_count
 };
 

@@ -81,6 +81,14 @@ glm::vec2 depth_range_of(std::span<const Tile> tiles) {
     return range.x > range.y ? glm::vec2(0) : range;
 }
 
+float thickness_range_of(std::span<const Tile> tiles) {
+    float thickest = 1e-9F;
+    for (const Tile& tile : tiles) {
+        for (const glm::vec4& pixel : tile[thickness_layer].pixels) thickest = std::max(thickest, pixel.x);
+    }
+    return thickest;
+}
+
 float motion_scale_of(std::span<const Tile> tiles, glm::ivec2 tile_size) {
     glm::vec2 fastest(1e-3F);
     for (const Tile& tile : tiles) {
@@ -119,6 +127,7 @@ void normalise(Tile& tile, const Flipbook& book, float six_way_scale) {
         pixel = {lean, std::sqrt(std::max(1 - glm::dot(lean, lean), 0.F)),
                  std::clamp((pixel.z - book.depth_range.x) / deep, 0.F, 1.F)};
     }
+    for (glm::vec4& pixel : tile[thickness_layer].pixels) pixel.x /= book.thickness_range;
     const glm::vec2 full = book.motion_scale * glm::vec2(book.options.tile);
     for (glm::vec4& pixel : tile[motion_layer].pixels) pixel /= glm::vec4(full, 1, 1);
 }
@@ -169,9 +178,10 @@ void add_textures(const Plan& plan, std::vector<Tile> tiles, const host::Progres
         [&](size_t i) { finish_tile(tiles[i], plan.options); });
 
     float six_way_scale = 1;
-    const std::array<std::pair<Layer, std::function<void()>>, 4> measures{{
+    const std::array<std::pair<Layer, std::function<void()>>, 5> measures{{
         {six_way_a_layer, [&] { book.six_way_colour = tint_of(plan.scene) * (six_way_scale = six_way_peak(tiles)); }},
         {surface_layer, [&] { book.depth_range = depth_range_of(tiles); }},
+        {thickness_layer, [&] { book.thickness_range = thickness_range_of(tiles); }},
         {motion_layer, [&] { book.motion_scale = motion_scale_of(tiles, size); }},
         {emission_layer, [&] { book.emission_ramp = emission_ramp_of(tiles); }},
     }};

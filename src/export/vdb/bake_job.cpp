@@ -79,6 +79,7 @@ host::JobFacts facts_of_job(const scene::Scene& scene, const Subject& subject, c
     const formats::VdbOptions& vdb = job.vdb;
     if (subject.systems.empty() && scene.gases().size() > 1) facts["--gas"] = scene.nodes[subject.gas].name;
     if (!subject.systems.empty() && !job.gas.empty()) facts["--gas"] = job.gas;
+    if (job.white_water) facts["--white-water"] = "on";
     if (vdb.up == formats::UpAxis::z) facts["--up"] = "z";
     if (vdb.staggered) facts["--staggered"] = "on";
     if (!vdb.grids.empty()) facts["--grids"] = fmt::format("{}", fmt::join(vdb.grids, ","));

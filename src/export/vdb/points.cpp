@@ -15,6 +15,13 @@ std::vector<size_t> choose_systems(const scene::Scene& scene, const VolumeJob& j
     const bool takes_all = job.gas.empty() && (gases.empty() || (is_ply && !has_liquid));
     std::vector<size_t> systems = scene.particles();
     std::erase_if(systems, [&](size_t node) { return !takes_all && scene.nodes[node].name != job.gas; });
+    if (job.white_water) {
+        systems = gases;
+        std::erase_if(systems, [&](size_t node) {
+            return !scene.nodes[node].is<brasa_liquid_def>() || (!job.gas.empty() && scene.nodes[node].name != job.gas);
+        });
+        if (systems.empty()) fail(BRASA_ERROR_ARGUMENT, "{}: --white-water needs a liquid to bake", scene.label);
+    }
     if (systems.empty()) return systems;
 
     if (!is_ply) os::fail_to_write(output, "particles bake to points, so the name must end in .ply");
@@ -36,15 +43,19 @@ std::vector<formats::Point> read_points(host::Runner& runner, std::span<const si
     std::vector<formats::Point> points;
     for (const size_t node : systems) {
         const auto system = static_cast<uint32_t>(std::ranges::find(all, node) - all.begin());
-        for (const brasa_particle& one : host::read_particles(runner, node)) {
+        const bool is_liquid = scene.nodes[node].is<brasa_liquid_def>();
+        constexpr uint32_t kind_bits = 3;
+        for (const brasa_particle& one :
+             is_liquid ? host::read_white_water(runner.device(), runner.context(), runner.player().gas(node))
+                       : host::read_particles(runner, node)) {
             points.push_back({.position = turned(one.position) * length,
                               .velocity = turned(one.velocity) * (unit * static_cast<float>(pace)),
                               .temperature = one.temperature,
                               .size = one.size * length,
                               .age = one.age * seconds,
                               .life = one.life * seconds,
-                              .id = one.id,
-                              .system = system});
+                              .id = is_liquid ? one.id & ~kind_bits : one.id,
+                              .system = is_liquid ? one.id & kind_bits : system});
         }
     }
     return points;

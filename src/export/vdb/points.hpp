@@ -8,7 +8,8 @@
 namespace brasa::exports {
 
 /// The particle systems that a bake writes: the one that the job names, or else all, if the output is a PLY file that
-/// no liquid has a claim to. None for a bake of a gas or a liquid. Throws if the job's options do not suit points.
+/// no liquid has a claim to. For white water, it is the liquid. None for any other bake of a gas or a liquid. Throws if
+/// the job's options do not suit points.
 std::vector<size_t> choose_systems(const scene::Scene& scene, const VolumeJob& job,
                                    const std::filesystem::path& output);
 

@@ -3,20 +3,43 @@
 
 #include "formats/model/surface_mesh.hpp"
 #include "formats/vdb/vdb.hpp"
+#include "voxels/tiles.hpp"
 
 namespace brasa::formats {
 
-/// Signed distances in voxels, negative inside, x fastest. Beyond `band` they stay at plus or minus that.
-struct LevelSet {
+/// Signed distances in voxels, negative inside, in bricks. Beyond `band` they stay at plus or minus that.
+class LevelSet {
+public:
     static constexpr int band = 3;
 
-    glm::ivec3 size{};  ///< the liquid's box, and `band` more on each side
-    std::vector<float> values;
+    /// All outside, in the bricks that start at those voxels.
+    explicit LevelSet(const std::vector<glm::ivec3>& firsts);
 
-    [[nodiscard]] size_t index(glm::ivec3 voxel) const;
-
-    /// The nearest voxel's, beyond the edges.
+    /// Outside, where there is no brick.
     [[nodiscard]] float at(glm::ivec3 voxel) const;
+
+    /// Calls `visit(voxel, level)` for each voxel of each brick.
+    template <typename Visit>
+    void for_each(const Visit& visit) const {
+        for_each_in(*this, visit);
+    }
+    template <typename Visit>
+    void for_each(const Visit& visit) {
+        for_each_in(*this, visit);
+    }
+
+private:
+    static void for_each_in(auto& self, const auto& visit) {
+        auto level = self.levels_.begin();
+        for (const voxels::Tile& brick : self.bricks_) {
+            voxels::for_each_voxel(brick.first, brick.first + voxels::brick_side,
+                                   [&](const glm::ivec3& voxel) { visit(voxel, *level++); });
+        }
+    }
+
+    std::vector<voxels::Tile> bricks_;
+    std::vector<float> levels_;
+    mutable int latest_ = -1;  ///< the brick that was last looked in
 };
 
 /// Closed along the box's faces, and along solids thick enough to hold a voxel.

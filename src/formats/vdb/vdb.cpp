@@ -75,6 +75,7 @@ public:
         if (options_.grids.empty()) {
             for (const std::string& name : baked_grids(options.liquid)) options_.grids.insert(name);
             options_.grids.erase("foam");
+            if (options.liquid) options_.grids.erase("temperature");
             if (!options.coloured) options_.grids.erase("Cd");
         }
         for (size_t i = 0; i < scalar_grids.size(); ++i) wants_scalar_[i] = wants(scalar_grids[i].name);
@@ -141,9 +142,8 @@ private:
         grid->setGridClass(openvdb::GRID_LEVEL_SET);
         grid->setSaveFloatAsHalf(options_.half.value_or(false));
         auto voxels = grid->getAccessor();
-        for_each_voxel(glm::ivec3(0), levels.size, [&](const glm::ivec3& voxel) {
-            const float level = levels.at(voxel);
-            const openvdb::Coord at = to_file(voxel - LevelSet::band);
+        levels.for_each([&](const glm::ivec3& voxel, float level) {
+            const openvdb::Coord at = to_file(voxel);
             if (std::abs(level) < LevelSet::band) voxels.setValueOn(at, level * spacing);
             if (level <= -LevelSet::band) voxels.setValueOff(at, level * spacing);
         });
@@ -342,7 +342,7 @@ public:
 }  // namespace
 
 std::vector<std::string> baked_grids(bool liquid) {
-    if (liquid) return {"surface", "velocity", "foam"};
+    if (liquid) return {"surface", "velocity", "foam", "temperature"};
     return {"density", "flame", "fuel", "temperature", "velocity", "Cd"};
 }
 

@@ -230,6 +230,19 @@ func test_a_liquid_falls_and_is_drawn() -> void:
 	expect_within((0.2 - height) / (0.5 * 9.81 * 0.2 * 0.2), 0.85, 1.2, "its fall over a free one's")
 
 
+func test_a_liquid_keeps_its_water_when_its_node_moves() -> void:
+	var water: BrasaLiquid = add(BrasaLiquid.new(), {"size": Vector3(0.5, 0.5, 0.5), "voxel_size": 0.0625})
+	var filler: BrasaEmitter = add(BrasaEmitter.new(), {"radius": 0.22, "once": true}, water)
+	var probe: BrasaProbe = add(BrasaProbe.new(), {"position": Vector3(0.3, -0.22, 0)})
+	await frames(5)
+	expect(probe.smoke == 0.0, "it is dry beside the box")
+	filler.enabled = false
+	for frame: int in 20:
+		water.position.x += 0.01
+		await frames(1)
+	expect(probe.smoke > 0.5, "the water has come along")
+
+
 func test_a_collider_with_fuel_says_how_much_has_burnt() -> void:
 	var gas: BrasaGas = add_gas()
 	add_smoker(gas, {"temperature": 1500.0, "radius": 0.5, "rate": 1000.0})

@@ -98,11 +98,13 @@ static func _handle(gizmo: EditorNode3DGizmo, id: int) -> Handle:
 	return _handles(gizmo.get_node_3d() as BrasaPart)[id]
 
 
-# The box of a gas, a liquid or a probe keeps to the world's axes.
+# The box of a gas or a probe keeps to the world's axes, and a liquid's keeps its size.
 static func _frame(node: Node3D) -> Transform3D:
 	if node is BrasaShape or node is BrasaEffect or is_zero_approx(node.global_basis.determinant()):
 		return Transform3D.IDENTITY
 	var upright: Basis = Basis.from_scale(node.global_basis.get_scale()) if node is BrasaProbe else Basis.IDENTITY
+	if node is BrasaLiquid:
+		upright = node.global_basis.orthonormalized()
 	return Transform3D(node.global_basis.inverse() * upright)
 
 

@@ -9,7 +9,7 @@ const _POOLED: String = "fire.detail=2 fire.storage=bricks "
 const _NO_FLOOR: String = "fire.walls=[] "
 
 # In the others, colliders are only scenery, which Godot would not draw.
-const NEED_COLLIDERS: PackedStringArray = ["burning-crate"]
+const NEED_COLLIDERS: PackedStringArray = ["burning-crate", "douse", "lava", "splash", "waterfall"]
 
 const _FOR_GAMES: Dictionary[String, String] = {
 	"burning-crate": "fire.voxel_size=0.04",
@@ -17,6 +17,7 @@ const _FOR_GAMES: Dictionary[String, String] = {
 	"candle": _POOLED + "fire.voxel_size=0.002 fire.position=0,0.029,0 vapour.position=0,0,0",
 	"chimney": _POOLED + "fire.voxel_size=0.1 fire.faintest=0.02 flue.position=0,0,0",
 	"dam-break": "water.voxel_size=0.02",
+	"douse": _POOLED + "fire.voxel_size=0.035 water.voxel_size=0.018",
 	"dragon": _POOLED + _NO_FLOOR + "fire.voxel_size=0.07 mouth.position=0,0,0 mouth.rotation=-90,0,0",
 	"dust-impact": "fire.voxel_size=0.06",
 	"explosion": "fire.voxel_size=0.125",
@@ -27,6 +28,8 @@ const _FOR_GAMES: Dictionary[String, String] = {
 	"grenade": "fire.voxel_size=0.06",
 	"ground-fog": _POOLED + "fire.voxel_size=0.1",
 	"honey": "honey.voxel_size=0.005",
+	"hose": "water.voxel_size=0.013",
+	"lava": "lava.voxel_size=0.04",
 	"magic-fire": _POOLED + "fire.voxel_size=0.025",
 	"mirrors": _POOLED + "fire.voxel_size=0.025",
 	"muzzle-flash":
@@ -35,12 +38,14 @@ const _FOR_GAMES: Dictionary[String, String] = {
 	"pour": "water.voxel_size=0.01",
 	"rocket": _NO_FLOOR + "fire.voxel_size=0.045 body.position=0,0,-0.39 body.rotation=-90,0,0",
 	"smoke-grenades": "fire.voxel_size=0.045",
+	"splash": "water.voxel_size=0.015",
 	"steam": _NO_FLOOR + "fire.voxel_size=0.025 pipe.position=0,0,0.5 pipe.rotation=-90,0,0",
 	"torch":
 	_POOLED + "fire.voxel_size=0.02 handle.position=0,-0.23,0 handle.rotation=0,0,0 head.radius=0.055 "
 	+ "fire.burn_rate=7.5 fire.cooling=8 fire.smoke_decay=6 fire.faintest=0.04 fire.brightness=1.6 "
 	+ "fire.firelight=30 fire.fire_lights=4 fire.multiple_scattering=0.3",
 	"tornado": "fire.voxel_size=0.1",
+	"waterfall": "water.voxel_size=0.04",
 }
 
 # Effects that play the same one share it, so that it is read once.

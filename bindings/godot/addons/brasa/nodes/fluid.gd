@@ -2,7 +2,7 @@
 @abstract
 class_name BrasaFluid
 extends BrasaPart
-## A gas or a liquid. Its box is centred on the node, and neither turns nor scales.
+## A gas or a liquid. Its box is centred on the node, and does not scale. Only a liquid's turns.
 
 
 func _notification(what: int) -> void:

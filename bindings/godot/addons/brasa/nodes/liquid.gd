@@ -2,6 +2,7 @@
 @icon("../editor/drop.svg")
 class_name BrasaLiquid
 extends "../generated/liquid.gd"
-## Water, or something thicker, in a box.
+## Water, or something thicker.
 ##
-## A [BrasaEmitter] under it pours. Moving the node empties the box.
+## A [BrasaEmitter] under it pours. Its box moves and turns with the node, and the liquid sloshes.
+## A size of zero gives no box.

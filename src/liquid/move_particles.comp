@@ -43,6 +43,26 @@ vec3 shake(vec3 path, vec3 first_guess, float density, uint bits) {
            SCATTER * (1 - args.share_calmed) * sqrt(clamp(density - CROWDED, 0, 1)) * luck_of(bits);
 }
 
+vec3 path_of(vec3 place, vec3 flow, float density, uint bits) {
+    float voxels_per_speed = grid.dt / voxel_size();
+    // An emitter fills every gap that opens in it. To pour only its due, it carries its particles itself, unless
+    // something holds them back.
+    float poured_in = args.emits != 0 ? filtered(marks, place).y : 0;
+    if (poured_in > 0.25) {
+        vec4 given = fetch(poured, voxel_holding(place));
+        if (given.w > 0 && distance(flow, given.xyz) < 0.3 * length(given.xyz) + 2 * length(args.fall))
+            return voxels_per_speed * given.xyz;
+    }
+    // By the midpoint rule, unless that point is out in the air, where the grid knows nothing.
+    vec3 path = voxels_per_speed * flow, middle = place + 0.5 * path;
+    if (in_liquid_box(voxel_holding(middle)) && filtered(contents, middle).x > 0.5)
+        path = voxels_per_speed * clear_of_high_walls(middle) * staggered(velocity, middle);
+    if (poured_in > 0) return path;
+    path += shake(path, voxels_per_speed * flow, density, bits);
+    if (density < LOOSE) path += (args.has_spray != 0 ? 0.3 : 1) * (1 - density / LOOSE) * toward_company(place);
+    return path;
+}
+
 // Births thin out as the room for them runs out.
 void shed_white_water(Particle particle, float chance, float churn, uint bits) {
     if (chance <= 0 || unit_random(bits) * white.capacity >= chance * (white.capacity - white.survivors)) return;
@@ -88,17 +108,7 @@ void main() {
     shed_white_water(particle, args.foaming * churn * (1 - smoothstep(0.7, 0.95, density)), churn, scramble(bits));
     if (args.heat > 0) particle.warmth = cooled(particle.warmth, around, cell_of(voxel_holding(particle.place)));
 
-    // By the midpoint rule, unless that point is out in the air, where the grid knows nothing.
-    float voxels_per_speed = grid.dt / voxel_size();
-    vec3 middle = particle.place + 0.5 * voxels_per_speed * flow;
-    vec3 path = voxels_per_speed * flow;
-    if (in_liquid_box(voxel_holding(middle)) && filtered(contents, middle).x > 0.5)
-        path = voxels_per_speed * clear_of_high_walls(middle) * staggered(velocity, middle);
-    // An emitter would fill the gaps that shaking opens, and pour too much.
-    if (args.emits == 0 || filtered(marks, particle.place).y == 0)
-        path += shake(path, voxels_per_speed * flow, density, bits);
-    if (density < LOOSE)
-        path += (args.has_spray != 0 ? 0.3 : 1) * (1 - density / LOOSE) * toward_company(particle.place);
+    vec3 path = path_of(particle.place, flow, density, bits);
     walk(particle.place, particle.velocity, path);
 
     ivec3 voxel = voxel_holding(particle.place);

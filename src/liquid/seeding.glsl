@@ -30,11 +30,13 @@ vec3 site_in(ivec3 voxel, uint eighth, vec3 velocity) {
 uint sites_to_fill(ivec3 voxel) {
     if (args.emits == 0 || !in_liquid_box(voxel)) return 0;
     vec2 counted = vec2(1, args.is_first);
-    if (dot(fetch(marks, voxel).yz, counted) == 0 || current_faces(voxel) == 0) return 0;
+    float cover = dot(fetch(marks, voxel).yz, counted);
+    if (cover == 0 || current_faces(voxel) == 0) return 0;
     uint wanted = 0;
     for (uint i = 0; i < PARTICLES_PER_VOXEL; ++i) {
         vec3 mark = filtered(marks, middle_of(voxel, i)).xyz;
-        if (mark.x < 0.5 && dot(mark.yz, counted) >= 0.5) wanted |= 1u << i;
+        // Filtering alone would round off a box's corners.
+        if (mark.x < 0.5 && (cover > 0.99 || dot(mark.yz, counted) >= 0.5)) wanted |= 1u << i;
     }
     uvec2 here = arrivals[voxel_index(voxel)];
     uint sites = wanted & ~here.y;

@@ -31,7 +31,7 @@ TEST(Boxless, ALumpFallsAndSpreadsAsItDoesInALargeBox) {
         tank->add(lump());
         tank->step(17);
     }
-    EXPECT_NEAR(free.status().particles, 8 * 8 * 8 * 8, 8);
+    EXPECT_EQ(free.status().particles, 8 * 8 * 8 * 8);
     for (const float width : {0.16F, 0.32F}) {
         const auto within = [&](const Tank& tank) { return tank.probe({0, 0.04, 0}, {width, 0.08, width}).total_fuel; };
         EXPECT_NEAR(within(free) / within(in_box), 1, 0.05) << width;
@@ -103,7 +103,7 @@ TEST(Boxless, ARestoredStateAndAResetGiveTheSameBits) {
 
     check(brasa_reset_gas(first.context(), first.liquid()));
     first.rig.play(1);
-    EXPECT_NEAR(first.status().particles, 8 * 8 * 8 * 8, 8);
+    EXPECT_EQ(first.status().particles, 8 * 8 * 8 * 8);
     EXPECT_GT(first.rig.read(first.liquid()).centroid(fuel).y, 0.25F);
 }
 

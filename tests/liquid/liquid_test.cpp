@@ -258,7 +258,7 @@ TEST(Liquid, APourGivesItsAreaTimesItsSpeedAndADrainTakesItAway) {
     tank.add(tap);
     tank.step(30);
     const double poured = tank.status().particles * std::pow(0.04, 3) / 8;
-    EXPECT_NEAR(poured / (0.16 * 0.16 * (0.12 + 0.4)), 1, 0.15);
+    EXPECT_NEAR(poured / (0.16 * 0.16 * (0.12 + 0.4)), 1, 0.02);
 
     brasa_emitter_def drain = block_between(vec3(-1), {1, 0.08, 1});
     drain.once = 0;

@@ -626,6 +626,7 @@ BRASA_API brasa_result brasa_destroy_force(brasa_context* context, brasa_force f
 BRASA_API brasa_result brasa_teleport_emitter(brasa_context* context, brasa_emitter emitter);
 BRASA_API brasa_result brasa_teleport_collider(brasa_context* context, brasa_collider collider);
 BRASA_API brasa_result brasa_teleport_force(brasa_context* context, brasa_force force);
+BRASA_API brasa_result brasa_teleport_liquid(brasa_context* context, brasa_liquid liquid); /* its box, with no slosh */
 
 /* Triangles for emitters and colliders: three floats a vertex, three indices a triangle. Both are copied. The mesh
  * need not be closed. To animate it, give the vertices' places at the end of the next step. A mesh or a shader

@@ -2,7 +2,6 @@
 #include "api/context.hpp"
 #include "brasa/brasa_particles.h"
 #include "liquid/liquid_solver.hpp"
-#include "world/contacts.hpp"
 
 using brasa::import_def;
 using brasa::api::provide_or;
@@ -38,8 +37,15 @@ brasa_result brasa_set_liquid(brasa_context* context, brasa_liquid liquid, const
         brasa::check_fixed_params(BRASA_KIND_LIQUID, &before, &ours);
         brasa::fluid::Fluid& fluid = self.objects().fluids.at(liquid);
         self.simulation.set_liquid(fluid, ours);
-        if (brasa::world::makes_steam(ours) != brasa::world::makes_steam(before))
+        if (brasa::makes_steam(ours) != brasa::makes_steam(before))
             provide_or(self, [&] { self.simulation.set_liquid(fluid, before); });
+    });
+}
+
+brasa_result brasa_teleport_liquid(brasa_context* context, brasa_liquid liquid) {
+    return with_context(context, [&](brasa_context& self) {
+        solver_of(self, liquid);
+        self.objects().fluids.at(liquid).carriage.teleport();
     });
 }
 

@@ -71,6 +71,12 @@ inline bool has_box(const brasa_gas_def& gas) {
     return glm::make_vec3(gas.size) != glm::vec3(0);
 }
 
+/// Oil and lava make none.
+inline bool makes_steam(const brasa_liquid_def& def) {
+    constexpr float scalding = 700;
+    return def.steam > 0 && def.fuel_rate == 0 && def.temperature < scalding;
+}
+
 inline bool uses_bricks(const brasa_gas_def& gas) {
     return !has_box(gas) || gas.storage == BRASA_STORAGE_BRICKS;
 }

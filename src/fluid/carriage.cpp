@@ -1,10 +1,13 @@
 #include "fluid/carriage.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace brasa::fluid {
 namespace {
 
-// A box whose velocity changes by more than this in one interval, in m/s, was put in another place, not thrown there.
-constexpr double hardest_jolt = 20;
+// A box whose motion changes by more than this in one interval was put in another place, not thrown there.
+constexpr double hardest_jolt = 20, hardest_twist = 30;  // m/s, and radians a second
 
 /// Along its axis, and as long as its angle in radians.
 glm::dvec3 rotation_vector(glm::dquat turn) {
@@ -49,7 +52,8 @@ void Carriage::begin_interval(const Placement& space, double seconds) {
         if (now.rotation != motion_.rotation)
             now.spin = rotation_vector(now.rotation * glm::conjugate(motion_.rotation)) / seconds;
     }
-    const bool has_leapt = motion_.intervals == 2 && glm::distance(now.velocity, motion_.velocity) > hardest_jolt;
+    const bool has_leapt = (motion_.intervals == 2 && glm::distance(now.velocity, motion_.velocity) > hardest_jolt) ||
+                           glm::distance(now.spin, motion_.spin) > hardest_twist;
     const glm::dquat to_box = glm::conjugate(now.rotation);
     const double rate = motion_.intervals == 2 && !has_leapt ? 1 / seconds : 0;
     acceleration_ = to_box * (now.velocity - motion_.velocity) * (rate / space.scale);
@@ -74,9 +78,9 @@ void Carriage::move_origin(const glm::dvec3& by, bool is_in_world) {
         *point = glm::dvec3(*point) + by;
 }
 
-void Carriage::visit_state(gpu::StateVisitor& state, vec3 centre) {
+void Carriage::visit_state(gpu::StateVisitor& state, std::optional<vec3> centre) {
     if (state.restores()) {
-        centre_ = centre;
+        centre_ = centre.value_or(centre_);
         aim(goal_);
         teleport();
     }
@@ -87,7 +91,9 @@ void Carriage::visit_state(gpu::StateVisitor& state, vec3 centre) {
     state.value("box rotation", rotation);
     state.flag("box has moved", has_moved_);
     before_.rotation = grid::to_quat(rotation);
-    if (state.restores()) aim(goal_);
+    if (!state.restores()) return;
+    if (!centre) goal_.position = earlier_.position = centre_ = before_.position;
+    aim(goal_);
 }
 
 }  // namespace brasa::fluid

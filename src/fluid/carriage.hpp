@@ -2,6 +2,8 @@
 // are brought there, and the box's own motion becomes forces.
 #pragma once
 
+#include <optional>
+
 #include "base/placement.hpp"
 #include "gpu/state.hpp"
 #include "grid/shape.hpp"
@@ -42,8 +44,8 @@ public:
     /// `is_in_world`: whether its def is.
     void move_origin(const glm::dvec3& by, bool is_in_world);
 
-    /// `centre` is the lattice's, as the state has it.
-    void visit_state(gpu::StateVisitor& state, vec3 centre);
+    /// `centre` is the lattice's, as the state has it; none for a liquid with no box.
+    void visit_state(gpu::StateVisitor& state, std::optional<vec3> centre);
 
 private:
     [[nodiscard]] Placement placement_of(const grid::Pose& pose) const;

@@ -228,7 +228,7 @@ struct Fluid {
         } else if (state.restores()) {
             pace = {};
         }
-        if (is_liquid()) carriage.visit_state(state, first_position);
+        if (is_liquid()) carriage.visit_state(state, has_box(def) ? std::optional(first_position) : std::nullopt);
         if (!state.restores()) return;
         if (is_liquid() && has_box(def)) std::copy_n(glm::value_ptr(first_position), 3, def.position);
         turn = {};

@@ -2,16 +2,10 @@
 #ifndef BRASA_GRID_SHAPES_GLSL
 #define BRASA_GRID_SHAPES_GLSL
 
+#include "gpu/quaternion.glsl"
 #include "gpu/prelude.glsl"
 #include "gpu/sets.glsl"
 #include "grid/grid_data.h"
-
-vec3 rotate(vec4 q, vec3 v) {
-    return v + 2 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
-}
-vec3 unrotate(vec4 q, vec3 v) {
-    return rotate(vec4(-q.xyz, q.w), v);
-}
 
 vec3 to_local(Shape shape, vec3 world) {
     return unrotate(shape.rotation, world - shape.position);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <optional>
 
@@ -10,6 +11,7 @@
 #include "host/buffer.hpp"
 #include "host/device.hpp"
 #include "host/runner.hpp"
+#include "voxels/carry.hpp"
 
 namespace brasa::host {
 namespace {
@@ -109,6 +111,7 @@ struct GasCopy::State {
     glm::vec3 smoke_colour{0};
     size_t bytes = 0;
     bool is_dry_box = false;  ///< a liquid before its first step
+    std::optional<glm::dmat4> motion;
 };
 
 GasCopy::GasCopy(Device& device) : state_(new State{.device = device}) {}
@@ -122,6 +125,7 @@ void GasCopy::fetch(brasa_context* context, brasa_gas gas) {
     own.bricks = read_bricks(own.device, fields,
                              reserve(own.device, own.brick_buffer, sizeof(brasa_brick) * fields.brick_count));
     own.is_dry_box = false;
+    own.motion.reset();
     own.bytes = cell_bytes * own.bricks.size();
     if (own.bricks.empty()) return;
 
@@ -148,7 +152,11 @@ void GasCopy::fetch(Runner& runner, size_t node) {
     State& own = *state_;
     const brasa_gas_def gas = scene::simulated_box(runner.player().state(node).record);
     own.smoke_colour = glm::make_vec3(gas.smoke_colour);
-    if (runner.status(node).age > 0) return fetch(runner.context(), runner.player().gas(node));
+    if (runner.status(node).age > 0) {
+        fetch(runner.context(), runner.player().gas(node));
+        own.motion = box_motion(runner, node);
+        return;
+    }
 
     // The lattice that it will have.
     const ivec3 box = has_box(gas) ? box_voxels(gas) : ivec3(0);
@@ -198,7 +206,20 @@ VoxelFrame GasCopy::unpack() const {
         if (fields.dye != 0) block.dye = texels_of(own.dye[i], copied);
         block.first += offset;
     }
+    if (own.motion) return voxels::carried(frame, *own.motion);
     return frame;
+}
+
+std::optional<glm::dmat4> box_motion(Runner& runner, size_t node) {
+    const scene::NodeState& state = runner.player().state(node);
+    if (!runner.scene().nodes[node].is<brasa_liquid_def>() || !has_box(scene::simulated_box(state.record))) return {};
+    brasa_gas_storage fields{.struct_size = sizeof fields};
+    check(brasa_get_gas_storage(runner.context(), runner.player().gas(node), &fields));
+    const glm::dvec3 centre =
+        glm::make_vec3(fields.origin) + glm::dvec3(glm::make_vec3(fields.box_end)) * (0.5 * fields.voxel_size);
+    const auto [position, rotation] = state.transform;
+    if (rotation == glm::dquat(1, 0, 0, 0) && glm::distance(position, centre) < 0.01 * fields.voxel_size) return {};
+    return glm::translate(glm::translate(glm::dmat4(1), position) * glm::mat4_cast(rotation), -centre);
 }
 
 VoxelFrame read_gas(Device& device, brasa_context* context, brasa_gas gas) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "brasa/brasa.h"
 #include "voxels/frame.hpp"
@@ -22,7 +23,8 @@ public:
     /// Has the device copy the voxels to the host. It needs at least one step to have been run.
     void fetch(brasa_context* context, brasa_gas gas);
 
-    /// The same for a gas or a liquid of a scene, with its smoke's colour. Before its first step, it is empty.
+    /// The same for a gas or a liquid of a scene, with its smoke's colour, and where its box now is. Before its first
+    /// step, it is empty.
     void fetch(Runner& runner, size_t node);
 
     [[nodiscard]] size_t bytes() const;
@@ -34,6 +36,9 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+/// How a liquid's box has been turned and moved from where its lattice lies, if at all.
+std::optional<glm::dmat4> box_motion(Runner& runner, size_t node);
 
 /// Both steps at once.
 voxels::VoxelFrame read_gas(Device& device, brasa_context* context, brasa_gas gas);

@@ -209,7 +209,7 @@ LiquidSolver::Substep LiquidSolver::describe(const Passes& passes, const Images&
             images,
             {.fall = step.gravity * dt,
              .share_calmed = 1 - std::exp(-calmed),
-             .foaming = foams(def_) ? 3 * def_.foam * dt : 0,
+             .foaming = foams(def_) ? 1.8F * def_.foam * dt : 0,
              .heat = is_hot(def_) ? std::max((def_.temperature - step.ambient_temperature) / 1000, 1e-6F) : 0,
              .cooling = def_.cooling * dt,
              .soaking = def_.soak * dt / voxel,

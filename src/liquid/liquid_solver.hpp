@@ -36,8 +36,8 @@ public:
                                         const brasa_world_def& world) override;
 
     /// As ParticleStore's.
-    bool make_room(const gpu::Commands& commands, const fluid::Fluid& liquid, float dt, const fluid::Sources& sources) {
-        return particles_.make_room(commands, liquid, dt, sources);
+    bool make_room(const gpu::Commands& commands, const fluid::Fluid& liquid, const fluid::Sources& sources) {
+        return particles_.make_room(commands, liquid, sources);
     }
     void make_room(const gpu::Commands& commands, std::span<const std::byte> state);
 

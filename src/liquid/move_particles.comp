@@ -22,6 +22,9 @@ const float STIRRED = 1;
 // Under this density, tension gathers liquid into beads and threads, which are too fine for the grid to see to.
 const float LOOSE = 0.55;
 
+// The warmth of a liquid that is not hot.
+const uint FRESH = 0xffffu;
+
 // With no box and no floor, liquid is gone once it has fallen this many voxels.
 const float LONGEST_FALL = 2048;
 
@@ -105,7 +108,13 @@ void main() {
     vec4 around = filtered(contents, particle.place);
     float density = around.x, churn = distance(particle.velocity, flow) - CHURNING;
     uint bits = hash(floatBitsToInt(particle.place), regions[grid.region].random);
-    shed_white_water(particle, args.foaming * churn * (1 - smoothstep(0.7, 0.95, density)), churn, scramble(bits));
+    float chance = args.foaming * churn * (1 - smoothstep(0.7, 0.95, density));
+    // A state of format 1 has each particle's foam in this word, as a float. Its foam becomes flecks, once.
+    if (args.foaming > 0 && particle.warmth > FRESH) {
+        chance = uintBitsToFloat(particle.warmth) * FLECKS_FOR_WHITE / PARTICLES_PER_VOXEL;
+        particle.warmth = FRESH;
+    }
+    shed_white_water(particle, chance, max(churn, 0), scramble(bits));
     if (args.heat > 0) particle.warmth = cooled(particle.warmth, around, cell_of(voxel_holding(particle.place)));
 
     vec3 path = path_of(particle.place, flow, density, bits);

@@ -1,6 +1,8 @@
 #include "liquid/particle_store.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "fluid/solver.hpp"
 
@@ -71,13 +73,15 @@ uint64_t ParticleStore::most_for(const gpu::Commands& commands, const grid::Grid
     return std::min(shape.pooled ? UINT64_MAX : particles_to_fill(shape), most_particles(*device_));
 }
 
-bool ParticleStore::make_room(const gpu::Commands& commands, const fluid::Fluid& liquid, float dt,
+bool ParticleStore::make_room(const gpu::Commands& commands, const fluid::Fluid& liquid,
                               const fluid::Sources& sources) {
     const auto limit = static_cast<double>(most_for(commands, liquid.solver->grid().shape()));
     if (limit <= capacity()) return false;
     // A count comes some frames late in a game.
-    constexpr double memory_seconds = 0.25;
-    unheard_ = (commands.can_wait() ? 0 : unheard_ * std::exp(-dt / memory_seconds)) + most_emitted(liquid, sources);
+    constexpr double kept_each_frame = 0.93;
+    const uint64_t frame = device_->memory().frame();
+    if (std::exchange(frame_, frame) != frame) unheard_ *= kept_each_frame;
+    unheard_ = (commands.can_wait() ? 0 : unheard_) + most_emitted(liquid, sources);
     const bool has_any = liquid.solver->has_stepped();
     const double most = (has_any ? published().sorted : 0) + (commands.can_wait() ? 1 : 1.5) * unheard_;
     if (most <= capacity()) return false;

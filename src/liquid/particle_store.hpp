@@ -16,7 +16,7 @@ public:
     void budget(const grid::GridShape& shape, float share, bool grows);
 
     /// Takes the memory that the coming step may need, as far as this host lets it. True if the particles were copied.
-    bool make_room(const gpu::Commands& commands, const fluid::Fluid& liquid, float dt, const fluid::Sources& sources);
+    bool make_room(const gpu::Commands& commands, const fluid::Fluid& liquid, const fluid::Sources& sources);
 
     /// The same for a state's section of particles.
     void make_room(const gpu::Commands& commands, const grid::GridShape& shape, size_t bytes);
@@ -40,6 +40,7 @@ private:
     gpu::Buffer counts_, published_, sorted_, moved_;
     uint64_t budget_ = 0;
     double unheard_ = 0;  ///< about as many as emitters may have added since the published count
+    uint64_t frame_ = 0;  ///< in which that was last added to
 };
 
 }  // namespace brasa::liquid

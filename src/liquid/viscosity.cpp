@@ -1,5 +1,6 @@
 #include "liquid/viscosity.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "library_kernels.hpp"

@@ -1,5 +1,7 @@
 #include "liquid/white_water.hpp"
 
+#include <algorithm>
+
 #include "library_kernels.hpp"
 
 namespace brasa::liquid {

@@ -297,6 +297,8 @@ void Player::teleport(size_t node) {
         if (exists(source.collider)) check(brasa_teleport_collider(context_, source.collider));
         if (exists(source.force)) check(brasa_teleport_force(context_, source.force));
     }
+    if (scene_.nodes[node].is<brasa_liquid_def>() && exists(objects_[node].gas))
+        check(brasa_teleport_liquid(context_, objects_[node].gas));
     if (exists(objects_[node].particles)) check(brasa_teleport_particles(context_, objects_[node].particles));
 }
 

@@ -191,6 +191,8 @@ bool Scene::is_coloured(size_t gas) const {
         return keyed.param.offset == offsetof(brasa_emitter_def, own_smoke_colour);
     };
     return nodes[gas].is<brasa_gas_def>() && std::ranges::any_of(nodes, [&](const Node& node) {
+               if (const auto* liquid = std::get_if<brasa_liquid_def>(&node.record))
+                   return node.in_scene && makes_steam(*liquid);
                const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
                return emitter != nullptr && node.in_scene && node.target.value_or(gas) == gas &&
                       (emitter->own_smoke_colour != 0 || std::ranges::any_of(node.channels, switches_colour));

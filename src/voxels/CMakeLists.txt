@@ -1,5 +1,6 @@
 add_library(brasa_voxels STATIC
     advect.cpp
+    carry.cpp
     coarsen.cpp
     fade.cpp
     frame.cpp

@@ -46,9 +46,4 @@ fluid::Contact contact_of(const Fluid& gas, const Fluid& liquid, const brasa_liq
              .fuel_rate = def.fuel_rate}};
 }
 
-bool makes_steam(const brasa_liquid_def& def) {
-    constexpr float scalding = 700;
-    return def.steam > 0 && def.fuel_rate == 0 && def.temperature < scalding;
-}
-
 }  // namespace brasa::world

@@ -15,7 +15,4 @@ Nearness nearness_of(const fluid::Fluid& gas, const fluid::Fluid& liquid);
 fluid::Contact contact_of(const fluid::Fluid& gas, const fluid::Fluid& liquid, const brasa_liquid_def& def,
                           const brasa_world_def& world);
 
-/// Oil and lava make none.
-bool makes_steam(const brasa_liquid_def& def);
-
 }  // namespace brasa::world

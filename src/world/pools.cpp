@@ -230,7 +230,7 @@ void Simulation::fit_pools(const gpu::Commands& commands, const Substep& substep
     };
     for (const int detail : {1, 2, 4}) fit(find_pool(detail));
     std::ranges::for_each(liquids_, fit);
-    make_room_in_liquids(commands, substep);
+    make_room_in_liquids(commands);
     if (!has_changed) return;
     for (const Solver& solver : solvers()) {
         if (solver.allocator() != nullptr) solver.allocator()->forget_seeds();
@@ -238,18 +238,17 @@ void Simulation::fit_pools(const gpu::Commands& commands, const Substep& substep
     seed_bricks(substep);
 }
 
-void Simulation::make_room_in_liquids(const gpu::Commands& commands, const Substep& substep) {
+void Simulation::make_room_in_liquids(const gpu::Commands& commands) {
     for (Fluid& fluid : objects_.fluids.all()) {
         liquid::LiquidSolver* liquid = liquid_of(fluid);
-        if (liquid == nullptr || !liquid->is_due() || !liquid->make_room(commands, fluid, substep.dt, sources_))
-            continue;
+        if (liquid == nullptr || !liquid->is_due() || !liquid->make_room(commands, fluid, sources_)) continue;
         // Should these commands be discarded, the particles go with them.
         if (fluid.started_in != 0) fluid.started_in = commands.serial();
     }
 }
 
 void Simulation::make_room(const gpu::Commands& commands, const Substep& substep) {
-    make_room_in_liquids(commands, substep);
+    make_room_in_liquids(commands);
     const auto is_due_pool = [](const Solver& solver) { return solver.is_due() && solver.allocator() != nullptr; };
     // Seeds that are too large for a pool are cut short, so after it has grown they are counted again.
     for (bool has_grown = std::ranges::any_of(solvers(), is_due_pool); has_grown;) {

@@ -147,7 +147,7 @@ void Schedule::move_all(const glm::dvec3& by) {
 }
 
 void Schedule::clear() {
-    for (Fluid& gas : objects_.fluids.all()) gas.turn = {};
+    for (Fluid& gas : objects_.fluids.all()) gas.turn = {.extent = gas.turn.extent};
 }
 
 template <typename Def>

@@ -132,7 +132,7 @@ private:
     bool fit_pool(const gpu::Commands& commands, Solver& pool, const Substep& substep);
     double expect_bricks(const Solver& pool, const Substep& substep);
 
-    void make_room_in_liquids(const gpu::Commands& commands, const Substep& substep);
+    void make_room_in_liquids(const gpu::Commands& commands);
 
     void visit_brick_use(gpu::StateVisitor& state);
 

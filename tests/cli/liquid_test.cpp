@@ -142,6 +142,32 @@ TEST_F(Cli, ALiquidFillsMoreOfItsBoxThanItsBudget) {
     EXPECT_NEAR(level, 0.6, 0.01);
 }
 
+TEST_F(Cli, ABoxThatHasMovedAndTurnedIsBakedWhereItIs) {
+    folder().write("tank.toml", tank_scene);
+    succeed({"bake", "tank.toml", "-o", "a.obj", "--set", "scene.frames=2", "--set",
+             R"(water.position={keys=[[0,[0,0.4,0]],[0.02,[3,0.4,0]]],ease="step"})", "--set",
+             R"(water.rotation={keys=[[0,[0,0,0]],[0.02,[0,90,0]]],ease="step"})"});
+    std::istringstream text(read_file(folder() / "a.obj"));
+    glm::dvec3 low(INFINITY), high(-INFINITY);
+    for (std::string word; text >> word;) {
+        glm::dvec3 point;
+        if (word != "v" || !(text >> point.x >> point.y >> point.z)) continue;
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+    EXPECT_LT(glm::distance(low, {2.8, 0, -0.4}), 0.02);
+    EXPECT_LT(glm::distance(high, {3.2, 0.4, 0.4}), 0.02);
+}
+
+TEST_F(Cli, AGasThatWaterMayTouchIsBakedWithItsSteamsColour) {
+    folder().write("tank.toml", std::string(tank_scene) + "\ngas.air = { size = [0.8, 0.8, 0.8], voxel_size = 0.1 }");
+    for (const bool steams : {false, true}) {
+        succeed(
+            {"bake", "tank.toml", "--gas", "air", "-o", "a.vdb", "--set", steams ? "water.steam=1" : "water.steam=0"});
+        EXPECT_EQ(succeed({"inspect", "a.vdb", "--json"}).find("\"Cd\"") != std::string::npos, steams);
+    }
+}
+
 TEST_F(Cli, ALiquidTooThickForItsSubstepsIsWarnedOf) {
     folder().write("tank.toml", tank_scene);
     const auto warnings_of = [&](const char* command, const char* output) {

@@ -38,6 +38,22 @@ size = 0.1
     }
 };
 
+TEST_F(Particles, WhiteWaterBakesToPointsOfItsThreeKinds) {
+    folder().write("jet.toml", R"(format = 1
+scene = { frames = 15, fps = 30 }
+liquid.water = { size = [0.8, 0.8, 0.4], position = [2, 0.4, 0], voxel_size = 0.05, foam = 30 }
+emitter.pool = { shape = "box", position = [2, 0, 0], size = [2, 0.6, 2], once = true }
+emitter.jet = { position = [2, 0.65, 0], radius = 0.1, velocity = [0, -3, 0] })");
+    succeed({"bake", "jet.toml", "--white-water", "-o", "a.ply"});
+    std::array<int, 3> counts{};
+    for (const formats::Point& point : points_in("a.ply")) {
+        ++counts.at(point.system);
+        EXPECT_NEAR(point.position.x, 2, 0.4);
+    }
+    EXPECT_THAT(counts, testing::Each(testing::Gt(0)));
+    EXPECT_THAT(run({"bake", "s.toml", "--white-water", "-o", "a.ply"}).err, HasSubstr("needs a liquid"));
+}
+
 TEST_F(Particles, BakeToPointsInTheFilesAxesAndTheResultsUnits) {
     succeed({"bake", "s.toml", "-o", "own_#.ply"});
     const std::vector<formats::Point> own = points_in("own_2.ply");

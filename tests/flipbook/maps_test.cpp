@@ -323,6 +323,18 @@ TEST(LongFlipbookSources, AClearLiquidFromAFileHasItsSurfacesNormalsAndDepth) {
     }
 }
 
+TEST(FlipbookSources, ADropsThicknessIsItsChord) {
+    constexpr float radius = 0.6F;
+    const auto drop = [](vec3 point, int) {
+        return glm::clamp(0.5F + (radius - glm::length(point)) * 16 / 6, 0.F, 1.F);
+    };
+    const Flipbook book = book_of(scene_of(1, drop, "liquid = true\n"), {.tile = {32, 32}, .thickness = true});
+    for (const vec2 place : {vec2(0), vec2(0.2, 0), vec2(-0.3, -0.3)}) {
+        EXPECT_NEAR(sample(book, "thickness", 0, uv_of(book, place)).r * book.thickness_range,
+                    2 * std::sqrt(radius * radius - glm::dot(place, place)), 0.04);
+    }
+}
+
 TEST(LongFlipbookSources, AFallingDropOfLiquidHasEveryMap) {
     const Flipbook book =
         book_of(host::open_scene({.label = "drop", .text = R"(format = 1

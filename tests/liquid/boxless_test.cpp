@@ -74,6 +74,18 @@ TEST(Boxless, AGamesPoolGrowsAheadOfAHoseAndLosesNothing) {
     EXPECT_NEAR(fields.centroid(fuel).x, 0.08 - length / 2, voxel);
 }
 
+TEST(Boxless, InAGameItsSteamIsWhite) {
+    const Tank tank(no_box(voxel), vec3(0), game());
+    brasa_emitter_def water = lump(), heat = smoke_block({0, 0.32, 0}, vec3(0.3F));
+    water.target = tank.liquid();
+    heat.target = tank.rig.add(air(ivec3(16), 0.04F));
+    heat.temperature = 1300;
+    tank.add(water);
+    tank.add(heat);
+    tank.rig.play(5);
+    EXPECT_TRUE(tank.rig.read(heat.target).snapshot.has_dye());
+}
+
 TEST(Boxless, TheFloorSoaksItUpAndItsBricksGo) {
     brasa_liquid_def def = no_box(voxel);
     def.soak = 0.6F;
@@ -87,19 +99,24 @@ TEST(Boxless, TheFloorSoaksItUpAndItsBricksGo) {
 }
 
 TEST(Boxless, ARestoredStateAndAResetGiveTheSameBits) {
-    const auto make = [] {
-        Tank tank(no_box(voxel), earth, game());
+    // With no floor of its own, its position does not matter.
+    const auto make = [](float x) {
+        brasa_liquid_def def = no_box(voxel);
+        def.position[0] = x;
+        Tank tank(def, earth, game());
         brasa_emitter_def thrown = lump();
         thrown.target = tank.liquid();
         put(thrown.velocity, {1, -3, 0});
         tank.add(thrown);
         return tank;
     };
-    const Tank first = make(), second = make();
+    const Tank first = make(0), second = make(1);
     first.rig.play(7);
     EXPECT_EQ(restore(second.rig, save(first.rig)), "");
     for (const Tank* tank : {&first, &second}) tank->rig.play(4);
     EXPECT_TRUE(first.read().snapshot == second.read().snapshot);
+
+    EXPECT_EQ(first.probe({0.2, 0.02, 0}).fuel, second.probe({0.2, 0.02, 0}).fuel);
 
     check(brasa_reset_gas(first.context(), first.liquid()));
     first.rig.play(1);

@@ -80,6 +80,22 @@ TEST_F(MovingBox, ALeapDoesNotSplashAndATapInTheWorldFillsItWhereItNowIs) {
     EXPECT_NEAR((tank.volume() - before) / (0.08 * 0.04 * 0.08), 1, 0.05);
 }
 
+TEST_F(MovingBox, TeleportedWithItsColliderItStaysCalm) {
+    brasa_collider_def stone = brasa_default_collider_def();
+    stone.shape = BRASA_SHAPE_BOX;
+    put(stone.position, {4 * voxel, 0, 0});
+    put(stone.size, {4 * voxel, 8 * voxel, 1});
+    const brasa_collider collider = tank.add(stone);
+    tank.step(3);
+    for (float* x : {def.position, stone.position}) *x += 0.2F;
+    tank.set(def);
+    check(brasa_set_collider(tank.context(), collider, &stone));
+    check(brasa_teleport_liquid(tank.context(), tank.liquid()));
+    check(brasa_teleport_collider(tank.context(), collider));
+    tank.step(3);
+    EXPECT_LT(tank.read().top_speed(), 0.02F);
+}
+
 TEST_F(MovingBox, ARestoredStateSloshesOnWithTheSameBits) {
     const auto swing = [&](const Tank& swung, int from, int until) {
         for (int step = from; step <= until; ++step) {

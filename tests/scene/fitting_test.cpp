@@ -36,6 +36,14 @@ TEST(Fitting, LengthsGoWithTheWidthAndTimesWithItsRoot) {
                 4, 0.04);
 }
 
+TEST(Fitting, ALiquidWithNoSizeHasNoBoxAndTenVoxelsAcrossItsNarrowestEmitter) {
+    constexpr const char* taps = "[liquid.w]\n[emitter.a]\nradius = 0.3\n[emitter.b]\nradius = 0.04";
+    const auto fitted = state_of<brasa_liquid_def>(read_in(2, taps), "w");
+    EXPECT_THAT(fitted.size, testing::Each(0));
+    EXPECT_NEAR(fitted.voxel_size, 0.008, 1e-6);
+    EXPECT_THAT(state_of<brasa_liquid_def>(read_in(1, taps), "w").size, testing::Each(1));
+}
+
 TEST(Fitting, AGasSuitsWhatAMatchLightsWhileItStillResolvesTheMatch) {
     const auto width_with = [](int fuel, double side) {
         return size_of(fmt::format(

@@ -258,7 +258,7 @@ std::unique_ptr<Part> make_part(brasa_context* context, std::string_view kind) {
     return make(context, Calls<brasa_##name##_def, Handle>{BRASA_KIND_##KIND, brasa_create_##name, brasa_set_##name, \
                                                            __VA_ARGS__})
     PART(gas, brasa_gas, GAS, brasa_destroy_gas);
-    PART(liquid, brasa_gas, LIQUID, brasa_destroy_gas);
+    PART(liquid, brasa_gas, LIQUID, brasa_destroy_gas, brasa_teleport_liquid);
     PART(emitter, brasa_emitter, EMITTER, brasa_destroy_emitter, brasa_teleport_emitter);
     PART(collider, brasa_collider, COLLIDER, brasa_destroy_collider, brasa_teleport_collider);
     PART(force, brasa_force, FORCE, brasa_destroy_force, brasa_teleport_force);

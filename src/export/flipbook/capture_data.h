@@ -26,14 +26,16 @@ SHARED_SIZE(SeenBounds, 32)
 
 struct CaptureArgs {
     Lens lens;      // its `frame` counts the pictures that the layer holds already
+    vec4 box_turn;  // and `box_move`: from the gas's lattice to the world
     vec3 drift;     // the camera's, in m/s
     float gain;     // on light
+    vec3 box_move;
     float plane;    // how far along the view depth is 0
     float seconds;  // of a frame
     uint gas;
     uint first_row, end_row;
 };
-SHARED_SIZE(CaptureArgs, 100)
+SHARED_SIZE(CaptureArgs, 128)
 
 SHARED_END
 #endif

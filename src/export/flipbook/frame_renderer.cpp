@@ -9,6 +9,7 @@
 #include "export/flipbook/lighting.hpp"
 #include "flipbook_kernels.hpp"
 #include "host/particle_copy.hpp"
+#include "host/read_back.hpp"
 #include "stage/lit_scene.hpp"
 #include "stage/picture.hpp"
 
@@ -210,6 +211,10 @@ void FrameRenderer::State::draw_velocity(const Shot& shot) {
             brasa_shared_fields gas{.struct_size = sizeof gas};
             check(brasa_cmd_share_fields(runner.context(), raw, runner.player().gas(node), &gas));
             band.gas = gas.gas_index;
+            const glm::mat4 motion(host::box_motion(runner, node).value_or(glm::dmat4(1)));
+            const glm::quat turn = glm::quat_cast(motion);
+            band.box_turn = {turn.x, turn.y, turn.z, turn.w};
+            band.box_move = motion[3];
             dispatch(raw, spirv::add_velocity, band,
                      {{SLOT_GAS_MAP, gas.map}, gpu::sampled(0, gas.scalars), gpu::sampled(1, gas.velocity)});
             ++band.lens.frame;

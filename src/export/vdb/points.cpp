@@ -2,6 +2,7 @@
 
 #include "formats/frame_name.hpp"
 #include "host/particle_copy.hpp"
+#include "host/read_back.hpp"
 #include "os/atomic_file.hpp"
 
 namespace brasa::exports {
@@ -37,19 +38,21 @@ std::vector<formats::Point> read_points(host::Runner& runner, std::span<const si
     const std::vector<size_t> all = scene.particles();
     const auto unit = static_cast<float>(options.scale), length = unit * scene.settings().scale;
     const auto seconds = static_cast<float>(scene.time_stretch());
-    const auto turned = [&](const float* xyz) {
-        return options.up == formats::UpAxis::z ? glm::vec3(xyz[0], -xyz[2], xyz[1]) : glm::make_vec3(xyz);
-    };
     std::vector<formats::Point> points;
     for (const size_t node : systems) {
         const auto system = static_cast<uint32_t>(std::ranges::find(all, node) - all.begin());
         const bool is_liquid = scene.nodes[node].is<brasa_liquid_def>();
+        const glm::mat4 motion(host::box_motion(runner, node).value_or(glm::dmat4(1)));
+        const auto turned = [&](const float* xyz, float is_point) {
+            const glm::vec3 moved(motion * glm::vec4(glm::make_vec3(xyz), is_point));
+            return options.up == formats::UpAxis::z ? glm::vec3(moved.x, -moved.z, moved.y) : moved;
+        };
         constexpr uint32_t kind_bits = 3;
         for (const brasa_particle& one :
              is_liquid ? host::read_white_water(runner.device(), runner.context(), runner.player().gas(node))
                        : host::read_particles(runner, node)) {
-            points.push_back({.position = turned(one.position) * length,
-                              .velocity = turned(one.velocity) * (unit * static_cast<float>(pace)),
+            points.push_back({.position = turned(one.position, 1) * length,
+                              .velocity = turned(one.velocity, 0) * (unit * static_cast<float>(pace)),
                               .temperature = one.temperature,
                               .size = one.size * length,
                               .age = one.age * seconds,

@@ -172,7 +172,7 @@ TEST_F(Cli, ALiquidTooThickForItsSubstepsIsWarnedOf) {
     folder().write("tank.toml", tank_scene);
     const auto warnings_of = [&](const char* command, const char* output) {
         const Outcome outcome =
-            run({command, "tank.toml", "-o", output, "--set", "water.viscosity=10", "--set", "scene.max_substeps=2"});
+            run({command, "tank.toml", "-o", output, "--set", "water.viscosity=500", "--set", "scene.max_substeps=2"});
         EXPECT_EQ(outcome.status, 0);
         return outcome.err;
     };

@@ -240,6 +240,10 @@ TEST_F(Refusals, EveryFunctionRefusesEveryBadArgument) {
     SPOIL(brasa_set_liquid, context, liquid, &water);
     brasa_liquid_status wet{.struct_size = sizeof wet};
     SPOIL(brasa_get_liquid_status, context, liquid, &wet);
+    SPOIL(brasa_teleport_liquid, context, liquid);
+    brasa_particle_storage flecks{.struct_size = sizeof flecks};
+    device().run(
+        [&](VkCommandBuffer commands) { SPOIL(brasa_cmd_list_white_water, context, commands, liquid, &flecks); });
     check(brasa_destroy_gas(context, liquid));
     const brasa_emitter_def source = burner({0, 0.8, 0}, 0.2F);
     SPOIL_OBJECT(emitter, source);

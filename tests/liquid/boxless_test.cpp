@@ -78,7 +78,12 @@ TEST(Boxless, InAGameItsSteamIsWhite) {
     const Tank tank(no_box(voxel), vec3(0), game());
     brasa_emitter_def water = lump(), heat = smoke_block({0, 0.32, 0}, vec3(0.3F));
     water.target = tank.liquid();
-    heat.target = tank.rig.add(air(ivec3(16), 0.04F));
+    brasa_gas_def air = brasa_default_gas_def();
+    put(air.size, vec3(0.64F));
+    put(air.position, {0, 0.32, 0});
+    air.voxel_size = 0.04F;
+    air.detail = 1;
+    heat.target = tank.rig.add(air);
     heat.temperature = 1300;
     tank.add(water);
     tank.add(heat);

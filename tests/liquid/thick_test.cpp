@@ -59,7 +59,7 @@ TEST(Thick, AHotLumpCoolsFromItsSurface) {
     EXPECT_LT(tank.probe({0.16, 0.25, 0.16}, {0.16, 0.02, 0.16}).temperature, 1100);
 }
 
-/// The turns that a thread's foot makes around the line on which it falls.
+/// The turns that a thread makes around the line on which it falls on average.
 TEST(LongThick, AThreadOfHoneyCoils) {
     constexpr float voxel = 0.002F, middle = 24 * voxel;
     brasa_liquid_def def = closed_box({48, 48, 48}, voxel);
@@ -73,19 +73,23 @@ TEST(LongThick, AThreadOfHoneyCoils) {
     spout.radius = 3 * voxel;
     put(spout.velocity, {0.003, -0.1, 0.001});
     tank.add(spout);
-    tank.step(45);
-    double turned = 0, nearest = INFINITY;
-    std::optional<double> before;
-    for (int step = 0; step < 45; ++step) {
+    tank.step(60);
+    std::vector<glm::dvec2> places(45);
+    glm::dvec2 mean(0);
+    for (glm::dvec2& place : places) {
         tank.step();
         glm::dvec3 total(0);
         tank.rig.read(tank.liquid()).each_scalar([&](vec3 at, vec4 scalars) {
-            if (std::abs(at.y - 24 * voxel) < voxel) total += scalars[fuel] * vec3(at.x - middle, at.z - middle, 1);
+            if (std::abs(at.y - 24 * voxel) < voxel) total += scalars[fuel] * vec3(at.x / voxel, at.z / voxel, 1);
         });
-        const double angle = std::atan2(total.y, total.x);
-        turned += std::remainder(angle - before.value_or(angle), 2 * std::numbers::pi) / (2 * std::numbers::pi);
-        before = angle;
-        nearest = std::min(nearest, std::hypot(total.x, total.y) / total.z / voxel);
+        place = glm::dvec2(total) / total.z;
+        mean += place / static_cast<double>(places.size());
+    }
+    double turned = 0, nearest = INFINITY;
+    for (size_t i = 1; i < places.size(); ++i) {
+        const glm::dvec2 from = places[i - 1] - mean, to = places[i] - mean;
+        turned += std::atan2(from.x * to.y - from.y * to.x, glm::dot(from, to)) / (2 * std::numbers::pi);
+        nearest = std::min(nearest, glm::length(to));
     }
     std::printf("turns %.2f, never nearer the line than %.2f voxels\n", turned, nearest);
     // A thread that only folds passes through the line, and does not go round it.

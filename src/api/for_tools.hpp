@@ -3,8 +3,8 @@
 // translations. None of this is installed.
 //
 // The tools' kernels may include these files of the library, and tests/layout.sh reads this list:
-// For kernels: gpu/prelude.glsl gpu/quaternion.glsl grid/shapes.glsl render/lens.glsl render/rays.glsl
-// render/render_data.h For kernels: render/shared_exponent.glsl render/traced.glsl
+// For kernels: gpu/prelude.glsl gpu/quaternion.glsl grid/shapes.glsl render/lens.glsl
+// For kernels: render/rays.glsl render/render_data.h render/shared_exponent.glsl render/traced.glsl
 #pragma once
 
 #include "backends/cross/translate.hpp"

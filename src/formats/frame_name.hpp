@@ -11,6 +11,11 @@ namespace brasa::formats {
 /// With its dot, and in lower case.
 std::string extension_of(const std::filesystem::path& path);
 
+/// By its extension: .vdb or .nvdb.
+inline bool is_vdb_file(const std::filesystem::path& path) {
+    return extension_of(path) == ".vdb" || extension_of(path) == ".nvdb";
+}
+
 /// The names of a folder's entries; none if it cannot be read. An empty path is the working folder.
 std::set<std::string> names_in(const std::filesystem::path& folder);
 

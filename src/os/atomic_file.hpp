@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace brasa::os {
@@ -20,11 +21,13 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-    /// The open temporary, for a child process to fill.
+    /// The open temporary, and the name by which a ChildProcess that was given this file can fill it.
     [[nodiscard]] int descriptor() const { return descriptor_; }
+    [[nodiscard]] std::string name_for_child() const;
 
 private:
     void open_temporary();
+    [[nodiscard]] std::filesystem::path name_for_temporary() const;
 
     std::filesystem::path path_;       ///< as the user gave it
     std::filesystem::path target_;     ///< with links followed; empty for a device, which is written in place

@@ -2,24 +2,24 @@
 // to link (Boost.Filesystem) and 7 s of compiling.
 #pragma once
 
-#include <sys/types.h>
-
-#include <cstdio>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "os/atomic_file.hpp"
 
 namespace brasa::os {
 
 /// Another program, found on PATH and started without a shell. Destroying it early kills it.
 class ChildProcess {
 public:
-    /// The child can open `file` by this name.
-    static constexpr const char* file_name = "/dev/fd/3";
+    struct Ending {
+        std::string printed;  ///< on stdout and stderr
+        std::string fault;    ///< such as "exit status 1"; empty if it succeeded
+    };
 
-    /// Throws std::system_error if it cannot start.
-    ChildProcess(std::vector<std::string> arguments, int file);
+    /// The child can open `file` by its name_for_child(). Throws std::system_error if it cannot start.
+    explicit ChildProcess(std::vector<std::string> arguments, const AtomicFile* file = nullptr);
     ~ChildProcess();
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
@@ -27,13 +27,14 @@ public:
     /// Writes to its standard input. Returns false if it has stopped reading.
     [[nodiscard]] bool send(std::span<const unsigned char> bytes) const;
 
-    /// Ends its input and waits. Returns what it printed and, if it failed, how it ended; so empty means all is well.
-    std::string finish();
+    [[nodiscard]] bool has_ended() const;
+
+    /// Ends its input and waits.
+    Ending finish();
 
 private:
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_;
-    int input_ = -1;
-    pid_t id_ = 0;
+    int input_ = -1, output_ = -1;
+    int process_ = 0;
 };
 
 /// Runs another program in place of this one. Throws std::system_error if it cannot start.

@@ -1,8 +1,6 @@
 // Observers of file reads and writes, so that an export can track its files with no help from each reader or writer.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -11,14 +9,13 @@
 #include <utility>
 #include <vector>
 
+#include "os/paths.hpp"
+
 namespace brasa::os {
 
 /// Collects the files that are read while it lives. It covers all threads, since readers start threads of their own.
 class ReadWatch {
 public:
-    /// Device and inode, which are the same through any link or spelling.
-    using FileId = std::pair<dev_t, ino_t>;
-
     ReadWatch() {
         const std::scoped_lock lock(mutex);
         living.push_back(this);
@@ -52,12 +49,6 @@ public:
     }
 
 private:
-    static std::optional<FileId> id_of(const std::filesystem::path& path) {
-        struct stat status {};
-        if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-        return FileId{status.st_dev, status.st_ino};
-    }
-
     static inline std::mutex mutex;
     static inline std::vector<ReadWatch*> living;
 
@@ -70,19 +61,20 @@ public:
     /// `descriptor` holds the new contents. If it throws, the older file stays.
     using Listener = std::function<void(const std::filesystem::path& path, int descriptor)>;
 
-    explicit CommitWatch(Listener listener) : outer_(std::exchange(current, std::move(listener))) {}
-    ~CommitWatch() { current.swap(outer_); }
+    explicit CommitWatch(Listener listener) : listener_(std::move(listener)), outer_(std::exchange(current, this)) {}
+    ~CommitWatch() { current = outer_; }
     CommitWatch(const CommitWatch&) = delete;
     CommitWatch& operator=(const CommitWatch&) = delete;
 
     static void note(const std::filesystem::path& path, int descriptor) {
-        if (current) current(path, descriptor);
+        if (current != nullptr) current->listener_(path, descriptor);
     }
 
 private:
-    static inline thread_local Listener current;
+    static inline thread_local const CommitWatch* current = nullptr;
 
-    Listener outer_;
+    Listener listener_;
+    const CommitWatch* outer_;
 };
 
 }  // namespace brasa::os

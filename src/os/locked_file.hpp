@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "os/read_file.hpp"
+
 namespace brasa::os {
 
 class LockedFile {
@@ -23,17 +25,21 @@ public:
 
     /// A claim is a second lock, which lasts as long as the object. It never waits, and returns whether it was granted.
     [[nodiscard]] bool try_claim(bool shared) const;
-    [[nodiscard]] bool is_claimed_by_another() const;
 
     // Call these only while holding the lock.
-    [[nodiscard]] std::string read() const;
+    [[nodiscard]] bool is_claimed_by_another() const;
+    [[nodiscard]] std::string read() const {
+        std::string bytes;
+        if (!read_in_parts(descriptor_, [&](std::string_view part) { bytes += part; })) fail_with_cause();
+        return bytes;
+    }
     void append(std::string_view bytes) const;
     void clear() const;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
 private:
-    [[noreturn]] void fail_with_errno() const;
+    [[noreturn]] void fail_with_cause() const;
 
     std::filesystem::path path_;
     int descriptor_ = -1;

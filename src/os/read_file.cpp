@@ -1,7 +1,5 @@
 #include "os/read_file.hpp"
 
-#include <unistd.h>
-
 #include <fstream>
 
 #include "base/error.hpp"
@@ -36,21 +34,6 @@ std::string read_file(const std::filesystem::path& path) {
     std::string bytes(size, '\0');
     if (!in.read(bytes.data(), static_cast<std::streamsize>(size))) fail_to_read(path, "it ended early");
     return bytes;
-}
-
-bool read_in_parts(int descriptor, const PartReader& reader) {
-    std::string part(size_t{1} << 18U, '\0');
-    for (off_t offset = 0;;) {
-        const ssize_t count = pread(descriptor, part.data(), part.size(), offset);
-        if (count <= 0) return count == 0;
-        reader({part.data(), static_cast<size_t>(count)});
-        offset += count;
-    }
-}
-
-bool read_in_parts(const std::filesystem::path& path, const PartReader& reader) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"), std::fclose);
-    return file && read_in_parts(fileno(file.get()), reader);
 }
 
 }  // namespace brasa::os

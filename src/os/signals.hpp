@@ -3,8 +3,8 @@
 
 namespace brasa::os {
 
-/// From now on, SIGINT, SIGTERM and SIGHUP only set is_interrupted(). A file that passes the size limit fails to
-/// write, as on a full disk, rather than end the program.
+/// From now on, SIGINT, SIGTERM and SIGHUP, or on Windows the console's events, only set is_interrupted(). A file that
+/// passes the size limit fails to write, as on a full disk, rather than end the program.
 void defer_interrupts();
 
 bool is_interrupted();

@@ -307,7 +307,6 @@ TEST(Gltf, NamesWhatIsBroken) {
         {"/bufferViews/0/byteOffset", UINT64_MAX, "buffer view 0 reaches past"},
         {"/skins/0/joints", {3}, "names joint 1, but its skin has 1"},
         {"/accessors/5/count", 1, "has 4 numbers for 2 keys"},
-        {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "needs KHR_draco_mesh_compression"},
         {"/extensionsRequired", {"ACME_warp"}, "needs ACME_warp"},
         {"/extras", json::parse(std::string(70, '[') + std::string(70, ']')), "nests more than 64 deep"}};
     for (const Fault& fault : faults) {
@@ -324,7 +323,7 @@ TEST(Model, NamesAFileThatIsNoModel) {
     const test::TempDir folder;
     EXPECT_THAT(error_of([&] { load_model(folder / "a.glb"); }), HasSubstr("a.glb: No such file"));
     EXPECT_THAT(error_of([&] { load_model(folder.path()); }), HasSubstr("it is a folder"));
-    EXPECT_THAT(error_of([] { load("a.fbx", "Kaydara"); }), HasSubstr(".obj, .gltf or .glb"));
+    EXPECT_THAT(error_of([] { load("a.blend", "BLENDER"); }), HasSubstr(".obj, .gltf, .glb or .fbx"));
     EXPECT_THAT(error_of([] { load("a.glb", "version https://git-lfs.github.com/spec/v1\n"); }), HasSubstr("Git LFS"));
     const std::string whole = arm().glb();
     for (size_t size = 4; size < whole.size(); size += 7) {

@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include <functional>
 
 #include "brasa/brasa.h"
+#include "formats/vdb/vdb_writer.hpp"
 #include "support/files.hpp"
 #include "support/size_limit.hpp"
 #include "support/vdb_reader.hpp"
@@ -168,6 +171,26 @@ TEST(Vdb, EmptyAirIsInactiveAndVelocityReachesTwoVoxelsPastTheGas) {
     ASSERT_EQ(velocity.size(), 5 * 5 * 3);
     EXPECT_EQ(velocity.begin()->first, (std::array{-3, -1, 5}));
     EXPECT_EQ(velocity.rbegin()->first, (std::array{1, 3, 7}));
+}
+
+TEST(Vdb, OpenVdbFindsLeavesThatLieInManyNodes) {
+    std::mt19937 random(7);
+    std::vector<BakedGrid> grids(1);
+    grids[0].name = "density";
+    std::map<std::array<int, 3>, glm::vec3> wanted;
+    for (int i = 0; i < 300; ++i) {
+        const int reach = 64 << (i % 10);
+        const auto place = [&] { return static_cast<int>(random() % (2 * reach)) - reach; };
+        const glm::ivec3 voxel = 8 * glm::ivec3{place(), place(), place()} + 3;
+        if (!wanted.emplace(std::array{voxel.x, voxel.y, voxel.z}, glm::vec3(i + 1, 0, 0)).second) continue;
+        grids[0]
+            .leaves.emplace_back(std::make_unique<BakedGrid::Leaf>(voxel, 1))
+            ->set(voxel, static_cast<float>(i + 1));
+    }
+    const test::TempDir folder;
+    const test::VdbGrid read = test::read_vdb(folder.write("a.vdb", encode_vdb(grids, {}))).grid("density");
+    EXPECT_EQ(read.voxels, wanted);
+    EXPECT_EQ(read.metadata.at("file_voxel_count"), std::to_string(wanted.size()));
 }
 
 TEST(Vdb, AFailureKeepsTheOlderFile) {

@@ -15,8 +15,8 @@ uint32_t even(uint32_t side) {
     return side + side % 2;
 }
 
-/// ffmpeg is handed the open file, so the user's name never meets its rules for options and protocols.
-std::vector<std::string> ffmpeg_arguments(const AnimationFormat& format) {
+/// ffmpeg is handed the temporary file, so the user's name never meets its rules for options and protocols.
+std::vector<std::string> ffmpeg_arguments(const AnimationFormat& format, const os::AtomicFile& file) {
     // The levels stay sRGB, which has BT.709's primaries but a curve of its own: IEC 61966-2-1.
     const std::string to_yuv =
         "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=yuv420p,"
@@ -27,7 +27,7 @@ std::vector<std::string> ffmpeg_arguments(const AnimationFormat& format) {
             "-video_size", fmt::format("{}x{}", even(format.width), even(format.height)), "-i", "pipe:0",
             "-vf", to_yuv, "-c:v", "libx264", "-crf", "16",
             "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-            "-movflags", "+faststart", "-f", "mp4", os::ChildProcess::file_name};
+            "-movflags", "+faststart", "-f", "mp4", "file:" + file.name_for_child()};
     // clang-format on
 }
 
@@ -48,7 +48,7 @@ std::vector<uint8_t> to_video_frame(const Image8& frame) {
 class Mp4Writer final : public AnimationWriter {
 public:
     Mp4Writer(const std::filesystem::path& path, const AnimationFormat& format)
-        : format_(format), file_(path), ffmpeg_(ffmpeg_arguments(format), file_.descriptor()) {}
+        : format_(format), file_(path), ffmpeg_(ffmpeg_arguments(format, file_), &file_) {}
 
     void add(const Image8& frame) override {
         check_frame(file_.path(), format_, frame);
@@ -67,7 +67,10 @@ public:
 private:
     /// Anything that it prints counts, because some versions exit with 0 after a failed write.
     void wait_for_ffmpeg() {
-        const std::string complaint = ffmpeg_.finish();
+        constexpr size_t longest = 600;  // the first lines name the cause
+        const auto [printed, fault] = ffmpeg_.finish();
+        std::string complaint = printed.empty() ? fault : printed.substr(0, longest);
+        if (complaint.size() > 1 && complaint.back() == '\n') complaint.pop_back();
         if (!complaint.empty()) os::fail_to_write(file_.path(), "ffmpeg failed: " + complaint);
     }
 

@@ -8,6 +8,11 @@
 #include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
 #include <half.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_HDR
+#define STBI_NO_STDIO
 #include <stb_image.h>
 
 #include <algorithm>

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
 #include <set>
@@ -12,35 +11,6 @@
 
 namespace brasa::formats {
 namespace {
-
-/// Names that the file gives come first, so a made-up name never displaces one.
-template <typename Item>
-std::vector<std::string> unique_names(const std::vector<Item>& items, std::string_view unnamed) {
-    std::vector<std::string> names(items.size());
-    std::set<std::string> taken;
-    for (size_t i = 0; i < items.size(); ++i) {
-        if (taken.insert(items[i].name).second) names[i] = items[i].name;
-    }
-    for (size_t i = 0; i < items.size(); ++i) {
-        if (!names[i].empty()) continue;
-        names[i] = fmt::format("{}_{}", items[i].name.empty() ? unnamed : std::string_view(items[i].name), i);
-        while (!taken.insert(names[i]).second) names[i] += '_';
-    }
-    return names;
-}
-
-/// glTF forbids animating a node that has a matrix, but some exporters do.
-void split_matrix(ModelNode& node) {
-    if (!node.matrix) return;
-    glm::mat3 axes(*node.matrix);
-    node.translation = (*node.matrix)[3];
-    node.scale = {glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])};
-    if (glm::determinant(axes) < 0) node.scale.x = -node.scale.x;
-    for (int i = 0; i < 3; ++i) axes[i] = node.scale[i] != 0 ? axes[i] / node.scale[i] : glm::mat3(1)[i];
-    const glm::quat turn = glm::quat_cast(axes);
-    node.rotation = {turn.x, turn.y, turn.z, turn.w};
-    node.matrix.reset();
-}
 
 class GltfReader {
 public:
@@ -304,22 +274,17 @@ private:
             {"rotation", {Track::Property::rotation, 4}},
             {"scale", {Track::Property::scale, 3}},
             {"weights", {Track::Property::morph_weights, 1}}};
-        Clip clip{.name = name};
+        std::vector<Track> tracks;
         for (const tinygltf::AnimationChannel& channel : animation.channels) {
             const auto property = properties.find(channel.target_path);
             if (property == properties.end() || channel.target_node < 0) continue;  // an extension's
             Track track{.node = node_of(channel.target_node), .property = property->second.first};
             read_keys(file_.at(animation.samplers, channel.sampler, "sampler"), property->second.second, name, track);
-            if (track.property != Track::Property::morph_weights) split_matrix(model_.nodes[track.node]);
-            clip.seconds = std::max(clip.seconds, track.times.back());
-            clip.tracks.push_back(std::move(track));
+            // glTF forbids animating a node that has a matrix, but some exporters do.
+            if (track.property != Track::Property::morph_weights) model_.nodes[track.node].split_matrix();
+            tracks.push_back(std::move(track));
         }
-        clip.start = clip.seconds;
-        for (const Track& track : clip.tracks) {
-            if (track.times.size() > 1)
-                clip.start = std::min(clip.start, track.times.front());  // one key moves nothing
-        }
-        model_.clips.push_back(std::move(clip));
+        model_.clips.push_back(clip_of(name, std::move(tracks)));
     }
 
     void read_keys(const tinygltf::AnimationSampler& sampler, size_t width, const std::string& clip, Track& track) {

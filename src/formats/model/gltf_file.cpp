@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "formats/model/gltf_compression.hpp"
 #include "formats/model/model_readers.hpp"
+#include "os/paths.hpp"
 
 namespace brasa::formats {
 namespace {
@@ -13,6 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t max_values = size_t{1} << 28U;
 constexpr int max_nesting = 64;
+constexpr size_t glb_header = 20;  // up to its JSON
 
 template <typename Number>
 Number load(const void* bytes) {
@@ -36,14 +39,23 @@ bool nests_too_deeply(std::string_view json) {
 }
 
 std::string_view json_of_glb(const fs::path& path, std::string_view bytes) {
-    constexpr size_t header = 20;
-    if (bytes.size() < header) os::fail_to_read(path, "it is cut short");
+    if (bytes.size() < glb_header) os::fail_to_read(path, "it is cut short");
     const auto version = load<uint32_t>(&bytes[4]);
     if (version != 2) os::fail_to_read(path, fmt::format("it is glTF version {}, not 2", version));
     const auto length = load<uint32_t>(&bytes[8]);
     if (length > bytes.size())
         os::fail_to_read(path, fmt::format("it is cut short: {} of {} bytes", bytes.size(), length));
-    return bytes.substr(header, load<uint32_t>(&bytes[12]));
+    return bytes.substr(glb_header, load<uint32_t>(&bytes[12]));
+}
+
+std::string with_json(const std::string& glb, size_t old_length, std::string json) {
+    json.append(-json.size() % 4, ' ');
+    const auto length = static_cast<uint32_t>(json.size());
+    const auto whole = static_cast<uint32_t>(load<uint32_t>(&glb[8]) + length - old_length);
+    std::string bytes = std::string(glb).replace(glb_header, old_length, json);
+    std::memcpy(&bytes[8], &whole, sizeof whole);
+    std::memcpy(&bytes[12], &length, sizeof length);
+    return bytes;
 }
 
 /// Plain files beside the model only: no search of the working folder, no shell expansion, no pipes, and no textures.
@@ -53,11 +65,11 @@ Callbacks file_callbacks() {
     callbacks.FileExists = [](const std::string& name, void*) {
         const fs::path file = name;
         std::error_code missing;
-        return file.is_absolute() && file.extension() != ".png" && file.extension() != ".jpg" &&
+        return file.has_root_directory() && file.extension() != ".png" && file.extension() != ".jpg" &&
                fs::is_regular_file(file, missing) && fs::file_size(file, missing) <= os::max_input_bytes;
     };
     callbacks.ExpandFilePath = [](const std::string& name, void*) {
-        return fs::path(name).is_absolute() ? find_in_any_case(name).string() : name;
+        return fs::path(name).has_root_directory() ? find_in_any_case(name).string() : name;
     };
     callbacks.ReadWholeFile = [](std::vector<unsigned char>* into, std::string*, const std::string& name, void*) {
         const std::string bytes = os::read_file(name);
@@ -86,6 +98,7 @@ bool can_read_with(std::string_view extension, ModelContent content) {
     constexpr auto known =
         std::to_array<std::string_view>({"KHR_mesh_quantization", "KHR_texture_transform", "KHR_node_visibility",
                                          "EXT_mesh_gpu_instancing", "KHR_lights_punctual"});
+    if (is_compression(extension)) return true;
     // These only refine how light meets a base colour, and sprites have their own shading.
     if (extension.starts_with("KHR_materials_") || std::ranges::find(known, extension) != known.end()) return true;
     return content == ModelContent::shape && extension.find("_texture_") != std::string_view::npos;
@@ -120,6 +133,10 @@ Component component(int type) {
 
 }  // namespace
 
+double largest_level(int component_type) {
+    return component(component_type).one;
+}
+
 const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {
     static const tinygltf::Value none;
     return object.Has(key) ? object.Get(key) : none;
@@ -133,16 +150,17 @@ const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const ch
 
 GltfFile::GltfFile(fs::path path, std::string bytes, ModelContent content) : path_(std::move(path)) {
     const bool binary = bytes.starts_with("glTF");
-    if (nests_too_deeply(binary ? json_of_glb(path_, bytes) : bytes)) {
-        fail("its JSON nests more than {} deep", max_nesting);
-    }
+    const std::string_view json = binary ? json_of_glb(path_, bytes) : bytes;
+    if (nests_too_deeply(json)) fail("its JSON nests more than {} deep", max_nesting);
+    if (const auto changed = with_placeholders(json))
+        bytes = binary ? with_json(bytes, json.size(), *changed) : *changed;
     const auto size = static_cast<unsigned>(bytes.size());
     bytes.append(8, '\0');  // tinygltf's check of the binary chunk's length forgets the chunk's header
 
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader(keep_image, nullptr);
     loader.SetFsCallbacks(file_callbacks<tinygltf::FsCallbacks>());
-    const std::string folder = fs::absolute(path_).parent_path().string();
+    const std::string folder = os::absolute(path_).parent_path().string();
     std::string error;
     std::string warning;
     bool loaded = false;
@@ -161,6 +179,7 @@ GltfFile::GltfFile(fs::path path, std::string bytes, ModelContent content) : pat
     }
     if (document_.asset.version.starts_with('1')) fail("it is glTF version 1, not 2");
     if (!loaded) fail("{}", first_line(error));
+    decompress(*this, document_);
 }
 
 void GltfFile::spend(size_t values) {
@@ -230,7 +249,7 @@ std::vector<double> GltfFile::values(int index, size_t width) {
 std::vector<float> GltfFile::floats(int accessor, size_t width) {
     const std::vector<double> numbers = values(accessor, width);
     const tinygltf::Accessor& source = at(document_.accessors, accessor, "accessor");
-    const double one = source.normalized ? component(source.componentType).one : 1;
+    const double one = source.normalized ? largest_level(source.componentType) : 1;
     std::vector<float> result(numbers.size());
     for (size_t i = 0; i < numbers.size(); ++i) {
         if (!std::isfinite(numbers[i])) fail("accessor {} holds a number that is not finite", accessor);

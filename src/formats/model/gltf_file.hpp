@@ -21,6 +21,9 @@ inline int index_in(const tinygltf::Value& value) {
     return value.IsInt() ? value.GetNumberAsInt() : -1;
 }
 
+/// What a normalized 1 is stored as.
+double largest_level(int component_type);
+
 class GltfFile {
 public:
     /// Refuses a file that needs an unknown extension for that content.

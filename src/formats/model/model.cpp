@@ -9,18 +9,19 @@
 #include "formats/image/png.hpp"
 #include "formats/model/model_readers.hpp"
 #include "formats/words.hpp"
+#include "os/paths.hpp"
 #include "os/read_file.hpp"
 
 namespace brasa::formats {
 
 bool is_model_file(const std::filesystem::path& path) {
     const std::string type = extension_of(path);
-    return type == ".obj" || type == ".gltf" || type == ".glb";
+    return type == ".obj" || type == ".gltf" || type == ".glb" || type == ".fbx";
 }
 
 Model load_model(const std::filesystem::path& path, ModelContent content) {
     std::string bytes = os::read_file(path);
-    if (!is_model_file(path)) os::fail_to_read(path, "a model must be an .obj, .gltf or .glb file");
+    if (!is_model_file(path)) os::fail_to_read(path, "a model must be an .obj, .gltf, .glb or .fbx file");
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     if (bytes.empty()) os::fail_to_read(path, "it is empty");
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
@@ -28,13 +29,34 @@ Model load_model(const std::filesystem::path& path, ModelContent content) {
     if (bytes.starts_with("version https://git-lfs"))
         os::fail_to_read(path, "it is a Git LFS pointer; run git lfs pull");
 
-    Model model =
-        extension_of(path) == ".obj" ? read_obj(path, bytes, content) : read_gltf(path, std::move(bytes), content);
+    const std::string type = extension_of(path);
+    Model model = type == ".obj"   ? read_obj(path, bytes, content)
+                  : type == ".fbx" ? read_fbx(path, bytes, content)
+                                   : read_gltf(path, std::move(bytes), content);
     if (model.indices.empty()) os::fail_to_read(path, "it holds no triangles");
     return model;
 }
 
+Clip clip_of(std::string name, std::vector<Track> tracks) {
+    Clip clip{.name = std::move(name), .tracks = std::move(tracks)};
+    for (const Track& track : clip.tracks) clip.seconds = std::max(clip.seconds, track.times.back());
+    clip.start = clip.seconds;
+    for (const Track& track : clip.tracks) {
+        if (track.times.size() > 1) clip.start = std::min(clip.start, track.times.front());  // one key moves nothing
+    }
+    return clip;
+}
+
+int alpha_channel_of(const Material& material, const Appearance& appearance) {
+    const std::vector<uint8_t>& rgba = appearance.textures[static_cast<size_t>(material.alpha_map.texture)].rgba;
+    for (size_t i = 3; i < rgba.size(); i += 4) {
+        if (rgba[i] < UINT8_MAX) return 3;
+    }
+    return material.alpha_map.texture == material.colour_map.texture ? 3 : 1;
+}
+
 std::filesystem::path find_in_any_case(const std::filesystem::path& path) {
+    if (os::id_of(path)) return path;
     std::filesystem::path found;
     for (const std::filesystem::path& part : path) {
         std::error_code error;

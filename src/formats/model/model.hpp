@@ -1,4 +1,4 @@
-// OBJ and glTF models: triangles, bones and clips, in the file's own units, and on request their materials.
+// OBJ, glTF and FBX models: triangles, bones and clips, and on request their materials.
 #pragma once
 
 #include <array>
@@ -25,6 +25,9 @@ struct ModelNode {
 
     /// From its own space to its parent's.
     [[nodiscard]] glm::mat4 local_matrix() const;
+
+    /// Replaces the matrix by the three, which tracks can move.
+    void split_matrix();
 };
 
 struct Skin {
@@ -126,10 +129,10 @@ struct Model {
 
 enum class ModelContent : uint8_t { shape, shape_and_appearance };
 
-/// By its extension: .obj, .gltf or .glb.
+/// By its extension: .obj, .gltf, .glb or .fbx.
 bool is_model_file(const std::filesystem::path& path);
 
-/// Reads .obj, .gltf or .glb. A broken file gives an error that names it and the cause.
+/// Reads any of those. A broken file gives an error that names it and the cause.
 Model load_model(const std::filesystem::path& path, ModelContent content = ModelContent::shape);
 
 struct Pose {

@@ -119,17 +119,8 @@ private:
             material.alpha_map = read_map(words);
             if (material.alpha_map.texture < 0) return;
             material.alpha = Material::Alpha::blend;
-            material.alpha_channel = alpha_channel_of(material);
+            material.alpha_channel = alpha_channel_of(material, appearance_);
         }
-    }
-
-    /// A picture that is opaque all over is a grey mask, unless it is the colour map itself.
-    [[nodiscard]] int alpha_channel_of(const Material& material) const {
-        const std::vector<uint8_t>& rgba = appearance_.textures[static_cast<size_t>(material.alpha_map.texture)].rgba;
-        for (size_t i = 3; i < rgba.size(); i += 4) {
-            if (rgba[i] < UINT8_MAX) return 3;
-        }
-        return material.alpha_map.texture == material.colour_map.texture ? 3 : 1;
     }
 
     /// Options such as `-s 2 2 1` and `-clamp on` come before the file's name.

@@ -113,6 +113,18 @@ glm::mat4 ModelNode::local_matrix() const {
     return glm::scale(glm::translate(glm::mat4(1), translation) * glm::mat4_cast(turn), scale);
 }
 
+void ModelNode::split_matrix() {
+    if (!matrix) return;
+    glm::mat3 axes(*matrix);
+    translation = (*matrix)[3];
+    scale = {glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])};
+    if (glm::determinant(axes) < 0) scale.x = -scale.x;
+    for (int i = 0; i < 3; ++i) axes[i] = scale[i] != 0 ? axes[i] / scale[i] : glm::mat3(1)[i];
+    const glm::quat turn = glm::quat_cast(axes);
+    rotation = {turn.x, turn.y, turn.z, turn.w};
+    matrix.reset();
+}
+
 Pose pose_model(const Model& model, std::optional<size_t> clip, double seconds, bool loop) {
     std::vector<ModelNode> nodes = model.nodes;
     if (clip) {

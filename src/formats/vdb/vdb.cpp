@@ -1,15 +1,12 @@
 #include "formats/vdb/vdb.hpp"
 
-#include <openvdb/io/Archive.h>
-#include <openvdb/openvdb.h>
-
 #include <array>
 #include <atomic>
-#include <sstream>
 
 #include "base/error.hpp"
 #include "formats/parallel.hpp"
 #include "formats/vdb/level_set.hpp"
+#include "formats/vdb/vdb_writer.hpp"
 #include "os/atomic_file.hpp"
 #include "voxels/tiles.hpp"
 
@@ -18,9 +15,8 @@ namespace {
 
 using voxels::channel_of, voxels::for_each_voxel, voxels::index_in_tile, voxels::tile_side, voxels::tile_voxels;
 
-using ScalarLeaf = openvdb::FloatTree::LeafNodeType;
-using VectorLeaf = openvdb::Vec3STree::LeafNodeType;
-static_assert(ScalarLeaf::DIM == tile_side && VectorLeaf::DIM == tile_side);
+using Leaf = BakedGrid::Leaf;
+static_assert(VdbLeaf::side == tile_side);
 
 /// Advection spreads traces far and wide; anything fainter than this is empty air.
 constexpr float faintest = 1e-4F;
@@ -40,10 +36,8 @@ constexpr std::array<ScalarGrid, 5> scalar_grids{{{"density", voxels::smoke},
                                                   {"temperature", voxels::heat},
                                                   {"foam", voxels::flame}}};
 
-/// Made by the library. Constructing one here would compile all of its virtual functions, which is slow.
-template <typename Grid>
-typename Grid::Ptr create_grid() {
-    return std::static_pointer_cast<Grid>(openvdb::GridBase::createGrid(Grid::gridType()));
+const char* name_of(UpAxis up) {
+    return up == UpAxis::z ? "z" : "y";
 }
 
 /// One bit for each voxel of a tile: bit x of row [z][y].
@@ -64,8 +58,8 @@ struct TileData {
     std::vector<uint64_t> dye;  ///< if `Cd` is wanted
     TileMask simulated{};
     TileMask gas{};
-    std::array<std::vector<std::unique_ptr<ScalarLeaf>>, scalar_grids.size()> scalar_leaves;
-    std::unique_ptr<VectorLeaf> velocity_leaf, colour_leaf;
+    std::array<std::vector<std::unique_ptr<Leaf>>, scalar_grids.size()> scalar_leaves;
+    std::unique_ptr<Leaf> velocity_leaf, colour_leaf;
 };
 
 class GridBuilder {
@@ -94,83 +88,73 @@ public:
     [[nodiscard]] bool all_finite() const { return all_finite_; }
     [[nodiscard]] bool speeds_fit() const { return speeds_fit_; }
 
-    openvdb::GridCPtrVec take_grids() {
-        openvdb::GridCPtrVec grids;
+    std::vector<BakedGrid> take_grids() {
+        std::vector<BakedGrid> grids;
         if (wants("surface")) grids.push_back(surface());
         for (size_t i = 0; i < scalar_grids.size(); ++i) {
             if (!wants(scalar_grids[i].name)) continue;
-            const openvdb::FloatGrid::Ptr grid = create_grid<openvdb::FloatGrid>();
-            describe(*grid, scalar_grids[i].name, gas_.detail);
-            grid->setGridClass(openvdb::GRID_FOG_VOLUME);
-            for (TileData& data : data_) {
-                for (auto& leaf : data.scalar_leaves[i]) grid->tree().addLeaf(leaf.release());
-            }
-            grids.push_back(grid);
+            BakedGrid& grid = grids.emplace_back(empty_grid(scalar_grids[i].name, gas_.detail));
+            grid.metadata["class"] = "fog volume";
+            for (TileData& data : data_) std::ranges::move(data.scalar_leaves[i], std::back_inserter(grid.leaves));
         }
         if (wants("velocity")) {
-            const openvdb::Vec3SGrid::Ptr velocity = take_vectors("velocity", &TileData::velocity_leaf);
-            velocity->setGridClass(options_.staggered ? openvdb::GRID_STAGGERED : openvdb::GRID_UNKNOWN);
-            velocity->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
-            grids.push_back(velocity);
+            BakedGrid& velocity = grids.emplace_back(take_vectors("velocity", &TileData::velocity_leaf));
+            velocity.metadata["class"] = options_.staggered ? "staggered" : "unknown";
+            velocity.metadata["vector_type"] = "contravariant relative";
         }
         if (wants("Cd")) grids.push_back(take_vectors("Cd", &TileData::colour_leaf));
         return grids;
     }
 
-    [[nodiscard]] openvdb::StringMetadata up_axis() const { return {options_.up == UpAxis::z ? "z" : "y"}; }
-
 private:
     [[nodiscard]] bool wants(const char* grid) const { return options_.grids.contains(grid); }
     [[nodiscard]] bool saves_half() const { return options_.half.value_or(true); }
 
-    openvdb::Vec3SGrid::Ptr take_vectors(const char* name, std::unique_ptr<VectorLeaf> TileData::*leaf) {
-        openvdb::Vec3SGrid::Ptr grid = create_grid<openvdb::Vec3SGrid>();
-        describe(*grid, name, 1);
+    BakedGrid take_vectors(const char* name, std::unique_ptr<Leaf> TileData::*leaf) {
+        BakedGrid grid = empty_grid(name, 1);
+        grid.components = 3;
         for (TileData& data : data_) {
-            if (data.*leaf) grid->tree().addLeaf((data.*leaf).release());
+            if (data.*leaf) grid.leaves.push_back(std::move(data.*leaf));
         }
         return grid;
     }
 
     /// Active within its band. Deeper voxels are inactive, and negative.
-    [[nodiscard]] openvdb::FloatGrid::Ptr surface() const {
+    [[nodiscard]] BakedGrid surface() const {
         const LevelSet levels = find_level_set(gas_);
         const auto spacing = static_cast<float>(gas_.voxel_size * options_.scale);
-        openvdb::FloatGrid::Ptr grid = create_grid<openvdb::FloatGrid>();
-        grid->tree().root().setBackground(LevelSet::band * spacing, /*updateChildNodes=*/false);
-        describe(*grid, "surface", 1);
-        grid->setGridClass(openvdb::GRID_LEVEL_SET);
-        grid->setSaveFloatAsHalf(options_.half.value_or(false));
-        auto voxels = grid->getAccessor();
+        BakedGrid grid = empty_grid("surface", 1);
+        grid.background = LevelSet::band * spacing;
+        grid.metadata["class"] = "level set";
+        grid.half = options_.half.value_or(false);
+        std::map<std::array<int, 3>, Leaf*> leaves;
         levels.for_each([&](const glm::ivec3& voxel, float level) {
-            const openvdb::Coord at = to_file(voxel);
-            if (std::abs(level) < LevelSet::band) voxels.setValueOn(at, level * spacing);
-            if (level <= -LevelSet::band) voxels.setValueOff(at, level * spacing);
+            if (level >= LevelSet::band) return;
+            const glm::ivec3 at = to_file(voxel), key = at & -tile_side;
+            Leaf*& leaf = leaves[{key.x, key.y, key.z}];
+            if (leaf == nullptr) leaf = grid.leaves.emplace_back(std::make_unique<Leaf>(at, 1)).get();
+            level > -LevelSet::band ? leaf->set(at, level * spacing) : Leaf::mark(leaf->negative, Leaf::index_of(at));
         });
         return grid;
     }
 
     /// With Z up, the voxel from z to z + 1 lies from -z - 1 to -z along Y.
-    [[nodiscard]] openvdb::Coord to_file(const glm::ivec3& voxel) const {
-        if (options_.up == UpAxis::z) return {voxel.x, -1 - voxel.z, voxel.y};
-        return {voxel.x, voxel.y, voxel.z};
+    [[nodiscard]] glm::ivec3 to_file(const glm::ivec3& voxel) const {
+        return options_.up == UpAxis::z ? glm::ivec3(voxel.x, -1 - voxel.z, voxel.y) : voxel;
     }
 
     template <typename Real>
-    [[nodiscard]] openvdb::math::Vec3<Real> to_file_axes(const glm::vec<3, Real>& v) const {
-        if (options_.up == UpAxis::z) return {v.x, 0 - v.z, v.y};
-        return {v.x, v.y, v.z};
+    [[nodiscard]] glm::vec<3, Real> to_file_axes(const glm::vec<3, Real>& v) const {
+        return options_.up == UpAxis::z ? glm::vec<3, Real>(v.x, 0 - v.z, v.y) : v;
     }
 
-    void describe(openvdb::GridBase& grid, const char* name, int detail) const {
+    [[nodiscard]] BakedGrid empty_grid(const char* name, int detail) const {
         const double size = gas_.voxel_size * options_.scale / detail;
-        const openvdb::math::Transform::Ptr transform = openvdb::math::Transform::createLinearTransform(size);
-        transform->postTranslate(to_file_axes(gas_.origin * options_.scale) +
-                                 openvdb::Vec3d(size / 2));  // an index names a centre
-        grid.setTransform(transform);
-        grid.setName(name);
-        grid.setSaveFloatAsHalf(saves_half());
-        grid.insertMeta("up_axis", up_axis());
+        return {.name = name,
+                .half = saves_half(),
+                .voxel_size = size,
+                .origin = to_file_axes(gas_.origin * options_.scale) + size / 2,  // an index names a centre
+                .metadata = {{"up_axis", name_of(options_.up)}}};
     }
 
     const TileData* data_at(const glm::ivec3& first) const {
@@ -211,15 +195,15 @@ private:
         };
         const TileMask wanted = near_gas(tile);
         if (wanted == TileMask{}) return;
-        auto leaf = std::make_unique<VectorLeaf>(to_file(tile.first), openvdb::Vec3s(0));
+        auto leaf = std::make_unique<Leaf>(to_file(tile.first), 3);
         for_each_voxel(glm::ivec3(0), glm::ivec3(tile_side), [&](const glm::ivec3& voxel) {
             if (!has_bit(wanted, voxel)) return;
             glm::vec4 sum = colour_at(voxel);
             if (sum.w == 0)
                 for_each_voxel(voxel - 1, voxel + 2, [&](const glm::ivec3& beside) { sum += colour_at(beside); });
-            if (sum.w > 0) leaf->setValueOn(to_file(tile.first + voxel), {sum.r / sum.w, sum.g / sum.w, sum.b / sum.w});
+            if (sum.w > 0) leaf->set(to_file(tile.first + voxel), glm::vec3(sum) / sum.w);
         });
-        if (!leaf->isEmpty()) data.colour_leaf = std::move(leaf);
+        if (leaf->active != Leaf::Mask{}) data.colour_leaf = std::move(leaf);
     }
 
     /// A tile holds detail^3 leaves of each scalar, and `part` picks one.
@@ -227,9 +211,9 @@ private:
         const int detail = gas_.detail;
         const glm::ivec3 corner = tile.first * detail;
         const glm::ivec3 first = corner + part * tile_side;
-        std::array<std::unique_ptr<ScalarLeaf>, scalar_grids.size()> leaves;
+        std::array<std::unique_ptr<Leaf>, scalar_grids.size()> leaves;
         const auto store = [&](const glm::ivec3& voxel, uint64_t texel) {
-            const openvdb::Coord at = to_file(voxel);
+            const glm::ivec3 at = to_file(voxel);
             bool any = false;
             for (size_t i = 0; i < leaves.size(); ++i) {
                 const float value = channel_of(texel, scalar_grids[i].channel);
@@ -237,8 +221,8 @@ private:
                 if (!std::isfinite(value)) all_finite_ = false;
                 any = true;
                 if (!wants_scalar_[i]) continue;
-                if (!leaves[i]) leaves[i] = std::make_unique<ScalarLeaf>(at, 0.0F);
-                leaves[i]->setValueOn(at, value);
+                if (!leaves[i]) leaves[i] = std::make_unique<Leaf>(at, 1);
+                leaves[i]->set(at, value);
             }
             if (any) set_bit(data.gas, (voxel - corner) / detail);
         };
@@ -298,7 +282,7 @@ private:
         const std::array next_tiles{data_at(tile.first + glm::ivec3(tile_side, 0, 0)),
                                     data_at(tile.first + glm::ivec3(0, tile_side, 0)),
                                     data_at(tile.first + glm::ivec3(0, 0, tile_side))};
-        auto leaf = std::make_unique<VectorLeaf>(to_file(tile.first), openvdb::Vec3s(0));
+        auto leaf = std::make_unique<Leaf>(to_file(tile.first), 3);
         for_each_voxel(glm::ivec3(0), glm::ivec3(tile_side), [&](const glm::ivec3& voxel) {
             if (!has_bit(wanted, voxel) || !has_bit(data.simulated, voxel)) return;
             const uint64_t texel = data.velocity[index_in_tile(voxel)];
@@ -315,9 +299,9 @@ private:
             if (saves_half() && std::max({std::abs(value.x), std::abs(value.y), std::abs(value.z)}) > largest_half) {
                 speeds_fit_ = false;
             }
-            leaf->setValueOn(to_file(tile.first + voxel), to_file_axes(value));
+            leaf->set(to_file(tile.first + voxel), to_file_axes(value));
         });
-        if (!leaf->isEmpty()) data.velocity_leaf = std::move(leaf);
+        if (leaf->active != Leaf::Mask{}) data.velocity_leaf = std::move(leaf);
     }
 
     const voxels::VoxelFrame& gas_;
@@ -328,22 +312,15 @@ private:
     std::atomic<bool> all_finite_ = true, speeds_fit_ = true;
 };
 
-/// io::File ignores failed writes, and io::Stream leaves out the offsets that let a reader load one grid alone.
-class MemoryArchive : public openvdb::io::Archive {
-public:
-    std::string encode(const openvdb::GridCPtrVec& grids, const openvdb::MetaMap& metadata) const {
-        std::ostringstream stream(std::ios::binary);
-        stream.exceptions(std::ios::badbit | std::ios::failbit);
-        write(stream, grids, /*seekable=*/true, metadata);
-        return std::move(stream).str();
-    }
-};
-
 }  // namespace
 
 std::vector<std::string> baked_grids(bool liquid) {
     if (liquid) return {"surface", "velocity", "foam", "temperature"};
     return {"density", "flame", "fuel", "temperature", "velocity", "Cd"};
+}
+
+std::vector<BakedGrid> grids_of(const voxels::VoxelFrame& gas, const VdbOptions& options) {
+    return GridBuilder(gas, options).take_grids();
 }
 
 void write_vdb(const std::filesystem::path& path, const voxels::VoxelFrame& gas, const VdbOptions& options) {
@@ -355,23 +332,13 @@ void write_vdb(const std::filesystem::path& path, const voxels::VoxelFrame& gas,
             fail(BRASA_ERROR_INTERNAL, "cannot write {}: a block's voxels do not fit its size", path.string());
         }
     }
-    openvdb::initialize();
-    try {
-        GridBuilder builder(gas, options);
-        if (!builder.all_finite()) os::fail_to_write(path, "the simulation holds a value that is not finite");
-        if (!builder.speeds_fit())
-            os::fail_to_write(path, "at this scale a speed is too large for 16 bits; use --bits 32");
-        openvdb::MetaMap metadata;
-        metadata.insertMeta("creator", openvdb::StringMetadata("Brasa"));
-        metadata.insertMeta("up_axis", builder.up_axis());
-        if (options.scale != 1) {
-            metadata.insertMeta("brasa/units_per_metre", openvdb::StringMetadata(fmt::format("{}", options.scale)));
-        }
-        for (const auto& [name, text] : options.metadata) metadata.insertMeta(name, openvdb::StringMetadata(text));
-        os::write_file(path, MemoryArchive().encode(builder.take_grids(), metadata));
-    } catch (const openvdb::Exception& error) {
-        os::fail_to_write(path, error.what());
-    }
+    GridBuilder builder(gas, options);
+    if (!builder.all_finite()) os::fail_to_write(path, "the simulation holds a value that is not finite");
+    if (!builder.speeds_fit()) os::fail_to_write(path, "at this scale a speed is too large for 16 bits; use --bits 32");
+    VdbMetadata metadata = options.metadata;
+    metadata.insert({{"creator", "Brasa"}, {"up_axis", name_of(options.up)}});
+    if (options.scale != 1) metadata["brasa/units_per_metre"] = fmt::format("{}", options.scale);
+    os::write_file(path, encode_vdb(builder.take_grids(), metadata));
 }
 
 }  // namespace brasa::formats

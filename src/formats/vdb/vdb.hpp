@@ -29,6 +29,11 @@ struct VdbOptions {
 
 std::vector<std::string> baked_grids(bool liquid);
 
+struct BakedGrid;
+
+/// What write_vdb() would write.
+std::vector<BakedGrid> grids_of(const voxels::VoxelFrame& gas, const VdbOptions& options);
+
 /// Writes the chosen grids, even when they are empty.
 void write_vdb(const std::filesystem::path& path, const voxels::VoxelFrame& gas, const VdbOptions& options = {});
 

@@ -13,6 +13,22 @@ namespace brasa::formats {
 
 static_assert(std::endian::native == std::endian::little, "VDB files are little-endian");
 
+constexpr std::string_view vdb_magic(" BDV\0\0\0\0", 8);
+constexpr size_t vdb_uuid_bytes = 36;
+constexpr uint32_t most_vdb_grids = 1024;
+constexpr uint32_t vdb_zip_flag = 1, vdb_active_only_flag = 2, vdb_blosc_flag = 4;
+
+/// How a node's inactive values are stored. In the three `choice` forms a mask picks one of two for each voxel.
+enum class VdbInactive : uint8_t {
+    background,
+    minus_background,
+    one_value,
+    choice_of_backgrounds,
+    choice_with_one_value,
+    choice_with_two_values,
+    all_values
+};
+
 class VdbInput {
 public:
     explicit VdbInput(std::filesystem::path path) : path_(std::move(path)), size_(os::regular_file_size(path_)) {
@@ -79,6 +95,9 @@ private:
     std::vector<char> buffer_ = std::vector<char>(size_t{1} << 15U);
     std::ifstream stream_;
 };
+
+/// Why a grid with that transform cannot be drawn, or nothing.
+std::string transform_problem(const VdbGridInfo& grid);
 
 // The parts of a grid after its transform, in vdb_tree.cpp. Both start at `encoding.start`.
 

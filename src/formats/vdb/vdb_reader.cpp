@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/vdb/vdb_input.hpp"
+#include "formats/vdb/nano_vdb.hpp"
 #include "scene/names.hpp"
 
 namespace brasa::formats {
@@ -13,7 +13,6 @@ namespace {
 using Number = VdbEncoding::Number;
 
 constexpr uint32_t oldest_version = 222, newest_version = 225;
-constexpr uint32_t most_grids = 1024;
 constexpr uint32_t most_entries = 65536;
 constexpr uint32_t longest_text = 65536;
 
@@ -25,23 +24,21 @@ std::string read_name(VdbInput& input) {
 
 /// Returns whether grids say where they end.
 bool read_header(VdbInput& input) {
-    constexpr std::string_view magic(" BDV\0\0\0\0", 8);
     const std::string start = input.read_text(std::min<uint64_t>(input.size(), 32));
     if (start.starts_with("version https://git-lfs")) {
         input.refuse("it is a Git LFS pointer, not a VDB file; `git lfs pull` fetches the data");
     }
-    if (start.starts_with("NanoVDB")) input.refuse("it is a NanoVDB file, not a VDB file");
-    if (!magic.starts_with(start.substr(0, magic.size()))) input.refuse("it is not a VDB file");
-    input.seek(magic.size());
+    if (!vdb_magic.starts_with(start.substr(0, vdb_magic.size()))) input.refuse("it is not a VDB file");
+    input.seek(vdb_magic.size());
     const auto version = input.read<uint32_t>();
     if (version < oldest_version || version > newest_version) {
         input.refuse(
             fmt::format("its format version is {}, and Brasa reads {} to {}", version, oldest_version, newest_version));
     }
-    constexpr size_t library_version_bytes = 8, uuid_bytes = 36;
+    constexpr size_t library_version_bytes = 8;
     input.skip(library_version_bytes);
     const bool has_offsets = input.read<uint8_t>() != 0;
-    input.skip(uuid_bytes);
+    input.skip(vdb_uuid_bytes);
     return has_offsets;
 }
 
@@ -74,22 +71,6 @@ glm::dmat4 read_linear_map(VdbInput& input, const std::string& kind) {
     for (int axis = 0; axis < 3; ++axis) map[axis][axis] = input.read<double>();
     input.skip(4 * sizeof(glm::dvec3));  // figures that follow from the scale
     return map;
-}
-
-std::string transform_problem(const VdbGridInfo& grid) {
-    const glm::dmat4& map = grid.index_to_world;
-    for (int axis = 0; axis < 3; ++axis) {
-        const bool sane = grid.voxel_size[axis] > 1e-9 && grid.voxel_size[axis] < 1e9 && std::abs(map[3][axis]) < 1e12;
-        if (!sane) return "its transform is degenerate or out of range";
-    }
-    if (glm::dvec4(map[0].w, map[1].w, map[2].w, map[3].w) != glm::dvec4(0, 0, 0, 1)) {
-        return "its transform is not linear";
-    }
-    for (int axis = 0; axis < 3; ++axis) {
-        const double slant = glm::dot(glm::normalize(map[axis]), glm::normalize(map[(axis + 1) % 3]));
-        if (std::abs(slant) > 1e-4) return "its transform is sheared";
-    }
-    return {};
 }
 
 /// Returns why it cannot be drawn, or nothing.
@@ -160,8 +141,8 @@ public:
     std::vector<VdbGridInfo> run() {
         const auto count = input_.read<uint32_t>();
         if (count == 0) input_.refuse("it holds no grids");
-        if (count > most_grids)
-            input_.refuse(fmt::format("it claims {} grids, and the limit is {}", count, most_grids));
+        if (count > most_vdb_grids)
+            input_.refuse(fmt::format("it claims {} grids, and the limit is {}", count, most_vdb_grids));
         for (uint32_t i = 0; i < count; ++i) grids_.push_back(read_grid());
         return std::move(grids_);
     }
@@ -249,7 +230,27 @@ void add_cube(VdbStatistics& all, const glm::ivec3& origin, int side, const glm:
 
 }  // namespace
 
+std::string transform_problem(const VdbGridInfo& grid) {
+    const glm::dmat4& map = grid.index_to_world;
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool sane = grid.voxel_size[axis] > 1e-9 && grid.voxel_size[axis] < 1e9 && std::abs(map[3][axis]) < 1e12;
+        if (!sane) return "its transform is degenerate or out of range";
+    }
+    if (glm::dvec4(map[0].w, map[1].w, map[2].w, map[3].w) != glm::dvec4(0, 0, 0, 1)) {
+        return "its transform is not linear";
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const double slant = glm::dot(glm::normalize(map[axis]), glm::normalize(map[(axis + 1) % 3]));
+        if (std::abs(slant) > 1e-4) return "its transform is sheared";
+    }
+    return {};
+}
+
 VdbReader::VdbReader(const std::filesystem::path& path) : input_(std::make_unique<VdbInput>(path)) {
+    if (is_nano_vdb(*input_)) {
+        grids_ = list_nano_grids(*input_);
+        return;
+    }
     const bool has_offsets = read_header(*input_);
     metadata_ = read_metadata(*input_);
     grids_ = GridLister(*input_, has_offsets).run();
@@ -261,7 +262,9 @@ std::string VdbReader::read(size_t grid, const VdbVisitor& visitor) {
     const VdbGridInfo& info = grids_.at(grid);
     if (!info.encoding.can_be_walked())
         input_->refuse(fmt::format("grid {}: {}", scene::quote(info.name), info.problem));
-    return read_tree(*input_, info.encoding, &visitor);
+    if (info.encoding.nano_bytes == 0) return read_tree(*input_, info.encoding, &visitor);
+    read_nano_grid(*input_, info.encoding, visitor);
+    return {};
 }
 
 void VdbReader::read_to_draw(size_t grid, const VdbVisitor& visitor) {

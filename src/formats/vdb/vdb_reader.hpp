@@ -1,5 +1,6 @@
-// Reads VDB files without trusting them. Voxels are streamed, so memory does not grow with a grid's values.
-// Hand-written, because OpenVDB takes most cut-off files for whole ones, and can crash or hang on damaged ones.
+// Reads VDB and NanoVDB files without trusting them. A VDB file's voxels are streamed, so memory does not grow with a
+// grid's values. It is written here because OpenVDB takes most cut-off files for whole ones, and can crash or hang on
+// damaged ones.
 #pragma once
 
 #include <array>
@@ -29,8 +30,9 @@ struct VdbEncoding {
     bool half = false;        ///< f32 or f64 whose arrays are stored as half floats
     std::vector<int> levels;  ///< log2 of each node's side, from the root's children down to the leaves
     uint32_t compression = 0;
-    uint64_t start = 0;  ///< in the file
-    uint64_t end = 0;    ///< 0 in a stream, which does not say
+    uint64_t start = 0;       ///< in the file
+    uint64_t end = 0;         ///< 0 in a stream, which does not say
+    uint64_t nano_bytes = 0;  ///< of a NanoVDB grid, once it is unpacked
 
     [[nodiscard]] size_t number_bytes() const;
     [[nodiscard]] bool can_be_walked() const;

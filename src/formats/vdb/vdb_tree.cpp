@@ -13,20 +13,8 @@ namespace brasa::formats {
 namespace {
 
 using Number = VdbEncoding::Number;
+using Inactive = VdbInactive;
 using Mask = std::span<const uint64_t>;
-
-constexpr uint32_t zip_flag = 1, active_only_flag = 2, blosc_flag = 4;
-
-/// How a node's inactive values are stored. In the three `choice` forms a mask picks one of two for each voxel.
-enum class Inactive : uint8_t {
-    background,
-    minus_background,
-    one_value,
-    choice_of_backgrounds,
-    choice_with_one_value,
-    choice_with_two_values,
-    all_values
-};
 
 bool has_bit(Mask mask, size_t i) {
     return (mask[i / 64] >> (i % 64) & 1U) != 0;
@@ -85,7 +73,7 @@ public:
         : input_(input), encoding_(encoding), visitor_(visitor), background_(read_background(input, encoding)) {}
 
     std::string run() {
-        if ((encoding_.compression & ~(zip_flag | active_only_flag | blosc_flag)) != 0) {
+        if ((encoding_.compression & ~(vdb_zip_flag | vdb_active_only_flag | vdb_blosc_flag)) != 0) {
             input_.refuse(fmt::format("a grid has an unknown compression, with flags {:#x}", encoding_.compression));
         }
         read_root();
@@ -197,7 +185,7 @@ private:
         const std::vector<uint64_t> choice = has_choice ? read_mask(count) : std::vector<uint64_t>();
 
         size_t stored = count;
-        if ((encoding_.compression & active_only_flag) != 0 && form != Inactive::all_values) {
+        if ((encoding_.compression & vdb_active_only_flag) != 0 && form != Inactive::all_values) {
             stored = 0;
             for (const uint64_t word : active) stored += std::popcount(word);
         }
@@ -225,7 +213,7 @@ private:
 
     void read_chunk(size_t size) {
         bytes_.resize(size);
-        if ((encoding_.compression & (zip_flag | blosc_flag)) == 0) return input_.read(bytes_.data(), size);
+        if ((encoding_.compression & (vdb_zip_flag | vdb_blosc_flag)) == 0) return input_.read(bytes_.data(), size);
         const auto length = input_.read<int64_t>();
         if (length == -static_cast<int64_t>(size)) return input_.read(bytes_.data(), size);  // it would not shrink
         constexpr size_t most_overhead = 1024;
@@ -234,7 +222,7 @@ private:
         packed_.resize(static_cast<size_t>(length));
         input_.read(packed_.data(), packed_.size());
         if (visitor_ == nullptr || size == 0) return;
-        const bool whole = (encoding_.compression & blosc_flag) != 0 ? unpack_blosc() : unpack_zip();
+        const bool whole = (encoding_.compression & vdb_blosc_flag) != 0 ? unpack_blosc() : unpack_zip();
         if (!whole) input_.damaged("a chunk does not decompress");
     }
 

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "os/atomic_file.hpp"
-#include "os/read_file.hpp"
 
 namespace brasa::os {
 namespace {
@@ -30,7 +29,7 @@ LockedFile::LockedFile(std::filesystem::path path, IfMissing if_missing) : path_
     const int flags = O_RDWR | O_APPEND | O_CLOEXEC | (if_missing == IfMissing::create ? O_CREAT : 0);
     for (;;) {
         descriptor_ = open(path_.c_str(), flags, DEFFILEMODE);
-        if (descriptor_ < 0) fail_with_errno();
+        if (descriptor_ < 0) fail_with_cause();
         lock();
         if (is_named(descriptor_, path_)) return;
         close(descriptor_);
@@ -41,7 +40,7 @@ LockedFile::~LockedFile() {
     close(descriptor_);
 }
 
-void LockedFile::fail_with_errno() const {
+void LockedFile::fail_with_cause() const {
     fail_to_write(path_, std::generic_category().message(errno));
 }
 
@@ -66,23 +65,17 @@ bool LockedFile::is_claimed_by_another() const {
     return fcntl(descriptor_, F_OFD_GETLK, &obstacle) == 0 && obstacle.l_type != F_UNLCK;
 }
 
-std::string LockedFile::read() const {
-    std::string bytes;
-    if (!read_in_parts(descriptor_, [&](std::string_view part) { bytes += part; })) fail_with_errno();
-    return bytes;
-}
-
 void LockedFile::append(std::string_view bytes) const {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-        if (written < 0) fail_with_errno();
+        if (written < 0) fail_with_cause();
         bytes.remove_prefix(static_cast<size_t>(written));
     }
-    if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_errno();
+    if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_cause();
 }
 
 void LockedFile::clear() const {
-    if (ftruncate(descriptor_, 0) != 0) fail_with_errno();
+    if (ftruncate(descriptor_, 0) != 0) fail_with_cause();
 }
 
 }  // namespace brasa::os

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 namespace brasa::os {
@@ -48,8 +49,22 @@ fs::path program_folder() {
     return fs::read_symlink("/proc/self/exe").parent_path();
 }
 
+std::vector<fs::path> drives() {
+    return {};
+}
+
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+void prepare_terminal() {}
+
+bool write_text(std::FILE* stream, std::string_view text) {
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+void alert(const std::string& message) {
+    std::fprintf(stderr, "brasa: %s\n", message.c_str());
 }
 
 }  // namespace brasa::os

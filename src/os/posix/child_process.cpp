@@ -13,6 +13,8 @@
 #include <system_error>
 #include <utility>
 
+#include "os/read_file.hpp"
+
 namespace brasa::os {
 namespace {
 
@@ -32,35 +34,35 @@ int wait_for(pid_t id) {
 }  // namespace
 
 // Its output goes to a file in memory, which cannot fill up and block it as a pipe would.
-ChildProcess::ChildProcess(std::vector<std::string> arguments, int file)
-    : output_(fdopen(memfd_create("output", MFD_CLOEXEC), "r"), std::fclose) {
+ChildProcess::ChildProcess(std::vector<std::string> arguments, const AtomicFile* file)
+    : output_(memfd_create("output", MFD_CLOEXEC)) {
     // A socket rather than a pipe, because send() can turn SIGPIPE off.
-    std::array<int, 2> ends{};
-    if (!output_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        throw std::system_error(errno, std::generic_category());
-    }
+    std::array<int, 2> ends{-1, -1};
+    int error = output_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ? errno : 0;
     const std::vector<char*> argv = as_argv(arguments);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDERR_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, file, 3);
-    const int error = posix_spawnp(&id_, argv[0], &actions, nullptr, argv.data(), environ);
+    posix_spawn_file_actions_adddup2(&actions, output_, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_, STDERR_FILENO);
+    if (file != nullptr) posix_spawn_file_actions_adddup2(&actions, file->descriptor(), 3);
+    if (error == 0) error = posix_spawnp(&process_, argv[0], &actions, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (error != 0) {
         close(ends[0]);
+        close(output_);
         throw std::system_error(error, std::generic_category());
     }
     input_ = ends[0];
 }
 
 ChildProcess::~ChildProcess() {
+    close(output_);
     if (input_ < 0) return;
-    kill(id_, SIGKILL);
+    kill(process_, SIGKILL);
     close(input_);
-    wait_for(id_);
+    wait_for(process_);
 }
 
 bool ChildProcess::send(std::span<const unsigned char> bytes) const {
@@ -73,18 +75,21 @@ bool ChildProcess::send(std::span<const unsigned char> bytes) const {
     return true;
 }
 
-std::string ChildProcess::finish() {
-    if (input_ < 0) return "it has already ended";
-    close(std::exchange(input_, -1));
-    const int status = wait_for(id_);
+bool ChildProcess::has_ended() const {
+    siginfo_t info{};
+    return waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
 
-    std::string printed(600, '\0');  // the first lines name the cause
-    const ssize_t size = pread(fileno(output_.get()), printed.data(), printed.size(), 0);
-    printed.resize(size > 0 ? static_cast<size_t>(size) : 0);
-    if (WIFSIGNALED(status)) return printed + strsignal(WTERMSIG(status));
-    if (WEXITSTATUS(status) != 0 && printed.empty()) return fmt::format("exit status {}", WEXITSTATUS(status));
-    if (printed.size() > 1 && printed.back() == '\n') printed.pop_back();
-    return printed;
+ChildProcess::Ending ChildProcess::finish() {
+    if (input_ < 0) return {.fault = "it has already ended"};
+    close(std::exchange(input_, -1));
+    const int status = wait_for(process_);
+    Ending ending;
+    read_in_parts(output_, [&](std::string_view part) { ending.printed += part; });
+    if (WIFSIGNALED(status)) ending.fault = strsignal(WTERMSIG(status));
+    if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
+        ending.fault = fmt::format("exit status {}", WEXITSTATUS(status));
+    return ending;
 }
 
 void replace_process(std::vector<std::string> arguments) {

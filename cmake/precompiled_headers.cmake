@@ -24,7 +24,7 @@ endfunction()
 brasa_share_headers(common_headers brasa_objects brasa_opengl_objects brasa_scene_objects brasa_assets_objects
     brasa_godot)
 brasa_share_headers(common_headers brasa_voxels brasa_formats brasa_host brasa_stage brasa_sprite
-    brasa_flipbook brasa_sheet brasa_job brasa_leak brasa_bench brasa_cli brasa_studio_core)
+    brasa_python brasa_flipbook brasa_sheet brasa_job brasa_leak brasa_bench brasa_commands brasa_cli brasa_studio_core)
 get_property(test_programs GLOBAL PROPERTY BRASA_TEST_PROGRAMS)
 if(test_programs)
     brasa_share_headers(test_headers brasa_test_headers ${test_programs})

@@ -28,7 +28,8 @@ function(brasa_add_tests name)
     set_tests_properties(${name}_long PROPERTIES SKIP_REGULAR_EXPRESSION "Running 0 tests from")
 endfunction()
 
-foreach(part support gas backends liquid particles host assets package samples render cli flipbook formats stage scene sprite)
+foreach(part support gas backends liquid particles host assets package samples render cli flipbook formats stage scene sprite
+        python)
     add_subdirectory(${part})
 endforeach()
 if(BRASA_BUILD_GODOT)

@@ -68,7 +68,7 @@ std::string result_text(const bench::Result& result) {
 
 void bench(const Arguments& arguments) {
     std::vector<scene::Scene> scenes = open_cases(arguments);
-    const auto opened = host::open_device({.choice = arguments.device, .api = arguments.api});
+    const auto opened = host::open_device({.choice = arguments.device, .api = arguments.api, .cuts_submits = false});
     host::Device& device = *opened;
     if (arguments.style == Style::text) print(fmt::format("Device: {}\n", device.info().name));
     if (arguments.cases.empty() && device.info().type == "cpu") skip_large_cases(scenes);

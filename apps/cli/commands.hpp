@@ -1,28 +1,16 @@
 // The commands, apart from how their flags are parsed. A failure is an exception.
 #pragma once
 
-#include "export/job.hpp"
-#include "export/sheet/flags.hpp"
+#include "export/request.hpp"
+#include "export/sweep/sweep.hpp"
 
 namespace brasa::cli {
 
 enum class Style { text, json, markdown };
 
 /// Every command's arguments. Each reads its own.
-struct Arguments {
-    std::string scene;
-    std::vector<std::string> overrides;
-    std::string device;
-    host::Api api = host::Api::vulkan;
-    std::string output;
-    bool draft = false;
-
-    exports::AnimationOptions animation;
-    exports::VolumeJob bake{.checkpoints = {.enabled = true}};
-    exports::FlipbookOptions flipbook;
-    std::optional<int> seeds;
-    exports::SpriteOptions sprite;
-    sheet::SheetFlags sheet;
+struct Arguments : exports::Request {
+    sweep::Sweep sweep;
 
     std::vector<std::string> cases;
     std::string timed;
@@ -33,10 +21,12 @@ struct Arguments {
     Style style = Style::text;
 };
 
-void render(const Arguments& arguments);
-void bake(const Arguments& arguments);
-void make_flipbooks(const Arguments& arguments);
-void make_sprites(const Arguments& arguments);
+/// `words` are those after the program's name. It reports any failure, and returns the exit status.
+int run_command_line(std::vector<std::string> words);
+
+void run_export(const Arguments& arguments);
+void run_sweep(const Arguments& arguments);
+void run_take(const Arguments& arguments);
 void new_project(const Arguments& arguments);
 void edit_project(const Arguments& arguments);
 void studio(const Arguments& arguments);

@@ -1,8 +1,9 @@
-// The commands that run an export job: render, bake, flipbook and sprite.
+// The commands that run an export job: render, bake, flipbook, sprite and sweep.
 #include <algorithm>
 
 #include "commands.hpp"
-#include "host/catalogue.hpp"
+#include "export/sweep/take.hpp"
+#include "os/read_file.hpp"
 #include "os/signals.hpp"
 #include "scene/names.hpp"
 #include "terminal.hpp"
@@ -94,33 +95,43 @@ private:
     std::optional<ProgressLine> line_;
 };
 
-void run(const Arguments& arguments, scene::SceneSource source, decltype(exports::Job::options) options,
-         SceneReport report_scene) {
-    const exports::Job job{std::move(source),  arguments.overrides, arguments.output, arguments.device,
-                           std::move(options), arguments.api,       arguments.draft};
-    TerminalListener listener(report_scene);
-    job.run(listener);
-    throw_if_interrupted();
-}
+/// Prints a dot now and then, which ends the program once its worker is gone.
+class WorkerListener final : public exports::Listener {
+public:
+    void on_progress(double /*of_activity*/, double /*of_job*/) override {
+        const auto now = std::chrono::steady_clock::now();
+        if (now < next_dot_) return;
+        next_dot_ = now + std::chrono::milliseconds(200);
+        print(".");
+    }
+
+    void on_warning(const std::string& warning) override { report("warning: " + warning); }
+
+private:
+    std::chrono::steady_clock::time_point next_dot_;
+};
 
 }  // namespace
 
-void render(const Arguments& arguments) {
-    run(arguments, host::find_scene(arguments.scene), arguments.animation, report_volumes);
+void run_export(const Arguments& arguments) {
+    const std::string& command = arguments.command;
+    TerminalListener listener(command == "bake" ? nullptr : command == "render" ? report_volumes : report_grid_choices);
+    arguments.job().run(listener);
+    throw_if_interrupted();
 }
 
-void bake(const Arguments& arguments) {
-    run(arguments, host::find_scene(arguments.scene), arguments.bake, nullptr);
+void run_sweep(const Arguments& arguments) {
+    sweep::Sweep asked = arguments.sweep;
+    asked.folder = arguments.output;
+    os::defer_interrupts();
+    TerminalListener listener(nullptr);
+    asked.run(listener);
+    throw_if_interrupted();
 }
 
-void make_flipbooks(const Arguments& arguments) {
-    exports::FlipbookOptions options = arguments.flipbook;
-    if (arguments.seeds) options.varied.push_back(fmt::format("scene.seed=1..{}", *arguments.seeds));
-    run(arguments, host::find_scene(arguments.scene), options, report_grid_choices);
-}
-
-void make_sprites(const Arguments& arguments) {
-    run(arguments, sheet::source_for(arguments.sheet), arguments.sprite, report_grid_choices);
+void run_take(const Arguments& arguments) {
+    WorkerListener listener;
+    sweep::Order::from_json(os::read_file(arguments.scene)).run(arguments.output, "", listener);
 }
 
 }  // namespace brasa::cli

@@ -128,12 +128,12 @@ std::string describe_volume(const scene::Node& node) {
 
 void inspect(const Arguments& arguments) {
     const bool json = arguments.style == Style::json;
-    const std::string type = formats::extension_of(arguments.scene);
+    const bool is_vdb = formats::is_vdb_file(arguments.scene);
     const bool is_model = formats::is_model_file(arguments.scene);
-    if ((type == ".vdb" || is_model) && !arguments.overrides.empty()) {
+    if ((is_vdb || is_model) && !arguments.overrides.empty()) {
         fail(BRASA_ERROR_ARGUMENT, "--set changes a scene, and {} is inspected as it is", arguments.scene);
     }
-    if (type == ".vdb") {
+    if (is_vdb) {
         const formats::VdbFacts facts = formats::inspect_vdb(arguments.scene);
         return print(json ? vdb_json(facts) : vdb_text(arguments.scene, facts));
     }

@@ -7,7 +7,7 @@
 namespace brasa::cli {
 
 void studio(const Arguments& arguments) {
-    std::vector<std::string> words{os::program_folder() / "brasa-studio"};
+    std::vector<std::string> words{(os::program_folder() / "brasa-studio").string()};
     if (!arguments.device.empty()) words.insert(words.end(), {"--device", arguments.device});
     for (const std::string& assignment : arguments.overrides) words.insert(words.end(), {"--set", assignment});
     if (!arguments.scene.empty()) words.insert(words.end(), {"--", arguments.scene});

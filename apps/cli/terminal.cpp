@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view wipe_line = "\r\x1b[K";
 
 void write_stderr(std::string_view text) noexcept {
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    os::write_text(stderr, text);
 }
 
 std::string duration_text(double seconds) {
@@ -27,7 +27,7 @@ std::string duration_text(double seconds) {
 }  // namespace
 
 void print(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    if (os::write_text(stdout, text)) return;
     fail(BRASA_ERROR_ARGUMENT, "cannot write to stdout: {}", std::generic_category().message(errno));
 }
 

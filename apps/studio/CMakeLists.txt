@@ -1,23 +1,7 @@
 # The editor is a program of its own, so that `brasa` needs no window system.
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(BRASA_STUDIO REQUIRED IMPORTED_TARGET imgui freetype2 fontconfig)
-
-# Debian ships the sources of ImGui's back ends as documentation, which slim systems do not unpack.
-find_path(BRASA_IMGUI_BACKENDS imgui_impl_opengl3.cpp
-    HINTS /usr/share/doc/libimgui-dev/examples ${BRASA_STUDIO_INCLUDE_DIRS} PATH_SUFFIXES backends)
-if(NOT BRASA_IMGUI_BACKENDS)
-    message(FATAL_ERROR "The studio needs the sources of Dear ImGui's back ends. On Debian and Ubuntu, `./dev build` "
-                        "installs them. Elsewhere, name their folder with -DBRASA_IMGUI_BACKENDS=FOLDER, or leave the "
-                        "studio out with -DBRASA_BUILD_STUDIO=OFF.")
-endif()
-add_library(brasa_imgui STATIC
-    ${BRASA_IMGUI_BACKENDS}/imgui_impl_glfw.cpp ${BRASA_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
-list(TRANSFORM BRASA_STUDIO_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backend_headers)
-target_include_directories(brasa_imgui SYSTEM PRIVATE ${backend_headers})
-target_link_libraries(brasa_imgui PUBLIC PkgConfig::BRASA_STUDIO glfw OpenGL::GL ${CMAKE_DL_LIBS})
+include(imgui.cmake)
 
 # All that needs no window.
 add_library(brasa_studio_core STATIC
@@ -40,7 +24,7 @@ add_library(brasa_studio_core STATIC
 target_include_directories(brasa_studio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(brasa_studio_core PUBLIC brasa_job Threads::Threads)
 # It waits for people and devices, and -O2 would only slow the build.
-target_compile_options(brasa_studio_core PUBLIC $<$<CONFIG:Release>:-O1>)
+target_compile_options(brasa_studio_core PUBLIC $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
 file(GLOB pictures CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/pictures pictures/*.jpg)
 list(TRANSFORM pictures PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/pictures/ OUTPUT_VARIABLE picture_paths)
@@ -84,6 +68,19 @@ add_executable(brasa_studio
 set_target_properties(brasa_studio PROPERTIES OUTPUT_NAME brasa-studio)
 target_include_directories(brasa_studio SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(brasa_studio PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
-target_link_libraries(brasa_studio PRIVATE brasa_studio_core brasa_imgui)
+target_link_libraries(brasa_studio PRIVATE brasa_studio_core brasa_imgui glfw OpenGL::GL)
+brasa_add_manifest(brasa_studio)
+if(WIN32)
+    find_package(Freetype REQUIRED)
+    target_sources(brasa_studio PRIVATE platform/fonts_windows.cpp)
+    target_link_libraries(brasa_studio PRIVATE Freetype::Freetype)
+    # With no console of its own, and yet with main().
+    set_target_properties(brasa_studio PROPERTIES WIN32_EXECUTABLE ON)
+    target_link_options(brasa_studio PRIVATE $<$<BOOL:${MSVC}>:/ENTRY:mainCRTStartup>)
+else()
+    pkg_check_modules(BRASA_FONTCONFIG REQUIRED IMPORTED_TARGET fontconfig)
+    target_sources(brasa_studio PRIVATE platform/fonts_fontconfig.cpp)
+    target_link_libraries(brasa_studio PRIVATE PkgConfig::BRASA_FONTCONFIG)
+endif()
 
 install(TARGETS brasa_studio)

@@ -1,4 +1,5 @@
 // brasa-studio, which `brasa studio` runs: [--device DEVICE] [--set NODE.KEY=VALUE]... [--] [SCENE]
+#include "os/environment.hpp"
 #include "os/signals.hpp"
 #include "ui/studio.hpp"
 
@@ -58,7 +59,7 @@ int run_and_report(std::span<char*> words) {
     try {
         run(*arguments);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "brasa: %s\n", error.what());
+        os::alert(error.what());
         return 1;
     }
     os::end_if_interrupted();

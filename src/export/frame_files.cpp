@@ -82,7 +82,7 @@ void FrameFiles::run(const scene::Scene& scene, bool draws, const Simulate& simu
                                          BRASA_VERSION_MAJOR, BRASA_VERSION_MINOR, BRASA_VERSION_PATCH);
     device_ = formats::checksum(std::as_bytes(std::span(name)));
     brasa_host_def context = device.host_def();
-    if (!draws) context.flags |= BRASA_CONTEXT_NO_RENDERER;
+    if (!draws && !run_.listener().wants_thumbnails()) context.flags |= BRASA_CONTEXT_NO_RENDERER;
     host::Runner runner(device, scene, context);
     int frames = 0;
     try {
@@ -122,7 +122,7 @@ void FrameFiles::move_old_frames() {
                 fs::is_symlink(file) ? static_cast<void>(fs::copy_file(file, kept)) : fs::rename(file, kept);
             }
             // A link in the range stays, to be written through.
-            fs::remove(is_in_range(frame) ? fs::weakly_canonical(file) : file);
+            fs::remove(is_in_range(frame) ? os::real_path(file) : file);
         } catch (const fs::filesystem_error& error) {
             os::fail_to_write(pattern_, fmt::format("cannot move {} to {}: {}", file.string(), kept.string(),
                                                     error.code().message()));

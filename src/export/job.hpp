@@ -33,6 +33,10 @@ public:
     virtual void on_note(const std::string& /*note*/) {}
     virtual void on_warning(const std::string& /*warning*/) {}
 
+    /// If it wants them, it gets a few of the job's frames, in order and at any size.
+    [[nodiscard]] virtual bool wants_thumbnails() const { return false; }
+    virtual void on_thumbnail(const formats::Image8& /*frame*/) {}
+
     /// `summary` starts with "Wrote". `side_files` were written too, under names that the user did not give.
     virtual void on_written(const std::string& /*summary*/, std::span<const std::string> /*side_files*/) {}
 };

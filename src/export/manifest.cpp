@@ -58,7 +58,7 @@ std::optional<Entry> latest_match(const fs::path& file, const std::vector<Entry>
 }  // namespace
 
 Manifest::Manifest(const fs::path& output, uint32_t job, bool shared)
-    : folder_(fs::absolute(output).lexically_normal().parent_path()),
+    : folder_(os::normal_path(output).parent_path()),
       job_(job),
       file_(path_beside(output), os::LockedFile::IfMissing::create) {
     const std::unique_lock held(file_, std::adopt_lock);
@@ -125,7 +125,7 @@ void Manifest::reload() {
 }
 
 std::string Manifest::name_of(const fs::path& file) const {
-    std::string name = fs::absolute(file).lexically_normal().lexically_relative(folder_).string();
+    std::string name = os::normal_path(file).lexically_relative(folder_).generic_string();
     std::ranges::replace_if(
         name, [](char letter) { return letter == '\n' || letter == '\r'; }, '?');
     return name;

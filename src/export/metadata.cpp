@@ -95,9 +95,9 @@ std::string flipbook_json(const Flipbook& book, std::span<const std::string> fil
     return dump(json, 2) + '\n';
 }
 
-std::string variations_json(std::span<const flipbook::Variation> variations, std::span<const std::string> files) {
+std::string variations_json(std::span<const sweep::Variation> variations, std::span<const std::string> files) {
     Json list = Json::array();
-    for (size_t i = 0; i < files.size(); ++i) list.push_back({{"file", files[i]}, {"set", variations[i].overrides}});
+    for (size_t i = 0; i < files.size(); ++i) list.push_back({{"file", files[i]}, {"set", variations[i]}});
     return dump({{"format", 1}, {"variations", list}}, 2) + '\n';
 }
 
@@ -187,9 +187,7 @@ std::string godot_scene(const VertexAnimation& animation, std::span<const std::s
 }
 
 std::string godot_shader(std::string_view name) {
-    const std::span files = host::embedded_files();
-    const std::string path = fmt::format("shaders/{}.gdshader", name);
-    return std::string(std::ranges::find(files, path, &host::EmbeddedFile::path)->text);
+    return std::string(host::embedded_file(fmt::format("shaders/{}.gdshader", name)));
 }
 
 std::string aseprite_json(const Sheet& sheet, const std::string& image) {

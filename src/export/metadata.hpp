@@ -2,7 +2,8 @@
 // source file because nlohmann/json is slow to compile.
 #pragma once
 
-#include "export/flipbook/variations.hpp"
+#include "export/flipbook/flipbook.hpp"
+#include "export/sweep/variations.hpp"
 #include "export/vdb/vertex_animation.hpp"
 #include "sprite/sheet.hpp"
 
@@ -12,7 +13,7 @@ namespace brasa::exports {
 std::string flipbook_json(const flipbook::Flipbook& book, std::span<const std::string> files);
 
 /// `files` has the name of each variation's JSON.
-std::string variations_json(std::span<const flipbook::Variation> variations, std::span<const std::string> files);
+std::string variations_json(std::span<const sweep::Variation> variations, std::span<const std::string> files);
 
 /// A Godot 4 scene of one quad, of the flipbook's size and with its material set.
 std::string godot_scene(const flipbook::Flipbook& book, std::span<const std::string> files,

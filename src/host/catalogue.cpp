@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/frame_name.hpp"
 #include "host/embedded.hpp"
 #include "host/file_loader.hpp"
 #include "host/inputs.hpp"
@@ -59,7 +60,7 @@ scene::SceneSource find_built_in(const std::string& name) {
 
 scene::SceneSource find_scene(const std::string& name) {
     const std::filesystem::path path(name);
-    if (scene::lower_case(path.extension().string()) == ".vdb") return scene::SceneSource::from_volume(path);
+    if (formats::is_vdb_file(path)) return scene::SceneSource::from_volume(path);
     // An output folder is often named after its preset, and must not hide it.
     std::error_code ignored;
     const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);

@@ -1,6 +1,7 @@
 #include "host/device.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/error.hpp"
 #include "host/opengl_device.hpp"
@@ -10,6 +11,9 @@
 
 namespace brasa::host {
 namespace {
+
+/// The device in whose run() this thread is. A back end's functions get only its own pointer.
+thread_local Device* recording = nullptr;
 
 /// Usable before unusable, then by type, then by memory.
 bool is_better(const DeviceInfo& a, const DeviceInfo& b) {
@@ -66,8 +70,9 @@ std::unique_ptr<Device> open_device(const DeviceOptions& options) {
     return std::make_unique<VulkanDevice>(options);
 }
 
-void Device::open(const DeviceInfo& info, const brasa_backend& backend) {
+void Device::open(const DeviceInfo& info, const brasa_backend& backend, bool cuts_submits) {
     backend_ = backend;
+    if (cuts_submits) dispatch_ = std::exchange(backend_.dispatch, paced_dispatch);
     release_ = std::exchange(backend_.release, nullptr);
     info_ = info;
     gpu_.emplace(host_def());
@@ -81,8 +86,9 @@ void Device::close() {
 
 void Device::run(const std::function<void(brasa_commands)>& record) {
     free_retired();
+    recording = this;
     record(begin());
-    submit_and_wait();
+    submit();
     gpu_->end_frame(0);
 }
 
@@ -91,8 +97,26 @@ void Device::run_own(const std::function<void(const gpu::Commands&)>& record) {
 }
 
 void Device::flush() {
-    submit_and_wait();
+    submit();
     begin();
+}
+
+void Device::submit() {
+    const auto start = std::chrono::steady_clock::now();
+    submit_and_wait();
+    pacer_.note_submit(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    ++submits_;
+}
+
+brasa_result Device::paced_dispatch(void* user, brasa_commands commands, const brasa_dispatch* dispatch) {
+    Device& device = *recording;
+    if (device.pacer_.is_full()) {
+        device.backend_.end_commands(user, commands);
+        device.flush();
+        device.backend_.begin_commands(user, commands);
+    }
+    device.pacer_.note_dispatch();
+    return device.dispatch_(user, commands, dispatch);
 }
 
 void Device::retire(gpu::Buffer buffer) {

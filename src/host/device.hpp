@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/for_tools.hpp"
+#include "host/submit_pacer.hpp"
 
 namespace brasa::host {
 
@@ -30,6 +31,7 @@ struct DeviceOptions {
     bool validate = false;  ///< as BRASA_VALIDATE=1: Vulkan's validation layer, or OpenGL's debug output
     std::function<void(const std::string&)> on_validation_message;  ///< without it, messages go to stderr
     bool minimal = false;                                           ///< Vulkan 1.1, with no extension or feature
+    std::optional<bool> cuts_submits;  ///< as a SubmitPacer says. By default on a GPU, since a CPU has no watchdog
 };
 
 class Timestamps {
@@ -70,6 +72,8 @@ public:
     /// Inside run(): submits what has been recorded, waits for it, and begins the same commands again.
     void flush();
 
+    [[nodiscard]] uint64_t submits() const { return submits_; }
+
     /// Any thread may call this. The buffer is freed by the device's own, before its next commands.
     void retire(gpu::Buffer buffer);
 
@@ -77,7 +81,7 @@ protected:
     Device() = default;
 
     /// Takes the back end. Call close() before what that stands on is destroyed.
-    void open(const DeviceInfo& info, const brasa_backend& backend);
+    void open(const DeviceInfo& info, const brasa_backend& backend, bool cuts_submits = false);
     void close();
 
     virtual brasa_commands begin() = 0;
@@ -85,10 +89,15 @@ protected:
 
 private:
     void free_retired();
+    void submit();
+    static brasa_result paced_dispatch(void* user, brasa_commands commands, const brasa_dispatch* dispatch);
 
     DeviceInfo info_;
     brasa_backend backend_{};
     void (*release_)(void*) = nullptr;
+    decltype(brasa_backend::dispatch) dispatch_ = nullptr;  ///< the back end's own
+    SubmitPacer pacer_;
+    uint64_t submits_ = 0;
     std::optional<gpu::Device> gpu_;
     std::mutex mutex_;
     std::vector<gpu::Buffer> retired_;

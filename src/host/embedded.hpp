@@ -13,4 +13,7 @@ struct EmbeddedFile {
 
 std::span<const EmbeddedFile> embedded_files();
 
+/// The text of one that must be there.
+std::string_view embedded_file(std::string_view path);
+
 }  // namespace brasa::host

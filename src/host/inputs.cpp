@@ -26,8 +26,7 @@ void Inputs::protect(const fs::path& path) const {
 void Inputs::read_textures() const {
     if (std::exchange(textures_, Textures::read) == Textures::read) return;
     for (const auto& [id, path] : watch_.files()) {
-        const std::string type = scene::lower_case(path.extension().string());
-        if (type != ".obj" && type != ".gltf" && type != ".glb") continue;
+        if (!formats::is_model_file(path)) continue;
         try {
             formats::load_model(path, formats::ModelContent::shape_and_appearance);
         } catch (const Error&) {
@@ -40,8 +39,7 @@ std::string Inputs::stamps() const {
     std::string text;
     for (const auto& [id, path] : watch_.files()) {
         std::error_code missing;
-        text += fmt::format("{} {}\n", fs::file_size(path, missing),
-                            fs::last_write_time(path, missing).time_since_epoch().count());
+        text += fmt::format("{} {}\n", fs::file_size(path, missing), os::change_time(path).time_since_epoch().count());
     }
     return text;
 }

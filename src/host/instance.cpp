@@ -15,6 +15,7 @@ constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
 void load_vulkan() {
     static const VkResult loaded = volkInitialize();
     if (loaded != VK_SUCCESS) {
+        if (os::is_windows) fail_without_driver();
         fail(BRASA_ERROR_DEVICE,
              "no Vulkan loader was found, and so no Vulkan driver; on Debian or Ubuntu, install libvulkan1 and "
              "mesa-vulkan-drivers");
@@ -87,6 +88,7 @@ void check_vulkan(VkResult result, const char* action) {
 }
 
 void fail_without_driver() {
+    if (os::is_windows) fail(BRASA_ERROR_DEVICE, "no Vulkan driver was found; install the newest one for your GPU");
     fail(BRASA_ERROR_DEVICE,
          "no Vulkan driver was found; install your GPU's driver, or mesa-vulkan-drivers (Debian, Ubuntu), whose "
          "lavapipe runs on the CPU");

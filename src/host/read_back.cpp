@@ -22,11 +22,6 @@ using voxels::Block, voxels::voxel_count, voxels::VoxelFrame;
 constexpr int side = BRASA_BRICK_SIDE;
 constexpr size_t cell_bytes = size_t{side} * side * side;
 
-struct OwnedBrick {
-    ivec3 first;
-    uint32_t slot;
-};
-
 /// Keeps a buffer that is large enough. A new one gets room to spare if the old was outgrown.
 const HostBuffer& reserve(Device& device, std::optional<HostBuffer>& buffer, size_t bytes) {
     if (!buffer || buffer->bytes().size() < bytes) buffer.emplace(device, buffer ? bytes + bytes / 4 : bytes);
@@ -70,10 +65,7 @@ std::vector<brasa_image_region> plan_copies(const brasa_gas_storage& fields, std
     for (size_t i = 0; i < blocks.size(); ++i) {
         ivec3 texel(0);
         if (fields.storage == BRASA_STORAGE_BRICKS) {
-            const uint32_t slot = bricks[i].slot;
-            const ivec3 tile(slot % fields.atlas[0], slot / fields.atlas[0] % fields.atlas[1],
-                             slot / (fields.atlas[0] * fields.atlas[1]));
-            texel = tile * (side * scale + 2) + 2 + (blocks[i].first - bricks[i].first) * scale;
+            texel = first_texel_of(fields, bricks[i].slot, scale) + (blocks[i].first - bricks[i].first) * scale;
         }
         const glm::uvec3 size(blocks[i].size * scale);
         const glm::uvec3 first(texel);
@@ -100,6 +92,16 @@ void place_cells(std::span<const std::byte> cells, ivec3 brick_first, Block& blo
 }
 
 }  // namespace
+
+std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_storage& fields) {
+    return read_bricks(device, fields, HostBuffer(device, sizeof(brasa_brick) * fields.brick_count));
+}
+
+ivec3 first_texel_of(const brasa_gas_storage& fields, uint32_t slot, int detail) {
+    const ivec3 tile(slot % fields.atlas[0], slot / fields.atlas[0] % fields.atlas[1],
+                     slot / (fields.atlas[0] * fields.atlas[1]));
+    return tile * (side * detail + 2) + 2;
+}
 
 struct GasCopy::State {
     Device& device;

@@ -4,13 +4,24 @@
 #include <memory>
 #include <optional>
 
-#include "brasa/brasa.h"
+#include "brasa/brasa_backend.h"
 #include "voxels/frame.hpp"
 
 namespace brasa::host {
 
 class Device;
 class Runner;
+
+struct OwnedBrick {
+    glm::ivec3 first;
+    uint32_t slot;
+};
+
+/// Those of that gas, by z, y and x.
+std::vector<OwnedBrick> read_bricks(Device& device, const brasa_gas_storage& fields);
+
+/// Of a brick's first voxel, in a field that has `detail` texels along a velocity voxel.
+glm::ivec3 first_texel_of(const brasa_gas_storage& fields, uint32_t slot, int detail);
 
 /// Read-back in two steps, so that the simulation waits for fetch() but not for unpack(). It reuses its buffers.
 class GasCopy {

@@ -1,7 +1,10 @@
 #include "host/shader_compiler.hpp"
 
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
 #include <algorithm>
-#include <shaderc/shaderc.hpp>
 #include <sstream>
 
 #include "base/error.hpp"
@@ -15,13 +18,6 @@ namespace {
 // A #line directive cannot quote every path, so these stand in, and messages get the real names afterwards.
 constexpr std::string_view user_file = "<user>";
 constexpr std::string_view parameter_file = "<parameter>";
-
-std::string_view emitter_glsl() {
-    const auto files = embedded_files();
-    const auto found = std::ranges::find(files, "include/brasa/emitter.glsl", &EmbeddedFile::path);
-    if (found == files.end()) fail(BRASA_ERROR_INTERNAL, "this program was built without emitter.glsl");
-    return found->text;
-}
 
 [[noreturn]] void refuse_name(std::string_view name) {
     fail(BRASA_ERROR_ARGUMENT, "{} cannot name a shader parameter: it already means something in the shader",
@@ -38,7 +34,9 @@ std::string declare(const scene::ShaderParameter& parameter) {
 }
 
 std::string whole_shader(std::string_view text, std::span<const scene::ShaderParameter> parameters) {
-    std::string source = fmt::format("#version 450\n{}\n#line 1 \"{}\"\n", emitter_glsl(), parameter_file);
+    std::string source =
+        fmt::format("#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : enable\n{}\n#line 1 \"{}\"\n",
+                    embedded_file("include/brasa/emitter.glsl"), parameter_file);
     for (const scene::ShaderParameter& parameter : parameters) source += declare(parameter);
     source += fmt::format("#line 1 \"{}\"\n", user_file);
     std::istringstream lines{std::string(text)};
@@ -57,11 +55,17 @@ std::string whole_shader(std::string_view text, std::span<const scene::ShaderPar
     std::string message;
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
+        constexpr std::string_view mark = "ERROR: ";
+        if (!line.starts_with(mark)) continue;
+        line = scene::trim(line.substr(mark.size()));
         for (size_t i = 0; i < parameters.size(); ++i) {
             if (line.starts_with(fmt::format("{}:{}:", parameter_file, i + 1))) refuse_name(parameters[i].name);
         }
         if (line.ends_with(" generated.") || line.ends_with("compilation terminated")) continue;
-        message += '\n' + (line.starts_with(user_file) ? label + line.substr(user_file.size()) : line);
+        if (line.starts_with(user_file)) {  // as compilers word it, so that an editor can go to the line
+            line = label + line.insert(line.find(' '), " error:").substr(user_file.size());
+        }
+        message += '\n' + line;
     }
     fail(BRASA_ERROR_ARGUMENT, "the shader does not compile:{}", message);
 }
@@ -70,15 +74,24 @@ std::string whole_shader(std::string_view text, std::span<const scene::ShaderPar
 
 std::vector<uint32_t> compile_emitter(std::string_view text, const std::string& label,
                                       std::span<const scene::ShaderParameter> parameters) {
-    shaderc::CompileOptions options;
-    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
-    options.SetSuppressWarnings();
-    const shaderc::SpvCompilationResult result = shaderc::Compiler().CompileGlslToSpv(
-        whole_shader(text, parameters), shaderc_compute_shader, std::string(user_file).c_str(), options);
-    if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
-        refuse_shader(result.GetErrorMessage(), label, parameters);
-    }
-    return {result.cbegin(), result.cend()};
+    [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
+    const std::string source = whole_shader(text, parameters);
+    const char* start = source.c_str();
+    const auto length = static_cast<int>(source.size());
+    glslang::TShader shader(EShLangCompute);
+    shader.setStringsWithLengths(&start, &length, 1);
+    shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors);
+    if (!shader.parse(GetDefaultResources(), 450, /*forwardCompatible=*/false, rules))
+        refuse_shader(shader.getInfoLog(), label, parameters);
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(rules)) refuse_shader(program.getInfoLog(), label, parameters);
+    std::vector<uint32_t> words;
+    glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), words);
+    return words;
 }
 
 }  // namespace brasa::host

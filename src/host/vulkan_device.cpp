@@ -168,7 +168,7 @@ VulkanDevice::VulkanDevice(const DeviceOptions& options)
             static_cast<VulkanDevice*>(user)->start_task([=] { work(task); });
         };
         check(brasa_create_vulkan_backend(&def, &backend));
-        open(chosen, backend);
+        open(chosen, backend, options.cuts_submits.value_or(properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU));
     } catch (...) {
         destroy();
         throw;

@@ -279,7 +279,8 @@ std::filesystem::path path_named_by(const Value& key, const std::filesystem::pat
     std::string text = to_text(key, key.key);
     if (text.empty() || text.find('\0') != std::string::npos) refuse_type(key, key.key, "a file's name");
     std::ranges::replace(text, '\\', '/');  // as written on Windows
-    return folder / std::u8string(text.begin(), text.end());
+    const std::filesystem::path path = std::u8string(text.begin(), text.end());
+    return text.starts_with("//") ? path : folder / path;  // MinGW would put the folder's drive before a server
 }
 
 void link_nodes(Scene& scene, std::span<const Value* const> written, const std::filesystem::path& folder,

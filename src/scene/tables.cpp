@@ -111,7 +111,7 @@ Table model_table() {
                  fixed(toggle(F(loop), true,
                               "Whether the clip repeats, or holds its last pose. In a sprite sheet, left out, it "
                               "repeats if it ends as it began."))}),
-            .links = {{"source", "file", "An .obj, .gltf or .glb file. Required."},
+            .links = {{"source", "file", "An .obj, .gltf, .glb or .fbx file. Required."},
                       {"clip", "name", "The animation to play. Without it, the model is at rest."},
                       {"hide", "names", "Sprites: parts to leave out. * stands for any text."},
                       attach,

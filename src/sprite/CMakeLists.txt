@@ -1,6 +1,5 @@
 # The pixel-art renderer. It knows neither scenes nor Vulkan.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(BRASA_HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+find_package(hwy CONFIG REQUIRED)
 
 add_library(brasa_sprite STATIC
     anti_flicker.cpp
@@ -20,4 +19,4 @@ add_library(brasa_sprite STATIC
     sparks.cpp
     survey.cpp
     touch_up.cpp)
-target_link_libraries(brasa_sprite PUBLIC brasa_formats PRIVATE PkgConfig::BRASA_HIGHWAY)
+target_link_libraries(brasa_sprite PUBLIC brasa_formats PRIVATE hwy::hwy)

@@ -3,6 +3,7 @@
 #include "model/node_edits.hpp"
 #include "os/atomic_file.hpp"
 #include "os/locked_file.hpp"
+#include "os/paths.hpp"
 #include "os/read_file.hpp"
 #include "scene/scene_editor.hpp"
 #include "scene/text.hpp"
@@ -27,7 +28,7 @@ std::string moved(const std::string& text, const fs::path& from, const fs::path&
 
 FileStamp FileStamp::of(const fs::path& path) {
     std::error_code missing;
-    return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
+    return {os::change_time(path), fs::file_size(path, missing)};
 }
 
 Document::Document(std::string title, std::string text)
@@ -37,7 +38,7 @@ Document Document::open(const fs::path& path) {
     const FileStamp stamp = FileStamp::of(path);
     os::regular_file_size(path);  // a pipe would hang the window
     Document document(path.filename().string(), scene::read_text_file(path));
-    document.path_ = fs::absolute(path);
+    document.path_ = os::absolute(path);
     document.states_.front().folder = document.folder();
     document.file_bytes_ = os::read_file(path);
     document.stamp_ = stamp;
@@ -80,7 +81,7 @@ void Document::redo() {
 }
 
 void Document::save_as(const fs::path& path) {
-    const fs::path whole = fs::absolute(path);
+    const fs::path whole = os::absolute(path);
     std::optional<os::LockedFile> lock;  // `brasa project scene` must not write between the check and the save
     if (whole == path_) {
         std::error_code missing;

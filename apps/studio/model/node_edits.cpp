@@ -7,6 +7,7 @@
 #include "formats/vdb/vdb_sequence.hpp"
 #include "model/settings.hpp"
 #include "model/wires.hpp"
+#include "os/paths.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 
@@ -134,7 +135,7 @@ const Entry& changeable(const Outline& outline, const std::string& name) {
 }
 
 fs::path whole_folder(const fs::path& folder) {
-    return fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder));
+    return os::real_path(folder.empty() ? "." : folder);
 }
 
 }  // namespace
@@ -148,7 +149,7 @@ bool has_extension(const fs::path& path, const std::vector<std::string>& extensi
 }
 
 std::optional<NewNode> node_for_file(const fs::path& path) {
-    if (has_extension(path, {".vdb"})) return NewNode{"volume", path.string()};
+    if (has_extension(path, volume_extensions)) return NewNode{"volume", path.string()};
     if (has_extension(path, model_extensions)) return NewNode{"model", path.string()};
     if (has_extension(path, {".glsl"})) return NewNode{"emitter", path.string()};
     return std::nullopt;
@@ -158,7 +159,7 @@ std::vector<fs::path> without_later_frames(std::vector<fs::path> files) {
     std::set<fs::path> later;
     for (const fs::path& file : files) {
         std::error_code missing;
-        if (!has_extension(file, {".vdb"}) || later.contains(file) || !fs::exists(file, missing)) continue;
+        if (!has_extension(file, volume_extensions) || later.contains(file) || !fs::exists(file, missing)) continue;
         const std::vector<fs::path> frames = formats::find_vdb_sequence(file).files;
         later.insert(frames.begin() + 1, frames.end());
     }
@@ -255,10 +256,13 @@ std::string with_attachment(const std::string& text, const std::string& name, co
 
 std::string path_in_scene(const fs::path& file, const fs::path& folder) {
     const fs::path whole = whole_folder(file.parent_path()) / file.filename();
-    if (folder.empty()) return whole.string();
-    const std::string relative = whole.lexically_relative(whole_folder(folder)).string();
-    // A file that far away is unlikely to be moved along with the scene.
-    if (relative.starts_with("../../../")) return whole.string();
+    // With forward slashes, which every system reads.
+    std::string absolute = whole.string();
+    std::ranges::replace(absolute, static_cast<char>(fs::path::preferred_separator), '/');
+    if (folder.empty()) return absolute;
+    const std::string relative = whole.lexically_relative(whole_folder(folder)).generic_string();
+    // A file that far away, or on another drive, is unlikely to be moved along with the scene.
+    if (relative.empty() || relative.starts_with("../../../")) return absolute;
     return is_bare_word(relative) ? "./" + relative : relative;
 }
 

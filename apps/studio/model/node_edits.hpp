@@ -22,7 +22,8 @@ struct Added {
     std::string name;
 };
 
-inline const std::vector<std::string> model_extensions{".glb", ".gltf", ".obj"};
+inline const std::vector<std::string> model_extensions{".glb", ".gltf", ".fbx", ".obj"};
+inline const std::vector<std::string> volume_extensions{".vdb", ".nvdb"};
 inline const std::vector<std::string> palette_extensions{".gpl", ".hex", ".pal", ".png"};
 
 /// Ignores the case of the path.

@@ -71,7 +71,7 @@ struct Pen {
 
     /// The bounds of the rest pose, cached for each model: posing a character in every frame would be slow.
     void model(const std::shared_ptr<const scene::Model>& model, double scale) const {
-        thread_local std::vector<std::pair<std::weak_ptr<const scene::Model>, Bounds>> known;
+        static std::vector<std::pair<std::weak_ptr<const scene::Model>, Bounds>> known;
         if (!model) return;
         std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
         auto found = std::ranges::find_if(known, [&](const auto& entry) { return entry.first.lock() == model; });

@@ -1,8 +1,8 @@
 #include "platform/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
@@ -69,6 +69,8 @@ Window::Window() {
     int width = 1440, height = 900;
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    // Otherwise its title bar would push its lower edge off a small screen.
+    glfwWindowHint(GLFW_MAXIMIZED, scaled(960, height) == height ? GLFW_TRUE : GLFW_FALSE);
     if (!open(scaled(1600, width), scaled(960, height)))
         fail(BRASA_ERROR_DEVICE, "cannot open a window with OpenGL 3: {}", last_glfw_error());
 }

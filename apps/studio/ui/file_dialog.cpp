@@ -4,6 +4,7 @@
 
 #include "model/node_edits.hpp"
 #include "os/environment.hpp"
+#include "os/paths.hpp"
 #include "scene/text.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/widgets.hpp"
@@ -53,7 +54,8 @@ private:
     };
 
     [[nodiscard]] fs::path meant_by(const std::string& typed) const {
-        fs::path path = (folder_ / with_home_expanded(typed)).lexically_normal();
+        fs::path path =
+            os::normal_path(typed.starts_with(R"(\\)") ? fs::path(typed) : folder_ / with_home_expanded(typed));
         return path.has_filename() || path == path.root_path() ? path : path.parent_path();
     }
 
@@ -66,6 +68,10 @@ private:
             const bool is_file = !is_folder(file->path());
             if (!name.starts_with('.') && (!is_file || has_extension(file->path(), request_.extensions)))
                 items.push_back({is_file, scene::lower_case(name), name});
+        }
+        // The other drives are listed beside the folders of this one.
+        for (const fs::path& drive : folder.has_relative_path() ? std::vector<fs::path>() : os::drives()) {
+            if (drive != folder) items.push_back({false, "", drive.string()});
         }
         problem_ = error ? fmt::format("Cannot open {}: {}", folder.string(), error.message()) : "";
         if (error) return;
@@ -123,7 +129,7 @@ private:
     bool confirm() {
         fs::path path = meant_by(name_);
         std::error_code missing;
-        if (is_folder(path) && (!request_.name_to_save || name_.ends_with('/'))) {
+        if (is_folder(path) && (!request_.name_to_save || !fs::path(name_).has_filename())) {
             name_.clear();
             enter(path);
             return false;
@@ -165,7 +171,7 @@ private:
 
 fs::path with_home_expanded(const std::string& typed) {
     const std::string home = os::home_folder().string();
-    const bool starts_at_home = typed == "~" || typed.starts_with("~/");
+    const bool starts_at_home = !typed.empty() && *fs::path(typed).begin() == "~";
     return starts_at_home && !home.empty() ? home + typed.substr(1) : typed;
 }
 

@@ -22,7 +22,7 @@ void write_link(Editor& editor, const scene::KeyPath& path, const std::string& t
 
 std::vector<std::string> extensions_for(const Entry& entry) {
     if (entry.is({"sprite"})) return palette_extensions;
-    if (entry.is({"volume"})) return {".vdb"};
+    if (entry.is({"volume"})) return volume_extensions;
     if (entry.is({"effect"})) return {".toml"};
     if (entry.is({"light"})) return {".exr", ".hdr", ".png", ".jpg", ".jpeg"};
     if (entry.text_of("shape") == "shader") return {".glsl"};

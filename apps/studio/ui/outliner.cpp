@@ -152,7 +152,7 @@ void add_menu_items(const Outline& outline, Session& session) {
     for (const char* kind : {"gas", "liquid"}) item(label_of(kind), {kind});
     submenu({"Volume", icon_of("volume")}, [&] {
         for (const char* shape : scene::built_in_volumes) item(label_of(shape), {"volume", shape});
-        if (menu_item({"From a .vdb file…", {icon::folder}})) session.ask_to_add("Add a volume", {".vdb"});
+        if (menu_item({"From a .vdb file…", {icon::folder}})) session.ask_to_add("Add a volume", volume_extensions);
     });
     ImGui::Separator();
     for (const char* kind : {"emitter", "collider", "force", "light"}) item(label_of(kind), {kind});

@@ -2,6 +2,7 @@
 
 #include "host/catalogue.hpp"
 #include "model/view_camera.hpp"
+#include "os/paths.hpp"
 #include "scene/evaluate.hpp"
 #include "scene/scene_editor.hpp"
 #include "ui/widgets.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::vector<std::string> openable_extensions{".toml", ".vdb", ".glb", ".gltf", ".obj"};
+const std::vector<std::string> openable_extensions{".toml", ".vdb", ".nvdb", ".glb", ".gltf", ".fbx", ".obj"};
 
 Document document_for(const std::string& name) {
     const fs::path path(name);
@@ -64,7 +65,7 @@ void Session::open(const std::string& name, std::span<const std::string> overrid
 }
 
 void Session::open_when_safe(const fs::path& path) {
-    when_safe([this, path] { notices_.attempt([&] { open(fs::absolute(path).string()); }); });
+    when_safe([this, path] { notices_.attempt([&] { open(os::absolute(path).string()); }); });
 }
 
 void Session::ask_to_open() {

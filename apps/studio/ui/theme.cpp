@@ -1,6 +1,5 @@
 #include "ui/theme.hpp"
 
-#include <fontconfig/fontconfig.h>
 #include <imgui_freetype.h>
 #include <imgui_internal.h>
 
@@ -11,7 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.hpp"
 #include "os/read_file.hpp"
+#include "platform/fonts.hpp"
 #include "platform/textures.hpp"
 #include "platform/window.hpp"
 #include "scene/colour.hpp"
@@ -51,23 +52,20 @@ constexpr auto fallbacks = std::to_array<std::pair<const char*, char>>(
      {icon::lines, '#'},   {icon::remove, 'x'}});
 
 struct Typeface {
-    const char* pattern;  ///< for fontconfig
+    Family family;
     float size;
 };
 
 /// By Face.
-constexpr auto typefaces = std::to_array<Typeface>({{"Inter,sans-serif", 16},
-                                                    {"Inter,sans-serif:weight=180", 16},
-                                                    {"Inter,sans-serif", 14},
-                                                    {"Inter,sans-serif:weight=180", 28},
-                                                    {"monospace", 15}});
+constexpr auto typefaces = std::to_array<Typeface>(
+    {{Family::plain, 16}, {Family::bold, 16}, {Family::plain, 14}, {Family::bold, 28}, {Family::monospace, 15}});
 
 struct {
     float zoom = 1, scale = 0;
     std::set<ImWchar> glyphs;
     bool lacks_glyphs = true;
     std::array<ImFont*, typefaces.size()> fonts{};
-    std::map<std::string, std::string> font_files;
+    std::map<std::filesystem::path, std::string> font_files;
     std::list<std::vector<ImWchar>> ranges;  ///< the atlas keeps pointers to them
 } theme;
 
@@ -77,52 +75,26 @@ ImWchar first_code_point(const char* text) {
     return static_cast<ImWchar>(glyph);
 }
 
-/// Merges the wanted glyphs that a font file has into `font`, and removes them from the set.
-void merge_glyphs(const FcPattern* file, float size, float lowered, std::set<ImWchar>& glyphs, ImFont*& font) {
-    FcChar8* path = nullptr;
-    FcCharSet* has = nullptr;
-    FcBool is_scalable = FcFalse, is_coloured = FcFalse;
-    ImFontConfig config;
-    FcPatternGetInteger(file, FC_INDEX, 0, &config.FontNo);
-    FcPatternGetBool(file, FC_OUTLINE, 0, &is_scalable);
-    FcPatternGetBool(file, FC_COLOR, 0, &is_coloured);
-    if (FcPatternGetString(file, FC_FILE, 0, &path) != FcResultMatch || is_scalable == FcFalse ||
-        is_coloured == FcTrue || FcPatternGetCharSet(file, FC_CHARSET, 0, &has) != FcResultMatch)
-        return;
-    std::vector<ImWchar>& ranges = theme.ranges.emplace_back();
-    for (const ImWchar glyph : glyphs) {
-        if (FcCharSetHasChar(has, glyph) == FcTrue) ranges.insert(ranges.end(), {glyph, glyph});
+/// Merges the family's glyphs into `font`, which it makes if it is null.
+void add_glyphs(Family family, float size, const std::set<ImWchar>& glyphs, ImFont*& font) {
+    for (const FontPart& part : find_fonts(family, glyphs)) {
+        std::string& bytes = theme.font_files[part.file];
+        try {
+            if (bytes.empty()) bytes = os::read_file(part.file);
+        } catch (const Error&) {
+            continue;  // the studio serves without those glyphs
+        }
+        std::vector<ImWchar>& ranges = theme.ranges.emplace_back();
+        for (const ImWchar glyph : part.glyphs) ranges.insert(ranges.end(), {glyph, glyph});
+        ranges.push_back(0);
+        ImFontConfig config;
+        config.FontNo = part.index;
+        config.FontDataOwnedByAtlas = false;
+        config.MergeMode = font != nullptr;
+        config.RasterizerMultiply = 1.1F;
+        font = ImGui::GetIO().Fonts->AddFontFromMemoryTTF(bytes.data(), static_cast<int>(bytes.size()), size, &config,
+                                                          ranges.data());
     }
-    if (ranges.empty()) return;
-    const std::string name = reinterpret_cast<const char*>(path);
-    std::string& bytes = theme.font_files[name];
-    try {
-        if (bytes.empty()) bytes = os::read_file(name);
-    } catch (const std::exception&) {
-        return;  // fontconfig's list is out of date
-    }
-    for (const ImWchar glyph : ranges) glyphs.erase(glyph);
-    ranges.push_back(0);
-    config.FontDataOwnedByAtlas = false;
-    config.MergeMode = font != nullptr;
-    config.GlyphOffset.y = lowered;
-    config.RasterizerMultiply = 1.1F;
-    font = ImGui::GetIO().Fonts->AddFontFromMemoryTTF(bytes.data(), static_cast<int>(bytes.size()), size, &config,
-                                                      ranges.data());
-}
-
-/// Takes glyphs from the best match for a fontconfig pattern, and those that it lacks from the next best.
-void add_glyphs(const char* wanted, float size, std::set<ImWchar> glyphs, ImFont*& font, bool only_best) {
-    FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(wanted));
-    FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result{};
-    FcFontSet* files = FcFontSort(nullptr, pattern, FcTrue, nullptr, &result);
-    for (int i = 0; files != nullptr && i < (only_best ? std::min(files->nfont, 1) : files->nfont) && !glyphs.empty();
-         ++i)
-        merge_glyphs(files->fonts[i], size, 0, glyphs, font);
-    if (files != nullptr) FcFontSetDestroy(files);
-    FcPatternDestroy(pattern);
 }
 
 void build_fonts() {
@@ -141,11 +113,11 @@ void build_fonts() {
     for (size_t i = 0; i < typefaces.size(); ++i) {
         ImFont*& font = theme.fonts[i] = nullptr;
         const float size = px(typefaces[i].size);
-        add_glyphs(typefaces[i].pattern, size, glyphs, font, /*only_best=*/false);
+        add_glyphs(typefaces[i].family, size, glyphs, font);
         ImFontConfig built_in;
         built_in.SizePixels = size;
         if (font == nullptr) font = atlas.AddFontDefault(&built_in);
-        add_glyphs("FontAwesome", std::round(0.82F * size), symbols, font, /*only_best=*/true);
+        add_glyphs(Family::icons, std::round(0.82F * size), symbols, font);
     }
     upload_fonts();
     for (ImFont* font : theme.fonts) {

@@ -1,9 +1,9 @@
 // The job that renders a scene to a video or to pictures.
-#include "export/animation/moving_volumes.hpp"
 #include "export/animation/passes.hpp"
 #include "export/background_jobs.hpp"
 #include "export/draft.hpp"
 #include "export/frame_files.hpp"
+#include "export/thumbnails.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/image/animation.hpp"
 #include "formats/image/exr.hpp"
@@ -11,19 +11,9 @@
 #include "host/catalogue.hpp"
 #include "host/job_facts.hpp"
 #include "os/atomic_file.hpp"
-#include "scene/view.hpp"
-#include "stage/stage.hpp"
 
 namespace brasa::exports {
 namespace {
-
-std::unique_ptr<stage::Stage> make_stage(host::Runner& runner, const formats::AnimationFormat& format) {
-    try {
-        return std::make_unique<stage::Stage>(runner.device(), runner.context(), format.width, format.height);
-    } catch (const Error& error) {
-        fail(error.code(), "{}: {}", runner.scene().nodes[scene::Scene::render_node].label(), error.what());
-    }
-}
 
 /// Frames of two renders belong together unless this differs.
 uint32_t identity_of_frames(const scene::Scene& scene, const JobRun& run, const AnimationOptions& options) {
@@ -32,13 +22,6 @@ uint32_t identity_of_frames(const scene::Scene& scene, const JobRun& run, const 
     if (options.passes) facts["--passes"] = "true";
     if (run.job().draft) facts["--draft"] = "true";
     return host::checksum_of(facts);
-}
-
-/// In the scene's own seconds, at the speed that it has in that frame.
-float shutter_seconds(const scene::Scene& scene, int frame, float share) {
-    constexpr double longest = 20;  // that the library takes
-    const double speed = scene.mean_speed(scene.frame_clock(frame), 0);
-    return static_cast<float>(std::clamp(share * speed / scene.settings().fps / scene.time_stretch(), 0.0, longest));
 }
 
 void check_name(const std::filesystem::path& path, bool is_video, const AnimationOptions& options) {
@@ -66,47 +49,36 @@ void run_animation_job(JobRun& run, const AnimationOptions& options) {
 
     const int last = scene.settings().frames, first = is_video || is_numbered ? 1 : last;
     FrameFiles files(run, {.range = {first, last}, .count = last, .job = identity_of_frames(scene, run, options)});
-    const auto& picture = std::get<scene::RenderSettings>(scene.nodes[scene::Scene::render_node].record);
-    const formats::AnimationFormat format{static_cast<uint32_t>(picture.width), static_cast<uint32_t>(picture.height),
-                                          scene.settings().fps};
+    const glm::uvec2 size = picture_size_of(scene);
+    const formats::AnimationFormat format{size.x, size.y, scene.settings().fps};
     std::unique_ptr<formats::AnimationWriter> video;
     if (is_video) video = type == ".gif" ? formats::open_gif(path, format) : formats::open_mp4(path, format);
 
     files.run(scene, /*draws=*/true, [&](host::Runner& runner, const host::Progress& progress) {
-        const std::unique_ptr<stage::Stage> stage = make_stage(runner, format);
-        const scene::View opening = scene::view_at(scene, scene.frame_time(first));
-        stage->prepare({.settings = opening.settings, .props = opening.props, .surroundings = opening.surroundings()});
+        FramePainter painter(runner, size, &moving);
+        painter.prepare(first);
+        stage::Stage& stage = painter.stage();
         std::optional<Passes> passes;
-        if (options.passes) passes.emplace(runner, glm::uvec2(format.width, format.height));
-        const auto move_volumes = [&](float from, float to) {
-            moving.send(runner.context(), runner.player(), from, to);
-        };
+        if (options.passes) passes.emplace(runner, size);
         BackgroundJobs jobs(is_video ? 1 : BackgroundJobs::width_for_separate_files());
         double done = 0;
         for (int frame = first; frame <= last; ++frame) {
             runner.run_to_frame(frame, [&](double share) { progress(done = share); });
-            runner.player().update_volumes();
-            const scene::View view = scene::view_at(scene, scene.frame_time(frame));
-            const stage::StageView staged{.camera = view.camera,
-                                          .settings = view.settings,
-                                          .props = view.props,
-                                          .surroundings = view.surroundings(),
-                                          .shutter = shutter_seconds(scene, frame, view.settings.motion_blur),
-                                          .on_exposure = move_volumes,
-                                          .has_layers = options.passes};
             const stage::AfterSubmit report = [&] { progress(done); };
-            stage->draw(staged, report);
+            const stage::StageView& staged = painter.draw(frame, report, options.passes);
+            if (run.listener().wants_thumbnails() && has_thumbnail(frame - first, last - first + 1))
+                run.listener().on_thumbnail(stage.display_image());
             const std::filesystem::path file = formats::frame_path(path, frame);
             if (is_video) {
-                jobs.add([&video, image = stage->display_image()] { video->add(image); });
+                jobs.add([&video, image = stage.display_image()] { video->add(image); });
             } else if (type == ".exr") {
                 std::vector<formats::ExrChannel> more;
-                if (passes) more = passes->make(*stage, staged, frame, report);
-                jobs.add([&files, file, image = stage->linear_image(), more = std::move(more)] {
+                if (passes) more = passes->make(stage, staged, frame, report);
+                jobs.add([&files, file, image = stage.linear_image(), more = std::move(more)] {
                     files.write([&] { formats::write_exr(file, image, more); });
                 });
             } else {
-                jobs.add([&files, file, image = stage->display_image()] {
+                jobs.add([&files, file, image = stage.display_image()] {
                     files.write([&] { formats::write_png(file, image); });
                 });
             }

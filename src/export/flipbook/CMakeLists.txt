@@ -1,7 +1,6 @@
 # From a scene to the textures of a flipbook.
 add_library(brasa_flipbook STATIC
     capture.cpp
-    contact_sheet.cpp
     flipbook.cpp
     flow.cpp
     frame_renderer.cpp
@@ -13,7 +12,6 @@ add_library(brasa_flipbook STATIC
     playback.cpp
     preview.cpp
     textures.cpp
-    variations.cpp
     viewpoint.cpp)
 target_include_directories(brasa_flipbook PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(brasa_flipbook PUBLIC brasa_stage)

@@ -1,4 +1,6 @@
 // The job that writes a flipbook, or one for each variation and a contact sheet.
+#include <fmt/ranges.h>
+
 #include <deque>
 #include <map>
 
@@ -6,6 +8,9 @@
 #include "export/flipbook/packing.hpp"
 #include "export/metadata.hpp"
 #include "export/side_files.hpp"
+#include "export/sweep/contact_sheet.hpp"
+#include "export/sweep/share_out.hpp"
+#include "export/thumbnails.hpp"
 #include "formats/checksum.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/image/exr.hpp"
@@ -44,11 +49,12 @@ FlipbookOptions checked(FlipbookOptions options, const fs::path& output) {
     return options;
 }
 
-Target open_target(const Job& job, const FlipbookOptions& options, const flipbook::Variation& variation) {
+Target open_target(const Job& job, const FlipbookOptions& options, const sweep::Variation& variation,
+                   const std::string& number) {
     std::vector<std::string> overrides = job.overrides;
-    overrides.insert(overrides.end(), variation.overrides.begin(), variation.overrides.end());
+    overrides.insert(overrides.end(), variation.begin(), variation.end());
     const auto numbered = [&](const fs::path& path) {
-        return path.empty() || variation.name.empty() ? path : with_suffix(path, variation.name);
+        return path.empty() || number.empty() ? path : with_suffix(path, number);
     };
     Target target{host::open_scene(job.source, overrides, host::Needs::gas_or_volume), numbered(job.output),
                   numbered(options.preview)};
@@ -132,13 +138,20 @@ void reserve_files(const Target& target, const FlipbookOptions& options, const h
     if (has_side_preview(target, options)) files.reserve(target.preview);
 }
 
-/// The job's progress runs from `from` to `until` meanwhile.
-flipbook::Flipbook write_target(JobRun& run, const Target& target, const FlipbookOptions& options, SideFiles& files,
-                                double from, double until) {
-    const double baked = target.preview.empty() ? until : std::lerp(from, until, 0.9);
+/// The share of a target's work that comes before its preview.
+double baked_share(const Target& target) {
+    return target.preview.empty() ? 1 : 0.9;
+}
+
+flipbook::Flipbook bake_target(JobRun& run, const Target& target, const FlipbookOptions& options) {
     host::Device& device = run.device();
-    flipbook::Flipbook book = flipbook::make_flipbook(
-        device, target.scene, options.textures, run.begin("Baking " + target.path.filename().string(), from, baked));
+    return flipbook::make_flipbook(device, target.scene, options.textures,
+                                   run.begin("Baking " + target.path.filename().string(), 0, baked_share(target)));
+}
+
+/// The job's progress runs from `from` to `until` meanwhile.
+void write_target(JobRun& run, const Target& target, const flipbook::Flipbook& book, const FlipbookOptions& options,
+                  SideFiles& files, double from, double until) {
     for (const std::string& warning : book.warnings) run.warn(fmt::format("{}: {}", target.scene.label, warning));
     write_files(target.path, book, files);
     const std::vector<std::string> written = files.take_written();
@@ -147,15 +160,14 @@ flipbook::Flipbook write_target(JobRun& run, const Target& target, const Flipboo
                           std::max<size_t>(written.size(), 1) - 1, count_of(static_cast<size_t>(book.frames), "frame"),
                           book.fps, book.grid.x, book.grid.y, book.size.x, book.size.y),
               written);
-    if (target.preview.empty()) return book;
+    if (target.preview.empty()) return;
 
     const auto write_preview = [&] {
-        flipbook::write_preview(target.preview, book, options.preview_speed, run.begin("Previewing", baked, until));
+        flipbook::write_preview(target.preview, book, options.preview_speed, run.begin("Previewing", from, until));
     };
     has_side_preview(target, options) ? files.write({&target.preview, 1}, write_preview) : write_preview();
     files.take_written();
     run.listener().on_written("Wrote " + target.preview.string(), {});
-    return book;
 }
 
 /// Tells flipbooks apart without keeping their pictures. The JSON counts too, since size and pace show only there.
@@ -166,29 +178,42 @@ std::string fingerprint_of(const flipbook::Flipbook& book) {
     return facts;
 }
 
-void write_variations(JobRun& run, std::span<const Target> targets, std::span<const flipbook::Variation> variations,
+void write_variations(JobRun& run, std::span<const Target> targets, std::span<const sweep::Variation> variations,
                       const FlipbookOptions& options, SideFiles& files) {
     const fs::path contact = with_suffix(run.job().output, "contact").replace_extension(".png");
     const fs::path index = fs::path(contact).replace_extension(".json");
     files.reserve(contact);
     files.reserve(index);
 
-    flipbook::ContactSheet sheet;
-    std::vector<std::string> descriptions;
+    std::vector<sweep::LabelledStrip> strips(targets.size());
+    std::vector<std::string> descriptions(targets.size());
     std::map<std::string, fs::path> paths_by_fingerprint;
-    const auto share_at = [&](size_t i) { return static_cast<double>(i) / static_cast<double>(targets.size()); };
-    for (size_t i = 0; i < targets.size(); ++i, run.restart_clock()) {
+    double done = 0;
+    const auto finish = [&](size_t i, const flipbook::Flipbook& book) {
         const fs::path& path = targets[i].path;
-        const flipbook::Flipbook book = write_target(run, targets[i], options, files, share_at(i), share_at(i + 1));
+        done += 1.0 / static_cast<double>(targets.size());
+        write_target(run, targets[i], book, options, files, done, done);
+        run.restart_clock();
         if (const auto [first, is_new] = paths_by_fingerprint.emplace(fingerprint_of(book), path); !is_new) {
             run.warn(fmt::format("{} is the same as {}: what was varied does not show in it", path.string(),
                                  first->second.string()));
         }
-        sheet.add(variations[i], book);
-        descriptions.push_back(path.filename().replace_extension(".json").string());
-    }
+        strips[i] = {fmt::format("{:02}   {}   ({:.3g} m high)", i + 1, fmt::join(variations[i], "   "), book.size.y),
+                     sweep::strip_of(thumbnails_of(book))};
+        descriptions[i] = path.filename().replace_extension(".json").string();
+    };
+    const auto work = [&](size_t i, const std::string& device, Listener& listener) -> sweep::Finish {
+        Job job = run.job();
+        job.device = device;
+        JobRun own(job, listener);
+        return [&finish, i, book = std::make_shared<flipbook::Flipbook>(bake_target(own, targets[i], options))] {
+            finish(i, *book);
+        };
+    };
+    sweep::share_out(targets.size(), sweep::devices_for({run.job().device}, run.job().api), "Baking", run.listener(),
+                     work);
     files.write(std::array{contact, index}, [&] {
-        formats::write_png(contact, sheet.picture());
+        formats::write_png(contact, sweep::contact_sheet(strips));
         os::write_file(index, variations_json(variations, descriptions));
     });
     run.listener().on_written(fmt::format("Wrote {} and {}", contact.string(), index.string()), {});
@@ -199,14 +224,16 @@ void write_variations(JobRun& run, std::span<const Target> targets, std::span<co
 void run_flipbook_job(JobRun& run, const FlipbookOptions& options) {
     const FlipbookOptions settled = checked(options, run.job().output);
     const bool varies = !options.varied.empty();
-    const std::vector<flipbook::Variation> variations =
-        varies ? flipbook::variations_of(options.varied) : std::vector<flipbook::Variation>(1);
+    constexpr int most_variations = 99;  // their names have two digits
+    const std::vector<sweep::Variation> variations = sweep::variations_of(options.varied, most_variations);
 
     // Every variation is checked before the first is baked.
     std::vector<Target> targets;
     targets.reserve(variations.size());
-    for (const flipbook::Variation& variation : variations)
-        targets.push_back(open_target(run.job(), settled, variation));
+    for (const sweep::Variation& variation : variations) {
+        const std::string number = varies ? fmt::format("{:02}", targets.size() + 1) : "";
+        targets.push_back(open_target(run.job(), settled, variation, number));
+    }
     run.announce(targets.front().scene);
     if (settled.textures.engine == flipbook::Engine::godot && settled.textures.format == flipbook::Format::png16)
         run.warn("Godot keeps only 8 bits of a 16-bit PNG; for more, give the flipbook a name that ends in .exr");
@@ -214,7 +241,10 @@ void run_flipbook_job(JobRun& run, const FlipbookOptions& options) {
     for (const Target& target : targets) reserve_files(target, settled, run.inputs(), files);
 
     if (varies) return write_variations(run, targets, variations, settled, files);
-    write_target(run, targets.front(), settled, files, 0, 1);
+    const flipbook::Flipbook book = bake_target(run, targets.front(), settled);
+    write_target(run, targets.front(), book, settled, files, baked_share(targets.front()), 1);
+    if (!run.listener().wants_thumbnails()) return;
+    for (const formats::Image8& frame : thumbnails_of(book)) run.listener().on_thumbnail(frame);
 }
 
 }  // namespace brasa::exports

@@ -5,6 +5,7 @@
 #include "export/sheet/volume_spec.hpp"
 #include "formats/model/model.hpp"
 #include "host/catalogue.hpp"
+#include "os/paths.hpp"
 #include "scene/names.hpp"
 
 namespace brasa::sheet {
@@ -64,7 +65,7 @@ public:
 private:
     /// A flag's path starts from the working folder, and a scene's from its own.
     [[nodiscard]] std::string from_here(const fs::path& path) const {
-        return folder_.empty() ? path.string() : fs::absolute(path).string();
+        return folder_.empty() ? path.string() : os::absolute(path).string();
     }
 
     void set_sprite_key(const std::string& key, const Value& value) {
@@ -132,10 +133,11 @@ private:
 
 }  // namespace
 
-scene::SceneSource source_for(const SheetFlags& flags) {
+scene::SceneSource source_for(const SheetFlags& flags, std::optional<scene::SceneSource> scene) {
     scene::SceneSource source{.label = flags.subject.empty() ? "the sheet" : flags.subject,
                               .text = fmt::format("format = {}", scene::newest_format)};
     if (!flags.subject.empty() && !is_model_file(flags.subject)) source = host::find_scene(flags.subject);
+    if (scene) source = std::move(*scene);
     source.amend = [flags, folder = source.folder](Value& document) { FlagWriter(document, folder).apply(flags); };
     return source;
 }

@@ -15,7 +15,7 @@ struct SheetFlags {
     std::vector<std::string> effects;
 };
 
-/// The subject, with a node or key for each flag. A fault in one of those names the flag.
-scene::SceneSource source_for(const SheetFlags& flags);
+/// The subject, or `scene` if it has none, with a node or key for each flag. A fault in one of those names the flag.
+scene::SceneSource source_for(const SheetFlags& flags, std::optional<scene::SceneSource> scene = {});
 
 }  // namespace brasa::sheet

@@ -1,13 +1,12 @@
 #include "export/sheet/props.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <numbers>
 
 #include "export/sheet/looks.hpp"
 #include "formats/model/polygon.hpp"
 #include "host/file_loader.hpp"
+#include "os/paths.hpp"
 #include "scene/names.hpp"
 
 namespace brasa::sheet {
@@ -75,9 +74,7 @@ formats::Model primitive_of(const scene::Node& node) {
 
 /// A part goes with the node that holds it, and with any node above that.
 bool is_named_by(const formats::Model& model, const formats::Surface& surface, const std::string& pattern) {
-    const auto matches = [&](const std::string& name) {
-        return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-    };
+    const auto matches = [&](const std::string& name) { return name == pattern || os::matches_pattern(pattern, name); };
     for (auto node = static_cast<int>(surface.node); node >= 0; node = model.nodes[static_cast<size_t>(node)].parent) {
         if (matches(model.nodes[static_cast<size_t>(node)].name)) return true;
     }

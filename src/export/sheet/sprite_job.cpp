@@ -6,6 +6,7 @@
 #include "export/sheet/assets.hpp"
 #include "export/sheet/builder.hpp"
 #include "export/side_files.hpp"
+#include "export/thumbnails.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/image/png.hpp"
 #include "host/catalogue.hpp"
@@ -76,6 +77,9 @@ void run_sprite_job(JobRun& run, const SpriteOptions& options) {
         json.commit();
     });
     if (options.godot) files.write_editable(beside(".tres"), godot_sprite_frames(sheet, name));
+    if (run.listener().wants_thumbnails()) {
+        for (const formats::Image8& frame : thumbnails_of(sheet)) run.listener().on_thumbnail(frame);
+    }
     run.wrote(image,
               fmt::format(": {} of {}x{} frames, at {:.4g} pixels a metre,", count_of(sheet.rows.size(), "row"),
                           sheet.frame_size.x, sheet.frame_size.y, sheet.pixels_per_metre),

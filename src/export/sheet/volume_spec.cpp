@@ -15,13 +15,15 @@ namespace {
 
 using formats::split;
 
-/// Where ".vdb" could end the source more than once, the first that is a file does.
+/// Where ".vdb" or ".nvdb" could end the source more than once, the first that is a file does.
 size_t source_length(std::string_view text) {
-    constexpr std::string_view extension = ".vdb";
+    constexpr std::string_view extension = "vdb";
     const std::string lower = scene::lower_case(text);
     std::optional<size_t> first;
     for (size_t at = lower.find(extension); at != std::string::npos; at = lower.find(extension, at + 1)) {
         const size_t end = at + extension.size();
+        const std::string_view before = std::string_view(lower).substr(0, at);
+        if (!before.ends_with('.') && !before.ends_with(".n")) continue;
         if (end < text.size() && text[end] != ':' && text[end] != '@') continue;
         std::error_code missing;
         if (std::filesystem::is_regular_file(text.substr(0, end), missing)) return end;

@@ -1,6 +1,7 @@
 // The job that bakes a gas or a liquid to VDB files or meshes, or particles to points.
 #include <mutex>
 
+#include "export/thumbnails.hpp"
 #include "export/vdb/checkpoint_keeper.hpp"
 #include "export/vdb/points.hpp"
 #include "export/vdb/vat_job.hpp"
@@ -136,6 +137,7 @@ int write_frames(JobRun& run, host::Runner& runner, const Subject& subject, Volu
     const std::vector<int>& frames = sequence.frames_to_read();
     const double end = scene.frame_time(scene.settings().frames);
     const double share_of_scene = end > 0 ? scene.frame_time(frames.back()) / end : 1;
+    ThumbnailPainter thumbnails(run.listener(), runner, {frames.front(), frames.back()});
     CopyPool copies;
     BackgroundJobs jobs(1);
     int written = 0;
@@ -151,6 +153,7 @@ int write_frames(JobRun& run, host::Runner& runner, const Subject& subject, Volu
             }
             if (keeper.is_due()) keeper.save(runner, frame, jobs);
         });
+        thumbnails.paint(frame);
         if (!sequence.is_held(frame)) ++written;
         const double pace = pace_of(scene, frame);
         if (!subject.systems.empty()) {

@@ -5,6 +5,7 @@
 #include "export/background_jobs.hpp"
 #include "export/metadata.hpp"
 #include "export/side_files.hpp"
+#include "export/thumbnails.hpp"
 #include "export/vdb/volume_sequence.hpp"
 #include "formats/frame_name.hpp"
 #include "formats/image/exr.hpp"
@@ -39,14 +40,16 @@ struct Paths {
 std::vector<SurfaceMesh> simulate(JobRun& run, const scene::Scene& scene, size_t liquid, const VolumeJob& job,
                                   FrameRange range) {
     brasa_host_def context = run.device().host_def();
-    context.flags |= BRASA_CONTEXT_NO_RENDERER;
+    if (!run.listener().wants_thumbnails()) context.flags |= BRASA_CONTEXT_NO_RENDERER;
     host::Runner runner(run.device(), scene, context);
+    ThumbnailPainter thumbnails(run.listener(), runner, range);
     const host::Progress progress = run.begin("Baking");
     const double share_of_scene = scene.frame_time(range.last) / scene.frame_time(scene.settings().frames);
     std::vector<SurfaceMesh> meshes(static_cast<size_t>(range.last - range.first + 1));
     BackgroundJobs jobs(std::max(std::thread::hardware_concurrency(), 1U));
     for (int frame = range.first; frame <= range.last; ++frame) {
         runner.run_to_frame(frame, [&](double share) { progress(share / share_of_scene); });
+        thumbnails.paint(frame);
         voxels::VoxelFrame taken = host::read_gas(runner, liquid);
         voxels::rescale(taken, scene.settings().scale, pace_of(scene, frame));
         jobs.add([&job, &mesh = meshes[static_cast<size_t>(frame - range.first)], taken = std::move(taken)] {

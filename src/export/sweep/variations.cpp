@@ -1,16 +1,17 @@
-#include "export/flipbook/variations.hpp"
+#include "export/sweep/variations.hpp"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "formats/checksum.hpp"
 #include "formats/words.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 
-namespace brasa::flipbook {
+namespace brasa::sweep {
 namespace {
-
-constexpr int64_t most_variations = 99;
 
 [[noreturn]] void refuse(const std::string& text, std::string_view cause) {
     fail(BRASA_ERROR_ARGUMENT, "--vary {}: {}", scene::quote(text), cause);
@@ -37,7 +38,7 @@ std::vector<std::string_view> split_values(const std::string& text, std::string_
 }
 
 /// Each as NODE.KEY=VALUE.
-std::vector<std::string> choices_of(const std::string& text) {
+std::vector<std::string> choices_of(const std::string& text, int64_t most) {
     const size_t equals = text.find('=');
     if (equals == std::string::npos || text.find('.') > equals)
         refuse(text, "expected NODE.KEY=A,B,C, such as fire.cooling=1,2,4");
@@ -52,7 +53,7 @@ std::vector<std::string> choices_of(const std::string& text) {
             continue;
         }
         if (last < first) refuse(text, "a range runs backward");
-        for (int64_t i = first; i <= std::min<int64_t>(last, first + most_variations); ++i)
+        for (int64_t i = first; i <= std::min<int64_t>(last, first + most); ++i)
             choices.push_back(fmt::format("{}={}", key, i));
     }
     return choices;
@@ -60,23 +61,36 @@ std::vector<std::string> choices_of(const std::string& text) {
 
 }  // namespace
 
-std::vector<Variation> variations_of(std::span<const std::string> texts) {
+std::vector<Variation> variations_of(std::span<const std::string> texts, int most) {
     std::vector<Variation> all(1);
     std::vector<std::string> keys;
     for (const std::string& text : texts) {
-        const std::vector<std::string> choices = choices_of(text);
+        const std::vector<std::string> choices = choices_of(text, most);
         keys.push_back(choices.front().substr(0, choices.front().find('=')));
         if (std::ranges::count(keys, keys.back()) > 1) refuse(text, "that key is varied already");
-        if (std::ssize(all) * std::ssize(choices) > most_variations)
-            refuse(text, fmt::format("that makes more than {} variations", most_variations));
+        if (std::ssize(all) * std::ssize(choices) > most)
+            refuse(text, fmt::format("that makes more than {} variations", most));
         std::vector<Variation> wider;
         for (const Variation& variation : all) {
-            for (const std::string& choice : choices) wider.emplace_back(variation).overrides.push_back(choice);
+            for (const std::string& choice : choices) wider.emplace_back(variation).push_back(choice);
         }
         all = std::move(wider);
     }
-    for (size_t i = 0; i < all.size(); ++i) all[i].name = fmt::format("{:02}", i + 1);
     return all;
 }
 
-}  // namespace brasa::flipbook
+std::string name_of(const Variation& variation) {
+    constexpr size_t longest = 80;
+    const auto is_plain = [](char letter) {
+        return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
+               std::string_view("._-+=,").find(letter) != std::string_view::npos;
+    };
+    const std::string whole = fmt::format("{}", fmt::join(variation, ","));
+    std::string name = scene::lower_case(whole).substr(0, longest);
+    std::erase_if(name, std::not_fn(is_plain));
+    name.erase(0, name.find_first_not_of(".-"));
+    if (name == whole && !name.ends_with('.')) return name;
+    return fmt::format("{}~{:08x}", name, formats::checksum(std::as_bytes(std::span(whole))));
+}
+
+}  // namespace brasa::sweep

@@ -68,6 +68,10 @@ std::string vdb_text(const std::filesystem::path& path, const formats::VdbFacts&
 
 std::string model_text(const formats::Model& model) {
     std::string text = fmt::format("{} triangles, {} vertices\n", model.indices.size() / 3, model.positions.size());
+    const auto [low, high] = formats::rest_box(model);
+    text += fmt::format("{:.4g} wide, {:.4g} high and {:.4g} deep\nParts:\n", high.x - low.x, high.y - low.y,
+                        high.z - low.z);
+    for (const std::string& part : formats::part_names(model)) text += fmt::format("  {}\n", scene::quote(part));
     text += model.bones.empty() ? "No bones\n" : "Bones:\n";
     for (const uint32_t bone : model.bones) text += fmt::format("  {}\n", scene::quote(model.nodes[bone].name));
     text += model.clips.empty() ? "No clips\n" : "Clips:\n";
@@ -138,7 +142,7 @@ void inspect(const Arguments& arguments) {
         return print(json ? vdb_json(facts) : vdb_text(arguments.scene, facts));
     }
     if (is_model) {
-        const formats::Model model = formats::load_model(arguments.scene);
+        const formats::Model model = formats::load_model(arguments.scene, formats::ModelContent::shape_and_appearance);
         return print(json ? model_json(model) : model_text(model));
     }
     const scene::Scene scene =

@@ -143,8 +143,11 @@ std::string model_json(const formats::Model& model) {
     Json bones = Json::array(), clips = Json::array();
     for (const uint32_t bone : model.bones) bones.push_back(model.nodes[bone].name);
     for (const formats::Clip& clip : model.clips) clips.push_back({{"name", clip.name}, {"seconds", clip.seconds}});
+    const auto [low, high] = formats::rest_box(model);
     return text_of({{"triangles", model.indices.size() / 3},
                     {"vertices", model.positions.size()},
+                    {"size", list_of(high - low)},
+                    {"parts", formats::part_names(model)},
                     {"bones", bones},
                     {"clips", clips}});
 }

@@ -45,6 +45,7 @@ add_executable(brasa_studio
     ui/dialogs.cpp
     ui/editor.cpp
     ui/export_dialog.cpp
+    ui/export_settings.cpp
     ui/file_dialog.cpp
     ui/frame_views.cpp
     ui/graph_view.cpp

@@ -72,12 +72,14 @@ struct FlipbookOptions {
     flipbook::Options textures;     ///< an output named .exr overrides their format
     std::filesystem::path preview;  ///< a.gif, a.mp4, or empty for none
     double preview_speed = 0.5;
-    std::vector<std::string> varied;  ///< each NODE.KEY=A,B,C; every combination becomes a flipbook
+    bool has_loop = false, has_fade_out = false;  ///< the user gave them, if only as 0
+    std::vector<std::string> varied;              ///< each NODE.KEY=A,B,C; every combination becomes a flipbook
 };
 
 struct SpriteOptions {
     bool gif = false;    ///< also write a.gif, an enlarged preview
     bool godot = false;  ///< also write a.tres
+    bool split = false;  ///< volumes and effects go to a_effects.png, which lies over a.png
 };
 
 struct Job {
@@ -92,6 +94,10 @@ struct Job {
     /// Checks all that it can before it opens a device. After an error or a cancel, every file that is left is whole.
     void run(Listener& listener) const;
 };
+
+/// Bakes the flipbook that a job would write for that scene, and writes nothing.
+flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& scene, const FlipbookOptions& options,
+                                    const host::Progress& progress);
 
 /// Draws the sheet that a sprite job would write, and writes nothing.
 sprite::Sheet preview_sprites(const Job& job, Listener& listener);

@@ -1,8 +1,12 @@
 #include "export/request.hpp"
 
+#include <fmt/ranges.h>
+
 #include "export/flag_kinds.hpp"
 #include "host/catalogue.hpp"
+#include "scene/links.hpp"
 #include "scene/names.hpp"
+#include "scene/toml_reader.hpp"
 
 namespace brasa::exports {
 namespace {
@@ -32,6 +36,67 @@ void add_bits(CLI::App& command, int fewer, const char* help, const std::functio
     command.add_option_function<int>("--bits", set, help)
         ->check(CLI::IsMember({fewer, 2 * fewer}).description(""))
         ->type_name(fmt::format("{}|{}", fewer, 2 * fewer));
+}
+
+std::vector<Flag> flags_of(const CLI::App& command) {
+    std::vector<Flag> flags;
+    for (const CLI::Option* option : command.get_options()) {
+        if (option->get_lnames().empty() || option == command.get_help_ptr()) continue;
+        Flag& flag =
+            flags.emplace_back(Flag{.key = option->get_lnames().front(),
+                                    .help = option->get_description(),
+                                    .form = option->get_type_name().substr(0, option->get_type_name().find(':')),
+                                    .is_switch = option->get_expected_max() == 0,
+                                    .repeats = option->get_items_expected_max() > 1});
+        std::ranges::replace(flag.key, '-', '_');
+    }
+    return flags;
+}
+
+/// As it would follow its flag. A list is that flag repeated, but for a size or a range.
+std::vector<std::string> flag_values(const scene::Value& value) {
+    using Type = scene::Value::Type;
+    if (value.type == Type::boolean) return {value.number != 0 ? "true" : "false"};
+    if (value.type == Type::number) return {fmt::format("{}", value.number)};
+    if (value.type != Type::list) return {scene::to_text(value, value.key)};
+    std::vector<std::string> all;
+    for (const scene::Value& item : value.items) std::ranges::copy(flag_values(item), std::back_inserter(all));
+    const bool is_pair = value.key == "grid" || value.key == "tile" || value.key == "range";
+    return is_pair ? std::vector{fmt::format("{}", fmt::join(all, value.key == "range" ? "-" : "x"))} : all;
+}
+
+void take_flag(CLI::App& command, const scene::Value& key, const std::filesystem::path& folder, bool keeps_folders) {
+    std::vector<std::string> names;
+    for (const Flag& flag : flags_of(command)) names.push_back(flag.key);
+    if (std::ranges::count(names, key.key) == 0) {
+        scene::refuse(key.place, "unknown key {} in [{}]; {}", scene::quote(key.key), command.get_name(),
+                      scene::suggest(key.key, names, "keys"));
+    }
+    std::string name = "--" + key.key;
+    std::ranges::replace(name, '_', '-');
+    CLI::Option& option = *command.get_option(name);
+    if (option.count() > 0) return;
+    std::vector<std::string> values = flag_values(key);
+    if (key.key == "output" || key.key == "preview") {
+        const std::filesystem::path file = scene::path_named_by(key, folder);
+        values = {(keeps_folders ? file : file.filename()).string()};
+    }
+    try {
+        option.add_result(values)->run_callback();
+    } catch (const CLI::Error& error) {
+        scene::refuse(key.place, "{}", error.what());
+    }
+}
+
+/// Each key of the scene's [flipbook] or [bake] stands for a flag that was not given.
+void take_flags_from_scene(CLI::App& command, Request& request, bool needs_output) {
+    if (!request.source) request.source = host::find_scene(request.scene);
+    const scene::SceneSource& source = *request.source;
+    const scene::Value document = scene::parse_toml(source.text, {scene::Place::in(source.label).source, 1});
+    if (const scene::Value* table = document.find(command.get_name())) {
+        for (const scene::Value& key : table->items) take_flag(command, key, source.folder, needs_output);
+    }
+    if (needs_output && command.count("--output") == 0) throw CLI::RequiredError("--output");
 }
 
 class ExportCommands {
@@ -76,6 +141,10 @@ private:
         add_scene_and_output(
             command,
             "a_####.vdb; for a liquid a_####.obj or .glb; for it or particles a_####.ply; a.vdb for the last frame");
+        command.get_option("--output")->required(false);
+        command.callback([&request = request_, &command, needs_output = needs_output_] {
+            take_flags_from_scene(command, request, needs_output);
+        });
         exports::VolumeJob& flags = request_.bake;
         add_choice(command, "--up", {"y", "z"}, "The axis that points up: y by default, z for Blender",
                    [&flags](size_t axis) { flags.vdb.up = static_cast<formats::UpAxis>(axis); });
@@ -134,10 +203,14 @@ private:
         add_sides("--tile", flags.tile, "A frame's size in pixels; 256 by default")->type_name("N|WxH");
         command.add_flag("--draft", request_.draft,
                          "Preview it without a GPU: coarse voxels, and by default tiles of 64");
-        command.callback([&request = request_, &command, &flags] {
+        command.callback([&request = request_, &command, &flags, needs_output = needs_output_] {
+            take_flags_from_scene(command, request, needs_output);
             if (request.draft && command.count("--tile") == 0) flags.tile = glm::ivec2(64);
             if (request.draft && command.count("--supersample") == 0) flags.supersample = 1;
+            request.flipbook.has_loop = command.count("--loop") > 0;
+            request.flipbook.has_fade_out = command.count("--fade-out") > 0;
         });
+        command.get_option("--output")->required(false);
         command.add_option("--fps", flags.fps, "By default the frames span the scene; a loop has its rate")
             ->type_name("RATE");
         add_count(command, "--loop", flags.loop, "Fade the end into the start over N frames");
@@ -168,12 +241,10 @@ private:
         add_count(command, "--border", flags.border, "Clear pixels around a frame; by default 1/64 of it, or 2");
         add_count(command, "--supersample", flags.supersample, "Rays along a pixel's side; 2 by default");
         const auto set_preview = [&request = request_](const std::string& path) { request.flipbook.preview = path; };
-        CLI::Option* preview =
-            command.add_option_function<std::string>("--preview", set_preview, "Play the textures into a.gif or a.mp4")
-                ->type_name("FILE");
+        command.add_option_function<std::string>("--preview", set_preview, "Play the textures into a.gif or a.mp4")
+            ->type_name("FILE");
         command.add_option("--preview-speed", request_.flipbook.preview_speed, "0.5 by default, to show the blending")
-            ->type_name("FACTOR")
-            ->needs(preview);
+            ->type_name("FACTOR");
         add_count(command, "--seeds", request_.seeds, "Bake the seeds from 1 to N, and a contact sheet")
             ->check(CLI::Range(1, 99).description(""));
         add_repeated(command, "--vary", request_.flipbook.varied, "NODE.KEY=A,B,C",
@@ -195,7 +266,10 @@ private:
         add_repeated(command, "--hide", flags.hidden, "PART", "Leave out a part of the model; * stands for any text");
         add_repeated(command, "--volume", flags.volumes, "SPEC",
                      "SOURCE[:SIZE[:POSITION[:FRAMES[,EVERY[,FADE]]]]][@BONE|@effect:N]");
-        add_repeated(command, "--effect", flags.effects, "NAME", "Simulate a preset, in rows of its own");
+        add_repeated(command, "--effect", flags.effects, "NAME[:SIZE][@BONE]",
+                     "Simulate a preset, in rows of its own or on a bone");
+        command.add_flag("--split", request_.sprite.split,
+                         "Write volumes and effects to a_effects.png, to lay over a.png");
         command.add_flag("--gif", request_.sprite.gif, "Also write a.gif, an enlarged preview");
         command.add_flag("--godot", request_.sprite.godot, "Also write SpriteFrames and import settings for Godot 4");
         add_scene_flags(command, request_);
@@ -209,16 +283,16 @@ private:
 
 }  // namespace
 
-Job Request::job(std::optional<scene::SceneSource> source) const {
+Job Request::job() const {
     Job made{.overrides = overrides, .output = output, .device = device, .api = api, .draft = draft};
     if (command == "sprite") {
         sheet::SheetFlags flags = sheet;
         if (!source) flags.subject = scene;
-        made.source = sheet::source_for(flags, std::move(source));
+        made.source = sheet::source_for(flags, source);
         made.options = sprite;
         return made;
     }
-    made.source = source ? std::move(*source) : host::find_scene(scene);
+    made.source = source ? *source : host::find_scene(scene);
     if (command == "render") made.options = animation;
     if (command == "bake") made.options = bake;
     if (command == "flipbook") {
@@ -232,8 +306,15 @@ std::vector<CLI::App*> add_export_commands(CLI::App& app, Request& request, bool
     return ExportCommands(app, request, needs_output).add_all();
 }
 
-Request parse_request(std::vector<std::string> words, bool needs_output) {
-    Request request;
+std::vector<Flag> flags_of(const std::string& command) {
+    Request unused;
+    CLI::App app;
+    add_export_commands(app, unused);
+    return flags_of(*app.get_subcommand(command));
+}
+
+Request parse_request(std::vector<std::string> words, std::optional<scene::SceneSource> source, bool needs_output) {
+    Request request{.source = std::move(source)};
     CLI::App app;
     app.allow_windows_style_options(false)->require_subcommand(1)->set_help_flag();
     std::vector<std::string> names;

@@ -31,14 +31,25 @@ struct Request {
     SpriteOptions sprite;
     sheet::SheetFlags sheet;
 
-    /// `source` stands in for the scene that the request names.
-    [[nodiscard]] Job job(std::optional<scene::SceneSource> source = {}) const;
+    std::optional<scene::SceneSource> source;  ///< if it has been read, or is in no file
+
+    [[nodiscard]] Job job() const;
 };
 
 /// Returns the four commands, which fill in `request` as they are parsed.
 std::vector<CLI::App*> add_export_commands(CLI::App& app, Request& request, bool needs_output = true);
 
+struct Flag {
+    std::string key;  ///< in the scene's table: its name, with underscores
+    std::string help;
+    std::string form;  ///< such as "N", or its choices as "y|z"
+    bool is_switch = false, repeats = false;
+};
+
+std::vector<Flag> flags_of(const std::string& command);
+
 /// `words` starts with the command.
-Request parse_request(std::vector<std::string> words, bool needs_output = true);
+Request parse_request(std::vector<std::string> words, std::optional<scene::SceneSource> source = {},
+                      bool needs_output = true);
 
 }  // namespace brasa::exports

@@ -35,7 +35,9 @@ add_library(brasa_formats STATIC
     model/surface_mesh.cpp
     vdb/built_in_volumes.cpp
     vdb/level_set.cpp
+    vdb/moving_shapes.cpp
     vdb/nano_vdb.cpp
+    vdb/still_shapes.cpp
     vdb/vdb.cpp
     vdb/vdb_choice.cpp
     vdb/vdb_frame.cpp

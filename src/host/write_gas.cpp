@@ -70,11 +70,16 @@ std::vector<Region> regions_of(Device& device, const brasa_gas_storage& fields, 
     return regions;
 }
 
-/// `at` is in the patch's voxels. NaN outside it.
-float sample(const Patch& patch, size_t components, size_t component, dvec3 at) {
-    constexpr double slack = 1e-3;
-    if (glm::any(glm::greaterThan(glm::abs(at - dvec3(patch.size - 1) / 2.0), dvec3(patch.size) / 2.0 + slack)))
-        return std::numeric_limits<float>::quiet_NaN();
+constexpr double slack = 1e-3;  // of a voxel
+
+bool covers(const Patch& patch, const dvec3& place) {
+    const dvec3 from_middle = (place - patch.origin) / patch.voxel_size - dvec3(patch.size - 1) / 2.0;
+    return !patch.values.empty() &&
+           glm::all(glm::lessThanEqual(glm::abs(from_middle), dvec3(patch.size) / 2.0 + slack));
+}
+
+double sample(const Patch& patch, size_t components, size_t component, const dvec3& place) {
+    dvec3 at = (place - patch.origin) / patch.voxel_size;
     // So that values on the gas's own voxels arrive unchanged.
     at = glm::mix(at, glm::round(at), glm::lessThan(glm::abs(at - glm::round(at)), dvec3(slack)));
     const dvec3 low = glm::floor(at);
@@ -84,11 +89,36 @@ float sample(const Patch& patch, size_t components, size_t component, dvec3 at) 
         const size_t index = index_in(patch, glm::clamp(ivec3(low) + corner, ivec3(0), patch.size - 1));
         sum += weight.x * weight.y * weight.z * patch.values[index * components + component];
     });
-    return static_cast<float>(sum);
+    return sum;
+}
+
+/// A texel becomes `value`, plus `kept` times what it holds.
+struct Change {
+    float value = 0;
+    float kept = 1;
+};
+
+/// Faces hold detail that the centres, their means, do not show, and to drop it would damp the flow. It is kept as far
+/// as the new centres still differ from each other: wholly under an added force, and not at all in an even flow.
+Change change_at_face(const Patch& patch, const Patch& present, size_t axis, const dvec3& face) {
+    const double value = sample(patch, 3, axis, face);
+    if (!covers(present, face)) return {static_cast<float>(value), 0};
+    dvec3 half(0);
+    half[static_cast<int>(axis)] = present.voxel_size / 2;
+    const auto difference_in = [&](const Patch& flow) {
+        double sum = 0;
+        for (size_t part = 0; part < 3; ++part)
+            sum += std::abs(sample(flow, 3, part, face + half) - sample(flow, 3, part, face - half));
+        return sum;
+    };
+    const double old = sample(present, 3, axis, face), before = difference_in(present);
+    if (before == 0) return value == old ? Change{} : Change{static_cast<float>(value), 0};  // as at the box's faces
+    const double kept = std::min(difference_in(patch) / before, 1.0);
+    return {static_cast<float>(value - kept * old), static_cast<float>(kept)};
 }
 
 void write_texels(Device& device, brasa_resource field, const Region& region, int channel,
-                  std::span<const float> values) {
+                  std::span<const Change> values) {
     struct {
         ivec3 first;
         int channel;
@@ -107,7 +137,8 @@ void write_texels(Device& device, brasa_resource field, const Region& region, in
 
 }  // namespace
 
-void write_gas(Runner& runner, size_t node, std::optional<voxels::Channel> channel, const Patch& patch) {
+void write_gas(Runner& runner, size_t node, std::optional<voxels::Channel> channel, const Patch& patch,
+               const Patch& present) {
     const size_t components = channel ? 1 : 3;
     make_room(runner, node, patch, components);
     brasa_gas_storage fields{.struct_size = sizeof fields};
@@ -122,13 +153,15 @@ void write_gas(Runner& runner, size_t node, std::optional<voxels::Channel> chann
         for (size_t component = 0; component < components; ++component) {
             dvec3 place(0.5);  // in a voxel: its centre, or the face that holds this part of the velocity
             if (!channel) place[static_cast<int>(component)] = 0;
-            std::vector<float> values(voxels::voxel_count(region.size));
+            std::vector<Change> values(voxels::voxel_count(region.size));
             formats::in_parallel(static_cast<size_t>(region.size.z), [&](size_t z) {
                 voxels::for_each_voxel({0, 0, z}, {region.size.x, region.size.y, z + 1}, [&](const ivec3& own) {
                     const dvec3 at =
                         corner + (glm::clamp(dvec3(region.first_voxel + own), low, high) + place) * voxel_size;
+                    if (!covers(patch, at)) return;
                     values[voxels::voxel_index(own, region.size)] =
-                        sample(patch, components, component, (at - patch.origin) / patch.voxel_size);
+                        channel ? Change{static_cast<float>(sample(patch, 1, 0, at)), 0}
+                                : change_at_face(patch, present, component, at);
                 });
             });
             write_texels(runner.device(), channel ? fields.scalars : fields.velocity, region,

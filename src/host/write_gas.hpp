@@ -21,6 +21,8 @@ struct Patch {
 
 /// Replaces a channel, or with none the velocity, of the gas within the patch, and interpolates where their voxels
 /// differ. Every simulation of the scene is stepped by an instant, in which a velocity loses its divergence.
-void write_gas(Runner& runner, size_t node, std::optional<voxels::Channel> channel, const Patch& patch);
+/// With a velocity, `present` is what the gas has now, on its own voxels. Writing that back changes nothing.
+void write_gas(Runner& runner, size_t node, std::optional<voxels::Channel> channel, const Patch& patch,
+               const Patch& present);
 
 }  // namespace brasa::host

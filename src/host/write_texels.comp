@@ -10,16 +10,15 @@ layout(push_constant) uniform Push {
     ivec3 size;
 };
 BUFFER(SLOT_BUFFER) readonly buffer Values {
-    float values[];  // a NaN leaves its texel as it is
+    vec2 values[];  // a new value, and the share of the old one that is added to it
 };
 layout(binding = SLOT_IMAGE, rgba16f) uniform restrict image3D field;
 
 void main() {
     ivec3 own = ivec3(gl_GlobalInvocationID);
     if (any(greaterThanEqual(own, size))) return;
-    float value = values[(own.z * size.y + own.y) * size.x + own.x];
-    if (isnan(value)) return;
+    vec2 value = values[(own.z * size.y + own.y) * size.x + own.x];
     vec4 texel = imageLoad(field, first + own);
-    texel[channel] = value;
+    texel[channel] = value.x + value.y * texel[channel];
     imageStore(field, first + own, nearest_half(texel));
 }

@@ -13,9 +13,9 @@ void fail_to_write(const fs::path& path, std::string_view cause) {
 }
 
 /// Not based on the target's name, which may already be as long as a name can be.
-fs::path AtomicFile::name_for_temporary() const {
+fs::path temporary_beside(const fs::path& file) {
     std::random_device random;
-    return target_.parent_path() / fmt::format(".brasa-{:08x}{:08x}.tmp", random(), random());
+    return file.parent_path() / fmt::format(".brasa-{:08x}{:08x}.tmp", random(), random());
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -27,7 +27,6 @@ public:
 
 private:
     void open_temporary();
-    [[nodiscard]] std::filesystem::path name_for_temporary() const;
 
     std::filesystem::path path_;       ///< as the user gave it
     std::filesystem::path target_;     ///< with links followed; empty for a device, which is written in place
@@ -36,6 +35,12 @@ private:
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Moves a finished file over another on the same disk, as AtomicFile does. `to` is either as it was, or new.
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// An unused name in the same folder.
+std::filesystem::path temporary_beside(const std::filesystem::path& file);
 
 /// Throws now what writing `path` would throw after long work. Makes missing folders, and no file.
 void check_writable(const std::filesystem::path& path);

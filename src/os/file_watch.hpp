@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -13,9 +14,26 @@
 
 namespace brasa::os {
 
-/// Collects the files that are read while it lives. It covers all threads, since readers start threads of their own.
+/// Collects the files that the thread which made it reads while it lives, and those that helpers read for that thread.
 class ReadWatch {
 public:
+    /// While it lives, this thread's reads count as those of `employer`, a value of reader().
+    class Helper {
+    public:
+        explicit Helper(std::thread::id employer) : former_(std::exchange(reading_for, employer)) {}
+        ~Helper() { reading_for = former_; }
+        Helper(const Helper&) = delete;
+        Helper& operator=(const Helper&) = delete;
+
+    private:
+        std::thread::id former_;
+    };
+
+    /// The thread that this one reads for.
+    static std::thread::id reader() {
+        return reading_for == std::thread::id() ? std::this_thread::get_id() : reading_for;
+    }
+
     ReadWatch() {
         const std::scoped_lock lock(mutex);
         living.push_back(this);
@@ -32,7 +50,9 @@ public:
         const std::optional<FileId> id = id_of(path);
         if (!id) return;
         const std::scoped_lock lock(mutex);
-        for (ReadWatch* watch : living) watch->files_.try_emplace(*id, path);
+        for (ReadWatch* watch : living) {
+            if (watch->thread_ == reader()) watch->files_.try_emplace(*id, path);
+        }
     }
 
     /// The name under which that file was read, if it was.
@@ -51,7 +71,9 @@ public:
 private:
     static inline std::mutex mutex;
     static inline std::vector<ReadWatch*> living;
+    static inline thread_local std::thread::id reading_for;
 
+    std::thread::id thread_ = reader();
     std::map<FileId, std::filesystem::path> files_;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scene/names.hpp"
-#include "scene/tables.hpp"
+#include "scene/scene.hpp"
 #include "scene/text.hpp"
 #include "scene/toml_reader.hpp"
 
@@ -26,7 +26,7 @@ Address locate(Value& document, std::string_view path, const Place& flag) {
     Address best;
     std::vector<std::string> names;
     for (Value& kind : document.items) {
-        if (is_reserved_name(kind.key)) continue;
+        if (is_reserved_name(kind.key) || is_export_table(kind.key)) continue;
         for (Value& node : kind.items) {
             names.push_back(node.key);
             for (const std::string& prefix : {node.key + '.', '"' + node.key + "\"."}) {

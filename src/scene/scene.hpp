@@ -138,6 +138,11 @@ struct SceneSource {
     static SceneSource from_volume(const std::filesystem::path& path);
 };
 
+/// [flipbook] and [bake] hold the flags of those commands, which alone read them.
+inline bool is_export_table(std::string_view name) {
+    return name == "flipbook" || name == "bake";
+}
+
 /// Each override is NODE.KEY=VALUE. Throws "file:line: cause" at the first fault.
 Scene read_scene(const SceneSource& source, std::span<const std::string> overrides, Loader& loader);
 

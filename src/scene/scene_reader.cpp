@@ -213,6 +213,8 @@ Scene read_scene(const SceneSource& source, std::span<const std::string> overrid
     Value document = source.lone_volume.empty() ? parse_toml(source.text, top)
                                                 : lone_volume_document(source.lone_volume, whole_file);
     const int format = read_format(document, top);
+    std::erase_if(document.items,
+                  [](const Value& table) { return is_export_table(table.key) && table.type == Value::Type::table; });
     check_structure(document);
     if (source.amend) source.amend(document);
     for (const std::string& assignment : overrides) apply_override(document, assignment);

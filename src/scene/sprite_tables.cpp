@@ -27,11 +27,20 @@ std::vector<brasa_param> with_sprite_look(size_t offset, std::vector<brasa_param
                     "white."),
              fixed(integer(F(samples), 2, {1, 16}, "", "Sprites: for each voxel along a ray.")),
              fixed(toggle(F(anti_flicker), true, "Sprites: steadies pixels from frame to frame.")),
+             fixed(toggle(F(in_front), false, "Sprites: draws it over every model, from any side.")),
          }) {
         param.offset += static_cast<uint32_t>(offset);
         params.push_back(param);
     }
     return params;
+}
+
+std::vector<LinkKey> with_sprite_ramps(std::vector<LinkKey> links) {
+    links.insert(
+        links.end(),
+        {{"ramp", "names", "Sprites: the very colours of what does not glow: its line, and then from dark to light."},
+         {"hot_ramp", "names", "Sprites: the same for what glows."}});
+    return links;
 }
 
 Table sprite_table() {
@@ -53,18 +62,18 @@ Table sprite_table() {
         toggle(F(clean_up), true, "Whether stray pixels and jagged corners are removed."),
         toggle(F(coarsen), true, "Whether a gas is simulated no finer than the pixels need.")};
     for (brasa_param& param : params) param = fixed(param);
-    return {
-        .name = "sprite",
-        .summary =
-            "The sheet that `brasa sprite` makes. The keys from `thickness` on are for the scene's gases, "
-            "and for volumes and effects that do not give their own.",
-        .stands_alone = true,
-        .initial = Def{},
-        .params = with_sprite_look(offsetof(Def, look), params),
-        .links = {{"palette", "file", "A .gpl, .hex, .pal or .png file, to which every colour is fitted."},
-                  {"clips", "names", "Those that get rows. Without it, the models' own `clip`, or else all."},
-                  {"play_once", "names", "Clips that end on their last pose, whatever `loop` and their poses say."},
-                  {"play_looped", "names", "Clips that repeat, even if they end in another pose than they start."}}};
+    return {.name = "sprite",
+            .summary =
+                "The sheet that `brasa sprite` makes. The keys from `thickness` on are for the scene's gases, "
+                "and for volumes and effects that do not give their own.",
+            .stands_alone = true,
+            .initial = Def{},
+            .params = with_sprite_look(offsetof(Def, look), params),
+            .links = with_sprite_ramps(
+                {{"palette", "file", "A .gpl, .hex, .pal or .png file, to which every colour is fitted."},
+                 {"clips", "names", "Those that get rows. Without it, the models' own `clip`, or else all."},
+                 {"play_once", "names", "Clips that end on their last pose, whatever `loop` and their poses say."},
+                 {"play_looped", "names", "Clips that repeat, even if they end in another pose than they start."}})};
 }
 
 Table effect_table() {
@@ -80,14 +89,16 @@ Table effect_table() {
                               "What the preset's own picture is scaled to. 0 keeps it as it is, up to 3 m.")),
                  fixed(number(F(duration), 0, {0, 3600}, "s", "0 is the preset's own.")),
                  fixed(integer(F(frames), 0, {0, 10000}, "", "0 follows [sprite].")),
-                 fixed(integer(F(fade), 0, {0, 10000}, "", "This many more frames fade into the first, for a loop.")),
+                 fixed(integer(
+                     F(fade), 0, {0, 10000}, "",
+                     "This many more frames fade into the first, for a loop. Left out, a steady effect gets some.")),
                  fixed(integer(F(voxels), 0, {0, 1024}, "", "Velocity voxels across `size`. 0 suits the pixels.")),
                  fixed(toggle(F(dissolve), true,
                               "Whether a burst, whose emitters all stop, breaks into puffs and is gone by its end."))}),
-            .links = {{"source", "name", "A preset, or a scene file. Required."},
-                      {"set", "names", R"(Changes to it, as in ["fire.cooling=3"].)"},
-                      {"attach", "name", "The node that its emitters follow, without turning."},
-                      {"bone", "name", "The bone that they follow, when `attach` names a model."}}};
+            .links = with_sprite_ramps({{"source", "name", "A preset, or a scene file. Required."},
+                                        {"set", "names", R"(Changes to it, as in ["fire.cooling=3"].)"},
+                                        {"attach", "name", "The node that its emitters follow, without turning."},
+                                        {"bone", "name", "The bone that they follow, when `attach` names a model."}})};
 }
 
 #undef F

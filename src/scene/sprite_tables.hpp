@@ -9,6 +9,7 @@
 
 namespace brasa::scene {
 
+struct LinkKey;
 struct Table;
 
 /// How a volume, an effect or a gas is drawn as pixel art.
@@ -21,6 +22,7 @@ struct SpriteLook {
     float glow_at = 0;
     int32_t samples = 0;
     int32_t anti_flicker = 0;
+    int32_t in_front = 0;
 };
 
 struct SpriteSettings {
@@ -55,6 +57,9 @@ struct EffectSettings {
 
 /// `params`, and those of a SpriteLook that lies at `offset`.
 std::vector<brasa_param> with_sprite_look(size_t offset, std::vector<brasa_param> params);
+
+/// `links`, and the lists of colours that go with a SpriteLook.
+std::vector<LinkKey> with_sprite_ramps(std::vector<LinkKey> links);
 
 Table sprite_table();
 Table effect_table();

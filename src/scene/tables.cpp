@@ -38,6 +38,10 @@ std::vector<brasa_param> with_surface(std::vector<brasa_param> params) {
 
 Table scene_table() {
     using Def = SceneSettings;
+    static constexpr auto kinds = std::to_array<brasa_choice>({{"auto", static_cast<int>(EffectKind::automatic)},
+                                                               {"burst", static_cast<int>(EffectKind::burst)},
+                                                               {"steady", static_cast<int>(EffectKind::steady)},
+                                                               {"whole", static_cast<int>(EffectKind::whole)}});
     return {.name = "scene",
             .summary = "Time, and what every effect shares.",
             .stands_alone = true,
@@ -50,7 +54,14 @@ Table scene_table() {
                        fixed(number(
                            F(scale), 1, {1e-3, 1000}, "",
                            "The whole scene is this many times as large, and takes its square root times as long.")),
-                       number(F(speed), 1, {0, 100}, "", "Simulated seconds in each second of the result. 0 freezes.")},
+                       number(F(speed), 1, {0, 100}, "", "Simulated seconds in each second of the result. 0 freezes."),
+                       fixed(choice(F(kind), 0, kinds,
+                                    "In a flipbook or a sprite sheet, a burst spans its life and dissolves, a steady "
+                                    "effect loops, and whole shows the scene's time as it is.")),
+                       fixed(toggle(F(follow), true,
+                                    "Whether such a loop holds a moving effect in place. Its travel becomes wind.")),
+                       fixed(number(F(clip_below), -1e5, {-1e5, 1e5}, "m",
+                                    "Such a sheet leaves out what is lower, as the pool under a splash."))},
             .links = {{"nodes", "names",
                        "The gases, volumes, models, rows and effects that are in the scene. Without it, all but the "
                        "rows' inputs."}}};
@@ -143,14 +154,15 @@ Table volume_table() {
                                "This many of the last files fade into the first, for a loop with no seam.")),
                  fixed(toggle(F(loop), true, "Whether a sequence repeats, or holds its last frame.")),
                  fixed(number(F(fps), 0, {0, 10000}, "1/s", "How fast a sequence plays. 0 is the scene's rate."))}),
-            .links = {{"source", "file", R"(A .vdb file, or "puff", "flame", "cloud" or "mist". Required.)"},
-                      {"density_grid", "name", R"(The grid of smoke, or a level set. "none" takes no grid.)"},
-                      {"heat_grid", "name", "The grid that gives fire its temperature."},
-                      {"flame_grid", "name", "The grid that says how much glows."},
-                      {"velocity_grid", "name", "A vector grid, or the name that three scalar grids share."},
-                      {"colour_grid", "name", "A vector grid of linear colours, in place of `smoke_colour`."},
-                      {"attach", "name", "The node that it follows, without turning."},
-                      bone}};
+            .links = with_sprite_ramps(
+                {{"source", "file", "A .vdb or .nvdb file, or the name of a built-in volume. Required."},
+                 {"density_grid", "name", R"(The grid of smoke, or a level set. "none" takes no grid.)"},
+                 {"heat_grid", "name", "The grid that gives fire its temperature."},
+                 {"flame_grid", "name", "The grid that says how much glows."},
+                 {"velocity_grid", "name", "A vector grid, or the name that three scalar grids share."},
+                 {"colour_grid", "name", "A vector grid of linear colours, in place of `smoke_colour`."},
+                 {"attach", "name", "The node that it follows, without turning."},
+                 bone})};
 }
 
 Table row_table() {

@@ -15,6 +15,9 @@ namespace brasa::scene {
 
 // Where a table has more numbers than the library's def, the def comes first, so that its offsets hold for both.
 
+/// How a flipbook or a sprite sheet plays a simulation.
+enum class EffectKind : uint8_t { automatic, burst, steady, whole };
+
 struct SceneSettings {
     brasa_world_def world{};
     float fps = 0;
@@ -22,6 +25,9 @@ struct SceneSettings {
     float warm_up = 0;
     float scale = 1;
     float speed = 1;
+    int32_t kind = 0;  ///< an EffectKind
+    int32_t follow = 0;
+    float clip_below = 0;
 };
 
 struct ColliderSettings {

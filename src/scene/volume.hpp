@@ -55,7 +55,8 @@ enum class Up : int32_t { automatic, y, z };
 enum class Role : uint8_t { density, heat, flame, velocity, colour };
 constexpr std::array<const char*, 5> role_names{"density", "heat", "flame", "velocity", "colour"};
 
-constexpr std::array<const char*, 4> built_in_volumes{"puff", "flame", "cloud", "mist"};
+constexpr std::array<const char*, 8> built_in_volumes{"puff",  "flame", "cloud", "mist",
+                                                      "blast", "hit",   "dust",  "splash"};
 
 struct VolumeRequest {
     std::string built_in;        ///< one of built_in_volumes, or empty for a file
@@ -73,7 +74,9 @@ struct VolumeRequest {
 /// What holds for every frame. The volume's own space is the file's, turned so that Y is up.
 struct VolumeFacts {
     int frames = 1;
-    glm::ivec3 size{1};  ///< every voxel lies from (0, 0, 0) up to this
+    float fps = 0;              ///< 0 unless it has a pace of its own
+    std::optional<bool> loops;  ///< if it was made to, or to play once
+    glm::ivec3 size{1};         ///< every voxel lies from (0, 0, 0) up to this
     /// Voxel (i, j, k) fills the unit cube from that point. Unless the file is rotated, this only scales and shifts.
     glm::dmat4 voxel_to_own{1};
     Bounds box;                         ///< around all frames

@@ -82,6 +82,7 @@ void adopt_volume(Node& node, const Value& written, std::shared_ptr<const Volume
     const glm::dvec3 size = facts.box.size() * node.volume.stretch;
     store_vector(size, settings.size.data());
     take_look(node, written, facts.look);
+    if (facts.loops && written.find("loop") == nullptr) settings.loop = *facts.loops ? 1 : 0;
     if (written.find("position") != nullptr || written.find("attach") != nullptr) return;
 
     const glm::dvec3 centre = facts.stands ? glm::dvec3(0, size.y / 2, 0) : facts.box.centre();
@@ -94,6 +95,9 @@ void adopt_volume(Node& node, const Value& written, std::shared_ptr<const Volume
 
 void fit_scene_to_volumes(Scene& scene, const Value& settings, const Value& render) {
     if (!scene.gases().empty() || scene.volumes().empty()) return;
+    const float own_rate = scene.nodes[scene.volumes().front()].volume.voxels->facts().fps;
+    if (own_rate > 0 && settings.find("fps") == nullptr && settings.find("frames") == nullptr)
+        std::get<SceneSettings>(scene.nodes[Scene::settings_node].record).fps = own_rate;
     const std::vector<NodeState> states = evaluate(scene, scene.frame_time(1));
     double frames = 1;
     bool buried = false;

@@ -16,6 +16,7 @@ using voxels::VoxelFrame;
 
 /// A still or a sequence, whose frames are fetched when they are needed and not kept.
 struct Volume {
+    std::string name;
     int frames = 1;
     bool seamless = false;  ///< its last frame leads into its first
     /// A frame with at most about that many voxels along the longest side of the whole sequence. Rays index it
@@ -30,6 +31,7 @@ struct Volume {
 
     std::optional<Rgb> colour;  ///< without it, one that suits what the volume holds
     Rgb hot_colour{255, 138, 30};
+    std::vector<Rgb> ramp, hot_ramp;  ///< if they are given colour by colour
 };
 
 struct VolumeLook {
@@ -39,6 +41,7 @@ struct VolumeLook {
     float glow_at = 0.3F;  ///< as a share of the volume's greatest heat
     int samples = 2;
     bool anti_flicker = true;
+    bool in_front = false;
 };
 
 struct PlacedVolume {
@@ -116,6 +119,7 @@ struct Style {
     bool inner_lines = true;
     bool clean_up = true;
     std::vector<Rgb> palette;  ///< empty for the ramps' own colours
+    bool splits = false;       ///< volumes and sparks go in a picture of their own
 };
 
 }  // namespace brasa::sprite

@@ -232,6 +232,7 @@ Layer march_layer(const VoxelFrame& frame, const Field& field, const Levels& lev
     // metres out.
     constexpr float limb_reach = 0.35F;
     if (placed.is_held) layer.anchor_depth -= std::max(limb_reach * glm::length(view.axes[0]) - layer.span / 2, 0.F);
+    if (placed.look.in_front) layer.anchor_depth -= 4.F * static_cast<float>(std::max(style.size.x, style.size.y));
     layer.span = std::min(std::round(layer.span), static_cast<float>(std::max(style.size.x, style.size.y)));
     layer.pixels = LayerMaker(frame, field, placed, view).make(levels, style, layer.anchor, layer.span);
     return layer;

@@ -24,9 +24,11 @@ Materials::Materials(std::span<const Action> actions, const Style& style) : styl
     }
 }
 
-uint16_t Materials::add(const Ramp& ramp) {
+uint16_t Materials::add(const Ramp& ramp, bool glows, std::span<const Rgb> given) {
     if (ramps_.size() + 1 >= Cell::no_ramp) fail(BRASA_ERROR_LIMIT, "the sheet needs too many colour ramps");
-    ramps_.push_back(style_.palette.empty() ? ramp : fit_to_palette(ramp, style_.palette));
+    ramps_.push_back(!given.empty()           ? spread_over(given, ramp.size())
+                     : style_.palette.empty() ? ramp
+                                              : fit_to_palette(ramp, style_.palette, glows));
     return static_cast<uint16_t>(ramps_.size() - 1);
 }
 
@@ -37,7 +39,8 @@ void Materials::add(const Mesh& mesh) {
 
 void Materials::add(const Spray& spray) {
     sprays_[&spray] = add(spray.glows ? glowing_ramp(spray.hot_colour, style_.bands)
-                                      : lit_ramp(spray.colour, style_.bands, /*highlight=*/false));
+                                      : lit_ramp(spray.colour, style_.bands, /*highlight=*/false),
+                          spray.glows);
 }
 
 void Materials::add(const PlacedVolume& placed) {
@@ -52,15 +55,16 @@ void Materials::add(const PlacedVolume& placed) {
     const Rgb colour = volume.colour.value_or(suitable_colour(volume, material.levels));
     Ramp lit = lit_ramp(colour, style_.bands, /*highlight=*/false);
     if (material.levels.is_hot() && volume.hot_colour != colour) {
-        const Ramp hot = glowing_ramp(volume.hot_colour, style_.bands);
-        material.ramps.hot = add(hot);
+        Ramp hot = glowing_ramp(volume.hot_colour, style_.bands);
+        material.ramps.hot = add(hot, /*glows=*/true, volume.hot_ramp);
+        if (!volume.hot_ramp.empty() || !style_.palette.empty()) hot = ramps_.back();
         // With no smoke, what does not glow is the flame's own dull rim.
         if (!volume.colour && material.levels.full_smoke <= 0) {
             std::ranges::fill(lit, hot[1]);
             lit[line_shade] = hot[line_shade];
         }
     }
-    material.ramps.lit = add(lit);
+    material.ramps.lit = add(lit, /*glows=*/false, volume.ramp);
     if (material.levels.top_foam <= 0) return;
     constexpr float whiteness = 0.8F;
     Ramp foam =

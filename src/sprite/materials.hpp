@@ -28,7 +28,7 @@ private:
     void add(const Mesh& mesh);
     void add(const PlacedVolume& placed);
     void add(const Spray& spray);
-    uint16_t add(const Ramp& ramp);
+    uint16_t add(const Ramp& ramp, bool glows = false, std::span<const Rgb> given = {});
 
     const Style& style_;
     std::vector<Ramp> ramps_;

@@ -69,8 +69,15 @@ Ramp glowing_ramp(Rgb colour, int bands) {
     return ramp;
 }
 
+Ramp spread_over(std::span<const Rgb> colours, size_t shades) {
+    Ramp ramp{colours.front()};
+    for (size_t band = 0; band + 1 < shades; ++band)
+        ramp.push_back(colours[1 + (2 * band + 1) * (colours.size() - 1) / (2 * (shades - 1))]);
+    return ramp;
+}
+
 // The cheapest path through the palette, sorted by lightness, by dynamic programming.
-Ramp fit_to_palette(const Ramp& ramp, std::span<const Rgb> palette) {
+Ramp fit_to_palette(const Ramp& ramp, std::span<const Rgb> palette, bool glows) {
     constexpr float cost_of_repeat = 0.012F;
     std::vector<std::pair<glm::vec3, Rgb>> sorted;
     for (const Rgb colour : palette) sorted.emplace_back(to_oklab(colour), colour);
@@ -79,7 +86,9 @@ Ramp fit_to_palette(const Ramp& ramp, std::span<const Rgb> palette) {
     std::vector<float> costs(sorted.size());
     std::vector<std::vector<size_t>> came_from(ramp.size(), std::vector<size_t>(sorted.size()));
     for (size_t shade = 0; shade < ramp.size(); ++shade) {
-        const glm::vec3 wanted = to_oklab(ramp[shade]);
+        // A palette's red is further from a dull flame than its brown is, but an artist would take the red.
+        const float vividness = glows && shade < 2 ? 1.35F : 1;
+        const glm::vec3 wanted = to_oklab(ramp[shade]) * glm::vec3(1, vividness, vividness);
         const float repeat = shade == 0 ? 0 : shade == 1 ? 3 * cost_of_repeat : cost_of_repeat;  // lines must show
         std::pair<float, size_t> best_darker{std::numeric_limits<float>::max(), 0};
         for (size_t i = 0; i < sorted.size(); ++i) {

@@ -20,7 +20,10 @@ Ramp lit_ramp(Rgb colour, int bands, bool highlight);
 Ramp glowing_ramp(Rgb colour, int bands);
 
 /// The nearest colours of a palette that never get darker along the ramp, and that repeat only where no other colour is
-/// close.
-Ramp fit_to_palette(const Ramp& ramp, std::span<const Rgb> palette);
+/// close. What glows takes the vivid ones.
+Ramp fit_to_palette(const Ramp& ramp, std::span<const Rgb> palette, bool glows = false);
+
+/// The first of two or more colours is the line's, and the others are spread over the bands.
+Ramp spread_over(std::span<const Rgb> colours, size_t shades);
 
 }  // namespace brasa::sprite

@@ -43,12 +43,13 @@ bool can_steady(const MarchedFrame* before, const MarchedFrame& now, const March
 class ActionPainter {
 public:
     ActionPainter(const Action& action, const Materials& materials, std::span<const View> views, const Style& style,
-                  Sheet& sheet)
+                  Sheet& sheet, std::map<const Volume*, bool>& seen)
         : action_(action),
           materials_(materials),
           views_(views),
           style_(style),
           sheet_(sheet),
+          seen_(seen),
           steadies_(action.frames > 2 && std::ranges::any_of(action.moment(0).volumes, is_steadied)) {}
 
     /// Frames are painted in order.
@@ -66,8 +67,20 @@ public:
                 hold_flips(before->volumes[direction][i], now.volumes[direction][i], after->volumes[direction][i]);
                 if (style_.clean_up) tidy_silhouette(now.volumes[direction][i].shape);
             }
-            copy_to_sheet(draw(meshes, now, direction), sheet_.cell_of(sheet_.rows[first_row + direction], frame));
+            const glm::ivec2 slot = sheet_.cell_of(sheet_.rows[first_row + direction], frame);
+            copy_to(style_.splits ? sheet_.effects : sheet_.image, draw(meshes, now, direction), slot);
+            if (style_.splits) copy_to(sheet_.image, draw(meshes, {}, direction), slot);
         });
+        for (size_t i = 0; i < now.moment.volumes.size(); ++i) {
+            bool& is_seen = seen_[now.moment.volumes[i].volume];
+            for (const std::vector<ShapedLayer>& layers : now.volumes) {
+                const Canvas& shape = layers[i].shape;
+                shape.for_each_place([&](glm::ivec2 place) {
+                    is_seen =
+                        is_seen || (shape.at(place).drawn() && glm::clamp(place, {0, 0}, style_.size - 1) == place);
+                });
+            }
+        }
         marched_frames_.erase(marched_frames_.begin(), marched_frames_.find(frame));
     }
 
@@ -161,11 +174,11 @@ private:
         return canvas;
     }
 
-    void copy_to_sheet(const Canvas& canvas, glm::ivec2 slot) const {
+    void copy_to(formats::Image8& image, const Canvas& canvas, glm::ivec2 slot) const {
         canvas.for_each_place([&](glm::ivec2 place) {
             if (!canvas.at(place).drawn()) return;
             const glm::vec<2, size_t> pixel(slot * style_.size + place);
-            uint8_t* rgba = &sheet_.image.rgba[4 * (pixel.y * sheet_.image.width + pixel.x)];
+            uint8_t* rgba = &image.rgba[4 * (pixel.y * image.width + pixel.x)];
             std::ranges::copy(materials_.colour_of(canvas.at(place)), rgba);
             rgba[3] = UINT8_MAX;
         });
@@ -176,6 +189,7 @@ private:
     std::span<const View> views_;
     const Style& style_;
     Sheet& sheet_;
+    std::map<const Volume*, bool>& seen_;
     bool steadies_;
     std::map<const Volume*, Loaded> loaded_;
     std::map<int, MarchedFrame> marched_frames_;  ///< by frame, counted on past the ends of a loop
@@ -227,13 +241,24 @@ Sheet draw_sheet(std::span<const Action> actions, const Style& style, const std:
     sheet.image.height = static_cast<uint32_t>(layout.grid.y * style.size.y);
     sheet.image.rgba.resize(size_t{4} * sheet.image.width * sheet.image.height);
 
+    if (style.splits) sheet.effects = sheet.image;
+
+    std::map<const Volume*, bool> seen;
     double done = 0;
     for (size_t i = 0; i < actions.size(); ++i) {
-        ActionPainter painter(actions[i], materials, views, style, sheet);
+        ActionPainter painter(actions[i], materials, views, style, sheet, seen);
         for (int frame = 0; frame < actions[i].frames; ++frame) {
             painter.paint(frame, i * views.size());
             if (progress) progress(++done / all_frames);
         }
+    }
+    for (const auto& [volume, is_seen] : seen) {
+        if (!is_seen) sheet.unseen.push_back(volume->name);
+    }
+    std::ranges::sort(sheet.unseen);
+    for (size_t i = 0; i < sheet.effects.rgba.size(); i += 4) {
+        uint8_t* over = &sheet.effects.rgba[i];
+        if (std::equal(over, over + 4, &sheet.image.rgba[i])) std::fill_n(over, 4, 0);
     }
     return sheet;
 }

@@ -20,6 +20,8 @@ struct Row {
 
 struct Sheet {
     formats::Image8 image;
+    formats::Image8 effects;          ///< if the style splits: what lies over `image`
+    std::vector<std::string> unseen;  ///< the names of volumes that have no pixel in any frame
     glm::ivec2 frame_size{0};
     glm::ivec2 pivot{0};  ///< in every frame: the corner of a pixel on which the scene stands and turns
     float pixels_per_metre = 0;

@@ -34,8 +34,8 @@ bool is_fiery(const uint8_t* rgba) {
 TEST_F(Cli, SpriteWritesItsFilesWithoutVulkanAndEscapesNames) {
     const std::string name = "불 \"a\": b\\";
     const Outcome outcome =
-        run({"sprite", "--volume", "flame:0.5,0.8,0.5:0,0.55,0", "--volume", "flame:0.3:0.5,0.2,0", "--set",
-             "flame2.voxels=16", "--directions", "2", "--gif", "--godot", "-o", "out/" + name + ".png"},
+        run({"sprite", "--volume", "puff:0.5,0.8,0.5:0,0.55,0", "--volume", "puff:0.3:0.5,0.2,0", "--set",
+             "puff2.voxels=16", "--directions", "2", "--gif", "--godot", "-o", "out/" + name + ".png"},
             no_driver());
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const std::filesystem::path stem = folder() / "out" / name;
@@ -91,7 +91,7 @@ TEST_F(Cli, AnEffectHasItsOwnRowsWhereItsEmitterCarriesFireAndVolumes) {
     folder().write("s.toml", R"(format = 1
 camera = { projection = "orthographic", position = [0, 0, 5], target = [0, 0, 0], height = 4 }
 volume.still = { source = "flame", size = 1, position = [0, 1, 0] }
-effect.burn = { source = "tiny.toml", size = 2, position = { keys = [[0, [-1, 0, 0]], [0.15, [0.5, 0, 0]]] } }
+effect.burn = { source = "tiny.toml", size = 2, duration = 0.15, position = { keys = [[0, [-1, 0, 0]], [0.15, [0.5, 0, 0]]] } }
 )");
     succeed({"sprite", "s.toml", "--frames", "3", "--volume", "puff:0.8:0,-1,0@effect:1", "--set",
              "puff.colour=#30a030", "-o", "a.png"});

@@ -494,7 +494,7 @@ TEST(BuiltInVolumes, HaveTheirShapes) {
     EXPECT_FALSE(puff->frame(0)->channels[voxels::flame]);
 
     const Layer low = layer_of(*flame, voxels::heat, 0.15), high = layer_of(*flame, voxels::heat, 0.6);
-    EXPECT_GT(high.voxels, 2 * low.voxels);
+    EXPECT_GT(low.voxels, 1.5 * high.voxels);
     EXPECT_GT(low.mean, 1.15 * high.mean);
 
     EXPECT_GT(area(cloud, 0.1), 0.8 * area(cloud, 0.25));

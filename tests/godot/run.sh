@@ -47,7 +47,7 @@ case $part in
         ;;
     fallback)
         "$brasa" flipbook "$here/live/scenes/small_fire.toml" -o "$work/project/baked/fire.png" --engine godot \
-            --grid 6x4 --tile 32
+            --grid 6x4 --tile 32 --loop 0
         open_project "$here/live"
         run_script fallback_test.gd --headless
         run_script fallback_test.gd --rendering-method gl_compatibility

@@ -3,6 +3,7 @@
 import _thread
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -156,9 +157,13 @@ def test_a_ball_of_smoke_drifts_with_the_velocity_that_it_is_given(box):
         smoke = simulation.grid("density")
         assert smoke.array.sum() * smoke.voxel_size**3 == pytest.approx(given.array.sum() * 0.05**3, rel=0.02)
         assert centre_of(smoke) == pytest.approx(start, abs=0.005)
-        simulation.set_grid("velocity", brasa.Grid(np.full((3, 3, 3, 3), [1, 0, 0]), tuple(start - 1), 1))
+        # A wheel of air that turns at 2 rad/s about a point 0.5 m below. It has no divergence to lose.
+        x, y, z = (np.indices((21, 21, 21)) - 10) * 0.1
+        wheel = np.stack([2 * y, -2 * x, 0 * z], axis=-1) * np.clip(10 - 10 * np.hypot(x, y), 0, 1)[..., None]
+        simulation.set_grid("velocity", brasa.Grid(wheel, tuple(start - [1, 1.5, 1]), 0.1))
         simulation.step(frames=2)
-        assert centre_of(simulation.grid("density")) - start == pytest.approx([0.1, 0, 0], abs=0.01)
+        moved = [0.5 * np.sin(0.2), 0.5 * (np.cos(0.2) - 1), 0]
+        assert centre_of(simulation.grid("density")) - start == pytest.approx(moved, abs=0.008)
 
 
 def test_bad_arrays_are_refused():
@@ -207,10 +212,10 @@ def test_the_types_name_every_flag(command):
 def test_bad_flags_raise_and_warnings_warn():
     with pytest.raises(brasa.Error, match="--upp"):
         brasa.bake("tiny.toml", "a.vdb", upp="z")
-    with pytest.raises(brasa.Error, match="must end in"):
+    with pytest.raises(brasa.Error, match="come from `brasa bake`"):
         brasa.render("tiny.toml", "a.vdb")
     with pytest.warns(brasa.BrasaWarning, match="every frame is empty") as warned:
-        brasa.sprite(None, "a.png", volume="puff", set={"puff.extinction": 0})
+        brasa.sprite(None, "a.png", volume="puff", set={"puff.thickness": 10})
     assert warned[0].filename == __file__
 
 
@@ -241,3 +246,33 @@ def test_the_package_holds_the_command_line():
     assert (ended.returncode, ended.stdout) == (0, succeed("presets", "torch"))
     assert subprocess.run([sys.executable, "-m", "brasa", "nothing"], capture_output=True).returncode == 2
     assert "torch" in brasa.presets()
+
+
+def test_a_velocity_that_is_written_back_keeps_its_energy():
+    with brasa.Simulation("tiny.toml") as simulation:
+        simulation.step(3)
+        before = simulation.grid("velocity").array
+        for _ in range(10):
+            simulation.set_grid("velocity", simulation.grid("velocity"))
+        after = simulation.grid("velocity").array
+        assert np.square(after).sum() == pytest.approx(np.square(before).sum(), rel=0.01)
+        assert np.abs(after - before).max() < 0.02 * np.abs(before).max()
+        simulation.set_grid("velocity", 0 * after)
+        # The pressure starts from its last solution, which stirs a little.
+        assert np.abs(simulation.grid("velocity").array).max() < 0.05 * np.abs(before).max()
+
+
+@pytest.mark.parametrize("work", ["brasa.Simulation('tiny.toml').step(10**6)", "brasa.render(scene, 'a.gif')"])
+def test_python_exits_cleanly_while_a_daemon_thread_works(work):
+    program = f"""
+import brasa, threading
+scene, has_begun = brasa.Scene("tiny.toml"), threading.Event()
+scene["scene.frames"] = 10**5
+def work():
+    {work[:-1]}, progress=lambda _: has_begun.set())
+threading.Thread(target=work, daemon=True).start()
+has_begun.wait()
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    assert os.listdir() == ["tiny.toml"]

@@ -1,6 +1,7 @@
 """A real character that Blender exports as FBX and as glTF gives the same sheet."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -13,7 +14,8 @@ def test_fbx_and_gltf_give_one_sheet(model, clip):
     if not source.exists():
         pytest.skip("needs the corpus")
     script = CHARACTER / "make_in_blender.py"
-    subprocess.run(["blender", "-b", "--python-exit-code", "1", "--python", script, "--", ".", source], check=True)
+    blender = [shutil.which("blender"), "-b", "--python-exit-code", "1", "--python", script, "--", ".", source]
+    subprocess.run(blender, check=True, env={"PATH": "/usr/bin:/bin"})  # it takes the first Python on its PATH
     for kind in ("glb", "fbx"):
         clips = json.loads(succeed("inspect", "--json", f"character.{kind}"))["clips"]
         name = next(own["name"] for own in clips if own["name"].startswith(clip))

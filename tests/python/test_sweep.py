@@ -5,6 +5,8 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import brasa
@@ -88,6 +90,65 @@ def test_the_users_files_and_edits_are_kept():
     assert [Path(f"out/sprite.size={size}/take.png").read_text() for size in (16, 24)] == ["edited", "mine"]
 
 
+def test_one_export_does_not_remove_the_takes_of_another():
+    succeed(*TWO, "--", "bake")
+    baked = files_in("out")
+    for other in ([], ["--", "bake", "-o", "b_####.vdb"]):
+        assert "holds a take of `bake -o take_####.vdb`" in run(*TWO, *other).stderr
+    assert files_in("out") == baked
+
+
+def test_what_godot_adds_to_an_import_file_is_kept():
+    Path("hero.glb").write_bytes((CHARACTER / "character.glb").read_bytes())
+    words = ["sweep", "hero.glb", "--vary", "sprite.size=16", "-o", "out", "--", "sprite", "--godot"]
+    succeed(*words)
+    file = Path("out/sprite.size=16/take.png.import")
+    file.write_text(file.read_text() + 'uid="uid://b"\n')
+    assert "is done" in succeed(*words, "--frames", "2") and "uid://b" in file.read_text()
+
+
+def test_a_take_depends_neither_on_how_its_scene_was_named_nor_on_other_threads():
+    for name in ("hero", "other"):
+        Path(f"{name}.glb").write_bytes((CHARACTER / "character.glb").read_bytes())
+        Path(f"{name}.toml").write_text(f'format = 1\n[model.hero]\nsource = "{name}.glb"\n')
+    for name in ("hero.glb", "hero.toml"):
+        words = ["--vary", "sprite.size=16", "-o", f"out of {name}", "--", "sprite"]
+        made = ["is done" in succeed("sweep", typed, *words) for typed in (name, f"./{name}", Path(name).absolute())]
+        assert made == [True, False, False]
+
+    has_ended = threading.Event()
+
+    def read():
+        while not has_ended.is_set():
+            brasa.Scene("other.toml")
+
+    with ThreadPoolExecutor() as pool:
+        reading = pool.submit(read)
+        records = set()
+        try:
+            for _ in range(10):
+                brasa.sweep("hero.toml", "out", {"sprite.size": [16]}, export="sprite")
+                records.add(Path("out/sprite.size=16/.take.json").read_text())
+        finally:
+            has_ended.set()
+    assert reading.result() is None and len(records) == 1
+
+
+def test_a_take_whose_replacement_was_cut_short_is_made_again():
+    Path("hero.glb").write_bytes((CHARACTER / "character.glb").read_bytes())
+    sprites("sprite.size=16")
+    record = Path("out/sprite.size=16/.take.json")
+    whole = json.loads(record.read_text())
+    newer = dict.fromkeys(whole["files"], "1 00000000")
+    record.write_text(json.dumps({**whole, "id": "", "files": newer, "replaced": list(whole["files"].items())}))
+    assert "is done" in sprites("sprite.size=16").stdout and json.loads(record.read_text()) == whole
+
+
+def test_nothing_to_vary_is_refused():
+    with pytest.raises(brasa.Error, match="needs a key to vary"):
+        brasa.sweep("tiny.toml", "out", {})
+
+
 def test_values_of_any_kind_get_folders_of_their_own():
     varied = {"puff.smoke_colour": ["#ff0000", "#FF0000"], "puff.size": [[1, 1, 1], [1, 2, 1]]}
     scene = brasa.Scene()
@@ -106,6 +167,8 @@ def test_values_of_any_kind_get_folders_of_their_own():
         (["--vary", "fire.cooling=1,1"], 1, "twice"),
         (["--vary", "scene.seed=1..501"], 1, "more than 500"),
         (["--vary", "scene.seed=1", "--", "render", "-o", "../a.gif"], 1, "plain name"),
+        (["--vary", "scene.seed=1", "--", "render", "-o", "a.jpg"], 1, "cannot write a.jpg"),
+        (["--vary", "scene.seed=1", "--", "bake", "--gas", "smoke"], 1, "smoke"),
         (["--vary", "scene.seed=1", "--", "rendr"], 2, "render"),
         (["--vary", "scene.seed=1", "--", "bake", "--tile", "8"], 2, "--tile"),
         (["--vary", "scene.seed=1", "--", "flipbook", "--seeds", "2"], 2, "before the export"),

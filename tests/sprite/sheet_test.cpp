@@ -43,9 +43,10 @@ TEST_F(Volumes, MovedByWholePixelsGiveTheSamePixelsMoved) {
     for (const char* name : {"flame", "puff"}) {
         for (const char* edge : {"0", "2.5"}) {
             const std::vector<std::string> look{fmt::format("{}.soft_edge={}", name, edge)};
-            const Frame still = volume(fmt::format("{}:1:0.01,0.03125,0", name), look);
+            const Frame still = volume(fmt::format("{}:1.25:0.01,0.03125,0:1", name), look);
             ASSERT_GT(still.area(), 30);
-            EXPECT_EQ(volume(fmt::format("{}:1:0.1975,-0.28125,0.7", name), look).differences_from(still, {3, 5}), 0)
+            EXPECT_EQ(volume(fmt::format("{}:1.25:0.1975,-0.28125,0.7:1", name), look).differences_from(still, {3, 5}),
+                      0)
                 << name << edge;
         }
     }
@@ -323,7 +324,7 @@ TEST_F(Models, AClipThatEndsInAnotherPosePlaysOnceFromItsFirstKeyToItsLast) {
     for (const float start : {0.F, 2.F}) {
         const std::string file = scene(fmt::format("model.hero.source = \"{}\"", figure(start)));
         const auto wave = [&](const char* key) {
-            return draw({.subject = file, .clips = {"wave"}, .volumes = {"flame:0.3:-1,0,0@rig:hand.r"}},
+            return draw({.subject = file, .clips = {"wave"}, .volumes = {"flame:0.3:-1,0,0:1@rig:hand.r"}},
                         {"sprite.outline=false", key});
         };
         const Sheet sheet = wave("hero.speed=1");
@@ -389,21 +390,21 @@ TEST_F(Models, ShareADepthBufferWithVolumes) {
 
 TEST_F(Models, CarryAnUprightVolumeOnABoneThroughEveryClip) {
     const Sheet sheet =
-        draw({.subject = staged(), .frames = 4, .hidden = {"*"}, .volumes = {"flame:0.6:0,0.125,0@rig:hand.r"}});
+        draw({.subject = staged(), .frames = 4, .hidden = {"*"}, .volumes = {"flame:0.6:0,0.125,0:1@rig:hand.r"}});
     const Frame start(sheet);
-    EXPECT_EQ(start.differences_from(draw({.subject = scene(), .volumes = {"flame:0.6:0.5,0.125,0"}})), 0);
+    EXPECT_EQ(start.differences_from(draw({.subject = scene(), .volumes = {"flame:0.6:0.5,0.125,0:1"}})), 0);
     EXPECT_GT(start.area(), 20);
     for (int frame = 1; frame < 4; ++frame) EXPECT_EQ(Frame(sheet, frame).differences_from(start, {0, -2 * frame}), 0);
     EXPECT_EQ(Frame(sheet, 0, 1).differences_from(start, {0, -8}), 0);
 }
 
 TEST_F(Models, DoNotHideASmallVolumeInsideALimb) {
-    const auto flame_shown = [&](const std::string& spec) {
-        return Frame(draw({.subject = staged(), .frames = 1, .volumes = {spec}}, {"flame.colour=#ff6020"}))
+    const auto is_shown = [&](const std::string& spec) {
+        return Frame(draw({.subject = staged(), .frames = 1, .volumes = {spec}}, {"puff.colour=#ff6020"}))
                    .box(is_warm) != Frame(draw({.subject = staged(), .frames = 1})).box(is_warm);
     };
-    EXPECT_TRUE(flame_shown("flame:0.2:0,0,-0.15@rig:hand.r"));
-    EXPECT_FALSE(flame_shown("flame:0.2:0.5,0,-0.15"));
+    EXPECT_TRUE(is_shown("puff:0.25:0,0,-0.15@rig:hand.r"));
+    EXPECT_FALSE(is_shown("puff:0.25:0.5,0,-0.15"));
 }
 
 TEST_F(Volumes, AGasThinsTowardOpenFacesByItsEdgeFade) {

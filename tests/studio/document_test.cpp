@@ -187,9 +187,8 @@ TEST(StudioSceneCache, KeepsFilesAndTheLastGoodSceneAndSeesAShaderChange) {
 }
 
 TEST(StudioExports, TheCommandIsQuotedForAShell) {
-    EXPECT_EQ(command_line({.kind = ExportKind::vdb, .output = "a b/it's_####.vdb", .z_up = true, .gas = "$x"},
-                           "-s.toml", ""),
-              R"(brasa bake ./-s.toml -o 'a b/it'\''s_####.vdb' --up z '--gas=$x')");
+    EXPECT_EQ(command_line({.kind = ExportKind::vdb, .output = "a b/it's_####.vdb", .gas = "$x"}, "-s.toml", ""),
+              R"(brasa bake ./-s.toml -o 'a b/it'\''s_####.vdb' '--gas=$x')");
 }
 
 TEST(StudioExports, AnEmptySceneIsRefusedInTheStudiosOwnTerms) {

@@ -237,6 +237,25 @@ TEST(StudioLive, ScrubbingBackGivesTheFrameThatPlayingGave) {
     EXPECT_EQ(seen[0], seen[2]);
 }
 
+TEST(StudioLive, AnEditWhilePausedGivesTheFrameOfAFreshRun) {
+    const Framing framing{.size = {1, 1}, .slice = SliceChoice{"fire", Field::smoke}};
+    const auto frame_after = [&](std::initializer_list<const char*> edits) {
+        Preview preview("", {});
+        preview.set_playing(false);
+        preview.seek(3);
+        PreviewStatus status;
+        for (const char* edit : edits) {
+            preview.show(read(tiny, {edit}), framing);
+            status = settled(preview);
+        }
+        EXPECT_FALSE(status.is_stale);
+        return status.latest->slice->values;
+    };
+    const std::vector<float> fresh = frame_after({"left.rate=5"});
+    EXPECT_NE(frame_after({"left.rate=50"}), fresh);
+    EXPECT_EQ(frame_after({"left.rate=50", "left.rate=5"}), fresh);
+}
+
 TEST(LongStudioLive, APausedPictureReachesTheWholeSizeAtMediumQuality) {
     Preview preview("", {});
     preview.set_playing(false);

@@ -40,6 +40,7 @@ protected:
         await("notice", StartsWith("Exported " + name));
         fs::remove_all(folder() / "studio");
         fs::rename(folder() / "out", folder() / "studio");
+        if (fact("title").ends_with('*')) save();
         const std::string programs = fs::read_symlink("/proc/self/exe").parent_path();
         const Outcome repeat =
             Process(folder().path(), {{"-c", "PATH=\"$0:$PATH\"; " + command, programs}, {}, "sh"}).wait();
@@ -53,6 +54,7 @@ protected:
 
 TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
     launch();
+    for (int notch = 0; notch < 3; ++notch) click("preset dragon", /*button=*/5);  // the wheel
     click("preset flame");
     await("title", "flame");
     await("preview", Ne("none"));
@@ -92,6 +94,56 @@ TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
         EXPECT_EQ(pixels_of("studio/" + name), pixels_of("out/" + name));
     succeed({"render", "mine.toml", "--set", "puff.scale=1", "-o", "undone.png"});
     EXPECT_NE(pixels_of("studio/f_0002.png"), pixels_of("undone.png"));
+}
+
+TEST_F(StudioWindow, AnEditToAPausedBurstGivesThePictureOfAFreshRun) {
+    const auto picture_at_end = [&] {
+        fill("Frame", "3");
+        await("frame", "3");
+        click("node scene");
+        await("selected", "scene");
+        await("preview", "settled");
+        std::vector<unsigned long> colours;
+        const glm::ivec2 centre = place_of("viewport");
+        for (int i = 0; i < 49; ++i) colours.push_back(colour_at(centre + 21 * glm::ivec2(i % 7 - 3, i / 7 - 3)));
+        return colours;
+    };
+    open_tiny_scene("[emitter.puff]\nposition = [0, 0.5, 0]\nradius = 0.3\nsmoke = 4\nstop = 0.1\n");
+    const auto before = picture_at_end();
+    drag(place_of("stop of puff"), (place_of("start of puff") + place_of("stop of puff")) / 2);
+    fill("key smoke", "0.2");
+    EXPECT_THAT(saved(), HasSubstr("smoke = 0.2\nstop = 0.05\n"));
+    const auto edited = picture_at_end();
+    EXPECT_NE(edited, before);
+
+    crash();
+    launch({"tiny.toml"});
+    click("Pause");
+    EXPECT_EQ(picture_at_end(), edited);
+}
+
+TEST_F(StudioWindow, SavesExportSettingsThatTheCommandLineRepeats) {
+    open_tiny_scene();
+    press("ctrl+e");
+    click("export Flipbook");
+    fill("Columns", "2");
+    fill("Rows", "1");
+    fill("Tile", "16");
+    click("Motion");
+    click("More settings");
+    fill("Border", "wide");
+    await("notice", HasSubstr("--border"));
+    click("Tile");  // outside the menu, which closes it
+    await("Border", "");
+    fill("Output", "studio/a.png");
+    await("command", HasSubstr("studio/a.png"));
+    click("Export");
+    await("notice", StartsWith("Exported a.png"));
+    EXPECT_THAT(saved(), HasSubstr("[flipbook]\ngrid = [2, 1]\ntile = 16\nmotion = true\n"));
+    succeed({"flipbook", "tiny.toml", "-o", "out/a.png"});
+    EXPECT_EQ(pixels_of("out/a.png").size(), 4U * 32 * 16);
+    for (const std::string name : {"a.png", "a_motion.png", "a.json"})
+        EXPECT_EQ(read_file(folder() / "studio" / name), read_file(folder() / "out" / name)) << name;
 }
 
 TEST_F(StudioWindow, DeleteOnAKeyframeSparesItsNode) {
@@ -268,7 +320,7 @@ TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
     fill("Columns", "2");
     fill("Rows", "2");
     fill("Tile", "32");
-    click("Motion vectors");
+    click("Motion");
     export_both_ways("b.png");
     expect_same_files(3);
     click("tab Flipbook");

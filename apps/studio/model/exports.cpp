@@ -7,6 +7,8 @@
 #include "export/job.hpp"
 #include "formats/frame_name.hpp"
 #include "host/catalogue.hpp"
+#include "model/sections.hpp"
+#include "scene/toml_editor.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -16,6 +18,7 @@ namespace fs = std::filesystem;
 std::string for_shell(const std::string& word) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@#";
     if (!word.empty() && word[0] != '#' && word.find_first_not_of(plain) == std::string::npos) return word;
+    if (fs::path::preferred_separator != '/') return '"' + word + '"';  // on Windows, no file's name has a quote
     std::string quoted = "'";
     for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
     return quoted + '\'';
@@ -26,24 +29,23 @@ std::string as_argument(const std::string& file) {
     return file.starts_with('-') ? "./" + file : file;
 }
 
-void add_flipbook_flags(const flipbook::Options& options, std::vector<std::string>& words) {
-    if (options.grid) words.insert(words.end(), {"--grid", fmt::format("{}x{}", options.grid->x, options.grid->y)});
-    words.insert(words.end(), {"--tile", std::to_string(options.tile.x)});
-    if (options.loop > 0) words.insert(words.end(), {"--loop", std::to_string(options.loop)});
-    if (options.motion) words.emplace_back("--motion");
-    if (options.six_way) words.emplace_back("--six-way");
-    if (options.engine != flipbook::Engine::unity)
-        words.insert(words.end(), {"--engine", flipbook::engine_names.at(static_cast<size_t>(options.engine))});
+/// The rest of a flipbook's or a bake's flags are in the scene.
+std::vector<std::string> words_of(const ExportPlan& plan, const std::string& scene_file, const std::string& device) {
+    constexpr std::array commands{"render", "bake", "flipbook", "sprite"};
+    std::vector<std::string> words{commands.at(static_cast<size_t>(plan.kind)), as_argument(scene_file), "-o",
+                                   as_argument(plan.output.string())};
+    if (plan.kind == ExportKind::vdb && !plan.gas.empty()) words.push_back("--gas=" + plan.gas);
+    if (plan.kind == ExportKind::sprite && plan.gif) words.emplace_back("--gif");
+    if (plan.kind == ExportKind::sprite && plan.godot) words.emplace_back("--godot");
+    if (plan.kind == ExportKind::sprite && plan.split) words.emplace_back("--split");
+    if (!device.empty()) words.insert(words.end(), {"--device", device});
+    return words;
 }
 
 exports::Job job_for(const ExportPlan& plan, const scene::SceneSource& source, const std::string& device) {
-    exports::Job job{.source = source, .output = plan.output, .device = device};
-    const formats::VdbOptions vdb{.up = plan.z_up ? formats::UpAxis::z : formats::UpAxis::y,
-                                  .staggered = plan.staggered};
-    if (plan.kind == ExportKind::vdb) job.options = exports::VolumeJob{.gas = plan.gas, .vdb = vdb};
-    if (plan.kind == ExportKind::flipbook) job.options = exports::FlipbookOptions{.textures = plan.flipbook};
-    if (plan.kind == ExportKind::sprite) job.options = exports::SpriteOptions{.gif = plan.gif, .godot = plan.godot};
-    return job;
+    exports::Request request = exports::parse_request(words_of(plan, "scene", device), source);
+    request.bake.checkpoints.enabled = false;  // the studio has no way to resume
+    return request.job();
 }
 
 /// A job's error for an empty scene names TOML tables and flags. This rewords it to point to the studio's menus.
@@ -80,20 +82,20 @@ private:
 }  // namespace
 
 std::string command_line(const ExportPlan& plan, const std::string& scene_file, const std::string& device) {
-    constexpr std::array commands{"render", "bake", "flipbook", "sprite"};
-    std::vector<std::string> words{"brasa", commands.at(static_cast<size_t>(plan.kind)), as_argument(scene_file), "-o",
-                                   as_argument(plan.output.string())};
-    if (plan.kind == ExportKind::vdb) {
-        if (plan.z_up) words.insert(words.end(), {"--up", "z"});
-        if (plan.staggered) words.emplace_back("--staggered");
-        if (!plan.gas.empty()) words.push_back("--gas=" + plan.gas);
-    }
-    if (plan.kind == ExportKind::flipbook) add_flipbook_flags(plan.flipbook, words);
-    if (plan.kind == ExportKind::sprite && plan.gif) words.emplace_back("--gif");
-    if (plan.kind == ExportKind::sprite && plan.godot) words.emplace_back("--godot");
-    if (!device.empty()) words.insert(words.end(), {"--device", device});
+    std::vector<std::string> words = words_of(plan, scene_file, device);
     std::ranges::transform(words, words.begin(), for_shell);
-    return fmt::format("{}", fmt::join(words, " "));
+    return fmt::format("brasa {}", fmt::join(words, " "));
+}
+
+exports::Request request_in(const scene::SceneSource& source, const std::string& table) {
+    return exports::parse_request({table, "scene"}, source, /*needs_output=*/false);
+}
+
+std::string with_export_key(const std::string& text, const std::string& table, const std::string& key,
+                            const std::string& value) {
+    if (value.empty()) return scene::erase_toml_key(text, {table, key});
+    request_in({.label = label_of(key), .text = scene::set_toml_value("", {table, key}, value)}, table);
+    return scene::set_toml_value(text, {table, key}, value);
 }
 
 bool overwrites(const ExportPlan& plan) {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "export/flipbook/flipbook.hpp"
+#include "export/request.hpp"
 #include "model/task.hpp"
 #include "sprite/sheet.hpp"
 
@@ -15,12 +15,8 @@ struct ExportPlan {
     ExportKind kind = ExportKind::animation;
     std::filesystem::path output;
 
-    bool z_up = false, staggered = false;
-    std::string gas;  ///< empty if the scene has only one
-
-    flipbook::Options flipbook;
-
-    bool gif = false, godot = false;
+    std::string gas;  ///< empty if the scene has only one, or its [bake] chooses
+    bool gif = false, godot = false, split = false;
 };
 
 struct Exports {
@@ -31,6 +27,13 @@ struct Exports {
 
 /// The command that writes the same files from the saved scene, quoted for a shell. `device` may be empty.
 std::string command_line(const ExportPlan& plan, const std::string& scene_file, const std::string& device);
+
+/// The flags that the scene's [flipbook] or [bake] stands for. Throws what is wrong with them.
+exports::Request request_in(const scene::SceneSource& source, const std::string& table);
+
+/// Sets a key of that table to a TOML value, or with none removes it. Throws if the export would refuse the value.
+std::string with_export_key(const std::string& text, const std::string& table, const std::string& key,
+                            const std::string& value);
 
 /// Whether it would replace the file or the sequence that it names.
 bool overwrites(const ExportPlan& plan);

@@ -1,5 +1,7 @@
 #include "model/key_times.hpp"
 
+#include <cmath>
+
 namespace brasa::studio {
 namespace {
 
@@ -12,7 +14,8 @@ double seconds_a_frame(const scene::Scene& scene, bool is_after_end) {
 }  // namespace
 
 double time_of_frame(const scene::Scene& scene, const Setting& setting, double frame) {
-    if (setting.is_on_clock() || frame <= 0) return scene.frame_clock(frame);
+    if (frame < 0) return std::round(scene.frame_clock(frame) * 1e6) / 1e6;  // or the start would miss 0 by a rounding
+    if (setting.is_on_clock() || frame == 0) return scene.frame_clock(frame);
     const double shown = std::min<double>(frame, scene.settings().frames);
     return scene.time_after(shown / scene.settings().fps) + (frame - shown) * seconds_a_frame(scene, true);
 }

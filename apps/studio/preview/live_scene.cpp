@@ -4,10 +4,28 @@
 
 #include "export/sheet/recording.hpp"
 #include "host/read_back.hpp"
+#include "model/outline.hpp"
 #include "scene/view.hpp"
 #include "scene/volume_node.hpp"
 
 namespace brasa::studio {
+namespace {
+
+/// All that a scene's steps depend on.
+auto causes_of(const scene::Scene& scene) {
+    std::vector<std::tuple<std::string, std::string, const void*, const void*, std::vector<uint32_t>>> causes;
+    for (const scene::Node& node : scene.nodes) {
+        const std::string_view kind = table_of(node.record).name;
+        constexpr auto only_seen =
+            std::to_array<std::string_view>({"camera", "render", "light", "environment", "sprite", "effect"});
+        if (std::ranges::count(only_seen, kind) > 0) continue;
+        causes.emplace_back(node.name, toml_of(node.written), node.geometry.model.get(), node.volume.voxels.get(),
+                            node.spirv);
+    }
+    return causes;
+}
+
+}  // namespace
 
 LiveScene::LiveScene(host::Device& device)
     : runner_(device, device.host_def(), host::Runner::Mode::preview), stage_(device, runner_.context(), 16, 16) {
@@ -25,6 +43,7 @@ void LiveScene::clear() {
 void LiveScene::rewind() {
     slice_reach_ = {};
     step_ms_ = 0;
+    is_stale_ = false;
     runner_.start(played_);
 }
 
@@ -45,6 +64,8 @@ bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality qua
         if (goes_on) {
             const scene::Scene before = std::exchange(played_, std::move(next));
             runner_.follow_change(before);
+            const bool simulates = !played_.gases().empty() || !played_.particles().empty();
+            is_stale_ = is_stale_ || (simulates && time() > 0 && causes_of(*source_) != causes_of(*scene));
         } else {
             start(*scene, quality);
         }

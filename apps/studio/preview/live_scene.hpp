@@ -21,6 +21,8 @@ public:
     void rewind();
 
     [[nodiscard]] bool has_scene() const { return runner_.has_scene(); }
+    /// Whether some of its steps were taken before an edit that could have changed them.
+    [[nodiscard]] bool is_stale() const { return is_stale_; }
     [[nodiscard]] const scene::Scene& scene() const { return played_; }
     [[nodiscard]] double time() const { return runner_.position().time(); }
 
@@ -51,6 +53,7 @@ private:
     Quality quality_ = Quality::full;
     double extent_ = 1;  ///< fixed at the start, so that moving the camera does not change a draft's grid
     scene::Scene played_;
+    bool is_stale_ = false;
 
     std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
     host::Runner runner_;

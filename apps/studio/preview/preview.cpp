@@ -234,8 +234,11 @@ private:
             if (is_device_fault(error)) throw;
             fault = error.what();
         }
+        // Long enough for a drag to show its look at once, before the gas is made again.
+        redo_due_ = Clock::now() + std::chrono::milliseconds(300);
         report([&](PreviewStatus& status) {
             status.fault = fault;
+            status.is_stale = status.is_stale || live.is_stale();
             status.quality = quality();
             if (is_at_start && status.is_playing) status.frame = 1;
         });
@@ -256,7 +259,9 @@ private:
             now.frame = status_.frame;
         }
         const double goal = live.scene().frame_time(now.frame);
-        if (goal < live.time()) live.rewind();
+        // Past its end, a scene that burns on could take hours to make again.
+        const bool redoes = !moves && live.is_stale() && now.frame <= settings.frames;
+        if (goal < live.time() || (redoes && (start >= redo_due_ || !drawn_frame_))) live.rewind();
         if (goal != live.time() || drawn_frame_ != now.frame) refinement_ = Refinement::nothing;
         while (live.step_toward(now.frame)) {
             if (live.time() == goal || Clock::now() - start < Seconds(0.05)) continue;
@@ -265,10 +270,11 @@ private:
         }
         if (refinement_ == Refinement::nothing) {
             show(live, now.frame, Refinement::quick);
-        } else if (!moves && refinement_ != Refinement::full && start >= refinement_due_) {
+        } else if (!moves && !redoes && refinement_ != Refinement::full && start >= refinement_due_) {
             show(live, now.frame, refinement_ == Refinement::quick ? Refinement::fine : Refinement::full);
         }
         if (moves) return next_frame_due_;
+        if (redoes && live.is_stale()) return redo_due_;
         if (refinement_ != Refinement::full) return refinement_due_;
         report([&](PreviewStatus& status) { status.is_settled = wanted_.serial == applied_.serial; });
         return never;
@@ -310,6 +316,8 @@ private:
         report([&](PreviewStatus& status) {
             if (status.frame == frame || !frame_cache_.contains(status.frame)) status.latest = latest;
             status.catching_up.reset();
+            status.is_stale = live.is_stale();
+            if (status.is_stale) return;
             size_t bytes = 0;
             for (const auto& [number, kept] : frame_cache_) bytes += kept->image.rgba.size() * (kept->slice ? 2 : 1);
             if (bytes < frame_cache_bytes && frame <= live.scene().settings().frames) frame_cache_[frame] = latest;
@@ -323,6 +331,7 @@ private:
         {
             const std::lock_guard lock(mutex_);
             if (const auto known = frame_cache_.find(frame); known != frame_cache_.end()) latest = known->second;
+            if (!latest && status_.is_stale) latest = status_.latest;  // nearer the result than the start is
         }
         if (!latest && Clock::now() >= progress_picture_due_) latest = render(live, Refinement::quick);
         report([&](PreviewStatus& status) {
@@ -347,7 +356,7 @@ private:
     PixelBudget budget_;
     Refinement refinement_ = Refinement::nothing;
     std::optional<int> drawn_frame_;
-    Clock::time_point next_frame_due_, refinement_due_, progress_picture_due_;
+    Clock::time_point next_frame_due_, refinement_due_, progress_picture_due_, redo_due_;
 
     std::thread thread_;  ///< last, since it starts at once
 };
@@ -364,6 +373,7 @@ void Preview::show(const std::shared_ptr<const scene::Scene>& scene, const Frami
             ++wanted.scenes_ended;
             status.latest.reset();
             status.catching_up.reset();
+            status.is_stale = false;
             status.frame = 1;
         }
         wanted.scene = scene;

@@ -39,6 +39,7 @@ struct PreviewStatus {
     bool is_playing = true;
     bool loops = true;
     std::optional<double> catching_up;  ///< the share of the way to the playhead that is simulated
+    bool is_stale = false;              ///< `latest` has steps from before an edit
     bool is_settled = false;            ///< `latest` is final: nothing is left to simulate or refine
     std::string fault;
 
@@ -56,7 +57,8 @@ public:
     Preview(const Preview&) = delete;
     Preview& operator=(const Preview&) = delete;
 
-    /// An edited scene continues from the current state. Null closes the scene, so that the next starts at time 0.
+    /// An edited scene continues from the current state, and while paused is then simulated again to the playhead.
+    /// Null closes the scene, so that the next starts at time 0.
     void show(const std::shared_ptr<const scene::Scene>& scene, const Framing& framing);
 
     /// By default, a CPU plays a draft and a GPU plays in full.

@@ -1,5 +1,4 @@
 // Chooses what to export, and shows the command that does the same.
-#include "export/flipbook/plan.hpp"
 #include "model/exports.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/panels.hpp"
@@ -58,26 +57,9 @@ void use_kind(ExportPlan& plan, ExportKind kind) {
     use_format(plan, *std::ranges::find(formats, kind, &Format::kind));
 }
 
-void whole_number_row(const char* label, const char* help, int& value, const NumberStyle& style) {
-    double number = value;
-    if (number_field(label, number, style, std::min(form_row(label, help), px(180)))) value = static_cast<int>(number);
-}
-
 void switch_row(const char* label, const char* help, bool& value) {
     form_row(label, help);
     toggle(label, value);
-}
-
-void vdb_rows(const Outline& outline, ExportPlan& plan) {
-    const std::vector<std::string> gases = outline.names_of({"gas", "liquid"});
-    if (gases.size() < 2) plan.gas.clear();
-    if (gases.size() > 1) {
-        if (!contains(gases, plan.gas)) plan.gas = gases.front();
-        if (const auto picked = choice("Simulation", plan.gas, gases, form_row("Simulation")))
-            plan.gas = gases[*picked];
-    }
-    enum_field("Up", plan.z_up, {"Y: Houdini, Maya, Unity", "Z: Blender, Unreal"}, form_row("Up"));
-    switch_row("Staggered", "Keeps velocity on each voxel's lower faces, as the solver has it.", plan.staggered);
 }
 
 void file_rows(Dialogs& dialogs, const Document& document, ExportPlan& plan) {
@@ -144,11 +126,12 @@ bool export_dialog(Dialogs& dialogs, Editor& editor, const PreviewStatus& status
     ImGui::Separator();
     file_rows(dialogs, *editor.document, plan);
     if (plan.kind == ExportKind::animation) picture_row(editor);
-    if (plan.kind == ExportKind::vdb) vdb_rows(editor.outline(), plan);
-    if (plan.kind == ExportKind::flipbook) flipbook_rows(editor.scene().get(), plan.flipbook);
+    if (plan.kind == ExportKind::vdb) bake_rows(editor, plan);
+    if (plan.kind == ExportKind::flipbook) flipbook_rows(editor);
     if (plan.kind == ExportKind::sprite) {
         switch_row("Preview GIF", "Also writes an enlarged animation.", plan.gif);
         switch_row("For Godot", "Also writes SpriteFrames for Godot 4.", plan.godot);
+        switch_row("Effects apart", "Writes volumes and effects as a layer of their own.", plan.split);
     }
     command(*editor.document, plan, exports.device);
     const bool is_running = exports.running.contains(plan.output);
@@ -169,29 +152,6 @@ bool export_dialog(Dialogs& dialogs, Editor& editor, const PreviewStatus& status
 }
 
 }  // namespace
-
-void flipbook_rows(const scene::Scene* scene, flipbook::Options& options) {
-    glm::ivec2 grid = options.grid.value_or(glm::ivec2(8));
-    std::string fault;
-    try {
-        if (scene != nullptr) grid = flipbook::make_plan(*scene, options).grid;  // a short sequence has fewer
-    } catch (const Error& error) {
-        fault = error.what();
-    }
-    const glm::ivec2 before = grid;
-    whole_number_row("Columns", "Tiles across the sheet.", grid.x, {1, 64, 8, true});
-    whole_number_row("Rows", "Tiles down the sheet.", grid.y, {1, 64, 8, true});
-    if (grid != before) options.grid = grid;
-    whole_number_row("Tile", "The side of one frame.", options.tile.x, {8, 2048, 128, true, "px"});
-    options.tile.y = options.tile.x;
-    whole_number_row("Loop", "Frames over which the end fades into the start. 0 plays once.", options.loop,
-                     {0, 4096, 8, true, "frames"});
-    switch_row("Motion vectors", "For smooth motion from few frames.", options.motion);
-    switch_row("Six-way light", "Lets the engine light the smoke from any side.", options.six_way);
-    const float width = std::min(form_row("Engine", "Whose conventions the maps follow."), px(180));
-    enum_field("Engine", options.engine, {"Unity", "Unreal", "Godot"}, width);
-    if (!fault.empty()) paragraph(fault, colour::fault);
-}
 
 void open_export_dialog(Dialogs& dialogs, Editor& editor, const PreviewStatus& status, Exports& exports,
                         ExportKind kind) {

@@ -118,6 +118,7 @@ Box begin_view_tools() {
 
 void draw_preview_state(const Editor& editor, const PreviewStatus& status, const Box& box) {
     std::string text = status.latest ? status.latest->warning : "";
+    if (status.is_stale && !status.is_playing) text = "Out of date";
     if (status.catching_up)
         text = fmt::format("{} {:.0f}%", status.frame <= 1 ? "Warming up" : "Simulating", 100 * *status.catching_up);
     if (!editor.loading().empty()) text = "Loading " + editor.loading() + "…";

@@ -4,14 +4,11 @@
 #include "ui/editor.hpp"
 #include "ui/widgets.hpp"
 
-namespace brasa::flipbook {
-struct Options;
-}
-
 namespace brasa::studio {
 
 class Dialogs;
 class Session;
+struct ExportPlan;
 struct Exports;
 enum class ExportKind : uint8_t;
 
@@ -55,7 +52,8 @@ void add_menu_items(const Outline& outline, Session& session);
 void node_menu_items(Editor& editor, const Entry& entry);
 void setting_row(Editor& editor, const Setting& setting);
 void ramp_editor(Editor& editor, const Setting& setting, float width);
-void flipbook_rows(const scene::Scene* scene, flipbook::Options& options);
+void flipbook_rows(Editor& editor);
+void bake_rows(Editor& editor, ExportPlan& plan);
 
 /// A swatch that opens a picker. The colour is linear.
 bool colour_field(const std::string& name, Triple& value, float width);

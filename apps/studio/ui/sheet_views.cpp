@@ -198,6 +198,24 @@ formats::Image8 picture_of(const flipbook::Texture& texture) {
     return image;
 }
 
+const std::vector<std::string> backdrops{"On night", "On black", "On white", "On checks"};
+
+formats::Image8 play_over(size_t backdrop, const flipbook::Flipbook& book, flipbook::Playback playback) {
+    const auto over = [&](const glm::vec3& colour) {
+        playback.background = colour;
+        return flipbook::play(book, playback, glm::min(2 * book.options.tile, 384));
+    };
+    const std::array colours{playback.background, glm::vec3(0), glm::vec3(1), glm::vec3(0.1F)};
+    formats::Image8 image = over(colours.at(backdrop));
+    if (backdrop + 1 < colours.size()) return image;
+    const formats::Image8 pale = over(glm::vec3(0.3F));
+    const size_t side = std::max(image.width / 12, 1U);
+    for (size_t i = 0; i < image.rgba.size(); ++i) {
+        if ((i / 4 % image.width / side + i / 4 / image.width / side) % 2 == 1) image.rgba[i] = pale.rgba[i];
+    }
+    return image;
+}
+
 class FlipbookView final : public Panel {
 public:
     FlipbookView(Editor& editor, const PreviewStatus& status, Exports& exports, Action show_export)
@@ -205,25 +223,25 @@ public:
 
     void draw() override {
         const Box room = begin_view_tools();
-        popup_button("Flipbook settings", "Flipbook settings", px(320),
-                     [&] { flipbook_rows(editor_.scene().get(), exports_.plan.flipbook); });
+        popup_button("Flipbook settings", "Flipbook settings", px(320), [&] { flipbook_rows(editor_); });
         ImGui::SameLine();
         if (button("Export…", false, "Export flipbook")) show_export_();
         const Quality quality = status_.quality;
-        ExportPlan plan{.kind = ExportKind::flipbook, .flipbook = exports_.plan.flipbook};
-        if (quality != Quality::full) {
-            plan.flipbook.tile = glm::min(plan.flipbook.tile, quality == Quality::draft ? 64 : 128);
-            plan.flipbook.supersample = 1;
-        }
-        const auto work = [scene = editor_.scene(), device = exports_.device, plan, quality](const auto& progress) {
+        const auto work = [scene = editor_.scene(), source = editor_.source(), device = exports_.device,
+                           quality](const auto& progress) {
             if (scene->gases().empty() && scene->volumes().empty() && scene->particles().empty())
                 fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
+            exports::FlipbookOptions options = request_in(source, "flipbook").flipbook;
+            if (quality != Quality::full) {
+                options.textures.tile = glm::min(options.textures.tile, quality == Quality::draft ? 64 : 128);
+                options.textures.supersample = 1;
+            }
             const scene::Scene cheaper = coarsened(*scene, quality, sheet::picture_size(*scene));
-            flipbook::check_options(cheaper, plan.flipbook);
+            flipbook::check_options(cheaper, options.textures);
             return std::make_shared<flipbook::Flipbook>(
-                flipbook::make_flipbook(*host::open_device({.choice = device}), cheaper, plan.flipbook, progress));
+                exports::preview_flipbook(*host::open_device({.choice = device}), cheaper, options, progress));
         };
-        book_.update(editor_, command_line(plan, std::to_string(static_cast<int>(quality)), ""), work);
+        book_.update(editor_, std::to_string(static_cast<int>(quality)), work);
         if (book_.result()) show(book_.result(), room.inset(px(14)));
         book_.draw_state(room, "flipbook");
     }
@@ -236,6 +254,7 @@ private:
         for (const flipbook::Texture& texture : book->textures) names.push_back(label_of(texture.name));
         size_t map = map_;
         toolbar_choice("Map", map, names, px(120));
+        toolbar_choice("Backdrop", backdrop_, backdrops, px(100));
         const bool is_new = std::exchange(shown_, book).lock() != book;
         if (std::exchange(map_, map) != map || is_new)
             sheet_ = std::make_shared<const formats::Image8>(picture_of(book->textures[map]));
@@ -255,8 +274,7 @@ private:
             const ImVec2 offset = (ImGui::GetMousePos() - tile.centre()) * (2 / tile.size().x);
             playback.toward_light = glm::normalize(glm::vec3(offset.x, -offset.y, 1 - std::hypot(offset.x, offset.y)));
         }
-        const auto played = std::make_shared<const formats::Image8>(
-            flipbook::play(*book, playback, glm::min(2 * book->options.tile, 384)));
+        const auto played = std::make_shared<const formats::Image8>(play_over(backdrop_, *book, playback));
         draw_image(tile, texture("flipbook tile", played));
         draw_image(all, texture("flipbook", sheet_));
         const int frame = static_cast<int>(playback.frame);
@@ -277,7 +295,7 @@ private:
     Action show_export_;
     BackgroundResult<flipbook::Flipbook> book_;
     SheetClock clock_;
-    size_t map_ = 0;
+    size_t map_ = 0, backdrop_ = 0;
     std::weak_ptr<flipbook::Flipbook> shown_;
     SharedImage sheet_;
 };

@@ -1,4 +1,4 @@
-// The transport, the ruler, and a row of keyframes for each parameter that has some.
+// The transport, the ruler, a bar for each emitter that starts or stops, and a row for each parameter with keyframes.
 #include "model/key_times.hpp"
 #include "model/sections.hpp"
 #include "ui/panels.hpp"
@@ -32,6 +32,15 @@ std::vector<Setting> keyed_settings(const Editor& editor) {
         }
     }
     return keyed;
+}
+
+std::vector<std::string> timed_emitters(const Outline& outline) {
+    std::vector<std::string> names = outline.names_of({"emitter"});
+    std::erase_if(names, [&](const std::string& name) {
+        const scene::Value& written = outline.at(name).written;
+        return written.find("start") == nullptr && written.find("stop") == nullptr;
+    });
+    return names;
 }
 
 bool is_at(const std::optional<KeyframeRef>& place, const Setting& setting, size_t key) {
@@ -86,17 +95,19 @@ public:
         const scene::SceneSettings& settings = editor_.scene()->settings();
         transport(editor_, preview_, settings);
         const std::vector<Setting> keyed = keyed_settings(editor_);
+        const std::vector<std::string> timed = timed_emitters(editor_.outline());
+        const bool has_rows = !keyed.empty() || !timed.empty();
         const Box all = Box::remaining();
         if (!ImGui::IsAnyMouseDown()) fit_scale(settings, keyed);
-        scale_.left = all.low.x + (keyed.empty() ? px(12) : px(214));
+        scale_.left = all.low.x + (has_rows ? px(214) : px(12));
         scale_.right = std::max(all.high.x - px(22), scale_.left + 1);
         const Box ruler{{scale_.left - px(10), all.low.y + px(2)}, {scale_.right + px(10), all.low.y + px(26)}};
         draw_ruler({ruler.low, {ruler.high.x, std::max(all.high.y, ruler.high.y)}}, settings.frames);
 
         ImGui::SetCursorScreenPos(ruler.low);
-        area("ruler", {ruler.size().x, (keyed.empty() ? all.high.y : ruler.high.y) - ruler.low.y});
+        area("ruler", {ruler.size().x, (has_rows ? ruler.high.y : all.high.y) - ruler.low.y});
         if (ImGui::IsItemActive()) go_to(preview_, scale_.frame_at(ImGui::GetMousePos().x));
-        if (keyed.empty()) {
+        if (!has_rows) {
             if (all.high.y - ruler.high.y > px(24))
                 draw_centred({all.centre().x, (ruler.high.y + all.high.y) / 2},
                              "To animate a value, click the diamond beside it in the inspector.", colour::dim,
@@ -106,6 +117,7 @@ public:
         ImGui::SetCursorScreenPos({all.low.x, ruler.high.y});
         ImGui::BeginChild("tracks");
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), 0});
+        for (const std::string& name : timed) emitter_row(name);
         for (const Setting& setting : keyed) track_row(setting);
         ImGui::PopStyleVar();
         ImGui::EndChild();
@@ -147,6 +159,10 @@ private:
         double step = 10 * power;
         for (const int factor : {5, 2, 1}) step = least_step <= factor * power ? factor * power : step;
         const float x = scale_.x_of(std::min<double>(preview_.status().frame, scale_.last));
+        if (const PreviewStatus& status = preview_.status(); status.is_stale) {
+            const float redone = std::lerp(scale_.x_of(0), x, static_cast<float>(status.catching_up.value_or(0)));
+            fill({{redone, box.low.y}, {x, box.low.y + px(3)}}, colour::key, 0);
+        }
         for (int i = 0; i * step <= scale_.last; ++i) {
             const float tick = scale_.x_of(i * step);
             fill({{tick, box.low.y + px(21)}, {tick + px(1), box.high.y}}, colour::raised, 0);
@@ -158,6 +174,43 @@ private:
         fill({{x - px(1), middle}, {x + px(1), box.high.y}}, colour::accent, 0);
         fill({{x - half, middle - px(9)}, {x + half, middle + px(9)}}, colour::accent);
         draw_centred({x, middle}, number, colour::background, Face::small);
+    }
+
+    void row_label(const Box& box, const std::string& node, const std::string& text) const {
+        const Icon symbol = icon_of(editor_.outline().at(node).kind());
+        draw_centred(box.left(14), symbol.glyph, symbol.colour, Face::small);
+        draw_text(box.left(30), text, editor_.selection.node == node ? colour::text : colour::soft, Face::small,
+                  scale_.left - box.low.x - px(44));
+    }
+
+    /// A drag moves the nearer end.
+    void emitter_row(const std::string& name) {
+        const ScopedId id(name);
+        area("bar " + name, {ImGui::GetContentRegionAvail().x, px(22)});
+        const Box box = Box::of_item();
+        const std::vector<Setting> settings = editor_.settings(name);
+        const Setting &start = *find_setting(settings, "start"), &stop = *find_setting(settings, "stop");
+        const double latest = time_of(stop, scale_.last);
+        const auto x_of = [&](const Setting& end) {
+            return scale_.x_of(std::max(frame_of(end, std::min(end.value[0], latest)), scale_.first));
+        };
+        const ImVec2 left{x_of(start), box.centre().y}, right{x_of(stop), box.centre().y};
+        const float mouse = ImGui::GetMousePos().x;
+        if (ImGui::IsItemActivated()) {
+            editor_.selection.node = name;
+            drags_stop_ = mouse >= (left.x + right.x) / 2;
+        }
+        const bool is_on_bar = ImGui::GetIO().MouseClickedPos[0].x > scale_.left - px(10);
+        if (ImGui::IsItemActive() && is_on_bar && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(4))) {
+            const double time = time_of(start, scale_.frame_at(mouse));
+            if (drags_stop_ ? time > start.value[0] : time < stop.value[0])
+                editor_.set(drags_stop_ ? stop : start, {time});
+        }
+        row_label(box, name, name + "  ·  Emits");
+        fill({left - ImVec2(px(2), px(6)), right + ImVec2(px(2), px(6))}, colour::faded(icon_of("emitter").colour, 170),
+             px(3));
+        map_point("start of " + name, left);
+        map_point("stop of " + name, right);
     }
 
     void track_row(const Setting& setting) {
@@ -184,11 +237,7 @@ private:
         const bool opens_menu = ImGui::IsItemClicked(ImGuiMouseButton_Right);
         if (opens_menu) menu_time_ = place.time;
 
-        const Icon symbol = icon_of(editor_.outline().at(setting.node).kind());
-        draw_centred(box.left(14), symbol.glyph, symbol.colour, Face::small);
-        draw_text(box.left(30), setting.node + "  ·  " + label_of(setting.key()),
-                  selection.node == setting.node ? colour::text : colour::soft, Face::small,
-                  scale_.left - box.low.x - px(44));
+        row_label(box, setting.node, setting.node + "  ·  " + label_of(setting.key()));
         fill({{x_of(keys.front()), middle - px(1)},
               {setting.track->loop ? scale_.right : x_of(keys.back()), middle + px(1)}},
              colour::faded(colour::key, 70), 0);
@@ -242,6 +291,7 @@ private:
     Preview& preview_;
     Scale scale_;
     std::optional<Drag> drag_;
+    bool drags_stop_ = false;
     double menu_time_ = 0;
 };
 

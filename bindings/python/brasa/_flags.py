@@ -82,6 +82,7 @@ class SpriteFlags(CommonFlags, total=False):
     effect: Several
     gif: bool
     godot: bool
+    split: bool
 
 
 def variations(varied: Varied) -> list[str]:
@@ -108,8 +109,8 @@ def words_of(flags: Mapping[str, object]) -> list[str]:
     words = []
     for name, value in flags.items():
         flag = "--" + name.replace("_", "-")
-        if value is True:
-            words.append(flag)
-        elif value is not False and value is not None:
+        if isinstance(value, bool):
+            words.append(flag if value else f"{flag}=false")  # which overrides a key of the scene's
+        elif value is not None:
             words += [word for text in _values_of(name, value) for word in (flag, text)]
     return words

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import json
 import queue
@@ -31,6 +32,18 @@ _library.brasa_python_call.argtypes = [ctypes.c_char_p, ctypes.c_char_p, ctypes.
 _library.brasa_python_call.restype = None
 
 
+_is_exiting = threading.Event()
+
+
+def stop_daemons() -> None:
+    """Ends every daemon thread that is in a call or begins one, so that Python can exit safely."""
+    _is_exiting.set()
+    for thread in threading.enumerate():
+        if thread.daemon and thread.name == "brasa":
+            with contextlib.suppress(RuntimeError):  # it has not begun yet, and will do nothing
+                thread.join()
+
+
 class Answer(NamedTuple):
     result: Any
     data: bytearray
@@ -45,15 +58,20 @@ def call(name: str, /, *, data: bytes = b"", progress: Progress | None = None, *
     """Makes a call on a thread of its own, since ctypes would swallow a KeyboardInterrupt in a callback."""
     replies: queue.SimpleQueue[tuple[dict[str, Any], bytearray]] = queue.SimpleQueue()
     is_cancelled, has_ended = threading.Event(), threading.Event()
+    is_daemon = threading.current_thread().daemon
+
+    def must_end() -> bool:
+        return is_daemon and _is_exiting.is_set()
 
     def reply(text: bytes, address: int, size: int) -> int:
         copy = bytearray((ctypes.c_char * size).from_address(address)) if size else bytearray()
         replies.put((json.loads(text), copy))
-        return not is_cancelled.is_set()
+        return not is_cancelled.is_set() and not must_end()
 
     def work() -> None:
         try:
-            call_here(name, reply, data, **request)
+            if not must_end():
+                call_here(name, reply, data, **request)
         finally:
             replies.put(({"error": "out of memory"}, bytearray()))  # read only if the last reply could not be copied
             has_ended.set()
@@ -62,6 +80,10 @@ def call(name: str, /, *, data: bytes = b"", progress: Progress | None = None, *
     threading.Thread(target=work, name="brasa").start()
     try:
         return _await_answer(replies, progress)
+    except Error:
+        if must_end():
+            raise SystemExit from None  # which ends a thread quietly
+        raise
     finally:
         is_cancelled.set()
         _wait_through_interrupts(has_ended)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import math
 import operator
 import threading
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ._native import Answer, Error, Progress, call, call_here
+from ._native import Answer, Error, Progress, call, call_here, stop_daemons
 from ._scene import PathName, Scene
 
 _LARGEST_VALUE = 65504  # of the half floats in which a gas is kept
@@ -47,8 +48,10 @@ class Simulation:
         opened = call("open", device=str(device), draft=bool(draft), **scene._request()).result
         self._address: int = opened["simulation"]
         self._closer = weakref.finalize(self, _close, self._address)
+        self._closer.atexit = False  # _close_all() first stops the threads that use it
         self._lock = threading.Lock()
         self._user: int | None = None
+        _open.add(self)
         self.device: str = opened["facts"]["device"]
         """The name of the device that it runs on."""
         self.fps: float = opened["facts"]["fps"]
@@ -141,3 +144,13 @@ class Simulation:
                 return call(name, simulation=self._address, **request)
             finally:
                 self._user = None
+
+
+_open: weakref.WeakSet[Simulation] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    stop_daemons()
+    for simulation in list(_open):
+        simulation.close()

@@ -12,7 +12,7 @@ bool send(brasa_python_reply reply, const Json& message, std::span<const std::by
 }
 
 void run_export(Call& call) {
-    exports::parse_request(call["words"]).job(call.source()).run(call);
+    exports::parse_request(call["words"], call.source()).job().run(call);
     call.answer({});
 }
 

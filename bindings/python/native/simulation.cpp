@@ -106,6 +106,21 @@ std::vector<float> dense_values(const formats::BakedGrid& grid, const voxels::Bo
     return values;
 }
 
+struct DenseGrid {
+    host::Patch place;  ///< without its values
+    std::vector<float> values;
+};
+
+DenseGrid dense_grid(const voxels::VoxelFrame& gas, bool is_liquid, const std::string& name) {
+    formats::VdbOptions options{.liquid = is_liquid, .grids = {name}};
+    options.in_clear_air = !is_liquid;
+    const std::vector<formats::BakedGrid> grids = formats::grids_of(gas, options);
+    const formats::BakedGrid& grid = grids.front();
+    const voxels::Box box = box_of(gas, grid);
+    return {{grid.origin + glm::dvec3(box.first) * grid.voxel_size, grid.voxel_size, box.end - box.first},
+            dense_values(grid, box)};
+}
+
 }  // namespace
 
 void open_simulation(Call& call) {
@@ -128,19 +143,16 @@ void read_grid(Call& call) {
     const scene::Scene& scene = simulation.scene;
     const size_t node = choose_node(scene, call["node"]);
     const std::string name = call["name"];
-    const formats::VdbOptions options{.liquid = scene.nodes[node].is<brasa_liquid_def>(), .grids = {name}};
-    check_grid(scene.nodes[node], name, formats::baked_grids(options.liquid));
+    const bool is_liquid = scene.nodes[node].is<brasa_liquid_def>();
+    check_grid(scene.nodes[node], name, formats::baked_grids(is_liquid));
     const int frame = simulation.run_on(call, 0);
     voxels::VoxelFrame gas = host::read_gas(simulation.runner, node);
     voxels::rescale(gas, scene.settings().scale, exports::pace_of(scene, frame));
-    const std::vector<formats::BakedGrid> grids = formats::grids_of(gas, options);
-    const formats::BakedGrid& grid = grids.front();
-    const voxels::Box box = box_of(gas, grid);
-    const std::vector<float> values = dense_values(grid, box);
-    const glm::dvec3 origin = grid.origin + glm::dvec3(box.first) * grid.voxel_size;
-    Json shape{box.end.x - box.first.x, box.end.y - box.first.y, box.end.z - box.first.z};
-    if (grid.components > 1) shape.push_back(grid.components);
-    call.answer({{"shape", shape}, {"origin", {origin.x, origin.y, origin.z}}, {"voxel_size", grid.voxel_size}},
+    const auto [place, values] = dense_grid(gas, is_liquid, name);
+    Json shape{place.size.x, place.size.y, place.size.z};
+    if (name == "velocity" || name == "Cd") shape.push_back(3);
+    const glm::dvec3& origin = place.origin;
+    call.answer({{"shape", shape}, {"origin", {origin.x, origin.y, origin.z}}, {"voxel_size", place.voxel_size}},
                 std::as_bytes(std::span(values)));
 }
 
@@ -163,11 +175,14 @@ void write_grid(Call& call) {
     if (pace == 0)
         fail(BRASA_ERROR_ARGUMENT, "{}: while scene.speed is 0, nothing can be given a velocity", scene.label);
     for (float& value : values) value = static_cast<float>(value / pace);
+    DenseGrid present = channel ? DenseGrid{} : dense_grid(host::read_gas(simulation.runner, node), false, name);
+    present.place.values = present.values;
     host::write_gas(simulation.runner, node, channel,
                     {.origin = glm::make_vec3(call["origin"].get<std::array<double, 3>>().data()) / scale,
                      .voxel_size = call["voxel_size"].get<double>() / scale,
                      .size = glm::make_vec3(call["size"].get<std::array<int, 3>>().data()),
-                     .values = values});
+                     .values = values},
+                    present.place);
     call.answer({});
 }
 

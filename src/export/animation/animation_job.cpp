@@ -41,11 +41,11 @@ void run_animation_job(JobRun& run, const AnimationOptions& options) {
     scene::Scene scene = host::open_scene(run.job().source, run.job().overrides, host::Needs::gas_or_volume);
     if (run.job().draft) scene = draft_of(std::move(scene));
     const MovingVolumes moving(scene);
-    run.announce(scene);
     const std::filesystem::path& path = run.job().output;
     const std::string type = formats::extension_of(path);
     const bool is_video = type == ".gif" || type == ".mp4", is_numbered = formats::has_frame_number(path);
     check_name(path, is_video, options);
+    run.announce(scene);
 
     const int last = scene.settings().frames, first = is_video || is_numbered ? 1 : last;
     FrameFiles files(run, {.range = {first, last}, .count = last, .job = identity_of_frames(scene, run, options)});

@@ -3,6 +3,7 @@ add_library(brasa_flipbook STATIC
     capture.cpp
     flipbook.cpp
     flow.cpp
+    focus.cpp
     frame_renderer.cpp
     lighting.cpp
     loop.cpp

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "export/flipbook/flow.hpp"
+#include "export/flipbook/focus.hpp"
 #include "export/flipbook/frame_renderer.hpp"
 #include "export/flipbook/lighting.hpp"
 #include "export/flipbook/loop.hpp"
@@ -41,15 +42,32 @@ std::vector<Capture> run_scene(host::Device& device, const Plan& plan, const hos
     return captures;
 }
 
-Window fit_window(const Plan& plan, std::span<const Capture> captures, Flipbook& book) {
+/// Returns the tiles' window. `crop` is set if they do not hold all that is seen.
+Window fit_window(const Plan& plan, std::span<const Capture> captures, Flipbook& book, std::optional<Crop>& crop) {
     Window seen;
     for (const Capture& capture : captures) seen.add(capture.seen);
     if (seen.empty())
         book.warnings.emplace_back("every frame is empty: all is fainter than --cutoff, or is out of view");
+    const Viewpoint first = viewpoint_at(plan.scene, plan.scene.frame_time(1), plan.options.fit);
     if (plan.options.fit == Fit::camera || seen.empty()) {
         return viewpoint_at(plan.scene, plan.scene.frame_time(1), Fit::camera).own_window(plan.options.tile);
     }
+    std::optional<double> floor;
+    if (plan.options.clip_below) floor = first.place_of({0, *plan.options.clip_below, 0}).y;
+    if (floor || plan.options.focus != Focus::none)
+        seen = crop.emplace(find_crop(captures, seen, plan.options.focus, floor)).whole;
     return Window::around(seen.centre(), glm::dvec2(plan.options.tile) * seen.pixel_for(plan.room()));
+}
+
+void apply_crop(const Crop& crop, const Window& window, Tile& tile) {
+    for (Plane& plane : tile) {
+        for (int y = 0; y < plane.size.y; ++y) {
+            for (int x = 0; x < plane.size.x; ++x) {
+                const glm::dvec2 share = (glm::dvec2(x, plane.size.y - 1 - y) + 0.5) / glm::dvec2(plane.size);
+                plane.at(x, y) *= crop.kept_at(window.low + share * window.size());
+            }
+        }
+    }
 }
 
 std::vector<Tile> cut_tiles(const Plan& plan, std::vector<Capture> captures, const Window& window,
@@ -149,13 +167,17 @@ Flipbook make_flipbook(host::Device& device, const scene::Scene& scene, const Op
             fmt::format("it has frames for only {} of the {} tiles, and the rest are clear", plan.frames, tiles));
     }
     std::vector<Capture> captures = run_scene(device, plan, part_of(progress, 0, 0.85), book);
-    const Window window = fit_window(plan, captures, book);
+    std::optional<Crop> crop;
+    const Window window = fit_window(plan, captures, book, crop);
     book.size = window.size();
     book.pivot = -window.low / window.size();
 
     std::vector<Tile> tiles = cut_tiles(plan, std::move(captures), window, part_of(progress, 0.85, 0.87));
     close_loop(tiles, static_cast<size_t>(options.loop), part_of(progress, 0.87, 0.89));
-    in_parallel(tiles.size(), [&](size_t i) { clear_border(plan, tiles[i]); });
+    in_parallel(tiles.size(), [&](size_t i) {
+        if (crop) apply_crop(*crop, window, tiles[i]);
+        clear_border(plan, tiles[i]);
+    });
     if (plan.layers[motion_layer]) find_motion(plan, tiles, part_of(progress, 0.89, 0.96));
     if (plan.layers[motion_layer] && tiles.size() > 1 && std::ranges::all_of(tiles, is_still)) {
         book.warnings.emplace_back(

@@ -24,6 +24,13 @@ enum class Fit : uint8_t {
     camera  ///< just what the scene's camera sees
 };
 
+/// What a tight fit may crop and fade out.
+enum class Focus : uint8_t {
+    none,
+    bulk,  ///< stray sparks and wisps
+    fire   ///< those, and a fire's smoke
+};
+
 struct Options {
     std::optional<glm::ivec2> grid;  ///< columns and rows; 8x8, or fewer for a short sequence of volumes
     glm::ivec2 tile{256};            ///< pixels
@@ -32,9 +39,11 @@ struct Options {
     int fade_out = 0;                ///< frames over which the end fades to nothing
 
     Fit fit = Fit::tight;
-    float cutoff = 0.004F;      ///< a tight fit may leave out what is fainter
-    std::optional<int> border;  ///< clear pixels inside each edge of a tile
-    int supersample = 2;        ///< rays along each side of a pixel, at least
+    Focus focus = Focus::none;
+    std::optional<double> clip_below;  ///< a height in the scene, which needs a level view
+    float cutoff = 0.004F;             ///< a tight fit may leave out what is fainter
+    std::optional<int> border;         ///< clear pixels inside each edge of a tile
+    int supersample = 2;               ///< rays along each side of a pixel, at least
 
     Engine engine = Engine::unity;
     Format format = Format::png;
@@ -86,7 +95,7 @@ struct Flipbook {
     std::vector<glm::vec3> emission_ramp;  ///< the linear emission at even steps of its mask, from 0 to 1
 
     std::vector<Texture> textures;  ///< the colour is first
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings, notes;
 
     /// Null if it was not asked for.
     [[nodiscard]] const Texture* find(std::string_view name) const;

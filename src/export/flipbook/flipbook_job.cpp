@@ -6,7 +6,9 @@
 
 #include "export/draft.hpp"
 #include "export/flipbook/packing.hpp"
+#include "export/flipbook/plan.hpp"
 #include "export/metadata.hpp"
+#include "export/nature.hpp"
 #include "export/side_files.hpp"
 #include "export/sweep/contact_sheet.hpp"
 #include "export/sweep/share_out.hpp"
@@ -138,6 +140,30 @@ void reserve_files(const Target& target, const FlipbookOptions& options, const h
     if (has_side_preview(target, options)) files.reserve(target.preview);
 }
 
+/// Whether most of its light lies in pixels that are nearly clear.
+bool looks_empty(const flipbook::Flipbook& book) {
+    const flipbook::Texture& colour = book.textures.front();
+    if (book.options.straight_alpha || colour.encoding == flipbook::Encoding::half) return false;
+    const int top = (1 << bits_of(colour.encoding)) - 1;
+    double all = 0, hidden = 0;
+    for (auto pixel = colour.image.rgba.begin(); pixel != colour.image.rgba.end(); pixel += 4) {
+        const double light = *std::max_element(pixel, pixel + 3);
+        all += light;
+        if (light > 0.4 * top && pixel[3] < 0.2 * top) hidden += light;
+    }
+    return hidden > 0.5 * all;
+}
+
+/// Looks straight across, as a cut at one height needs.
+void level_camera(scene::Scene& scene) {
+    scene::Node& node = scene.nodes[scene::Scene::camera_node];
+    auto& camera = std::get<brasa_camera_def>(node.record);
+    node.channels.clear();
+    camera.position[1] = camera.target[1];
+    if (std::ranges::equal(camera.position, camera.target)) camera.position[2] += 1;
+    scene::store_vector({0, 1, 0}, camera.up);
+}
+
 /// The share of a target's work that comes before its preview.
 double baked_share(const Target& target) {
     return target.preview.empty() ? 1 : 0.9;
@@ -145,14 +171,19 @@ double baked_share(const Target& target) {
 
 flipbook::Flipbook bake_target(JobRun& run, const Target& target, const FlipbookOptions& options) {
     host::Device& device = run.device();
-    return flipbook::make_flipbook(device, target.scene, options.textures,
-                                   run.begin("Baking " + target.path.filename().string(), 0, baked_share(target)));
+    return preview_flipbook(device, target.scene, options,
+                            run.begin("Baking " + target.path.filename().string(), 0, baked_share(target)));
 }
 
 /// The job's progress runs from `from` to `until` meanwhile.
 void write_target(JobRun& run, const Target& target, const flipbook::Flipbook& book, const FlipbookOptions& options,
                   SideFiles& files, double from, double until) {
     for (const std::string& warning : book.warnings) run.warn(fmt::format("{}: {}", target.scene.label, warning));
+    for (const std::string& note : book.notes) run.note(fmt::format("{} is {}", target.scene.label, note));
+    if (looks_empty(book))
+        run.note(
+            "Its flame adds light and hides nothing, so a picture viewer shows little; --preview a.gif shows it as an "
+            "engine does");
     write_files(target.path, book, files);
     const std::vector<std::string> written = files.take_written();
     run.wrote(target.path,
@@ -220,6 +251,31 @@ void write_variations(JobRun& run, std::span<const Target> targets, std::span<co
 }
 
 }  // namespace
+
+flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& scene, const FlipbookOptions& asked,
+                                    const host::Progress& progress) {
+    flipbook::Options options = asked.textures;
+    const bool is_tight = options.fit == flipbook::Fit::tight;
+    const bool plays_once = options.loop == 0 && (asked.has_loop || options.fade_out > 0);
+    Nature nature(scene);
+    // Flags that say how it plays have the last word.
+    const bool is_steady = nature.kind() == EffectKind::steady;
+    if (is_steady ? plays_once || (nature.is_held() && !is_tight) : options.loop > 0 || options.fps)
+        nature.show_whole();
+    constexpr double surveying = 0.1;
+    nature.survey(scene, device, [&](double share) { progress(surveying * share); });
+    scene::Scene staged = nature.staged(scene);
+    const int frames = flipbook::make_plan(staged, options).frames;
+    if (nature.kind() == EffectKind::steady && options.loop == 0) options.loop = (frames + 3) / 4;
+    if (nature.kind() == EffectKind::burst && !asked.has_fade_out && options.fade_out == 0)
+        options.fade_out = frames / 4;
+    if (nature.kind() != EffectKind::whole) options.focus = is_steady ? flipbook::Focus::fire : flipbook::Focus::bulk;
+    if (is_tight && (options.clip_below = nature.clip_below())) level_camera(staged);
+    flipbook::Flipbook book = flipbook::make_flipbook(
+        device, staged, options, [&](double share) { progress(std::lerp(surveying, 1.0, share)); });
+    if (!nature.description().empty()) book.notes.push_back(nature.description());
+    return book;
+}
 
 void run_flipbook_job(JobRun& run, const FlipbookOptions& options) {
     const FlipbookOptions settled = checked(options, run.job().output);

@@ -196,7 +196,9 @@ Window FrameRenderer::State::frame_tightly(Shot& shot, const Window& box) {
     reach.add(part_over(plan.options.cutoff));
     // Something may lie between the last ray that met anything and the next.
     const Window window = Window::around(faint.centre(), faint.size() + 3 * surveyed.pixel_for(size));
-    return shot.aim(window, (reach.empty() ? window : reach).pixel_for(plan.room() * density_of(plan.options)), most);
+    const double pixel = (reach.empty() ? window : reach).pixel_for(plan.room() * density_of(plan.options));
+    // A crop enlarges what it keeps.
+    return shot.aim(window, plan.options.focus == Focus::none ? pixel : pixel / 1.5, most);
 }
 
 void FrameRenderer::State::draw_velocity(const Shot& shot) {
@@ -299,8 +301,10 @@ Capture FrameRenderer::capture(int frame) {
                  .seconds = static_cast<float>(seconds)};
     state_->runner.player().update_volumes();
     state_->lighting.not_at_all(shot.view);
-    const scene::Bounds bounds = state_->find_bounds(shot);
-    if (bounds.empty()) return {};
+    scene::Bounds bounds = state_->find_bounds(shot);
+    if (options.clip_below && options.fit == Fit::tight)
+        bounds.low.y = std::max(bounds.low.y, shot.viewpoint.place_of({0, *options.clip_below, 0}).y);
+    if (bounds.empty() || bounds.low.y >= bounds.high.y) return {};
     shot.nearest = bounds.low.z - 0.01 * bounds.size().z;
 
     Capture capture{.depth = static_cast<float>(bounds.centre().z)};

@@ -1,5 +1,6 @@
 # From a scene and flags to the actions that src/sprite draws.
 add_library(brasa_sheet STATIC
+    ../nature.cpp
     assets.cpp
     builder.cpp
     clips.cpp

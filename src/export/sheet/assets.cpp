@@ -88,6 +88,10 @@ void inherit_look(scene::Node& node, const scene::Node& sprite) {
         scene::read_param(*scene::table_of(node.record).find_param(key.name), *value, node);
         node.written.items.push_back(*value);
     }
+    for (const scene::LinkKey& key : scene::with_sprite_ramps({})) {
+        const scene::Value* value = sprite.written.find(key.name);
+        if (value != nullptr && !node.gives(key.name)) node.written.items.push_back(*value);
+    }
 }
 
 }  // namespace
@@ -110,8 +114,9 @@ sprite::Volume volume_of(const scene::Node& node) {
     const auto load = [source](int frame, int voxels) {
         return dense_frame(source->with_voxels(voxels), frame, source->facts().box.centre());
     };
-    sprite::Volume volume{.frames = source->facts().frames,
-                          .seamless = settings.fade > 0,
+    sprite::Volume volume{.name = node.name,
+                          .frames = source->facts().frames,
+                          .seamless = settings.fade > 0 || source->facts().loops.value_or(false),
                           .load = load,
                           .longest_side = static_cast<float>(std::max({box.x, box.y, box.z})),
                           .voxels = settings.voxels,

@@ -22,6 +22,9 @@ public:
     /// Missing textures and materials, keys that nothing uses, and limits that actions() met. Some may repeat.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
+    /// What actions() found each simulation to be.
+    [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
     /// Runs the simulations, if there are any. The builder must outlive the actions.
     std::vector<sprite::Action> actions(host::Device* device, const host::Progress& progress);
 
@@ -35,13 +38,22 @@ private:
         double frame_seconds = 1;
         bool loops = true;
         bool on_scene_clock = false;  ///< times count from the warm-up's end, and sequences keep their own pace
+        bool is_burst = false;
         std::optional<size_t> effect;
         std::vector<size_t> shown;             ///< nodes
         std::map<size_t, double> clip_starts;  ///< by node: what trim_clip() took off
 
-        Recorded recorded;
-        glm::dvec3 gas_origin{0};
-        double gas_scale = 1;
+        std::vector<size_t> carried;  ///< steady effects on its models
+        int fade = 0;                 ///< of the scene's own gases, or of its effect
+
+        /// A simulation, and where it lies in the sheet's world.
+        struct Placed {
+            Recorded recorded;
+            size_t owner = 0;  ///< the node that has its look
+            glm::dvec3 origin{0};
+            double scale = 1;
+        };
+        std::vector<Placed> simulations;
     };
 
     [[nodiscard]] std::vector<std::string> chosen_clips() const;
@@ -50,17 +62,25 @@ private:
     void add_clip(const std::string& clip);
     void add_scene(const std::string& clip);
     void add_effect(size_t node, const std::string& clip);
+    [[nodiscard]] bool is_carried(size_t effect) const;
+    void time_effect(ActionPlan& plan, const exports::Nature& nature, double seconds, int frames) const;
+    [[nodiscard]] RecordingOptions recording_for(const ActionPlan& plan, const exports::Nature& nature) const;
+    void note(const std::string& name, const exports::Nature& nature);
+    void simulate_scene(ActionPlan& plan, host::Device& device, const host::Progress& progress);
+    void simulate_effect(ActionPlan& plan, size_t node, host::Device& device, const host::Progress& progress);
     void simulate(ActionPlan& plan, host::Device& device, const host::Progress& progress);
+    [[nodiscard]] static std::vector<scene::NodeState> states_at(const ActionPlan& plan, double seconds);
     [[nodiscard]] sprite::Moment moment_of(const ActionPlan& plan, int frame) const;
 
     const scene::Scene& scene_;
     const scene::SpriteSettings& settings_;
     sprite::Style style_;
+    exports::Nature nature_;
     std::map<size_t, Prop> props_;  ///< by node; a row's copies use their original's
     std::map<size_t, sprite::Volume> volumes_;
     std::map<size_t, Effect> effects_;
     std::vector<ActionPlan> plans_;
-    std::vector<std::string> simulation_warnings_;
+    std::vector<std::string> simulation_warnings_, notes_;
 };
 
 }  // namespace brasa::sheet

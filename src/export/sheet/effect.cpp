@@ -34,12 +34,29 @@ bool is_motion(const scene::Channel& channel) {
     return channel.param.name == std::string_view("position") || channel.param.name == std::string_view("rotation");
 }
 
+/// A flame of its real size is one pixel in a sprite's hand, so its source is made as large as a cartoon's fist.
+std::optional<double> scale_in_hand(const scene::Scene& host, const scene::Node& node, const scene::Scene& preset) {
+    if (!node.bone) return std::nullopt;
+    const scene::Node& model = host.nodes[*node.parent];
+    const std::vector<float> xyz = model.geometry.model->positions({});
+    scene::Bounds bounds;
+    for (size_t at = 0; at + 2 < xyz.size(); at += 3) bounds.add(scene::load_vector(&xyz[at]));
+    constexpr double fist = 0.07;  // its radius, in heights
+    const double height = bounds.size().y * std::get<scene::ModelSettings>(model.record).scale;
+    return std::min(fist * height / smallest_source(preset), 3 * height / picture_size(preset));
+}
+
 }  // namespace
 
-Effect::Effect(const scene::Scene& host, size_t node) : node_(node), preset_(read_preset(host, host.nodes[node])) {
+Effect::Effect(const scene::Scene& host, size_t node)
+    : node_(node), preset_(read_preset(host, host.nodes[node])), nature_(preset_) {
+    if (nature_.kind() == scene::EffectKind::steady) preset_ = nature_.staged(std::move(preset_));
     for (scene::Node& part : preset_.nodes) {
+        const bool is_collider = part.is<scene::ColliderSettings>();
+        // Colliders are the preset's scenery, but a splash needs what falls into it.
+        if (is_collider && nature_.clip_below()) continue;
         std::erase_if(part.channels, is_motion);
-        if (part.is<scene::ColliderSettings>()) part.in_scene = false;  // they are the preset's scenery
+        if (is_collider) part.in_scene = false;
     }
     const auto first = std::ranges::find_if(preset_.nodes, &scene::Node::is<brasa_emitter_def>);
     if (first != preset_.nodes.end()) {
@@ -47,24 +64,28 @@ Effect::Effect(const scene::Scene& host, size_t node) : node_(node), preset_(rea
     }
     const auto& settings = std::get<scene::EffectSettings>(host.nodes[node].record);
     const double own_size = picture_size(preset_);
-    seconds_ = settings.duration > 0 ? settings.duration : preset_.settings().frames / preset_.settings().fps;
-    scale_ = (settings.size > 0 ? settings.size : std::min(own_size * preset_.settings().scale, largest_usual_size)) /
-             own_size;
+    has_duration_ = settings.duration > 0;
+    seconds_ = has_duration_ ? settings.duration : preset_.settings().frames / preset_.settings().fps;
+    const double usual = std::min(own_size * preset_.settings().scale, largest_usual_size) / own_size;
+    const auto held =
+        nature_.kind() == scene::EffectKind::steady ? scale_in_hand(host, host.nodes[node], preset_) : std::nullopt;
+    scale_ = settings.size > 0 ? settings.size / own_size : held.value_or(usual);
     voxel_size_ = settings.voxels > 0 ? own_size / settings.voxels : 0;
 }
 
-bool Effect::is_burst() const {
-    return std::ranges::all_of(preset_.nodes, [&](const scene::Node& node) {
-        const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
-        return emitter == nullptr || emitter->once != 0 || emitter->stop < preset_.time_after(seconds_);
-    });
+void Effect::survey(host::Device& device, const host::Progress& progress) {
+    if (has_duration_ || nature_.kind() != scene::EffectKind::burst) return;
+    nature_.survey(preset_, device, progress);
+    preset_ = nature_.staged(std::move(preset_));
+    seconds_ = nature_.life().until - nature_.life().from;
 }
 
 glm::dvec3 Effect::origin_in(const scene::Scene& host) const {
     return scene::evaluate(host, 0)[node_].transform.position - emitter_ * scale_;
 }
 
-scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
+scene::Scene Effect::moved_by(const scene::Scene& host, const std::function<scene::NodeState(double)>& node_at,
+                              double until) const {
     const scene::Node& node = host.nodes[node_];
     const bool turns = node.gives("rotation");
     if (!node.parent && !turns && std::ranges::none_of(node.channels, is_motion)) return preset_;
@@ -80,7 +101,7 @@ scene::Scene Effect::moved_by(const scene::Scene& host, double until) const {
         const double seconds = key / keys_a_second - warm_up;
         const double time = seconds > 0 ? preset_.time_after(seconds) : key / keys_a_second;
         if (key > 0 && time <= parent.channels[0].track.keys.back().time) continue;  // the preset is frozen
-        const scene::NodeState state = scene::evaluate(host, seconds)[node_];
+        const scene::NodeState state = node_at(seconds);
         const glm::dvec3 place = (state.transform.position - origin) / scale_ - state.transform.rotation * emitter_;
         const std::array<float, 3>& angles = std::get<scene::EffectSettings>(state.record).rotation;
         parent.channels[0].track.keys.push_back({time, {place.x, place.y, place.z}});

@@ -57,7 +57,7 @@ public:
             const Place place = Place::in("--hide");
             set(first_model(place), "hide", list(flags.hidden, place, text));
         }
-        for (const std::string& effect : flags.effects) add_node("effect", effect, Place::in("--effect " + effect));
+        for (const std::string& effect : flags.effects) add_effect(effect, Place::in("--effect " + effect));
         for (const std::string& volume : flags.volumes)
             add_volume(parse_volume_spec(volume), Place::in("--volume " + volume));
     }
@@ -109,6 +109,21 @@ private:
             valid += fmt::format("{}{} ({})", valid.empty() ? "" : ", ", ++i, scene::quote(effect.key));
         }
         scene::refuse(place, "there is no effect {}; the effects are {}", ordinal, valid);
+    }
+
+    /// NAME[:SIZE][@BONE]. A file's name is taken whole.
+    void add_effect(const std::string& spec, const Place& place) {
+        const size_t file_end = spec.rfind(".toml");
+        const size_t at = spec.find('@', file_end == std::string::npos ? 0 : file_end);
+        const size_t colon = spec.substr(0, at).find(':', file_end == std::string::npos ? 0 : file_end);
+        const std::string parent = at != std::string::npos ? first_model(place).key : "";
+        Value& node = add_node("effect", spec.substr(0, std::min(at, colon)), place);
+        if (colon != std::string::npos)
+            set(node, "size",
+                {.type = Value::Type::untyped, .place = place, .text = spec.substr(0, at).substr(colon + 1)});
+        if (at == std::string::npos) return;
+        set(node, "attach", text(parent, place));
+        set(node, "bone", text(spec.substr(at + 1), place));
     }
 
     void add_volume(const VolumeSpec& spec, const Place& place) {

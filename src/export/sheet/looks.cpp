@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "formats/image/palette.hpp"
+#include "scene/colour.hpp"
 #include "scene/evaluate.hpp"
 #include "scene/links.hpp"
+#include "scene/text.hpp"
 
 namespace brasa::sheet {
 namespace {
@@ -25,6 +27,22 @@ void follow_camera(const scene::Scene& scene, sprite::Style& style) {
 /// The mist gets a soft edge and a pale blue by default. Solid and white, it would look like a cloud.
 bool is_built_in_mist(const scene::Node& node) {
     return node.is<scene::VolumeSettings>() && scene::to_text(*node.written.find("source"), "source") == "mist";
+}
+
+std::vector<sprite::Rgb> ramp_under(const scene::Node& node, const char* key) {
+    constexpr const char* wanted = R"(a list of two or more colours, each "#rrggbb")";
+    const scene::Value* given = node.written.find(key);
+    std::vector<sprite::Rgb> ramp;
+    if (given == nullptr) return ramp;
+    for (const scene::Value& item : scene::to_list(*given, key, wanted)) {
+        const auto colour = scene::parse_colour(scene::trim(scene::to_text(item, key)));
+        if (!colour) scene::refuse_type(item, key, wanted);
+        const std::array<float, 3> linear{static_cast<float>((*colour)[0]), static_cast<float>((*colour)[1]),
+                                          static_cast<float>((*colour)[2])};
+        ramp.push_back(paint_of(linear));
+    }
+    if (ramp.size() < 2) scene::refuse_type(*given, key, wanted);
+    return ramp;
 }
 
 }  // namespace
@@ -54,8 +72,11 @@ sprite::Style style_of(const scene::Scene& scene) {
 }
 
 sprite::VolumeLook look_of(const scene::Node& node, const scene::SpriteLook& keys, const sprite::Style& style) {
-    sprite::VolumeLook look{keys.thickness, keys.soft_edge, keys.self_shadow,
-                            keys.glow_at,   keys.samples,   keys.anti_flicker != 0};
+    sprite::VolumeLook look{keys.thickness, keys.soft_edge,         keys.self_shadow,  keys.glow_at,
+                            keys.samples,   keys.anti_flicker != 0, keys.in_front != 0};
+    // The built-ins are drawn frame by frame, and an average would blur their flashes.
+    if (node.volume.voxels && node.volume.voxels->facts().loops && !node.gives("anti_flicker"))
+        look.anti_flicker = false;
     if (is_built_in_mist(node) && !node.gives("soft_edge")) {
         look.soft_edge = std::clamp(static_cast<float>(style.size.y) / 14, 2.F, 8.F);
     }
@@ -85,6 +106,8 @@ void apply_written_colours(const scene::Node& node, const scene::SpriteLook& loo
     if (is_built_in_mist(node) && !node.gives("smoke_colour")) volume.colour = {184, 198, 220};
     if (node.gives("colour")) volume.colour = paint_of(look.colour);
     if (node.gives("hot_colour")) volume.hot_colour = paint_of(look.hot_colour);
+    volume.ramp = ramp_under(node, "ramp");
+    volume.hot_ramp = ramp_under(node, "hot_ramp");
 }
 
 }  // namespace brasa::sheet

@@ -50,16 +50,22 @@ struct Recording {
     std::vector<VoxelFrame> frames;
     std::vector<voxels::Box> boxes;  ///< around each frame's filled scalar voxels
     voxels::Box bounds;              ///< around all of them
-    glm::dvec4 dyed_smoke{0};        ///< its colours, each times its amount, and that amount
+    voxels::Box flames;
+    glm::dvec4 dyed_smoke{0};  ///< its colours, each times its amount, and that amount
     bool burns = false;
     bool is_liquid = false;
 
-    void store(size_t index, VoxelFrame frame, const scene::Record& record, float ambient) {
+    void store(size_t index, VoxelFrame frame, const scene::Record& record, float ambient,
+               std::optional<double> clip_below) {
         const auto* gas = std::get_if<brasa_gas_def>(&record);
         is_liquid = gas == nullptr;
         is_liquid ? prepare_liquid(frame) : prepare_gas(frame, *gas);
+        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
+            if (clip_below && frame.origin.y + (voxel.y + 0.5) * frame.scalar_voxel_size() < *clip_below) texel = 0;
+        });
         voxels::crop(frame);
         voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel texel) {
+            if (!is_liquid && voxels::channel_of(texel, voxels::flame) > 0.5F) flames.add({voxel, voxel + 1});
             boxes[index].add({voxel, voxel + 1});
             burns = burns || (!is_liquid && ambient + 1000 * voxels::unpack(texel)[voxels::heat] > dullest_glow);
         });
@@ -72,6 +78,23 @@ struct Recording {
                 });
         }
         frames[index] = std::move(frame);
+    }
+
+    /// A fire's smoke would rise out of any frame, and leave the flame few pixels. So it thins out near the flames.
+    void trim_smoke() {
+        if (flames.empty()) return;
+        const float reach = 0.2F * static_cast<float>(std::max({flames.size().x, flames.size().y, flames.size().z}));
+        bounds = {};
+        for (size_t i = 0; i < frames.size(); ++i) {
+            boxes[i] = {};
+            voxels::for_each_filled(frames[i], [&](const glm::ivec3& voxel, voxels::Texel& texel) {
+                const float away = glm::length(glm::vec3(voxel - glm::clamp(voxel, flames.first, flames.end - 1)));
+                const float kept = 1 - glm::smoothstep(0.F, reach, away);
+                texel = kept > 0 ? glm::packHalf4x16(voxels::unpack(texel) * glm::vec4(1, 1, kept, kept)) : 0;
+                if (kept > 0) boxes[i].add({voxel, voxel + 1});
+            });
+            bounds.add(boxes[i]);
+        }
     }
 
     [[nodiscard]] double longest_in_voxels() const {
@@ -93,19 +116,6 @@ struct Simulated {
     std::vector<SparkRecording> sparks;
     std::vector<std::string> warnings;
 };
-
-/// The size of the smallest emitter, which a voxel must not outgrow.
-double smallest_source(const scene::Scene& scene) {
-    double smallest = std::numeric_limits<double>::max();
-    for (const scene::Node& node : scene.nodes) {
-        const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
-        if (emitter == nullptr || emitter->shape == BRASA_SHAPE_MESH) continue;
-        const bool is_round = emitter->shape == BRASA_SHAPE_SPHERE || emitter->shape == BRASA_SHAPE_CAPSULE ||
-                              emitter->shape == BRASA_SHAPE_CONE;
-        smallest = std::min<double>(smallest, is_round ? emitter->radius : std::ranges::max(emitter->size) / 2);
-    }
-    return smallest;
-}
 
 /// Simulates `coarse`. The looks come from `scene`, which has the same nodes with the voxel sizes that were written.
 Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const RecordingOptions& options,
@@ -134,8 +144,11 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
             }
             if (step >= options.frames) frame = voxels::fade_loop(frame, held, index, options.fade);
             recordings[i].store(static_cast<size_t>(index), std::move(frame), scene.nodes[gases[i]].record,
-                                scene.settings().world.ambient_temperature);
+                                scene.settings().world.ambient_temperature, options.clip_below);
         }
+    }
+    for (Recording& recording : recordings) {
+        if (options.trims_smoke) recording.trim_smoke();
     }
     return {std::move(recordings), std::move(sparks), runner.warnings()};
 }
@@ -166,6 +179,18 @@ Simulated simulate_for_pixels(const scene::Scene& scene, const RecordingOptions&
 
 }  // namespace
 
+double smallest_source(const scene::Scene& scene) {
+    double smallest = std::numeric_limits<double>::max();
+    for (const scene::Node& node : scene.nodes) {
+        const auto* emitter = std::get_if<brasa_emitter_def>(&node.record);
+        if (emitter == nullptr || emitter->shape == BRASA_SHAPE_MESH) continue;
+        const bool is_round = emitter->shape == BRASA_SHAPE_SPHERE || emitter->shape == BRASA_SHAPE_CAPSULE ||
+                              emitter->shape == BRASA_SHAPE_CONE;
+        smallest = std::min<double>(smallest, is_round ? emitter->radius : std::ranges::max(emitter->size) / 2);
+    }
+    return smallest;
+}
+
 double picture_size(const scene::Scene& scene) {
     const auto& camera = std::get<brasa_camera_def>(scene.nodes[scene::Scene::camera_node].record);
     const auto& picture = std::get<scene::RenderSettings>(scene.nodes[scene::Scene::render_node].record);
@@ -185,7 +210,13 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
     std::vector<sprite::Volume> volumes;
     Simulated simulated = simulate_for_pixels(timed, options, device, progress);
     warnings.insert(warnings.end(), simulated.warnings.begin(), simulated.warnings.end());
+    scene::Bounds filled;
     for (Recording& made : simulated.recordings) {
+        const VoxelFrame& first = made.frames.front();
+        const voxels::Box& box = made.flames.empty() ? made.bounds : made.flames;
+        for (const glm::ivec3& corner : {box.first, box.end}) {
+            if (!box.empty()) filled.add(first.origin + glm::dvec3(corner) * first.scalar_voxel_size());
+        }
         const scene::Record& record = scene.nodes[scene.gases()[volumes.size()]].record;
         brasa_gas_def gas = scene::simulated_box(record);
         // A sprite's smoke is painted from one ramp.
@@ -194,7 +225,8 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
         const auto load = [recording](int frame, int voxels) {
             return recording->resample(static_cast<size_t>(frame), voxels);
         };
-        volumes.push_back({.frames = options.frames,
+        volumes.push_back({.name = scene.nodes[scene.gases()[volumes.size()]].name,
+                           .frames = options.frames,
                            .seamless = options.fade > 0,
                            .load = load,
                            .longest_side = static_cast<float>(recording->longest_in_metres()),
@@ -208,9 +240,15 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
         }
     }
     const auto& camera = std::get<brasa_camera_def>(scene.nodes[scene::Scene::camera_node].record);
-    const auto view = scene::Bounds::around(scene::load_vector(camera.target), glm::dvec3(picture_size(scene) / 2));
+    // Sparks fly far, and to frame them all would leave the gas few pixels.
+    const auto view =
+        filled.empty()
+            ? scene::Bounds::around(scene::load_vector(camera.target), glm::dvec3(picture_size(scene) / 2))
+            : scene::Bounds::around(filled.centre(),
+                                    glm::dvec3(0.7 * std::max({filled.size().x, filled.size().y, filled.size().z})));
     Recorded recorded{std::move(volumes)};
-    for (const SparkRecording& sparks : simulated.sparks) recorded.sprays.push_back(sparks.spray(view));
+    for (const SparkRecording& sparks : simulated.sparks)
+        recorded.sprays.push_back(sparks.spray(view, options.dissolves));
     return recorded;
 }
 

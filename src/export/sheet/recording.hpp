@@ -12,10 +12,16 @@ struct RecordingOptions {
     int fade = 0;           ///< more frames, which fade into the first ones
     int pixels = 0;         ///< across the sprite; 0 leaves the voxels as they are
     double voxel_size = 0;  ///< in place of one that suits the pixels
+    std::optional<double> clip_below;
+    bool trims_smoke = false;  ///< that is far from the flames
+    bool dissolves = false;    ///< its particles are gone by the last frame
 };
 
 /// The longer side of what the scene's own camera shows, in metres.
 double picture_size(const scene::Scene& scene);
+
+/// The size of the smallest emitter, which a voxel must not outgrow.
+double smallest_source(const scene::Scene& scene);
 
 inline bool simulates(const scene::Scene& scene) {
     return !scene.gases().empty() || !scene.particles().empty();

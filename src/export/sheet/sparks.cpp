@@ -57,14 +57,16 @@ void SparkRecording::store(size_t index, std::span<const brasa_particle> particl
     }
 }
 
-sprite::Spray SparkRecording::spray(const scene::Bounds& view) const {
+sprite::Spray SparkRecording::spray(const scene::Bounds& view, bool dissolves) const {
     sprite::Spray spray{.colour = smoke_paint(def_.colour), .glows = def_.temperature > dullest_glow};
     spray.hot_colour = flame_paint(def_.flame_ramp).value_or(spray.hot_colour);
     for (const std::vector<Kept>& frame : frames_) {
         std::vector<sprite::Spark>& sparks = spray.frames.emplace_back();
+        const float age = static_cast<float>(spray.frames.size()) / static_cast<float>(frames_.size());
+        const float shown = dissolves && frames_.size() > 1 ? std::min(2 * (1 - age) * (1 - age), 1.F) : 1;
         for (const auto& [spark, lot] : frame) {
             const glm::dvec3 head(spark.head);
-            if (glm::clamp(head, view.low, view.high) == head) sparks.push_back(spark);
+            if (lot < shown && glm::clamp(head, view.low, view.high) == head) sparks.push_back(spark);
         }
     }
     return spray;

@@ -16,7 +16,8 @@ public:
     void store(size_t index, std::span<const brasa_particle> particles, int fade);
 
     /// Only those within `view` are kept, so that strays do not shrink the rest of the sprite.
-    [[nodiscard]] sprite::Spray spray(const scene::Bounds& view) const;
+    /// If it dissolves, ever fewer show, and none in the last frame.
+    [[nodiscard]] sprite::Spray spray(const scene::Bounds& view, bool dissolves) const;
 
 private:
     struct Kept {

@@ -56,7 +56,6 @@ std::vector<Take> plan_takes(const Sweep& sweep, exports::Listener& listener) {
     if (sweep.draft) common.words.emplace_back("--draft");
     for (const std::string& assignment : sweep.overrides) common.words.push_back("--set=" + assignment);
     if (!common.source && !formats::is_model_file(sweep.scene)) common.source = host::find_scene(sweep.scene);
-    // Only a model is named. The name of anything else would make its takes depend on how it was typed.
     const std::string model = sweep.scene.starts_with('-') ? "./" + sweep.scene : sweep.scene;
     common.words.insert(common.words.begin() + 1, common.source ? "scene" : model);
 
@@ -158,6 +157,7 @@ void make_takes(const Sweep& sweep, std::span<Take* const> takes, exports::Liste
 void Sweep::run(exports::Listener& listener) const {
     if (!scheduler.empty() && !devices.empty())
         throw exports::UsageError("a cluster's workers choose their own devices, by BRASA_DEVICE; leave out --device");
+    if (varied.empty()) throw exports::UsageError("a sweep needs a key to vary");
     const fs::path sheet = folder / "sheet.png", index = folder / "takes.json";
     std::vector<Take> takes = plan_takes(*this, listener);
     os::check_writable(index);
@@ -170,19 +170,21 @@ void Sweep::run(exports::Listener& listener) const {
     for (Take& take : takes) {
         take.folder = TakeFolder(folder / take.name);  // again, now that no other run can change it
         if (take.folder.is_done(take.order.id)) continue;
-        take.folder.check_replaceable();
+        take.folder.check_replaceable(take.order.output);
         wanted.push_back(&take);
     }
     if (wanted.size() < takes.size())
         listener.on_note(fmt::format("Skipped {}, done already", count_of(takes.size() - wanted.size(), "take")));
     if (!wanted.empty()) make_takes(*this, wanted, listener);
 
-    const os::CommitWatch watch([&](const fs::path& file, int descriptor) { manifest.add(file, descriptor); });
-    formats::write_png(sheet, sheet_of(takes, listener));
-    os::write_file(index, index_of(takes));
-    listener.on_written(
-        fmt::format("Wrote {} and {}: {}", sheet.string(), index.string(), count_of(takes.size(), "take")), {});
     std::erase_if(wanted, [](const Take* take) { return take->fault.empty(); });
+    if (wanted.size() < takes.size()) {  // with no take to show, an earlier run's sheet is worth more
+        const os::CommitWatch watch([&](const fs::path& file, int descriptor) { manifest.add(file, descriptor); });
+        formats::write_png(sheet, sheet_of(takes, listener));
+        os::write_file(index, index_of(takes));
+        listener.on_written(
+            fmt::format("Wrote {} and {}: {}", sheet.string(), index.string(), count_of(takes.size(), "take")), {});
+    }
     if (wanted.empty()) return;
     fail(BRASA_ERROR_ARGUMENT, "{} of {} failed. The first is {}: {}", wanted.size(), count_of(takes.size(), "take"),
          wanted.front()->name, wanted.front()->fault);

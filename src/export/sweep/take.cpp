@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "export/source_json.hpp"
 #include "export/sweep/contact_sheet.hpp"
@@ -38,6 +39,11 @@ std::string checksum_of(const fs::path& file) {
     return is_read ? fmt::format("{} {:08x}", size, sum) : "";
 }
 
+/// Godot adds its ids to such a file, so one that is there stays.
+bool is_godots(const std::string& name) {
+    return name.ends_with(".import");
+}
+
 fs::path name_in(const fs::path& folder, const fs::path& name) {
     if (name.has_parent_path() || name.string().starts_with('.'))
         os::fail_to_write(name, "a take's output goes in its own folder, so give a plain name");
@@ -60,12 +66,18 @@ public:
 
     void on_scene(const scene::Scene& scene) override {
         host::JobFacts facts = host::facts_of(scene);
+        // A lone model's name can be typed in many ways. It is among the inputs below.
+        if (!has_text_)
+            std::erase_if(facts, [](const auto& fact) {
+                return fact.first.ends_with(".source") || fact.first.starts_with("the file ");
+            });
         facts["format"] = std::to_string(scene.format);
         // Volumes, textures and palettes can be large, so their dates stand for their contents.
         const auto own = os::id_of(scene.folder / fs::path(scene.label).filename());
+        const fs::path folder = os::real_path(scene.folder / ".");
         for (const auto& [id, path] : watch_.files()) {
             if (has_text_ && id == own) continue;  // its keys are among the facts
-            facts["input " + path.generic_string()] =
+            facts["input " + os::real_path(path).lexically_proximate(folder).generic_string()] =
                 fmt::format("{} {}", fs::file_size(path), os::change_time(path).time_since_epoch().count());
         }
         throw Read{std::move(facts)};  // NOLINT(hicpp-exception-baseclass): no handler of errors may take it for one
@@ -99,7 +111,7 @@ private:
 }  // namespace
 
 std::string Order::to_json() const {
-    Json json{{"version", version()}, {"words", words}, {"id", id}};
+    Json json{{"version", version()}, {"words", words}, {"id", id}, {"output", output}};
     if (source) json["source"] = exports::json_of(*source);
     return json.dump();
 }
@@ -108,13 +120,13 @@ Order Order::from_json(std::string_view text) {
     const Json json = Json::parse(text);
     if (const std::string theirs = json.at("version"); theirs != version())
         fail(BRASA_ERROR_ARGUMENT, "the sweep comes from Brasa {}, and this worker has {}", theirs, version());
-    Order order{.words = json.at("words"), .id = json.at("id")};
+    Order order{.words = json.at("words"), .id = json.at("id"), .output = json.at("output")};
     if (json.contains("source")) order.source = exports::source_from(json["source"]);
     return order;
 }
 
 exports::Job Order::job_in(const fs::path& folder) const {
-    exports::Request request = exports::parse_request(words, /*needs_output=*/false);
+    exports::Request request = exports::parse_request(words, source, /*needs_output=*/false);
     if (request.seeds || !request.flipbook.varied.empty())
         throw exports::UsageError("in a sweep, give --vary before the export, and vary seeds as scene.seed=1..N");
     if (request.bake.checkpoints.resume || !request.device.empty())
@@ -122,16 +134,19 @@ exports::Job Order::job_in(const fs::path& folder) const {
     request.output = name_in(folder, request.output.empty() ? usual_output(request) : request.output).string();
     if (!request.flipbook.preview.empty()) request.flipbook.preview = name_in(folder, request.flipbook.preview);
     request.bake.checkpoints.enabled = false;
-    return request.job(source);
+    return request.job();
 }
 
 void Order::check() {
     try {
         SceneReader reader(source && source->lone_volume.empty());
-        job_in({}).run(reader);
+        const exports::Job job = job_in({});
+        output = fmt::format("{} -o {}", words.front(), job.output.string());
+        job.run(reader);
     } catch (const SceneReader::Read& read) {
-        const std::string all =
-            fmt::format("{}\n{}\n{}", version(), fmt::join(words, "\n"), fmt::join(read.facts, "\n"));
+        // The scene's name is left out, since it can be typed in many ways.
+        const std::string all = fmt::format("{}\n{}\n{}\n{}", version(), words.front(),
+                                            fmt::join(words | std::views::drop(2), "\n"), fmt::join(read.facts, "\n"));
         id = fmt::format("{:08x}", formats::checksum(std::as_bytes(std::span(all))));
     }
 }
@@ -144,7 +159,8 @@ void Order::run(const fs::path& folder, const std::string& device, exports::List
     formats::write_png(folder / strip_name, own.strip());
     Json files = Json::object();
     for (const std::string& name : formats::names_in(folder)) files[name] = checksum_of(folder / name);
-    os::write_file(folder / record_name, Json{{"format", 1}, {"id", id}, {"files", files}}.dump(2) + '\n');
+    os::write_file(folder / record_name,
+                   Json{{"format", 1}, {"id", id}, {"output", output}, {"files", files}}.dump(2) + '\n');
 }
 
 TakeFolder::TakeFolder(fs::path folder) : folder_(std::move(folder)) {
@@ -152,11 +168,15 @@ TakeFolder::TakeFolder(fs::path folder) : folder_(std::move(folder)) {
     try {
         const Json record = Json::parse(os::read_file(folder_ / record_name));
         id_ = record.at("id");
+        output_ = record.at("output");
         checksums_ = record.at("files");
+        replaced_ = record.value("replaced", replaced_);
     } catch (const Json::exception&) {
         os::fail_to_read(folder_ / record_name, "it is damaged; remove its folder to make the take again");
     }
-    std::erase_if(checksums_, [](const auto& file) { return fs::path(file.first).has_parent_path(); });
+    const auto is_elsewhere = [](const auto& file) { return fs::path(file.first).has_parent_path(); };
+    std::erase_if(checksums_, is_elsewhere);
+    std::erase_if(replaced_, is_elsewhere);
 }
 
 bool TakeFolder::is_done(const std::string& id) const {
@@ -171,27 +191,48 @@ bool TakeFolder::has_files_of(const TakeFolder& other) const {
            });
 }
 
-void TakeFolder::check_replaceable() const {
-    for (const auto& [name, checksum] : checksums_) {
+TakeFolder::Files TakeFolder::on_record() const {
+    Files all = replaced_;
+    all.insert(checksums_.begin(), checksums_.end());
+    return all;
+}
+
+void TakeFolder::check_replaceable(const std::string& output) const {
+    const Files own = on_record();
+    for (const auto& [name, checksum] : own) {
         // Running an export there by itself changes the hidden files.
-        if (!name.starts_with('.') && os::id_of(folder_ / name) && checksum_of(folder_ / name) != checksum)
+        if (name.starts_with('.') || is_godots(name) || !os::id_of(folder_ / name)) continue;
+        if (output != output_) {
+            os::fail_to_write(
+                folder_, fmt::format("it holds a take of `{}`, which `{}` would remove; choose another folder", output_,
+                                     output));
+        }
+        if (!own.contains({name, checksum_of(folder_ / name)}))
             os::fail_to_write(folder_ / name, "it was changed after Brasa wrote it; move it, or choose another folder");
     }
 }
 
 void TakeFolder::install(const fs::path& from) {
     const TakeFolder fresh(from);
-    check_replaceable();
+    check_replaceable(fresh.output_);
+    const Files old = on_record();
     for (const std::string& name : fresh.files()) {
-        if (!checksums_.contains(name) && fs::exists(folder_ / name))
+        if (std::ranges::count(old, name, &Files::value_type::first) == 0 && !is_godots(name) &&
+            fs::exists(folder_ / name))
             os::fail_to_write(folder_ / name, "it is not on record as Brasa's; move it, or choose another folder");
     }
-    // In this order, the record never lacks a file that is there.
-    for (const auto& [name, checksum] : checksums_) fs::remove(folder_ / name);
-    os::write_file(folder_ / record_name, os::read_file(from / record_name));
-    for (const auto& [name, checksum] : fresh.checksums_) fs::rename(from / name, folder_ / name);
-    id_ = fresh.id_;
-    checksums_ = fresh.checksums_;
+    // Until the end, the record has both sets of files and no id. So a take that is cut short here is made again.
+    const Json unfinished{
+        {"format", 1}, {"id", ""}, {"output", fresh.output_}, {"files", fresh.checksums_}, {"replaced", old}};
+    os::write_file(folder_ / record_name, unfinished.dump(2));
+    for (const auto& [name, checksum] : fresh.checksums_) {
+        if (!is_godots(name) || !fs::exists(folder_ / name)) os::replace_file(from / name, folder_ / name);
+    }
+    for (const auto& [name, checksum] : old) {
+        if (!fresh.checksums_.contains(name)) fs::remove(folder_ / name);
+    }
+    os::replace_file(from / record_name, folder_ / record_name);
+    *this = TakeFolder(folder_);
 }
 
 std::vector<std::string> TakeFolder::files() const {

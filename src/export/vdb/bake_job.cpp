@@ -182,7 +182,6 @@ int write_frames(JobRun& run, host::Runner& runner, const Subject& subject, Volu
 void run_bake_job(JobRun& run, VolumeJob job) {
     scene::Scene scene = host::open_scene(run.job().source, run.job().overrides, host::Needs::gas);
     if (job.loop > 0) voxels::warm_up_for_loop(scene);
-    run.listener().on_scene(scene);  // a bake leaves volumes out, so their warnings do not matter
     const std::filesystem::path& path = run.job().output;
     if (formats::extension_of(path) != ".vdb" && !is_mesh_file(path)) {
         os::fail_to_write(
@@ -196,6 +195,7 @@ void run_bake_job(JobRun& run, VolumeJob job) {
         describe_gas(scene, subject.gas, path, job);
     }
     check_mesh_flags(path, job, subject.systems.empty() && is_mesh_file(path));
+    run.listener().on_scene(scene);  // a bake leaves volumes out, so their warnings do not matter
     if (job.vat) return run_vat_job(run, scene, subject.gas, job);
     if (subject.systems.empty() && !scene.particles().empty() && !is_mesh_file(path))
         run.note("The scene's particles are not in a VDB file; bake them to a name that ends in .ply");

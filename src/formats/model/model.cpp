@@ -37,6 +37,14 @@ Model load_model(const std::filesystem::path& path, ModelContent content) {
     return model;
 }
 
+std::vector<std::string> part_names(const Model& model) {
+    std::vector<std::string> names;
+    for (const Surface& surface : model.appearance.surfaces) {
+        if (!surface.name.empty() && std::ranges::count(names, surface.name) == 0) names.push_back(surface.name);
+    }
+    return names;
+}
+
 Clip clip_of(std::string name, std::vector<Track> tracks) {
     Clip clip{.name = std::move(name), .tracks = std::move(tracks)};
     for (const Track& track : clip.tracks) clip.seconds = std::max(clip.seconds, track.times.back());

@@ -146,6 +146,12 @@ Pose pose_model(const Model& model, std::optional<size_t> clip = {}, double seco
 /// Every vertex in the model's space, as `indices` counts them.
 std::vector<glm::vec3> posed_positions(const Model& model, const Pose& pose);
 
+/// The corners of the box around the rest pose.
+std::array<glm::vec3, 2> rest_box(const Model& model);
+
+/// The names that `hide` takes, each once.
+std::vector<std::string> part_names(const Model& model);
+
 /// Which way a posed model's surfaces face.
 struct Facing {
     std::vector<glm::vec3> normals;  ///< as Appearance::normals, and of any length

@@ -155,6 +155,14 @@ std::vector<glm::vec3> posed_positions(const Model& model, const Pose& pose) {
     return positions;
 }
 
+std::array<glm::vec3, 2> rest_box(const Model& model) {
+    const std::vector<glm::vec3> positions = posed_positions(model, pose_model(model));
+    std::array box{positions[model.indices.front()], positions[model.indices.front()]};
+    for (const uint32_t vertex : model.indices)
+        box = {glm::min(box[0], positions[vertex]), glm::max(box[1], positions[vertex])};
+    return box;
+}
+
 Facing posed_facing(const Model& model, const Pose& pose) {
     const std::vector<std::vector<glm::mat4>> skins = joint_matrices(model, pose);
     Facing facing{model.appearance.normals, std::vector<bool>(model.positions.size())};

@@ -277,7 +277,7 @@ private:
     }
 
     void fill_velocity_leaf(const voxels::Tile& tile, TileData& data) {
-        const TileMask wanted = options_.staggered ? data.simulated : near_gas(tile);
+        const TileMask wanted = options_.staggered || options_.in_clear_air ? data.simulated : near_gas(tile);
         if (wanted == TileMask{}) return;
         const std::array next_tiles{data_at(tile.first + glm::ivec3(tile_side, 0, 0)),
                                     data_at(tile.first + glm::ivec3(0, tile_side, 0)),

@@ -18,6 +18,7 @@ enum class UpAxis : uint8_t { y, z };
 struct VdbOptions {
     UpAxis up = UpAxis::y;                        ///< z turns (x, y, z) into (x, -z, y)
     bool staggered = false;                       ///< velocity on each voxel's lower faces instead of at its centre
+    bool in_clear_air = false;                    ///< a velocity that is not staggered is given far from the gas too
     bool liquid = false;                          ///< the voxels are a liquid's
     bool coloured = false;                        ///< they are of a gas to which an emitter gives a colour
     std::map<std::string, std::string> metadata;  ///< more entries for the file

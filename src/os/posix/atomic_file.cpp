@@ -90,7 +90,7 @@ void AtomicFile::open_temporary() {
         descriptor_ = open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE);
         if (descriptor_ >= 0) return;
     }
-    temporary_ = name_for_temporary();
+    temporary_ = temporary_beside(target_);
     descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, DEFFILEMODE);
     if (descriptor_ < 0 && errno == ENOENT) fail_to_write(path_, "its folder takes no new files");
     if (descriptor_ < 0) fail_with_errno(path_);
@@ -121,7 +121,7 @@ void AtomicFile::commit() {
     if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_errno(path_);
     CommitWatch::note(path_, descriptor_);
     if (temporary_.empty()) {
-        const fs::path name = name_for_temporary();
+        const fs::path name = temporary_beside(target_);
         const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);
         if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail_with_errno(path_);
         temporary_ = name;
@@ -129,6 +129,10 @@ void AtomicFile::commit() {
     if (close(std::exchange(descriptor_, -1)) != 0) fail_with_errno(path_);
     if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno(path_);
     temporary_.clear();
+}
+
+void replace_file(const fs::path& from, const fs::path& to) {
+    if (rename(from.c_str(), to.c_str()) != 0) fail_with_errno(to);
 }
 
 }  // namespace brasa::os

@@ -51,6 +51,20 @@ bool swap_in(const fs::path& from, const fs::path& to, const fs::path& aside) {
     return is_in;
 }
 
+/// Errors call the target `name`.
+void move_over(const fs::path& from, const fs::path& to, const fs::path& name) {
+    // Virus scanners and indexers hold a file for a moment after each change.
+    constexpr int most_tries = 40, pause_ms = 50;
+    for (int tries = 1; !rename_as_posix_does(from, to); ++tries) {
+        if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != FALSE) break;
+        const DWORD error = GetLastError();
+        if (error != ERROR_SHARING_VIOLATION && error != ERROR_ACCESS_DENIED) fail_to_write(name, message_of(error));
+        if (swap_in(from, to, temporary_beside(to))) break;
+        if (tries == most_tries) fail_to_write(name, "another program has it open");
+        Sleep(pause_ms);
+    }
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
@@ -79,7 +93,7 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
 }
 
 void AtomicFile::open_temporary() {
-    temporary_ = name_for_temporary();
+    temporary_ = temporary_beside(target_);
     descriptor_ = descriptor_of(open_shared(temporary_, GENERIC_READ | GENERIC_WRITE, CREATE_NEW));
     if (descriptor_ == -1) fail_to_write(path_, message_of());
 }
@@ -102,17 +116,12 @@ void AtomicFile::commit() {
     if (FlushFileBuffers(handle_of(descriptor_)) == FALSE) fail_to_write(path_, message_of());
     CommitWatch::note(path_, descriptor_);
     CloseHandle(handle_of(std::exchange(descriptor_, -1)));
-    // Virus scanners and indexers hold a file for a moment after each change.
-    constexpr int most_tries = 40, pause_ms = 50;
-    for (int tries = 1; !rename_as_posix_does(temporary_, target_); ++tries) {
-        if (MoveFileExW(temporary_.c_str(), target_.c_str(), MOVEFILE_REPLACE_EXISTING) != FALSE) break;
-        const DWORD error = GetLastError();
-        if (error != ERROR_SHARING_VIOLATION && error != ERROR_ACCESS_DENIED) fail_to_write(path_, message_of(error));
-        if (swap_in(temporary_, target_, name_for_temporary())) break;
-        if (tries == most_tries) fail_to_write(path_, "another program has it open");
-        Sleep(pause_ms);
-    }
+    move_over(temporary_, target_, path_);
     temporary_.clear();
+}
+
+void replace_file(const fs::path& from, const fs::path& to) {
+    move_over(from, real_path(to), to);
 }
 
 }  // namespace brasa::os

@@ -69,8 +69,9 @@ Handle start(const std::vector<std::string>& arguments, const std::array<HANDLE,
     UpdateProcThreadAttribute(attributes.get(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
                               inherited.size() * sizeof(HANDLE), nullptr, nullptr);
     PROCESS_INFORMATION made{};
+    const DWORD window = GetConsoleWindow() == nullptr ? CREATE_NO_WINDOW : 0;  // or the studio's child would open one
     if (CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, inherited.empty() ? FALSE : TRUE,
-                       EXTENDED_STARTUPINFO_PRESENT, nullptr, nullptr, &info.StartupInfo, &made) == FALSE)
+                       EXTENDED_STARTUPINFO_PRESENT | window, nullptr, nullptr, &info.StartupInfo, &made) == FALSE)
         fail_to_start();
     CloseHandle(made.hThread);
     return owned(made.hProcess);

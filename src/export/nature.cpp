@@ -110,6 +110,23 @@ Scene spanning(Scene scene, Life life, int frames) {
     return scene;
 }
 
+/// So that a loop holds neither the ignition, nor a stop that lay beyond the scene's end.
+void settle(Scene& scene) {
+    constexpr double longest_growth = 1.5;
+    const double end = time_of(scene, samples);
+    double lit = 0;
+    for (Node& node : scene.nodes) {
+        if (!is_source(node)) continue;
+        auto& emitter = std::get<brasa_emitter_def>(node.record);
+        if (emitter.start >= end || emitter.stop < end - 1e-6) continue;
+        lit = std::max<double>(lit, emitter.start);
+        emitter.stop = brasa_default_emitter_def().stop;
+    }
+    voxels::warm_up_for_loop(scene);
+    float& warm_up = std::get<scene::SceneSettings>(scene.nodes[Scene::settings_node].record).warm_up;
+    warm_up = std::max(warm_up, static_cast<float>(lit + std::min(seconds_of(scene), longest_growth)));
+}
+
 /// One for the start, and one for each sample.
 std::vector<Seen> watch(const Scene& scene, std::optional<double> clip_below, host::Device& device,
                         const host::Progress& progress) {
@@ -199,7 +216,7 @@ void Nature::survey(const Scene& scene, host::Device& device, const host::Progre
 Scene Nature::staged(Scene scene) const {
     if (kind_ == EffectKind::burst) return spanning(scene, life_, scene.settings().frames);
     if (kind_ != EffectKind::steady) return scene;
-    voxels::warm_up_for_loop(scene);
+    settle(scene);
     if (!held_at_) return scene;
     const std::vector<scene::NodeState> states = evaluate(scene, *held_at_);
     for (size_t index = 0; index < scene.nodes.size(); ++index) {

@@ -80,6 +80,9 @@ TEST_F(EffectSheets, AFlashOfAFewMillisecondsGivesASpriteOfEightFrames) {
 TEST_F(EffectSheets, ASteadyEffectLoopsUnlessItIsToldNotTo) {
     EXPECT_THAT(flipbook({}), HasSubstr("is steady"));
     EXPECT_EQ(facts()["loops"], true);
+    flipbook({"--set", "ball.start=0.5", "--set", "ball.stop=1.4"});  // late, and just past the end
+    EXPECT_GT(std::ranges::min(cover()), 0.9 * std::ranges::max(cover()));
+    EXPECT_GT(cover().front(), 100);
     flipbook({"--loop", "0"});
     EXPECT_EQ(facts()["loops"], false);
 }

@@ -103,9 +103,9 @@ TEST_F(StudioWindow, AnEditToAPausedBurstGivesThePictureOfAFreshRun) {
         click("node scene");
         await("selected", "scene");
         await("preview", "settled");
-        std::vector<unsigned long> colours;
+        std::array<unsigned long, 49> colours{};
         const glm::ivec2 centre = place_of("viewport");
-        for (int i = 0; i < 49; ++i) colours.push_back(colour_at(centre + 21 * glm::ivec2(i % 7 - 3, i / 7 - 3)));
+        for (int i = 0; i < 49; ++i) colours.at(i) = colour_at(centre + 21 * glm::ivec2(i % 7 - 3, i / 7 - 3));
         return colours;
     };
     open_tiny_scene("[emitter.puff]\nposition = [0, 0.5, 0]\nradius = 0.3\nsmoke = 4\nstop = 0.1\n");
@@ -129,20 +129,20 @@ TEST_F(StudioWindow, SavesExportSettingsThatTheCommandLineRepeats) {
     fill("Columns", "2");
     fill("Rows", "1");
     fill("Tile", "16");
-    click("Motion");
+    click("Six way");
     click("More settings");
-    fill("Border", "wide");
-    await("notice", HasSubstr("--border"));
+    fill("Fade out", "soon");
+    await("notice", HasSubstr("--fade-out"));
     click("Tile");  // outside the menu, which closes it
-    await("Border", "");
+    await("Fade out", "");
     fill("Output", "studio/a.png");
     await("command", HasSubstr("studio/a.png"));
     click("Export");
     await("notice", StartsWith("Exported a.png"));
-    EXPECT_THAT(saved(), HasSubstr("[flipbook]\ngrid = [2, 1]\ntile = 16\nmotion = true\n"));
+    EXPECT_THAT(saved(), HasSubstr("[flipbook]\ngrid = [2, 1]\ntile = 16\nsix_way = true\n"));
     succeed({"flipbook", "tiny.toml", "-o", "out/a.png"});
     EXPECT_EQ(pixels_of("out/a.png").size(), 4U * 32 * 16);
-    for (const std::string name : {"a.png", "a_motion.png", "a.json"})
+    for (const std::string name : {"a.png", "a_sixway_a.png", "a.json"})
         EXPECT_EQ(read_file(folder() / "studio" / name), read_file(folder() / "out" / name)) << name;
 }
 

@@ -227,7 +227,8 @@ void popup_button(const std::string& label, const std::string& name, float width
                   const std::function<void()>& contents) {
     const bool is_clicked = button(label, false, name);
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(4)});
-    ImGui::SetNextWindowSize({width, 0});
+    const float room = ImGui::GetIO().DisplaySize.y - ImGui::GetItemRectMax().y - px(12);
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(room, px(100))});
     popup(name.c_str(), is_clicked, contents);
 }
 

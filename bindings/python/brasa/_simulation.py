@@ -48,7 +48,8 @@ class Simulation:
         opened = call("open", device=str(device), draft=bool(draft), **scene._request()).result
         self._address: int = opened["simulation"]
         self._closer = weakref.finalize(self, _close, self._address)
-        self._closer.atexit = False  # _close_all() first stops the threads that use it
+        # _close_all() first stops the threads that use it. The stubs miss that this is a property.
+        self._closer.atexit = False  # type: ignore[misc]
         self._lock = threading.Lock()
         self._user: int | None = None
         _open.add(self)

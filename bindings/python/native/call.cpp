@@ -80,7 +80,7 @@ void Call::on_warning(const std::string& warning) {
 }  // namespace brasa::python
 
 void brasa_python_call(const char* request, const void* bytes, size_t size, brasa_python_reply reply) {
-    using namespace brasa::python;
+    using brasa::python::Call, brasa::python::dispatch, brasa::python::send;
     try {
         Call call(request, {static_cast<const std::byte*>(bytes), size}, reply);
         dispatch(call);

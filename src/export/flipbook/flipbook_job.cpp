@@ -252,27 +252,27 @@ void write_variations(JobRun& run, std::span<const Target> targets, std::span<co
 
 }  // namespace
 
-flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& scene, const FlipbookOptions& asked,
+flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& scene, const FlipbookOptions& options,
                                     const host::Progress& progress) {
-    flipbook::Options options = asked.textures;
-    const bool is_tight = options.fit == flipbook::Fit::tight;
-    const bool plays_once = options.loop == 0 && (asked.has_loop || options.fade_out > 0);
+    flipbook::Options chosen = options.textures;
+    const bool is_tight = chosen.fit == flipbook::Fit::tight;
+    const bool plays_once = chosen.loop == 0 && (options.has_loop || chosen.fade_out > 0);
     Nature nature(scene);
     // Flags that say how it plays have the last word.
     const bool is_steady = nature.kind() == EffectKind::steady;
-    if (is_steady ? plays_once || (nature.is_held() && !is_tight) : options.loop > 0 || options.fps)
-        nature.show_whole();
+    if (is_steady ? plays_once || (nature.is_held() && !is_tight) : chosen.loop > 0 || chosen.fps) nature.show_whole();
     constexpr double surveying = 0.1;
     nature.survey(scene, device, [&](double share) { progress(surveying * share); });
     scene::Scene staged = nature.staged(scene);
-    const int frames = flipbook::make_plan(staged, options).frames;
-    if (nature.kind() == EffectKind::steady && options.loop == 0) options.loop = (frames + 3) / 4;
-    if (nature.kind() == EffectKind::burst && !asked.has_fade_out && options.fade_out == 0)
-        options.fade_out = frames / 4;
-    if (nature.kind() != EffectKind::whole) options.focus = is_steady ? flipbook::Focus::fire : flipbook::Focus::bulk;
-    if (is_tight && (options.clip_below = nature.clip_below())) level_camera(staged);
+    const int frames = flipbook::make_plan(staged, chosen).frames;
+    if (nature.kind() == EffectKind::steady && chosen.loop == 0) chosen.loop = (frames + 3) / 4;
+    if (nature.kind() == EffectKind::burst && !options.has_fade_out && chosen.fade_out == 0)
+        chosen.fade_out = frames / 4;
+    if (nature.kind() != EffectKind::whole) chosen.focus = is_steady ? flipbook::Focus::fire : flipbook::Focus::bulk;
+    if (is_tight) chosen.clip_below = nature.clip_below();
+    if (chosen.clip_below) level_camera(staged);
     flipbook::Flipbook book = flipbook::make_flipbook(
-        device, staged, options, [&](double share) { progress(std::lerp(surveying, 1.0, share)); });
+        device, staged, chosen, [&](double share) { progress(std::lerp(surveying, 1.0, share)); });
     if (!nature.description().empty()) book.notes.push_back(nature.description());
     return book;
 }

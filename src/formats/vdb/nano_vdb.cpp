@@ -67,7 +67,8 @@ public:
 
     /// Nodes that were shared would make a small file cost any amount of work.
     void spend(uint64_t bytes) {
-        if ((spent_ += bytes) > size_) input_.damaged("a grid's nodes overlap");
+        spent_ += bytes;
+        if (spent_ > size_) input_.damaged("a grid's nodes overlap");
     }
 
     [[noreturn]] void damaged(std::string_view sign) const { input_.damaged(sign); }
@@ -167,7 +168,8 @@ private:
                 bytes_.at<std::decay_t<decltype(source)>>(&source, 0, source.bitWidth() * VdbLeaf::voxels / 8);
         }
         leaf_.origin = origin;
-        std::memcpy(leaf_.active.data(), &source.mValueMask, sizeof leaf_.active);
+        for (size_t i = 0; i < leaf_.active.size(); ++i)
+            leaf_.active[i] = source.mValueMask.template getWord<uint64_t>(static_cast<int>(i));
         for (uint32_t i = 0; i < VdbLeaf::voxels; ++i) {
             const glm::vec3 value = vector_of(source.getValue(i));
             for (int c = 0; c < 3; ++c) leaf_.values.at(c)[i] = value[c];

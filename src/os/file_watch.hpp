@@ -6,7 +6,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -17,22 +16,23 @@ namespace brasa::os {
 /// Collects the files that the thread which made it reads while it lives, and those that helpers read for that thread.
 class ReadWatch {
 public:
+    /// Stands for a thread. MinGW cannot link an inline thread_local std::thread::id.
+    using Reader = const void*;
+
     /// While it lives, this thread's reads count as those of `employer`, a value of reader().
     class Helper {
     public:
-        explicit Helper(std::thread::id employer) : former_(std::exchange(reading_for, employer)) {}
+        explicit Helper(Reader employer) : former_(std::exchange(reading_for, employer)) {}
         ~Helper() { reading_for = former_; }
         Helper(const Helper&) = delete;
         Helper& operator=(const Helper&) = delete;
 
     private:
-        std::thread::id former_;
+        Reader former_;
     };
 
     /// The thread that this one reads for.
-    static std::thread::id reader() {
-        return reading_for == std::thread::id() ? std::this_thread::get_id() : reading_for;
-    }
+    static Reader reader() { return reading_for != nullptr ? reading_for : static_cast<Reader>(&reading_for); }
 
     ReadWatch() {
         const std::scoped_lock lock(mutex);
@@ -71,9 +71,9 @@ public:
 private:
     static inline std::mutex mutex;
     static inline std::vector<ReadWatch*> living;
-    static inline thread_local std::thread::id reading_for;
+    static inline thread_local Reader reading_for = nullptr;
 
-    std::thread::id thread_ = reader();
+    Reader thread_ = reader();
     std::map<FileId, std::filesystem::path> files_;
 };
 

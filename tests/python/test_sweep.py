@@ -98,6 +98,14 @@ def test_one_export_does_not_remove_the_takes_of_another():
     assert files_in("out") == baked
 
 
+def test_a_change_to_the_scenes_export_table_makes_its_takes_again():
+    scene = Path("tiny.toml").read_text()
+    for tile in (16, 8):
+        Path("tiny.toml").write_text(f"{scene}[flipbook]\ngrid = 1\ntile = {tile}\n")
+        succeed("sweep", "tiny.toml", "--vary", "scene.kind=whole", "-o", "out", "--", "flipbook")
+        assert pixels("out/scene.kind=whole/take.png").shape == (tile, tile, 4)
+
+
 def test_what_godot_adds_to_an_import_file_is_kept():
     Path("hero.glb").write_bytes((CHARACTER / "character.glb").read_bytes())
     words = ["sweep", "hero.glb", "--vary", "sprite.size=16", "-o", "out", "--", "sprite", "--godot"]

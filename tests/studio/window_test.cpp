@@ -303,8 +303,7 @@ TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
         for (const fs::directory_entry& file : fs::directory_iterator(folder() / "out")) {
             if (file.path().extension() == ".brasa") continue;
             const std::string ours = read_file(folder() / "studio" / file.path().filename()), theirs = read_file(file);
-            // Equal grids give different bytes.
-            EXPECT_TRUE(file.path().extension() == ".vdb" ? ours.size() == theirs.size() : ours == theirs) << file;
+            EXPECT_TRUE(ours == theirs) << file;
         }
         fs::remove_all(folder() / "out");
     };
@@ -313,7 +312,7 @@ TEST_F(LongStudioWindow, ShowsAndExportsSheetsAndVolumesAndCancels) {
     click("Export sprite");
     click("For Godot");
     export_both_ways("s.png");
-    expect_same_files(3);
+    expect_same_files(4);
 
     press("ctrl+e");
     click("export Flipbook");
@@ -360,7 +359,7 @@ TEST_F(LongStudioWindow, WhatIsTypedCountsHoweverTheFieldIsLeft) {
     await("typing", "key cooling");
     press("7");
     press("Tab");
-    await("typing", "key smoke_decay");
+    await("typing", "key radiation");
     press("8");
     click("node burner");
     await("selected", "burner");
@@ -374,7 +373,7 @@ TEST_F(LongStudioWindow, WhatIsTypedCountsHoweverTheFieldIsLeft) {
     press("2");
     save();
     EXPECT_THAT(read_file(folder() / "tiny.toml"),
-                AllOf(HasSubstr("cooling = 7, smoke_decay = 8"), HasSubstr("1500, smoke = 2 }")));
+                AllOf(HasSubstr("cooling = 7, radiation = 8"), HasSubstr("1500, smoke = 2 }")));
     click("key smoke");
     await("typing", "key smoke");
     press("4");

@@ -228,7 +228,7 @@ void popup_button(const std::string& label, const std::string& name, float width
     const bool is_clicked = button(label, false, name);
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(4)});
     const float room = ImGui::GetIO().DisplaySize.y - ImGui::GetItemRectMax().y - px(12);
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(room, px(100))});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width > 0 ? width : FLT_MAX, std::max(room, px(100))});
     popup(name.c_str(), is_clicked, contents);
 }
 

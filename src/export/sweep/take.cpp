@@ -14,6 +14,7 @@
 #include "os/atomic_file.hpp"
 #include "os/file_watch.hpp"
 #include "os/read_file.hpp"
+#include "scene/toml_reader.hpp"
 
 namespace brasa::sweep {
 namespace {
@@ -143,7 +144,10 @@ void Order::check() {
         const exports::Job job = job_in({});
         output = fmt::format("{} -o {}", words.front(), job.output.string());
         job.run(reader);
-    } catch (const SceneReader::Read& read) {
+    } catch (SceneReader::Read& read) {
+        // A [flipbook] or [bake] is no node, so it is not among the facts.
+        if (source && scene::parse_toml(source->text, {}).find(words.front()) != nullptr)
+            read.facts["text"] = source->text;
         // The scene's name is left out, since it can be typed in many ways.
         const std::string all = fmt::format("{}\n{}\n{}\n{}", version(), words.front(),
                                             fmt::join(words | std::views::drop(2), "\n"), fmt::join(read.facts, "\n"));

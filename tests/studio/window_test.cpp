@@ -98,6 +98,8 @@ TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
 
 TEST_F(StudioWindow, AnEditToAPausedBurstGivesThePictureOfAFreshRun) {
     const auto picture_at_end = [&] {
+        click("Quality");  // a draft's picture is as large as the machine's speed allows
+        click("menu Full");
         fill("Frame", "3");
         await("frame", "3");
         click("node scene");

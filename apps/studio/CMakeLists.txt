@@ -11,6 +11,7 @@ add_library(brasa_studio_core STATIC
     model/key_times.cpp
     model/node_edits.cpp
     model/outline.cpp
+    model/recent_files.cpp
     model/recovery.cpp
     model/scene_cache.cpp
     model/sections.cpp

@@ -148,6 +148,24 @@ TEST_F(StudioWindow, SavesExportSettingsThatTheCommandLineRepeats) {
         EXPECT_EQ(read_file(folder() / "studio" / name), read_file(folder() / "out" / name)) << name;
 }
 
+TEST_F(StudioWindow, ReopensARecentFileAfterARestart) {
+    write_tiny_scene();
+    folder().write("火 a/b.toml", read_file(folder() / "tiny.toml"));
+    for (const char* file : {"火 a/b.toml", "tiny.toml"}) {
+        launch({file});
+        await("title", fs::path(file).filename().string());
+        crash();
+    }
+    fs::remove(folder() / "tiny.toml");
+    launch();
+    click("File");
+    click("menu " + (folder().path().filename() / "tiny.toml").string());
+    await("notice", HasSubstr("tiny.toml"));
+    click("File");
+    click("menu 火 a/b.toml");
+    await("title", "b.toml");
+}
+
 TEST_F(StudioWindow, DeleteOnAKeyframeSparesItsNode) {
     open_tiny_scene("[force.\"gust🔥\"]\nstrength = { keys = [[0, 1], [0.05, 2], [0.15, 3]] }\n");
     click("keyframe gust🔥.strength 2");

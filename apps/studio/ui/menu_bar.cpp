@@ -64,33 +64,40 @@ private:
             return Command{
                 "View", label, "", true, [=, this] { preview_.set_quality(to); }, preview_.status().quality == to};
         };
-        return {{"File", "Start page", "Ctrl+W", is_open, [&] { session_.close(); }},
-                {"File", "New", "Ctrl+N", true, [&] { session_.start_empty(); }},
-                {"File", "Open…", "Ctrl+O", true, [&] { session_.ask_to_open(); }},
-                {"File"},
-                {"File", "Save", "Ctrl+S", is_open, [&] { session_.save(false); }},
-                {"File", "Save as…", "Ctrl+Shift+S", is_open, [&] { session_.save(true); }},
-                {"File", "Export…", "Ctrl+E", is_open, export_},
-                {"File"},
-                {"File", "Quit", "Ctrl+Q", true, [&] { session_.quit(); }},
-                {"Edit", label_with("Undo", undone), "Ctrl+Z", !undone.empty(), [&] { document->undo(); }},
-                {"Edit", label_with("Redo", redone), "Ctrl+Shift+Z", !redone.empty(), [&] { document->redo(); }},
-                {"", "Redo", "Ctrl+Y", !redone.empty(), [&] { document->redo(); }},
-                {"Edit"},
-                {"Edit", "Rename", "F2", has_node, [&] { selection.renamed = selection.node; }},
-                {"Edit", "Duplicate", "Ctrl+D", has_node, [&] { editor_.duplicate(selection.node); }},
-                {"Edit", key ? "Delete keyframe" : "Delete", "Del", is_open && (key || has_node),
-                 [&, key] { key ? editor_.remove_key(*key) : editor_.remove(selection.node); }},
-                {"View", "Larger interface", "Ctrl++", true, [] { set_zoom(zoom() + 0.125F); }},
-                {"View", "Smaller interface", "Ctrl+-", true, [] { set_zoom(zoom() - 0.125F); }},
-                {"View", "Usual size", "Ctrl+0", true, [] { set_zoom(1); }},
-                {"View"},
-                quality("Draft preview", Quality::draft),
-                quality("Medium preview", Quality::medium),
-                quality("Full preview", Quality::full),
-                {"Help", "Mouse and keys", "", true, [&] {
-                     dialogs_.open({"Mouse and keys", 520, 400}, list_keys);
-                 }}};
+        std::vector<Command> all{
+            {"File", "Start page", "Ctrl+W", is_open, [&] { session_.close(); }},
+            {"File", "New", "Ctrl+N", true, [&] { session_.start_empty(); }},
+            {"File", "Open…", "Ctrl+O", true, [&] { session_.ask_to_open(); }},
+            {"File"},
+            {"File", "Save", "Ctrl+S", is_open, [&] { session_.save(false); }},
+            {"File", "Save as…", "Ctrl+Shift+S", is_open, [&] { session_.save(true); }},
+            {"File", "Export…", "Ctrl+E", is_open, export_},
+            {"File"},
+            {"File", "Quit", "Ctrl+Q", true, [&] { session_.quit(); }},
+            {"Edit", label_with("Undo", undone), "Ctrl+Z", !undone.empty(), [&] { document->undo(); }},
+            {"Edit", label_with("Redo", redone), "Ctrl+Shift+Z", !redone.empty(), [&] { document->redo(); }},
+            {"", "Redo", "Ctrl+Y", !redone.empty(), [&] { document->redo(); }},
+            {"Edit"},
+            {"Edit", "Rename", "F2", has_node, [&] { selection.renamed = selection.node; }},
+            {"Edit", "Duplicate", "Ctrl+D", has_node, [&] { editor_.duplicate(selection.node); }},
+            {"Edit", key ? "Delete keyframe" : "Delete", "Del", is_open && (key || has_node),
+             [&, key] { key ? editor_.remove_key(*key) : editor_.remove(selection.node); }},
+            {"View", "Larger interface", "Ctrl++", true, [] { set_zoom(zoom() + 0.125F); }},
+            {"View", "Smaller interface", "Ctrl+-", true, [] { set_zoom(zoom() - 0.125F); }},
+            {"View", "Usual size", "Ctrl+0", true, [] { set_zoom(1); }},
+            {"View"},
+            quality("Draft preview", Quality::draft),
+            quality("Medium preview", Quality::medium),
+            quality("Full preview", Quality::full),
+            {"Help", "Mouse and keys", "", true, [&] {
+                 dialogs_.open({"Mouse and keys", 520, 400}, list_keys);
+             }}};
+        if (!session_.recent_files().empty()) all.push_back({"File"});
+        for (const std::filesystem::path& file : session_.recent_files()) {
+            const std::filesystem::path name = file.parent_path().filename() / file.filename();
+            all.push_back({"File", name.string(), "", true, [this, file] { session_.open_when_safe(file); }});
+        }
+        return all;
     }
 
     static std::string label_with(const std::string& verb, const std::string& action) {

@@ -51,6 +51,7 @@ bool Session::poll() {
 
 void Session::start(Document opened) {
     dialogs_.close_all();  // they were about the previous scene
+    if (!opened.path().empty()) recent_.add(opened.path());
     editor_.open(std::move(opened));
     viewport_ = {};
     exports_.plan.output.clear();
@@ -95,6 +96,7 @@ void Session::quit() {
 void Session::save(bool under_new_name, const std::function<void()>& then) {
     const auto write = [this, then](const fs::path& path) {
         if (!notices_.attempt([&] { editor_.document->save_as(path); })) return;
+        recent_.add(path);
         notices_.post("Saved " + editor_.document->title());
         autosave();
         if (then) then();

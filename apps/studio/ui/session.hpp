@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/exports.hpp"
+#include "model/recent_files.hpp"
 #include "model/recovery.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/editor.hpp"
@@ -23,6 +24,8 @@ public:
     void open(const std::string& name, std::span<const std::string> overrides = {});
     void start(Document opened);
     void ask_to_open();
+    void open_when_safe(const std::filesystem::path& path);
+    [[nodiscard]] const std::vector<std::filesystem::path>& recent_files() const { return recent_.files(); }
     void start_empty();
     void close();
     void quit();
@@ -44,7 +47,6 @@ public:
 private:
     /// Runs the action now if nothing is unsaved, and otherwise asks first.
     void when_safe(const std::function<void()>& action);
-    void open_when_safe(const std::filesystem::path& path);
     void recover(const Autosave& work);
     bool autosave();
 
@@ -55,6 +57,7 @@ private:
     Notices& notices_;
     Recovery recovery_{Recovery::usual_folder()};
     std::vector<Autosave> autosaves_ = recovery_.autosaves();
+    RecentFiles recent_{Recovery::usual_folder().parent_path() / "recent.txt"};
     bool has_quit_ = false;
 };
 

@@ -249,7 +249,7 @@ TEST_F(LongStudioWindow, AsksBeforeClosingAndRecoversAfterACrash) {
     click("Save");
     EXPECT_EQ(outcome().status, 0);
     EXPECT_THAT(read_file(folder() / "tiny.toml"), HasSubstr("cooling = 9"));
-    EXPECT_THAT(folder().files(), testing::ElementsAre("tiny.toml"));
+    EXPECT_THAT(folder().files(), testing::ElementsAre("state/brasa/recent.txt", "tiny.toml"));
 }
 
 TEST_F(LongStudioWindow, FollowsFilesAndKeepsRunningThroughAFault) {

@@ -29,11 +29,6 @@ bool is_source(const Node& node) {
     return emitter != nullptr && node.in_scene && emitter->drain == 0 && emitter->once == 0;
 }
 
-bool is_motion(const scene::Channel& channel) {
-    const std::string_view name = channel.param.name;
-    return name == "position" || name == "rotation" || name == "target";
-}
-
 /// How much all that keeps emitting gives at that time, in no unit.
 double feed_at(const Scene& scene, double time) {
     double feed = 0;
@@ -84,9 +79,8 @@ Seen area_of(const voxels::VoxelFrame& frame, const scene::Record& record, std::
         const glm::dvec4 own = voxels::unpack(texel);
         const bool burns =
             gas != nullptr && (own[voxels::flame] > 0.02 || (own[voxels::fuel] > 0.05 && own[voxels::heat] > 0.8));
-        const double smoke = gas != nullptr             ? own[voxels::smoke] * gas->extinction * side
-                             : own[voxels::smoke] > 0.3 ? 9
-                                                        : 0;
+        const double liquid = own[voxels::smoke] > 0.3 ? 9 : 0;  // opaque wherever it is
+        const double smoke = gas != nullptr ? own[voxels::smoke] * gas->extinction * side : liquid;
         depths[{voxel.x, voxel.y}] += glm::dvec2(smoke, 0) + (burns ? 1.0 : 0.0);
     });
     Seen seen;
@@ -150,6 +144,11 @@ std::vector<Seen> watch(const Scene& scene, std::optional<double> clip_below, ho
 }
 
 }  // namespace
+
+bool is_motion(const scene::Channel& channel) {
+    const std::string_view name = channel.param.name;
+    return name == "position" || name == "rotation" || name == "target";
+}
 
 Nature::Nature(const Scene& scene)
     : kind_(static_cast<EffectKind>(scene.settings().kind)),

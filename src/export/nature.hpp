@@ -12,6 +12,9 @@ struct Life {
     double from = 0, until = 0;
 };
 
+/// Whether its keys move, turn or aim a node.
+bool is_motion(const scene::Channel& channel);
+
 class Nature {
 public:
     /// From the emitters and the scene's keys. It needs no device.

@@ -92,8 +92,7 @@ void take_flag(CLI::App& command, const scene::Value& key, const std::filesystem
 void take_flags_from_scene(CLI::App& command, Request& request, bool needs_output) {
     if (!request.source) request.source = host::find_scene(request.scene);
     const scene::SceneSource& source = *request.source;
-    const scene::Value document = scene::parse_toml(source.text, {scene::Place::in(source.label).source, 1});
-    if (const scene::Value* table = document.find(command.get_name())) {
+    if (const auto table = export_table(source, command.get_name())) {
         for (const scene::Value& key : table->items) take_flag(command, key, source.folder, needs_output);
     }
     if (needs_output && command.count("--output") == 0) throw CLI::RequiredError("--output");
@@ -304,6 +303,12 @@ Job Request::job() const {
 
 std::vector<CLI::App*> add_export_commands(CLI::App& app, Request& request, bool needs_output) {
     return ExportCommands(app, request, needs_output).add_all();
+}
+
+std::optional<scene::Value> export_table(const scene::SceneSource& source, const std::string& command) {
+    const scene::Value document = scene::parse_toml(source.text, {scene::Place::in(source.label).source, 1});
+    const scene::Value* table = document.find(command);
+    return table != nullptr ? std::optional(*table) : std::nullopt;
 }
 
 std::vector<Flag> flags_of(const std::string& command) {

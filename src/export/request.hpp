@@ -46,6 +46,9 @@ struct Flag {
     bool is_switch = false, repeats = false;
 };
 
+/// The scene's table that is named after that command, as it is written.
+std::optional<scene::Value> export_table(const scene::SceneSource& source, const std::string& command);
+
 std::vector<Flag> flags_of(const std::string& command);
 
 /// `words` starts with the command.

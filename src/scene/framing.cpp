@@ -220,12 +220,15 @@ Fit fit_view(const Bounds& bounds, const glm::dvec3& target, const glm::dvec3& b
 
 }  // namespace
 
-Bounds mesh_bounds(const Scene& scene, const Node& node) {
+Bounds rest_bounds(const Model& model) {
     Bounds bounds;
-    if (!node.mesh_node) return bounds;
-    const std::vector<float> xyz = scene.nodes[*node.mesh_node].geometry.model->positions({});
+    const std::vector<float> xyz = model.positions({});
     for (size_t v = 0; v + 2 < xyz.size(); v += 3) bounds.add(load_vector(&xyz[v]));
     return bounds;
+}
+
+Bounds mesh_bounds(const Scene& scene, const Node& node) {
+    return node.mesh_node ? rest_bounds(*scene.nodes[*node.mesh_node].geometry.model) : Bounds{};
 }
 
 Bounds fuel_bounds(const Scene& scene, const Node& node) {

@@ -5,6 +5,9 @@
 
 namespace brasa::scene {
 
+/// Of its vertices at rest, and before it is scaled.
+Bounds rest_bounds(const Model& model);
+
 /// Of a node's mesh at rest, and before it is scaled; empty if it has none.
 Bounds mesh_bounds(const Scene& scene, const Node& node);
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "scene/evaluate.hpp"
+#include "scene/framing.hpp"
 
 namespace brasa::scene {
 namespace {
@@ -16,10 +17,7 @@ size_t original_of(const Scene& scene, size_t node) {
 
 double width_of(const Node& node) {
     if (const auto* volume = std::get_if<VolumeSettings>(&node.record)) return volume->size[0] * volume->volume.scale;
-    const std::vector<float> xyz = node.geometry.model->positions({});
-    Bounds box;
-    for (size_t i = 0; i + 2 < xyz.size(); i += 3) box.add(load_vector(&xyz[i]));
-    return box.size().x * std::get<ModelSettings>(node.record).scale;
+    return rest_bounds(*node.geometry.model).size().x * std::get<ModelSettings>(node.record).scale;
 }
 
 std::vector<glm::dvec3> offsets_of(const Scene& scene, const Node& row) {

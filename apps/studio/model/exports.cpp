@@ -8,6 +8,7 @@
 #include "formats/frame_name.hpp"
 #include "host/catalogue.hpp"
 #include "model/sections.hpp"
+#include "os/environment.hpp"
 #include "scene/toml_editor.hpp"
 
 namespace brasa::studio {
@@ -18,7 +19,7 @@ namespace fs = std::filesystem;
 std::string for_shell(const std::string& word) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@#";
     if (!word.empty() && word[0] != '#' && word.find_first_not_of(plain) == std::string::npos) return word;
-    if (fs::path::preferred_separator != '/') return '"' + word + '"';  // on Windows, no file's name has a quote
+    if (os::is_windows) return '"' + word + '"';  // there, no file's name has a quote
     std::string quoted = "'";
     for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
     return quoted + '\'';

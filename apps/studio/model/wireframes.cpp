@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/framing.hpp"
 #include "scene/volume_node.hpp"
 
 namespace brasa::studio {
@@ -75,11 +76,7 @@ struct Pen {
         if (!model) return;
         std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
         auto found = std::ranges::find_if(known, [&](const auto& entry) { return entry.first.lock() == model; });
-        if (found == known.end()) {
-            found = known.emplace(known.end(), model, Bounds{});
-            const std::vector<float> xyz = model->positions({});
-            for (size_t i = 0; i + 2 < xyz.size(); i += 3) found->second.add(load_vector(&xyz[i]));
-        }
+        if (found == known.end()) found = known.emplace(known.end(), model, scene::rest_bounds(*model));
         if (!found->second.empty()) box(Bounds{found->second.low * scale, found->second.high * scale});
     }
 };

@@ -16,8 +16,7 @@ auto causes_of(const scene::Scene& scene) {
     std::vector<std::tuple<std::string, std::string, const void*, const void*, std::vector<uint32_t>>> causes;
     for (const scene::Node& node : scene.nodes) {
         const std::string_view kind = table_of(node.record).name;
-        constexpr auto only_seen =
-            std::to_array<std::string_view>({"camera", "render", "light", "environment", "sprite", "effect"});
+        constexpr auto only_seen = std::to_array<std::string_view>({"camera", "render", "light", "sprite", "effect"});
         if (std::ranges::count(only_seen, kind) > 0) continue;
         causes.emplace_back(node.name, toml_of(node.written), node.geometry.model.get(), node.volume.voxels.get(),
                             node.spirv);

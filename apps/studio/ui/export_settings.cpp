@@ -1,25 +1,15 @@
 // The rows that edit a scene's [flipbook] and [bake]. They come from the commands' own flags.
 #include <fmt/ranges.h>
 
-#include <sstream>
-
 #include "export/flipbook/plan.hpp"
 #include "formats/words.hpp"
 #include "model/exports.hpp"
 #include "model/sections.hpp"
 #include "scene/toml_editor.hpp"
-#include "scene/toml_reader.hpp"
 #include "ui/panels.hpp"
 
 namespace brasa::studio {
 namespace {
-
-std::vector<std::string> parts_of(const std::string& text, char mark) {
-    std::vector<std::string> parts;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream >> std::ws, part, mark);) parts.push_back(part);
-    return parts;
-}
 
 /// As it would be typed.
 std::string text_of(const scene::Value& value, const exports::Flag& flag) {
@@ -34,8 +24,10 @@ std::string toml_for(const std::string& typed, const exports::Flag& flag) {
     if (typed.empty()) return "";
     if (double number = 0; formats::parse_number(typed, number)) return fmt::format("{}", number);
     if (!flag.repeats) return scene::toml_text(typed);
-    std::vector<std::string> items = parts_of(typed, ';');
-    std::ranges::transform(items, items.begin(), scene::toml_text);
+    std::vector<std::string> items;
+    for (const std::string_view item : formats::split(typed, ';')) {
+        if (!item.empty()) items.push_back(scene::toml_text(item));
+    }
     return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
@@ -45,8 +37,7 @@ public:
         : editor_(editor), name_(std::move(name)), flags_(exports::flags_of(name_)) {
         try {
             const scene::SceneSource source = editor.source();
-            const scene::Value document = scene::parse_toml(source.text, {scene::Place::in(source.label).source, 1});
-            if (const scene::Value* table = document.find(name_)) written_ = *table;
+            written_ = exports::export_table(source, name_).value_or(scene::Value{});
             request = request_in(source, name_);
         } catch (const std::exception& error) {
             fault = error.what();
@@ -83,7 +74,9 @@ private:
         if (flag.is_switch) {
             if (bool is_on = text == "true"; toggle(label, is_on)) set(flag.key, is_on ? "true" : "");
         } else if (flag.form.find('|') != std::string::npos) {
-            const std::vector<std::string> options = parts_of("default|" + flag.form, '|');
+            std::vector<std::string> options{"default"};
+            std::ranges::transform(formats::split(flag.form, '|'), std::back_inserter(options),
+                                   [](std::string_view word) { return std::string(word); });
             if (const auto picked = choice(label, text.empty() ? options.front() : text, options, width))
                 set(flag.key, *picked == 0 ? "" : toml_for(options[*picked], flag));
         } else if (text_field(label, text, width, flag.repeats ? "one; another" : "default")) {

@@ -4,6 +4,7 @@
 
 #include "export/sheet/recording.hpp"
 #include "host/catalogue.hpp"
+#include "scene/framing.hpp"
 #include "scene/links.hpp"
 
 namespace brasa::sheet {
@@ -30,19 +31,13 @@ scene::Scene read_preset(const scene::Scene& host, const scene::Node& node) {
     }
 }
 
-bool is_motion(const scene::Channel& channel) {
-    return channel.param.name == std::string_view("position") || channel.param.name == std::string_view("rotation");
-}
-
 /// A flame of its real size is one pixel in a sprite's hand, so its source is made as large as a cartoon's fist.
 std::optional<double> scale_in_hand(const scene::Scene& host, const scene::Node& node, const scene::Scene& preset) {
     if (!node.bone) return std::nullopt;
     const scene::Node& model = host.nodes[*node.parent];
-    const std::vector<float> xyz = model.geometry.model->positions({});
-    scene::Bounds bounds;
-    for (size_t at = 0; at + 2 < xyz.size(); at += 3) bounds.add(scene::load_vector(&xyz[at]));
     constexpr double fist = 0.07;  // its radius, in heights
-    const double height = bounds.size().y * std::get<scene::ModelSettings>(model.record).scale;
+    const double height =
+        scene::rest_bounds(*model.geometry.model).size().y * std::get<scene::ModelSettings>(model.record).scale;
     return std::min(fist * height / smallest_source(preset), 3 * height / picture_size(preset));
 }
 
@@ -55,7 +50,7 @@ Effect::Effect(const scene::Scene& host, size_t node)
         const bool is_collider = part.is<scene::ColliderSettings>();
         // Colliders are the preset's scenery, but a splash needs what falls into it.
         if (is_collider && nature_.clip_below()) continue;
-        std::erase_if(part.channels, is_motion);
+        std::erase_if(part.channels, exports::is_motion);
         if (is_collider) part.in_scene = false;
     }
     const auto first = std::ranges::find_if(preset_.nodes, &scene::Node::is<brasa_emitter_def>);
@@ -88,7 +83,7 @@ scene::Scene Effect::moved_by(const scene::Scene& host, const std::function<scen
                               double until) const {
     const scene::Node& node = host.nodes[node_];
     const bool turns = node.gives("rotation");
-    if (!node.parent && !turns && std::ranges::none_of(node.channels, is_motion)) return preset_;
+    if (!node.parent && !turns && std::ranges::none_of(node.channels, exports::is_motion)) return preset_;
 
     // The preset's nodes get a parent that has the effect's motion. A force will do, if it stays out of the simulation.
     const scene::Table& table = *scene::find_table("force");

@@ -60,9 +60,11 @@ struct Recording {
         const auto* gas = std::get_if<brasa_gas_def>(&record);
         is_liquid = gas == nullptr;
         is_liquid ? prepare_liquid(frame) : prepare_gas(frame, *gas);
-        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
-            if (clip_below && frame.origin.y + (voxel.y + 0.5) * frame.scalar_voxel_size() < *clip_below) texel = 0;
-        });
+        if (clip_below) {
+            voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
+                if (frame.origin.y + (voxel.y + 0.5) * frame.scalar_voxel_size() < *clip_below) texel = 0;
+            });
+        }
         voxels::crop(frame);
         voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel texel) {
             if (!is_liquid && voxels::channel_of(texel, voxels::flame) > 0.5F) flames.add({voxel, voxel + 1});

@@ -14,7 +14,6 @@
 #include "os/atomic_file.hpp"
 #include "os/file_watch.hpp"
 #include "os/read_file.hpp"
-#include "scene/toml_reader.hpp"
 
 namespace brasa::sweep {
 namespace {
@@ -146,8 +145,7 @@ void Order::check() {
         job.run(reader);
     } catch (SceneReader::Read& read) {
         // A [flipbook] or [bake] is no node, so it is not among the facts.
-        if (source && scene::parse_toml(source->text, {}).find(words.front()) != nullptr)
-            read.facts["text"] = source->text;
+        if (source && exports::export_table(*source, words.front())) read.facts["text"] = source->text;
         // The scene's name is left out, since it can be typed in many ways.
         const std::string all = fmt::format("{}\n{}\n{}\n{}", version(), words.front(),
                                             fmt::join(words | std::views::drop(2), "\n"), fmt::join(read.facts, "\n"));

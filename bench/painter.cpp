@@ -90,4 +90,19 @@ double psnr_of(std::span<const glm::vec4> picture, std::span<const glm::vec4> re
     return count == 0 ? best : std::min(-10 * std::log10(std::max(errors.x, errors.y) / count), best);
 }
 
+formats::Image8 side_by_side(std::span<const glm::vec4> left, std::span<const glm::vec4> right, uint32_t width) {
+    constexpr float dark_grey = 0.04F;
+    formats::Image8 both{.width = 2 * width, .height = static_cast<uint32_t>(left.size() / width)};
+    both.rgba.reserve(4 * (left.size() + right.size()));
+    for (size_t first = 0; first < left.size(); first += width) {
+        for (const auto row : {left.subspan(first, width), right.subspan(first, width)}) {
+            for (const glm::vec4 gas : row) {
+                const glm::u8vec3 shown(glm::round(255.0F * displayed(gas, dark_grey)));
+                both.rgba.insert(both.rgba.end(), {shown.r, shown.g, shown.b, 255});
+            }
+        }
+    }
+    return both;
+}
+
 }  // namespace brasa::bench

@@ -1,6 +1,7 @@
 // The library's picture of a scene, as a game would ask for it.
 #pragma once
 
+#include "formats/image/image.hpp"
 #include "host/runner.hpp"
 #include "scene/view.hpp"
 #include "stage/picture.hpp"
@@ -40,5 +41,8 @@ double coverage_of(std::span<const glm::vec4> picture);
 /// In decibels, after tone mapping, over the pixels that either covers. It is the worse of that over black and over
 /// mid grey, so that both light and opacity count.
 double psnr_of(std::span<const glm::vec4> picture, std::span<const glm::vec4> reference);
+
+/// Two pictures of that width, tone mapped over dark grey.
+formats::Image8 side_by_side(std::span<const glm::vec4> left, std::span<const glm::vec4> right, uint32_t width);
 
 }  // namespace brasa::bench

@@ -9,6 +9,8 @@
 #include "base/param.hpp"
 #include "bench/leak.hpp"
 #include "bench/painter.hpp"
+#include "formats/frame_name.hpp"
+#include "formats/image/png.hpp"
 #include "host/read_back.hpp"
 #include "scene/fitting.hpp"
 
@@ -197,7 +199,10 @@ void measure_contents(host::Runner& runner, Result& result) {
 }
 
 /// Against a second run of the scene, since an exact picture in between would leave the first no light to keep.
-void measure_psnr(host::Device& device, const scene::Scene& scene, Work work, int count, Result& result) {
+void measure_psnr(host::Device& device, const scene::Scene& scene, const Options& options, Result& result) {
+    constexpr int most_judged = 60;
+    const int count = std::min(options.steps, most_judged);
+    const Work work = options.work;
     host::Runner judged(device, scene, device.host_def(), host::Runner::Mode::game);
     host::Runner reference(device, scene, device.host_def(), host::Runner::Mode::game);
     for (host::Runner* runner : {&judged, &reference}) runner->run_to_frame(scene.settings().frames, [](double) {});
@@ -205,11 +210,17 @@ void measure_psnr(host::Device& device, const scene::Scene& scene, Work work, in
     Workload exact(reference, work);
     exact.painter()->set_exact();
 
+    const auto width = static_cast<uint32_t>(scene::view_at(scene, 0).settings.width);
+    const auto judge = [&](int frame, const std::vector<glm::vec4>& picture, const std::vector<glm::vec4>& truth) {
+        if (!options.pictures.empty())
+            formats::write_png(formats::frame_path(options.pictures, frame), side_by_side(picture, truth, width));
+        return psnr_of(picture, truth);
+    };
     constexpr size_t most_at_once = 8;
     std::deque<std::future<double>> pending;
     double worst = HUGE_VAL;
     for (int i = 0; i < count; ++i) {
-        pending.push_back(std::async(std::launch::async, psnr_of, ours.step_and_read(), exact.step_and_read()));
+        pending.push_back(std::async(std::launch::async, judge, i + 1, ours.step_and_read(), exact.step_and_read()));
         for (; pending.size() > (i + 1 < count ? most_at_once : 0); pending.pop_front())
             worst = std::min(worst, pending.front().get());
     }
@@ -296,9 +307,7 @@ Result run_case(host::Device& device, const scene::Scene& written, const Options
             result.exact_ms = workload.typical_time(timer, options.steps);
         }
     }
-    constexpr int judged_pictures = 60;
-    if (options.work != Work::step)
-        measure_psnr(device, scene, options.work, std::min(options.steps, judged_pictures), result);
+    if (options.work != Work::step) measure_psnr(device, scene, options, result);
     // The reference solve knows no free surface.
     if (options.leak && std::ranges::none_of(scene.nodes, &scene::Node::is<brasa_liquid_def>)) {
         result.leak =

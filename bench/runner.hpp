@@ -1,6 +1,8 @@
 // Times a scene's steps. docs/cli.md gives the method.
 #pragma once
 
+#include <filesystem>
+
 #include "host/pass_timer.hpp"
 #include "host/runner.hpp"
 
@@ -17,6 +19,7 @@ struct Options {
     Work work = Work::step;
     int steps = 100;  ///< in each of the three timed runs
     bool leak = true;
+    std::filesystem::path pictures;  ///< PNG files for the judged pictures, each beside the exact march; or empty
 };
 
 /// Times are for one step of 1/60 s, one picture, or both.

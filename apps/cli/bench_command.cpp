@@ -1,6 +1,8 @@
 #include "commands.hpp"
+#include "formats/frame_name.hpp"
 #include "host/catalogue.hpp"
 #include "json.hpp"
+#include "os/atomic_file.hpp"
 #include "terminal.hpp"
 
 namespace brasa::cli {
@@ -46,9 +48,20 @@ void skip_large_cases(std::vector<scene::Scene>& scenes) {
 
 bench::Result run_with_progress(host::Device& device, const scene::Scene& scene, const Arguments& arguments) {
     ProgressLine line("Timing " + scene.label);
-    return bench::run_case(
-        device, scene, {.work = work_for(scene, arguments.timed), .steps = arguments.steps, .leak = !arguments.no_leak},
-        [&](double share) { line.show(share); });
+    const bench::Options options{.work = work_for(scene, arguments.timed),
+                                 .steps = arguments.steps,
+                                 .leak = !arguments.no_leak,
+                                 .pictures = arguments.output};
+    return bench::run_case(device, scene, options, [&](double share) { line.show(share); });
+}
+
+void check_pictures(const std::vector<scene::Scene>& scenes, const Arguments& arguments) {
+    if (!formats::has_frame_number(arguments.output) || formats::extension_of(arguments.output) != ".png")
+        fail(BRASA_ERROR_ARGUMENT, "-o needs the name of a PNG sequence, such as a_##.png");
+    if (scenes.size() != 1) fail(BRASA_ERROR_ARGUMENT, "-o takes the pictures of one case");
+    if (work_for(scenes.front(), arguments.timed) == bench::Work::step)
+        fail(BRASA_ERROR_ARGUMENT, "-o needs a case that draws; add --time both");
+    os::check_writable(formats::frame_path(arguments.output, 1));
 }
 
 std::string result_text(const bench::Result& result) {
@@ -68,6 +81,7 @@ std::string result_text(const bench::Result& result) {
 
 void bench(const Arguments& arguments) {
     std::vector<scene::Scene> scenes = open_cases(arguments);
+    if (!arguments.output.empty()) check_pictures(scenes, arguments);
     const auto opened = host::open_device({.choice = arguments.device, .api = arguments.api, .cuts_submits = false});
     host::Device& device = *opened;
     if (arguments.style == Style::text) print(fmt::format("Device: {}\n", device.info().name));

@@ -132,6 +132,8 @@ private:
         add_count(command, "--steps", arguments_.steps, "Steps in each timed run; 100 by default")
             ->check(CLI::Range(1, 10000).description(""));
         command.add_flag("--no-leak", arguments_.no_leak, "Skip the run that measures the leak");
+        command.add_option("-o,--output", arguments_.output, "Write the pictures beside the exact march: a_##.png")
+            ->type_name("FILE");
         add_json_flag(command);
     }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
+#include "formats/image/png.hpp"
 
 namespace brasa::test {
 namespace {
@@ -44,6 +45,27 @@ emitter.all = { shape = "box", size = [2, 2, 2], fuel = 0, smoke = 1, temperatur
     EXPECT_EQ(timed.at("coverage"), 0.25);
     EXPECT_GT(timed.at("passes").at("shadows"), 0);
     EXPECT_FALSE(timed.at("passes").contains("divergence"));
+}
+
+TEST_F(Cli, BenchWritesEachPictureBesideTheExactMarch) {
+    folder().write("slab.toml", R"(format = 1
+scene.frames = 1
+render = { width = 32, height = 16, half_resolution = true }
+camera = { projection = "orthographic", position = [0, 0, 4], target = [0, 0, 0], height = 2 }
+gas.fire = { size = [1, 1, 1], voxel_size = 0.0625, walls = ["-x", "+x", "-y", "+y"], extinction = 100 }
+emitter.all = { shape = "box", size = [2, 2, 2], fuel = 0, smoke = 1, temperature = 293, noise = 0 })");
+    succeed({"bench", "slab.toml", "--time", "both", "--steps", "2", "--no-leak", "-o", "seen/a_#.png"});
+    const formats::Image8 both = formats::read_png(folder().path() / "seen/a_2.png");
+    ASSERT_EQ(both.width, 64);
+    ASSERT_EQ(both.height, 16);
+    const auto red_at = [&](size_t x) { return both.rgba[4 * (size_t{8} * both.width + x)]; };
+    EXPECT_EQ(red_at(1), red_at(33));
+    EXPECT_NEAR(red_at(16), red_at(48), 4);
+    EXPECT_GT(std::abs(red_at(16) - red_at(1)), 10);
+
+    EXPECT_THAT(run({"bench", "slab.toml", "-o", "a_#.png"}).err, testing::HasSubstr("--time both"));
+    EXPECT_THAT(run({"bench", "slab.toml", "--time", "both", "-o", "a.png"}).err, testing::HasSubstr("sequence"));
+    EXPECT_THAT(run({"bench", "slab.toml", "slab.toml", "-o", "a_#.png"}).err, testing::HasSubstr("one case"));
 }
 
 TEST_F(Cli, BenchPrintsTextAndCanSkipTheLeak) {

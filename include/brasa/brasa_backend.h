@@ -285,6 +285,11 @@ BRASA_API brasa_result brasa_get_state_size(brasa_context* context, uint64_t* by
 BRASA_API brasa_result brasa_cmd_save_state_to(brasa_context* context, brasa_commands commands, brasa_resource buffer,
                                                void* mapped, uint64_t bytes);
 
+/* Shortens a whole state in place to what its live bricks hold, and sets `*bytes` from the old length to the new. It
+ * needs no context, so any thread may do it. A packed state is restored like any other, through a staging buffer of the
+ * old length that the library makes. */
+BRASA_API brasa_result brasa_pack_state(void* state, uint64_t* bytes);
+
 /* Puts a saved state, from a staging buffer, in place of the context's own. The context must hold the same gases,
  * liquids, emitters, colliders, forces, particles and meshes in the same slots, which creating them in the same order
  * gives, with their defs as they were then. If the state does not fit them, the call fails and names the part. The

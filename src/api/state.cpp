@@ -1,5 +1,6 @@
 // The calls that save and restore states.
 #include "api/context.hpp"
+#include "world/state_packing.hpp"
 
 namespace gpu = brasa::gpu;
 using brasa::required;
@@ -27,6 +28,14 @@ brasa_result brasa_cmd_save_state_to(brasa_context* context, brasa_commands comm
     return with_context(context, [&](brasa_context& self) {
         gpu::save_state(self.simulation, recorder(self, commands), buffer,
                         bytes_of(buffer, static_cast<std::byte*>(mapped), bytes));
+    });
+}
+
+brasa_result brasa_pack_state(void* state, uint64_t* bytes) {
+    return brasa::api::guarded([&] {
+        uint64_t& length = required(bytes, "the state's length");
+        std::byte& first = required(static_cast<std::byte*>(state), "the state");
+        length = brasa::world::pack_state({&first, static_cast<size_t>(length)});
     });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <set>
 
 #include "base/error.hpp"
 
@@ -12,13 +13,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array<char, 12> signature{"Brasa state"};
-
-struct StateHead {
-    std::array<char, 12> signature;
-    uint32_t format;
-    uint64_t bytes;  ///< of it all
-    uint64_t spare;
-};
 
 struct SectionHead {
     std::array<char, 56> name;  ///< padded with zeros
@@ -100,23 +94,12 @@ private:
 class Restorer final : public StateVisitor {
 public:
     Restorer(brasa_resource buffer, std::span<const std::byte> mapped)
-        : buffer_(buffer), mapped_(checked_extent(mapped)) {
-        for (uint64_t offset = sizeof(StateHead); offset < mapped_.size();) {
-            const auto head = read_head<SectionHead>(mapped_, offset);
-            offset += sizeof head;
-            const auto name_end = std::ranges::find(head.name, '\0');
-            const bool is_text = std::all_of(head.name.begin(), name_end, [](char c) { return c >= ' ' && c <= '~'; });
-            if (!is_text || head.bytes > mapped_.size() - offset ||
-                !sections_.try_emplace({head.name.begin(), name_end}, Section{offset, head.bytes}).second) {
-                fail(BRASA_ERROR_ARGUMENT, "the state is damaged at byte {}", offset - sizeof head);
-            }
-            offset += padded(head.bytes);
-        }
-    }
+        : buffer_(buffer), mapped_(mapped.first(head_of(mapped).bytes)), sections_(sections_of(mapped_)) {}
 
     void begin_restoring(const Commands& commands) {
         for (const auto& [name, section] : sections_) {
-            if (!section.visited) fail(BRASA_ERROR_ARGUMENT, "the state has \"{}\", and the context does not", name);
+            if (!visited_.contains(name))
+                fail(BRASA_ERROR_ARGUMENT, "the state has \"{}\", and the context does not", name);
         }
         commands_ = &commands;
     }
@@ -150,24 +133,6 @@ public:
     [[nodiscard]] const Commands* restoring() const override { return commands_; }
 
 private:
-    struct Section {
-        uint64_t offset, bytes;
-        bool visited = false;
-    };
-
-    static std::span<const std::byte> checked_extent(std::span<const std::byte> mapped) {
-        const auto head = read_head<StateHead>(mapped, 0);
-        if (head.signature != signature) fail(BRASA_ERROR_ARGUMENT, "the buffer holds no saved state");
-        if (head.format == 0 || head.format > state_format) {
-            fail(BRASA_ERROR_ARGUMENT, "the state has format {}, and this library reads up to {}", head.format,
-                 state_format);
-        }
-        if (head.bytes > mapped.size()) {
-            fail(BRASA_ERROR_ARGUMENT, "the state is cut off after {} of its {} bytes", mapped.size(), head.bytes);
-        }
-        return mapped.first(head.bytes);
-    }
-
     std::span<const std::byte> host_section(std::string_view name, std::span<const std::byte> own) override {
         return mapped_.subspan(find(name, own.size()), own.size());
     }
@@ -178,18 +143,19 @@ private:
         if (found == sections_.end()) {
             fail(BRASA_ERROR_ARGUMENT, "the context has \"{}\", and the state does not", whole);
         }
-        Section& section = found->second;
+        const Section& section = found->second;
         if (section.bytes != bytes) {
             fail(BRASA_ERROR_ARGUMENT, "\"{}\" takes {} bytes in the state, and {} in the context", whole,
                  section.bytes, bytes);
         }
-        section.visited = true;
+        visited_.insert(whole);
         return section.offset;
     }
 
     brasa_resource buffer_;
     std::span<const std::byte> mapped_;
-    std::map<std::string, Section> sections_;
+    Sections sections_;
+    std::set<std::string> visited_;
     const Commands* commands_ = nullptr;
 };
 
@@ -210,6 +176,36 @@ void StateVisitor::expect(std::string_view name, std::span<const std::byte> own)
     if (!std::ranges::equal(host_section(name, own), own)) {
         fail(BRASA_ERROR_ARGUMENT, "\"{}\" differs between the state and the context", full_name(name));
     }
+}
+
+StateHead head_of(std::span<const std::byte> mapped) {
+    const auto head = read_head<StateHead>(mapped, 0);
+    if (head.signature != signature) fail(BRASA_ERROR_ARGUMENT, "the buffer holds no saved state");
+    if (head.format == 0 || head.format > state_format) {
+        fail(BRASA_ERROR_ARGUMENT, "the state has format {}, and this library reads up to {}", head.format,
+             state_format);
+    }
+    if (head.bytes > mapped.size()) {
+        fail(BRASA_ERROR_ARGUMENT, "the state is cut off after {} of its {} bytes", mapped.size(), head.bytes);
+    }
+    if (head.bytes < sizeof head) fail(BRASA_ERROR_ARGUMENT, "the state is damaged: it is shorter than its head");
+    return head;
+}
+
+Sections sections_of(std::span<const std::byte> state) {
+    Sections sections;
+    for (uint64_t offset = sizeof(StateHead); offset < state.size();) {
+        const auto head = read_head<SectionHead>(state, offset);
+        offset += sizeof head;
+        const auto name_end = std::ranges::find(head.name, '\0');
+        const bool is_text = std::all_of(head.name.begin(), name_end, [](char c) { return c >= ' ' && c <= '~'; });
+        if (!is_text || head.bytes > state.size() - offset ||
+            !sections.try_emplace({head.name.begin(), name_end}, Section{offset, head.bytes}).second) {
+            fail(BRASA_ERROR_ARGUMENT, "the state is damaged at byte {}", offset - sizeof head);
+        }
+        offset += padded(head.bytes);
+    }
+    return sections;
 }
 
 uint64_t measure_state(Stateful& subject) {

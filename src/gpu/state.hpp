@@ -1,6 +1,7 @@
 // What carries from step to step, as named sections of a host's buffer. docs/jobs.md has the layout.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,24 @@ namespace brasa::gpu {
 
 /// Once a release has written a format, any change to a section needs a new one, and a migration from the old.
 constexpr uint32_t state_format = 2;
+
+struct StateHead {
+    std::array<char, 12> signature;
+    uint32_t format;
+    uint64_t bytes;        ///< of it all
+    uint64_t whole_bytes;  ///< of one that is packed; else 0
+};
+
+/// Throws unless all of a state is there, in a format that this version reads.
+StateHead head_of(std::span<const std::byte> mapped);
+
+struct Section {
+    uint64_t offset, bytes;
+};
+using Sections = std::map<std::string, Section>;
+
+/// Of a state that is not packed, and is cut to its length.
+Sections sections_of(std::span<const std::byte> state);
 
 /// Each class with state lists it once, in a visit_state() that serves to measure, save, check and restore. It may
 /// change its members only if restores(). Names and contents are a stored format: see `state_format`.

@@ -41,7 +41,9 @@ void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, co
                         [&](const char* name, auto number) { sections[name] = std::as_bytes(number); });
         sections["device"] = std::as_bytes(std::span(state->device));
         sections["manifest"] = {};
-        sections["state"] = state->bytes->bytes();
+        uint64_t length = state->bytes->bytes().size();
+        check(brasa_pack_state(state->bytes->bytes().data(), &length));
+        sections["state"] = state->bytes->bytes().first(length);
     }
     formats::write_checkpoint_file(path, sections);
 }

@@ -4,6 +4,7 @@
 #include "gpu/warning.hpp"
 #include "world/simulation.hpp"
 #include "world/sizing.hpp"
+#include "world/state_packing.hpp"
 
 namespace brasa::world {
 namespace {
@@ -300,6 +301,11 @@ void Simulation::provide_dye_for(std::span<const std::byte> state) {
 }
 
 void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, std::span<const std::byte> mapped) {
+    const gpu::Buffer unpacked = unpack_state(device_, mapped);
+    if (unpacked) {
+        buffer = unpacked.handle();
+        mapped = unpacked.bytes();
+    }
     particles_.expect(mapped);
     if (commands.can_wait()) commands.wait();
     std::vector<std::pair<Solver*, grid::GridShape>> reshaped;

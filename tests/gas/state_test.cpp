@@ -133,7 +133,7 @@ TEST_P(SavedState, ARunGoesOnBitForBitFromEveryStep) {
     Show resumed(GetParam());
     for (const int from : {3, 8, 7, 6, 5, 4, 2, 1, 0}) {
         resumed.set_defs(from);
-        ASSERT_EQ(restore(resumed.rig, states[from]), "");
+        ASSERT_EQ(restore(resumed.rig, from % 2 == 1 ? packed(states[from]) : states[from]), "");
         EXPECT_TRUE(from == 0 || resumed.voxels() == expected[from]) << "restored at " << from;
         const int until = from == 3 ? Show::steps : std::min(from + 2, Show::steps);
         for (int step = from + 1; step <= until; ++step) resumed.take_step(step);
@@ -236,6 +236,61 @@ TEST(SavedStates, OneThatDoesNotFitIsRefusedAndChangesNothing) {
     Rig other;
     other.add(box_gas({16, 16, 16}, 0.04F));
     EXPECT_EQ(restore(other, state), "\"gas 0/voxel size\" differs between the state and the context");
+}
+
+TEST(PackedStates, HoldOnlyLiveBricksAndGoOnBitForBit) {
+    // The wide puff fades, and leaves its flow behind in the slots of the bricks that are freed.
+    const auto fading = [] {
+        Rig rig;
+        rig.change_world([](brasa_world_def& world) { world.brick_budget = 48; });
+        brasa_gas_def def = unbounded_gas(0.1F);
+        def.smoke_decay = 60;
+        def.smoke_weight = 1;
+        rig.add(def);
+        rig.add(smoke_block({20, 0, 0}, {3, 3, 3}));
+        rig.add(smoker({0, 0, 0}, 0.2F));
+        return rig;
+    };
+    Rig unbroken = fading();
+    unbroken.step(2);
+    const uint32_t at_first = unbroken.status().live_bricks;
+    unbroken.step(24);
+    const uint32_t live = unbroken.status().live_bricks;
+    ASSERT_GT(at_first, 4 * live);
+
+    const Bytes small = packed(save(unbroken));
+    // Two fields with their borders, the pressure and the cells.
+    constexpr size_t brick_bytes = 2 * 8 * 18 * 18 * 18 + 5 * 16 * 16 * 16;
+    EXPECT_LT(small.size(), (live + 1) * brick_bytes);
+    EXPECT_TRUE(packed(small) == small);
+    Rig resumed = fading();
+    ASSERT_EQ(restore(resumed, small), "");
+    for (Rig* rig : {&unbroken, &resumed}) {
+        rig->add(smoker({-20, 0, 0}, 1));
+        rig->step(3);
+    }
+    EXPECT_TRUE(same_voxels(resumed.read(), unbroken.read()));
+}
+
+TEST(PackedStates, ThatAreDamagedAreRefused) {
+    Rig rig;
+    rig.add(box_gas({16, 16, 16}, 0.05F));
+    rig.step();
+    const Bytes small = packed(save(rig));
+    const auto with_byte = [&](size_t place, int value) {
+        Bytes changed = small;
+        changed[place] = static_cast<std::byte>(value);
+        return restore(rig, changed);
+    };
+    EXPECT_THAT(restore(rig, std::span(small).first(small.size() - 1)), HasSubstr("cut off"));
+    EXPECT_THAT(with_byte(32 + 3, 100), HasSubstr("do not add up"));
+    EXPECT_THAT(with_byte(32 + 7, 100), HasSubstr("a run is cut off"));
+    EXPECT_THAT(with_byte(24 + 7, 100), HasSubstr("do not add up"));
+
+    Bytes noise(64, std::byte{7});
+    uint64_t length = noise.size();
+    EXPECT_EQ(brasa_pack_state(noise.data(), &length), BRASA_ERROR_ARGUMENT);
+    EXPECT_EQ(length, noise.size());
 }
 
 TEST(SavedStates, SpeedsThatAreStillOnTheirWayAreKept) {

@@ -22,6 +22,13 @@ inline Bytes save(const Rig& rig) {
     return {buffer.bytes().begin(), buffer.bytes().end()};
 }
 
+inline Bytes packed(Bytes state) {
+    uint64_t length = state.size();
+    check(brasa_pack_state(state.data(), &length));
+    state.resize(length);
+    return state;
+}
+
 /// The refusal, if there is one.
 inline std::string restore(const Rig& rig, std::span<const std::byte> state) {
     const HostBuffer buffer(device(), state.size());

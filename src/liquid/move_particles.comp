@@ -83,6 +83,19 @@ uint cooled(uint warmth, vec4 around, uint cell) {
     return packUnorm2x16(own);
 }
 
+// Between two closed faces a particle goes with the solid. It would otherwise add up the pushes that the liquid beside
+// it gets, never spend them, and feed them back.
+vec3 held_by_solids(vec3 own_velocity, ivec3 voxel) {
+    uint cell = cell_of(voxel);
+    if ((cell & ALL_FACES) == ALL_FACES) return own_velocity;
+    Brick brick = brick_holding(nearest_in_box(voxel));
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!is_open(cell, axis, false) && !is_open(cell, axis, true))
+            own_velocity[axis] = closed_face_velocity(brick, voxel - brick.first, axis);
+    }
+    return own_velocity;
+}
+
 bool is_lost(Particle particle, uint bits) {
     if (BRICKS && regions[grid.region].walls == 0) {
         float falling = dot(particle.velocity, args.fall), pull = length(args.fall);
@@ -128,6 +141,7 @@ void main() {
         if (mark.y >= 0.5 && given.w > 0) particle.velocity = given.xyz;
         if (stays) atomicOr(arrivals[voxel_index(voxel)].y, 1u << flatten(ivec3(2 * fract(particle.place)), 2));
     }
+    if (SOLIDS) particle.velocity = held_by_solids(particle.velocity, voxel);
     particle.velocity = clamp(particle.velocity, -FASTEST_PARTICLE, FASTEST_PARTICLE);
     particle.rank = NOBODY;
     if (stays) particle.rank = atomicAdd(arrivals[voxel_index(voxel)].x, 1);

@@ -19,7 +19,7 @@
 #define BRASA_HOLDS_LIGHT 1u
 #define BRASA_HOLDS_SMOKE 2u
 #define BRASA_HOLDS_HEAT 4u
-#define BRASA_HOLDS_BLAZE 8u                 // light that is bright enough for its shape to show
+#define BRASA_HOLDS_SHAPES 8u                // bright light or thick smoke, whose shape long steps would spoil
 #define BRASA_HOLDS_LIQUID BRASA_HOLDS_HEAT  // a liquid has no heat
 
 struct BrasaLamp {

@@ -117,7 +117,7 @@ vec4 brasa_cubic_fields(uint medium, ivec3 tile, uint entry, vec3 place) {
 
 // How many times as long as `ray_step` a step may be, where that share of its light gets to the eye.
 #ifndef BRASA_STEP_SCALE
-#define BRASA_STEP_SCALE(passed, glows) 1
+#define BRASA_STEP_SCALE(passed, has_shapes) 1
 #endif
 
 // `seen` holds light, and what is let through. `gas` is light and optical depth; exact if they are even over the step.
@@ -156,7 +156,7 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
         float lit_until = -1;
         // Longer steps: the tile's are dealt out again among fewer samples, each `scale` steps long.
         float scale =
-            step_voxels < BRASA_SETTINGS.ray_step ? 1 : BRASA_STEP_SCALE(seen.a, (entry & BRASA_HOLDS_BLAZE) != 0);
+            step_voxels < BRASA_SETTINGS.ray_step ? 1 : BRASA_STEP_SCALE(seen.a, (entry & BRASA_HOLDS_SHAPES) != 0);
         bool is_scaled = scale > 1;
         if (is_scaled) scale = count / (3 * ceil(count / (3 * scale)));
         for (float k = 0; k < count - 0.5 * scale; k += 3 * scale) {
@@ -178,9 +178,11 @@ void brasa_march(uint medium, BrasaRay ray, vec2 span, float jitter, inout vec4 
             vec3 stopped = before - after, light = vec3(0);
             if ((entry & BRASA_HOLDS_SMOKE) != 0 && after.z < 1 - 1e-6) {
                 bool thick = BRASA_TRACE_SHARP_SHADOWS || after.z < 0.98;
-                if (is_scaled ? after.z < 0.7 : thick || k > lit_until) {
+                if (is_scaled ? after.z < 0.8 : thick || k > lit_until) {
                     float middle = thick ? taken.x + scale * (stopped.y + 2 * stopped.z) / (1 - after.z)
                                          : min(k + 4, 0.5 * (k + count - 1));
+                    // Gradually, since a jump from the light that it has would show as a contour.
+                    if (is_scaled) middle = mix(taken.y, middle, min(4 - 5 * after.z, 1));
                     lit = textureLod(brasa_light, brasa_light_place(entry, place + middle * stride), 0);
                     lit_until = thick ? k : k + 7;
                 }

@@ -1,9 +1,9 @@
 // One ray of the adaptive march. Include it after march_options.glsl.
 float ray_stretch = 1;
 
-// Steps are longer still in smoke that barely glows, and behind thick smoke.
-#define BRASA_STEP_SCALE(passed, glows) \
-    (ray_stretch > 1 ? (glows ? ray_stretch : 5 * ray_stretch - 4) * clamp(inversesqrt(4 * passed), 1, 3) : 1)
+// Steps are longer still in thin smoke that barely glows, and behind thick smoke.
+#define BRASA_STEP_SCALE(passed, has_shapes) \
+    (ray_stretch > 1 ? (has_shapes ? ray_stretch : 5 * ray_stretch - 4) * clamp(inversesqrt(4 * passed), 1, 3) : 1)
 #include "render/blocks.glsl"
 
 const vec4 NOT_MARCHED = vec4(0, 0, 0, -1);

@@ -26,6 +26,9 @@ const float FAINTEST_DEPTH = 4e-4, FAINTEST_LIGHT = 2e-5, FAINTEST_KELVIN = 8;
 // Of a whole tile's light: under this it shows as a haze.
 const float FAINTEST_BLAZE = 0.1;
 
+// Of one voxel: smoke above this optical depth has a surface, on which long steps would draw contours.
+const float THICK_DEPTH = 0.1;
+
 // A solid's shadow is cast by this optical depth in each voxel, since more would only swell it.
 const float SOLID_DEPTH = 1.5;
 
@@ -62,7 +65,7 @@ uint contents_of(uint medium, BrasaLook look, vec4 peak) {
     float light = (look.flame_brightness * soot + look.smoke_brightness * peak.z) * largest(brasa_glow(look, peak.x));
     float warmth = peak.x * BRASA_GLOW_KELVIN_STEP - BRASA_SETTINGS.ambient_temperature;
     return (light * TILE_SIDE > FAINTEST_LIGHT ? BRASA_HOLDS_LIGHT : 0) |
-           (light * TILE_SIDE > FAINTEST_BLAZE ? BRASA_HOLDS_BLAZE : 0) |
+           (light * TILE_SIDE > FAINTEST_BLAZE || peak.z > THICK_DEPTH ? BRASA_HOLDS_SHAPES : 0) |
            (peak.z * TILE_SIDE > FAINTEST_DEPTH ? BRASA_HOLDS_SMOKE : 0) |
            (HAS_LIQUID && (peak.w > 0.25 || peak.y > 0) ? BRASA_HOLDS_LIQUID : 0) |
            (warmth * BRASA_MEDIUM(medium).haze > FAINTEST_KELVIN ? BRASA_HOLDS_HEAT : 0);

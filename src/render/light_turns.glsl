@@ -4,9 +4,9 @@ layout(push_constant) uniform Push {
     TurnArgs args;
 };
 
-// Of the light of the fires and of the tile itself, as a share of all; and of the smoke's opacity, as a mean over the
+// Of the light of the fires and of the tile itself, as a share of all; and of the smoke's opacity, as an RMS over the
 // tile's cells.
-const float MOST_LIGHT_CHANGE = 0.25, MOST_SMOKE_CHANGE = 0.1;
+const float MOST_LIGHT_CHANGE = 0.25, MOST_SMOKE_CHANGE = 0.035;
 
 // The eye may go 6 degrees round a tile.
 const float LEAST_VIEW_COSINE = 0.9945;
@@ -33,8 +33,9 @@ bool takes_turn(Tile tile) {
         vec3 centre = tile_to_world(tile, vec3(TILE_SIDE / 2)), light = vec3(0);
         for (uint i = thread; i < (args.turns > 1 ? brasa_fire_light_count() : 0); i += TILE_CELLS)
             light += brasa_fire_light_at(i, centre).light;
-        change_parts[thread] = vec2(sum(FIRE_ON_SMOKE * light + cell.rgb * (TILE_SIDE / float(TILE_CELLS))),
-                                    abs(opacity - histories[slot].opacities[thread]));
+        float change = opacity - histories[slot].opacities[thread];
+        change_parts[thread] =
+            vec2(sum(FIRE_ON_SMOKE * light + cell.rgb * (TILE_SIDE / float(TILE_CELLS))), change * change);
     }
     barrier();
     if (thread < 8) {
@@ -49,7 +50,7 @@ bool takes_turn(Tile tile) {
         total += change_parts[i];
     float light = total.x + sum(brasa_ambient_light()) + 1e-3;
     is_due = is_due || abs(light - light_then) > MOST_LIGHT_CHANGE * max(light, light_then) ||
-             total.y > MOST_SMOKE_CHANGE * TILE_CELLS;
+             total.y > MOST_SMOKE_CHANGE * MOST_SMOKE_CHANGE * TILE_CELLS;
 
     if (is_due && thread < TILE_CELLS) histories[slot].opacities[thread] = opacity;
     if (thread != 0) return is_due;

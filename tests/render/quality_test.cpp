@@ -55,6 +55,21 @@ TEST_F(Quality, EachIsCloserToTheExactMarchThanTheOneBelow) {
     EXPECT_GT(decibels_between(drawn_at(BRASA_QUALITY_HIGH, pixels), exact), decibels_between(medium, exact));
 }
 
+TEST_F(Quality, ThickSmokeShowsNoContoursOfTheSteps) {
+    brasa_volume_def def = plain_volume();
+    put(def.smoke_colour, vec3(0.8F));
+    def.extinction = 60;
+    const auto billows = [](vec3 place) {
+        const float waves = std::sin(9 * place.x + 4 * place.z) * std::sin(8 * place.y - 5 * place.z);
+        return ball(0.65F + 0.12F * waves, {1, 0, 0})(place);
+    };
+    add(def, billows, 128, 0.013F);
+    add_sun({1, -1, 0});
+    renderer.shadow_resolution = BRASA_RESOLUTION_QUARTER;
+    const Shot exact = drawn_at(BRASA_QUALITY_EXACT, 224);
+    EXPECT_GT(decibels_between(drawn_at(BRASA_QUALITY_MEDIUM, 224), exact), 48);
+}
+
 TEST_F(Quality, APictureTooLargeForTheLevelsHasNoSeams) {
     add(plain_volume(), ball(0.7F, {1, 0, 0}));
     camera.height = 1.6F;

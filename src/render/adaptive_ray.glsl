@@ -15,8 +15,8 @@ const float WIDEST_SPACING = 1.4, WIDEST_IF_SMALL = 0.3;
 // Gas further into a medium than this many voxels is seldom seen.
 const float DEEPEST_VOXELS = 160;
 
-// A ray keeps the exact march's steps up to this many voxels, and is cut into parts of at least as many.
-const float SHORT_VOXELS = 56;
+// A ray is cut into parts of at least the first of these voxels, and keeps the exact march's steps up to the second.
+const float SHORT_VOXELS = 56, EXACT_VOXELS = 80;
 
 float pixel_width_at(float metres) {
     return pixel_width() * (args.lens.orthographic != 0 ? 1 : metres + args.near_plane);
@@ -54,7 +54,7 @@ vec4 march_part(ivec2 texel, uint part, uint parts) {
     }
     parts = min(parts, max(uint(voxels / SHORT_VOXELS), 1));
     if (part >= parts || voxels == 0) return vec4(0);
-    ray_stretch = clamp(voxels / SHORT_VOXELS, 1, step_stretch());
+    ray_stretch = clamp(voxels / EXACT_VOXELS, 1, step_stretch());
     vec2 span = parts == 1 ? vec2(0, reach) : mix(whole.xx, whole.yy, vec2(part, part + 1) / parts);
     // Noise in a coarse level would count as roughness, and be enlarged.
     float jitter = args.pixel_size == 1 && ray_stretch == 1 ? pixel_jitter(uvec2(texel), args.lens.frame) : 0.5;

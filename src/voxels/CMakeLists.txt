@@ -1,5 +1,6 @@
 add_library(brasa_voxels STATIC
     advect.cpp
+    box_cut.cpp
     carry.cpp
     coarsen.cpp
     fade.cpp

@@ -77,6 +77,29 @@ TEST_F(EffectSheets, AFlashOfAFewMillisecondsGivesASpriteOfEightFrames) {
     EXPECT_EQ(facts()["frames"][0]["duration"], 33);
 }
 
+TEST_F(EffectSheets, AFlashOfAFewMillisecondsGivesAFlipbookThatAGameCanShow) {
+    EXPECT_THAT(flipbook({"--set", "scene.fps=2000", "--set", "scene.warm_up=0", "--set", "ball.rate=5000", "--set",
+                          "ball.stop=0.005"}),
+                HasSubstr("slowed 20 times"));
+    EXPECT_NEAR(facts()["seconds"].get<double>(), 0.2, 1e-6);
+}
+
+TEST_F(EffectSheets, ABoxThatCutsTheEffectIsNamedWithItsFace) {
+    // The ball reaches from 0.8 to 1.2 m.
+    for (const char* command : {"flipbook", "sprite"}) {
+        const auto warnings = [&](const std::string& position, const std::string& walls) {
+            Words words{command, "s.toml", "-o", std::string(command) + ".png"};
+            for (const std::string& key : Words{"air.size=1,1,1", "air.position=" + position, "air.walls=" + walls})
+                words.insert(words.end(), {"--set", key});
+            if (words[0] == "flipbook") words.insert(words.end(), {"--grid", "8x1", "--tile", "16"});
+            return run(words).err;
+        };
+        EXPECT_THAT(warnings("0,0.6,0", ""), HasSubstr("gas \"air\": its box cuts it off at +y. ")) << command;
+        EXPECT_EQ(warnings("0,0.6,0", "+y"), "") << command;
+        EXPECT_EQ(warnings("0,1,0", ""), "") << command;
+    }
+}
+
 TEST_F(EffectSheets, ASteadyEffectLoopsUnlessItIsToldNotTo) {
     EXPECT_THAT(flipbook({}), HasSubstr("is steady"));
     EXPECT_EQ(facts()["loops"], true);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/error.hpp"
 #include "export/flipbook/flow.hpp"
@@ -10,6 +11,8 @@
 #include "export/flipbook/lighting.hpp"
 #include "export/flipbook/loop.hpp"
 #include "export/flipbook/textures.hpp"
+#include "host/read_back.hpp"
+#include "voxels/box_cut.hpp"
 
 namespace brasa::flipbook {
 namespace {
@@ -34,9 +37,20 @@ std::vector<Capture> run_scene(host::Device& device, const Plan& plan, const hos
     double done = 0;
     FrameRenderer renderer(plan, runner, [&] { progress(done); });
     std::vector<Capture> captures;
+    std::map<size_t, voxels::BoxCut> cuts;
+    for (const size_t gas : plan.scene.gases())
+        cuts.try_emplace(gas, plan.scene.nodes[gas], plan.options.focus == Focus::fire);
+    constexpr size_t frames_for_one_look = 8;  // reading voxels back takes longer than drawing them
     for (const int frame : frames_to_draw(plan)) {
         runner.run_to_frame(frame, [&](double share) { progress(done = share); });
         captures.push_back(renderer.capture(frame));
+        for (auto& [gas, cut] : cuts) {
+            if (cut.has_box() && captures.size() % frames_for_one_look == frames_for_one_look / 2)
+                cut.add(host::read_gas(runner, gas));
+        }
+    }
+    for (const auto& [gas, cut] : cuts) {
+        if (const auto warning = cut.warning()) book.warnings.push_back(*warning);
     }
     std::ranges::copy(runner.warnings(), std::back_inserter(book.warnings));
     return captures;

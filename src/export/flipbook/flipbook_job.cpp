@@ -274,6 +274,13 @@ flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& sc
     flipbook::Flipbook book = flipbook::make_flipbook(
         device, staged, chosen, [&](double share) { progress(std::lerp(surveying, 1.0, share)); });
     if (!nature.description().empty()) book.notes.push_back(nature.description());
+    // A muzzle flash at its own pace would fall between a game's frames.
+    constexpr double briefest = 0.2;
+    if (nature.kind() == EffectKind::burst && book.frames < briefest * book.fps) {
+        book.notes.push_back(
+            fmt::format("slowed {:.2g} times, to last {} s", briefest * book.fps / book.frames, briefest));
+        book.fps = book.frames / briefest;
+    }
     return book;
 }
 

@@ -56,8 +56,11 @@ Crop find_crop(std::span<const Capture> captures, Window seen, Focus focus, std:
     Crop crop{seen, seen};
     if (total(all) > 0) {
         const bool is_fire = focus == Focus::fire && total(fire) > 0.02 * total(all);
-        const Window bulk = bulk_of(is_fire ? fire : all, seen, is_fire ? 0.002 : 0.005);
-        const double longest = std::max(bulk.size().x, bulk.size().y), margin = (is_fire ? 0.14 : 0.1) * longest;
+        // Above a cut, drops and ripples reach far beyond the splash.
+        const double strays = is_clipped ? 0.04 : 0.005;
+        const Window bulk = bulk_of(is_fire ? fire : all, seen, is_fire ? 0.002 : strays);
+        const double longest = std::max(bulk.size().x, bulk.size().y),
+                     margin = (is_fire || is_clipped ? 0.14 : 0.1) * longest;
         crop.whole = {glm::max(seen.low, bulk.low - margin), glm::min(seen.high, bulk.high + margin)};
         // A side that loses nothing needs no fade.
         crop.sharp = {glm::mix(seen.low, bulk.low, glm::greaterThan(crop.whole.low, seen.low)),

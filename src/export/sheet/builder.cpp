@@ -49,7 +49,7 @@ bool is_backdrop(const scene::Scene& scene, const Node& node) {
 void finish(const Node& node, const scene::SpriteLook& look, bool dissolves, Recorded& recorded) {
     for (sprite::Volume& gas : recorded.gases) {
         apply_written_colours(node, look, gas);
-        if (dissolves && !gas.liquid) gas = sprite::dissolving(gas);
+        if (dissolves) gas = sprite::dissolving(gas);
     }
     for (sprite::Spray& spray : recorded.sprays) {
         sprite::Volume painted{.hot_colour = spray.hot_colour};

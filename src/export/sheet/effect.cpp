@@ -35,7 +35,7 @@ scene::Scene read_preset(const scene::Scene& host, const scene::Node& node) {
 std::optional<double> scale_in_hand(const scene::Scene& host, const scene::Node& node, const scene::Scene& preset) {
     if (!node.bone) return std::nullopt;
     const scene::Node& model = host.nodes[*node.parent];
-    constexpr double fist = 0.07;  // its radius, in heights
+    constexpr double fist = 0.095;  // its radius, in heights
     const double height =
         scene::rest_bounds(*model.geometry.model).size().y * std::get<scene::ModelSettings>(model.record).scale;
     return std::min(fist * height / smallest_source(preset), 3 * height / picture_size(preset));

@@ -7,6 +7,7 @@
 #include "export/sheet/sparks.hpp"
 #include "host/particle_copy.hpp"
 #include "host/read_back.hpp"
+#include "voxels/box_cut.hpp"
 #include "voxels/coarsen.hpp"
 #include "voxels/fade.hpp"
 #include "voxels/tiles.hpp"
@@ -51,6 +52,8 @@ struct Recording {
     std::vector<voxels::Box> boxes;  ///< around each frame's filled scalar voxels
     voxels::Box bounds;              ///< around all of them
     voxels::Box flames;
+    DropRecording drops;
+    std::vector<float> gains;  ///< for each frame's smoke, if there are any
     glm::dvec4 dyed_smoke{0};  ///< its colours, each times its amount, and that amount
     bool burns = false;
     bool is_liquid = false;
@@ -59,6 +62,7 @@ struct Recording {
                std::optional<double> clip_below) {
         const auto* gas = std::get_if<brasa_gas_def>(&record);
         is_liquid = gas == nullptr;
+        if (is_liquid) drops.store(index, frame, clip_below);
         is_liquid ? prepare_liquid(frame) : prepare_gas(frame, *gas);
         if (clip_below) {
             voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
@@ -99,6 +103,24 @@ struct Recording {
         }
     }
 
+    /// A sprite's smoke is solid or absent, so a puff that thins would vanish before it has broken up.
+    void undo_thinning() {
+        if (burns || is_liquid) return;
+        float thickest = 0;
+        for (const VoxelFrame& frame : frames) {
+            double smoke = 0, squares = 0;
+            voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel texel) {
+                const double own = voxels::channel_of(texel, voxels::smoke);
+                smoke += own;
+                squares += own * own;
+            });
+            const auto density = static_cast<float>(smoke > 0 ? squares / smoke : 0);
+            thickest = std::max(thickest, density);
+            // Most of the way, so that its edges still wear.
+            gains.push_back(density > 0 ? std::pow(thickest / density, 0.8F) : 1);
+        }
+    }
+
     [[nodiscard]] double longest_in_voxels() const {
         return std::max({1, bounds.size().x, bounds.size().y, bounds.size().z});
     }
@@ -108,6 +130,13 @@ struct Recording {
     [[nodiscard]] VoxelFrame resample(size_t index, int voxels) const {
         const int factor = std::max(1, static_cast<int>(std::round(longest_in_voxels() / voxels)));
         VoxelFrame frame = voxels::downsample(frames[index], boxes[index], factor);
+        // A mean of several voxels would lose a liquid's sheets.
+        const float gain = is_liquid ? std::min(static_cast<float>(factor), 2.F) : gains.empty() ? 1 : gains[index];
+        voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel& texel) {
+            glm::vec4 values = voxels::unpack(texel);
+            values[voxels::smoke] = std::min(values[voxels::smoke] * gain, is_liquid ? 1 : 6e4F);
+            texel = glm::packHalf4x16(values);
+        });
         if (!burns) frame.channels[voxels::heat] = false;
         return frame;
     }
@@ -132,6 +161,9 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
     std::vector<SparkRecording> sparks;
     sparks.reserve(systems.size());
     for (const size_t node : systems) sparks.emplace_back(scene, node, options.frames, options.pixels);
+    std::vector<voxels::BoxCut> cuts;
+    cuts.reserve(gases.size());
+    for (const size_t node : gases) cuts.emplace_back(scene.nodes[node], options.trims_smoke);
     for (int step = 0; step < options.frames + options.fade; ++step) {
         runner.run_to_frame(step + 1, progress);
         const int index = step % options.frames;
@@ -139,6 +171,7 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
             sparks[i].store(static_cast<size_t>(index), host::read_particles(runner, systems[i]), options.fade);
         for (size_t i = 0; i < gases.size(); ++i) {
             VoxelFrame frame = host::read_gas(runner, gases[i]);
+            cuts[i].add(frame);
             VoxelFrame& held = recordings[i].frames[static_cast<size_t>(index)];
             if (step < options.fade) {
                 held = std::move(frame);  // as it is, until the end of the loop fades into it
@@ -151,8 +184,13 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
     }
     for (Recording& recording : recordings) {
         if (options.trims_smoke) recording.trim_smoke();
+        if (options.dissolves) recording.undo_thinning();
     }
-    return {std::move(recordings), std::move(sparks), runner.warnings()};
+    std::vector<std::string> warnings = runner.warnings();
+    for (const voxels::BoxCut& cut : cuts) {
+        if (const auto warning = cut.warning()) warnings.push_back(*warning);
+    }
+    return {std::move(recordings), std::move(sparks), std::move(warnings)};
 }
 
 /// The camera only hints at how large the gas will be, so a run that turns out too coarse is made again.
@@ -168,7 +206,12 @@ Simulated simulate_for_pixels(const scene::Scene& scene, const RecordingOptions&
     if (options.voxel_size > 0) return simulate_at(options.voxel_size, /*may_refine=*/true);
     if (options.pixels == 0) return simulate(scene, scene, options, device, progress);
 
-    const double guess = std::min(picture_size(scene) / options.pixels, smallest_source(scene) / 1.5);
+    double guess = std::min(picture_size(scene) / options.pixels, smallest_source(scene) / 1.5);
+    // What is left above a cut is a splash's crown, which does not form in coarse voxels.
+    for (const size_t node : scene.gases()) {
+        const auto* liquid = std::get_if<brasa_liquid_def>(&scene.nodes[node].record);
+        if (liquid != nullptr && options.clip_below) guess = std::min(guess, 1.5 * liquid->voxel_size);
+    }
     Simulated first = simulate_at(guess, /*may_refine=*/false);
     double metres = 0;
     for (const Recording& recording : first.recordings) {
@@ -213,6 +256,7 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
     Simulated simulated = simulate_for_pixels(timed, options, device, progress);
     warnings.insert(warnings.end(), simulated.warnings.begin(), simulated.warnings.end());
     scene::Bounds filled;
+    std::vector<std::pair<DropRecording, glm::vec3>> drops;
     for (Recording& made : simulated.recordings) {
         const VoxelFrame& first = made.frames.front();
         const voxels::Box& box = made.flames.empty() ? made.bounds : made.flames;
@@ -223,6 +267,8 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
         brasa_gas_def gas = scene::simulated_box(record);
         // A sprite's smoke is painted from one ramp.
         if (made.dyed_smoke.w > 0) scene::store_vector(made.dyed_smoke / made.dyed_smoke.w, gas.smoke_colour);
+        if (const auto* liquid = std::get_if<brasa_liquid_def>(&record))
+            drops.emplace_back(std::move(made.drops), glm::make_vec3(liquid->colour));
         const auto recording = std::make_shared<const Recording>(std::move(made));
         const auto load = [recording](int frame, int voxels) {
             return recording->resample(static_cast<size_t>(frame), voxels);
@@ -251,6 +297,8 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
     Recorded recorded{std::move(volumes)};
     for (const SparkRecording& sparks : simulated.sparks)
         recorded.sprays.push_back(sparks.spray(view, options.dissolves));
+    for (const auto& [own, colour] : drops)
+        recorded.sprays.push_back(own.spray(colour, view, options.pixels, options.dissolves));
     return recorded;
 }
 

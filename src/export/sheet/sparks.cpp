@@ -11,8 +11,8 @@ namespace {
 
 constexpr int usual_pixels = 64;
 
-// More would merge into a blob.
-constexpr double sparks_per_pixel_across = 1.5;
+// More would read as noise.
+constexpr double sparks_per_pixel_across = 0.6;
 
 // A spark is gone once the renderer would have half faded it.
 constexpr float shown_life = 0.875F;
@@ -20,6 +20,16 @@ constexpr float shown_life = 0.875F;
 /// Evenly spread, for ids in a row.
 float lot_of(uint32_t id) {
     return static_cast<float>(id * 2654435769U >> 8U) / (1U << 24U);
+}
+
+/// Of a burst's particles in a frame, counted from 1.
+float share_left(size_t frame, size_t frames) {
+    const float to_come = 1 - static_cast<float>(frame) / static_cast<float>(frames);
+    return frames > 1 ? std::min(2 * to_come * to_come, 1.F) : 1;
+}
+
+bool is_in(const scene::Bounds& view, const glm::dvec3& place) {
+    return glm::clamp(place, view.low, view.high) == place;
 }
 
 }  // namespace
@@ -62,11 +72,43 @@ sprite::Spray SparkRecording::spray(const scene::Bounds& view, bool dissolves) c
     spray.hot_colour = flame_paint(def_.flame_ramp).value_or(spray.hot_colour);
     for (const std::vector<Kept>& frame : frames_) {
         std::vector<sprite::Spark>& sparks = spray.frames.emplace_back();
-        const float age = static_cast<float>(spray.frames.size()) / static_cast<float>(frames_.size());
-        const float shown = dissolves && frames_.size() > 1 ? std::min(2 * (1 - age) * (1 - age), 1.F) : 1;
+        const float shown = dissolves ? share_left(spray.frames.size(), frames_.size()) : 1;
         for (const auto& [spark, lot] : frame) {
-            const glm::dvec3 head(spark.head);
-            if (lot < shown && glm::clamp(head, view.low, view.high) == head) sparks.push_back(spark);
+            if (lot < shown && is_in(view, spark.head)) sparks.push_back(spark);
+        }
+    }
+    return spray;
+}
+
+void DropRecording::store(size_t index, const voxels::VoxelFrame& liquid, std::optional<double> clip_below) {
+    std::vector<std::pair<float, glm::vec3>> found;
+    for (const voxels::Block& block : liquid.blocks) {
+        voxels::for_each_voxel(glm::ivec3(0), block.size, [&](const glm::ivec3& voxel) {
+            const size_t at = voxels::voxel_index(voxel, block.size);
+            const auto drop = static_cast<uint32_t>(block.velocity[at] >> 48U);  // as in brasa/trace_drop.glsl
+            const glm::dvec3 place =
+                liquid.origin + (glm::dvec3(block.first + voxel) + 0.5) * double{liquid.voxel_size};
+            const bool flies = drop != 0 && voxels::channel_of(block.scalars[at], voxels::smoke) < 0.1F;
+            if (flies && place.y > clip_below.value_or(-HUGE_VAL))
+                found.emplace_back(static_cast<float>(drop >> 12U) + 3 * lot_of(static_cast<uint32_t>(at)), place);
+        });
+    }
+    std::ranges::stable_sort(found, std::greater(), &decltype(found)::value_type::first);
+    frames_.resize(std::max(frames_.size(), index + 1));
+    frames_[index].clear();
+    for (const auto& [size, place] : found) frames_[index].push_back(place);
+}
+
+sprite::Spray DropRecording::spray(glm::vec3 colour, const scene::Bounds& view, int pixels, bool dissolves) const {
+    sprite::Spray spray{.colour = sprite::from_linear(glm::mix(colour, glm::vec3(1), 0.4F))};
+    // Sparse spray has few drops in the sprite too.
+    constexpr size_t drops_for_one = 6;
+    for (const std::vector<glm::vec3>& frame : frames_) {
+        std::vector<sprite::Spark>& drops = spray.frames.emplace_back();
+        const double most = sparks_per_pixel_across * (pixels > 0 ? pixels : usual_pixels) *
+                            (dissolves ? share_left(spray.frames.size(), frames_.size()) : 1);
+        for (const glm::vec3& place : std::span(frame).first(frame.size() / drops_for_one)) {
+            if (static_cast<double>(drops.size()) < most && is_in(view, place)) drops.push_back({place, place});
         }
     }
     return spray;

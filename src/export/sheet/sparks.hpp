@@ -31,4 +31,16 @@ private:
     std::vector<bool> is_stored_;
 };
 
+/// A liquid's spray. Its drops are far smaller than a pixel, so the largest are drawn as one.
+class DropRecording {
+public:
+    void store(size_t index, const voxels::VoxelFrame& liquid, std::optional<double> clip_below);
+
+    /// Of those in `view`, in a pale shade of the liquid's linear `colour`.
+    [[nodiscard]] sprite::Spray spray(glm::vec3 colour, const scene::Bounds& view, int pixels, bool dissolves) const;
+
+private:
+    std::vector<std::vector<glm::vec3>> frames_;  ///< the largest first
+};
+
 }  // namespace brasa::sheet

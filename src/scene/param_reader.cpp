@@ -101,46 +101,97 @@ brasa_ramp read_ramp(const brasa_param& param, const Value& value, std::string_v
     return ramp;
 }
 
-Keyframe read_keyframe(const brasa_param& param, const Value& pair, std::string_view what) {
-    if (pair.type != Value::Type::list || pair.items.size() != 2) {
-        refuse_type(pair, fmt::format("each key of {}", what), "[time, value]");
+Ease read_ease(const Value& value) {
+    std::array<brasa_choice, ease_names.size()> eases{};
+    for (size_t i = 0; i < eases.size(); ++i) eases[i] = {ease_names[i], static_cast<int32_t>(i)};
+    return static_cast<Ease>(read_choice(eases, value, "ease"));
+}
+
+Keyframe read_keyframe(const brasa_param& param, const Value& written, std::string_view what) {
+    const std::vector<Value>& items = written.items;
+    if (written.type != Value::Type::list || items.size() < 2 || items.size() > 3) {
+        refuse_type(written, fmt::format("each key of {}", what), "[time, value]");
     }
-    const double time = to_number(pair.items[0], "a key's time");
-    if (std::abs(time) > latest_key) refuse(pair.place, "a key's time is {} s, beyond {} s", time, latest_key);
-    return {.time = time, .value = read_constant(param, pair.items[1], what)};
+    const double time = to_number(items[0], "a key's time");
+    if (std::abs(time) > latest_key) refuse(written.place, "a key's time is {} s, beyond {} s", time, latest_key);
+    Keyframe key{.time = time, .value = read_constant(param, items[1], what)};
+    if (items.size() == 3) key.ease = read_ease(items[2]);
+    if (param.type == BRASA_PARAM_BOOL) key.ease.reset();
+    return key;
+}
+
+std::vector<Keyframe> read_keyframes(const brasa_param& param, const Value& table, std::string_view what) {
+    constexpr double shortest_span = 1e-6;
+    const Value *list = table.find("keys"), *constant = table.find("value");
+    if (list != nullptr && constant != nullptr) refuse(table.place, "{} takes keys or a value, but not both", what);
+    if (constant != nullptr) return {{.value = read_constant(param, *constant, what)}};
+    if (list == nullptr || list->type != Value::Type::list || list->items.empty()) {
+        refuse(table.place, "the keyframes of {} need keys = [[time, value], ...], or a value to wobble", what);
+    }
+    std::vector<Keyframe> keys;
+    for (const Value& written : list->items) {
+        const Keyframe key = read_keyframe(param, written, what);
+        if (!keys.empty() && key.time < keys.back().time + shortest_span) {
+            refuse(written.place, "the keys of {} must rise in time, but {} s follows {} s", what, key.time,
+                   keys.back().time);
+        }
+        keys.push_back(key);
+    }
+    return keys;
+}
+
+/// `shift` is its key for Wobble::phase.
+Wobble read_wobble(const brasa_param& param, const Value* table, const char* shift, std::string_view owner) {
+    if (table == nullptr) return {};
+    const std::string what = fmt::format("the {} of {}", table->key, owner);
+    if (param.type == BRASA_PARAM_BOOL) refuse(table->place, "{} is a switch, and takes no {}", owner, table->key);
+    if (table->type != Value::Type::table || table->find("amount") == nullptr)
+        refuse_type(*table, what, "a table, such as { amount = 0.2, period = 0.5 }");
+    check_keys(*table, std::vector<std::string>{"amount", "period", shift}, what);
+    const auto within = [](double least, double most, const char* unit = "") {
+        return param::make({"", 0}, BRASA_PARAM_FLOAT, {}, {least, most}, unit, "");
+    };
+    const brasa_param any = within(-latest_key, latest_key);
+    const Value& amount = *table->find("amount");
+    Wobble wobble;
+    if (amount.type == Value::Type::list && param::components(param) == 3) {
+        wobble.amount = read_triple(any, amount, "amount", "one number or three");
+    } else {
+        std::fill_n(wobble.amount.begin(), param::components(param), read_in_range(any, amount, "amount"));
+    }
+    if (const Value* period = table->find("period"))
+        wobble.period = read_in_range(within(1e-4, 1e6, "s"), *period, "period");
+    if (const Value* phase = table->find(shift)) wobble.phase = read_in_range(within(-1e4, 1e4), *phase, shift);
+    return wobble;
 }
 
 Track read_track(const brasa_param& param, const Value& table, std::string_view what) {
-    constexpr auto eases = std::to_array<brasa_choice>({{"linear", static_cast<int32_t>(Ease::linear)},
-                                                        {"smooth", static_cast<int32_t>(Ease::smooth)},
-                                                        {"step", static_cast<int32_t>(Ease::step)}});
-    constexpr double shortest_span = 1e-6;
-    check_keys(table, std::vector<std::string>{"keys", "ease", "loop"}, fmt::format("the keyframes of {}", what));
-    const Value* keys = table.find("keys");
-    if (keys == nullptr || keys->type != Value::Type::list || keys->items.empty()) {
-        refuse(table.place, "the keyframes of {} need keys = [[time, value], ...]", what);
-    }
-    Track track;
-    for (const Value& pair : keys->items) {
-        const Keyframe key = read_keyframe(param, pair, what);
-        if (!track.keys.empty() && key.time < track.keys.back().time + shortest_span) {
-            refuse(pair.place, "the keys of {} must rise in time, but {} s follows {} s", what, key.time,
-                   track.keys.back().time);
-        }
-        track.keys.push_back(key);
-    }
-    if (const Value* ease = table.find("ease")) track.ease = static_cast<Ease>(read_choice(eases, *ease, "ease"));
+    check_keys(table, std::vector<std::string>{"keys", "ease", "loop", "value", "wave", "noise"},
+               fmt::format("the keyframes of {}", what));
+    Track track{.keys = read_keyframes(param, table, what),
+                .wobbles = {read_wobble(param, table.find("wave"), "phase", what),
+                            read_wobble(param, table.find("noise"), "seed", what)},
+                .least = param.min,
+                .most = param.max};
+    if (const Value* ease = table.find("ease")) track.ease = read_ease(*ease);
     if (const Value* loop = table.find("loop")) track.loop = to_boolean(*loop, "loop");
     if (param.type == BRASA_PARAM_BOOL) track.ease = Ease::step;
+    // A speed is summed over time, which cannot allow for a wobble that its range cuts off.
+    const double reach = std::abs(track.wobbles.wave.amount[0]) + std::abs(track.wobbles.noise.amount[0]);
+    for (const Keyframe& key : track.keys) {
+        if (what == "speed" && (key.value[0] - reach < param.min || key.value[0] + reach > param.max))
+            refuse(table.place, "speed wobbles out of its range of {} to {}", param.min, param.max);
+    }
     return track;
 }
 
 bool holds_vectors(const Value& value) {
     if (value.type == Value::Type::untyped) return value.text.find(',') != std::string::npos;
     if (value.type != Value::Type::table) return value.type == Value::Type::list;
+    if (const Value* constant = value.find("value")) return constant->type == Value::Type::list;
     const Value* keys = value.find("keys");
-    if (keys == nullptr || keys->items.empty() || keys->items.front().items.empty()) return false;
-    return keys->items.front().items.back().type == Value::Type::list;
+    if (keys == nullptr || keys->items.empty() || keys->items.front().items.size() < 2) return false;
+    return keys->items.front().items[1].type == Value::Type::list;
 }
 
 bool is_identifier(std::string_view name) {

@@ -62,7 +62,7 @@ bool keys_leap(const Node& node, double after, double until) {
     return std::ranges::any_of(node.channels, [&](const Channel& keyed) {
         const std::string_view key = keyed.param.name;
         if (!keyed.track.jumps(after, until)) return false;
-        if (key == "rotation" && keyed.track.ease != Ease::step) {
+        if (key == "rotation" && !keyed.track.has_steps()) {
             const auto end_of = [](const Keyframe& end) {
                 return glm::dquat(glm::radians(glm::make_vec3(end.value.data())));
             };

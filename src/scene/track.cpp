@@ -26,8 +26,10 @@ double tangent(const std::vector<Keyframe>& keys, size_t key, size_t component) 
 double between(const Track& track, size_t key, size_t component, double share) {
     const double from = track.keys[key].value[component];
     const double to = track.keys[key + 1].value[component];
-    if (track.ease == Ease::step) return from;
-    if (track.ease == Ease::linear) return std::lerp(from, to, share);
+    const Ease ease = track.ease_after(key);
+    if (ease == Ease::step) return from;
+    if (ease == Ease::linear) return std::lerp(from, to, share);
+    if (ease != Ease::smooth) return std::lerp(from, to, share * (ease == Ease::in ? share : 2 - share));
     const double span = track.keys[key + 1].time - track.keys[key].time;
     const double bend =
         (1 - share) * tangent(track.keys, key, component) - share * tangent(track.keys, key + 1, component);
@@ -58,21 +60,78 @@ double loops_before(const Track& track, double time) {
     return std::max(0.0, std::floor((time + same_time - track.keys.front().time) / period(track)));
 }
 
-}  // namespace
-
-std::array<double, 3> Track::at(double time) const {
-    time -= loops_before(*this, time) * period(*this);
+std::array<double, 3> keyed_value(const Track& track, double time) {
+    const std::vector<Keyframe>& keys = track.keys;
+    time -= loops_before(track, time) * period(track);
     const auto next = std::ranges::upper_bound(keys, time + same_time, {}, &Keyframe::time);
     if (next == keys.begin()) return keys.front().value;
     if (next == keys.end()) return keys.back().value;
     const auto key = static_cast<size_t>(next - keys.begin()) - 1;
     const double share = std::max(0.0, (time - keys[key].time) / (next->time - keys[key].time));
-    return {between(*this, key, 0, share), between(*this, key, 1, share), between(*this, key, 2, share)};
+    return {between(track, key, 0, share), between(track, key, 1, share), between(track, key, 2, share)};
+}
+
+// The sum of a component's leaps up to that time.
+double leaps_by(const Track& track, size_t component, double time) {
+    const std::vector<Keyframe>& keys = track.keys;
+    const double loops = loops_before(track, time);
+    double total = loops * (keys.front().value[component] - keys.back().value[component]);
+    for (size_t key = 0; key + 1 < keys.size(); ++key) {
+        if (track.ease_after(key) != Ease::step) continue;
+        const bool is_past = keys[key + 1].time <= time - loops * period(track) + same_time;
+        total += (loops + (is_past ? 1 : 0)) * (keys[key + 1].value[component] - keys[key].value[component]);
+    }
+    return total;
+}
+
+// Calls `visit(amplitude, radians a second, phase)`. Noise is five sines that never fall into step, so it too has an
+// exact integral.
+void for_each_sine(const Wobbles& wobbles, size_t component, const auto& visit) {
+    constexpr double turn = 2 * std::numbers::pi;
+    const auto& [wave, noise] = wobbles;
+    if (wave.is_on()) visit(wave.amount[component], turn / wave.period, turn * wave.phase);
+    constexpr std::array weights{0.22, 0.26, 0.24, 0.17, 0.11};
+    for (size_t i = 0; i < weights.size() && noise.is_on(); ++i) {
+        const double own = static_cast<double>(i + weights.size() * component) + 17 * noise.phase + 1;
+        const double pace = std::pow(std::numbers::phi, static_cast<double>(i) - 2 + 0.3 * std::sin(own));
+        visit(weights[i] * noise.amount[component], turn * pace / noise.period, turn * own * own * std::numbers::sqrt2);
+    }
+}
+
+}  // namespace
+
+std::array<double, 3> Track::at(double time) const {
+    std::array<double, 3> value = keyed_value(*this, time);
+    for (size_t i = 0; i < value.size() && wobbles.any(); ++i) {
+        for_each_sine(wobbles, i, [&](double amplitude, double rate, double phase) {
+            value[i] += amplitude * std::sin(rate * time + phase);
+        });
+        value[i] = std::clamp(value[i], least, most);
+    }
+    return value;
+}
+
+bool Track::has_steps() const {
+    for (size_t key = 0; key + 1 < keys.size(); ++key) {
+        if (ease_after(key) == Ease::step) return true;
+    }
+    return false;
 }
 
 bool Track::jumps(double after, double until) const {
-    if (ease == Ease::step) return at(after) != at(until);
-    return loops_before(*this, after) != loops_before(*this, until) && keys.front().value != keys.back().value;
+    constexpr double rounding = 1e-9;
+    return std::ranges::any_of(std::array<size_t, 3>{0, 1, 2}, [&](size_t i) {
+        return std::abs(leaps_by(*this, i, until) - leaps_by(*this, i, after)) > rounding;
+    });
+}
+
+double Track::agrees_until(const Track& other) const {
+    if (ease != other.ease || loop != other.loop || wobbles != other.wobbles) return -HUGE_VAL;
+    if (keys == other.keys) return HUGE_VAL;
+    auto same = static_cast<size_t>(std::ranges::mismatch(keys, other.keys).in1 - keys.begin());
+    // A smooth way bends toward the key after its end.
+    if (same >= 2 && ease_after(same - 2) == Ease::smooth) --same;
+    return same == 0 ? -HUGE_VAL : keys[same - 1].time - (loop ? 2 * same_time : 0);
 }
 
 double Track::integral(double time) const {
@@ -80,7 +139,11 @@ double Track::integral(double time) const {
         const double loops = loops_before(*this, until);
         return loops * area_to(*this, keys.back().time) + area_to(*this, until - loops * period(*this));
     };
-    return from_first_key(time) - from_first_key(0);
+    double area = from_first_key(time) - from_first_key(0);
+    for_each_sine(wobbles, 0, [&](double amplitude, double rate, double phase) {
+        area += amplitude * (std::cos(phase) - std::cos(rate * time + phase)) / rate;
+    });
+    return area;
 }
 
 }  // namespace brasa::scene

@@ -46,7 +46,8 @@ TEST(Keyframes, IntegralMatchesASumOfSamples) {
     std::mt19937 random(2);
     std::uniform_real_distribution<double> any(0.1, 1);
     for (int round = 0; round < 24; ++round) {
-        Track track{.ease = static_cast<Ease>(round % 3), .loop = round % 2 == 0};
+        Track track{.ease = static_cast<Ease>(round % 5), .loop = round % 2 == 0};
+        if (round % 3 == 0) track.wobbles = {{{0.3}, any(random), 0.2}, {{0.5}, any(random), 4}};
         for (double time = any(random) - 0.5; track.keys.size() < 4;) {
             track.keys.push_back({time, {any(random)}});
             time += any(random);
@@ -54,6 +55,72 @@ TEST(Keyframes, IntegralMatchesASumOfSamples) {
         double sum = 0;
         for (int i = 0; i < 50000; ++i) sum += track.at((i + 0.5) * 1e-4)[0] * 1e-4;
         EXPECT_NEAR(track.integral(5), sum, 1e-3) << round;
+    }
+}
+
+TEST(Keyframes, EachMayHaveAnEaseOfItsOwn) {
+    const Scene scene =
+        read(R"(camera.fov = { keys = [[0, 20, "in"], [1, 40, "step"], [2, 20, "out"], [3, 40], [4, 20]] })");
+    const Track& track = scene.nodes[Scene::camera_node].channels.at(0).track;
+    for (const auto& [time, fov] : {std::pair(0.5, 25), {1.5, 40}, {2.5, 35}, {3.5, 30}})
+        EXPECT_EQ(track.at(time)[0], fov);
+    EXPECT_FALSE(track.jumps(0, 1.9));
+    EXPECT_TRUE(track.jumps(1.9, 2));
+    EXPECT_FALSE(track.jumps(2, 9));
+}
+
+TEST(Keyframes, AWaveIsASineThatStaysInRange) {
+    const Scene scene = read(R"(
+light.sun.intensity = { value = 1, wave = { amount = 2, period = 4, phase = 0.25 } }
+camera.position = { keys = [[0, [0, 1, 5]], [4, [4, 1, 5]]], wave = { amount = [0, 0.5, 0], period = 4 } })");
+    for (const auto& [time, intensity] : {std::pair(0.0, 3), {1.0, 1}, {2.0, 0}})
+        EXPECT_NEAR(state_of<brasa_light_def>(scene, "sun", time).intensity, intensity, 1e-6);
+    EXPECT_THAT(scene::view_at(scene, 1).camera.position, is_near(1, 1.5, 5));
+}
+
+TEST(Keyframes, NoiseIsBoundedAndDiffersByAxisAndSeed) {
+    const auto noisy = [](double seed) { return Track{.keys = {{}}, .wobbles = {.noise = {{1, 1, 1}, 0.1, seed}}}; };
+    double mean = 0, square = 0, with_axis = 0, with_seed = 0;
+    constexpr int samples = 20000;
+    for (int i = 0; i < samples; ++i) {
+        const auto value = noisy(0).at(0.003 * i);
+        ASSERT_LE(std::abs(value[0]), 1);
+        mean += value[0] / samples;
+        square += value[0] * value[0] / samples;
+        with_axis += value[0] * value[1] / samples;
+        with_seed += value[0] * noisy(1).at(0.003 * i)[0] / samples;
+    }
+    EXPECT_NEAR(mean, 0, 0.01);
+    EXPECT_NEAR(std::sqrt(square), 1.0 / 3, 0.02);
+    EXPECT_LT(std::max(std::abs(with_axis), std::abs(with_seed)), 0.15 * square);
+}
+
+TEST(Keyframes, AWobbleThatCannotBeIsRefused) {
+    for (const auto& [text, cause] :
+         {std::pair("light.a.enabled = { value = true, noise = { amount = 1 } }", "is a switch"),
+          {"camera.fov = { value = 30, wave = { amount = 1, period = 0 } }", "period is 0"},
+          {"camera.fov = { value = 30, wave = { amount = 1, seed = 2 } }", "unknown key \"seed\""},
+          {"camera.fov = { value = 30, noise = 2 }", "amount = 0.2"},
+          {"camera.fov = { noise = { amount = 1 } }", "a value to wobble"},
+          {"camera.fov = { value = 30, keys = [[0, 30]] }", "not both"},
+          {"scene.speed = { value = 0.5, wave = { amount = 1 } }", "out of its range"}}) {
+        EXPECT_THAT(refusal(text), testing::HasSubstr(cause));
+    }
+}
+
+TEST(Keyframes, TwoTracksHaveTheSameValuesForAsLongAsTheyAgree) {
+    std::mt19937 random(3);
+    std::uniform_real_distribution<double> any(0.1, 1);
+    for (int round = 0; round < 60; ++round) {
+        Track track{.ease = static_cast<Ease>(round % 5), .loop = round % 2 == 0};
+        for (int key = 0; key < 6; ++key) track.keys.push_back({key + any(random) / 2, {key + any(random)}});
+        Track changed = track;
+        const auto key = static_cast<size_t>(2 + round % 4);
+        changed.keys[key].value[0] += 1;
+        if (round % 3 == 0) changed.keys.resize(key);
+        const double until = track.agrees_until(changed);
+        EXPECT_GT(until, track.keys[key - 2].time - 1e-6);
+        for (int i = 0; i <= 100; ++i) ASSERT_EQ(track.at(until * i / 100), changed.at(until * i / 100)) << round;
     }
 }
 

@@ -8,7 +8,9 @@ add_library(brasa_studio_core STATIC
     model/document.cpp
     model/exports.cpp
     model/handles.cpp
+    model/key_edits.cpp
     model/key_times.cpp
+    model/node_copies.cpp
     model/node_edits.cpp
     model/outline.cpp
     model/recent_files.cpp
@@ -19,9 +21,11 @@ add_library(brasa_studio_core STATIC
     model/view_camera.cpp
     model/wireframes.cpp
     model/wires.cpp
+    preview/agreement.cpp
     preview/live_scene.cpp
     preview/preview.cpp
-    preview/slice.cpp)
+    preview/slice.cpp
+    preview/state_cache.cpp)
 target_include_directories(brasa_studio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(brasa_studio_core PUBLIC brasa_job Threads::Threads)
 # It waits for people and devices, and -O2 would only slow the build.
@@ -43,6 +47,7 @@ add_executable(brasa_studio
     main.cpp
     platform/textures.cpp
     platform/window.cpp
+    ui/clipboard.cpp
     ui/dialogs.cpp
     ui/editor.cpp
     ui/export_dialog.cpp
@@ -63,6 +68,7 @@ add_executable(brasa_studio
     ui/studio.cpp
     ui/theme.cpp
     ui/timeline.cpp
+    ui/track_rows.cpp
     ui/typing.cpp
     ui/widget_map.cpp
     ui/widgets.cpp

@@ -23,6 +23,12 @@ void for_each_number(auto& position, auto& next_frame, const auto& visit) {
 
 }  // namespace
 
+std::span<const std::byte> TakenState::pack() const {
+    uint64_t length = bytes->bytes().size();
+    check(brasa_pack_state(bytes->bytes().data(), &length));
+    return bytes->bytes().first(length);
+}
+
 TakenState take_state(Runner& runner, int next_frame) {
     uint64_t size = 0;
     check(brasa_get_state_size(runner.context(), &size));
@@ -33,6 +39,16 @@ TakenState take_state(Runner& runner, int next_frame) {
     return {runner.position(), next_frame, name_of(runner.device()), std::move(buffer)};
 }
 
+brasa_result restore_state(Runner& runner, const Runner::Position& position, const HostBuffer& state) {
+    runner.jump_to(position);
+    brasa_result result = BRASA_OK;
+    runner.device().run([&](brasa_commands commands) {
+        result = brasa_cmd_restore_state_from(runner.context(), commands, state.resource(), state.bytes().data(),
+                                              state.bytes().size());
+    });
+    return result;
+}
+
 void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, const TakenState* state) {
     formats::Sections sections;
     for (const auto& [name, value] : job) sections[std::string(job_prefix) + name] = std::as_bytes(std::span(value));
@@ -41,9 +57,7 @@ void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, co
                         [&](const char* name, auto number) { sections[name] = std::as_bytes(number); });
         sections["device"] = std::as_bytes(std::span(state->device));
         sections["manifest"] = {};
-        uint64_t length = state->bytes->bytes().size();
-        check(brasa_pack_state(state->bytes->bytes().data(), &length));
-        sections["state"] = state->bytes->bytes().first(length);
+        sections["state"] = state->pack();
     }
     formats::write_checkpoint_file(path, sections);
 }
@@ -72,15 +86,8 @@ std::optional<std::string> Checkpoint::other_device(const Device& device) const 
 
 void Checkpoint::restore(Runner& runner) const {
     const HostBuffer buffer(runner.device(), file_.size_of("state"), BRASA_BUFFER_STAGING);
-    const std::span<std::byte> bytes = buffer.bytes();
-    file_.unpack("state", bytes);
-    runner.jump_to(position_);
-    runner.device().run([&](brasa_commands commands) {
-        if (brasa_cmd_restore_state_from(runner.context(), commands, buffer.resource(), bytes.data(), bytes.size()) !=
-            BRASA_OK) {
-            os::fail_to_read(file_.path(), brasa_last_error());
-        }
-    });
+    file_.unpack("state", buffer.bytes());
+    if (restore_state(runner, position_, buffer) != BRASA_OK) os::fail_to_read(file_.path(), brasa_last_error());
 }
 
 }  // namespace brasa::host

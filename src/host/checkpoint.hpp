@@ -14,9 +14,15 @@ struct TakenState {
     int32_t next_frame = 0;  ///< the first whose file may be missing
     std::string device;
     std::unique_ptr<HostBuffer> bytes;
+
+    /// In place. It returns what is left of `bytes`.
+    [[nodiscard]] std::span<const std::byte> pack() const;
 };
 
 TakenState take_state(Runner& runner, int next_frame);
+
+/// From a staging buffer. If the state is refused, brasa_last_error() says why.
+[[nodiscard]] brasa_result restore_state(Runner& runner, const Runner::Position& position, const HostBuffer& state);
 
 /// With no state, it says only that the job has begun.
 void write_checkpoint(const std::filesystem::path& path, const JobFacts& job, const TakenState* state);

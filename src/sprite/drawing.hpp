@@ -92,12 +92,18 @@ struct Moment {
     std::vector<PlacedSpray> sprays;
 };
 
+/// The seconds of its scene's result that an action's frames show. It may be played at another pace.
+struct Timing {
+    double first = 0, each = 0.1;
+};
+
 struct Action {
     std::string name;
     int frames = 1;
     double frame_seconds = 0.1;
     bool loops = true;
     std::function<Moment(int frame)> moment;
+    Timing timing;
 };
 
 /// A fixed camera, in place of one that fits everything in.

@@ -203,7 +203,7 @@ std::vector<Row> name_rows(std::span<const Action> actions, int directions, cons
         for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}{}", action.name, number);
         for (int direction = 0; direction < directions; ++direction) {
             rows.push_back({directions > 1 ? fmt::format("{}_{}", name, direction) : name, action.frames,
-                            action.frame_seconds, action.loops, layout.first_cells[rows.size()]});
+                            action.frame_seconds, action.loops, layout.first_cells[rows.size()], action.timing});
         }
     }
     return rows;

@@ -16,6 +16,7 @@ struct Row {
     double frame_seconds = 0.1;
     bool loops = true;
     int first_cell = 0;  ///< its frames follow each other in reading order
+    Timing timing;
 };
 
 struct Sheet {

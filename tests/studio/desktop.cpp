@@ -129,6 +129,10 @@ void Desktop::hold(const std::string& key) {
     xdotool({"keydown", key});
 }
 
+void Desktop::release(const std::string& key) {
+    xdotool({"keyup", key});
+}
+
 void Desktop::type(const std::string& field, const std::string& text) {
     await("typing", field);
     xdotool({"type", "--delay", "0", "--", text});

@@ -30,6 +30,7 @@ protected:
     void drag(glm::ivec2 from, glm::ivec2 to);
     void press(const std::string& keys);
     void hold(const std::string& key);
+    void release(const std::string& key);
     void drop(const std::filesystem::path& file);
     void close_window();
     void resize_window(glm::ivec2 size);

@@ -5,7 +5,9 @@
 
 #include "base/param.hpp"
 #include "host/catalogue.hpp"
+#include "model/key_edits.hpp"
 #include "model/key_times.hpp"
+#include "model/node_copies.hpp"
 #include "model/node_edits.hpp"
 #include "model/sections.hpp"
 #include "model/wires.hpp"
@@ -16,7 +18,8 @@ namespace brasa::studio {
 namespace {
 
 using test::error_of;
-using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::Not, testing::UnorderedElementsAre;
+using testing::AllOf, testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::Not,
+    testing::UnorderedElementsAre;
 
 const std::string camp = R"(# A camp.
 format = 1
@@ -116,11 +119,84 @@ TEST(StudioEdits, KeyframesAreAddedChangedMovedAndRemoved) {
     text = with_value(text, cooling(text, 2), {7}, 2);
     EXPECT_THAT(text, HasSubstr("cooling = { keys = [[1, 3], [2, 7]] } # short flames"));
     EXPECT_FLOAT_EQ(played(text, 1.5), 5);
-    text = with_key_moved(text, cooling(text, 0), 0, 4);
+    text = with_keys_replaced(text, std::array{TrackKey{cooling(text, 0), {1, {3}}}},
+                              std::array{TrackKey{cooling(text, 0), {4, {3}}}});
     EXPECT_FLOAT_EQ(played(text, 2.5), 6);
     text = with_key_toggled(text, cooling(text, 4), 4);
     text = with_key_toggled(text, cooling(text, 2), 2);
     EXPECT_THAT(text, HasSubstr("cooling = 7 "));
+}
+
+TEST(StudioEdits, KeysOfSeveralTracksMoveTogetherOntoFramesAndKeepTheirEase) {
+    const std::string text = "scene = { fps = 30, warm_up = 0.7 }\n" +
+                             replaced(replaced(camp, "= 3 ", R"(= { keys = [[0.81, 1, "out"], [0.9, 3], [2, 1]] } )"),
+                                      "= 0.2 ", "= { keys = [[1, 0.2]] } ");
+    const scene::Scene scene = read(text);
+    const scene::KeyPath cooling{"gas", "fire", "cooling"}, radius{"emitter", "burner", "radius"};
+    const std::vector<KeyframeRef> places{
+        {"fire", cooling, 0.81}, {"fire", cooling, 0.9}, {"fire", cooling, 1.5}, {"burner", radius, 1}};
+    const std::vector<TrackKey> keys = keys_at(Outline::of(text), places);
+    ASSERT_EQ(keys.size(), 3U);
+    EXPECT_EQ(first_frame_of(scene, keys), 3);
+    // The first lands on the second's old place.
+    EXPECT_THAT(with_keys_replaced(text, keys, shifted(keys, scene, scene, 3)),
+                AllOf(HasSubstr(R"([[0.9, 1, "out"], [1, 3], [2, 1]])"), HasSubstr("[[1.1, 0.2]]")));
+    EXPECT_THAT(with_keys_replaced(text, keys, shifted(keys, scene, scene, -24)),
+                HasSubstr(R"([[0, 1, "out"], [0.1, 3], [2, 1]])"));
+    EXPECT_THAT(with_keys_replaced(text, keys, {}),
+                AllOf(HasSubstr("{ keys = [[2, 1]] }"), HasSubstr("radius = 0.2 ")));
+    EXPECT_THAT(with_keys_replaced(camp, {}, keys), HasSubstr(R"(cooling = { keys = [[0.81, 1, "out"], [0.9, 3]] })"));
+    EXPECT_THAT(error_of([&] { with_keys_replaced(without_node(camp, "burner"), {}, keys); }),
+                HasSubstr("no emitter named \"burner\""));
+}
+
+TEST(StudioEdits, WobblesOutlastChangesOfTheValueAndItsKeys) {
+    const auto cooling = [](const std::string& text) { return setting_in(text, "fire", "cooling", 1); };
+    const scene::Wobbles wobbles{.wave = {{0.5}, 2, 0.25}, .noise = {{1}, 0.125}};
+    std::string text = with_wobbles(camp, cooling(camp), wobbles);
+    const std::string rest =
+        ", wave = { amount = 0.5, period = 2, phase = 0.25 }, noise = { amount = 1, period = 0.125 } }";
+    EXPECT_THAT(text, HasSubstr("{ value = 3" + rest));
+    EXPECT_EQ(cooling(text).value[0], 3);
+    EXPECT_FALSE(cooling(text).track);
+    text = with_value(text, cooling(text), {4}, 1);
+    text = with_key_toggled(text, cooling(text), 1);
+    EXPECT_THAT(text, HasSubstr("{ keys = [[1, 4]]" + rest));
+    EXPECT_EQ(cooling(text).curve().at(1.3), node_in(read(text), "fire").channels.at(0).track.at(1.3));
+    text = with_key_toggled(text, cooling(text), 1);
+    EXPECT_THAT(with_wobbles(text, cooling(text), {}), HasSubstr("cooling = 4 "));
+}
+
+TEST(StudioEdits, ANodeIsPastedWithWhatItCarriesAndWithItsFiles) {
+    const test::TempDir folder;
+    const std::string text = camp + "[model.stick]\nsource = \"./stick.obj\"\nattach = \"burner\"\n";
+    const std::string copied = copy_of_node(text, "burner", folder / "a");
+    const Added elsewhere = with_pasted("format = 1\nlight.glow = {}\n", copied, folder / "b");
+    const Outline outline = Outline::of(elsewhere.text);
+    EXPECT_EQ(elsewhere.name, "burner");
+    EXPECT_FALSE(outline.at("burner").gives("target"));
+    EXPECT_EQ(outline.at("glow2").text_of("attach"), "burner");
+    EXPECT_EQ(outline.at("stick").text_of("source"), "../a/stick.obj");
+
+    const Added again = with_pasted(camp, copy_of_node(camp, "burner", {}), {});
+    EXPECT_EQ(again.name, "burner2");
+    const scene::Scene scene = read(again.text);
+    EXPECT_EQ(scene.nodes.at(node_in(scene, "glow2").parent.value()).name, "burner2");
+    EXPECT_EQ(scene.nodes.at(node_in(scene, "burner2").target.value()).name, "fire");
+    for (const char* other : {"", "some words", "scene.fps = 3"})
+        EXPECT_EQ(error_of([&] { with_pasted(camp, other, {}); }), "the clipboard holds no nodes");
+}
+
+TEST(StudioEdits, ABoxComesAndGoesWithTheWallsThatCanStay) {
+    const auto gas_in = [](const std::string& text) {
+        return std::get<brasa_gas_def>(node_in(read(text), "fire").record);
+    };
+    const std::string open = with_box(replaced(camp, "cooling", "walls = ['-y', '+x']\ncooling"), "fire", {});
+    EXPECT_THAT(gas_in(open).size, ElementsAre(0, 0, 0));
+    EXPECT_EQ(gas_in(open).walls, BRASA_WALL_NEG_Y);
+    const brasa_gas_def boxed = gas_in(with_box(open, "fire", NewNode{.extent = 4}));
+    EXPECT_THAT(boxed.size, ElementsAre(2, 4, 2));
+    EXPECT_THAT(boxed.position, ElementsAre(0, 2, 0));
 }
 
 TEST(StudioEdits, ASwitchThatIsKeyedOnAFrameSwitchesOnThatFrame) {
@@ -329,10 +405,13 @@ TEST(StudioEdits, TheInspectorHasEachKeyOnceInItsSection) {
         return titles;
     };
     for (const char* kind : {"gas", "liquid", "volume", "model", "row", "effect"}) {
-        const auto titles = sections(fmt::format("[{}.n]\nliquid = true", kind));
+        const auto titles = sections(fmt::format("[{}.n]\nliquid = true\nsize = [1, 1, 1]\ndetail = 2", kind));
         for (const std::string& key : scene::find_table(kind)->key_names())
-            EXPECT_EQ(titles.count(key), 1U) << kind << '.' << key;
+            EXPECT_EQ(titles.count(key), key == "own_floor" ? 0U : 1U) << kind << '.' << key;
     }
+    const auto boxless = sections("[gas.n]");
+    EXPECT_TRUE(boxless.contains("own_floor"));
+    for (const char* key : {"size", "edge_fade", "detail_noise"}) EXPECT_FALSE(boxless.contains(key)) << key;
     const auto volume = sections("[volume.n]");
     for (const char* key : {"brightness", "extinction", "flame_ramp"})
         EXPECT_EQ(volume.find(key)->second, "How it is drawn");

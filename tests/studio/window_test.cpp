@@ -1,56 +1,13 @@
 // The real window, worked with a mouse and a keyboard.
 #include <fstream>
 
-#include "formats/image/png.hpp"
-#include "studio/desktop.hpp"
+#include "studio/studio_window.hpp"
 
 namespace brasa::test {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::AllOf, testing::HasSubstr, testing::Ne, testing::Not, testing::StartsWith;
-
-class StudioWindow : public Desktop {
-protected:
-    void save() {
-        press("ctrl+s");
-        await("title", Not(HasSubstr("*")));
-    }
-
-    /// The text of "tiny.toml", once the changes that are on their way have been saved.
-    std::string saved() {
-        await("title", "tiny.toml*");
-        save();
-        return read_file(folder() / "tiny.toml");
-    }
-
-    void open_tiny_scene(std::string_view more = "") {
-        write_tiny_scene(more);
-        launch({"tiny.toml"});
-        click("Pause");
-        await("preview", "settled");
-    }
-
-    /// From the export dialog, and then again by the command that it showed. The first files go to "studio".
-    void export_both_ways(const std::string& name) {
-        fill("Output", "out/" + name);
-        await("command", HasSubstr("out/" + name));
-        const std::string command = fact("command");
-        click("Export");
-        await("notice", StartsWith("Exported " + name));
-        fs::remove_all(folder() / "studio");
-        fs::rename(folder() / "out", folder() / "studio");
-        if (fact("title").ends_with('*')) save();
-        const std::string programs = fs::read_symlink("/proc/self/exe").parent_path();
-        const Outcome repeat =
-            Process(folder().path(), {{"-c", "PATH=\"$0:$PATH\"; " + command, programs}, {}, "sh"}).wait();
-        EXPECT_EQ(repeat.status, 0) << command << '\n' << repeat.err;
-    }
-
-    [[nodiscard]] std::vector<uint8_t> pixels_of(const std::string& name) const {
-        return formats::read_png(folder() / name).rgba;
-    }
-};
 
 TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
     launch();

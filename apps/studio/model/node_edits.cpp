@@ -183,17 +183,37 @@ Added with_node(const std::string& text, const NewNode& node) {
     return added;
 }
 
-Added with_duplicate(const std::string& text, const std::string& name) {
-    const Outline outline = Outline::of(text);
-    const Entry& original = changeable(outline, name);
+std::string with_copy_of(const std::string& text, const Entry& original, const std::string& name) {
     Keys keys;
     for (const scene::Value& value : original.written.items) keys.emplace_back(value.key, toml_of(value));
-    Added added{.name = outline.free_name(name)};
-    added.text = with_table(text, original.table->name, added.name, keys);
-    added.text = with_list_changed(added.text, outline, [&](std::vector<std::string>& names) {
-        if (contains(names, name)) names.push_back(added.name);
-    });
-    return added;
+    const Outline outline = Outline::of(text);
+    return with_list_changed(with_table(text, original.table->name, name, keys), outline,
+                             [&](std::vector<std::string>& names) {
+                                 const bool is_ours = name != original.name;
+                                 if (is_ours ? contains(names, original.name) : is_drawable(original.kind()))
+                                     names.push_back(name);
+                             });
+}
+
+Added with_duplicate(const std::string& text, const std::string& name) {
+    const Outline outline = Outline::of(text);
+    const std::string free = outline.free_name(name);
+    return {with_copy_of(text, changeable(outline, name), free), free};
+}
+
+std::string with_box(const std::string& text, const std::string& name, const std::optional<NewNode>& view) {
+    const Outline outline = Outline::of(text);
+    const Entry& entry = outline.at(name);
+    if (view) {
+        Keys keys = keys_for({.kind = std::string(entry.kind()), .focus = view->focus, .extent = view->extent});
+        const bool keeps_place = entry.gives("position") || entry.gives("attach");
+        std::erase_if(keys,
+                      [&](const auto& key) { return key.first != "size" && (key.first != "position" || keeps_place); });
+        return with_table(text, entry.table->name, name, keys);
+    }
+    const std::string open = set_toml_value(text, entry.path("size"), "[0, 0, 0]");
+    if (!entry.gives("walls")) return open;
+    return set_toml_value(open, entry.path("walls"), contains(entry.names_in("walls"), "-y") ? R"(["-y"])" : "[]");
 }
 
 std::string with_name(const std::string& text, const std::string& name, const std::string& new_name) {
@@ -272,7 +292,7 @@ std::string with_file(const std::string& text, const scene::KeyPath& key, const 
 }
 
 std::string with_paths_from(const std::string& text, const fs::path& from, const fs::path& to) {
-    if (!from.empty() && whole_folder(from) == whole_folder(to)) return text;
+    if (!from.empty() && !to.empty() && whole_folder(from) == whole_folder(to)) return text;
     std::string changed = text;
     const Outline outline = Outline::of(text);
     for (const Entry& entry : outline.entries) {

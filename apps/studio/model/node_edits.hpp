@@ -40,7 +40,13 @@ std::vector<std::filesystem::path> without_later_frames(std::vector<std::filesys
 /// Adds a connected node, sized and placed to be visible. A simulation that would have no emitter gets one.
 Added with_node(const std::string& text, const NewNode& node);
 
+/// Adds a table with the keys of a node, which may be another scene's, and connects it.
+std::string with_copy_of(const std::string& text, const Entry& original, const std::string& name);
+
 Added with_duplicate(const std::string& text, const std::string& name);
+
+/// Gives a gas or a liquid a box that suits the view, or with no `view` takes its box away.
+std::string with_box(const std::string& text, const std::string& name, const std::optional<NewNode>& view);
 
 /// Also updates every reference to the node.
 std::string with_name(const std::string& text, const std::string& name, const std::string& new_name);

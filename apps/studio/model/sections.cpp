@@ -71,6 +71,10 @@ struct Condition {
 };
 
 constexpr auto conditions = std::to_array<Condition>({
+    {"gas liquid", "size storage edge_fade", "size", "on"},
+    {"gas liquid", "own_floor", "size", "off"},
+    {"gas", "detail_noise", "detail", "2 4"},
+    {"collider", "fuel_rate ignition_temperature heating_time blow_out_speed", "fuel", "on"},
     {"emitter collider force particles", "radius", "shape", "sphere cone capsule"},
     {"emitter collider force particles", "height", "shape", "cone capsule"},
     {"emitter collider force", "size", "shape", "box plane shader"},
@@ -90,11 +94,11 @@ constexpr auto conditions = std::to_array<Condition>({
     {"camera", "height", "projection", "orthographic"},
 });
 
-/// The name of a choice's value, or "on" or "off" for a switch; empty if the node has no such key.
+/// The name of a choice's value, or else "off" for 0 and "on" for the rest; empty if the node has no such key.
 std::string_view choice_of(std::span<const Setting> settings, std::string_view key) {
     const Setting* setting = find_setting(settings, key);
     if (setting == nullptr) return {};
-    if (setting->param.type == BRASA_PARAM_BOOL) return setting->value[0] != 0 ? "on" : "off";
+    if (setting->param.choice_count == 0) return setting->value[0] != 0 ? "on" : "off";
     const std::span choices(setting->param.choices, setting->param.choice_count);
     const auto found = std::ranges::find(choices, setting->value[0], &brasa_choice::value);
     return found == choices.end() ? "" : found->name;

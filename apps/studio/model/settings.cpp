@@ -21,7 +21,7 @@ double key_time(double time) {
 }
 
 /// Fills in the setting's value and keyframes.
-Setting read_from(const scene::Node& node, Setting setting, double time) {
+Setting read_from(const scene::Node& node, const scene::Value* written, Setting setting, double time) {
     const brasa_param& param = setting.param;
     const void* fields = scene::fields_of(node.record);
     for (size_t i = 0; i < param::components(param); ++i) setting.value[i] = param::read(param, fields, i);
@@ -29,8 +29,10 @@ Setting read_from(const scene::Node& node, Setting setting, double time) {
         std::memcpy(&setting.ramp, static_cast<const std::byte*>(fields) + param.offset, sizeof setting.ramp);
     for (const scene::Channel& channel : node.channels) {
         if (channel.param.offset != param.offset) continue;
-        setting.track = channel.track;
-        setting.value = channel.track.at(time);
+        scene::Track track = channel.track;
+        setting.wobbles = std::exchange(track.wobbles, {});
+        setting.value = track.at(time);
+        if (written != nullptr && written->find("keys") != nullptr) setting.track = std::move(track);
     }
     return setting;
 }
@@ -43,7 +45,7 @@ Setting read_setting(const Entry& entry, const scene::Node* loaded, const brasa_
     } catch (const Error&) {
         // A fault is reported when the scene is read. A shorthand, such as one number for a size, is in `loaded`.
     }
-    return read_from(scratch, {entry.name, entry.path(param.name), param, written != nullptr}, time);
+    return read_from(scratch, written, {entry.name, entry.path(param.name), param, written != nullptr}, time);
 }
 
 void add_shader_settings(const Entry& entry, const scene::Value& table, double time, std::vector<Setting>& settings) {
@@ -56,7 +58,8 @@ void add_shader_settings(const Entry& entry, const scene::Value& table, double t
                             {}, {-1e30, 1e30}, "", "The shader reads it by this name.");
             scene::KeyPath path = entry.path("parameters");
             path.push_back(parameter.name);
-            settings.push_back(read_from(scratch, {entry.name, path, param, /*is_written=*/true}, time));
+            settings.push_back(
+                read_from(scratch, table.find(parameter.name), {entry.name, path, param, /*is_written=*/true}, time));
         }
     } catch (const Error&) {
         // Likewise reported when the scene is read.
@@ -103,9 +106,30 @@ std::string value_toml(const brasa_param& param, const Triple& value) {
     }
 }
 
-void put_key(scene::Track& track, const scene::Keyframe& key) {
-    std::erase_if(track.keys, [&](const scene::Keyframe& old) { return std::abs(old.time - key.time) < same_time; });
-    track.keys.insert(std::ranges::upper_bound(track.keys, key.time, {}, &scene::Keyframe::time), key);
+Triple clamped(const brasa_param& param, Triple value) {
+    for (size_t i = 0; param.choice_count == 0 && i < param::components(param); ++i)
+        value[i] = std::clamp(value[i], param.min, param.max);
+    return value;
+}
+
+/// To follow the other keys of a table.
+std::string wobbles_toml(const Setting& setting) {
+    std::string toml;
+    for (const auto& [wobble, name, shift] :
+         {std::tuple(setting.wobbles.wave, "wave", "phase"), {setting.wobbles.noise, "noise", "seed"}}) {
+        if (!wobble.is_on()) continue;
+        const bool is_one =
+            std::ranges::count(wobble.amount, wobble.amount[0]) == 3 || param::components(setting.param) == 1;
+        toml +=
+            fmt::format(", {} = {{ amount = {}, period = {}{} }}", name,
+                        is_one ? number_toml(wobble.amount[0]) : triple_toml(wobble.amount), number_toml(wobble.period),
+                        wobble.phase != 0 ? fmt::format(", {} = {}", shift, number_toml(wobble.phase)) : "");
+    }
+    return toml;
+}
+
+std::string ease_toml(scene::Ease ease) {
+    return scene::toml_text(scene::ease_names.at(static_cast<size_t>(ease)));
 }
 
 /// Wraps a time into a looping track's first cycle, so that an edit in a later cycle does not stretch the loop.
@@ -116,6 +140,13 @@ double time_in(const scene::Track& track, double time) {
 }
 
 }  // namespace
+
+scene::Track Setting::curve() const {
+    scene::Track played =
+        track.value_or(scene::Track{.keys = {{.value = value}}, .least = param.min, .most = param.max});
+    played.wobbles = wobbles;
+    return played;
+}
 
 std::optional<size_t> Setting::key_at(double time) const {
     for (size_t i = 0; track && i < track->keys.size(); ++i) {
@@ -147,29 +178,47 @@ const Setting* find_setting(std::span<const Setting> settings, std::string_view 
     return found == settings.end() ? nullptr : &*found;
 }
 
+void put_key(scene::Track& track, const brasa_param& param, scene::Keyframe key) {
+    key.time = key_time(key.time);
+    key.value = clamped(param, key.value);
+    std::erase_if(track.keys, [&](const scene::Keyframe& old) { return std::abs(old.time - key.time) < same_time; });
+    track.keys.insert(std::ranges::upper_bound(track.keys, key.time, {}, &scene::Keyframe::time), key);
+}
+
 std::string with_constant(const std::string& text, const Setting& setting, const Triple& value) {
-    return scene::set_toml_value(text, setting.path, value_toml(setting.param, value));
+    const std::string toml = value_toml(setting.param, value);
+    return scene::set_toml_value(
+        text, setting.path,
+        setting.wobbles.any() ? fmt::format("{{ value = {}{} }}", toml, wobbles_toml(setting)) : toml);
 }
 
 std::string with_track(const std::string& text, const Setting& setting, const scene::Track& track) {
+    const bool eases = setting.param.type != BRASA_PARAM_BOOL;
     std::vector<std::string> keys;
     keys.reserve(track.keys.size());
-    for (const scene::Keyframe& key : track.keys)
-        keys.push_back(fmt::format("[{}, {}]", key.time, value_toml(setting.param, key.value)));
-    const char* ease = track.ease == scene::Ease::smooth ? R"(, ease = "smooth")" : R"(, ease = "step")";
-    const bool names_ease = track.ease != scene::Ease::linear && setting.param.type != BRASA_PARAM_BOOL;
-    return scene::set_toml_value(text, setting.path,
-                                 fmt::format("{{ keys = [{}]{}{} }}", fmt::join(keys, ", "), names_ease ? ease : "",
-                                             track.loop ? ", loop = true" : ""));
+    for (const scene::Keyframe& key : track.keys) {
+        const scene::Ease own = key.ease.value_or(track.ease);
+        keys.push_back(fmt::format("[{}, {}{}]", key.time, value_toml(setting.param, key.value),
+                                   eases && own != track.ease ? ", " + ease_toml(own) : ""));
+    }
+    return scene::set_toml_value(
+        text, setting.path,
+        fmt::format("{{ keys = [{}]{}{}{} }}", fmt::join(keys, ", "),
+                    eases && track.ease != scene::Ease::linear ? ", ease = " + ease_toml(track.ease) : "",
+                    track.loop ? ", loop = true" : "", wobbles_toml(setting)));
+}
+
+std::string with_wobbles(const std::string& text, Setting setting, const scene::Wobbles& wobbles) {
+    setting.wobbles = wobbles;
+    return setting.track ? with_track(text, setting, *setting.track) : with_constant(text, setting, setting.value);
 }
 
 std::string with_value(const std::string& text, const Setting& setting, Triple value, double time) {
-    const brasa_param& param = setting.param;
-    for (size_t i = 0; param.choice_count == 0 && i < param::components(param); ++i)
-        value[i] = std::clamp(value[i], param.min, param.max);
-    if (!setting.track) return with_constant(text, setting, value);
+    if (!setting.track) return with_constant(text, setting, clamped(setting.param, value));
     scene::Track track = *setting.track;
-    put_key(track, {key_time(time_in(track, time)), value});
+    time = time_in(track, time);
+    const std::optional<size_t> there = setting.key_at(time);
+    put_key(track, setting.param, {time, value, there ? track.keys[*there].ease : std::nullopt});
     return with_track(text, setting, track);
 }
 
@@ -178,17 +227,9 @@ std::string with_key_toggled(const std::string& text, const Setting& setting, do
     if (const std::optional<size_t> index = setting.key_at(time)) {
         track.keys.erase(track.keys.begin() + static_cast<std::ptrdiff_t>(*index));
     } else {
-        put_key(track, {key_time(time), setting.value});
+        put_key(track, setting.param, {time, setting.value});
     }
     return track.keys.empty() ? with_constant(text, setting, setting.value) : with_track(text, setting, track);
-}
-
-std::string with_key_moved(const std::string& text, const Setting& setting, size_t index, double time) {
-    scene::Track track = setting.track.value();
-    const Triple value = track.keys.at(index).value;
-    track.keys.erase(track.keys.begin() + static_cast<std::ptrdiff_t>(index));
-    put_key(track, {key_time(time), value});
-    return with_track(text, setting, track);
 }
 
 std::string with_ramp(const std::string& text, const Setting& setting, const brasa_ramp& ramp) {

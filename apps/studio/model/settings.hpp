@@ -14,8 +14,9 @@ struct Setting {
     brasa_param param{};
     bool is_written = false;  ///< the file gives this key
 
-    Triple value{};  ///< at the time for which it was read
-    std::optional<scene::Track> track;
+    Triple value{};                     ///< at the time for which it was read, before the wobbles
+    std::optional<scene::Track> track;  ///< likewise
+    scene::Wobbles wobbles;
     brasa_ramp ramp{};
 
     [[nodiscard]] const std::string& key() const { return path.back(); }
@@ -23,6 +24,9 @@ struct Setting {
 
     /// Whether its keyframes are on the scene's clock, as Scene defines it.
     [[nodiscard]] bool is_on_clock() const { return node == "scene" && key() == "speed"; }
+
+    /// What is played.
+    [[nodiscard]] scene::Track curve() const;
 
     /// The index of its keyframe at that time.
     [[nodiscard]] std::optional<size_t> key_at(double time) const;
@@ -44,8 +48,10 @@ std::string with_value(const std::string& text, const Setting& setting, Triple v
 /// Adds a keyframe that holds the present value, or removes the one that is there. Removing the last leaves a constant.
 std::string with_key_toggled(const std::string& text, const Setting& setting, double time);
 
-/// It replaces any keyframe that is there already.
-std::string with_key_moved(const std::string& text, const Setting& setting, size_t index, double time);
+/// Clamps its value, and replaces any keyframe that is there already.
+void put_key(scene::Track& track, const brasa_param& param, scene::Keyframe key);
+
+std::string with_wobbles(const std::string& text, Setting setting, const scene::Wobbles& wobbles);
 
 std::string with_track(const std::string& text, const Setting& setting, const scene::Track& track);
 std::string with_constant(const std::string& text, const Setting& setting, const Triple& value);

@@ -1,27 +1,20 @@
 #include "preview/live_scene.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <cmath>
 
 #include "export/sheet/recording.hpp"
 #include "host/read_back.hpp"
-#include "model/outline.hpp"
+#include "preview/agreement.hpp"
 #include "scene/view.hpp"
 #include "scene/volume_node.hpp"
 
 namespace brasa::studio {
 namespace {
 
-/// All that a scene's steps depend on.
-auto causes_of(const scene::Scene& scene) {
-    std::vector<std::tuple<std::string, std::string, const void*, const void*, std::vector<uint32_t>>> causes;
-    for (const scene::Node& node : scene.nodes) {
-        const std::string_view kind = table_of(node.record).name;
-        constexpr auto only_seen = std::to_array<std::string_view>({"camera", "render", "light", "sprite", "effect"});
-        if (std::ranges::count(only_seen, kind) > 0) continue;
-        causes.emplace_back(node.name, toml_of(node.written), node.geometry.model.get(), node.volume.voxels.get(),
-                            node.spirv);
-    }
-    return causes;
+double seconds_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 }  // namespace
@@ -37,20 +30,41 @@ LiveScene::LiveScene(host::Device& device)
 void LiveScene::clear() {
     runner_.stop();
     source_.reset();
+    states_ = {};
 }
 
-void LiveScene::rewind() {
+void LiveScene::rewind(int frame) {
     slice_reach_ = {};
-    step_ms_ = 0;
+    step_ms_ = unkept_seconds_ = 0;
     is_stale_ = false;
     runner_.start(played_);
+    if (const std::optional<int> kept = states_.frame_before(frame)) states_.restore(runner_, *kept);
+}
+
+void LiveScene::skip_toward(int frame) {
+    if (!is_stale_ && states_.frame_before(frame) > runner_.position().frame + 1) rewind(frame);
+}
+
+void LiveScene::keep_state(double least_seconds) {
+    const host::Runner::Position& position = runner_.position();
+    const bool is_on_frame = position.steps_done == position.steps.count && position.frame >= 0;
+    if (is_stale_ || !is_on_frame || position.frame > played_.settings().frames || !warning().empty()) return;
+    // So that keeping takes a tenth of the time at most.
+    const double least =
+        position.frame == 0 ? std::min(least_seconds, 0.1) : std::max(least_seconds, 10 * keeping_seconds_);
+    if (unkept_seconds_ <= least || states_.frame_before(position.frame) == position.frame) return;
+    const auto start = std::chrono::steady_clock::now();
+    states_.keep(runner_);
+    keeping_seconds_ = seconds_since(start);
+    unkept_seconds_ = 0;
 }
 
 void LiveScene::start(const scene::Scene& scene, Quality quality) {
     runner_.stop();
     extent_ = sheet::picture_size(scene);
     played_ = coarsened(scene, quality, extent_);
-    rewind();
+    states_ = {};
+    rewind(-1);
 }
 
 bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality quality) {
@@ -62,9 +76,12 @@ bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality qua
                   std::ranges::all_of(std::array{0, 1, std::max(runner_.position().frame, 0)}, comes_as_before);
         if (goes_on) {
             const scene::Scene before = std::exchange(played_, std::move(next));
-            runner_.follow_change(before);
             const bool simulates = !played_.gases().empty() || !played_.particles().empty();
-            is_stale_ = is_stale_ || (simulates && time() > 0 && causes_of(*source_) != causes_of(*scene));
+            const double agreed = simulates ? agree_until(before, played_) : HUGE_VAL;
+            states_.forget_after(agreed);
+            // A state fits only objects that were made in the scene's own order.
+            time() > 0 ? runner_.follow_change(before) : rewind(-1);
+            is_stale_ = is_stale_ || time() > std::max(agreed, 0.0);
         } else {
             start(*scene, quality);
         }
@@ -90,11 +107,14 @@ double LiveScene::milliseconds_of(const std::function<void()>& submit) {
 }
 
 bool LiveScene::step_toward(int frame) {
+    const auto start = std::chrono::steady_clock::now();
     bool has_stepped = false;
     const double taken =
         milliseconds_of([&] { has_stepped = runner_.step_toward(frame, timer_ ? &*timer_ : nullptr); });
-    if (has_stepped) step_ms_ = taken;
-    return has_stepped;
+    if (!has_stepped) return false;
+    step_ms_ = taken;
+    unkept_seconds_ += seconds_since(start);
+    return true;
 }
 
 formats::Image8 LiveScene::draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples) {

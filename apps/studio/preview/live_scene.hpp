@@ -5,6 +5,7 @@
 #include "host/runner.hpp"
 #include "preview/draft.hpp"
 #include "preview/slice.hpp"
+#include "preview/state_cache.hpp"
 #include "stage/stage.hpp"
 
 namespace brasa::studio {
@@ -18,7 +19,15 @@ public:
     bool set_scene(std::shared_ptr<const scene::Scene> scene, Quality quality);
 
     void clear();
-    void rewind();
+
+    /// Goes to the latest state that is kept of that frame or an earlier one, or else to the start.
+    void rewind(int frame);
+
+    /// The same, if that state lies ahead.
+    void skip_toward(int frame);
+
+    /// Keeps the state of a frame that has just been reached, if the steps since the last took longer than that.
+    void keep_state(double least_seconds);
 
     [[nodiscard]] bool has_scene() const { return runner_.has_scene(); }
     /// Whether some of its steps were taken before an edit that could have changed them.
@@ -54,6 +63,8 @@ private:
     double extent_ = 1;  ///< fixed at the start, so that moving the camera does not change a draft's grid
     scene::Scene played_;
     bool is_stale_ = false;
+    StateCache states_;
+    double unkept_seconds_ = 0, keeping_seconds_ = 0;
 
     std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
     host::Runner runner_;

@@ -118,7 +118,9 @@ public:
 
     [[nodiscard]] PreviewStatus status() const {
         const std::lock_guard lock(mutex_);
-        return status_;
+        PreviewStatus now = status_;
+        for (const auto& [frame, picture] : frame_cache_) now.drawn_frames.push_back(frame);
+        return now;
     }
 
 private:
@@ -224,7 +226,7 @@ private:
             frame_cache_.clear();
         }
         if (is_new) live.clear();
-        if (restarts && live.has_scene()) live.rewind();
+        if (restarts && live.has_scene()) live.rewind(1);
         if (!has_changed) return;
         std::string fault;
         bool is_at_start = true;
@@ -261,9 +263,12 @@ private:
         const double goal = live.scene().frame_time(now.frame);
         // Past its end, a scene that burns on could take hours to make again.
         const bool redoes = !moves && live.is_stale() && now.frame <= settings.frames;
-        if (goal < live.time() || (redoes && (start >= redo_due_ || !drawn_frame_))) live.rewind();
+        if (goal < live.time() || (redoes && (start >= redo_due_ || !drawn_frame_))) live.rewind(now.frame);
+        if (goal > live.time()) live.skip_toward(now.frame);
         if (goal != live.time() || drawn_frame_ != now.frame) refinement_ = Refinement::nothing;
         while (live.step_toward(now.frame)) {
+            // On a GPU, keeping a state would show as a hitch in what plays.
+            live.keep_state(moves && !is_cpu_ ? HUGE_VAL : 0.2);
             if (live.time() == goal || Clock::now() - start < Seconds(0.05)) continue;
             show_progress(live, now.frame);
             return start;

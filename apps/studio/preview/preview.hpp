@@ -41,6 +41,7 @@ struct PreviewStatus {
     std::optional<double> catching_up;  ///< the share of the way to the playhead that is simulated
     bool is_stale = false;              ///< `latest` has steps from before an edit
     bool is_settled = false;            ///< `latest` is final: nothing is left to simulate or refine
+    std::vector<int> drawn_frames;      ///< those that seek() shows at once
     std::string fault;
 
     /// Null if the latest frame is a slice, or there is none.
@@ -68,7 +69,7 @@ public:
     void set_looping(bool loops);
     void set_playing(bool plays);
 
-    /// Going back simulates again from the start.
+    /// Going back simulates again from the nearest state that is kept.
     void seek(int frame);
     void restart();
 

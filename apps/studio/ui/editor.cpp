@@ -1,5 +1,6 @@
 #include "ui/editor.hpp"
 
+#include "model/node_copies.hpp"
 #include "model/sections.hpp"
 #include "platform/window.hpp"
 #include "scene/evaluate.hpp"
@@ -54,7 +55,6 @@ void Editor::end_frame(bool is_mouse_held) {
     if (!is_mouse_held) ++gesture_;
     if (reread()) redraw_in(0);
     if (selected() == nullptr) selection.node.clear();
-    if (selection.clicked_key && selection.clicked_key->node != selection.node) selection.clicked_key.reset();
 }
 
 std::vector<Setting> Editor::settings(std::string_view node) const {
@@ -94,7 +94,7 @@ void Editor::set(const Setting& setting, const Triple& value) {
 }
 
 std::string Editor::select(const Added& added) {
-    selection.node = added.name;
+    selection = {.node = added.name};
     return added.text;
 }
 
@@ -110,17 +110,29 @@ void Editor::attach(const std::string& name, const std::string& parent, const st
     edit((parent.empty() ? "Detach " : "Attach ") + name, with_attachment, name, parent, bone);
 }
 
-void Editor::remove_key(const KeyframeRef& place) {
-    selection.node = place.node;
-    selection.clicked_key = place;  // so that a second Delete does not remove the node
-    edit("Remove a keyframe", [&](const std::string& text) {
-        const Outline present = Outline::of(text);
-        for (const Setting& setting : settings_of(present.at(place.node), nullptr, place.time)) {
-            if (setting.path == place.path && setting.key_at(place.time))
-                return with_key_toggled(text, setting, place.time);
-        }
-        return text;
-    });
+void Editor::paste(const std::string& nodes) {
+    edit("Paste", [&](const std::string& text) { return select(with_pasted(text, nodes, document->folder())); });
+}
+
+void Editor::remove_keys() {
+    if (const std::optional<KeyframeRef>& hovered = selection.hovered_key) {
+        const auto is_it = [&](const TrackKey& one) {
+            return one.setting.path == hovered->path &&
+                   one.setting.key_at(hovered->time) == one.setting.key_at(one.key.time);
+        };
+        if (std::ranges::none_of(keys_at(outline_, selection.keys), is_it))
+            selection = {.node = hovered->node, .keys = {*hovered}};
+    }
+    // Their places stay selected, so that a second Delete does not remove the node.
+    edit("Remove keyframes", with_keys_replaced, keys_at(outline_, selection.keys), std::span<const TrackKey>());
+}
+
+void Editor::replace_keys(const std::string& action, std::span<const TrackKey> old, std::span<const TrackKey> fresh,
+                          const std::optional<std::string>& before) {
+    if (!edit(action, [&](const std::string& text) { return with_keys_replaced(before.value_or(text), old, fresh); }))
+        return;
+    selection.keys.clear();
+    for (const TrackKey& one : fresh) selection.keys.push_back(one.place());
 }
 
 }  // namespace brasa::studio

@@ -2,26 +2,20 @@
 #pragma once
 
 #include "model/document.hpp"
+#include "model/key_edits.hpp"
 #include "model/node_edits.hpp"
 #include "model/scene_cache.hpp"
-#include "model/settings.hpp"
 #include "preview/preview.hpp"
 #include "ui/notices.hpp"
 
 namespace brasa::studio {
 
-/// A time on one parameter's track. There may be no keyframe at it.
-struct KeyframeRef {
-    std::string node;
-    scene::KeyPath path;
-    double time = 0;
-};
-
 struct Selection {
     std::string node;
     std::string renamed;  ///< the node whose name is being typed
-    /// While one of these is set, Delete removes that keyframe and not the node.
-    std::optional<KeyframeRef> hovered_key, clicked_key;
+    /// While there is any of these, Delete removes keyframes and not the node.
+    std::optional<KeyframeRef> hovered_key;
+    std::vector<KeyframeRef> keys;
 };
 
 class Editor {
@@ -48,7 +42,14 @@ public:
     void duplicate(const std::string& name);
     void remove(const std::string& name) { edit("Delete " + name, without_node, name); }
     void attach(const std::string& name, const std::string& parent, const std::string& bone = {});
-    void remove_key(const KeyframeRef& place);
+    void paste(const std::string& nodes);
+
+    /// The keyframe under the mouse, unless it is among the selected ones; or else those.
+    void remove_keys();
+
+    /// As with_keys_replaced(), and selects the new ones. A drag gives the text from before it.
+    void replace_keys(const std::string& action, std::span<const TrackKey> old, std::span<const TrackKey> fresh,
+                      const std::optional<std::string>& before = {});
 
     /// Call it before an edit that sets a keyframe, or a drag would leave one on every frame.
     void pause() { preview_.set_playing(false); }

@@ -64,6 +64,7 @@ private:
     void tidy() {
         moved_.clear();
         pan_ = {};
+        zoom_ = 1;
     }
 
     void tools() {
@@ -71,7 +72,8 @@ private:
         ImGui::SameLine();
         if (button("Tidy")) tidy();
         ImGui::SameLine(0, px(12));
-        caption("Drag from a round pin to connect, or from a square one to carry a node.", colour::dim);
+        caption("Drag from a round pin to connect, or from a square one to carry a node. The wheel zooms.",
+                colour::dim);
     }
 
     /// A small preview, so that a change of wires shows at once.
@@ -94,13 +96,15 @@ private:
         const ImVec2 size{px(156), px(32)};
         const float across = std::clamp((room.size().x - size.x - px(130)) / last, size.x + px(36), size.x + px(130));
         boxes_.clear();
+        centre_ = room.centre();
         for (const auto& [column, names] : columns) {
             const auto count = static_cast<float>(names.size());
             const float down = std::clamp((room.size().y - px(24)) / count, size.y + px(4), size.y + px(22));
             ImVec2 corner{room.centre().x + px(16) + (last / 2 - static_cast<float>(column)) * across - size.x / 2,
                           std::max(room.centre().y - (count - 1) * down / 2 - size.y / 2, room.low.y + px(10))};
             for (const std::string& name : names) {
-                boxes_[name] = Box::at(ImFloor(corner + pan_ + moved_[name] + ImVec2(0.5F, 0.5F)), size);
+                const ImVec2 place = centre_ + (corner + moved_[name] - centre_) * zoom_ + pan_;
+                boxes_[name] = Box::at(ImFloor(place + ImVec2(0.5F, 0.5F)), ImFloor(size * zoom_));
                 corner.y += down;
             }
         }
@@ -165,9 +169,16 @@ private:
     void follow_mouse() {
         const ImGuiIO& io = ImGui::GetIO();
         if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) press();
-        if (ImGui::IsItemHovered()) pan_ += ImVec2(io.MouseWheelH, io.MouseWheel) * px(40);
+        if (ImGui::IsItemHovered()) {
+            // What is under the mouse stays there.
+            const float zoom = std::clamp(zoom_ * std::pow(1.12F, io.MouseWheel), 0.4F, 1.6F);
+            const ImVec2 mouse = io.MousePos - centre_;
+            pan_ = mouse - (mouse - pan_) * (zoom / zoom_) + ImVec2(io.MouseWheelH * px(40), 0);
+            zoom_ = zoom;
+        }
         if (ImGui::IsItemActive()) {
-            if (!new_wire_) (dragged_node_.empty() ? pan_ : moved_[dragged_node_]) += io.MouseDelta;
+            if (!dragged_node_.empty()) moved_[dragged_node_] += io.MouseDelta / zoom_;
+            if (dragged_node_.empty() && !new_wire_) pan_ += io.MouseDelta;
             return;
         }
         if (new_wire_ && !hovered_node_.empty() && hovered_node_ != new_wire_->from) {
@@ -205,9 +216,12 @@ private:
         const ImU32 unselected = hovered_node_ == entry.name ? colour::hover : colour::field;
         fill(box, is_selected ? colour::selected : unselected, px(6));
         stroke(box, would_take ? colour::good : is_selected ? colour::accent : colour::hover, px(6), px(1));
-        draw_centred(box.left(18), symbol.glyph, feeds ? symbol.colour : colour::dim);
-        draw_text(box.left(34), is_picture ? "Picture" : label_of(entry), feeds ? colour::text : colour::dim,
-                  is_picture ? Face::bold : Face::plain, box.size().x - px(44));
+        const bool is_small = zoom_ < 0.75F;
+        const float indent = is_small ? 6 : 34;
+        const Face face = is_picture ? Face::bold : Face::plain;
+        if (!is_small) draw_centred(box.left(18), symbol.glyph, feeds ? symbol.colour : colour::dim);
+        draw_text(box.left(indent), is_picture ? "Picture" : label_of(entry), feeds ? colour::text : colour::dim,
+                  is_small ? Face::small : face, box.size().x - px(indent + 8));
         map_point("box " + entry.name, box.centre());
         for (const WireKind kind : {WireKind::feeds, WireKind::attaches}) {
             if (!has_pin(entry, kind)) continue;
@@ -227,7 +241,8 @@ private:
     uint64_t generation_ = 0;
     std::map<std::string, Box> boxes_;
     std::map<std::string, ImVec2> moved_;
-    ImVec2 pan_;
+    ImVec2 pan_, centre_;
+    float zoom_ = 1;
     std::string hovered_node_, dragged_node_;
     std::optional<Wire> hovered_pin_, hovered_wire_, new_wire_;
 };

@@ -4,7 +4,9 @@
 #include <map>
 #include <ranges>
 
+#include "export/sheet/recording.hpp"
 #include "host/catalogue.hpp"
+#include "host/file_loader.hpp"
 #include "model/sections.hpp"
 #include "model/wires.hpp"
 #include "scene/text.hpp"
@@ -104,6 +106,34 @@ void type_link(Editor& editor, const Entry& entry, const scene::LinkKey& link, f
     editor.edit("Reset", without_key, entry.path(link.name));
 }
 
+/// What a list can hold; nothing if it takes any text.
+std::vector<std::string> items_for(const Editor& editor, const Entry& entry, std::string_view key) {
+    if (const scene::Model* model = model_of(editor, &entry); model != nullptr && key == "hide")
+        return formats::part_names(host::file_of(*model));
+    std::vector<std::string> names;
+    if (key != "clips" && key != "play_once" && key != "play_looped") return names;
+    for (const std::string& name : editor.outline().names_of({"model"})) {
+        const scene::Model* model = model_of(editor, editor.outline().find(name));
+        for (const scene::Clip& clip : model != nullptr ? model->clips() : std::vector<scene::Clip>()) {
+            if (!contains(names, clip.name)) names.push_back(clip.name);
+        }
+    }
+    return names;
+}
+
+/// Names that the file gives are offered too, since they may be patterns.
+void pick_list(Editor& editor, const Entry& entry, const char* key, std::vector<std::string> options, float width) {
+    std::vector<std::string> names = entry.names_in(key);
+    std::ranges::copy_if(names, std::back_inserter(options),
+                         [&, known = options](const auto& name) { return !contains(known, name); });
+    const std::string shown = names.empty() ? "None" : fmt::format("{}", fmt::join(names, ", "));
+    const std::optional<size_t> picked = choices(std::string("key ") + key, shown, options, names, width);
+    if (!picked) return;
+    if (std::erase(names, options[*picked]) == 0) names.push_back(options[*picked]);
+    if (!names.empty()) return write_link(editor, entry.path(key), toml_of(names));
+    editor.edit("Reset", without_key, entry.path(key));
+}
+
 void new_parameter_row(Editor& editor, const Entry& entry) {
     std::string name;
     const float width = inspector_label(
@@ -122,6 +152,8 @@ void link_row(Editor& editor, Dialogs& dialogs, const Entry& entry, const scene:
                                         fmt::format("{}\n{}.{}", link.help, entry.name, key));
     if (const auto options = options_for(editor, entry, key)) {
         choose_link(editor, dialogs, entry, link.name, *options, width);
+    } else if (const std::vector<std::string> items = items_for(editor, entry, key); !items.empty()) {
+        pick_list(editor, entry, link.name, items, width);
     } else {
         type_link(editor, entry, link, width);
     }
@@ -162,6 +194,28 @@ void transparency_row(Editor& editor, const Entry& render) {
     editor.edit("Reset background", without_key, render.path("background"));
 }
 
+void box_row(Editor& editor, const Entry& entry, std::span<const Setting> settings) {
+    const Triple& size = find_setting(settings, "size")->value;
+    bool has_box = size[0] > 0;
+    inspector_label("Box", "", has_box, "Without a box it goes anywhere, and takes memory only where it is.");
+    if (toggle("key box", has_box) && editor.scene()) {
+        const NewNode view{.focus = scene::load_vector(editor.camera().target),
+                           .extent = sheet::picture_size(*editor.scene())};
+        editor.edit(has_box ? "Add a box" : "Remove the box", with_box, entry.name,
+                    has_box ? std::optional(view) : std::nullopt);
+    }
+    if (size[0] == 0) return;
+    const Setting* detail = find_setting(settings, "detail");
+    const auto along = [&](size_t axis) {
+        return std::round(size.at(axis) / find_setting(settings, "voxel_size")->value[0]) *
+               (detail != nullptr ? detail->value[0] : 1);
+    };
+    const std::string voxels = fmt::format("{} × {} × {} voxels", along(0), along(1), along(2));
+    ImGui::SameLine();
+    caption(voxels, colour::dim);
+    map_value("resolution", voxels);
+}
+
 void notes(const scene::Node* node) {
     if (node == nullptr || !node->volume.voxels) return;
     const scene::VolumeFacts& facts = node->volume.voxels->facts();
@@ -186,6 +240,7 @@ void draw_inspector(Editor& editor, Dialogs& dialogs) {
     const std::vector<Setting> settings = editor.settings(entry->name);
     for (const Section& section : sections_of(*entry, settings)) {
         if (!section_bar(*entry, section)) continue;
+        if (section.title == "Grid") box_row(editor, *entry, settings);
         const bool links_lead = entry->is({"volume", "model", "row", "effect"});
         for (const bool links : {links_lead, !links_lead}) {
             for (size_t i = 0; links && i < section.links.size(); ++i)

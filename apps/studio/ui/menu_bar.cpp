@@ -1,4 +1,5 @@
 // The menus with their shortcuts, and the title and buttons beside them.
+#include "ui/clipboard.hpp"
 #include "ui/panels.hpp"
 #include "ui/session.hpp"
 
@@ -18,7 +19,9 @@ bool list_keys() {
          {"Space, Left, Right, Home", "Play or pause, step, restart"},
          {"Drag a number", "Change it. Hold Shift for fine steps"},
          {"Click a number", "Type it. Tab goes on to the next"},
-         {"Right click", "The menu of a node, or of keyframes"}});
+         {"Right click", "The menu of a node or of keyframes; on a diamond, waves and noise"},
+         {"Shift click, Shift drag", "Select several keyframes"},
+         {"Double click a track", "Add a keyframe"}});
     for (const auto& [key, meaning] : keys) {
         paragraph(key);
         ImGui::SameLine(px(215));
@@ -59,7 +62,7 @@ private:
         const std::string undone = is_open ? document->undone_next() : "",
                           redone = is_open ? document->redone_next() : "";
         const bool has_node = is_open && editor_.selected() != nullptr && !editor_.selected()->table->stands_alone;
-        const std::optional<KeyframeRef> key = selection.hovered_key ? selection.hovered_key : selection.clicked_key;
+        const bool has_keys = selection.hovered_key || !selection.keys.empty();
         const auto quality = [this](const char* label, Quality to) {
             return Command{
                 "View", label, "", true, [=, this] { preview_.set_quality(to); }, preview_.status().quality == to};
@@ -78,10 +81,12 @@ private:
             {"Edit", label_with("Redo", redone), "Ctrl+Shift+Z", !redone.empty(), [&] { document->redo(); }},
             {"", "Redo", "Ctrl+Y", !redone.empty(), [&] { document->redo(); }},
             {"Edit"},
+            {"Edit", "Copy", "Ctrl+C", is_open && (has_keys || has_node), [&] { clipboard_.copy(editor_); }},
+            {"Edit", "Paste", "Ctrl+V", is_open, [&] { clipboard_.paste(editor_, preview_.status().frame); }},
             {"Edit", "Rename", "F2", has_node, [&] { selection.renamed = selection.node; }},
             {"Edit", "Duplicate", "Ctrl+D", has_node, [&] { editor_.duplicate(selection.node); }},
-            {"Edit", key ? "Delete keyframe" : "Delete", "Del", is_open && (key || has_node),
-             [&, key] { key ? editor_.remove_key(*key) : editor_.remove(selection.node); }},
+            {"Edit", has_keys ? "Delete keyframes" : "Delete", "Del", is_open && (has_keys || has_node),
+             [&, has_keys] { has_keys ? editor_.remove_keys() : editor_.remove(selection.node); }},
             {"View", "Larger interface", "Ctrl++", true, [] { set_zoom(zoom() + 0.125F); }},
             {"View", "Smaller interface", "Ctrl+-", true, [] { set_zoom(zoom() - 0.125F); }},
             {"View", "Usual size", "Ctrl+0", true, [] { set_zoom(1); }},
@@ -90,7 +95,7 @@ private:
             quality("Medium preview", Quality::medium),
             quality("Full preview", Quality::full),
             {"Help", "Mouse and keys", "", true, [&] {
-                 dialogs_.open({"Mouse and keys", 520, 400}, list_keys);
+                 dialogs_.open({"Mouse and keys", 660, 450}, list_keys);
              }}};
         if (!session_.recent_files().empty()) all.push_back({"File"});
         for (const std::filesystem::path& file : session_.recent_files()) {
@@ -153,6 +158,7 @@ private:
     Preview& preview_;
     Session& session_;
     Dialogs& dialogs_;
+    Clipboard clipboard_;
     Action export_;
     Action deferred_;  ///< its shortcut ended some typing, so it waits a frame for that to reach the scene
 };

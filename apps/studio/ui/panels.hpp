@@ -27,7 +27,7 @@ using Action = std::function<void()>;
 std::unique_ptr<Panel> make_menu_bar(Editor& editor, Preview& preview, Session& session, Dialogs& dialogs,
                                      Action show_export);
 std::unique_ptr<Panel> make_outliner(Editor& editor, Action add_menu);
-std::unique_ptr<Panel> make_timeline(Editor& editor, Preview& preview);
+std::unique_ptr<Panel> make_timeline(Editor& editor, Preview& preview, Action make_room_for_curve);
 void draw_start_page(Session& session);
 void draw_inspector(Editor& editor, Dialogs& dialogs);
 void draw_status_bar(const std::optional<Document>& document, const PreviewStatus& status, Exports& exports,
@@ -37,10 +37,8 @@ void open_export_dialog(Dialogs& dialogs, Editor& editor, const PreviewStatus& s
                         ExportKind kind);
 
 std::unique_ptr<Panel> make_scene_view(Editor& editor, const PreviewStatus& status, Viewport& viewport);
-std::unique_ptr<Panel> make_sprite_view(Editor& editor, const PreviewStatus& status, Exports& exports,
-                                        Action show_export);
-std::unique_ptr<Panel> make_flipbook_view(Editor& editor, const PreviewStatus& status, Exports& exports,
-                                          Action show_export);
+std::unique_ptr<Panel> make_sprite_view(Editor& editor, Preview& preview, Exports& exports, Action show_export);
+std::unique_ptr<Panel> make_flipbook_view(Editor& editor, Preview& preview, Exports& exports, Action show_export);
 std::unique_ptr<Panel> make_graph_view(Editor& editor, const PreviewStatus& status, Viewport& viewport,
                                        Action add_menu);
 void draw_picture_view(Editor& editor, const PreviewStatus& status, Framing& framing, const Action& show_export);
@@ -54,6 +52,9 @@ void setting_row(Editor& editor, const Setting& setting);
 void ramp_editor(Editor& editor, const Setting& setting, float width);
 void flipbook_rows(Editor& editor);
 void bake_rows(Editor& editor, ExportPlan& plan);
+
+/// The control that suits the setting's type.
+bool value_field(const std::string& name, const Setting& setting, Triple& value, float width);
 
 /// A swatch that opens a picker. The colour is linear.
 bool colour_field(const std::string& name, Triple& value, float width);

@@ -106,9 +106,60 @@ bool flags_field(const std::string& name, const brasa_param& param, double& valu
     return value != before;
 }
 
-bool value_field(const Setting& setting, Triple& value, float width) {
+/// One of the two small buttons at a row's end.
+bool row_button(const std::string& name, int place) {
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - px(20) * static_cast<float>(2 - place));
+    return area(name, {px(20), ImGui::GetFrameHeight()});
+}
+
+bool wobble_rows(const std::string& name, const char* shift, const Setting& setting, scene::Wobble& wobble) {
+    const ScopedId id(name);
+    Setting amount = setting;
+    amount.param.min = -(amount.param.max = std::min(setting.param.max - setting.param.min, 1e9));
+    amount.param.type = param::components(setting.param) == 3 ? BRASA_PARAM_VECTOR : BRASA_PARAM_FLOAT;
+    const bool has_changed =
+        value_field(name, amount, wobble.amount, form_row(name, "The most that it adds or takes."));
+    if (!wobble.is_on()) return has_changed;
+    const bool has_period =
+        number_field(name + " period", wobble.period, {1e-4, 1e6, 1, false, "s"}, form_row("Period"));
+    return number_field(name + ' ' + shift, wobble.phase, {-1e4, 1e4}, form_row(label_of(shift))) || has_period ||
+           has_changed;
+}
+
+void wobble_menu(Editor& editor, const Setting& setting) {
+    ImGui::Dummy({px(320), 0});
+    scene::Wobbles wobbles = setting.wobbles;
+    const bool has_wave = wobble_rows("Wave", "phase", setting, wobbles.wave);
+    if (wobble_rows("Noise", "seed", setting, wobbles.noise) || has_wave)
+        editor.edit("Change waves and noise", with_wobbles, setting, wobbles);
+}
+
+void key_button(Editor& editor, const Setting& setting) {
+    const bool is_here = setting.key_at(editor.time_for(setting)).has_value();
+    if (row_button("keyframe " + setting.key(), 0)) {
+        editor.pause();
+        editor.edit(is_here ? "Remove a keyframe" : "Add a keyframe", with_key_toggled, setting,
+                    editor.time_for(setting));
+        editor.selection.keys = {{setting.node, setting.path, editor.time_for(setting)}};
+    }
+    if (is_here && ImGui::IsItemHovered())
+        editor.selection.hovered_key = {setting.node, setting.path, editor.time_for(setting)};
+    const ImU32 unkeyed = ImGui::IsItemHovered() ? colour::text : colour::rgb(0x50535d);
+    draw_diamond(Box::of_item().centre(), px(5),
+                 setting.track           ? colour::key
+                 : setting.wobbles.any() ? colour::good
+                                         : unkeyed,
+                 is_here);
+    const bool can_wobble = setting.param.type != BRASA_PARAM_BOOL;
+    tooltip(std::string(is_here ? "Remove the keyframe on this frame" : "Add a keyframe on this frame") +
+            (can_wobble ? "\nRight-click for waves and noise." : ""));
+    popup("wobbles", can_wobble && ImGui::IsItemClicked(ImGuiMouseButton_Right), [&] { wobble_menu(editor, setting); });
+}
+
+}  // namespace
+
+bool value_field(const std::string& name, const Setting& setting, Triple& value, float width) {
     const brasa_param& param = setting.param;
-    const std::string name = "key " + setting.key();
     if (param.type == BRASA_PARAM_FLAGS) return flags_field(name, param, value[0], width);
     if (param.choice_count > 0) return choice_field(name, param, value[0], width);
     if (param.type == BRASA_PARAM_VECTOR) return vector_field(name, setting, value, width);
@@ -119,29 +170,6 @@ bool value_field(const Setting& setting, Triple& value, float width) {
     value[0] = is_on ? 1 : 0;
     return has_changed;
 }
-
-/// One of the two small buttons at a row's end.
-bool row_button(const std::string& name, int place) {
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - px(20) * static_cast<float>(2 - place));
-    return area(name, {px(20), ImGui::GetFrameHeight()});
-}
-
-void key_button(Editor& editor, const Setting& setting) {
-    const bool is_here = setting.key_at(editor.time_for(setting)).has_value();
-    if (row_button("keyframe " + setting.key(), 0)) {
-        editor.pause();
-        editor.edit(is_here ? "Remove a keyframe" : "Add a keyframe", with_key_toggled, setting,
-                    editor.time_for(setting));
-        editor.selection.clicked_key = {setting.node, setting.path, editor.time_for(setting)};
-    }
-    if (is_here && ImGui::IsItemHovered())
-        editor.selection.hovered_key = {setting.node, setting.path, editor.time_for(setting)};
-    const ImU32 unkeyed = ImGui::IsItemHovered() ? colour::text : colour::rgb(0x50535d);
-    draw_diamond(Box::of_item().centre(), px(5), setting.track ? colour::key : unkeyed, is_here);
-    tooltip(is_here ? "Remove the keyframe on this frame" : "Add a keyframe on this frame");
-}
-
-}  // namespace
 
 float inspector_label(std::string_view label, std::string_view unit, bool is_written, std::string_view help) {
     const float all = ImGui::GetContentRegionAvail().x, width = std::floor(std::min(0.39F * all, px(170)));
@@ -199,7 +227,8 @@ void setting_row(Editor& editor, const Setting& setting) {
     const float width = inspector_label(label_of(setting.key()), param.type == BRASA_PARAM_VECTOR ? unit_of(param) : "",
                                         setting.is_written, help_for(setting));
     if (param.type == BRASA_PARAM_RAMP) return ramp_editor(editor, setting, width);
-    if (Triple value = shown_value(setting, editor.time_for(setting)); value_field(setting, value, width))
+    if (Triple value = shown_value(setting, editor.time_for(setting));
+        value_field("key " + setting.key(), setting, value, width))
         editor.set(setting, value);
     if (scene::can_be_keyed(param)) key_button(editor, setting);
     reset_button(editor, setting.path, setting.is_written,

@@ -70,24 +70,52 @@ private:
     std::optional<Task<std::shared_ptr<Result>>> task_;
 };
 
-/// The fractional frame of a looping sheet, which plays and steps with the timeline.
+/// The fractional frame of a sheet. Playing, it has an engine's pace and moves the playhead. Paused, it follows that.
 class SheetClock {
 public:
-    double frame(const PreviewStatus& status, int frames, double fps, double redraws_a_second) {
+    struct Frames {
+        int count = 1;
+        double fps = 1;
+        bool loops = false;
+        sprite::Timing timing;
+    };
+
+    SheetClock(const Editor& editor, Preview& preview) : editor_(editor), preview_(preview) {}
+
+    double frame(const Frames& frames, double redraws_a_second) {
+        const PreviewStatus& status = preview_.status();
         const double now = ImGui::GetTime();
         const double passed = std::min(now - std::exchange(last_, now), 0.25);
-        const int stepped = status.frame - std::exchange(playhead_, status.frame);
-        frame_ = status.is_playing ? frame_ + passed * fps : std::floor(frame_) + stepped;
-        frame_ -= frames * std::floor(frame_ / frames);
-        if (status.is_playing && frames > 1) redraw_in(1 / redraws_a_second);
+        if (status.frame != playhead_ || frames.timing.each != each_) {
+            frame_ = std::round((status.frame / scene_fps() - frames.timing.first) / frames.timing.each);
+            if (!frames.loops) frame_ = std::clamp<double>(frame_, 0, frames.count - 1);
+        }
+        playhead_ = status.frame;
+        each_ = frames.timing.each;
+        frame_ = status.is_playing ? frame_ + passed * frames.fps : std::floor(frame_);
+        frame_ -= frames.count * std::floor(frame_ / frames.count);
+        if (status.is_playing && frames.count > 1) {
+            show(frames, frame_);
+            redraw_in(1 / redraws_a_second);
+        }
+        map_value("tile", std::to_string(static_cast<int>(frame_)));
         return frame_;
     }
 
-    void show(int frame) { frame_ = frame; }
+    void show(const Frames& frames, double frame) {
+        frame_ = frame;
+        playhead_ =
+            static_cast<int>(std::lround((frames.timing.first + std::floor(frame) * frames.timing.each) * scene_fps()));
+        preview_.seek(playhead_);
+    }
 
 private:
-    double frame_ = 0, last_ = 0;
-    int playhead_ = 0;
+    [[nodiscard]] double scene_fps() const { return editor_.scene() ? editor_.scene()->settings().fps : 1; }
+
+    const Editor& editor_;
+    Preview& preview_;
+    double frame_ = 0, last_ = 0, each_ = 0;
+    int playhead_ = -1;
 };
 
 /// Outlines one cell of a sheet, and returns the cell that is clicked.
@@ -123,8 +151,8 @@ void toolbar_choice(const char* name, size_t& index, const std::vector<std::stri
 
 class SpriteView final : public Panel {
 public:
-    SpriteView(Editor& editor, const PreviewStatus& status, Exports& exports, Action show_export)
-        : editor_(editor), status_(status), exports_(exports), show_export_(std::move(show_export)) {}
+    SpriteView(Editor& editor, Preview& preview, Exports& exports, Action show_export)
+        : editor_(editor), exports_(exports), show_export_(std::move(show_export)), clock_(editor, preview) {}
 
     void draw() override {
         const Box room = begin_view_tools();
@@ -151,8 +179,8 @@ private:
         caption(fmt::format("{} × {} pixels   ·   {}   ·   {} colours", sheet->frame_size.x, sheet->frame_size.y,
                             frame_count(row.frames), sheet->palette.size()),
                 colour::dim);
-        const glm::ivec2 cell = sheet->cell_of(
-            row, static_cast<int>(clock_.frame(status_, row.frames, 1 / row.frame_seconds, 2 / row.frame_seconds)));
+        const SheetClock::Frames frames{row.frames, 1 / row.frame_seconds, row.loops, row.timing};
+        const glm::ivec2 cell = sheet->cell_of(row, static_cast<int>(clock_.frame(frames, 2 * frames.fps)));
 
         // The sheet goes below if it is wide, and beside if it is tall.
         const bool is_wide = size.x > 2 * size.y;
@@ -176,11 +204,10 @@ private:
         if (!ImGui::IsWindowHovered() || !slot.has_mouse()) return;
         const int wheeled = cell.y - static_cast<int>(ImGui::GetIO().MouseWheel);
         row_ = static_cast<size_t>(std::clamp(clicked ? clicked->y : wheeled, 0, grid.y - 1));
-        if (clicked) clock_.show(clicked->x);
+        if (clicked) clock_.show(frames, std::min(clicked->x, row.frames - 1));
     }
 
     Editor& editor_;
-    const PreviewStatus& status_;
     Exports& exports_;
     Action show_export_;
     BackgroundResult<sprite::Sheet> sheet_;
@@ -218,8 +245,12 @@ formats::Image8 play_over(size_t backdrop, const flipbook::Flipbook& book, flipb
 
 class FlipbookView final : public Panel {
 public:
-    FlipbookView(Editor& editor, const PreviewStatus& status, Exports& exports, Action show_export)
-        : editor_(editor), status_(status), exports_(exports), show_export_(std::move(show_export)) {}
+    FlipbookView(Editor& editor, Preview& preview, Exports& exports, Action show_export)
+        : editor_(editor),
+          status_(preview.status()),
+          exports_(exports),
+          show_export_(std::move(show_export)),
+          clock_(editor, preview) {}
 
     void draw() override {
         const Box room = begin_view_tools();
@@ -267,8 +298,9 @@ private:
             Box{halves.low, {halves.centre().x - px(7), halves.high.y}}.fitted(to_imgui(book->options.tile));
         const Box all = Box{{halves.centre().x + px(7), halves.low.y}, halves.high}.fitted(
             to_imgui(book->options.tile * book->grid));
-        flipbook::Playback playback{
-            .frame = static_cast<float>(clock_.frame(status_, book->frames, book->fps, status_.is_cpu ? 20 : 60))};
+        const SheetClock::Frames frames{
+            book->frames, book->fps, book->options.loop > 0, {book->first_time, book->frame_seconds}};
+        flipbook::Playback playback{.frame = static_cast<float>(clock_.frame(frames, status_.is_cpu ? 20 : 60))};
         const bool is_lit = book->options.six_way;
         if (is_lit && ImGui::IsWindowHovered() && tile.has_mouse()) {
             const ImVec2 offset = (ImGui::GetMousePos() - tile.centre()) * (2 / tile.size().x);
@@ -279,7 +311,7 @@ private:
         draw_image(all, texture("flipbook", sheet_));
         const int frame = static_cast<int>(playback.frame);
         if (const auto clicked = sheet_cells(all, book->grid, {frame % book->grid.x, frame / book->grid.x}))
-            clock_.show(clicked->y * book->grid.x + clicked->x);
+            clock_.show(frames, std::min(clicked->y * book->grid.x + clicked->x, book->frames - 1));
         draw_centred({tile.centre().x, tile.high.y + px(16)},
                      is_lit ? "As an engine plays it. Point at it to move the light." : "As an engine plays it",
                      colour::dim, Face::small);
@@ -302,14 +334,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Panel> make_sprite_view(Editor& editor, const PreviewStatus& status, Exports& exports,
-                                        Action show_export) {
-    return std::make_unique<SpriteView>(editor, status, exports, std::move(show_export));
+std::unique_ptr<Panel> make_sprite_view(Editor& editor, Preview& preview, Exports& exports, Action show_export) {
+    return std::make_unique<SpriteView>(editor, preview, exports, std::move(show_export));
 }
 
-std::unique_ptr<Panel> make_flipbook_view(Editor& editor, const PreviewStatus& status, Exports& exports,
-                                          Action show_export) {
-    return std::make_unique<FlipbookView>(editor, status, exports, std::move(show_export));
+std::unique_ptr<Panel> make_flipbook_view(Editor& editor, Preview& preview, Exports& exports, Action show_export) {
+    return std::make_unique<FlipbookView>(editor, preview, exports, std::move(show_export));
 }
 
 }  // namespace brasa::studio

@@ -23,10 +23,10 @@ Studio::Studio(const std::string& device) : preview_(device, wake_window), expor
     const Action add_menu = [this] { add_menu_items(editor_.outline(), session_); };
     menu_bar_ = make_menu_bar(editor_, preview_, session_, dialogs_, [this] { show_export(export_kind_in_view()); });
     outliner_ = make_outliner(editor_, add_menu);
-    timeline_ = make_timeline(editor_, preview_);
+    timeline_ = make_timeline(editor_, preview_, [this] { timeline_height_ = std::max(timeline_height_, 260.F); });
     scene_view_ = make_scene_view(editor_, status, viewport_);
-    sprite_view_ = make_sprite_view(editor_, status, exports_, [this] { show_export(ExportKind::sprite); });
-    flipbook_view_ = make_flipbook_view(editor_, status, exports_, [this] { show_export(ExportKind::flipbook); });
+    sprite_view_ = make_sprite_view(editor_, preview_, exports_, [this] { show_export(ExportKind::sprite); });
+    flipbook_view_ = make_flipbook_view(editor_, preview_, exports_, [this] { show_export(ExportKind::flipbook); });
     graph_view_ = make_graph_view(editor_, status, viewport_, add_menu);
 }
 
@@ -56,6 +56,7 @@ std::string Studio::draw(const std::vector<std::filesystem::path>& dropped, bool
     map_value("title", name);
     map_value("selected", editor_.selection.node);
     map_value("frame", std::to_string(status.frame));
+    map_value("keys", std::to_string(editor_.selection.keys.size()));
     map_value("preview", !status.latest ? "none" : status.is_settled ? "settled" : "shown");
     map_value("loading", editor_.loading());
     if (!write_map()) redraw_in(0);
@@ -130,9 +131,10 @@ void Studio::pane(const char* id, const Box& box, float padding, const Action& c
     ImGui::SetCursorScreenPos(box.inset(padding).low);
     ImGui::BeginChild(id, box.inset(padding).size(), false,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+    if (id != std::string_view("timeline") &&
+        ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
         (ImGui::IsMouseClicked(ImGuiMouseButton_Left) || ImGui::IsMouseClicked(ImGuiMouseButton_Right)))
-        editor_.selection.clicked_key.reset();  // the panel sets it again if the click is on a keyframe
+        editor_.selection.keys.clear();  // the panel selects one again if the click is on a keyframe
     contents();
     ImGui::EndChild();
 }

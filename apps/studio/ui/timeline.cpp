@@ -1,26 +1,10 @@
-// The transport, the ruler, a bar for each emitter that starts or stops, and a row for each parameter with keyframes.
+// The transport, the ruler, a bar for each emitter that starts or stops, and then the tracks.
 #include "model/key_times.hpp"
-#include "model/sections.hpp"
 #include "ui/panels.hpp"
+#include "ui/track_rows.hpp"
 
 namespace brasa::studio {
 namespace {
-
-constexpr double last_frame = 1e6;
-
-/// Frames along the screen. Frame 0 is the end of the warm-up, and those before it have no picture.
-struct Scale {
-    double first = 0, last = 1;
-    float left = 0, right = 1;
-
-    [[nodiscard]] float x_of(double frame) const {
-        return std::round(std::lerp(left, right, static_cast<float>((frame - first) / (last - first))));
-    }
-
-    [[nodiscard]] double frame_at(float x) const {
-        return std::round(std::lerp(first, last, std::clamp<double>((x - left) / (right - left), 0, 1)));
-    }
-};
 
 std::vector<Setting> keyed_settings(const Editor& editor) {
     std::vector<Setting> keyed;
@@ -28,7 +12,7 @@ std::vector<Setting> keyed_settings(const Editor& editor) {
     for (const Entry& entry : editor.outline().entries) {
         if (std::ranges::none_of(entry.written.items, is_table)) continue;
         for (Setting& setting : settings_of(entry, nullptr, editor.time())) {
-            if (setting.track) keyed.push_back(std::move(setting));
+            if (setting.track || setting.wobbles.any()) keyed.push_back(std::move(setting));
         }
     }
     return keyed;
@@ -41,16 +25,6 @@ std::vector<std::string> timed_emitters(const Outline& outline) {
         return written.find("start") == nullptr && written.find("stop") == nullptr;
     });
     return names;
-}
-
-bool is_at(const std::optional<KeyframeRef>& place, const Setting& setting, size_t key) {
-    return place && place->path == setting.path && setting.key_at(place->time) == key;
-}
-
-void go_to(Preview& preview, double frame) {
-    preview.set_playing(false);
-    preview.seek(static_cast<int>(std::clamp(frame, 0.0, last_frame)));
-    redraw_in(0);
 }
 
 void transport(Editor& editor, Preview& preview, const scene::SceneSettings& settings) {
@@ -83,12 +57,14 @@ void transport(Editor& editor, Preview& preview, const scene::SceneSettings& set
     if (number_field("Frames", frames, {length.param.min, length.param.max, 30, true}, px(58)))
         editor.set(length, {frames});
     ImGui::SameLine(0, px(14));
-    caption(fmt::format("{:.2f} s   ·   {:g} frames a second", editor.time(), settings.fps), colour::dim);
+    if (!key_fields(editor))
+        caption(fmt::format("{:.2f} s   ·   {:g} frames a second", editor.time(), settings.fps), colour::dim);
 }
 
 class Timeline final : public Panel {
 public:
-    Timeline(Editor& editor, Preview& preview) : editor_(editor), preview_(preview) {}
+    Timeline(Editor& editor, Preview& preview, Action make_room_for_curve)
+        : editor_(editor), preview_(preview), make_room_for_curve_(std::move(make_room_for_curve)) {}
 
     void draw() override {
         if (!editor_.scene()) return;
@@ -118,18 +94,12 @@ public:
         ImGui::BeginChild("tracks");
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), 0});
         for (const std::string& name : timed) emitter_row(name);
-        for (const Setting& setting : keyed) track_row(setting);
+        if (tracks_.draw(keyed)) make_room_for_curve_();
         ImGui::PopStyleVar();
         ImGui::EndChild();
     }
 
 private:
-    struct Drag {
-        Setting setting;
-        std::string text;  ///< before the drag, so that passing over another keyframe does not lose that
-        size_t key = 0;
-    };
-
     [[nodiscard]] double frame_of(const Setting& setting, double time) const {
         return frame_of_time(*editor_.scene(), setting, time);
     }
@@ -141,10 +111,10 @@ private:
     void fit_scale(const scene::SceneSettings& settings, std::span<const Setting> keyed) {
         scale_ = {.last = static_cast<double>(settings.frames)};
         for (const Setting& setting : keyed) {
-            scale_.first = std::min(scale_.first, frame_of(setting, std::min(setting.track->keys.front().time, 0.0)));
-            scale_.last = std::max(scale_.last, frame_of(setting, setting.track->keys.back().time));
+            const std::vector<scene::Keyframe> keys = setting.curve().keys;
+            scale_.first = std::min(scale_.first, frame_of(setting, std::min(keys.front().time, 0.0)));
+            scale_.last = std::max(scale_.last, frame_of(setting, keys.back().time));
         }
-        drag_.reset();
     }
 
     void draw_ruler(const Box& box, int frames) const {
@@ -159,6 +129,10 @@ private:
         double step = 10 * power;
         for (const int factor : {5, 2, 1}) step = least_step <= factor * power ? factor * power : step;
         const float x = scale_.x_of(std::min<double>(preview_.status().frame, scale_.last));
+        for (const int frame : preview_.status().drawn_frames) {
+            fill({{scale_.x_of(std::max(frame - 1, 0)), box.low.y}, {scale_.x_of(frame), box.low.y + px(3)}},
+                 colour::faded(colour::good, 140), 0);
+        }
         if (const PreviewStatus& status = preview_.status(); status.is_stale) {
             const float redone = std::lerp(scale_.x_of(0), x, static_cast<float>(status.catching_up.value_or(0)));
             fill({{redone, box.low.y}, {x, box.low.y + px(3)}}, colour::key, 0);
@@ -176,13 +150,6 @@ private:
         draw_centred({x, middle}, number, colour::background, Face::small);
     }
 
-    void row_label(const Box& box, const std::string& node, const std::string& text) const {
-        const Icon symbol = icon_of(editor_.outline().at(node).kind());
-        draw_centred(box.left(14), symbol.glyph, symbol.colour, Face::small);
-        draw_text(box.left(30), text, editor_.selection.node == node ? colour::text : colour::soft, Face::small,
-                  scale_.left - box.low.x - px(44));
-    }
-
     /// A drag moves the nearer end.
     void emitter_row(const std::string& name) {
         const ScopedId id(name);
@@ -197,108 +164,33 @@ private:
         const ImVec2 left{x_of(start), box.centre().y}, right{x_of(stop), box.centre().y};
         const float mouse = ImGui::GetMousePos().x;
         if (ImGui::IsItemActivated()) {
-            editor_.selection.node = name;
+            editor_.selection = {.node = name};
             drags_stop_ = mouse >= (left.x + right.x) / 2;
         }
-        const bool is_on_bar = ImGui::GetIO().MouseClickedPos[0].x > scale_.left - px(10);
-        if (ImGui::IsItemActive() && is_on_bar && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(4))) {
+        if (ImGui::IsItemActive() && scale_.was_clicked() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(4))) {
             const double time = time_of(start, scale_.frame_at(mouse));
             if (drags_stop_ ? time > start.value[0] : time < stop.value[0])
                 editor_.set(drags_stop_ ? stop : start, {time});
         }
-        row_label(box, name, name + "  ·  Emits");
+        row_label(editor_, box, name, name + "  ·  Emits", scale_.left);
         fill({left - ImVec2(px(2), px(6)), right + ImVec2(px(2), px(6))}, colour::faded(icon_of("emitter").colour, 170),
              px(3));
         map_point("start of " + name, left);
         map_point("stop of " + name, right);
     }
 
-    void track_row(const Setting& setting) {
-        const std::string name = setting.node + '.' + setting.key();
-        const ScopedId id(name);
-        area("track " + name, {ImGui::GetContentRegionAvail().x, px(22)});
-        Selection& selection = editor_.selection;
-        const Box box = Box::of_item();
-        const float middle = box.centre().y, mouse = ImGui::GetMousePos().x;
-        const std::vector<scene::Keyframe>& keys = setting.track->keys;
-        const auto x_of = [&](const scene::Keyframe& key) { return scale_.x_of(frame_of(setting, key.time)); };
-        const auto nearest =
-            std::ranges::min_element(keys, {}, [&](const auto& key) { return std::abs(x_of(key) - mouse); });
-        const bool on_key = ImGui::IsItemHovered() && std::abs(x_of(*nearest) - mouse) <= px(7);
-        const KeyframeRef place{setting.node, setting.path,
-                                on_key ? nearest->time : time_of(setting, scale_.frame_at(mouse))};
-        if (on_key) selection.hovered_key = place;
-        if (ImGui::IsItemActivated()) {
-            selection.node = setting.node;
-            selection.clicked_key = place;
-            if (on_key) drag_ = {setting, editor_.document->text(), static_cast<size_t>(nearest - keys.begin())};
-        }
-        if (ImGui::IsItemActive()) follow_mouse();
-        const bool opens_menu = ImGui::IsItemClicked(ImGuiMouseButton_Right);
-        if (opens_menu) menu_time_ = place.time;
-
-        row_label(box, setting.node, setting.node + "  ·  " + label_of(setting.key()));
-        fill({{x_of(keys.front()), middle - px(1)},
-              {setting.track->loop ? scale_.right : x_of(keys.back()), middle + px(1)}},
-             colour::faded(colour::key, 70), 0);
-        for (size_t i = 0; i < keys.size(); ++i) {
-            const ImVec2 centre{x_of(keys[i]), middle};
-            const bool is_lit = is_at(selection.clicked_key, setting, i) || is_at(selection.hovered_key, setting, i);
-            draw_diamond(centre, px(6), is_lit ? colour::text : colour::key, true);
-            map_point(fmt::format("keyframe {} {}", name, i + 1), centre);
-        }
-        popup("menu", opens_menu, [&] { track_menu(setting); });
-    }
-
-    void follow_mouse() const {
-        const float mouse = ImGui::GetMousePos().x;
-        double frame = scale_.frame_at(mouse);
-        if (drag_ && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(4))) {
-            const double time = time_of(drag_->setting, frame);
-            editor_.edit("Move a keyframe", [&](const std::string& /*text*/) {
-                return with_key_moved(drag_->text, drag_->setting, drag_->key, time);
-            });
-            if (editor_.selection.clicked_key) editor_.selection.clicked_key->time = time;
-        } else if (drag_) {
-            frame = std::round(frame_of(drag_->setting, drag_->setting.track->keys[drag_->key].time));
-            go_to(preview_, frame);
-        } else if (ImGui::GetIO().MouseClickedPos[0].x > scale_.left - px(10)) {
-            go_to(preview_, frame);
-        }
-    }
-
-    void track_menu(Setting setting) const {
-        scene::Track track = *setting.track;
-        const Triple now = std::exchange(setting.value, track.at(menu_time_));
-        const char* toggling = setting.key_at(menu_time_) ? "Remove this keyframe" : "Add a keyframe here";
-        if (menu_item({toggling})) editor_.edit(toggling, with_key_toggled, setting, menu_time_);
-        for (const auto& [label, ease] :
-             {std::pair("Linear", scene::Ease::linear), {"Smooth", scene::Ease::smooth}, {"Step", scene::Ease::step}}) {
-            const bool can_ease = setting.param.type != BRASA_PARAM_BOOL;
-            if (!menu_item({label, tick(track.ease == ease), can_ease})) continue;
-            track.ease = ease;
-            editor_.edit("Change the easing", with_track, setting, track);
-        }
-        if (menu_item({"Repeat", tick(track.loop)})) {
-            track.loop = !track.loop;
-            editor_.edit("Change the repeat", with_track, setting, track);
-        }
-        if (menu_item({"Remove all keyframes", {icon::remove}}))
-            editor_.edit("Remove keyframes", with_constant, setting, now);
-    }
-
     Editor& editor_;
     Preview& preview_;
-    Scale scale_;
-    std::optional<Drag> drag_;
+    Action make_room_for_curve_;
+    FrameScale scale_;
+    TrackRows tracks_{editor_, preview_, scale_};
     bool drags_stop_ = false;
-    double menu_time_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Panel> make_timeline(Editor& editor, Preview& preview) {
-    return std::make_unique<Timeline>(editor, preview);
+std::unique_ptr<Panel> make_timeline(Editor& editor, Preview& preview, Action make_room_for_curve) {
+    return std::make_unique<Timeline>(editor, preview, std::move(make_room_for_curve));
 }
 
 }  // namespace brasa::studio

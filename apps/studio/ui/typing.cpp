@@ -186,7 +186,8 @@ bool text_field(const std::string& name, std::string& text, float width, const c
     return std::exchange(text, shown) != shown;
 }
 
-std::optional<size_t> menu_of(std::span<const std::string> options, std::string_view ticked) {
+std::optional<size_t> menu_of(std::span<const std::string> options, std::span<const std::string> ticked,
+                              bool stays_open) {
     static ImGuiTextFilter search;
     static int shown_since = 0;
     const bool is_long = options.size() > longest_plain_menu;
@@ -209,7 +210,8 @@ std::optional<size_t> menu_of(std::span<const std::string> options, std::string_
     for (size_t i = 0; i < options.size(); ++i) {
         if (is_long && !search.PassFilter(options[i].c_str())) continue;
         ImGui::PushID(static_cast<int>(i));
-        const bool is_clicked = menu_item({options[i], tick(options[i] == ticked)});
+        const bool is_clicked = menu_item(
+            {.label = options[i], .icon = tick(std::ranges::count(ticked, options[i]) > 0), .stays_open = stays_open});
         if (is_clicked || (takes_first && (!picked || options[i] == search.InputBuf))) picked = i;
         ImGui::PopID();
     }

@@ -14,6 +14,21 @@ void draw_menu_item(ImDrawList& list, const MenuItem& item, ImVec2 start, float 
     put(start.x + width - width_of(item.shortcut), item.shortcut, colour::dim);
 }
 
+void drop_down(const std::string& name, std::string_view shown, size_t rows, float width,
+               const std::function<void()>& menu) {
+    const bool is_clicked = area(name, {width, ImGui::GetFrameHeight()});
+    const Box box = Box::of_item();
+    fill(box, ImGui::IsItemHovered() ? colour::hover : colour::field);
+    draw_text(box.left(8), shown, colour::text, Face::plain, width - px(26));
+    draw_centred({box.high.x - px(11), box.centre().y}, icon::open, colour::dim);
+    const ScopedId id(name);
+    const float height = std::min(px(420), px(25) * static_cast<float>(rows) + px(12));
+    const bool opens_upward = box.high.y + height > ImGui::GetIO().DisplaySize.y;
+    ImGui::SetNextWindowPos({box.low.x, opens_upward ? std::max(box.low.y - height, 0.F) : box.high.y + px(2)});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, px(420)});
+    popup("options", is_clicked, menu);
+}
+
 }  // namespace
 
 bool area(const std::string& name, ImVec2 size, ImGuiButtonFlags flags) {
@@ -191,7 +206,8 @@ bool menu_item(const MenuItem& item) {
     const float room = std::max(width, ImGui::GetContentRegionAvail().x);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(8), px(9)});
     const ScopedId id(item.label);
-    const ImGuiSelectableFlags flags = item.is_enabled ? 0 : ImGuiSelectableFlags_Disabled;
+    const ImGuiSelectableFlags flags = (item.is_enabled ? 0 : ImGuiSelectableFlags_Disabled) |
+                                       (item.stays_open ? ImGuiSelectableFlags_DontClosePopups : 0);
     const bool is_clicked = ImGui::Selectable("##item", false, flags | ImGuiSelectableFlags_SpanAvailWidth, {width, 0});
     ImGui::PopStyleVar();
     map_item("menu " + item.label);
@@ -234,18 +250,15 @@ void popup_button(const std::string& label, const std::string& name, float width
 
 std::optional<size_t> choice(const std::string& name, std::string_view shown, std::span<const std::string> options,
                              float width) {
-    const bool is_clicked = area(name, {width, ImGui::GetFrameHeight()});
-    const Box box = Box::of_item();
-    fill(box, ImGui::IsItemHovered() ? colour::hover : colour::field);
-    draw_text(box.left(8), shown, colour::text, Face::plain, width - px(26));
-    draw_centred({box.high.x - px(11), box.centre().y}, icon::open, colour::dim);
-    const ScopedId id(name);
-    const float height = std::min(px(420), px(25) * static_cast<float>(options.size()) + px(12));
-    const bool opens_upward = box.high.y + height > ImGui::GetIO().DisplaySize.y;
-    ImGui::SetNextWindowPos({box.low.x, opens_upward ? std::max(box.low.y - height, 0.F) : box.high.y + px(2)});
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, px(420)});
     std::optional<size_t> picked;
-    popup("options", is_clicked, [&] { picked = menu_of(options, shown); });
+    drop_down(name, shown, options.size(), width, [&] { picked = menu_of(options, shown); });
+    return picked;
+}
+
+std::optional<size_t> choices(const std::string& name, std::string_view shown, std::span<const std::string> options,
+                              std::span<const std::string> ticked, float width) {
+    std::optional<size_t> picked;
+    drop_down(name, shown, options.size(), width, [&] { picked = menu_of(options, ticked, /*stays_open=*/true); });
     return picked;
 }
 

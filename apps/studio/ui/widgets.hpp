@@ -4,6 +4,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/vec2.hpp>
 #include <optional>
@@ -103,6 +104,7 @@ struct MenuItem {
     Icon icon;
     bool is_enabled = true;
     const char* shortcut = "";
+    bool stays_open = false;
 };
 
 inline Icon tick(bool is_ticked) {
@@ -120,13 +122,22 @@ void popup_button(const std::string& label, const std::string& name, float width
                   const std::function<void()>& contents);
 
 /// An item for each option, under a search field if there are many. Returns the index of what was picked.
-std::optional<size_t> menu_of(std::span<const std::string> options, std::string_view ticked);
+std::optional<size_t> menu_of(std::span<const std::string> options, std::span<const std::string> ticked,
+                              bool stays_open);
+
+inline std::optional<size_t> menu_of(std::span<const std::string> options, std::string_view ticked) {
+    return menu_of(options, std::array{std::string(ticked)}, /*stays_open=*/false);
+}
 
 /// The same, behind a button that shows the present one.
 std::optional<size_t> choice(const std::string& name, std::string_view shown, std::span<const std::string> options,
                              float width);
 
-/// The same, for an enum or an index into `options`. Returns whether one was picked.
+/// The same, where several may be ticked. The menu stays open.
+std::optional<size_t> choices(const std::string& name, std::string_view shown, std::span<const std::string> options,
+                              std::span<const std::string> ticked, float width);
+
+/// As choice(), for an enum or an index into `options`. Returns whether one was picked.
 template <typename Index>
 bool enum_field(const std::string& name, Index& value, const std::vector<std::string>& options, float width) {
     const std::optional<size_t> picked = choice(name, options.at(static_cast<size_t>(value)), options, width);

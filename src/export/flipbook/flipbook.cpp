@@ -176,6 +176,8 @@ Flipbook make_flipbook(host::Device& device, const scene::Scene& scene, const Op
                        const host::Progress& progress) {
     const Plan plan = make_plan(scene, options);
     Flipbook book{.options = options, .grid = plan.grid, .frames = plan.frames, .fps = plan.fps, .border = plan.border};
+    book.first_time = plan.moments.front() / plan.scene.settings().fps;
+    book.frame_seconds = 1 / plan.fps;
     if (const int tiles = plan.grid.x * plan.grid.y; options.grid && plan.frames < tiles) {
         book.warnings.push_back(
             fmt::format("it has frames for only {} of the {} tiles, and the rest are clear", plan.frames, tiles));

@@ -85,6 +85,7 @@ struct Flipbook {
     int frames = 1;  ///< frame 0 is top left; any tiles after the last are clear
     double fps = 30;
     int border = 0;
+    double first_time = 0, frame_seconds = 0;  ///< which seconds of the scene's result the frames show
 
     glm::vec2 size{1};            ///< of a whole tile, in metres
     glm::vec2 pivot{0.5F};        ///< where the scene's origin is, in tiles right and up from a tile's bottom left

@@ -273,6 +273,7 @@ flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& sc
     if (chosen.clip_below) level_camera(staged);
     flipbook::Flipbook book = flipbook::make_flipbook(
         device, staged, chosen, [&](double share) { progress(std::lerp(surveying, 1.0, share)); });
+    if (nature.kind() == EffectKind::burst) book.first_time += nature.life().from;
     if (!nature.description().empty()) book.notes.push_back(nature.description());
     // A muzzle flash at its own pace would fall between a game's frames.
     constexpr double briefest = 0.2;

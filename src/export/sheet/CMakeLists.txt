@@ -6,6 +6,7 @@ add_library(brasa_sheet STATIC
     clips.cpp
     effect.cpp
     flags.cpp
+    fluid_recording.cpp
     looks.cpp
     props.cpp
     recording.cpp

@@ -276,6 +276,7 @@ void Builder::simulate_scene(ActionPlan& plan, host::Device& device, const host:
     const bool is_burst = nature.kind() == EffectKind::burst;
     if (is_burst) {
         plan.scene = nature.staged(std::move(plan.scene));
+        plan.born_at = nature.life().from;
         time_effect(plan, nature, nature.life().until - nature.life().from, settings_.frames);
     }
     RecordingOptions options = recording_for(plan, nature);
@@ -366,9 +367,12 @@ std::vector<sprite::Action> Builder::actions(host::Device* device, const host::P
     std::vector<sprite::Action> actions;
     for (ActionPlan& plan : plans_) {
         if (needs_device()) simulate(plan, *device, progress);
-        actions.push_back({plan.name, plan.frames,
+        actions.push_back({plan.name,
+                           plan.frames,
                            plan.is_burst ? std::max(plan.frame_seconds, quickest_frame) : plan.frame_seconds,
-                           plan.loops, [this, &plan](int frame) { return moment_of(plan, frame); }});
+                           plan.loops,
+                           [this, &plan](int frame) { return moment_of(plan, frame); },
+                           {plan.born_at + plan.first_time, plan.frame_seconds}});
     }
     return actions;
 }

@@ -39,6 +39,7 @@ private:
         bool loops = true;
         bool on_scene_clock = false;  ///< times count from the warm-up's end, and sequences keep their own pace
         bool is_burst = false;
+        double born_at = 0;  ///< of a burst: when it is first seen, which is when `scene` now starts
         std::optional<size_t> effect;
         std::vector<size_t> shown;             ///< nodes
         std::map<size_t, double> clip_starts;  ///< by node: what trim_clip() took off

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "export/sheet/fluid_recording.hpp"
 #include "export/sheet/looks.hpp"
-#include "export/sheet/sparks.hpp"
 #include "host/particle_copy.hpp"
 #include "host/read_back.hpp"
 #include "voxels/box_cut.hpp"
 #include "voxels/coarsen.hpp"
 #include "voxels/fade.hpp"
-#include "voxels/tiles.hpp"
 
 namespace brasa::sheet {
 namespace {
@@ -21,129 +20,8 @@ using voxels::VoxelFrame;
 /// fire, even thin fog is scaled up until it shows.
 constexpr float opaque_depth = 3;
 
-/// Clears a gas's invisible voxels, and turns its flame channel into coverage from 0 to 1.
-void prepare_gas(VoxelFrame& frame, const brasa_gas_def& gas) {
-    using voxels::heat, voxels::fuel, voxels::smoke, voxels::flame;
-    const auto faintest = static_cast<float>(0.002 / (std::max(gas.extinction, 1e-6F) * frame.scalar_voxel_size()));
-    const float flame_edge = gas.flame_edge > 0 ? gas.flame_edge : 0.2F;  // with 0, a flame has no skin
-    voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel& texel) {
-        glm::vec4 values = voxels::unpack(texel);
-        const float skin = glm::smoothstep(0.3F, 1.5F, values[flame] / flame_edge);  // as the renderer finds it
-        // Hot fuel is fire too. At the start of a blast, it is all that there is.
-        const float hot_fuel = glm::smoothstep(0.05F, 0.4F, values[fuel]) * glm::smoothstep(0.6F, 1.F, values[heat]);
-        values[flame] = std::max(skin, hot_fuel);
-        texel = values[smoke] < faintest && values[flame] <= 0 ? 0 : glm::packHalf4x16(values);
-    });
-    voxels::fade_edges(frame, gas);
-}
-
-/// Keeps only a liquid's fullness and foam, and clears voxels that have just a trace of both.
-void prepare_liquid(VoxelFrame& frame) {
-    voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel& texel) {
-        const glm::vec4 values = voxels::unpack(texel);
-        const float fullness = values[voxels::smoke], foam = values[voxels::flame];
-        texel = fullness < 0.02F && foam < 0.1F ? 0 : glm::packHalf4x16({0, 0, std::min(fullness, 1.F), foam});
-    });
-}
-
-/// The frames of one gas or liquid, cropped to what shows.
-struct Recording {
-    std::vector<VoxelFrame> frames;
-    std::vector<voxels::Box> boxes;  ///< around each frame's filled scalar voxels
-    voxels::Box bounds;              ///< around all of them
-    voxels::Box flames;
-    DropRecording drops;
-    std::vector<float> gains;  ///< for each frame's smoke, if there are any
-    glm::dvec4 dyed_smoke{0};  ///< its colours, each times its amount, and that amount
-    bool burns = false;
-    bool is_liquid = false;
-
-    void store(size_t index, VoxelFrame frame, const scene::Record& record, float ambient,
-               std::optional<double> clip_below) {
-        const auto* gas = std::get_if<brasa_gas_def>(&record);
-        is_liquid = gas == nullptr;
-        if (is_liquid) drops.store(index, frame, clip_below);
-        is_liquid ? prepare_liquid(frame) : prepare_gas(frame, *gas);
-        if (clip_below) {
-            voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
-                if (frame.origin.y + (voxel.y + 0.5) * frame.scalar_voxel_size() < *clip_below) texel = 0;
-            });
-        }
-        voxels::crop(frame);
-        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel texel) {
-            if (!is_liquid && voxels::channel_of(texel, voxels::flame) > 0.5F) flames.add({voxel, voxel + 1});
-            boxes[index].add({voxel, voxel + 1});
-            burns = burns || (!is_liquid && ambient + 1000 * voxels::unpack(texel)[voxels::heat] > dullest_glow);
-        });
-        bounds.add(boxes[index]);
-        for (const voxels::Block& block : frame.blocks) {
-            voxels::for_each_voxel(
-                glm::ivec3(0), block.dye.empty() ? glm::ivec3(0) : block.size, [&](const glm::ivec3& voxel) {
-                    const glm::vec3 colour = frame.colour_of(block.dye[voxels::voxel_index(voxel, block.size)]);
-                    dyed_smoke += glm::vec4(colour, 1) * voxels::smoke_in(block, voxel, frame.detail);
-                });
-        }
-        frames[index] = std::move(frame);
-    }
-
-    /// A fire's smoke would rise out of any frame, and leave the flame few pixels. So it thins out near the flames.
-    void trim_smoke() {
-        if (flames.empty()) return;
-        const float reach = 0.2F * static_cast<float>(std::max({flames.size().x, flames.size().y, flames.size().z}));
-        bounds = {};
-        for (size_t i = 0; i < frames.size(); ++i) {
-            boxes[i] = {};
-            voxels::for_each_filled(frames[i], [&](const glm::ivec3& voxel, voxels::Texel& texel) {
-                const float away = glm::length(glm::vec3(voxel - glm::clamp(voxel, flames.first, flames.end - 1)));
-                const float kept = 1 - glm::smoothstep(0.F, reach, away);
-                texel = kept > 0 ? glm::packHalf4x16(voxels::unpack(texel) * glm::vec4(1, 1, kept, kept)) : 0;
-                if (kept > 0) boxes[i].add({voxel, voxel + 1});
-            });
-            bounds.add(boxes[i]);
-        }
-    }
-
-    /// A sprite's smoke is solid or absent, so a puff that thins would vanish before it has broken up.
-    void undo_thinning() {
-        if (burns || is_liquid) return;
-        float thickest = 0;
-        for (const VoxelFrame& frame : frames) {
-            double smoke = 0, squares = 0;
-            voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel texel) {
-                const double own = voxels::channel_of(texel, voxels::smoke);
-                smoke += own;
-                squares += own * own;
-            });
-            const auto density = static_cast<float>(smoke > 0 ? squares / smoke : 0);
-            thickest = std::max(thickest, density);
-            // Most of the way, so that its edges still wear.
-            gains.push_back(density > 0 ? std::pow(thickest / density, 0.8F) : 1);
-        }
-    }
-
-    [[nodiscard]] double longest_in_voxels() const {
-        return std::max({1, bounds.size().x, bounds.size().y, bounds.size().z});
-    }
-    [[nodiscard]] double longest_in_metres() const { return longest_in_voxels() * frames.front().scalar_voxel_size(); }
-
-    /// With about that many voxels along the longest side of `bounds`.
-    [[nodiscard]] VoxelFrame resample(size_t index, int voxels) const {
-        const int factor = std::max(1, static_cast<int>(std::round(longest_in_voxels() / voxels)));
-        VoxelFrame frame = voxels::downsample(frames[index], boxes[index], factor);
-        // A mean of several voxels would lose a liquid's sheets.
-        const float gain = is_liquid ? std::min(static_cast<float>(factor), 2.F) : gains.empty() ? 1 : gains[index];
-        voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel& texel) {
-            glm::vec4 values = voxels::unpack(texel);
-            values[voxels::smoke] = std::min(values[voxels::smoke] * gain, is_liquid ? 1 : 6e4F);
-            texel = glm::packHalf4x16(values);
-        });
-        if (!burns) frame.channels[voxels::heat] = false;
-        return frame;
-    }
-};
-
 struct Simulated {
-    std::vector<Recording> recordings;
+    std::vector<FluidRecording> recordings;
     std::vector<SparkRecording> sparks;
     std::vector<std::string> warnings;
 };
@@ -156,7 +34,7 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
     host::Runner runner(device, coarse, context);
     const std::vector<size_t> gases = scene.gases();
     const auto count = static_cast<size_t>(options.frames);
-    std::vector recordings(gases.size(), Recording{std::vector<VoxelFrame>(count), std::vector<voxels::Box>(count)});
+    std::vector recordings(gases.size(), FluidRecording(count));
     const std::vector<size_t> systems = scene.particles();
     std::vector<SparkRecording> sparks;
     sparks.reserve(systems.size());
@@ -182,8 +60,9 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
                                 scene.settings().world.ambient_temperature, options.clip_below);
         }
     }
-    for (Recording& recording : recordings) {
+    for (FluidRecording& recording : recordings) {
         if (options.trims_smoke) recording.trim_smoke();
+        if (options.clip_below && options.dissolves) recording.trim_ripples();
         if (options.dissolves) recording.undo_thinning();
     }
     std::vector<std::string> warnings = runner.warnings();
@@ -214,7 +93,7 @@ Simulated simulate_for_pixels(const scene::Scene& scene, const RecordingOptions&
     }
     Simulated first = simulate_at(guess, /*may_refine=*/false);
     double metres = 0;
-    for (const Recording& recording : first.recordings) {
+    for (const FluidRecording& recording : first.recordings) {
         if (!recording.bounds.empty()) metres = std::max(metres, recording.longest_in_metres());
     }
     const double needed = metres / options.pixels;
@@ -257,7 +136,7 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
     warnings.insert(warnings.end(), simulated.warnings.begin(), simulated.warnings.end());
     scene::Bounds filled;
     std::vector<std::pair<DropRecording, glm::vec3>> drops;
-    for (Recording& made : simulated.recordings) {
+    for (FluidRecording& made : simulated.recordings) {
         const VoxelFrame& first = made.frames.front();
         const voxels::Box& box = made.flames.empty() ? made.bounds : made.flames;
         for (const glm::ivec3& corner : {box.first, box.end}) {
@@ -269,7 +148,7 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
         if (made.dyed_smoke.w > 0) scene::store_vector(made.dyed_smoke / made.dyed_smoke.w, gas.smoke_colour);
         if (const auto* liquid = std::get_if<brasa_liquid_def>(&record))
             drops.emplace_back(std::move(made.drops), glm::make_vec3(liquid->colour));
-        const auto recording = std::make_shared<const Recording>(std::move(made));
+        const auto recording = std::make_shared<const FluidRecording>(std::move(made));
         const auto load = [recording](int frame, int voxels) {
             return recording->resample(static_cast<size_t>(frame), voxels);
         };
@@ -298,7 +177,7 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
     for (const SparkRecording& sparks : simulated.sparks)
         recorded.sprays.push_back(sparks.spray(view, options.dissolves));
     for (const auto& [own, colour] : drops)
-        recorded.sprays.push_back(own.spray(colour, view, options.pixels, options.dissolves));
+        recorded.sprays.push_back(own.spray(colour, filled, options.pixels, options.dissolves));
     return recorded;
 }
 

@@ -65,10 +65,21 @@ EffectKind kind_by_emitters(const Scene& scene) {
     return is_even ? EffectKind::steady : EffectKind::whole;
 }
 
-/// In square metres, seen from the front.
 struct Seen {
-    double all = 0, fire = 0;
+    double all = 0, fire = 0;  ///< in square metres, from the front
+    double stir = 0;           ///< a liquid's energy of motion, in no unit
 };
+
+double stir_of(const voxels::VoxelFrame& liquid) {
+    double stir = 0;
+    for (const voxels::Block& block : liquid.blocks) {
+        for (size_t i = 0; i < block.velocity.size(); ++i) {
+            const glm::vec3 flow(voxels::unpack(block.velocity[i]));
+            stir += voxels::channel_of(block.scalars[i], voxels::smoke) * glm::dot(flow, flow);
+        }
+    }
+    return stir;
+}
 
 Seen area_of(const voxels::VoxelFrame& frame, const scene::Record& record, std::optional<double> clip_below) {
     const auto* gas = std::get_if<brasa_gas_def>(&record);
@@ -83,11 +94,11 @@ Seen area_of(const voxels::VoxelFrame& frame, const scene::Record& record, std::
         const double smoke = gas != nullptr ? own[voxels::smoke] * gas->extinction * side : liquid;
         depths[{voxel.x, voxel.y}] += glm::dvec2(smoke, 0) + (burns ? 1.0 : 0.0);
     });
-    Seen seen;
+    Seen seen{.stir = gas == nullptr ? stir_of(frame) : 0};
     constexpr double faintest = 0.1;
     for (const auto& [column, depth] : depths) {
         const glm::dvec2 opaque = (1.0 - glm::exp(-depth)) * side * side;
-        if (depth.x > faintest) seen = {seen.all + opaque.x, seen.fire + opaque.y};
+        if (depth.x > faintest) seen = {seen.all + opaque.x, seen.fire + opaque.y, seen.stir};
     }
     return seen;
 }
@@ -137,7 +148,7 @@ std::vector<Seen> watch(const Scene& scene, std::optional<double> clip_below, ho
         Seen& sum = all.emplace_back();
         for (const size_t node : coarse.gases()) {
             const Seen own = area_of(host::read_gas(runner, node), coarse.nodes[node].record, clip_below);
-            sum = {sum.all + own.all, sum.fire + own.fire};
+            sum = {sum.all + own.all, sum.fire + own.fire, sum.stir + own.stir};
         }
     }
     return all;
@@ -204,7 +215,10 @@ void Nature::survey(const Scene& scene, host::Device& device, const host::Progre
         kind_ = EffectKind::whole;
         return;
     }
-    const auto first = std::ranges::find_if(seen, [&](const Seen& own) { return own.all >= 0.01 * peak.all; });
+    // Coarse voxels miss a splash's crown, but not the blow that raises it.
+    const double most_stir = std::ranges::max(seen, {}, &Seen::stir).stir;
+    const auto first = std::ranges::find_if(
+        seen, [&](const Seen& own) { return own.all >= 0.01 * peak.all || own.stir > 0.3 * most_stir; });
     const auto last =
         std::find_if(seen.rbegin(), seen.rend(), [&](const Seen& own) { return own.all >= 0.08 * peak.all; });
     const double each = seconds_of(scene) / samples;

@@ -129,6 +129,29 @@ TEST_F(EffectSheets, WhatIsBelowACutIsLeftOut) {
     EXPECT_NEAR(pixels_of("scene.clip_below=1") / whole, 0.5, 0.1);
 }
 
+TEST_F(EffectSheets, ASplashStartsWithItsBlowAndLeavesItsPoolOut) {
+    // The stone meets the water at 0.2 s, and nothing reaches the cut until later.
+    folder().write("s.toml", R"(format = 1
+scene = { fps = 40, frames = 24, clip_below = 0.27 }
+camera = { position = [0, 0.3, 1.2], target = [0, 0.3, 0] }
+liquid.water = { size = [0.5, 0.75, 0.25], position = [0, 0.375, 0], voxel_size = 0.03125 }
+emitter.pool = { shape = "box", size = [1, 0.4, 1], position = [0, 0, 0], once = true }
+collider.stone = { radius = 0.1, position = { keys = [[0.15, [0, 0.4, 0]], [0.3, [0, 0.1, 0]]] } })");
+    const std::string said = succeed({"sprite", "s.toml", "--size", "16", "--frames", "8", "-o", "a.png"});
+    const std::string from = "a burst, seen from ";
+    ASSERT_THAT(said, HasSubstr(from));
+    EXPECT_NEAR(std::stod(said.substr(said.find(from) + from.size())), 0.22, 0.025);
+    const std::vector<int> counts = cover();
+    EXPECT_EQ(counts.front(), 0);
+    EXPECT_GT(std::ranges::max(counts), 10);
+}
+
+TEST_F(EffectSheets, APuffThatThinsQuicklyLastsUntilItsSpriteEnds) {
+    succeed({"sprite", "s.toml", "--frames", "8", "--set", "scene.warm_up=0", "--set", "ball.stop=0.1", "-o", "a.png"});
+    EXPECT_GT(cover()[4], cover()[0] / 5);
+    EXPECT_LT(cover()[7], cover()[0] / 5);
+}
+
 TEST_F(EffectSheets, ASteadyEffectOnABoneBurnsInEveryFrameOfTheClipAndCanBeALayer) {
     const std::string hero = source_dir() / "tests/formats/character/character.glb";
     const json model = json::parse(succeed({"inspect", hero, "--json"}));

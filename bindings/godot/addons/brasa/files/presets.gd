@@ -20,7 +20,9 @@ const _FOR_GAMES: Dictionary[String, String] = {
 	"douse": _POOLED + "fire.voxel_size=0.035 water.voxel_size=0.018",
 	"dragon": _POOLED + _NO_FLOOR + "fire.voxel_size=0.07 mouth.position=0,0,0 mouth.rotation=-90,0,0",
 	"dust-impact": "fire.voxel_size=0.06",
+	"dust-puff": "fire.voxel_size=0.025",
 	"explosion": "fire.voxel_size=0.125",
+	"fireball": "fire.voxel_size=0.04",
 	"flame": _POOLED,
 	"flamethrower":
 	_POOLED + _NO_FLOOR + "fire.voxel_size=0.08 barrel.position=0,0,0.55 barrel.rotation=-90,0,0",

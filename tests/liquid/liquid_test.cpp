@@ -220,12 +220,13 @@ TEST(LongLiquid, ThickerLiquidSpreadsSlowerAndNoViscosityIsUnstable) {
 }
 
 // Rayleigh: a drop's lowest mode has w^2 = 8 s / (r a^3). A long one is as wide as it is long after a quarter period.
-TEST(LongLiquid, SurfaceTensionRoundsADropOnRayleighsTimeScale) {
+double rounding_time_over_theory(int seed) {
     constexpr float voxel = 0.0025F, radius = 0.02F, straight = 0.01F;
     brasa_liquid_def def = closed_box(ivec3(32), voxel);
     def.surface_tension = 0.073F;
     def.substeps = 3;
     const Tank tank(def, vec3(0));
+    tank.rig.change_world([&](brasa_world_def& world) { world.seed = seed; });
     brasa_emitter_def drop = block_between(vec3(0), vec3(32 * voxel));
     drop.shape = BRASA_SHAPE_CAPSULE;
     drop.radius = radius;
@@ -243,10 +244,19 @@ TEST(LongLiquid, SurfaceTensionRoundsADropOnRayleighsTimeScale) {
         }
     }
     const double radius_cubed = radius * radius * (radius + 0.75 * straight);
-    const double ratio = (steps - 0.5) / 60 / (pi / 2 / std::sqrt(8 * 0.073 / (1000 * radius_cubed)));
-    std::printf("time over theory %.3f\n", ratio);
-    // Curvature from particles is smoothed, which weakens it. docs/validation.md has the figure.
-    EXPECT_THAT(ratio, testing::AllOf(testing::Gt(0.8), testing::Lt(1.8)));
+    return (steps - 0.5) / 60 / (pi / 2 / std::sqrt(8 * 0.073 / (1000 * radius_cubed)));
+}
+
+// One drop's time depends much on where its particles happen to start. docs/validation.md has the figures.
+TEST(LongLiquid, SurfaceTensionRoundsADropOnRayleighsTimeScale) {
+    constexpr int drops = 8;
+    double mean = 0;
+    for (int seed = 0; seed < drops; ++seed) {
+        const double ratio = rounding_time_over_theory(seed);
+        std::printf("time over theory %.3f\n", ratio);
+        mean += ratio / drops;
+    }
+    EXPECT_THAT(mean, testing::AllOf(testing::Gt(0.8), testing::Lt(1.8)));
 }
 
 TEST(Liquid, APourGivesItsAreaTimesItsSpeedAndADrainTakesItAway) {

@@ -49,13 +49,20 @@ TEST(WhiteWater, APlungeThrowsSprayLeavesBubblesAndFoamAndAllThatFades) {
     tank.step(3);
     EXPECT_TRUE(host::read_white_water(device(), tank.context(), tank.liquid()).empty());
     plunge_into(tank);
-    std::array<Kind, 3> most{};
+    // The most at one time, and the depth of all that were seen: a moment may have only a few bubbles.
+    std::array<Kind, 3> kinds{};
+    std::array<int, 3> seen{};
     for (int step = 0; step < 30; ++step) {
         tank.step();
-        std::ranges::transform(most, kinds_in(tank), most.begin(),
-                               [](const Kind& a, const Kind& b) { return a.count > b.count ? a : b; });
+        const std::array now = kinds_in(tank);
+        for (size_t i = 0; i < kinds.size(); ++i) {
+            seen[i] += now[i].count;
+            kinds[i].count = std::max(kinds[i].count, now[i].count);
+            kinds[i].depth += (now[i].depth - kinds[i].depth) * static_cast<float>(now[i].count) /
+                              static_cast<float>(std::max(seen[i], 1));
+        }
     }
-    const auto [spray, foam, bubbles] = most;
+    const auto [spray, foam, bubbles] = kinds;
     EXPECT_GT(spray.count, 5);
     EXPECT_GT(foam.count, 20);
     EXPECT_GT(bubbles.count, 5);

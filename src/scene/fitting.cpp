@@ -18,10 +18,8 @@ constexpr double most_box_side = 128, fewest_box_side = 8;
 brasa_emitter_def at_height(const Node& node) {
     auto def = std::get<brasa_emitter_def>(local_record(node, 0));
     for (const auto& [param, track] : node.channels) {
-        for (const Keyframe& key : track.keys) {
-            for (size_t i = 0; i < param::components(param); ++i)
-                param::write(param, &def, i, std::max(param::read(param, &def, i), key.value[i]));
-        }
+        const auto [least, most] = track.extent();
+        for (size_t i = 0; i < param::components(param); ++i) param::write(param, &def, i, most[i]);
     }
     return def;
 }

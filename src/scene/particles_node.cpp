@@ -16,9 +16,8 @@ brasa_particles_def at_its_peak(const Node& node) {
     auto def = std::get<brasa_particles_def>(node.record);
     for (const auto& [param, track] : node.channels) {
         if (param::components(param) != 1) continue;
-        const auto [least, most] =
-            std::ranges::minmax(track.keys, {}, [](const Keyframe& key) { return key.value[0]; });
-        param::write(param, &def, 0, (param.offset == offsetof(brasa_particles_def, start) ? least : most).value[0]);
+        const auto [least, most] = track.extent();
+        param::write(param, &def, 0, (param.offset == offsetof(brasa_particles_def, start) ? least : most)[0]);
     }
     return def;
 }

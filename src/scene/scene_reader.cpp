@@ -116,7 +116,29 @@ Node read_node(const Table& table, const Value& written) {
     if (light != nullptr && node.gives("source") && !node.gives("type")) light->type = BRASA_LIGHT_ENVIRONMENT;
     auto* picture = std::get_if<RenderSettings>(&node.record);
     if (picture != nullptr && node.gives("background") && !node.gives("backdrop")) picture->backdrop = 0;
+    const auto* force = std::get_if<brasa_force_def>(&node.record);
+    const bool is_rate = force != nullptr && (force->type == BRASA_FORCE_WIND || force->type == BRASA_FORCE_DRAG);
+    for (auto& [param, track] : node.channels) {
+        if (is_rate && param.offset == offsetof(brasa_force_def, strength)) track.least = 0;
+    }
     return node;
+}
+
+/// The node at that time, and as its wobbles could make it. Each in turn is at one end, and all the rest at one end.
+std::vector<Record> possible_records(const Node& node, double time) {
+    std::vector records{local_record(node, time)};
+    for (const Channel& chosen : node.channels) {
+        for (size_t ends = 0; ends < 4 && chosen.track.wobbles.any(); ++ends) {
+            Record record = records.front();
+            for (const Channel& channel : node.channels) {
+                const auto value = channel.track.extent_at(time)[&channel == &chosen ? ends / 2 : ends % 2];
+                for (size_t i = 0; i < param::components(channel.param) && channel.track.wobbles.any(); ++i)
+                    param::write(channel.param, fields_of(record), i, value[i]);
+            }
+            records.push_back(record);
+        }
+    }
+    return records;
 }
 
 // The rules between parameters are the library's. Its message starts with the key at fault.
@@ -128,8 +150,8 @@ void check_relations(const Node& node, const Value& written) {
         for (const Keyframe& key : channel.track.keys) times.push_back(key.time);
     }
     for (const double time : times) {
-        const Record record = local_record(node, time);
-        if (brasa_check_def(*kind, fields_of(record)) == BRASA_OK) continue;
+        const auto is_sound = [&](const Record& one) { return brasa_check_def(*kind, fields_of(one)) == BRASA_OK; };
+        if (std::ranges::all_of(possible_records(node, time), is_sound)) continue;
         const std::string cause = brasa_last_error();
         const Value* key = written.find(cause.substr(0, cause.find(' ')));
         refuse(key != nullptr ? key->place : node.place, "{}{}", cause,

@@ -98,6 +98,15 @@ void for_each_sine(const Wobbles& wobbles, size_t component, const auto& visit) 
     }
 }
 
+Track::Extent widened(const Track& track, Track::Extent extent) {
+    for (size_t i = 0; i < 3 && track.wobbles.any(); ++i) {
+        const double reach = std::abs(track.wobbles.wave.amount[i]) + std::abs(track.wobbles.noise.amount[i]);
+        extent[0][i] = std::clamp(extent[0][i] - reach, track.least, track.most);
+        extent[1][i] = std::clamp(extent[1][i] + reach, track.least, track.most);
+    }
+    return extent;
+}
+
 }  // namespace
 
 std::array<double, 3> Track::at(double time) const {
@@ -109,6 +118,22 @@ std::array<double, 3> Track::at(double time) const {
         value[i] = std::clamp(value[i], least, most);
     }
     return value;
+}
+
+Track::Extent Track::extent_at(double time) const {
+    const std::array<double, 3> value = keyed_value(*this, time);
+    return widened(*this, {value, value});
+}
+
+Track::Extent Track::extent() const {
+    Extent keyed{keys.front().value, keys.front().value};
+    for (const Keyframe& key : keys) {
+        for (size_t i = 0; i < 3; ++i) {
+            keyed[0][i] = std::min(keyed[0][i], key.value[i]);
+            keyed[1][i] = std::max(keyed[1][i], key.value[i]);
+        }
+    }
+    return widened(*this, keyed);
 }
 
 bool Track::has_steps() const {

@@ -52,6 +52,12 @@ struct Track {
     double least = std::numeric_limits<double>::lowest(), most = std::numeric_limits<double>::max();
 
     [[nodiscard]] std::array<double, 3> at(double time) const;
+
+    /// The least and the most that the wobbles could make of its keyed value: at one time, and at any.
+    using Extent = std::array<std::array<double, 3>, 2>;
+    [[nodiscard]] Extent extent_at(double time) const;
+    [[nodiscard]] Extent extent() const;
+
     [[nodiscard]] Ease ease_after(size_t key) const { return keys[key].ease.value_or(ease); }
     [[nodiscard]] bool has_steps() const;
 

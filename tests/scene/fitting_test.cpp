@@ -103,6 +103,10 @@ TEST(Fitting, TheWidestEmitterOfTheFiercestKindDecides) {
                 is(BRASA_EFFECT_FIRE, 2));
 }
 
+TEST(Fitting, AnEmitterThatWobblesIsJudgedAtItsLargest) {
+    EXPECT_EQ(size_of("[emitter.e]\nradius = { value = 0.25, wave = { amount = 0.5 } }").width, 1.5);
+}
+
 TEST(Fitting, ABoxGetsNeitherTooManyVoxelsNorTooFew) {
     EXPECT_NEAR(state_of<brasa_gas_def>(fire_of(0.01, {"g.size=4,4,4"}), "g").voxel_size, 4.0 / 128, 1e-4);
     EXPECT_NEAR(state_of<brasa_gas_def>(fire_of(30, {"g.size=4,4,1"}), "g").voxel_size, 1.0 / 8, 1e-4);

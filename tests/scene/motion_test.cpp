@@ -78,6 +78,12 @@ camera.position = { keys = [[0, [0, 1, 5]], [4, [4, 1, 5]]], wave = { amount = [
     EXPECT_THAT(scene::view_at(scene, 1).camera.position, is_near(1, 1.5, 5));
 }
 
+TEST(Keyframes, AGustDropsNoLowerThanCalm) {
+    const Scene scene = read(R"(force.gust = { type = "wind", strength = { value = 2, wave = { amount = 3 } } })");
+    EXPECT_NEAR(state_of<brasa_force_def>(scene, "gust", 0.25).strength, 5, 1e-6);
+    EXPECT_EQ(state_of<brasa_force_def>(scene, "gust", 0.75).strength, 0);
+}
+
 TEST(Keyframes, NoiseIsBoundedAndDiffersByAxisAndSeed) {
     const auto noisy = [](double seed) { return Track{.keys = {{}}, .wobbles = {.noise = {{1, 1, 1}, 0.1, seed}}}; };
     double mean = 0, square = 0, with_axis = 0, with_seed = 0;
@@ -103,7 +109,9 @@ TEST(Keyframes, AWobbleThatCannotBeIsRefused) {
           {"camera.fov = { value = 30, noise = 2 }", "amount = 0.2"},
           {"camera.fov = { noise = { amount = 1 } }", "a value to wobble"},
           {"camera.fov = { value = 30, keys = [[0, 30]] }", "not both"},
-          {"scene.speed = { value = 0.5, wave = { amount = 1 } }", "out of its range"}}) {
+          {"scene.speed = { value = 0.5, wave = { amount = 1 } }", "out of its range"},
+          {"force.a = { start = 1, stop = { value = 1.5, noise = { amount = 1 } } }", "before the start"},
+          {"particles.a.trail_smoke = { value = 0, wave = { amount = 1 } }", "needs a gas"}}) {
         EXPECT_THAT(refusal(text), testing::HasSubstr(cause));
     }
 }

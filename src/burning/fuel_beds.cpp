@@ -20,13 +20,18 @@ bool FuelBeds::reaches(const Fluid& fluid, const brasa_collider_def& def) const 
     return fluid.own_space && fluid.own_space->now == target->own_space->now;
 }
 
-std::list<FuelBed> FuelBeds::prepare() {
+std::list<FuelBed> FuelBeds::prepare(std::span<const std::byte> state) {
+    const auto is_in_state = [&](brasa_collider handle) {
+        return !state.empty() &&
+               !gpu::find_section(state, fmt::format("{} {}/patch fires", objects_.colliders.noun(), handle.slot))
+                    .empty();
+    };
     std::list<FuelBed> made;
     for (const brasa_collider handle : objects_.colliders.handles()) {
         const brasa_collider_def& def = objects_.colliders.at(handle).def;
         const FuelBed* bed = find(handle);
         const bool has_bed = bed != nullptr && bed->fits(def);
-        if (!has_bed && def.fuel == 0) continue;
+        if (!has_bed && def.fuel == 0 && !is_in_state(handle)) continue;
         if (!has_bed) made.emplace_back(device_, objects_, handle);
         for (const gpu::Spirv& code : {spirv::tally_patches, spirv::creep_flames, spirv::forget_gases})
             static_cast<void>(device_.kernel(code));

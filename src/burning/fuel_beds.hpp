@@ -18,7 +18,8 @@ public:
     [[nodiscard]] FuelBed* find(brasa_collider collider);
 
     /// The beds that colliders lack as they now are, with their kernels compiled. Nothing changes until commit().
-    [[nodiscard]] std::list<FuelBed> prepare();
+    /// A state that is about to be restored also needs those of colliders that once had fuel.
+    [[nodiscard]] std::list<FuelBed> prepare(std::span<const std::byte> state = {});
     void commit(std::list<FuelBed>& made) noexcept;
 
     /// Drops those whose collider is gone, or has another shape.

@@ -327,6 +327,8 @@ void Simulation::restore(const gpu::Commands& commands, brasa_resource buffer, s
     try {
         for (const auto& [pool, shape] : reshaped) replaced.emplace_back(pool, &replace_pool(*pool, shape, aside));
         provide_dye_for(mapped);
+        std::list<burning::FuelBed> beds = fuel_beds_.prepare(mapped);
+        fuel_beds_.commit(beds);
         for (liquid::LiquidSolver* liquid : liquids_) {
             if (liquid != nullptr) liquid->make_room(commands, mapped);
         }

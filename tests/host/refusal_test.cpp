@@ -142,6 +142,7 @@ void Refusals::spoil_backend_calls(const brasa_context_def& vulkan, brasa_contex
         SPOIL(brasa_cmd_save_state_to, context, commands, state.resource(), state.bytes().data(), bytes);
         SPOIL(brasa_cmd_restore_state_from, context, commands, state.resource(), state.bytes().data(), bytes);
     });
+    SPOIL(brasa_pack_state, state.bytes().data(), &bytes);
 }
 
 void Refusals::spoil_host_calls(brasa_context* context, brasa_gas gas, brasa_light light) {

@@ -109,7 +109,7 @@ INSTANTIATE_TEST_SUITE_P(Storages, Burning, both_storages, storage_name);
 /// A post in a real fire, which a match lights at its foot.
 class Post : public testing::Test {
 protected:
-    static brasa_collider build(Rig& in) {
+    static brasa_collider build(Rig& in, bool has_fuel = true) {
         in.change_world([](brasa_world_def& world) { world.max_step = 1.0F / 30; });
         in.add(box_gas({16, 16, 16}, 0.05F));
         brasa_emitter_def match = burner({0.1, 0.1, 0}, 0.1F);
@@ -117,6 +117,7 @@ protected:
         in.add(match);
         brasa_collider_def def = block_of_wood({0, 0.35, 0}, {0.1, 0.6, 0.1}, 20);
         def.heating_time = 0.4F;
+        if (!has_fuel) def.fuel = 0;
         return in.add(def);
     }
 
@@ -138,6 +139,14 @@ TEST_F(Post, FlamesClimbItAfterTheMatchIsOutAndARestoredStateGoesOnAlike) {
     EXPECT_GT(status().burning, 0.6);
     EXPECT_GT(rig.read().amount(flame, [](vec3 place) { return place.y > 0.55F; }), 1e-4);
     EXPECT_EQ(status().burnt, status_of(other.context(), other_post).burnt);
+    EXPECT_TRUE(same_voxels(rig.read(), other.read()));
+}
+
+TEST_F(Post, ItsStateIsRestoredWhereItHasNoFuelYet) {
+    rig.step(1, 0.3F);
+    Rig other;
+    build(other, /*has_fuel=*/false);
+    copy_state(rig, other);
     EXPECT_TRUE(same_voxels(rig.read(), other.read()));
 }
 

@@ -29,6 +29,13 @@ void BoxCut::add(const VoxelFrame& frame) {
             flames_.at(axis)[static_cast<size_t>(layer[axis])] += burns;
         }
     });
+    for (const Block& block : frame.blocks) {
+        const int y = frame.domain.first.y + 1 - block.first.y;
+        if (block.velocity.empty() || y < 0 || y >= block.size.y) continue;
+        for_each_voxel({0, y, 0}, {block.size.x, y + 1, block.size.z}, [&](const glm::ivec3& voxel) {
+            lowest_rise_ += unpack(block.velocity[voxel_index(voxel, block.size)]).y;
+        });
+    }
 }
 
 std::optional<std::string> BoxCut::warning() const {
@@ -43,7 +50,10 @@ std::optional<std::string> BoxCut::warning() const {
         const size_t inward = std::min<size_t>(1, layers.size() - 1);
         const double at_face = layers[face % 2 == 0 ? inward : layers.size() - 1 - inward];
         const bool is_open = (static_cast<unsigned>(gas_.walls) >> face & 1U) == 0;
-        if (is_open && at_face > good_part * std::ranges::max(layers)) faces.push_back(names.at(face));
+        // A fire often starts at the bottom of its box, and loses nothing there.
+        const bool rises_from_it = face == 2 && lowest_rise_ >= 0;
+        if (is_open && !rises_from_it && at_face > good_part * std::ranges::max(layers))
+            faces.push_back(names.at(face));
     }
     if (faces.empty()) return std::nullopt;
     return fmt::format("{}: its box cuts it off at {}. Make its size larger, or [0, 0, 0] for no box", label_,

@@ -29,6 +29,7 @@ private:
     brasa_gas_def gas_{};
     bool has_box_ = false, flames_suffice_;
     Layers all_, flames_;
+    double lowest_rise_ = 0;  ///< the sum of the upward speeds near the bottom
 };
 
 }  // namespace brasa::voxels

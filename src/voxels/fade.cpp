@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "voxels/tiles.hpp"
 
@@ -81,14 +82,18 @@ void fade_channel(std::span<Block> blocks, std::span<const Block> start, float s
 }
 
 /// A plain blend, which keeps the velocity free of divergence where both frames have it.
+/// The fourth half is bits, which tell of a liquid's drop. So it comes whole from one frame or the other.
 void fade_velocity(Block& block, const Block& start, float share) {
     for (size_t i = 0; i < block.cells.size(); ++i) {
         if (block.cells[i] == missing_cell) {
             block.velocity[i] = start.velocity[i];
             block.cells[i] = start.cells[i] == missing_cell ? uint8_t{BRASA_WALL_ALL} : start.cells[i];
         } else if (start.cells[i] != missing_cell) {
-            block.velocity[i] =
+            constexpr Texel drop = Texel{0xffff} << 48U;
+            const Texel blend =
                 glm::packHalf4x16(glm::mix(unpack(block.velocity[i]), unpack(start.velocity[i]), share));
+            const bool has_turned = glm::fract(static_cast<double>(i) * std::numbers::phi) < share;
+            block.velocity[i] = (blend & ~drop) | ((has_turned ? start.velocity[i] : block.velocity[i]) & drop);
             block.cells[i] |= start.cells[i];
         }
     }

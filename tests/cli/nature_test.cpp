@@ -87,8 +87,9 @@ TEST_F(EffectSheets, AFlashOfAFewMillisecondsGivesAFlipbookThatAGameCanShow) {
 TEST_F(EffectSheets, ABoxThatCutsTheEffectIsNamedWithItsFace) {
     // The ball reaches from 0.8 to 1.2 m.
     for (const char* command : {"flipbook", "sprite"}) {
-        const auto warnings = [&](const std::string& position, const std::string& walls) {
+        const auto warnings = [&](const std::string& position, const std::string& walls, int rise = 0) {
             Words words{command, "s.toml", "-o", std::string(command) + ".png"};
+            if (rise != 0) words.insert(words.end(), {"--set", "ball.velocity=0," + std::to_string(rise) + ",0"});
             for (const std::string& key : Words{"air.size=1,1,1", "air.position=" + position, "air.walls=" + walls})
                 words.insert(words.end(), {"--set", key});
             if (words[0] == "flipbook") words.insert(words.end(), {"--grid", "8x1", "--tile", "16"});
@@ -97,6 +98,8 @@ TEST_F(EffectSheets, ABoxThatCutsTheEffectIsNamedWithItsFace) {
         EXPECT_THAT(warnings("0,0.6,0", ""), HasSubstr("gas \"air\": its box cuts it off at +y. ")) << command;
         EXPECT_EQ(warnings("0,0.6,0", "+y"), "") << command;
         EXPECT_EQ(warnings("0,1,0", ""), "") << command;
+        EXPECT_THAT(warnings("0,1.3,0", "", -1), HasSubstr("at -y")) << command;
+        EXPECT_THAT(warnings("0,1.3,0", "", 1), Not(HasSubstr("-y"))) << command;
     }
 }
 

@@ -51,6 +51,18 @@ TEST(LoopFade, PassesBetweenTheTotalsOfFramesInOtherPlaces) {
     }
 }
 
+TEST(LoopFade, TakesEachDropWholeFromOneFrame) {
+    const auto with_drops = [](Texel drop) {
+        VoxelFrame frame = smoke_in({ivec3(0), ivec3(8)}, 1, [](ivec3 /*voxel*/) { return 1.0F; });
+        frame.blocks[0].velocity.assign(512, drop << 48U);
+        frame.blocks[0].cells.resize(512);
+        return frame;
+    };
+    const std::vector<Texel> faded = fade_loop(with_drops(0x1234), with_drops(0xfedc), 1, 3).blocks.at(0).velocity;
+    for (const Texel drop : {0x1234U, 0xfedcU})
+        EXPECT_NEAR(static_cast<double>(std::ranges::count(faded, drop << 48U)), 256, 8);
+}
+
 TEST(LoopFade, RisesSymmetricallyAndEasesInAndOut) {
     for (int index = 0; index < 15; ++index) {
         EXPECT_LT(fade_share(index, 16), fade_share(index + 1, 16));

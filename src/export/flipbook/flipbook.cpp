@@ -41,11 +41,12 @@ std::vector<Capture> run_scene(host::Device& device, const Plan& plan, const hos
     for (const size_t gas : plan.scene.gases())
         cuts.try_emplace(gas, plan.scene.nodes[gas], plan.options.focus == Focus::fire);
     constexpr size_t frames_for_one_look = 8;  // reading voxels back takes longer than drawing them
-    for (const int frame : frames_to_draw(plan)) {
+    const std::vector<int> frames = frames_to_draw(plan);
+    for (const int frame : frames) {
         runner.run_to_frame(frame, [&](double share) { progress(done = share); });
         captures.push_back(renderer.capture(frame));
         for (auto& [gas, cut] : cuts) {
-            if (cut.has_box() && captures.size() % frames_for_one_look == frames_for_one_look / 2)
+            if (cut.has_box() && (frames.size() - captures.size()) % frames_for_one_look == 0)
                 cut.add(host::read_gas(runner, gas));
         }
     }

@@ -79,5 +79,18 @@ TEST(StudioCache, ARunFromAKeptStateIsAFreshRun) {
     EXPECT_EQ(live.time(), 0);
 }
 
+TEST(StudioCache, NoStateOutlivesTheLastThingThatWasSimulated) {
+    const auto scene = [](const std::string& text) {
+        return std::make_shared<const scene::Scene>(
+            host::open_scene({.label = "s.toml", .text = "format = 1\n" + text}, {}, host::Needs::nothing));
+    };
+    LiveScene live(test::device());
+    live.set_scene(scene("particles.sparks = {}"), Quality::full);
+    while (live.step_toward(3)) live.keep_state(0);
+    live.set_scene(scene(""), Quality::full);
+    live.rewind(3);
+    EXPECT_EQ(live.time(), 0);
+}
+
 }  // namespace
 }  // namespace brasa::studio

@@ -121,6 +121,16 @@ void Desktop::drag(glm::ivec2 from, glm::ivec2 to) {
              std::to_string(to.x), std::to_string(to.y), "mouseup", "1"});
 }
 
+void Desktop::drag_through(glm::ivec2 from, glm::ivec2 step, const std::string& name,
+                           const std::vector<std::string>& values) {
+    xdotool({"mousemove", std::to_string(from.x), std::to_string(from.y), "mousedown", "1"});
+    for (const std::string& value : values) {
+        xdotool({"mousemove_relative", "--", std::to_string(step.x), std::to_string(step.y)});
+        await(name, value);
+    }
+    xdotool({"mouseup", "1"});
+}
+
 void Desktop::press(const std::string& keys) {
     xdotool({"key", keys});
 }

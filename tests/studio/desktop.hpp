@@ -28,6 +28,9 @@ protected:
 
     void click(const std::string& control, int button = 1);
     void drag(glm::ivec2 from, glm::ivec2 to);
+    /// Takes a step for each value, and waits until that fact has it.
+    void drag_through(glm::ivec2 from, glm::ivec2 step, const std::string& name,
+                      const std::vector<std::string>& values);
     void press(const std::string& keys);
     void hold(const std::string& key);
     void release(const std::string& key);

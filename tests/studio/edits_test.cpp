@@ -150,6 +150,21 @@ TEST(StudioEdits, KeysOfSeveralTracksMoveTogetherOntoFramesAndKeepTheirEase) {
                 HasSubstr("no emitter named \"burner\""));
 }
 
+TEST(StudioEdits, KeysWithinOneFrameStayApartAndAPasteKeepsItsSeconds) {
+    const std::string text = replaced(camp, "= 3 ", "= { keys = [[0.5, 1], [0.51, 3], [1, 2]] } ");
+    const scene::Scene slow = read("scene.fps = 30\n" + text), fast = read("scene.fps = 100\n" + text);
+    const scene::KeyPath cooling{"gas", "fire", "cooling"};
+    const std::vector<KeyframeRef> places{{"fire", cooling, 0.5}, {"fire", cooling, 0.51}, {"fire", cooling, 1}};
+    const std::vector<TrackKey> keys = keys_at(Outline::of(text), places);
+    for (const auto& moved : {shifted(keys, slow, slow, 3), shifted(keys, fast, slow, 18 - 50)})
+        EXPECT_THAT(with_keys_replaced(text, keys, moved), HasSubstr("[[0.6, 1], [0.61, 3], [1.1, 2]]"));
+}
+
+TEST(StudioEdits, AttachingMovesAPositionThatOnlyWobbles) {
+    const std::string text = camp + "[force.gust]\nposition = { value = [1, 2, 3], noise = { amount = 1 } }\n";
+    EXPECT_THAT(with_attachment(text, "gust", "burner"), HasSubstr("{ value = [0, 0, 0], noise = { amount = 1 } }"));
+}
+
 TEST(StudioEdits, WobblesOutlastChangesOfTheValueAndItsKeys) {
     const auto cooling = [](const std::string& text) { return setting_in(text, "fire", "cooling", 1); };
     const scene::Wobbles wobbles{.wave = {{0.5}, 2, 0.25}, .noise = {{1}, 0.125}};
@@ -177,6 +192,10 @@ TEST(StudioEdits, ANodeIsPastedWithWhatItCarriesAndWithItsFiles) {
     EXPECT_FALSE(outline.at("burner").gives("target"));
     EXPECT_EQ(outline.at("glow2").text_of("attach"), "burner");
     EXPECT_EQ(outline.at("stick").text_of("source"), "../a/stick.obj");
+    const Added typed = with_pasted(camp, R"(model.hero.source = "hero.glb")", folder / "b");
+    EXPECT_EQ(Outline::of(typed.text).at("hero").text_of("source"), "hero.glb");
+    EXPECT_THAT(error_of([&] { with_pasted(camp, R"(emitter.skin.model = "hero")", {}); }),
+                HasSubstr("needs \"hero\""));
 
     const Added again = with_pasted(camp, copy_of_node(camp, "burner", {}), {});
     EXPECT_EQ(again.name, "burner2");

@@ -43,6 +43,14 @@ TEST_F(StudioTiming, KeysAreSelectedTypedMovedCopiedAndDeletedTogether) {
     EXPECT_THAT(saved(), HasSubstr("strength = { keys = [[0, 1]] }\nvelocity = [1, 0, 0]"));
 }
 
+TEST_F(StudioTiming, AKeyThatIsDraggedByItsNumberSparesThoseThatItPasses) {
+    open_tiny_scene(gusts);
+    click("keyframe gust.strength 1");
+    await("value Key frame", "0");
+    drag_through(place_of("Key frame"), {5, 0}, "value Key frame", {"1", "2"});
+    EXPECT_THAT(saved(), HasSubstr("[[0.05, 2], [0.1, 1]]"));
+}
+
 TEST_F(StudioTiming, ACurveIsDraggedAndGetsNoise) {
     open_tiny_scene(gusts);
     const int closed_at = place_of("keyframe gust.strength 2").y;

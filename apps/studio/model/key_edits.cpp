@@ -1,6 +1,7 @@
 #include "model/key_edits.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "model/key_times.hpp"
 #include "scene/names.hpp"
@@ -18,8 +19,10 @@ std::optional<Setting> setting_at(const Outline& outline, const std::string& nod
     return std::nullopt;
 }
 
-double frame_of(const scene::Scene& scene, const TrackKey& one) {
-    return std::round(frame_of_time(scene, one.setting, one.key.time));
+double earliest_frame(const scene::Scene& scene, std::span<const TrackKey> keys) {
+    double first = HUGE_VAL;
+    for (const TrackKey& one : keys) first = std::min(first, frame_of_time(scene, one.setting, one.key.time));
+    return first;
 }
 
 }  // namespace
@@ -36,14 +39,23 @@ std::vector<TrackKey> keys_at(const Outline& outline, std::span<const KeyframeRe
 }
 
 double first_frame_of(const scene::Scene& scene, std::span<const TrackKey> keys) {
-    double first = HUGE_VAL;
-    for (const TrackKey& one : keys) first = std::min(first, frame_of(scene, one));
-    return first;
+    return std::round(earliest_frame(scene, keys));
 }
 
 std::vector<TrackKey> shifted(std::vector<TrackKey> keys, const scene::Scene& from, const scene::Scene& to,
                               double frames) {
-    for (TrackKey& one : keys) one.key.time = time_of_frame(to, one.setting, frame_of(from, one) + frames);
+    const double pace = double{to.settings().fps} / from.settings().fps;
+    const auto after = [&](double frame, const TrackKey& one) {
+        return (frame_of_time(from, one.setting, one.key.time) - frame) * pace;
+    };
+    const double earliest = earliest_frame(from, keys), first = std::round(earliest);
+    const auto whole = [&](const TrackKey& one) { return std::max(std::round(after(first, one)), 0.0); };
+    std::set<std::pair<scene::KeyPath, double>> places;
+    for (const TrackKey& one : keys) places.emplace(one.setting.path, whole(one));
+    const bool would_merge = places.size() < keys.size();
+    for (TrackKey& one : keys)
+        one.key.time =
+            time_of_frame(to, one.setting, first + frames + (would_merge ? after(earliest, one) : whole(one)));
     return keys;
 }
 

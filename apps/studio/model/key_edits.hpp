@@ -29,7 +29,8 @@ std::vector<TrackKey> keys_at(const Outline& outline, std::span<const KeyframeRe
 /// The frame nearest to the earliest of them.
 double first_frame_of(const scene::Scene& scene, std::span<const TrackKey> keys);
 
-/// Each lands on a whole frame of `to`, that many after its nearest frame in `from`.
+/// The first lands on a whole frame of `to`, that many after its nearest in `from`. The rest stay as many seconds
+/// after it, on whole frames too unless that would make one of two.
 std::vector<TrackKey> shifted(std::vector<TrackKey> keys, const scene::Scene& from, const scene::Scene& to,
                               double frames);
 

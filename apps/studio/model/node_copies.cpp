@@ -1,6 +1,8 @@
 #include "model/node_copies.hpp"
 
 #include "model/settings.hpp"
+#include "scene/names.hpp"
+#include "scene/text.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -44,7 +46,8 @@ Added with_pasted(const std::string& text, const std::string& copied, const std:
     Outline both = host;
     const Outline given = outline_of_copy(copied);
     both.entries.insert(both.entries.end(), given.entries.begin(), given.entries.end());
-    std::string renamed = with_paths_from(copied, {}, folder);
+    // Text from an editor may have relative paths, which mean files beside this scene.
+    std::string renamed = with_paths_from(with_paths_from(copied, folder, {}), {}, folder);
     for (const std::string& name : nodes_in(given)) {
         if (host.find(name) == nullptr) continue;
         both.entries.push_back({.table = given.at(name).table, .name = both.free_name(name)});
@@ -57,9 +60,11 @@ Added with_pasted(const std::string& text, const std::string& copied, const std:
         const Entry& entry = guests.at(name);
         added.text = with_copy_of(added.text, entry, name);
         if (added.name.empty() || guests.find(entry.text_of("attach")) == nullptr) added.name = name;
-        for (const char* key : {"attach", "target", "from"}) {
+        for (const char* key : {"attach", "target", "from", "model", "input"}) {
             const std::string other = entry.text_of(key);
             if (other.empty() || host.find(other) != nullptr || guests.find(other) != nullptr) continue;
+            if (key == std::string_view("model") || key == std::string_view("input"))
+                fail(BRASA_ERROR_ARGUMENT, "{} needs {}: paste that first", scene::quote(name), scene::quote(other));
             added.text = without_key(added.text, entry.path(key));
             if (key == std::string_view("attach")) added.text = without_key(added.text, entry.path("bone"));
         }

@@ -269,9 +269,11 @@ std::string with_attachment(const std::string& text, const std::string& name, co
     changed = bone.empty() ? without_key(changed, entry.path("bone"))
                            : set_toml_value(changed, entry.path("bone"), toml_text(bone));
     const scene::Value* position = entry.written.find("position");
-    const bool has_path = position != nullptr && position->type == scene::Value::Type::table;
+    const bool has_path = position != nullptr && position->find("keys") != nullptr;
+    scene::KeyPath place = entry.path("position");
+    if (position != nullptr && position->find("value") != nullptr) place.emplace_back("value");  // its wobbles stay
     const bool keeps_offset = has_path || entry.is({"camera"}) || entry.text_of("attach") == parent;
-    return keeps_offset ? changed : set_toml_value(changed, entry.path("position"), "[0, 0, 0]");
+    return keeps_offset ? changed : set_toml_value(changed, place, "[0, 0, 0]");
 }
 
 std::string path_in_scene(const fs::path& file, const fs::path& folder) {

@@ -38,7 +38,13 @@ void LiveScene::rewind(int frame) {
     step_ms_ = unkept_seconds_ = 0;
     is_stale_ = false;
     runner_.start(played_);
-    if (const std::optional<int> kept = states_.frame_before(frame)) states_.restore(runner_, *kept);
+    try {
+        if (const std::optional<int> kept = states_.frame_before(frame)) states_.restore(runner_, *kept);
+    } catch (const Error&) {
+        // As when memory is short. States only save time, so the run can do without them.
+        states_ = {};
+        runner_.start(played_);
+    }
 }
 
 void LiveScene::skip_toward(int frame) {
@@ -54,8 +60,12 @@ void LiveScene::keep_state(double least_seconds) {
         position.frame == 0 ? std::min(least_seconds, 0.1) : std::max(least_seconds, 10 * keeping_seconds_);
     if (unkept_seconds_ <= least || states_.frame_before(position.frame) == position.frame) return;
     const auto start = std::chrono::steady_clock::now();
-    states_.keep(runner_);
-    keeping_seconds_ = seconds_since(start);
+    try {
+        states_.keep(runner_);
+        keeping_seconds_ = seconds_since(start);
+    } catch (const Error&) {
+        keeping_seconds_ = seconds_since(start) + 1;  // no memory for it, so the next try can wait
+    }
     unkept_seconds_ = 0;
 }
 
@@ -77,11 +87,11 @@ bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality qua
         if (goes_on) {
             const scene::Scene before = std::exchange(played_, std::move(next));
             const bool simulates = !played_.gases().empty() || !played_.particles().empty();
-            const double agreed = simulates ? agree_until(before, played_) : HUGE_VAL;
+            const double agreed = agree_until(before, played_);
             states_.forget_after(agreed);
             // A state fits only objects that were made in the scene's own order.
             time() > 0 ? runner_.follow_change(before) : rewind(-1);
-            is_stale_ = is_stale_ || time() > std::max(agreed, 0.0);
+            is_stale_ = is_stale_ || (simulates && time() > std::max(agreed, 0.0));
         } else {
             start(*scene, quality);
         }

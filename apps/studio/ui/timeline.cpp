@@ -27,7 +27,7 @@ std::vector<std::string> timed_emitters(const Outline& outline) {
     return names;
 }
 
-void transport(Editor& editor, Preview& preview, const scene::SceneSettings& settings) {
+void transport(Editor& editor, Preview& preview) {
     const PreviewStatus& status = preview.status();
     const auto control = [](const char* name, const char* symbol, const char* tip, const char* key,
                             bool is_on = false) {
@@ -57,8 +57,6 @@ void transport(Editor& editor, Preview& preview, const scene::SceneSettings& set
     if (number_field("Frames", frames, {length.param.min, length.param.max, 30, true}, px(58)))
         editor.set(length, {frames});
     ImGui::SameLine(0, px(14));
-    if (!key_fields(editor))
-        caption(fmt::format("{:.2f} s   ·   {:g} frames a second", editor.time(), settings.fps), colour::dim);
 }
 
 class Timeline final : public Panel {
@@ -69,7 +67,9 @@ public:
     void draw() override {
         if (!editor_.scene()) return;
         const scene::SceneSettings& settings = editor_.scene()->settings();
-        transport(editor_, preview_, settings);
+        transport(editor_, preview_);
+        if (!tracks_.draw_key_fields())
+            caption(fmt::format("{:.2f} s   ·   {:g} frames a second", editor_.time(), settings.fps), colour::dim);
         const std::vector<Setting> keyed = keyed_settings(editor_);
         const std::vector<std::string> timed = timed_emitters(editor_.outline());
         const bool has_rows = !keyed.empty() || !timed.empty();

@@ -258,22 +258,33 @@ void TrackRows::menu(Setting setting) {
         editor_.edit("Remove keyframes", with_constant, setting, now);
 }
 
-bool key_fields(Editor& editor) {
-    const std::vector<TrackKey> keys = keys_at(editor.outline(), editor.selection.keys);
-    if (keys.empty()) return false;
-    const scene::Scene& scene = *editor.scene();
+void TrackRows::key_frame_field(const std::vector<TrackKey>& keys) {
+    const scene::Scene& scene = *editor_.scene();
+    double frame = first_frame_of(scene, keys);
+    const double earliest = std::min(std::round(frame_of_time(scene, keys.front().setting, 0)), frame);
+    const bool has_changed = number_field("Key frame", frame, {earliest, last_frame, 30, true}, px(52));
+    const Drag start = field_drag_.value_or(Drag{editor_.document->text(), keys, keys.front()});
+    field_drag_ = ImGui::IsItemActive() && ImGui::IsAnyMouseDown() ? std::optional(start) : std::nullopt;
+    if (!has_changed) return;
+    editor_.replace_keys("Move keyframes", start.keys,
+                         shifted(start.keys, scene, scene, frame - first_frame_of(scene, start.keys)), start.text);
+}
+
+bool TrackRows::draw_key_fields() {
+    const std::vector<TrackKey> keys = keys_at(editor_.outline(), editor_.selection.keys);
+    if (keys.empty()) {
+        field_drag_.reset();
+        return false;
+    }
     caption(keys.size() == 1 ? "Key" : fmt::format("{} keys", keys.size()), colour::key);
     ImGui::SameLine();
-    const double first = first_frame_of(scene, keys);
-    const double earliest = std::min(std::round(frame_of_time(scene, keys.front().setting, 0)), first);
-    if (double frame = first; number_field("Key frame", frame, {earliest, last_frame, 30, true}, px(52)))
-        editor.replace_keys("Move keyframes", keys, shifted(keys, scene, scene, std::round(frame) - first));
+    key_frame_field(keys);
     if (std::ranges::all_of(keys, can_ease)) {
         ImGui::SameLine();
         const std::optional<scene::Ease> ease = common_ease(keys);
         const auto picked =
             choice("Key ease", ease ? ease_labels[static_cast<size_t>(*ease)] : "Mixed", ease_labels, px(92));
-        if (picked) set_ease(editor, keys, *picked);
+        if (picked) set_ease(editor_, keys, *picked);
     }
     const auto is_of_one_track = [&](const TrackKey& one) { return one.setting.path == keys.front().setting.path; };
     if (!std::ranges::all_of(keys, is_of_one_track)) return true;
@@ -289,7 +300,7 @@ bool key_fields(Editor& editor) {
             if (value[i] != keys.front().key.value[i]) one.key.value[i] = value[i];
         }
     }
-    editor.replace_keys("Change keyframes", keys, changed);
+    editor_.replace_keys("Change keyframes", keys, changed);
     return true;
 }
 

@@ -15,6 +15,9 @@ public:
     /// Returns whether the user has just opened a curve.
     bool draw(std::span<const Setting> settings);
 
+    /// The frame, the value and the ease of the selected keyframes. With none, it draws nothing and returns false.
+    bool draw_key_fields();
+
 private:
     /// Values up the screen.
     struct Plot {
@@ -49,6 +52,7 @@ private:
     void follow_mouse();
     void drag_keys(const Drag& drag);
     void menu(Setting setting);
+    void key_frame_field(const std::vector<TrackKey>& keys);
 
     [[nodiscard]] double time_at(const Setting& setting, float x) const;
     [[nodiscard]] bool is_selected(const Setting& setting, size_t key) const;
@@ -57,12 +61,9 @@ private:
     Preview& preview_;
     const FrameScale& scale_;
     std::set<scene::KeyPath> opened_;
-    std::optional<Drag> drag_;
+    std::optional<Drag> drag_, field_drag_;
     std::optional<ImVec2> band_from_;
     double menu_time_ = 0;
 };
-
-/// The frame, the value and the ease of the selected keyframes. It draws nothing, and returns false, if there are none.
-bool key_fields(Editor& editor);
 
 }  // namespace brasa::studio

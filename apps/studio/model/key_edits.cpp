@@ -1,6 +1,7 @@
 #include "model/key_edits.hpp"
 
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "model/key_times.hpp"

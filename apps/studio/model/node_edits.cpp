@@ -211,7 +211,7 @@ std::string with_box(const std::string& text, const std::string& name, const std
                       [&](const auto& key) { return key.first != "size" && (key.first != "position" || keeps_place); });
         return with_table(text, entry.table->name, name, keys);
     }
-    const std::string open = set_toml_value(text, entry.path("size"), "[0, 0, 0]");
+    std::string open = set_toml_value(text, entry.path("size"), "[0, 0, 0]");
     if (!entry.gives("walls")) return open;
     return set_toml_value(open, entry.path("walls"), contains(entry.names_in("walls"), "-y") ? R"(["-y"])" : "[]");
 }

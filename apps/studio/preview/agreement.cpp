@@ -1,6 +1,7 @@
 #include "preview/agreement.hpp"
 
 #include <cmath>
+#include <map>
 
 #include "base/param.hpp"
 #include "model/outline.hpp"

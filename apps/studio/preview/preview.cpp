@@ -246,20 +246,23 @@ private:
         });
     }
 
+    /// Moves the playhead on, unless the user has just moved it, and returns its frame.
+    int advance(const PreviewStatus& now, const scene::SceneSettings& settings, Clock::time_point start) {
+        const Seconds period(1 / settings.fps);
+        next_frame_due_ = std::max(next_frame_due_ + std::chrono::duration_cast<Clock::duration>(period), start);
+        const bool wraps = now.loops && now.frame >= settings.frames;
+        const std::lock_guard lock(mutex_);
+        if (status_.frame == now.frame) status_.frame = wraps ? 1 : now.frame + 1;
+        return status_.frame;
+    }
+
     /// Returns when there is more to do.
     Clock::time_point work(LiveScene& live) {
         const Clock::time_point start = Clock::now();
         const scene::SceneSettings& settings = live.scene().settings();
         PreviewStatus now = status();
         const bool moves = now.is_playing && changes_with_time(live.scene());
-        if (moves && drawn_frame_ == now.frame && start >= next_frame_due_) {
-            const Seconds period(1 / settings.fps);
-            next_frame_due_ = std::max(next_frame_due_ + std::chrono::duration_cast<Clock::duration>(period), start);
-            const bool wraps = now.loops && now.frame >= settings.frames;
-            const std::lock_guard lock(mutex_);
-            if (status_.frame == now.frame) status_.frame = wraps ? 1 : now.frame + 1;
-            now.frame = status_.frame;
-        }
+        if (moves && drawn_frame_ == now.frame && start >= next_frame_due_) now.frame = advance(now, settings, start);
         const double goal = live.scene().frame_time(now.frame);
         // Past its end, a scene that burns on could take hours to make again.
         const bool redoes = !moves && live.is_stale() && now.frame <= settings.frames;

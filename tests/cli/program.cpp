@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <regex>
 #include <thread>
 
 namespace brasa::test {
@@ -105,7 +106,8 @@ Outcome Cli::run(const std::vector<std::string>& arguments, const std::vector<st
 std::string Cli::succeed(const std::vector<std::string>& arguments) const {
     const Outcome outcome = run(arguments);
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_EQ(outcome.err, "");
+    static const std::regex tiny_box(R"(brasa: warning: [^:]*:4: gas "fire": its box cuts it off at .*\n)");
+    EXPECT_EQ(std::regex_replace(outcome.err, tiny_box, ""), "");
     return outcome.out;
 }
 

@@ -51,7 +51,8 @@ protected:
     [[nodiscard]] Outcome run(const std::vector<std::string>& arguments,
                               const std::vector<std::string>& environment = {}) const;
 
-    /// Expects status 0 and a silent stderr, and returns stdout.
+    /// Expects status 0 and a silent stderr, and returns stdout. Only the tiny scene may warn, that its box cuts it
+    /// off.
     std::string succeed(const std::vector<std::string>& arguments) const;
 
     /// Expects status 1, and returns stderr. There is no Vulkan driver, so the fault was found before any simulation.

@@ -93,11 +93,8 @@ camera = { projection = "orthographic", position = [0, 0, 5], target = [0, 0, 0]
 volume.still = { source = "flame", size = 1, position = [0, 1, 0] }
 effect.burn = { source = "tiny.toml", size = 2, duration = 0.15, position = { keys = [[0, [-1, 0, 0]], [0.15, [0.5, 0, 0]]] } }
 )");
-    // The tiny box cuts the fire off, which earns a warning.
-    ASSERT_EQ(run({"sprite", "s.toml", "--frames", "3", "--volume", "puff:0.8:0,-1,0@effect:1", "--set",
-                   "puff.colour=#30a030", "-o", "a.png"})
-                  .status,
-              0);
+    succeed({"sprite", "s.toml", "--frames", "3", "--volume", "puff:0.8:0,-1,0@effect:1", "--set",
+             "puff.colour=#30a030", "-o", "a.png"});
     const json tags = json::parse(read_file(folder() / "a.json"))["meta"]["frameTags"];
     ASSERT_EQ(tags.size(), 2);
     EXPECT_EQ(tags[1]["name"], "burn");
@@ -117,7 +114,7 @@ TEST_F(Cli, SpriteSimulatesASceneAndDrawsItsColliders) {
     write_tiny_scene(
         R"(collider.rock = { shape = "box", size = [0.2, 0.2, 0.2], position = [0.4, 0.1, 0], colour = "#30a030" }
 collider.wall = { shape = "box", size = [9, 9, 0.1], position = [0, 0, -2] })");
-    ASSERT_EQ(run({"sprite", "tiny.toml", "--set", "fire.flame_edge=0", "--frames", "2", "-o", "a.png"}).status, 0);
+    succeed({"sprite", "tiny.toml", "--set", "fire.flame_edge=0", "--frames", "2", "-o", "a.png"});
     const formats::Image8 image = formats::read_png(folder() / "a.png");
     const glm::vec3 fire = pixels_where(image, {1, 0}, is_fiery);
     const glm::vec3 rock = pixels_where(image, {1, 0}, is_green);

@@ -178,7 +178,10 @@ flipbook::Flipbook bake_target(JobRun& run, const Target& target, const Flipbook
 /// The job's progress runs from `from` to `until` meanwhile.
 void write_target(JobRun& run, const Target& target, const flipbook::Flipbook& book, const FlipbookOptions& options,
                   SideFiles& files, double from, double until) {
-    for (const std::string& warning : book.warnings) run.warn(fmt::format("{}: {}", target.scene.label, warning));
+    for (const std::string& warning : book.warnings) {
+        const std::string file = target.scene.label + ':';
+        run.warn(warning.starts_with(file) ? warning : fmt::format("{} {}", file, warning));
+    }
     for (const std::string& note : book.notes) run.note(fmt::format("{} is {}", target.scene.label, note));
     if (looks_empty(book))
         run.note(

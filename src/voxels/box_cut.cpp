@@ -8,11 +8,10 @@ namespace brasa::voxels {
 
 BoxCut::BoxCut(const scene::Node& node, bool flames_suffice) : label_(node.label()), flames_suffice_(flames_suffice) {
     if (const auto* gas = std::get_if<brasa_gas_def>(&node.record)) gas_ = *gas;
-    has_box_ = gas_.size[0] > 0;
 }
 
 void BoxCut::add(const VoxelFrame& frame) {
-    if (!has_box_ || frame.domain.empty()) return;
+    if (!has_box() || frame.domain.empty()) return;
     const glm::ivec3 size = frame.domain.size();
     for (int axis = 0; axis < 3; ++axis) {
         for (Layers* layers : {&all_, &flames_}) layers->at(axis).resize(static_cast<size_t>(size[axis]));

@@ -14,7 +14,7 @@ public:
     /// With `flames_suffice`, only the flames count if there are any, since their smoke is faded out anyway.
     BoxCut(const scene::Node& node, bool flames_suffice);
 
-    [[nodiscard]] bool has_box() const { return has_box_; }
+    [[nodiscard]] bool has_box() const { return gas_.size[0] > 0; }
 
     void add(const VoxelFrame& frame);
 
@@ -27,7 +27,7 @@ private:
 
     std::string label_;
     brasa_gas_def gas_{};
-    bool has_box_ = false, flames_suffice_;
+    bool flames_suffice_;
     Layers all_, flames_;
     double lowest_rise_ = 0;  ///< the sum of the upward speeds near the bottom
 };

@@ -86,12 +86,11 @@ bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality qua
                   std::ranges::all_of(std::array{0, 1, std::max(runner_.position().frame, 0)}, comes_as_before);
         if (goes_on) {
             const scene::Scene before = std::exchange(played_, std::move(next));
-            const bool simulates = !played_.gases().empty() || !played_.particles().empty();
             const double agreed = agree_until(before, played_);
             states_.forget_after(agreed);
             // A state fits only objects that were made in the scene's own order.
             time() > 0 ? runner_.follow_change(before) : rewind(-1);
-            is_stale_ = is_stale_ || (simulates && time() > std::max(agreed, 0.0));
+            is_stale_ = is_stale_ || (sheet::simulates(played_) && time() > std::max(agreed, 0.0));
         } else {
             start(*scene, quality);
         }

@@ -263,11 +263,14 @@ void TrackRows::key_frame_field(const std::vector<TrackKey>& keys) {
     double frame = first_frame_of(scene, keys);
     const double earliest = std::min(std::round(frame_of_time(scene, keys.front().setting, 0)), frame);
     const bool has_changed = number_field("Key frame", frame, {earliest, last_frame, 30, true}, px(52));
-    const Drag start = field_drag_.value_or(Drag{editor_.document->text(), keys, keys.front()});
-    field_drag_ = ImGui::IsItemActive() && ImGui::IsAnyMouseDown() ? std::optional(start) : std::nullopt;
-    if (!has_changed) return;
-    editor_.replace_keys("Move keyframes", start.keys,
-                         shifted(start.keys, scene, scene, frame - first_frame_of(scene, start.keys)), start.text);
+    const bool is_held = ImGui::IsItemActive() && ImGui::IsAnyMouseDown();
+    if (!field_drag_ && (is_held || has_changed)) field_drag_ = {editor_.document->text(), keys, keys.front()};
+    if (field_drag_ && has_changed) {
+        const Drag& start = *field_drag_;
+        editor_.replace_keys("Move keyframes", start.keys,
+                             shifted(start.keys, scene, scene, frame - first_frame_of(scene, start.keys)), start.text);
+    }
+    if (!is_held) field_drag_.reset();
 }
 
 bool TrackRows::draw_key_fields() {

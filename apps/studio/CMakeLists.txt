@@ -24,6 +24,7 @@ add_library(brasa_studio_core STATIC
     preview/agreement.cpp
     preview/live_scene.cpp
     preview/preview.cpp
+    preview/shared_image.cpp
     preview/slice.cpp
     preview/state_cache.cpp)
 target_include_directories(brasa_studio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -45,6 +46,7 @@ add_custom_command(
 
 add_executable(brasa_studio
     main.cpp
+    platform/imports.cpp
     platform/textures.cpp
     platform/window.cpp
     ui/clipboard.cpp

@@ -8,15 +8,6 @@
 namespace brasa::host {
 namespace {
 
-bool has_extension(VkPhysicalDevice device, std::string_view name) {
-    uint32_t count = 0;
-    check_vulkan(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), "list a device's extensions");
-    std::vector<VkExtensionProperties> extensions(count);
-    check_vulkan(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data()),
-                 "list a device's extensions");
-    return std::ranges::any_of(extensions, [&](const auto& extension) { return name == extension.extensionName; });
-}
-
 uint64_t largest_local_heap(VkPhysicalDevice device) {
     VkPhysicalDeviceMemoryProperties memory{};
     vkGetPhysicalDeviceMemoryProperties(device, &memory);
@@ -140,6 +131,15 @@ private:
 
 }  // namespace
 
+bool has_extension(VkPhysicalDevice device, std::string_view name) {
+    uint32_t count = 0;
+    check_vulkan(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), "list a device's extensions");
+    std::vector<VkExtensionProperties> extensions(count);
+    check_vulkan(vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data()),
+                 "list a device's extensions");
+    return std::ranges::any_of(extensions, [&](const auto& extension) { return name == extension.extensionName; });
+}
+
 std::vector<const char*> device_extensions(VkPhysicalDevice device, std::vector<const char*> wanted) {
     constexpr const char* subset = "VK_KHR_portability_subset";  // its macro is only in vulkan_beta.h
     if (has_extension(device, subset)) wanted.push_back(subset);
@@ -150,7 +150,7 @@ std::vector<DeviceInfo> list_vulkan_devices() {
     return describe_all(Instance());
 }
 
-VulkanDevice::VulkanDevice(const DeviceOptions& options)
+VulkanDevice::VulkanDevice(const DeviceOptions& options, const char* extension)
     : instance_(validation_handler(options.validate, options.on_validation_message),
                 options.minimal ? VK_API_VERSION_1_1 : VK_API_VERSION_1_2) {
     const DeviceInfo chosen = choose_device(describe_all(instance_), options);
@@ -158,7 +158,7 @@ VulkanDevice::VulkanDevice(const DeviceOptions& options)
     def_.instance = instance_.handle();
     def_.physical_device = physical_devices(instance_).at(chosen.index);
     vkGetPhysicalDeviceProperties(physical_device(), &properties_);
-    create_device(options.minimal);
+    create_device(options.minimal, extension);
     try {
         create_objects();
         brasa_backend backend{.struct_size = sizeof backend};
@@ -192,7 +192,7 @@ void VulkanDevice::destroy() {
     vkDestroyDevice(handle(), nullptr);
 }
 
-void VulkanDevice::create_device(bool minimal) {
+void VulkanDevice::create_device(bool minimal, const char* extension) {
     brasa_device_needs needs{.struct_size = sizeof needs};
     if (!minimal) check(brasa_get_device_needs(vkGetInstanceProcAddr, def_.instance, physical_device(), &needs));
     def_.features = needs.features;
@@ -204,8 +204,9 @@ void VulkanDevice::create_device(bool minimal) {
                                              .queueFamilyIndex = queue_family_,
                                              .queueCount = 1,
                                              .pQueuePriorities = &priority};
-    const std::vector<const char*> extensions =
+    std::vector<const char*> extensions =
         device_extensions(physical_device(), {needs.extensions, needs.extensions + needs.extension_count});
+    if (extension != nullptr && has_extension(physical_device(), extension)) extensions.push_back(extension);
     const VkDeviceCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = (needs.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) != 0 ? &minmax : nullptr,

@@ -7,6 +7,8 @@
 
 namespace brasa::host {
 
+bool has_extension(VkPhysicalDevice device, std::string_view name);
+
 /// To create a device with: `wanted`, and VK_KHR_portability_subset, which Vulkan requires wherever it is offered.
 std::vector<const char*> device_extensions(VkPhysicalDevice device, std::vector<const char*> wanted);
 
@@ -14,11 +16,13 @@ std::vector<DeviceInfo> list_vulkan_devices();
 
 class VulkanDevice final : public Device {
 public:
-    explicit VulkanDevice(const DeviceOptions& options = {});
+    /// Also enables `extension`, if the device has it.
+    explicit VulkanDevice(const DeviceOptions& options = {}, const char* extension = nullptr);
     ~VulkanDevice() override { destroy(); }
 
     [[nodiscard]] VkDevice handle() const { return def_.device; }
     [[nodiscard]] VkPhysicalDevice physical_device() const { return def_.physical_device; }
+    [[nodiscard]] uint32_t queue_family() const { return queue_family_; }
 
     /// What brasa_create_context() needs to run here, optional features included.
     [[nodiscard]] brasa_context_def context_def() const { return def_; }
@@ -31,7 +35,7 @@ public:
     }
 
 private:
-    void create_device(bool minimal);
+    void create_device(bool minimal, const char* extension);
     void create_objects();
     void start_task(std::function<void()> task);
     void destroy();

@@ -116,9 +116,7 @@ struct Stage::State {
           props(device),
           panorama(device),
           display(device, uint64_t{4} * size.x * size.y),
-          linear(device, 2 * display.size()),
-          display_copy(device, display.size(), BRASA_BUFFER_READ_BACK),
-          linear_copy(device, linear.size(), BRASA_BUFFER_READ_BACK) {
+          linear(device, 2 * display.size()) {
         glm::uvec3 level = size;
         do {
             level = (level + glm::uvec3(1, 1, 0)) / 2U;
@@ -135,6 +133,7 @@ struct Stage::State {
     void draw_gas(brasa_commands raw, const StageView& view, const SampleArgs& args, Part part);
     void spread_bloom(const gpu::Commands& commands);
     void develop(const gpu::Commands& commands, Rows rows);
+    void read_back(const gpu::Commands& commands, Rows rows);
 
     host::Device& host;
     brasa_context* context;
@@ -148,7 +147,8 @@ struct Stage::State {
     gpu::Buffer setting;
     Props props;
     Panorama panorama;
-    gpu::Buffer display, linear, display_copy, linear_copy;
+    gpu::Buffer display, linear;
+    gpu::Buffer display_copy, linear_copy;  ///< made for the first picture that is read back
 };
 
 void Stage::State::upload(const gpu::Commands& commands, const StageView& view) {
@@ -235,7 +235,11 @@ void Stage::State::develop(const gpu::Commands& commands, Rows rows) {
     commands.bind({gpu::buffer(1, display), gpu::buffer(2, linear), sampled(0, picture), sampled(1, bloom.front())});
     dispatch(commands, device.kernel(spirv::develop), sample_args(0, rows));
     commands.full_barrier();
-    const auto copy_rows = [&](const gpu::Buffer& source, const gpu::Buffer& copy, uint64_t pixel_bytes) {
+}
+
+void Stage::State::read_back(const gpu::Commands& commands, Rows rows) {
+    const auto copy_rows = [&](const gpu::Buffer& source, gpu::Buffer& copy, uint64_t pixel_bytes) {
+        if (!copy) copy = gpu::Buffer(device, source.size(), BRASA_BUFFER_READ_BACK);
         const uint64_t start = pixel_bytes * size.x * rows.first;
         commands.read_back(source.handle(), copy.handle(),
                            gpu::BufferCopy{start, start, pixel_bytes * size.x * rows.count});
@@ -339,6 +343,7 @@ void Stage::draw(const StageView& view, const AfterSubmit& after_submit) {
         state.host, state.size,
         [&](brasa_commands raw, Rows rows) {
             state.develop({state.device, raw}, rows);
+            if (!view.stays_on_device) state.read_back({state.device, raw}, rows);
         },
         after_submit);
     if (view.has_layers) finish_layers(view);
@@ -347,6 +352,10 @@ void Stage::draw(const StageView& view, const AfterSubmit& after_submit) {
 
 formats::Image8 Stage::display_image() {
     return copy_out<uint8_t>(state_->display_copy, state_->size);
+}
+
+brasa_resource Stage::display_buffer() const {
+    return state_->display.handle();
 }
 
 formats::ImageHalf Stage::linear_image() {

@@ -27,6 +27,7 @@ struct StageView {
     std::function<void(float from, float to)> on_exposure;
 
     bool has_layers = false;
+    bool stays_on_device = false;  ///< then only display_buffer() has the picture
 };
 
 /// The parts of a picture, before the bloom and a plain background. Light is linear, exposed and premultiplied.
@@ -60,7 +61,10 @@ public:
     /// The latest picture, tone mapped: sRGB with straight alpha.
     [[nodiscard]] formats::Image8 display_image();
 
-    /// The same before tone mapping: linear and premultiplied.
+    /// The same pixels on the device, row by row.
+    [[nodiscard]] brasa_resource display_buffer() const;
+
+    /// The picture before tone mapping: linear and premultiplied.
     [[nodiscard]] formats::ImageHalf linear_image();
 
     /// Of the latest picture, if its view asked for them. That leaves the context's lit scene sharp, and unlit.

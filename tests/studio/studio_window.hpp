@@ -27,6 +27,21 @@ protected:
         await("preview", "settled");
     }
 
+    /// Colours from the middle of the view, once the tiny scene's last frame has settled.
+    std::array<unsigned long, 49> picture_at_end() {
+        click("Quality");  // a draft's picture is as large as the machine's speed allows
+        click("menu Full");
+        fill("Frame", "3");
+        await("frame", "3");
+        click("node scene");
+        await("selected", "scene");
+        await("preview", "settled");
+        std::array<unsigned long, 49> colours{};
+        const glm::ivec2 centre = place_of("viewport");
+        for (int i = 0; i < 49; ++i) colours.at(i) = colour_at(centre + 21 * glm::ivec2(i % 7 - 3, i / 7 - 3));
+        return colours;
+    }
+
     /// From the export dialog, and then again by the command that it showed. The first files go to "studio".
     void export_both_ways(const std::string& name) {
         fill("Output", "out/" + name);

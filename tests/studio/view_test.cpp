@@ -256,6 +256,37 @@ TEST(StudioLive, AnEditWhilePausedGivesTheFrameOfAFreshRun) {
     EXPECT_EQ(frame_after({"left.rate=50", "left.rate=5"}), fresh);
 }
 
+TEST(StudioLive, AnEditPastTheEndShowsTheLastFrameOfAFreshRun) {
+    const Framing framing{.size = {1, 1}, .slice = SliceChoice{"fire", Field::smoke}};
+    const auto scene = read(tiny, {"left.rate=5"});
+    const int last = scene->settings().frames;
+    Preview fresh("", {}), edited("", {});
+    for (Preview* preview : {&fresh, &edited}) preview->set_playing(false);
+    fresh.seek(last);
+    fresh.show(scene, framing);
+    edited.seek(last + 2);
+    edited.show(read(tiny, {"left.rate=50"}), framing);
+    EXPECT_EQ(settled(edited).frame, last + 2);
+    edited.show(scene, framing);
+    const PreviewStatus status = settled(edited);
+    EXPECT_EQ(status.frame, last);
+    EXPECT_FALSE(status.is_stale);
+    EXPECT_EQ(status.latest->slice->values, settled(fresh).latest->slice->values);
+}
+
+TEST(StudioLive, ASharedImageIsReusedOnlyOnceNothingHoldsIt) {
+    const auto device = std::make_shared<host::VulkanDevice>(host::DeviceOptions{}, memory_export_extension());
+    const gpu::Buffer pixels(device->gpu(), uint64_t{4} * 8 * 8);
+    SharedImages images(device);
+    const auto held = images.copy_of(pixels.handle(), {8, 8});
+    const std::weak_ptr<const SharedImage> spare = images.copy_of(pixels.handle(), {8, 8});
+    EXPECT_NE(spare.lock(), held);
+    const auto reused = images.copy_of(pixels.handle(), {8, 8}).get();
+    EXPECT_EQ(reused, spare.lock().get());
+    EXPECT_EQ(images.copy_of(pixels.handle(), {4, 8})->size(), glm::uvec2(4, 8));
+    EXPECT_TRUE(spare.expired());
+}
+
 TEST(LongStudioLive, APausedPictureReachesTheWholeSizeAtMediumQuality) {
     Preview preview("", {});
     preview.set_playing(false);
@@ -264,8 +295,7 @@ TEST(LongStudioLive, APausedPictureReachesTheWholeSizeAtMediumQuality) {
     preview.show(read(tiny), {.size = {1600, 1200}});
     const PreviewStatus status = settled(preview);
     ASSERT_TRUE(status.latest);
-    EXPECT_EQ(status.latest->image.width, 1600U);
-    EXPECT_EQ(status.latest->image.height, 1200U);
+    EXPECT_EQ(status.latest->picture.size, glm::uvec2(1600, 1200));
 }
 
 }  // namespace

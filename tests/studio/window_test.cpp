@@ -1,5 +1,6 @@
 // The real window, worked with a mouse and a keyboard.
 #include <fstream>
+#include <set>
 
 #include "studio/studio_window.hpp"
 
@@ -54,19 +55,6 @@ TEST_F(StudioWindow, TunesAPresetAndExportsWhatTheCommandLineMakes) {
 }
 
 TEST_F(StudioWindow, AnEditToAPausedBurstGivesThePictureOfAFreshRun) {
-    const auto picture_at_end = [&] {
-        click("Quality");  // a draft's picture is as large as the machine's speed allows
-        click("menu Full");
-        fill("Frame", "3");
-        await("frame", "3");
-        click("node scene");
-        await("selected", "scene");
-        await("preview", "settled");
-        std::array<unsigned long, 49> colours{};
-        const glm::ivec2 centre = place_of("viewport");
-        for (int i = 0; i < 49; ++i) colours.at(i) = colour_at(centre + 21 * glm::ivec2(i % 7 - 3, i / 7 - 3));
-        return colours;
-    };
     open_tiny_scene("[emitter.puff]\nposition = [0, 0.5, 0]\nradius = 0.3\nsmoke = 4\nstop = 0.1\n");
     const auto before = picture_at_end();
     drag(place_of("stop of puff"), (place_of("start of puff") + place_of("stop of puff")) / 2);
@@ -79,6 +67,19 @@ TEST_F(StudioWindow, AnEditToAPausedBurstGivesThePictureOfAFreshRun) {
     launch({"tiny.toml"});
     click("Pause");
     EXPECT_EQ(picture_at_end(), edited);
+}
+
+TEST_F(StudioWindow, ThePictureStaysOnTheCardAndLooksAsWhenItIsCopied) {
+    open_tiny_scene("[emitter.puff]\nposition = [0.1, 0.5, 0]\nradius = 0.3\nsmoke = 4\n");
+    const auto shared = picture_at_end();
+    EXPECT_EQ(fact("picture"), "on the card");
+    EXPECT_GT(std::set(shared.begin(), shared.end()).size(), 10U);
+
+    crash();
+    launch({"tiny.toml"}, {"MESA_EXTENSION_OVERRIDE=-GL_EXT_memory_object_fd"});
+    click("Pause");
+    EXPECT_EQ(picture_at_end(), shared);
+    EXPECT_EQ(fact("picture"), "copied");
 }
 
 TEST_F(StudioWindow, SavesExportSettingsThatTheCommandLineRepeats) {

@@ -7,6 +7,8 @@
 #include <map>
 #include <utility>
 
+#include "platform/imports.hpp"
+
 namespace brasa::studio {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr GLint clamp_to_edge = 0x812F;  // Windows's header stops at OpenGL 1.1
 
 struct Texture {
     GLuint id = 0;
-    SharedImage image;
+    SharedPixels image;
 };
 
 std::map<std::string, Texture> textures;
@@ -33,20 +35,34 @@ void upload(const formats::Image8& image) {
                  GL_UNSIGNED_BYTE, (smaller.empty() ? image.rgba : smaller).data());
 }
 
+void set_sampling(Filter filter) {
+    for (const GLenum key : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, key, filter == Filter::linear ? GL_LINEAR : GL_NEAREST);
+    for (const GLenum key : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTexParameteri(GL_TEXTURE_2D, key, clamp_to_edge);
+}
+
+ImTextureID for_imgui(GLuint id) {
+    return reinterpret_cast<ImTextureID>(uintptr_t{id});  // NOLINT(performance-no-int-to-ptr): ImGui's API
+}
+
 }  // namespace
 
-ImTextureID texture(const std::string& name, const SharedImage& image, Filter filter) {
+ImTextureID texture(const std::string& name, const SharedPixels& image, Filter filter) {
     Texture& cached = textures[name];
     if (cached.id == 0) glGenTextures(1, &cached.id);
     if (std::exchange(cached.image, image) != image) {
         glBindTexture(GL_TEXTURE_2D, cached.id);
-        for (const GLenum key : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-            glTexParameteri(GL_TEXTURE_2D, key, filter == Filter::linear ? GL_LINEAR : GL_NEAREST);
-        for (const GLenum key : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-            glTexParameteri(GL_TEXTURE_2D, key, clamp_to_edge);
+        set_sampling(filter);
         upload(*image);
     }
-    return reinterpret_cast<ImTextureID>(uintptr_t{cached.id});  // NOLINT(performance-no-int-to-ptr): ImGui's API
+    return for_imgui(cached.id);
+}
+
+ImTextureID texture(const std::string& name, const std::shared_ptr<const Picture>& picture) {
+    const GLuint imported = picture->on_card ? import_texture(*picture) : 0;
+    if (imported == 0) return texture(name, SharedPixels(picture, &picture->pixels));
+    set_sampling(Filter::linear);
+    return for_imgui(imported);
 }
 
 void upload_fonts() {
@@ -56,6 +72,7 @@ void upload_fonts() {
 
 void forget_textures() {
     textures.clear();
+    forget_imports();
 }
 
 }  // namespace brasa::studio

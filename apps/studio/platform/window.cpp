@@ -12,7 +12,16 @@
 
 #include "base/error.hpp"
 #include "os/environment.hpp"
+#include "platform/imports.hpp"
 #include "platform/textures.hpp"
+
+#ifdef _WIN32
+// Their drivers then open a laptop's window on the discrete card, where the pictures are.
+extern "C" {
+__declspec(dllexport) unsigned long NvOptimusEnablement = 1;
+__declspec(dllexport) int AmdPowerXpressRequestHighPerformance = 1;
+}
+#endif
 
 namespace brasa::studio {
 namespace {
@@ -216,6 +225,7 @@ void Window::end_frame(const ImVec4& background, const std::string& title) {
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window_);
+    release_imports();
     if (std::ranges::any_of(GImGui->Windows, is_being_sized)) redraw_in(0);
     redraw_time_ = glfwGetTime() + redraw_delay;
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());

@@ -19,8 +19,10 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 }  // namespace
 
-LiveScene::LiveScene(host::Device& device)
-    : runner_(device, device.host_def(), host::Runner::Mode::preview), stage_(device, runner_.context(), 16, 16) {
+LiveScene::LiveScene(host::Device& device, SharedImages* images)
+    : runner_(device, device.host_def(), host::Runner::Mode::preview),
+      stage_(device, runner_.context(), 16, 16),
+      images_(images) {
     if (!device.make_timestamps()) return;
     timer_.emplace(device);
     stage_.bracket([this](brasa_commands commands) { timer_->begin_step(commands); },
@@ -126,7 +128,10 @@ bool LiveScene::step_toward(int frame) {
     return true;
 }
 
-formats::Image8 LiveScene::draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples) {
+Picture LiveScene::draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples,
+                        const std::optional<Display>& display) {
+    const bool is_shared = display && images_ != nullptr && images_->can_share_with(display->card);
+    const bool stays = is_shared && display->is_proven;
     runner_.player().update_volumes();
     scene::View view = scene::view_at(played_, time());
     if (!all_samples) view.settings.samples = 1;
@@ -135,9 +140,13 @@ formats::Image8 LiveScene::draw(const std::optional<brasa_camera_def>& camera, g
         stage_.draw({.camera = camera.value_or(view.camera),
                      .settings = view.settings,
                      .props = view.props,
-                     .surroundings = view.surroundings()});
+                     .surroundings = view.surroundings(),
+                     .stays_on_device = stays});
     });
-    return stage_.display_image();
+    return {.size = size,
+            .is_opaque = view.settings.transparent == 0,
+            .on_card = is_shared ? images_->copy_of(stage_.display_buffer(), size) : nullptr,
+            .pixels = stays ? formats::Image8() : stage_.display_image()};
 }
 
 Slice LiveScene::slice(const SliceChoice& choice) {

@@ -4,6 +4,7 @@
 #include "host/pass_timer.hpp"
 #include "host/runner.hpp"
 #include "preview/draft.hpp"
+#include "preview/picture.hpp"
 #include "preview/slice.hpp"
 #include "preview/state_cache.hpp"
 #include "stage/stage.hpp"
@@ -12,7 +13,8 @@ namespace brasa::studio {
 
 class LiveScene {
 public:
-    explicit LiveScene(host::Device& device);
+    /// Without `images` of that device, pictures go through the CPU.
+    explicit LiveScene(host::Device& device, SharedImages* images = nullptr);
 
     /// Applies an edit, and keeps the gas and the time. If the grids or the frames' times have changed, it restarts and
     /// returns true. If the device refuses the scene, it restarts the previous one and throws.
@@ -38,8 +40,9 @@ public:
     /// Takes one of the steps that lead to a frame, the same that `brasa render` takes. False if none is left.
     bool step_toward(int frame);
 
-    /// Uses the scene's camera if none is given.
-    formats::Image8 draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples);
+    /// Uses the scene's camera if none is given. The picture stays on the card, if that is the display's.
+    Picture draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples,
+                 const std::optional<Display>& display = {});
 
     /// Empty if the scene has no such node.
     Slice slice(const SliceChoice& choice);
@@ -69,6 +72,7 @@ private:
     std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
     host::Runner runner_;
     stage::Stage stage_;
+    SharedImages* images_;
 
     std::string sliced_node_;
     scene::Bounds slice_reach_;

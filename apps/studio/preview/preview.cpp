@@ -16,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr Clock::time_point never = Clock::time_point::max();
-constexpr size_t frame_cache_bytes = size_t{512} << 20U;
+constexpr size_t most_cached_frames = 600;  // each may hold a file descriptor, of which a process may have 1,024
 
 bool changes_with_time(const scene::Scene& scene) {
     return !scene.gases().empty() || !scene.particles().empty() ||
@@ -82,6 +82,7 @@ public:
         std::shared_ptr<const scene::Scene> scene;
         Framing framing;
         std::optional<Quality> quality;
+        std::optional<Display> display;
         uint64_t scenes_ended = 0, restarts = 0;
         uint64_t serial = 0;  ///< rises with every request
     };
@@ -150,6 +151,8 @@ private:
             }
             if (Clock::now() - start > counts_as_healthy) failures = 1;
             std::unique_lock lock(mutex_);
+            frame_cache_.clear();
+            if (status_.latest && status_.latest->picture.on_card) status_.latest.reset();  // lost with its device
             // A scene that hangs the card must not reset it for ever.
             const bool gives_up = failures >= most_tries || status_.device.empty();
             if (!status_.device.empty())
@@ -173,16 +176,18 @@ private:
     }
 
     void serve_on_new_device(const std::string& device_choice) {
-        const auto opened = host::open_device({.choice = device_choice});
-        host::Device& device = *opened;
-        LiveScene live(device);
-        is_cpu_ = device.info().type == "cpu";
+        const auto device = std::make_shared<host::VulkanDevice>(host::DeviceOptions{.choice = device_choice},
+                                                                 memory_export_extension());
+        SharedImages images(device);
+        LiveScene live(*device, &images);
+        is_cpu_ = device->info().type == "cpu";
+        frame_cache_bytes_ = std::clamp<uint64_t>(device->info().memory_bytes / 16, 256U << 20U, 2048U << 20U);
         budget_.start(is_cpu_);
         applied_ = {};  // so that every setting is applied again
         drawn_frame_.reset();
         {
             const std::lock_guard lock(mutex_);
-            status_.device = device.info().name;
+            status_.device = device->info().name;
             status_.is_cpu = is_cpu_;
             status_.quality = quality();
             status_.fault.clear();
@@ -220,7 +225,9 @@ private:
         const bool is_new = applied_.scenes_ended != before.scenes_ended;
         const bool has_changed = is_new || applied_.scene != before.scene || applied_.quality != before.quality;
         const bool restarts = applied_.restarts != before.restarts;
-        if (has_changed || restarts || applied_.framing != before.framing) {
+        const bool stops_sharing =
+            before.display && !(applied_.display && applied_.display->card == before.display->card);
+        if (has_changed || restarts || stops_sharing || applied_.framing != before.framing) {
             refinement_ = Refinement::nothing;
             const std::lock_guard lock(mutex_);
             frame_cache_.clear();
@@ -246,14 +253,17 @@ private:
         });
     }
 
-    /// Moves the playhead on, unless the user has just moved it, and returns its frame.
+    /// Moves the playhead, unless the user has just moved it, and returns its frame.
+    int move_playhead(int from, int to) {
+        const std::lock_guard lock(mutex_);
+        if (status_.frame == from) status_.frame = to;
+        return status_.frame;
+    }
+
     int advance(const PreviewStatus& now, const scene::SceneSettings& settings, Clock::time_point start) {
         const Seconds period(1 / settings.fps);
         next_frame_due_ = std::max(next_frame_due_ + std::chrono::duration_cast<Clock::duration>(period), start);
-        const bool wraps = now.loops && now.frame >= settings.frames;
-        const std::lock_guard lock(mutex_);
-        if (status_.frame == now.frame) status_.frame = wraps ? 1 : now.frame + 1;
-        return status_.frame;
+        return move_playhead(now.frame, now.loops && now.frame >= settings.frames ? 1 : now.frame + 1);
     }
 
     /// Returns when there is more to do.
@@ -263,9 +273,10 @@ private:
         PreviewStatus now = status();
         const bool moves = now.is_playing && changes_with_time(live.scene());
         if (moves && drawn_frame_ == now.frame && start >= next_frame_due_) now.frame = advance(now, settings, start);
-        const double goal = live.scene().frame_time(now.frame);
+        const bool redoes = !moves && live.is_stale();
         // Past its end, a scene that burns on could take hours to make again.
-        const bool redoes = !moves && live.is_stale() && now.frame <= settings.frames;
+        if (redoes && now.frame > settings.frames) now.frame = move_playhead(now.frame, settings.frames);
+        const double goal = live.scene().frame_time(now.frame);
         if (goal < live.time() || (redoes && (start >= redo_due_ || !drawn_frame_))) live.rewind(now.frame);
         if (goal > live.time()) live.skip_toward(now.frame);
         if (goal != live.time() || drawn_frame_ != now.frame) refinement_ = Refinement::nothing;
@@ -295,10 +306,11 @@ private:
         PreviewFrame latest{.time = live.time(), .is_free_view = framing.camera.has_value()};
         if (framing.slice) {
             latest.slice = live.slice(*framing.slice);
-            latest.image = latest.slice->picture();
+            latest.picture.pixels = latest.slice->picture();
+            latest.picture.size = {latest.picture.pixels.width, latest.picture.pixels.height};
         } else {
             const glm::uvec2 size = how == Refinement::full ? framing.size : budget_.fitted(framing.size, fine);
-            latest.image = live.draw(framing.camera, size, fine && framing.all_samples);
+            latest.picture = live.draw(framing.camera, size, fine && framing.all_samples, applied_.display);
             if (!fine) budget_.learn(size, Seconds(Clock::now() - start).count());
         }
         latest.step_ms = live.step_ms();
@@ -315,7 +327,7 @@ private:
     void show(LiveScene& live, int frame, Refinement how) {
         const std::shared_ptr<const PreviewFrame> latest = render(live, how);
         // A draft must respond quickly, so it skips the full-size picture.
-        const bool is_enough = quality() == Quality::draft || latest->image.width == applied_.framing.size.x;
+        const bool is_enough = quality() == Quality::draft || latest->picture.size.x == applied_.framing.size.x;
         refinement_ = latest->slice || (how == Refinement::fine && is_enough) ? Refinement::full : how;
         drawn_frame_ = frame;
         refinement_due_ = Clock::now() + std::chrono::milliseconds(how == Refinement::fine ? 2000
@@ -325,11 +337,16 @@ private:
             if (status.frame == frame || !frame_cache_.contains(status.frame)) status.latest = latest;
             status.catching_up.reset();
             status.is_stale = live.is_stale();
-            if (status.is_stale) return;
-            size_t bytes = 0;
-            for (const auto& [number, kept] : frame_cache_) bytes += kept->image.rgba.size() * (kept->slice ? 2 : 1);
-            if (bytes < frame_cache_bytes && frame <= live.scene().settings().frames) frame_cache_[frame] = latest;
+            if (!status.is_stale && frame <= live.scene().settings().frames) cache(frame, latest);
         });
+    }
+
+    /// Under the mutex.
+    void cache(int frame, const std::shared_ptr<const PreviewFrame>& drawn) {
+        frame_cache_.erase(frame);
+        uint64_t bytes = 0;
+        for (const auto& [number, kept] : frame_cache_) bytes += kept->picture.bytes() * (kept->slice ? 2 : 1);
+        if (bytes < frame_cache_bytes_ && frame_cache_.size() < most_cached_frames) frame_cache_[frame] = drawn;
     }
 
     void show_progress(LiveScene& live, int frame) {
@@ -361,6 +378,7 @@ private:
     // Used only by the worker's thread.
     Request applied_;
     bool is_cpu_ = false;
+    uint64_t frame_cache_bytes_ = 0;
     PixelBudget budget_;
     Refinement refinement_ = Refinement::nothing;
     std::optional<int> drawn_frame_;
@@ -392,6 +410,10 @@ void Preview::show(const std::shared_ptr<const scene::Scene>& scene, const Frami
 
 void Preview::set_quality(std::optional<Quality> quality) {
     worker_->request([&](Worker::Request& wanted, auto&) { return std::exchange(wanted.quality, quality) != quality; });
+}
+
+void Preview::set_display(const std::optional<Display>& display) {
+    worker_->request([&](Worker::Request& wanted, auto&) { return std::exchange(wanted.display, display) != display; });
 }
 
 void Preview::set_looping(bool loops) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "preview/draft.hpp"
+#include "preview/picture.hpp"
 #include "preview/slice.hpp"
 
 namespace brasa::studio {
@@ -19,7 +20,7 @@ struct Framing {
 };
 
 struct PreviewFrame {
-    formats::Image8 image;
+    Picture picture;
     std::optional<Slice> slice;
     double time = 0;
     bool is_free_view = false;  ///< it was not drawn through the scene's camera
@@ -45,8 +46,8 @@ struct PreviewStatus {
     std::string fault;
 
     /// Null if the latest frame is a slice, or there is none.
-    [[nodiscard]] std::shared_ptr<const formats::Image8> picture() const {
-        return latest && !latest->slice ? std::shared_ptr<const formats::Image8>(latest, &latest->image) : nullptr;
+    [[nodiscard]] std::shared_ptr<const Picture> picture() const {
+        return latest && !latest->slice ? std::shared_ptr<const Picture>(latest, &latest->picture) : nullptr;
     }
 };
 
@@ -61,6 +62,9 @@ public:
     /// An edited scene continues from the current state, and while paused is then simulated again to the playhead.
     /// Null closes the scene, so that the next starts at time 0.
     void show(const std::shared_ptr<const scene::Scene>& scene, const Framing& framing);
+
+    /// Without one, or on another card, pictures go through the CPU.
+    void set_display(const std::optional<Display>& display);
 
     /// By default, a CPU plays a draft and a GPU plays in full.
     void set_quality(std::optional<Quality> quality);

@@ -72,7 +72,7 @@ void draw_picture_view(Editor& editor, const PreviewStatus& status, Framing& fra
     const Box box = room.inset(px(12)).fitted(to_imgui({settings.width, settings.height}));
     const glm::uvec2 own(settings.width, settings.height), on_screen(box.size().x, box.size().y);
     framing = {.size = glm::max(own.x <= on_screen.x ? own : on_screen, 1U), .all_samples = true};
-    if (const SharedImage image = status.picture(); image && !status.latest->is_free_view) {
+    if (const std::shared_ptr<const Picture> image = status.picture(); image && !status.latest->is_free_view) {
         if (settings.transparent != 0) draw_checkers(box);
         // The scene view's last picture is wider or narrower, until the next arrives.
         const float share = box.size().x / box.size().y * size_of(*image).y / size_of(*image).x;
@@ -98,8 +98,9 @@ void draw_slice_view(Editor& editor, const PreviewStatus& status, Framing& frami
 
     const std::shared_ptr<const PreviewFrame>& latest = status.latest;
     if (latest && latest->slice && !latest->slice->values.empty()) {
-        const Box box = Box{room.low, room.high - ImVec2(px(96), px(20))}.inset(px(16)).fitted(size_of(latest->image));
-        draw_image(box, texture("slice", {latest, &latest->image}, Filter::nearest));
+        const Box box =
+            Box{room.low, room.high - ImVec2(px(96), px(20))}.inset(px(16)).fitted(size_of(latest->picture));
+        draw_image(box, texture("slice", {latest, &latest->picture.pixels}, Filter::nearest));
         stroke(box.inset(-1), colour::hover);
         legend(*latest->slice, {{box.high.x + px(18), box.low.y}, {box.high.x + px(32), box.high.y}}, field->unit);
         readout(*latest->slice, box, field->unit);

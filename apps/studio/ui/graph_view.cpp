@@ -80,7 +80,7 @@ private:
     void inset_picture(const Box& room) {
         const ImVec2 size{px(200), px(150)}, corner = room.high - ImVec2(px(12), px(12));
         viewport_.framing = {.camera = viewport_.free_camera, .size = {size.x, size.y}};
-        const SharedImage image = status_.picture();
+        const std::shared_ptr<const Picture> image = status_.picture();
         if (!image) return;
         const Box box = Box{corner - size, corner}.fitted(size_of(*image));
         draw_image(box, texture("picture", image));

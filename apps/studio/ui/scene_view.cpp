@@ -48,10 +48,10 @@ public:
         corner_ = box.low;
         viewport_.framing = {
             .camera = viewport_.free_camera, .size = to_glm(box.size()), .all_samples = !status_.is_cpu};
-        const SharedImage image = status_.picture();
+        const std::shared_ptr<const Picture> image = status_.picture();
         // An older picture may have another aspect ratio, but it has the same vertical field of view.
         const float width = image ? box.size().y * size_of(*image).x / size_of(*image).y : 0;
-        if (width < box.size().x * 0.98F || image->rgba[3] < 255) fill(box, colour::background, 0);
+        if (width < box.size().x * 0.98F || !image->is_opaque) fill(box, colour::background, 0);
         if (image) {
             const float margin = std::abs(width / box.size().x - 1) < 0.02F ? 0 : (box.size().x - width) / 2;
             draw_image({box.low + ImVec2(margin, 0), box.high - ImVec2(margin, 0)}, texture("picture", image));

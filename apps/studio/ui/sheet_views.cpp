@@ -329,7 +329,7 @@ private:
     SheetClock clock_;
     size_t map_ = 0, backdrop_ = 0;
     std::weak_ptr<flipbook::Flipbook> shown_;
-    SharedImage sheet_;
+    SharedPixels sheet_;
 };
 
 }  // namespace

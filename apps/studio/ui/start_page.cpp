@@ -26,7 +26,7 @@ constexpr float caption_height = 36 + 16 * caption_lines;
 
 struct Card {
     host::BuiltInScene preset;
-    SharedImage picture;
+    SharedPixels picture;
 };
 
 std::vector<Card> load_cards() {

@@ -19,8 +19,8 @@ std::string measurements(const PreviewStatus& status) {
         text += (voxels < 1e6 ? amount(voxels / 1e3) + "k" : amount(voxels / 1e6) + "M") + " voxels   ·   ";
     }
     if (!latest.slice)
-        text +=
-            fmt::format("Draw {} ms at {}×{}   ·   ", amount(latest.draw_ms), latest.image.width, latest.image.height);
+        text += fmt::format("Draw {} ms at {}×{}   ·   ", amount(latest.draw_ms), latest.picture.size.x,
+                            latest.picture.size.y);
     return text + fmt::format("{} MiB   ·   {}", amount(static_cast<double>(latest.bytes) / (1 << 20)), status.device);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/studio.hpp"
 
+#include "platform/imports.hpp"
+
 namespace brasa::studio {
 namespace {
 
@@ -49,6 +51,7 @@ std::string Studio::draw(const std::vector<std::filesystem::path>& dropped, bool
     lay_out();
     if (wants_close) session_.quit();
     editor_.end_frame(ImGui::IsAnyMouseDown());
+    preview_.set_display(importing_display());
     preview_.show(editor_.scene(), viewport_.framing);
 
     const std::optional<Document>& document = editor_.document;
@@ -58,6 +61,7 @@ std::string Studio::draw(const std::vector<std::filesystem::path>& dropped, bool
     map_value("frame", std::to_string(status.frame));
     map_value("keys", std::to_string(editor_.selection.keys.size()));
     map_value("preview", !status.latest ? "none" : status.is_settled ? "settled" : "shown");
+    map_value("picture", status.picture() && status.picture()->pixels.rgba.empty() ? "on the card" : "copied");
     map_value("loading", editor_.loading());
     if (!write_map()) redraw_in(0);
     return name.empty() ? "Brasa Studio" : name + " - Brasa Studio";

@@ -25,6 +25,10 @@ inline ImVec2 size_of(const formats::Image8& image) {
     return to_imgui({image.width, image.height});
 }
 
+inline ImVec2 size_of(const Picture& picture) {
+    return to_imgui(picture.size);
+}
+
 struct Box {
     ImVec2 low, high;
 

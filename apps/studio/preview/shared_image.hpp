@@ -1,0 +1,67 @@
+// Images in the card's memory, which the preview's Vulkan device writes and the window's OpenGL context imports.
+#pragma once
+
+#include <array>
+#include <glm/vec2.hpp>
+#include <memory>
+#include <vector>
+
+#include "host/vulkan_device.hpp"
+
+namespace brasa::studio {
+
+/// Two APIs can share memory only if they agree on both of these.
+struct CardIdentity {
+    std::array<uint8_t, VK_UUID_SIZE> device{}, driver{};
+
+    bool operator==(const CardIdentity&) const = default;
+};
+
+/// RGBA8, with optimal tiling and a dedicated allocation. Any thread may export or destroy it.
+class SharedImage {
+public:
+    SharedImage(std::shared_ptr<host::VulkanDevice> device, glm::uvec2 size);
+    ~SharedImage() { destroy(); }
+    SharedImage(const SharedImage&) = delete;
+    SharedImage& operator=(const SharedImage&) = delete;
+
+    /// Copies a buffer of pixels, hands the image to other APIs, and waits for both.
+    void fill(brasa_resource pixels);
+
+    /// A new file descriptor, or on Windows a new handle, which the caller owns.
+    [[nodiscard]] intptr_t export_memory() const;
+
+    [[nodiscard]] glm::uvec2 size() const { return size_; }
+    [[nodiscard]] uint64_t bytes() const { return bytes_; }
+
+private:
+    void allocate();
+    void destroy();
+
+    std::shared_ptr<host::VulkanDevice> device_;  ///< the window may hold an image of a device that was lost
+    glm::uvec2 size_;
+    uint64_t bytes_ = 0;
+    VkImage image_ = VK_NULL_HANDLE;
+    VkDeviceMemory memory_ = VK_NULL_HANDLE;
+};
+
+/// Reuses the images that nothing else holds, since making and importing one is slow.
+class SharedImages {
+public:
+    explicit SharedImages(std::shared_ptr<host::VulkanDevice> device);
+
+    /// Whether the device can export images, and is that card.
+    [[nodiscard]] bool can_share_with(const CardIdentity& card) const { return identity_ == card; }
+
+    std::shared_ptr<const SharedImage> copy_of(brasa_resource pixels, glm::uvec2 size);
+
+private:
+    std::shared_ptr<host::VulkanDevice> device_;
+    std::optional<CardIdentity> identity_;
+    std::vector<std::shared_ptr<SharedImage>> images_;
+};
+
+/// The extension to open the device with, if it has it.
+const char* memory_export_extension();
+
+}  // namespace brasa::studio

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "export/sheet/recording.hpp"
 #include "host/read_back.hpp"
@@ -42,6 +43,11 @@ double feed_at(const Scene& scene, double time) {
     return feed;
 }
 
+bool differ(const scene::Transform& one, const scene::Transform& other, double slack) {
+    return glm::distance(one.position, other.position) > slack ||
+           std::abs(glm::dot(one.rotation, other.rotation)) < 0.99;
+}
+
 bool is_cut(const Scene& scene) {
     return scene.nodes[Scene::settings_node].gives("clip_below");
 }
@@ -63,6 +69,37 @@ EffectKind kind_by_emitters(const Scene& scene) {
     const bool is_even =
         least > 0.5 * most && scene.speed_keys() == nullptr && std::ranges::none_of(scene.nodes, catches);
     return is_even ? EffectKind::steady : EffectKind::whole;
+}
+
+/// Whether every emitter is always where it was that much of the scene's time before.
+bool repeats_after(const Scene& scene, double span) {
+    const double slack = sheet::smallest_source(scene) / 2;
+    for (int sample = 0; sample <= samples; ++sample) {
+        const double time = time_of(scene, sample);
+        const std::vector<scene::NodeState> now = evaluate(scene, time), later = evaluate(scene, time + span);
+        for (size_t node = 0; node < scene.nodes.size(); ++node) {
+            if (is_source(scene.nodes[node]) && differ(now[node].transform, later[node].transform, slack)) return false;
+        }
+    }
+    return true;
+}
+
+/// The shortest span of looping keys or of a wave after which the emitters repeat, if the scene is that long.
+std::optional<double> period_of(const Scene& scene) {
+    std::set<double> spans;
+    for (const Node& node : scene.nodes) {
+        for (const scene::Channel& channel : node.channels) {
+            const scene::Track& track = channel.track;
+            if (!is_motion(channel)) continue;
+            if (track.loop) spans.insert(track.keys.back().time - track.keys.front().time);
+            if (track.wobbles.wave.is_on()) spans.insert(track.wobbles.wave.period);
+        }
+    }
+    for (const double span : spans) {
+        const double seconds = span * scene.time_stretch();
+        if (span > 0 && seconds < 1.001 * seconds_of(scene) && repeats_after(scene, span)) return seconds;
+    }
+    return std::nullopt;
 }
 
 struct Seen {
@@ -166,8 +203,11 @@ Nature::Nature(const Scene& scene)
       is_chosen_(kind_ != EffectKind::automatic),
       life_{0, seconds_of(scene)} {
     if (!is_chosen_) kind_ = kind_by_emitters(scene);
-    if (!sheet::simulates(scene)) kind_ = EffectKind::whole;
-    if (kind_ == EffectKind::steady && !follow_emitters(scene) && !is_chosen_) kind_ = EffectKind::whole;
+    if (!scene.simulates()) kind_ = EffectKind::whole;
+    if (kind_ == EffectKind::steady && !follow_emitters(scene)) {
+        period_ = period_of(scene);
+        if (!period_ && !is_chosen_) kind_ = EffectKind::whole;
+    }
     if (is_cut(scene)) clip_below_ = scene.settings().clip_below;
 }
 
@@ -182,8 +222,7 @@ bool Nature::follow_emitters(const Scene& scene) {
         for (size_t i = 0; i < states.size(); ++i) {
             const scene::Transform &now = states[i][node].transform, &first = states[0][node].transform;
             if (path.size() == i) path.push_back(now.position - first.position);
-            moves = moves || glm::distance(now.position, first.position) > slack ||
-                    std::abs(glm::dot(now.rotation, first.rotation)) < 0.99;
+            moves = moves || differ(now, first, slack);
             is_rigid = is_rigid && glm::distance(now.position - first.position, path[i]) <= slack;
         }
     }
@@ -203,6 +242,11 @@ bool Nature::follow_emitters(const Scene& scene) {
     const double seconds = time_of(scene, samples) - time_of(scene, 0);
     if (glm::length(path.back()) > std::max(0.7 * length, slack)) velocity_ = path.back() / seconds;
     return true;
+}
+
+std::optional<double> Nature::loop_near(double seconds) const {
+    if (!period_) return std::nullopt;
+    return *period_ * std::max(std::round(seconds / *period_), 1.0);
 }
 
 void Nature::survey(const Scene& scene, host::Device& device, const host::Progress& progress) {
@@ -255,6 +299,7 @@ std::string Nature::description() const {
     if (kind_ == EffectKind::burst)
         text = fmt::format("a burst, seen from {:.3g} to {:.3g} s", life_.from, life_.until);
     if (kind_ == EffectKind::steady) text = held_at_ ? "steady, so it loops, held in place" : "steady, so it loops";
+    if (period_) text += fmt::format(" with its emitters, which repeat every {:.3g} s", *period_);
     if (velocity_ != dvec3(0)) text += fmt::format(" in a wind of {:.3g} m/s", glm::length(velocity_));
     if (clip_below_) text += fmt::format("{}cut off below {:.3g} m", text.empty() ? "" : ", and ", *clip_below_);
     if (text.empty()) return text;

@@ -29,9 +29,12 @@ public:
     /// Whether staged() holds moving emitters in place.
     [[nodiscard]] bool is_held() const { return held_at_.has_value(); }
 
+    /// If its emitters repeat their motion: the length of a loop that keeps to that, and is nearest to `seconds`.
+    [[nodiscard]] std::optional<double> loop_near(double seconds) const;
+
     void show_whole() {
         kind_ = EffectKind::whole;
-        held_at_.reset();
+        held_at_ = period_ = std::nullopt;
         velocity_ = {};
     }
 
@@ -54,6 +57,7 @@ private:
     Life life_;
     std::optional<double> clip_below_;
     std::optional<double> held_at_;  ///< the time of the pose
+    std::optional<double> period_;
     glm::dvec3 velocity_{0};
 };
 

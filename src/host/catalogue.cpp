@@ -76,8 +76,7 @@ scene::Scene open_scene(const scene::SceneSource& source, std::span<const std::s
     scene::Scene scene = scene::read_scene(source, overrides, loader);
     note_as_input(scene);
     const bool draws = needs == Needs::gas_or_volume;
-    const bool simulates = !scene.gases().empty() || !scene.particles().empty();
-    if (needs == Needs::nothing || simulates || (draws && !scene.volumes().empty())) return scene;
+    if (needs == Needs::nothing || scene.simulates() || (draws && !scene.volumes().empty())) return scene;
     const bool unlisted = std::ranges::any_of(scene.nodes, [&](const scene::Node& node) {
         return node.is<brasa_gas_def>() || node.is<brasa_liquid_def>() || (draws && node.is<scene::VolumeSettings>());
     });

@@ -177,7 +177,7 @@ Track read_track(const brasa_param& param, const Value& table, std::string_view 
     if (const Value* loop = table.find("loop")) track.loop = to_boolean(*loop, "loop");
     if (param.type == BRASA_PARAM_BOOL) track.ease = Ease::step;
     // A speed is summed over time, which cannot allow for a wobble that its range cuts off.
-    const double reach = std::abs(track.wobbles.wave.amount[0]) + std::abs(track.wobbles.noise.amount[0]);
+    const double reach = track.wobbles.reach(0);
     for (const Keyframe& key : track.keys) {
         if (what == "speed" && (key.value[0] - reach < param.min || key.value[0] + reach > param.max))
             refuse(table.place, "speed wobbles out of its range of {} to {}", param.min, param.max);

@@ -122,6 +122,7 @@ struct Scene {
     [[nodiscard]] std::vector<size_t> gases() const;  ///< liquids too
     [[nodiscard]] std::vector<size_t> volumes() const;
     [[nodiscard]] std::vector<size_t> particles() const;
+    [[nodiscard]] bool simulates() const { return !gases().empty() || !particles().empty(); }
 
     /// Whether an emitter that acts on a gas has a colour of its own at any time, or a liquid may raise steam in it.
     [[nodiscard]] bool is_coloured(size_t gas) const;

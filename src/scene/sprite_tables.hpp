@@ -23,6 +23,7 @@ struct SpriteLook {
     int32_t samples = 0;
     int32_t anti_flicker = 0;
     int32_t in_front = 0;
+    float licks = 0;
 };
 
 struct SpriteSettings {

@@ -100,7 +100,7 @@ void for_each_sine(const Wobbles& wobbles, size_t component, const auto& visit) 
 
 Track::Extent widened(const Track& track, Track::Extent extent) {
     for (size_t i = 0; i < 3 && track.wobbles.any(); ++i) {
-        const double reach = std::abs(track.wobbles.wave.amount[i]) + std::abs(track.wobbles.noise.amount[i]);
+        const double reach = track.wobbles.reach(i);
         extent[0][i] = std::clamp(extent[0][i] - reach, track.least, track.most);
         extent[1][i] = std::clamp(extent[1][i] + reach, track.least, track.most);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -39,6 +40,10 @@ struct Wobbles {
     Wobble wave, noise;
 
     [[nodiscard]] bool any() const { return wave.is_on() || noise.is_on(); }
+    /// The most that both together move one component.
+    [[nodiscard]] double reach(size_t component) const {
+        return std::abs(wave.amount[component]) + std::abs(noise.amount[component]);
+    }
     bool operator==(const Wobbles&) const = default;
 };
 

@@ -8,6 +8,7 @@ add_library(brasa_sprite STATIC
     framing.cpp
     layer.cpp
     layout.cpp
+    licks.cpp
     march.cpp
     materials.cpp
     mesh.cpp

@@ -50,7 +50,9 @@ Volume dissolving(Volume volume) {
     volume.load = [whole = volume](int index, int count) {
         VoxelFrame frame = whole.load(index, count);
         const float age = (static_cast<float>(index) + 0.5F) / static_cast<float>(whole.frames);
-        const float radius = std::min(std::lerp(0.95F, 0.5F, age), std::lerp(1.6F, 0.28F, age));
+        // A liquid has no billows, and only its last ripples break up.
+        const float radius = whole.liquid ? std::lerp(4.F, 0.3F, age)
+                                          : std::min(std::lerp(0.95F, 0.5F, age), std::lerp(1.6F, 0.28F, age));
         carve(frame, whole.longest_side / puffs_along, radius);
         return frame;
     };

@@ -42,6 +42,7 @@ struct VolumeLook {
     int samples = 2;
     bool anti_flicker = true;
     bool in_front = false;
+    float licks = 0;  ///< the depth of tongues that are drawn into fire, as a share of its size
 };
 
 struct PlacedVolume {

@@ -250,7 +250,7 @@ Canvas shade_layer(const Layer& layer, const Levels& levels, const VolumeLook& l
                 .ramp = ramps.lit,
                 .shade = band_of(pixel.light, bands),
                 .part = part,
-                .relief = pixel.surface};
+                .relief = ramps.foam ? 0 : pixel.surface};  // lines between its ragged sheets would be noise
         if (ramps.foam && pixel.heat > look.glow_at) cell.ramp = *ramps.foam;
         if (!ramps.hot || (pixel.heat <= look.glow_at && !is_rim_of_fire(layer.pixels, place, look))) return;
         cell.ramp = *ramps.hot;

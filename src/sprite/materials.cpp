@@ -66,10 +66,13 @@ void Materials::add(const PlacedVolume& placed) {
     }
     material.ramps.lit = add(lit, /*glows=*/false, volume.ramp);
     if (material.levels.top_foam <= 0) return;
-    constexpr float whiteness = 0.8F;
-    Ramp foam =
-        lit_ramp(from_oklab(glm::mix(to_oklab(colour), {1, 0, 0}, whiteness)), style_.bands, /*highlight=*/false);
-    foam[line_shade] = lit[line_shade];
+    // Its shadows take the liquid's own light colour, since grey ones look like dirt.
+    Ramp foam = ramps_.back();
+    const glm::vec3 lightest = to_oklab(lit.back());
+    for (size_t shade = line_shade + 1; shade < foam.size(); ++shade) {
+        const float whiteness = std::lerp(0.2F, 0.95F, static_cast<float>(shade) / static_cast<float>(foam.size() - 1));
+        foam[shade] = from_oklab(glm::mix(lightest, {1, 0, 0}, whiteness));
+    }
     material.ramps.foam = add(foam);
 }
 

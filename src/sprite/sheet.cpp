@@ -9,6 +9,7 @@
 #include "sprite/anti_flicker.hpp"
 #include "sprite/framing.hpp"
 #include "sprite/layout.hpp"
+#include "sprite/licks.hpp"
 #include "sprite/materials.hpp"
 #include "sprite/rasteriser.hpp"
 #include "sprite/sparks.hpp"
@@ -22,6 +23,12 @@ constexpr int most_chosen_voxels = 256;
 
 bool is_steadied(const PlacedVolume& placed) {
     return placed.look.anti_flicker && placed.volume->frames > 1;
+}
+
+/// A tongue takes about 8 frames to rise, and a sequence holds a whole number of them, so that it can loop.
+float lick_phase(const PlacedVolume& placed) {
+    const int frames = placed.volume->frames, cycles = std::max((frames + 4) / 8, 1);
+    return static_cast<float>(placed.frame * cycles % frames) / static_cast<float>(frames);
 }
 
 /// A moment with its volumes marched.
@@ -137,6 +144,9 @@ private:
                 if (can_steady(before, *now, after, i)) {
                     layer = steadied(before->volumes[direction][i].layer, layer, after->volumes[direction][i].layer);
                 }
+                const Levels& levels = materials_.volume(placed.volume).levels;
+                if (placed.look.licks > 0 && materials_.volume(placed.volume).ramps.hot)
+                    layer = with_licks(std::move(layer), levels, placed.look, lick_phase(placed));
                 now->volumes[direction][i].shape = shape_of(layer, placed, ~static_cast<uint32_t>(i));
             }
         });

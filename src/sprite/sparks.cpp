@@ -6,14 +6,14 @@
 namespace brasa::sprite {
 namespace {
 
-/// A disc under two pixels across is one pixel.
+/// A disc under two pixels across is one pixel, and one under three is a square, since a cross would glint.
 void draw_dot(Canvas& canvas, const glm::vec3& centre, float radius, const Cell& cell) {
     const glm::ivec2 middle(glm::floor(centre));
     const int reach = static_cast<int>(radius);
     Canvas(middle - reach, glm::ivec2(2 * reach + 1)).for_each_place([&](glm::ivec2 place) {
-        if (glm::length(glm::vec2(place - middle)) > radius || !canvas.holds(place) ||
-            canvas.at(place).depth < centre.z)
-            return;
+        const bool is_in = radius < 1.5F ? place.x >= middle.x && place.y >= middle.y
+                                         : glm::length(glm::vec2(place - middle)) <= radius;
+        if (!is_in || !canvas.holds(place) || canvas.at(place).depth < centre.z) return;
         canvas[place] = cell;
         canvas[place].depth = centre.z;
     });

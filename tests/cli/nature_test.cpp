@@ -122,6 +122,22 @@ TEST_F(EffectSheets, AnEffectThatTravelsIsHeldAndTrailsBehind) {
     EXPECT_NEAR(facts()["size"][0].get<double>(), 2.4, 0.4);
 }
 
+TEST_F(EffectSheets, EmittersThatRepeatTheirMotionLoopInStepWithIt) {
+    const auto two_balls = [&](const std::string& loops) {
+        folder().write("s.toml", std::string(open_air) + R"(
+emitter.other = { radius = 0.2, smoke = 1, fuel = 0, position = { keys = [[0, [0.5, 1, 0]], [0.35, [0.5, 1.6, 0]], [0.7, [0.5, 1, 0]]], loop = )" +
+                                     loops + " } }");
+    };
+    two_balls("true");
+    EXPECT_THAT(flipbook({}), HasSubstr("repeat every 0.7 s"));
+    EXPECT_EQ(facts()["loops"], true);
+    EXPECT_NEAR(facts()["fps"].get<double>(), 8 / 0.7, 1e-3);
+    succeed({"sprite", "s.toml", "--size", "16", "--frames", "7", "-o", "b.png"});
+    EXPECT_EQ(json::parse(read_file(folder() / "b.json"))["frames"][0]["duration"], 100);
+    two_balls("false");
+    EXPECT_THAT(flipbook({}), Not(HasSubstr("steady")));
+}
+
 TEST_F(EffectSheets, WhatIsBelowACutIsLeftOut) {
     const auto pixels_of = [&](const std::string& key) {
         succeed({"sprite", "s.toml", "--frames", "1", "--set", "sprite.pixels_per_metre=40", "--set", "sprite.pitch=0",

@@ -192,6 +192,8 @@ TEST(StudioEdits, ANodeIsPastedWithWhatItCarriesAndWithItsFiles) {
     EXPECT_FALSE(outline.at("burner").gives("target"));
     EXPECT_EQ(outline.at("glow2").text_of("attach"), "burner");
     EXPECT_EQ(outline.at("stick").text_of("source"), "../a/stick.obj");
+    const Added among = with_pasted("format = 1\ngas.smoke = {}\nliquid.water = {}\n", copied, folder / "b");
+    EXPECT_EQ(Outline::of(among.text).at("burner").text_of("target"), "smoke");
     const Added typed = with_pasted(camp, R"(model.hero.source = "hero.glb")", folder / "b");
     EXPECT_EQ(Outline::of(typed.text).at("hero").text_of("source"), "hero.glb");
     EXPECT_THAT(error_of([&] { with_pasted(camp, R"(emitter.skin.model = "hero")", {}); }),

@@ -3,6 +3,7 @@
 #include "model/settings.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
+#include "scene/toml_editor.hpp"
 
 namespace brasa::studio {
 namespace {
@@ -55,6 +56,7 @@ Added with_pasted(const std::string& text, const std::string& copied, const std:
     }
 
     const Outline guests = Outline::of(renamed);
+    const std::vector<std::string> simulations = host.names_of({"gas", "liquid"});
     Added added{.text = text};
     for (const std::string& name : nodes_in(guests)) {
         const Entry& entry = guests.at(name);
@@ -65,7 +67,12 @@ Added with_pasted(const std::string& text, const std::string& copied, const std:
             if (other.empty() || host.find(other) != nullptr || guests.find(other) != nullptr) continue;
             if (key == std::string_view("model") || key == std::string_view("input"))
                 fail(BRASA_ERROR_ARGUMENT, "{} needs {}: paste that first", scene::quote(name), scene::quote(other));
-            added.text = without_key(added.text, entry.path(key));
+            // With no target, it would act on all of them.
+            const bool picks_one =
+                key == std::string_view("target") && simulations.size() > 1 && !entry.is({"particles"});
+            added.text = picks_one
+                             ? scene::set_toml_value(added.text, entry.path(key), scene::toml_text(simulations.front()))
+                             : without_key(added.text, entry.path(key));
             if (key == std::string_view("attach")) added.text = without_key(added.text, entry.path("bone"));
         }
     }

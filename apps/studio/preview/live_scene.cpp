@@ -92,7 +92,7 @@ bool LiveScene::set_scene(std::shared_ptr<const scene::Scene> scene, Quality qua
             states_.forget_after(agreed);
             // A state fits only objects that were made in the scene's own order.
             time() > 0 ? runner_.follow_change(before) : rewind(-1);
-            is_stale_ = is_stale_ || (sheet::simulates(played_) && time() > std::max(agreed, 0.0));
+            is_stale_ = is_stale_ || (played_.simulates() && time() > std::max(agreed, 0.0));
         } else {
             start(*scene, quality);
         }

@@ -19,8 +19,7 @@ constexpr Clock::time_point never = Clock::time_point::max();
 constexpr size_t most_cached_frames = 600;  // each may hold a file descriptor, of which a process may have 1,024
 
 bool changes_with_time(const scene::Scene& scene) {
-    return !scene.gases().empty() || !scene.particles().empty() ||
-           std::ranges::any_of(scene.nodes, [](const scene::Node& node) {
+    return scene.simulates() || std::ranges::any_of(scene.nodes, [](const scene::Node& node) {
                return !node.channels.empty() || node.geometry.clip ||
                       (node.volume.voxels && node.volume.voxels->facts().frames > 1);
            });

@@ -140,8 +140,7 @@ void Session::recover(const Autosave& work) {
 void Session::add(NewNode node) {
     const scene::Scene* scene = editor_.scene().get();
     // The camera of a scene with nothing to show says nothing about its scale.
-    if (viewport_.free_camera ||
-        (scene != nullptr && !(scene->gases().empty() && scene->volumes().empty() && scene->particles().empty()))) {
+    if (viewport_.free_camera || (scene != nullptr && (scene->simulates() || !scene->volumes().empty()))) {
         const brasa_camera_def camera = viewport_.camera(editor_);
         node.focus = scene::load_vector(camera.target);
         node.extent = metres_in_view(camera);

@@ -260,7 +260,7 @@ public:
         const Quality quality = status_.quality;
         const auto work = [scene = editor_.scene(), source = editor_.source(), device = exports_.device,
                            quality](const auto& progress) {
-            if (scene->gases().empty() && scene->volumes().empty() && scene->particles().empty())
+            if (!scene->simulates() && scene->volumes().empty())
                 fail(BRASA_ERROR_ARGUMENT, "there is nothing to draw; add a gas or a volume");
             exports::FlipbookOptions options = request_in(source, "flipbook").flipbook;
             if (quality != Quality::full) {

@@ -269,6 +269,8 @@ flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& sc
     scene::Scene staged = nature.staged(scene);
     const int frames = flipbook::make_plan(staged, chosen).frames;
     if (nature.kind() == EffectKind::steady && chosen.loop == 0) chosen.loop = (frames + 3) / 4;
+    if (const auto cycle = nature.loop_near(frames / double{scene.settings().fps}); cycle && !chosen.fps)
+        chosen.fps = frames / *cycle;
     if (nature.kind() == EffectKind::burst && !options.has_fade_out && chosen.fade_out == 0)
         chosen.fade_out = frames / 4;
     if (nature.kind() != EffectKind::whole) chosen.focus = is_steady ? flipbook::Focus::fire : flipbook::Focus::bulk;

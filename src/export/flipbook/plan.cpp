@@ -97,11 +97,7 @@ Plan make_plan(const scene::Scene& scene, const Options& options) {
     check_ranges(options);
     Plan plan{.options = options, .scene = scene, .packings = packings_for(options)};
     plan.layers = layers_of(plan.packings);
-    if (scene.gases().empty() && scene.particles().empty()) {
-        time_volumes(plan);
-    } else {
-        time_simulation(plan);
-    }
+    scene.simulates() ? time_simulation(plan) : time_volumes(plan);
     check_sheet(plan);
     const int side = std::min(options.tile.x, options.tile.y);
     plan.border = options.border.value_or(std::max(side / 64, 2));

@@ -11,5 +11,6 @@ add_library(brasa_sheet STATIC
     props.cpp
     recording.cpp
     sparks.cpp
+    splash.cpp
     volume_spec.cpp)
 target_link_libraries(brasa_sheet PUBLIC brasa_host brasa_sprite)

@@ -38,7 +38,7 @@ bool is_shown_with(const scene::Scene& scene, size_t node, std::optional<size_t>
 /// A wall behind a fire would fill the frame.
 bool is_backdrop(const scene::Scene& scene, const Node& node) {
     const auto* solid = std::get_if<scene::ColliderSettings>(&node.record);
-    if (solid == nullptr || node.mesh_node || !simulates(scene)) return false;
+    if (solid == nullptr || node.mesh_node || !scene.simulates()) return false;
     const brasa_collider_def& shape = solid->collider;
     const bool is_flat = shape.shape == BRASA_SHAPE_BOX || shape.shape == BRASA_SHAPE_PLANE;
     const float height = shape.shape == BRASA_SHAPE_SPHERE ? 0 : shape.height;
@@ -89,10 +89,10 @@ Builder::Builder(const scene::Scene& scene)
             apply_written_colours(node, {}, unused);
     }
     const std::vector<std::string> clips = chosen_clips();
-    if (clips.empty() || (simulates(scene) && !scene.sprite_node().gives("clips"))) {
+    if (clips.empty() || (scene.simulates() && !scene.sprite_node().gives("clips"))) {
         add_scene("");
     } else {
-        for (const std::string& clip : clips) simulates(scene) ? add_scene(clip) : add_clip(clip);
+        for (const std::string& clip : clips) scene.simulates() ? add_scene(clip) : add_clip(clip);
     }
     for (const auto& [node, effect] : effects_) {
         if (scene.nodes[node].in_scene && !is_carried(node)) add_effect(node, clips.empty() ? "" : clips.front());
@@ -135,7 +135,7 @@ Builder::ActionPlan Builder::plan_with(const std::string& clip, std::optional<si
         if (found == clips.end()) continue;
         node.geometry.clip = found - clips.begin();
         node.geometry.clip_duration = found->duration;
-        if (!effect && simulates(scene_)) continue;  // a simulation keeps the timing that `render` has
+        if (!effect && scene_.simulates()) continue;  // a simulation keeps the timing that `render` has
         std::get<scene::ModelSettings>(node.record).loop = clip_loops(node, scene_.sprite_node()) ? 1 : 0;
         plan.clip_starts[i] = trim_clip(node);
     }
@@ -159,11 +159,12 @@ bool Builder::is_carried(size_t effect) const {
 /// `frames` is 0 unless the user gave it.
 void Builder::time_effect(ActionPlan& plan, const exports::Nature& nature, double seconds, int frames) const {
     constexpr int fewest_of_a_burst = 8;
-    constexpr double loop_seconds = 1;
+    const std::optional<double> cycle = nature.loop_near(frames > 0 ? frames / double{settings_.fps} : 1);
     const bool is_steady = nature.kind() == EffectKind::steady, is_burst = nature.kind() == EffectKind::burst;
-    plan.frames = frames > 0 ? frames : frames_for(is_steady ? loop_seconds : seconds);
+    plan.frames = frames > 0 ? frames : frames_for(is_steady ? cycle.value_or(1) : seconds);
     if (frames == 0 && is_burst) plan.frames = std::max(plan.frames, fewest_of_a_burst);
-    plan.first_time = plan.frame_seconds = is_steady ? 1.0 / settings_.fps : seconds / plan.frames;
+    plan.first_time = plan.frame_seconds =
+        is_steady && !cycle ? 1.0 / settings_.fps : cycle.value_or(seconds) / plan.frames;
     plan.loops = is_steady;
     plan.fade = is_steady ? usual_fade(plan.frames) : 0;
 }
@@ -238,7 +239,7 @@ void Builder::add_effect(size_t node, const std::string& clip) {
 }
 
 bool Builder::needs_device() const {
-    return simulates(scene_) ||
+    return scene_.simulates() ||
            std::ranges::any_of(plans_, [](const ActionPlan& plan) { return plan.effect || !plan.carried.empty(); });
 }
 
@@ -246,7 +247,7 @@ std::vector<std::string> Builder::warnings() const {
     std::vector<std::string> all = simulation_warnings_;
     for (const auto& [node, prop] : props_)
         std::ranges::copy(prop.model().appearance.warnings, std::back_inserter(all));
-    if (simulates(scene_) || !volumes_.empty() || !effects_.empty()) return all;
+    if (scene_.simulates() || !volumes_.empty() || !effects_.empty()) return all;
     for (const brasa_param& param : scene::with_sprite_look(0, {})) {
         const scene::Value* key = scene_.sprite_node().written.find(param.name);
         if (key == nullptr) continue;
@@ -314,7 +315,7 @@ void Builder::simulate_effect(ActionPlan& plan, size_t node, host::Device& devic
 
 void Builder::simulate(ActionPlan& plan, host::Device& device, const host::Progress& progress) {
     if (plan.effect) return simulate_effect(plan, *plan.effect, device, progress);
-    if (simulates(scene_)) simulate_scene(plan, device, progress);
+    if (scene_.simulates()) simulate_scene(plan, device, progress);
     for (const size_t node : plan.carried) simulate_effect(plan, node, device, progress);
 }
 
@@ -350,9 +351,13 @@ sprite::Moment Builder::moment_of(const ActionPlan& plan, int frame) const {
     }
     for (const auto& [recorded, owner, origin, scale] : plan.simulations) {
         const auto* effect = std::get_if<scene::EffectSettings>(&states[owner].record);
-        const sprite::VolumeLook look = look_of(
+        sprite::VolumeLook look = look_of(
             scene_.nodes[owner],
             effect != nullptr ? effect->look : std::get<scene::SpriteSettings>(states[owner].record).look, style_);
+        // A splash changes so much between frames that an average would blunt its points.
+        if (plan.is_burst && std::ranges::any_of(recorded.gases, &sprite::Volume::liquid) &&
+            !scene_.nodes[owner].gives("anti_flicker"))
+            look.anti_flicker = false;
         const bool is_held = scene_.nodes[owner].bone.has_value();
         for (const sprite::Volume& gas : recorded.gases)
             moment.volumes.push_back({&gas, frame, origin, glm::mat3(static_cast<float>(scale)), look, true, is_held});

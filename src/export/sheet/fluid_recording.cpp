@@ -37,6 +37,24 @@ void prepare_liquid(VoxelFrame& frame) {
     });
 }
 
+/// The part of `box` whose slices, along each axis, hold more than a trace of the gas.
+voxels::Box bulk_of(const VoxelFrame& frame, const voxels::Box& box) {
+    std::array<std::vector<float>, 3> slices;
+    for (int axis = 0; axis < 3; ++axis) slices[axis].resize(static_cast<size_t>(box.size()[axis]));
+    voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel texel) {
+        const float amount = voxels::channel_of(texel, voxels::smoke) + voxels::channel_of(texel, voxels::flame);
+        for (int axis = 0; axis < 3; ++axis) slices[axis][static_cast<size_t>(voxel[axis] - box.first[axis])] += amount;
+    });
+    voxels::Box bulk = box;
+    for (int axis = 0; axis < 3 && !box.empty(); ++axis) {
+        const std::vector<float>& own = slices[axis];
+        const auto holds = [least = 0.1F * std::ranges::max(own)](float amount) { return amount >= least; };
+        bulk.first[axis] += static_cast<int>(std::ranges::find_if(own, holds) - own.begin());
+        bulk.end[axis] -= static_cast<int>(std::find_if(own.rbegin(), own.rend(), holds) - own.rbegin());
+    }
+    return bulk;
+}
+
 }  // namespace
 
 void FluidRecording::store(size_t index, VoxelFrame frame, const scene::Record& record, float ambient,
@@ -90,22 +108,25 @@ double FluidRecording::mean_of(const std::function<double(const glm::ivec3&)>& v
     return sums.y > 0 ? sums.x / sums.y : 0;
 }
 
-void FluidRecording::trim_smoke() {
-    if (flames.empty()) return;
-    const float reach = 0.2F * static_cast<float>(std::max({flames.size().x, flames.size().y, flames.size().z}));
+void FluidRecording::thin_beyond(voxels::Box box, float reach) {
+    reach *= static_cast<float>(std::max({box.size().x, box.size().y, box.size().z}));
     thin([&](const glm::ivec3& voxel) {
-        const float away = glm::length(glm::vec3(voxel - glm::clamp(voxel, flames.first, flames.end - 1)));
+        const float away = glm::length(glm::vec3(voxel - glm::clamp(voxel, box.first, box.end - 1)));
         return 1 - glm::smoothstep(0.F, reach, away);
     });
 }
 
-void FluidRecording::trim_ripples() {
-    if (!is_liquid) return;
-    const glm::dvec2 centre(mean_of([](const glm::ivec3& voxel) { return voxel.x; }),
-                            mean_of([](const glm::ivec3& voxel) { return voxel.z; }));
-    const auto away = [&](const glm::ivec3& voxel) { return glm::distance(glm::dvec2(voxel.x, voxel.z), centre); };
-    const double reach = 2 * mean_of(away);
-    thin([&](const glm::ivec3& voxel) { return away(voxel) > reach ? 0.F : 1.F; });
+void FluidRecording::trim_smoke() {
+    if (!flames.empty()) thin_beyond(flames, 0.2F);
+}
+
+void FluidRecording::trim_trails() {
+    if (!burns) return;
+    voxels::Box body;
+    for (size_t i = 0; i < frames.size(); ++i) body.add(bulk_of(frames[i], boxes[i]));
+    if (body.empty()) return;
+    thin_beyond(body, 0.1F);
+    flames = {glm::max(flames.first, bounds.first), glm::min(flames.end, bounds.end)};
 }
 
 void FluidRecording::undo_thinning() {
@@ -129,7 +150,7 @@ VoxelFrame FluidRecording::resample(size_t index, int count) const {
     const int factor = std::max(1, static_cast<int>(std::round(longest_in_voxels() / count)));
     VoxelFrame frame = voxels::downsample(frames[index], boxes[index], factor);
     // A mean of several voxels would lose a liquid's sheets.
-    const float gain = is_liquid ? std::min(static_cast<float>(factor), 2.F) : gains.empty() ? 1 : gains[index];
+    const float gain = is_liquid ? std::min(static_cast<float>(factor), 1.5F) : gains.empty() ? 1 : gains[index];
     voxels::for_each_filled(frame, [&](const glm::ivec3& /*voxel*/, voxels::Texel& texel) {
         glm::vec4 values = voxels::unpack(texel);
         values[voxels::smoke] = std::min(values[voxels::smoke] * gain, is_liquid ? 1 : 6e4F);

@@ -14,8 +14,14 @@ struct FluidRecording {
     /// A fire's smoke would rise out of any frame, and leave the flame few pixels. So it thins out near the flames.
     void trim_smoke();
 
-    /// Above a cut, ripples and stray liquid reach far beyond a splash, and would leave it few pixels.
-    void trim_ripples();
+    /// Multiplies each voxel's smoke and flame by `kept(voxel)`, and finds the boxes again.
+    void thin(const std::function<float(const glm::ivec3&)>& kept);
+
+    /// Of `value(voxel)` over all frames, weighted by the smoke.
+    [[nodiscard]] double mean_of(const std::function<double(const glm::ivec3&)>& value) const;
+
+    /// The trails of a burst's debris reach far beyond its body, and would leave that few pixels.
+    void trim_trails();
 
     /// A sprite's smoke is solid or absent, so a puff that thins would vanish before it has broken up.
     void undo_thinning();
@@ -39,11 +45,8 @@ struct FluidRecording {
     bool is_liquid = false;
 
 private:
-    /// Multiplies each voxel's smoke and flame by `kept(voxel)`, and finds the boxes again.
-    void thin(const std::function<float(const glm::ivec3&)>& kept);
-
-    /// Of `value(voxel)` over all frames, weighted by the smoke.
-    [[nodiscard]] double mean_of(const std::function<double(const glm::ivec3&)>& value) const;
+    /// Thins what lies outside `box`, to nothing at that share of its longest side.
+    void thin_beyond(voxels::Box box, float reach);
 };
 
 }  // namespace brasa::sheet

@@ -72,11 +72,12 @@ sprite::Style style_of(const scene::Scene& scene) {
 }
 
 sprite::VolumeLook look_of(const scene::Node& node, const scene::SpriteLook& keys, const sprite::Style& style) {
-    sprite::VolumeLook look{keys.thickness, keys.soft_edge,         keys.self_shadow,  keys.glow_at,
-                            keys.samples,   keys.anti_flicker != 0, keys.in_front != 0};
+    sprite::VolumeLook look{keys.thickness, keys.soft_edge,         keys.self_shadow,   keys.glow_at,
+                            keys.samples,   keys.anti_flicker != 0, keys.in_front != 0, keys.licks};
+    const bool is_drawn = node.volume.voxels && node.volume.voxels->facts().loops.has_value();
     // The built-ins are drawn frame by frame, and an average would blur their flashes.
-    if (node.volume.voxels && node.volume.voxels->facts().loops && !node.gives("anti_flicker"))
-        look.anti_flicker = false;
+    if (is_drawn && !node.gives("anti_flicker")) look.anti_flicker = false;
+    if (node.volume.voxels && !is_drawn && !node.gives("licks")) look.licks = 0.35F;
     if (is_built_in_mist(node) && !node.gives("soft_edge")) {
         look.soft_edge = std::clamp(static_cast<float>(style.size.y) / 14, 2.F, 8.F);
     }

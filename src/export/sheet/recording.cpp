@@ -5,6 +5,7 @@
 
 #include "export/sheet/fluid_recording.hpp"
 #include "export/sheet/looks.hpp"
+#include "export/sheet/splash.hpp"
 #include "host/particle_copy.hpp"
 #include "host/read_back.hpp"
 #include "voxels/box_cut.hpp"
@@ -62,7 +63,9 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
     }
     for (FluidRecording& recording : recordings) {
         if (options.trims_smoke) recording.trim_smoke();
-        if (options.clip_below && options.dissolves) recording.trim_ripples();
+        if (recording.is_liquid && options.clip_below && options.dissolves)
+            shape_splash(recording, *options.clip_below);
+        if (options.dissolves) recording.trim_trails();
         if (options.dissolves) recording.undo_thinning();
     }
     std::vector<std::string> warnings = runner.warnings();
@@ -177,7 +180,7 @@ Recorded record_scene(const scene::Scene& scene, const RecordingOptions& options
     for (const SparkRecording& sparks : simulated.sparks)
         recorded.sprays.push_back(sparks.spray(view, options.dissolves));
     for (const auto& [own, colour] : drops)
-        recorded.sprays.push_back(own.spray(colour, filled, options.pixels, options.dissolves));
+        recorded.sprays.push_back(own.spray(colour, view, options.pixels, options.dissolves));
     return recorded;
 }
 

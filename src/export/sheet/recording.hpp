@@ -23,10 +23,6 @@ double picture_size(const scene::Scene& scene);
 /// The size of the smallest emitter, which a voxel must not outgrow.
 double smallest_source(const scene::Scene& scene);
 
-inline bool simulates(const scene::Scene& scene) {
-    return !scene.gases().empty() || !scene.particles().empty();
-}
-
 struct Recorded {
     std::vector<sprite::Volume> gases;
     std::vector<sprite::Spray> sprays;

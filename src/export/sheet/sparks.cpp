@@ -96,19 +96,26 @@ void DropRecording::store(size_t index, const voxels::VoxelFrame& liquid, std::o
     std::ranges::stable_sort(found, std::greater(), &decltype(found)::value_type::first);
     frames_.resize(std::max(frames_.size(), index + 1));
     frames_[index].clear();
-    for (const auto& [size, place] : found) frames_[index].push_back(place);
+    // Sparse spray has few drops in the sprite too.
+    constexpr size_t drops_for_one = 6;
+    for (const auto& [size, place] : std::span(found).first(found.size() / drops_for_one))
+        frames_[index].push_back(place);
+}
+
+void DropRecording::add_large(size_t index, std::span<const glm::vec3> drops) {
+    frames_[index].insert(frames_[index].begin(), drops.begin(), drops.end());
 }
 
 sprite::Spray DropRecording::spray(glm::vec3 colour, const scene::Bounds& view, int pixels, bool dissolves) const {
     sprite::Spray spray{.colour = sprite::from_linear(glm::mix(colour, glm::vec3(1), 0.4F))};
-    // Sparse spray has few drops in the sprite too.
-    constexpr size_t drops_for_one = 6;
+    const auto radius = static_cast<float>(std::max(view.size().x, view.size().y) / 60);
     for (const std::vector<glm::vec3>& frame : frames_) {
         std::vector<sprite::Spark>& drops = spray.frames.emplace_back();
         const double most = sparks_per_pixel_across * (pixels > 0 ? pixels : usual_pixels) *
                             (dissolves ? share_left(spray.frames.size(), frames_.size()) : 1);
-        for (const glm::vec3& place : std::span(frame).first(frame.size() / drops_for_one)) {
-            if (static_cast<double>(drops.size()) < most && is_in(view, place)) drops.push_back({place, place});
+        for (const glm::vec3& place : frame) {
+            if (static_cast<double>(drops.size()) < most && is_in(view, place))
+                drops.push_back({place, place, drops.size() < most / 4 ? radius : 0});
         }
     }
     return spray;

@@ -36,6 +36,9 @@ class DropRecording {
 public:
     void store(size_t index, const voxels::VoxelFrame& liquid, std::optional<double> clip_below);
 
+    /// Drops that were pieces of the liquid, the largest first. They go before its spray.
+    void add_large(size_t index, std::span<const glm::vec3> drops);
+
     /// Of those in `view`, in a pale shade of the liquid's linear `colour`.
     [[nodiscard]] sprite::Spray spray(glm::vec3 colour, const scene::Bounds& view, int pixels, bool dissolves) const;
 

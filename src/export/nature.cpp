@@ -95,9 +95,12 @@ std::optional<double> period_of(const Scene& scene) {
             if (track.wobbles.wave.is_on()) spans.insert(track.wobbles.wave.period);
         }
     }
+    const double length = time_of(scene, samples) - time_of(scene, 0);
     for (const double span : spans) {
-        const double seconds = span * scene.time_stretch();
-        if (span > 0 && seconds < 1.001 * seconds_of(scene) && repeats_after(scene, span)) return seconds;
+        if (span <= 0 || span > 1.001 * length) continue;
+        // A slow drift shows only over many spans.
+        if (repeats_after(scene, span) && repeats_after(scene, span * std::ceil(length / span)))
+            return span * seconds_of(scene) / length;
     }
     return std::nullopt;
 }
@@ -242,6 +245,10 @@ bool Nature::follow_emitters(const Scene& scene) {
     const double seconds = time_of(scene, samples) - time_of(scene, 0);
     if (glm::length(path.back()) > std::max(0.7 * length, slack)) velocity_ = path.back() / seconds;
     return true;
+}
+
+void Nature::ignore_period() {
+    if (std::exchange(period_, std::nullopt) && !is_chosen_) kind_ = EffectKind::whole;
 }
 
 std::optional<double> Nature::loop_near(double seconds) const {

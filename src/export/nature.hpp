@@ -32,6 +32,12 @@ public:
     /// If its emitters repeat their motion: the length of a loop that keeps to that, and is nearest to `seconds`.
     [[nodiscard]] std::optional<double> loop_near(double seconds) const;
 
+    /// For a sheet that cannot keep to that motion.
+    void ignore_period();
+
+    /// For one that stops it.
+    void stop_motion() { period_.reset(); }
+
     void show_whole() {
         kind_ = EffectKind::whole;
         held_at_ = period_ = std::nullopt;

@@ -150,7 +150,7 @@ std::vector<DeviceInfo> list_vulkan_devices() {
     return describe_all(Instance());
 }
 
-VulkanDevice::VulkanDevice(const DeviceOptions& options, const char* extension)
+VulkanDevice::VulkanDevice(const DeviceOptions& options, std::span<const char* const> extensions)
     : instance_(validation_handler(options.validate, options.on_validation_message),
                 options.minimal ? VK_API_VERSION_1_1 : VK_API_VERSION_1_2) {
     const DeviceInfo chosen = choose_device(describe_all(instance_), options);
@@ -158,7 +158,7 @@ VulkanDevice::VulkanDevice(const DeviceOptions& options, const char* extension)
     def_.instance = instance_.handle();
     def_.physical_device = physical_devices(instance_).at(chosen.index);
     vkGetPhysicalDeviceProperties(physical_device(), &properties_);
-    create_device(options.minimal, extension);
+    create_device(options.minimal, extensions);
     try {
         create_objects();
         brasa_backend backend{.struct_size = sizeof backend};
@@ -192,7 +192,7 @@ void VulkanDevice::destroy() {
     vkDestroyDevice(handle(), nullptr);
 }
 
-void VulkanDevice::create_device(bool minimal, const char* extension) {
+void VulkanDevice::create_device(bool minimal, std::span<const char* const> optional) {
     brasa_device_needs needs{.struct_size = sizeof needs};
     if (!minimal) check(brasa_get_device_needs(vkGetInstanceProcAddr, def_.instance, physical_device(), &needs));
     def_.features = needs.features;
@@ -206,7 +206,8 @@ void VulkanDevice::create_device(bool minimal, const char* extension) {
                                              .pQueuePriorities = &priority};
     std::vector<const char*> extensions =
         device_extensions(physical_device(), {needs.extensions, needs.extensions + needs.extension_count});
-    if (extension != nullptr && has_extension(physical_device(), extension)) extensions.push_back(extension);
+    std::ranges::copy_if(optional, std::back_inserter(extensions),
+                         [&](const char* name) { return has_extension(physical_device(), name); });
     const VkDeviceCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = (needs.features & BRASA_FEATURE_SAMPLER_FILTER_MINMAX) != 0 ? &minmax : nullptr,
@@ -251,9 +252,16 @@ void VulkanDevice::submit_and_wait() {
                          nullptr, 0, nullptr);
     check_vulkan(vkEndCommandBuffer(commands_), "record the commands");
 
-    const VkSubmitInfo submit{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-    check_vulkan(vkQueueSubmit(queue_, 1, &submit, fence_), "submit the commands");
+    submit_and_wait({.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_});
+}
+
+void VulkanDevice::signal(VkSemaphore semaphore) {
+    submit_and_wait(
+        {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .signalSemaphoreCount = 1, .pSignalSemaphores = &semaphore});
+}
+
+void VulkanDevice::submit_and_wait(const VkSubmitInfo& work) {
+    check_vulkan(vkQueueSubmit(queue_, 1, &work, fence_), "submit the commands");
     check_vulkan(vkWaitForFences(handle(), 1, &fence_, VK_TRUE, UINT64_MAX), "finish the commands");
     check_vulkan(vkResetFences(handle(), 1, &fence_), "reset the fence");
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "brasa/brasa_vulkan.h"
 #include "formats/parallel.hpp"
 #include "host/instance.hpp"
@@ -16,8 +18,8 @@ std::vector<DeviceInfo> list_vulkan_devices();
 
 class VulkanDevice final : public Device {
 public:
-    /// Also enables `extension`, if the device has it.
-    explicit VulkanDevice(const DeviceOptions& options = {}, const char* extension = nullptr);
+    /// Also enables those of `extensions` that the device has.
+    explicit VulkanDevice(const DeviceOptions& options = {}, std::span<const char* const> extensions = {});
     ~VulkanDevice() override { destroy(); }
 
     [[nodiscard]] VkDevice handle() const { return def_.device; }
@@ -34,8 +36,12 @@ public:
         Device::run([&](brasa_commands /*commands*/) { record(commands_); });
     }
 
+    /// Signals it after all that has run, and waits until then.
+    void signal(VkSemaphore semaphore);
+
 private:
-    void create_device(bool minimal, const char* extension);
+    void submit_and_wait(const VkSubmitInfo& work);
+    void create_device(bool minimal, std::span<const char* const> optional);
     void create_objects();
     void start_task(std::function<void()> task);
     void destroy();

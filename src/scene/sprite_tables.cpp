@@ -27,7 +27,9 @@ std::vector<brasa_param> with_sprite_look(size_t offset, std::vector<brasa_param
                     "white."),
              fixed(integer(F(samples), 2, {1, 16}, "", "Sprites: for each voxel along a ray.")),
              fixed(toggle(F(anti_flicker), true, "Sprites: steadies pixels from frame to frame.")),
-             fixed(toggle(F(in_front), false, "Sprites: draws it over every model, from any side.")),
+             fixed(toggle(F(in_front), false,
+                          "Sprites: draws it over every model, from any side. Left out, what a hidden hand holds is "
+                          "moved ahead of the body.")),
              number(F(licks), 0, {0, 1}, "",
                     "Sprites: how deep tongues are drawn into a fire that is a plain ball, as a share of its size. "
                     "Left out, a VDB file has 0.35."),

@@ -13,6 +13,7 @@ add_library(brasa_sprite STATIC
     materials.cpp
     mesh.cpp
     oklab.cpp
+    peek.cpp
     preview.cpp
     ramp.cpp
     rasteriser.cpp

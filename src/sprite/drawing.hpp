@@ -42,7 +42,8 @@ struct VolumeLook {
     int samples = 2;
     bool anti_flicker = true;
     bool in_front = false;
-    float licks = 0;  ///< the depth of tongues that are drawn into fire, as a share of its size
+    float licks = 0;     ///< the depth of tongues that are drawn into fire, as a share of its size
+    bool peeks = false;  ///< moves ahead of a model that would hide it
 };
 
 struct PlacedVolume {

@@ -68,7 +68,7 @@ void Materials::add(const PlacedVolume& placed) {
     if (material.levels.top_foam <= 0) return;
     // Its shadows take the liquid's own light colour, since grey ones look like dirt.
     Ramp foam = ramps_.back();
-    const glm::vec3 lightest = to_oklab(lit.back());
+    const glm::vec3 lightest = to_oklab(foam.back());
     for (size_t shade = line_shade + 1; shade < foam.size(); ++shade) {
         const float whiteness = std::lerp(0.2F, 0.95F, static_cast<float>(shade) / static_cast<float>(foam.size() - 1));
         foam[shade] = from_oklab(glm::mix(lightest, {1, 0, 0}, whiteness));

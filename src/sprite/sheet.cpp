@@ -11,6 +11,7 @@
 #include "sprite/layout.hpp"
 #include "sprite/licks.hpp"
 #include "sprite/materials.hpp"
+#include "sprite/peek.hpp"
 #include "sprite/rasteriser.hpp"
 #include "sprite/sparks.hpp"
 #include "sprite/touch_up.hpp"
@@ -57,17 +58,16 @@ public:
           style_(style),
           sheet_(sheet),
           seen_(seen),
-          steadies_(action.frames > 2 && std::ranges::any_of(action.moment(0).volumes, is_steadied)) {}
+          steadies_(action.frames > 2 && std::ranges::any_of(action.moment(0).volumes, is_steadied)) {
+        find_peeks();
+    }
 
     /// Frames are painted in order.
     void paint(int frame, size_t first_row) {
         const MarchedFrame* before = steadies_ ? shaped(frame - 1) : nullptr;
         MarchedFrame& now = *shaped(frame);
         const MarchedFrame* after = steadies_ ? shaped(frame + 1) : nullptr;
-        std::vector<PosedMesh> meshes;
-        for (const PlacedMesh& placed : now.moment.meshes) {
-            if (placed.visible) meshes.emplace_back(placed, materials_.first_ramp(placed.mesh));
-        }
+        const std::vector<PosedMesh> meshes = meshes_of(now.moment);
         formats::in_parallel(views_.size(), [&](size_t direction) {
             for (size_t i = 0; i < now.moment.volumes.size(); ++i) {
                 if (!can_steady(before, now, after, i)) continue;
@@ -97,6 +97,38 @@ private:
         VoxelFrame voxels;
         Field field;
     };
+
+    [[nodiscard]] std::vector<PosedMesh> meshes_of(const Moment& moment) const {
+        std::vector<PosedMesh> meshes;
+        for (const PlacedMesh& placed : moment.meshes) {
+            if (placed.visible) meshes.emplace_back(placed, materials_.first_ramp(placed.mesh));
+        }
+        return meshes;
+    }
+
+    /// From two frames, at which a walk's arms are at the two ends of their swing.
+    void find_peeks() {
+        const std::array moments{action_.moment(0), action_.moment(action_.frames / 2)};
+        for (size_t i = 0; i < moments[0].volumes.size(); ++i) {
+            std::vector<int>& shifts = peeks_.emplace_back(views_.size());
+            if (!moments[0].volumes[i].look.peeks) continue;
+            std::vector<std::vector<Holding>> seen(views_.size());
+            for (const Moment& moment : moments) {
+                const PlacedVolume& placed = moment.volumes[i];
+                const Loaded& loaded = load(placed);
+                const Levels& levels = materials_.volume(placed.volume).levels;
+                const std::vector<PosedMesh> meshes = meshes_of(moment);
+                formats::in_parallel(views_.size(), [&](size_t direction) {
+                    const View& view = views_[direction];
+                    if (facing_of(view) == 0) return;
+                    const Layer layer = march_layer(loaded.voxels, loaded.field, levels, placed, view, style_);
+                    seen[direction].push_back({draw_meshes(meshes, view, style_), shape_of(layer, placed, 0)});
+                });
+            }
+            for (size_t direction = 0; direction < views_.size(); ++direction)
+                shifts[direction] = peek_shift(seen[direction], facing_of(views_[direction]));
+        }
+    }
 
     const Loaded& load(const PlacedVolume& placed) {
         Loaded& loaded = loaded_[placed.volume];
@@ -174,7 +206,7 @@ private:
         for (size_t i = 0; i < frame.moment.volumes.size(); ++i) {
             const PlacedVolume& placed = frame.moment.volumes[i];
             const auto& [layer, shape] = frame.volumes[direction][i];
-            if (placed.visible) lay_over(canvas, shape, placed.look.soft_edge, layer.anchor);
+            if (placed.visible) lay_over(canvas, shape, placed.look.soft_edge, layer.anchor, peeks_[i][direction]);
         }
         const float least_gap = 1.5F + static_cast<float>(style_.size.y) / 48;
         if (style_.inner_lines) draw_inner_lines(canvas, least_gap, style_.clean_up);
@@ -201,6 +233,7 @@ private:
     Sheet& sheet_;
     std::map<const Volume*, bool>& seen_;
     bool steadies_;
+    std::vector<std::vector<int>> peeks_;  ///< pixels to the right, by volume and then direction
     std::map<const Volume*, Loaded> loaded_;
     std::map<int, MarchedFrame> marched_frames_;  ///< by frame, counted on past the ends of a loop
 };

@@ -220,15 +220,16 @@ void draw_outline(Canvas& canvas) {
     });
 }
 
-void lay_over(Canvas& canvas, const Canvas& shape, float soft_edge, glm::ivec2 anchor) {
-    shape.for_each_place([&](glm::ivec2 place) {
-        Cell cell = shape.at(place);
+void lay_over(Canvas& canvas, const Canvas& shape, float soft_edge, glm::ivec2 anchor, int shift) {
+    shape.for_each_place([&](glm::ivec2 own) {
+        const glm::ivec2 place = own + glm::ivec2(shift, 0);
+        Cell cell = shape.at(own);
         if (!cell.drawn() || !canvas.holds(place) || cell.depth >= canvas[place].depth) return;
-        const float cover = soft_edge > 0 ? distance_to_edge(shape, place, soft_edge + 1) / (soft_edge + 1) : 1;
+        const float cover = soft_edge > 0 ? distance_to_edge(shape, own, soft_edge + 1) / (soft_edge + 1) : 1;
         cell.dithered_edge = soft_edge > 0;
         cell.outlined = !cell.dithered_edge || (canvas[place].drawn() && canvas[place].outlined);
         // Quarters give the three patterns that artists use.
-        const glm::uvec2 phase(place - anchor);
+        const glm::uvec2 phase(own - anchor);
         const int rank = formats::dither_threshold(phase.x & 7U, phase.y & 7U) / 16;
         if (cover > 0.999F || rank < std::clamp(static_cast<int>(4 * cover + 0.3F), 1, 3)) canvas[place] = cell;
     });

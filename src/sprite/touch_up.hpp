@@ -21,7 +21,7 @@ void draw_inner_lines(Canvas& canvas, float gap, bool tidy);
 void draw_outline(Canvas& canvas);
 
 /// Lays a shape over a canvas where it is nearer. Its outer `soft_edge` pixels are dithered, in a pattern that starts
-/// at `anchor`.
-void lay_over(Canvas& canvas, const Canvas& shape, float soft_edge, glm::ivec2 anchor);
+/// at `anchor`. It is moved right by `shift`.
+void lay_over(Canvas& canvas, const Canvas& shape, float soft_edge, glm::ivec2 anchor, int shift = 0);
 
 }  // namespace brasa::sprite

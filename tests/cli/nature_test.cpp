@@ -134,7 +134,9 @@ emitter.other = { radius = 0.2, smoke = 1, fuel = 0, position = { keys = [[0, [0
     EXPECT_NEAR(facts()["fps"].get<double>(), 8 / 0.7, 1e-3);
     succeed({"sprite", "s.toml", "--size", "16", "--frames", "7", "-o", "b.png"});
     EXPECT_EQ(json::parse(read_file(folder() / "b.json"))["frames"][0]["duration"], 100);
-    two_balls("false");
+    EXPECT_THAT(flipbook({"--set", "scene.speed=2"}), HasSubstr("repeat every 0.35 s"));
+    EXPECT_THAT(flipbook({"--fps", "20"}), Not(HasSubstr("steady")));
+    two_balls("false, wave = { amount = 0.01, period = 0.02 }");
     EXPECT_THAT(flipbook({}), Not(HasSubstr("steady")));
 }
 

@@ -1,4 +1,6 @@
 // What is done to fire and liquid so that they read as drawn effects.
+#include <fmt/format.h>
+
 #include "export/sheet/splash.hpp"
 #include "sprite/rig.hpp"
 
@@ -70,9 +72,10 @@ TEST(Licks, LeaveAFireWithAShapeOfItsOwnAsItIs) {
 }
 
 /// One frame, of voxels of 1 m. `values` are the fullness or smoke, and the heat.
-FluidRecording recording_of(const scene::Record& record, const std::function<glm::vec2(glm::ivec3)>& values) {
+FluidRecording recording_of(const scene::Record& record, const std::function<glm::vec2(glm::ivec3)>& values,
+                            float rise = 1) {
     voxels::VoxelFrame frame = dense_frame({81, 40, 81}, 1, values);
-    frame.blocks.front().velocity.resize(frame.blocks.front().scalars.size());
+    frame.blocks.front().velocity.resize(frame.blocks.front().scalars.size(), glm::packHalf4x16({0, rise, 0, 0}));
     frame.domain = {glm::ivec3(-1000), glm::ivec3(1000)};
     FluidRecording recording(1);
     recording.store(0, std::move(frame), record, 293, {});
@@ -102,7 +105,7 @@ TEST(Splash, HasACrownWithWhitePointsAndItsLoosePiecesAreDrops) {
     FluidRecording liquid = recording_of(brasa_liquid_def{}, [&](glm::ivec3 voxel) {
         return glm::vec2(is_in_crown(voxel, {40, 40}, 20) || glm::length(glm::vec3(voxel - piece)) < 2 ? 1 : 0, 0);
     });
-    shape_splash(liquid, 0);
+    shape_splash(liquid, 0, /*foams=*/true);
     EXPECT_EQ(liquid.bounds, (voxels::Box{{19, 0, 19}, {62, 20, 62}}));
     EXPECT_EQ(peaks_in(rim_of(liquid, {40, 40}, 20), 3), 8);
     voxels::for_each_filled(liquid.frames.front(), [&](const glm::ivec3& voxel, voxels::Texel texel) {
@@ -118,8 +121,35 @@ TEST(Splash, TwoAreNotCutAsIfTheyWereOneCrown) {
     FluidRecording liquid = recording_of(brasa_liquid_def{}, [&](glm::ivec3 voxel) {
         return glm::vec2(is_in_crown(voxel, {20, 40}, 12) || is_in_crown(voxel, {60, 40}, 12) ? 1 : 0, 0);
     });
-    shape_splash(liquid, 0);
+    shape_splash(liquid, 0, /*foams=*/true);
     EXPECT_THAT(rim_of(liquid, {20, 40}, 12), testing::Each(20));
+}
+
+TEST(Splash, WhatFallsInIsLeftAsItIsAndOnlyALiquidThatFoamsGetsWhiteTips) {
+    const auto ball = [](glm::ivec3 voxel) {
+        return glm::vec2(glm::distance(glm::vec3(voxel), {40, 12, 40}) < 15 ? 1 : 0, 0);
+    };
+    for (const float rise : {-1.F, 1.F}) {
+        FluidRecording liquid = recording_of(brasa_liquid_def{}, ball, rise);
+        const voxels::VoxelFrame before = liquid.frames.front();
+        shape_splash(liquid, 0, /*foams=*/rise < 0);
+        EXPECT_TRUE(liquid.frames.front() == before) << rise;
+    }
+}
+
+using Held = test::SheetTest;
+
+TEST_F(Held, WhatAHiddenHandHoldsShowsAheadOfTheBody) {
+    // In the second direction, a wall of 10 pixels' width stands between the eye and the hand.
+    const std::string file = scene(fmt::format(R"(model.hero = {{ source = "{}", clip = "wave" }}
+        collider.wall = {{ shape = "box", size = [0.1, 1.8, 0.625] }}
+        volume.torch = {{ source = "flame", size = 0.4, attach = "hero", bone = "rig:hand.r" }})",
+                                               figure()));
+    const sprite::Sheet moved = draw({.subject = file, .directions = 4, .frames = 2});
+    const sprite::Sheet hidden = draw({.subject = file, .directions = 4, .frames = 2}, {"torch.in_front=false"});
+    EXPECT_LE(Frame(hidden, 0, 1).box(test::is_warm).z, 0);
+    EXPECT_NEAR(Frame(moved, 0, 1).box(test::is_warm).x, 21, 1);
+    for (const int row : {0, 2, 3}) EXPECT_EQ(Frame(moved, 0, row).differences_from(Frame(hidden, 0, row)), 0);
 }
 
 TEST(Burst, IsFramedByItsBodyAndNotByItsTrails) {

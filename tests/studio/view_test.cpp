@@ -275,7 +275,7 @@ TEST(StudioLive, AnEditPastTheEndShowsTheLastFrameOfAFreshRun) {
 }
 
 TEST(StudioLive, ASharedImageIsReusedOnlyOnceNothingHoldsIt) {
-    const auto device = std::make_shared<host::VulkanDevice>(host::DeviceOptions{}, memory_export_extension());
+    const auto device = std::make_shared<host::VulkanDevice>(host::DeviceOptions{}, sharing_extensions());
     const gpu::Buffer pixels(device->gpu(), uint64_t{4} * 8 * 8);
     SharedImages images(device);
     const auto held = images.copy_of(pixels.handle(), {8, 8});
@@ -285,6 +285,25 @@ TEST(StudioLive, ASharedImageIsReusedOnlyOnceNothingHoldsIt) {
     EXPECT_EQ(reused, spare.lock().get());
     EXPECT_EQ(images.copy_of(pixels.handle(), {4, 8})->size(), glm::uvec2(4, 8));
     EXPECT_TRUE(spare.expired());
+}
+
+TEST(StudioLive, ClosingASceneFreesTheImagesOfItsFrames) {
+    Preview preview("", {});
+    preview.set_playing(false);
+    preview.set_display(Display{identity_of(test::device().physical_device()), /*is_proven=*/true});
+    preview.show(read(tiny, {"scene.frames=8"}), {.size = {16, 16}});
+    std::vector<std::weak_ptr<const SharedImage>> images;
+    for (int frame = 1; frame <= 8; ++frame) {
+        preview.seek(frame);
+        images.emplace_back(settled(preview).picture()->on_card);
+    }
+    const auto alive = [&] { return 8 - std::ranges::count_if(images, &std::weak_ptr<const SharedImage>::expired); };
+    EXPECT_EQ(alive(), 8);
+    preview.show(nullptr, {});
+    preview.poll();
+    preview.show(read(tiny), {.size = {1, 1}, .slice = SliceChoice{"fire", Field::smoke}});
+    settled(preview);
+    EXPECT_LE(alive(), 4);
 }
 
 TEST(LongStudioLive, APausedPictureReachesTheWholeSizeAtMediumQuality) {

@@ -18,7 +18,7 @@ namespace brasa::studio {
 namespace {
 
 // Windows's header stops at OpenGL 1.1.
-constexpr GLenum dedicated_memory_object = 0x9581, device_uuid = 0x9597, driver_uuid = 0x9598;
+constexpr GLenum dedicated_memory_object = 0x9581, layout_general = 0x958D, device_uuid = 0x9597, driver_uuid = 0x9598;
 constexpr GLenum opaque_handle = os::is_windows ? 0x9587 : 0x9586;
 
 template <typename... Arguments>
@@ -27,11 +27,12 @@ void call(const char* name, Arguments... arguments) {
 }
 
 struct Import {
-    GLuint memory = 0, texture = 0;
+    GLuint memory = 0, texture = 0, semaphore = 0;
 };
 
 struct Context {
     std::optional<Display> display;
+    bool has_semaphores = false;
     std::map<std::weak_ptr<const SharedImage>, Import, std::owner_less<>> imports;
     std::set<std::shared_ptr<const SharedImage>> drawn, drawn_before;
 };
@@ -41,6 +42,8 @@ std::optional<Context> current;
 Context& context() {
     if (current) return *current;
     Context& made = current.emplace();
+    made.has_semaphores =
+        glfwExtensionSupported(os::is_windows ? "GL_EXT_semaphore_win32" : "GL_EXT_semaphore_fd") == GLFW_TRUE;
     if (glfwExtensionSupported(os::is_windows ? "GL_EXT_memory_object_win32" : "GL_EXT_memory_object_fd") ==
         GLFW_TRUE) {
         CardIdentity& card = made.display.emplace().card;
@@ -79,6 +82,31 @@ bool import_image(const SharedImage& image, Import& import) {
     return glGetError() == GL_NO_ERROR;
 }
 
+/// The pixels are there already, but the wait also tells OpenGL their layout, and flushes its caches.
+bool await_fill(const SharedImage& image, Import& import) {
+    std::optional<intptr_t> exported;
+    try {
+        exported = image.take_semaphore();
+    } catch (const Error&) {
+        return false;
+    }
+    if (!exported) return true;
+    glGetError();
+    if (import.semaphore != 0) call("glDeleteSemaphoresEXT", GLsizei{1}, &import.semaphore);
+    call("glGenSemaphoresEXT", GLsizei{1}, &import.semaphore);
+#ifdef _WIN32
+    const auto handle = reinterpret_cast<HANDLE>(*exported);
+    call("glImportSemaphoreWin32HandleEXT", import.semaphore, opaque_handle, handle);
+    CloseHandle(handle);
+#else
+    call("glImportSemaphoreFdEXT", import.semaphore, opaque_handle, static_cast<GLint>(*exported));
+#endif
+    if (glGetError() != GL_NO_ERROR) return false;
+    const GLuint* no_buffers = nullptr;
+    call("glWaitSemaphoreEXT", import.semaphore, GLuint{0}, no_buffers, GLuint{1}, &import.texture, &layout_general);
+    return true;
+}
+
 bool bound_texture_holds(const formats::Image8& pixels) {
     std::vector<uint8_t> seen(pixels.rgba.size());
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, seen.data());
@@ -102,6 +130,7 @@ unsigned import_texture(const Picture& picture) {
     const auto [entry, is_new] = gl.imports.try_emplace(picture.on_card);
     Import& import = entry->second;
     bool works = !is_new || import_image(*picture.on_card, import);
+    works = works && (!gl.has_semaphores || await_fill(*picture.on_card, import));
     glBindTexture(GL_TEXTURE_2D, import.texture);
     // Drivers report no error if their two APIs lay an image out differently.
     if (works && !gl.display->is_proven && !picture.pixels.rgba.empty() && has_detail(picture.pixels))
@@ -123,6 +152,7 @@ void release_imports() {
         if (!entry.first.expired()) return false;
         glDeleteTextures(1, &entry.second.texture);
         call("glDeleteMemoryObjectsEXT", GLsizei{1}, &entry.second.memory);
+        if (entry.second.semaphore != 0) call("glDeleteSemaphoresEXT", GLsizei{1}, &entry.second.semaphore);
         return true;
     });
 }

@@ -25,9 +25,13 @@ bool changes_with_time(const scene::Scene& scene) {
            });
 }
 
-bool is_device_fault(const std::exception& error) {
+std::optional<brasa_result> code_of(const std::exception& error) {
     const auto* ours = dynamic_cast<const Error*>(&error);
-    return ours != nullptr && ours->code() == BRASA_ERROR_DEVICE;
+    return ours != nullptr ? std::optional(ours->code()) : std::nullopt;
+}
+
+bool is_device_fault(const std::exception& error) {
+    return code_of(error) == BRASA_ERROR_DEVICE;
 }
 
 /// Dynamic resolution: picks a picture's size from the time that earlier ones took.
@@ -175,8 +179,8 @@ private:
     }
 
     void serve_on_new_device(const std::string& device_choice) {
-        const auto device = std::make_shared<host::VulkanDevice>(host::DeviceOptions{.choice = device_choice},
-                                                                 memory_export_extension());
+        const auto device =
+            std::make_shared<host::VulkanDevice>(host::DeviceOptions{.choice = device_choice}, sharing_extensions());
         SharedImages images(device);
         LiveScene live(*device, &images);
         is_cpu_ = device->info().type == "cpu";
@@ -192,10 +196,10 @@ private:
             status_.fault.clear();
         }
         if (on_update_) on_update_();
-        serve(live);
+        serve(live, images);
     }
 
-    void serve(LiveScene& live) {
+    void serve(LiveScene& live, SharedImages& images) {
         Clock::time_point due = Clock::now();
         for (;;) {
             std::unique_lock lock(mutex_);
@@ -210,10 +214,21 @@ private:
                 due = live.has_scene() && applied_.framing.size.x > 0 ? work(live) : never;
             } catch (const std::exception& error) {
                 if (is_device_fault(error)) throw;
-                due = never;
-                report([&](PreviewStatus& status) { status.fault = error.what(); });
+                const bool tries_again = code_of(error) == BRASA_ERROR_OUT_OF_MEMORY && give_up_cache();
+                due = tries_again ? Clock::now() : never;
+                if (!tries_again) report([&](PreviewStatus& status) { status.fault = error.what(); });
             }
+            if (images.free_spare() && on_update_) on_update_();  // the window's imports also hold that memory
         }
+    }
+
+    /// When memory is short, the scene comes first. Returns whether any frame was cached.
+    bool give_up_cache() {
+        const std::lock_guard lock(mutex_);
+        if (frame_cache_.empty()) return false;
+        frame_cache_bytes_ = cached_bytes() / 2;
+        frame_cache_.clear();
+        return true;
     }
 
     [[nodiscard]] Quality quality() const {
@@ -340,12 +355,17 @@ private:
         });
     }
 
-    /// Under the mutex.
-    void cache(int frame, const std::shared_ptr<const PreviewFrame>& drawn) {
-        frame_cache_.erase(frame);
+    /// Under the mutex, as is the next.
+    [[nodiscard]] uint64_t cached_bytes() const {
         uint64_t bytes = 0;
         for (const auto& [number, kept] : frame_cache_) bytes += kept->picture.bytes() * (kept->slice ? 2 : 1);
-        if (bytes < frame_cache_bytes_ && frame_cache_.size() < most_cached_frames) frame_cache_[frame] = drawn;
+        return bytes;
+    }
+
+    void cache(int frame, const std::shared_ptr<const PreviewFrame>& drawn) {
+        frame_cache_.erase(frame);
+        if (cached_bytes() < frame_cache_bytes_ && frame_cache_.size() < most_cached_frames)
+            frame_cache_[frame] = drawn;
     }
 
     void show_progress(LiveScene& live, int frame) {

@@ -19,11 +19,18 @@ using host::check_vulkan;
 
 constexpr VkExternalMemoryHandleTypeFlagBits handle_type =
     os::is_windows ? VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT : VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+constexpr VkExternalSemaphoreHandleTypeFlagBits semaphore_type =
+    os::is_windows ? VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_BIT
+                   : VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+constexpr const char* memory_extension = os::is_windows ? "VK_KHR_external_memory_win32" : "VK_KHR_external_memory_fd";
+constexpr const char* semaphore_extension =
+    os::is_windows ? "VK_KHR_external_semaphore_win32" : "VK_KHR_external_semaphore_fd";
 constexpr VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
-// OpenGL assumes the usual uses of a texture, and a driver may lay an image out by its uses.
+// GL_EXT_memory_object takes an image to have these, and a driver may lay it out by them.
+constexpr VkImageCreateFlags flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
 constexpr VkImageUsageFlags usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                                     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
-                                    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+                                    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
 
 bool exports_images(VkPhysicalDevice device) {
     const VkPhysicalDeviceExternalImageFormatInfo external{
@@ -33,19 +40,37 @@ bool exports_images(VkPhysicalDevice device) {
                                                 .format = format,
                                                 .type = VK_IMAGE_TYPE_2D,
                                                 .tiling = VK_IMAGE_TILING_OPTIMAL,
-                                                .usage = usage};
+                                                .usage = usage,
+                                                .flags = flags};
     VkExternalImageFormatProperties offer{.sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
     VkImageFormatProperties2 properties{.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, .pNext = &offer};
-    return host::has_extension(device, memory_export_extension()) &&
+    return host::has_extension(device, memory_extension) &&
            vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) == VK_SUCCESS &&
            (offer.externalMemoryProperties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) != 0;
 }
 
-CardIdentity identity_of(VkPhysicalDevice device) {
-    VkPhysicalDeviceIDProperties ids{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &ids};
-    vkGetPhysicalDeviceProperties2(device, &properties);
-    return {std::to_array(ids.deviceUUID), std::to_array(ids.driverUUID)};
+bool exports_semaphores(VkPhysicalDevice device) {
+    const VkPhysicalDeviceExternalSemaphoreInfo info{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+                                                     .handleType = semaphore_type};
+    VkExternalSemaphoreProperties offer{.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vkGetPhysicalDeviceExternalSemaphoreProperties(device, &info, &offer);
+    return host::has_extension(device, semaphore_extension) &&
+           (offer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT) != 0;
+}
+
+/// Calls one of Vulkan's four functions that export an object.
+template <typename Info>
+intptr_t export_by(const char* function, VkDevice device, const Info& info) {
+    using Handle = std::conditional_t<os::is_windows, intptr_t, int>;
+    const auto get =
+        reinterpret_cast<VkResult(VKAPI_PTR*)(VkDevice, const Info*, Handle*)>(vkGetDeviceProcAddr(device, function));
+    Handle handle = 0;
+    check_vulkan(get(device, &info, &handle), "share the window's picture");
+    return handle;
+}
+
+bool is_spare(const std::shared_ptr<SharedImage>& image) {
+    return image.use_count() == 1;
 }
 
 /// Vulkan promises every image a type that is local to the device.
@@ -61,8 +86,16 @@ uint32_t local_memory_type(VkPhysicalDevice device, uint32_t allowed) {
 
 }  // namespace
 
-const char* memory_export_extension() {
-    return os::is_windows ? "VK_KHR_external_memory_win32" : VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+CardIdentity identity_of(VkPhysicalDevice device) {
+    VkPhysicalDeviceIDProperties ids{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &ids};
+    vkGetPhysicalDeviceProperties2(device, &properties);
+    return {std::to_array(ids.deviceUUID), std::to_array(ids.driverUUID)};
+}
+
+std::span<const char* const> sharing_extensions() {
+    static constexpr std::array names{memory_extension, semaphore_extension};
+    return names;
 }
 
 SharedImage::SharedImage(std::shared_ptr<host::VulkanDevice> device, glm::uvec2 size)
@@ -71,6 +104,7 @@ SharedImage::SharedImage(std::shared_ptr<host::VulkanDevice> device, glm::uvec2 
                                                    .handleTypes = handle_type};
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                  .pNext = &external,
+                                 .flags = flags,
                                  .imageType = VK_IMAGE_TYPE_2D,
                                  .format = format,
                                  .extent = {size.x, size.y, 1},
@@ -106,11 +140,12 @@ void SharedImage::allocate() {
 }
 
 void SharedImage::destroy() {
+    vkDestroySemaphore(device_->handle(), semaphore_, nullptr);
     vkDestroyImage(device_->handle(), image_, nullptr);
     vkFreeMemory(device_->handle(), memory_, nullptr);
 }
 
-void SharedImage::fill(brasa_resource pixels) {
+void SharedImage::fill(brasa_resource pixels, bool signals) {
     device_->run([&](VkCommandBuffer commands) {
         // Its old pixels are discarded, so it need not be taken back from the window first.
         VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -134,44 +169,65 @@ void SharedImage::fill(brasa_resource pixels) {
         change.dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
         barrier();
     });
+    if (signals) signal();
+}
+
+/// With a new semaphore, since the window may not have waited for the last.
+void SharedImage::signal() {
+    is_signalled_ = false;
+    vkDestroySemaphore(device_->handle(), std::exchange(semaphore_, VK_NULL_HANDLE), nullptr);
+    const VkExportSemaphoreCreateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+                                               .handleTypes = semaphore_type};
+    const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &exported};
+    check_vulkan(vkCreateSemaphore(device_->handle(), &info, nullptr, &semaphore_), "share the window's picture");
+    device_->signal(semaphore_);
+    is_signalled_ = true;
 }
 
 intptr_t SharedImage::export_memory() const {
 #ifdef _WIN32
-    const VkMemoryGetWin32HandleInfoKHR info{
-        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, .memory = memory_, .handleType = handle_type};
-    const auto get_handle = reinterpret_cast<PFN_vkGetMemoryWin32HandleKHR>(
-        vkGetDeviceProcAddr(device_->handle(), "vkGetMemoryWin32HandleKHR"));
-    HANDLE handle = nullptr;
-    check_vulkan(get_handle(device_->handle(), &info, &handle), "share the window's picture");
-    return reinterpret_cast<intptr_t>(handle);
+    return export_by("vkGetMemoryWin32HandleKHR", device_->handle(),
+                     VkMemoryGetWin32HandleInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, nullptr, memory_,
+                                                   handle_type});
 #else
-    const VkMemoryGetFdInfoKHR info{
-        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = memory_, .handleType = handle_type};
-    int descriptor = -1;
-    check_vulkan(vkGetMemoryFdKHR(device_->handle(), &info, &descriptor), "share the window's picture");
-    return descriptor;
+    return export_by("vkGetMemoryFdKHR", device_->handle(),
+                     VkMemoryGetFdInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, memory_, handle_type});
 #endif
 }
 
-SharedImages::SharedImages(std::shared_ptr<host::VulkanDevice> device) : device_(std::move(device)) {
+std::optional<intptr_t> SharedImage::take_semaphore() const {
+    if (!is_signalled_.exchange(false)) return std::nullopt;
+#ifdef _WIN32
+    return export_by("vkGetSemaphoreWin32HandleKHR", device_->handle(),
+                     VkSemaphoreGetWin32HandleInfoKHR{VK_STRUCTURE_TYPE_SEMAPHORE_GET_WIN32_HANDLE_INFO_KHR, nullptr,
+                                                      semaphore_, semaphore_type});
+#else
+    return export_by(
+        "vkGetSemaphoreFdKHR", device_->handle(),
+        VkSemaphoreGetFdInfoKHR{VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, nullptr, semaphore_, semaphore_type});
+#endif
+}
+
+SharedImages::SharedImages(std::shared_ptr<host::VulkanDevice> device)
+    : device_(std::move(device)), signals_(exports_semaphores(device_->physical_device())) {
     if (exports_images(device_->physical_device())) identity_ = identity_of(device_->physical_device());
 }
 
 std::shared_ptr<const SharedImage> SharedImages::copy_of(brasa_resource pixels, glm::uvec2 size) {
-    constexpr int most_spare = 3;
-    const auto is_spare = [](const std::shared_ptr<SharedImage>& image) { return image.use_count() == 1; };
-    int spare = 0;
-    std::erase_if(images_, [&](const std::shared_ptr<SharedImage>& image) {
-        return is_spare(image) && (image->size() != size || ++spare > most_spare);
-    });
+    std::erase_if(images_, [&](const auto& image) { return is_spare(image) && image->size() != size; });
     // Another may have fallen spare just now, at any size.
-    const auto found = std::ranges::find_if(
-        images_, [&](const std::shared_ptr<SharedImage>& image) { return is_spare(image) && image->size() == size; });
+    const auto found =
+        std::ranges::find_if(images_, [&](const auto& image) { return is_spare(image) && image->size() == size; });
     const std::shared_ptr<SharedImage> image =
         found != images_.end() ? *found : images_.emplace_back(std::make_shared<SharedImage>(device_, size));
-    image->fill(pixels);
+    image->fill(pixels, signals_);
     return image;
+}
+
+bool SharedImages::free_spare() {
+    constexpr int most_spare = 3;
+    int spare = 0;
+    return std::erase_if(images_, [&](const auto& image) { return is_spare(image) && ++spare > most_spare; }) > 0;
 }
 
 }  // namespace brasa::studio

@@ -262,6 +262,7 @@ flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& sc
     const bool plays_once = chosen.loop == 0 && (options.has_loop || chosen.fade_out > 0);
     Nature nature(scene);
     // Flags that say how it plays have the last word.
+    if (chosen.fps) nature.ignore_period();
     const bool is_steady = nature.kind() == EffectKind::steady;
     if (is_steady ? plays_once || (nature.is_held() && !is_tight) : chosen.loop > 0 || chosen.fps) nature.show_whole();
     constexpr double surveying = 0.1;
@@ -269,8 +270,7 @@ flipbook::Flipbook preview_flipbook(host::Device& device, const scene::Scene& sc
     scene::Scene staged = nature.staged(scene);
     const int frames = flipbook::make_plan(staged, chosen).frames;
     if (nature.kind() == EffectKind::steady && chosen.loop == 0) chosen.loop = (frames + 3) / 4;
-    if (const auto cycle = nature.loop_near(frames / double{scene.settings().fps}); cycle && !chosen.fps)
-        chosen.fps = frames / *cycle;
+    if (const auto cycle = nature.loop_near(frames / double{scene.settings().fps}); cycle) chosen.fps = frames / *cycle;
     if (nature.kind() == EffectKind::burst && !options.has_fade_out && chosen.fade_out == 0)
         chosen.fade_out = frames / 4;
     if (nature.kind() != EffectKind::whole) chosen.focus = is_steady ? flipbook::Focus::fire : flipbook::Focus::bulk;

@@ -46,6 +46,7 @@ std::optional<double> scale_in_hand(const scene::Scene& host, const scene::Node&
 Effect::Effect(const scene::Scene& host, size_t node)
     : node_(node), preset_(read_preset(host, host.nodes[node])), nature_(preset_) {
     if (nature_.kind() == scene::EffectKind::steady) preset_ = nature_.staged(std::move(preset_));
+    nature_.stop_motion();
     for (scene::Node& part : preset_.nodes) {
         const bool is_collider = part.is<scene::ColliderSettings>();
         // Colliders are the preset's scenery, but a splash needs what falls into it.

@@ -85,35 +85,27 @@ void FluidRecording::store(size_t index, VoxelFrame frame, const scene::Record& 
     frames[index] = std::move(frame);
 }
 
-void FluidRecording::thin(const std::function<float(const glm::ivec3&)>& kept) {
+void FluidRecording::find_boxes() {
     bounds = {};
     for (size_t i = 0; i < frames.size(); ++i) {
         boxes[i] = {};
-        voxels::for_each_filled(frames[i], [&](const glm::ivec3& voxel, voxels::Texel& texel) {
-            const float share = kept(voxel);
-            texel = share > 0 ? glm::packHalf4x16(voxels::unpack(texel) * glm::vec4(1, 1, share, share)) : 0;
-            if (share > 0) boxes[i].add({voxel, voxel + 1});
+        voxels::for_each_filled(frames[i], [&](const glm::ivec3& voxel, voxels::Texel /*texel*/) {
+            boxes[i].add({voxel, voxel + 1});
         });
         bounds.add(boxes[i]);
     }
 }
 
-double FluidRecording::mean_of(const std::function<double(const glm::ivec3&)>& value) const {
-    glm::dvec2 sums(0);
-    for (const VoxelFrame& frame : frames) {
-        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel texel) {
-            sums += glm::dvec2(value(voxel), 1) * double{voxels::channel_of(texel, voxels::smoke)};
+void FluidRecording::thin_beyond(const voxels::Box& box, float reach) {
+    reach *= static_cast<float>(std::max({box.size().x, box.size().y, box.size().z}));
+    for (VoxelFrame& frame : frames) {
+        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, voxels::Texel& texel) {
+            const float away = glm::length(glm::vec3(voxel - glm::clamp(voxel, box.first, box.end - 1)));
+            const float share = 1 - glm::smoothstep(0.F, reach, away);
+            texel = share > 0 ? glm::packHalf4x16(voxels::unpack(texel) * glm::vec4(1, 1, share, share)) : 0;
         });
     }
-    return sums.y > 0 ? sums.x / sums.y : 0;
-}
-
-void FluidRecording::thin_beyond(voxels::Box box, float reach) {
-    reach *= static_cast<float>(std::max({box.size().x, box.size().y, box.size().z}));
-    thin([&](const glm::ivec3& voxel) {
-        const float away = glm::length(glm::vec3(voxel - glm::clamp(voxel, box.first, box.end - 1)));
-        return 1 - glm::smoothstep(0.F, reach, away);
-    });
+    find_boxes();
 }
 
 void FluidRecording::trim_smoke() {

@@ -14,11 +14,8 @@ struct FluidRecording {
     /// A fire's smoke would rise out of any frame, and leave the flame few pixels. So it thins out near the flames.
     void trim_smoke();
 
-    /// Multiplies each voxel's smoke and flame by `kept(voxel)`, and finds the boxes again.
-    void thin(const std::function<float(const glm::ivec3&)>& kept);
-
-    /// Of `value(voxel)` over all frames, weighted by the smoke.
-    [[nodiscard]] double mean_of(const std::function<double(const glm::ivec3&)>& value) const;
+    /// After voxels have been cleared.
+    void find_boxes();
 
     /// The trails of a burst's debris reach far beyond its body, and would leave that few pixels.
     void trim_trails();
@@ -46,7 +43,7 @@ struct FluidRecording {
 
 private:
     /// Thins what lies outside `box`, to nothing at that share of its longest side.
-    void thin_beyond(voxels::Box box, float reach);
+    void thin_beyond(const voxels::Box& box, float reach);
 };
 
 }  // namespace brasa::sheet

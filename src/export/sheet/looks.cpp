@@ -74,6 +74,9 @@ sprite::Style style_of(const scene::Scene& scene) {
 sprite::VolumeLook look_of(const scene::Node& node, const scene::SpriteLook& keys, const sprite::Style& style) {
     sprite::VolumeLook look{keys.thickness, keys.soft_edge,         keys.self_shadow,   keys.glow_at,
                             keys.samples,   keys.anti_flicker != 0, keys.in_front != 0, keys.licks};
+    const scene::Value* bone = node.written.find("bone");
+    look.peeks =
+        bone != nullptr && scene::lower_case(bone->text).find("hand") != std::string::npos && !node.gives("in_front");
     const bool is_drawn = node.volume.voxels && node.volume.voxels->facts().loops.has_value();
     // The built-ins are drawn frame by frame, and an average would blur their flashes.
     if (is_drawn && !node.gives("anti_flicker")) look.anti_flicker = false;

@@ -27,6 +27,16 @@ struct Simulated {
     std::vector<std::string> warnings;
 };
 
+void trim(FluidRecording& recording, const scene::Record& record, const RecordingOptions& options) {
+    if (options.trims_smoke) recording.trim_smoke();
+    if (!options.dissolves) return;
+    const auto* liquid = std::get_if<brasa_liquid_def>(&record);
+    if (liquid != nullptr && options.clip_below)
+        shape_splash(recording, *options.clip_below, liquid->foam > 0 && liquid->temperature == 0);
+    recording.trim_trails();
+    recording.undo_thinning();
+}
+
 /// Simulates `coarse`. The looks come from `scene`, which has the same nodes with the voxel sizes that were written.
 Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const RecordingOptions& options,
                    host::Device& device, const host::Progress& progress) {
@@ -61,13 +71,7 @@ Simulated simulate(const scene::Scene& scene, const scene::Scene& coarse, const 
                                 scene.settings().world.ambient_temperature, options.clip_below);
         }
     }
-    for (FluidRecording& recording : recordings) {
-        if (options.trims_smoke) recording.trim_smoke();
-        if (recording.is_liquid && options.clip_below && options.dissolves)
-            shape_splash(recording, *options.clip_below);
-        if (options.dissolves) recording.trim_trails();
-        if (options.dissolves) recording.undo_thinning();
-    }
+    for (size_t i = 0; i < gases.size(); ++i) trim(recordings[i], scene.nodes[gases[i]].record, options);
     std::vector<std::string> warnings = runner.warnings();
     for (const voxels::BoxCut& cut : cuts) {
         if (const auto warning = cut.warning()) warnings.push_back(*warning);

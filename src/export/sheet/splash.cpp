@@ -100,16 +100,37 @@ glm::ivec2 column_of(const glm::ivec3& voxel) {
     return {voxel.x, voxel.z};
 }
 
+/// Whether the liquid goes up on the whole. Until it does, it is what falls in, and no splash.
+bool rises(const VoxelFrame& frame) {
+    double momentum = 0;
+    for (const voxels::Block& block : frame.blocks) {
+        for (size_t i = 0; i < block.velocity.size(); ++i)
+            momentum += voxels::channel_of(block.scalars[i], voxels::smoke) * voxels::channel_of(block.velocity[i], 1);
+    }
+    return momentum > 0;
+}
+
+/// Of `value(voxel)`, weighted by the liquid.
+double mean_of(std::span<const VoxelFrame> frames, const auto& value) {
+    glm::dvec2 sums(0);
+    for (const VoxelFrame& frame : frames) {
+        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, Texel texel) {
+            sums += glm::dvec2(value(voxel), 1) * double{voxels::channel_of(texel, voxels::smoke)};
+        });
+    }
+    return sums.y > 0 ? sums.x / sums.y : 0;
+}
+
 /// Where the splash stands, in voxels.
 struct Axis {
-    explicit Axis(const FluidRecording& liquid)
-        : centre(liquid.mean_of([](const glm::ivec3& voxel) { return voxel.x; }),
-                 liquid.mean_of([](const glm::ivec3& voxel) { return voxel.z; })),
-          mean_distance(liquid.mean_of([&](const glm::ivec3& voxel) { return glm::length(to(voxel)); })) {
+    explicit Axis(std::span<const VoxelFrame> frames)
+        : centre(mean_of(frames, [](const glm::ivec3& voxel) { return voxel.x; }),
+                 mean_of(frames, [](const glm::ivec3& voxel) { return voxel.z; })),
+          mean_distance(mean_of(frames, [&](const glm::ivec3& voxel) { return glm::length(to(voxel)); })) {
         const auto angle = [&](const glm::ivec3& voxel) { return std::atan2(to(voxel).x, to(voxel).y); };
         is_round =
-            std::hypot(liquid.mean_of([&](const glm::ivec3& voxel) { return std::cos(2 * angle(voxel)); }),
-                       liquid.mean_of([&](const glm::ivec3& voxel) { return std::sin(2 * angle(voxel)); })) < 0.2;
+            std::hypot(mean_of(frames, [&](const glm::ivec3& voxel) { return std::cos(2 * angle(voxel)); }),
+                       mean_of(frames, [&](const glm::ivec3& voxel) { return std::sin(2 * angle(voxel)); })) < 0.2;
     }
 
     [[nodiscard]] glm::dvec2 to(const glm::ivec3& voxel) const { return glm::dvec2(column_of(voxel)) - centre; }
@@ -144,30 +165,37 @@ double notch_at(const glm::dvec2& offset, double mean_distance) {
 }
 
 /// Cuts the crown into points, and puts foam on top of whatever stands tall.
-void shape_tips(VoxelFrame& frame, const Box& bounds, const Axis& axis) {
+void shape_tips(VoxelFrame& frame, const Box& bounds, const Axis& axis, bool foams) {
     const sprite::Plane<int> heights = heights_of(frame, bounds);
     const double ripple_height = 0.15 * bounds.size().y;
+    const int middle = heights.at(glm::round(axis.centre));
     voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, Texel& texel) {
-        const int height = voxel.y + 1 - bounds.first.y;
-        const double top =
-            heights.at(column_of(voxel)) * (axis.is_round ? notch_at(axis.to(voxel), axis.mean_distance) : 1);
+        const int height = voxel.y + 1 - bounds.first.y, whole = heights.at(column_of(voxel));
+        if (height <= ripple_height) return;
+        const bool is_crown = axis.is_round && whole > middle;
+        const double top = whole * (is_crown ? notch_at(axis.to(voxel), axis.mean_distance) : 1);
         const float fullness = voxels::channel_of(texel, voxels::smoke);
-        const bool is_tall = height > ripple_height;
-        texel = is_tall && height > top + 1
-                    ? 0
-                    : glm::packHalf4x16({0, 0, fullness, is_tall && height > 0.72 * top ? fullness : 0});
+        if (foams && height > 0.72 * top) texel = glm::packHalf4x16({0, 0, fullness, fullness});
+        if (height > top + 1) texel = 0;
     });
 }
 
 }  // namespace
 
-void shape_splash(FluidRecording& liquid, double cut) {
+void shape_splash(FluidRecording& liquid, double cut, bool foams) {
     part_drops(liquid, cut);
-    const Axis axis(liquid);
-    // Ripples reach far beyond a splash, and would leave it few pixels.
-    liquid.thin(
-        [&](const glm::ivec3& voxel) { return glm::length(axis.to(voxel)) > 2 * axis.mean_distance ? 0.F : 1.F; });
-    for (VoxelFrame& frame : liquid.frames) shape_tips(frame, liquid.bounds, axis);
+    const std::span splash(std::ranges::find_if(liquid.frames, rises), liquid.frames.end());
+    const Axis axis(splash);
+    Box bounds;
+    for (VoxelFrame& frame : splash) {
+        voxels::for_each_filled(frame, [&](const glm::ivec3& voxel, Texel& texel) {
+            // Ripples reach far beyond a splash, and would leave it few pixels.
+            if (glm::length(axis.to(voxel)) > 2 * axis.mean_distance) texel = 0;
+            if (texel != 0) bounds.add({voxel, voxel + 1});
+        });
+    }
+    for (VoxelFrame& frame : splash) shape_tips(frame, bounds, axis, foams);
+    liquid.find_boxes();
 }
 
 }  // namespace brasa::sheet

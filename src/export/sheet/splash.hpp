@@ -6,6 +6,6 @@
 namespace brasa::sheet {
 
 /// `cut` is the height under which the recording has nothing.
-void shape_splash(FluidRecording& liquid, double cut);
+void shape_splash(FluidRecording& liquid, double cut, bool foams);
 
 }  // namespace brasa::sheet

@@ -5,6 +5,7 @@
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/packing.hpp>
 
+#include "export/flipbook/focus.hpp"
 #include "export/flipbook/plane.hpp"
 #include "flipbook/rig.hpp"
 #include "flipbook_test_kernels.hpp"
@@ -259,6 +260,16 @@ TEST(FlipbookFit, NothingToSeeIsAWarning) {
     EXPECT_THAT(tile_of(book, 0), testing::Each(vec4(0)));
     EXPECT_NEAR(sample(book, "normals", 0, vec2(0.5)).z, 1, 1e-6);
     EXPECT_NEAR(sample(book, "motion", 0, vec2(0.5)).x, 0.5, 1e-4);
+}
+
+TEST(FlipbookFit, ADomeKeepsATallJetAndFadesAllRoundItsEdge) {
+    const flipbook::Crop dome = flipbook::as_dome({.sharp = {{-0.8, 0.1}, {0.8, 3}}, .whole = {{-1, 0}, {1, 3.2}}});
+    for (const double height : {0.1, 1.5, 3.0}) EXPECT_NEAR(dome.kept_at({0, height}), 1, 1e-6);
+    EXPECT_EQ(dome.kept_at({0, 0}), 0);
+    for (int degrees = 0; degrees <= 180; degrees += 15) {
+        const double angle = glm::radians(static_cast<double>(degrees));
+        EXPECT_NEAR(dome.kept_at({std::cos(angle), dome.whole.high.y * std::sin(angle)}), 0, 1e-6) << degrees;
+    }
 }
 
 TEST(LongFlipbookFit, MoreRaysComeNearerToEachPixelsTrueCover) {

@@ -69,8 +69,13 @@ Window fit_window(const Plan& plan, std::span<const Capture> captures, Flipbook&
     }
     std::optional<double> floor;
     if (plan.options.clip_below) floor = first.place_of({0, *plan.options.clip_below, 0}).y;
-    if (floor || plan.options.focus != Focus::none)
-        seen = crop.emplace(find_crop(captures, seen, plan.options.focus, floor)).whole;
+    if (floor || plan.options.focus != Focus::none) {
+        crop = find_crop(captures, seen, plan.options.focus, floor);
+        const bool has_liquid = std::ranges::any_of(
+            plan.scene.nodes, [](const scene::Node& node) { return node.in_scene && node.is<brasa_liquid_def>(); });
+        if (floor && has_liquid && plan.options.focus == Focus::bulk) crop = as_dome(*crop);
+        seen = crop->whole;
+    }
     return Window::around(seen.centre(), glm::dvec2(plan.options.tile) * seen.pixel_for(plan.room()));
 }
 

@@ -6,6 +6,7 @@ namespace brasa::flipbook {
 namespace {
 
 constexpr int bins = 256;
+constexpr double sharp_share = 0.7;  ///< of the way from a dome's foot to its edge
 
 /// Weights summed along each column, and each row from the bottom.
 using Profiles = std::array<std::vector<double>, 2>;
@@ -29,12 +30,24 @@ Window bulk_of(const Profiles& profiles, const Window& seen, double share) {
 
 float Crop::kept_at(const glm::dvec2& point) const {
     double kept = 1;
+    if (is_dome) {
+        const glm::dvec2 from_foot = (point - glm::dvec2(whole.centre().x, whole.low.y)) / whole.size();
+        kept = 1 - glm::smoothstep(sharp_share, 1.0, std::hypot(2 * from_foot.x, from_foot.y));
+    }
     for (int axis = 0; axis < 2; ++axis) {
         if (whole.low[axis] < sharp.low[axis]) kept *= glm::smoothstep(whole.low[axis], sharp.low[axis], point[axis]);
         if (whole.high[axis] > sharp.high[axis])
             kept *= 1 - glm::smoothstep(sharp.high[axis], whole.high[axis], point[axis]);
     }
     return static_cast<float>(kept);
+}
+
+Crop as_dome(Crop crop) {
+    const double needed = (crop.sharp.high.y - crop.whole.low.y) / sharp_share;
+    crop.whole.high.y = crop.whole.low.y + std::max(needed, 0.75 * crop.whole.size().x);
+    crop.sharp = {{crop.whole.low.x, crop.sharp.low.y}, crop.whole.high};
+    crop.is_dome = true;
+    return crop;
 }
 
 Crop find_crop(std::span<const Capture> captures, Window seen, Focus focus, std::optional<double> floor) {

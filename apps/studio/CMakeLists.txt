@@ -24,7 +24,6 @@ add_library(brasa_studio_core STATIC
     preview/agreement.cpp
     preview/live_scene.cpp
     preview/preview.cpp
-    preview/shared_image.cpp
     preview/slice.cpp
     preview/state_cache.cpp)
 target_include_directories(brasa_studio_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

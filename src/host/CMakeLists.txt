@@ -34,6 +34,7 @@ add_library(brasa_host STATIC
     read_back.cpp
     runner.cpp
     shader_compiler.cpp
+    shared_image.cpp
     step_monitor.cpp
     vulkan_device.cpp
     write_gas.cpp

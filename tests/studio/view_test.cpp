@@ -275,11 +275,10 @@ TEST(StudioLive, AnEditPastTheEndShowsTheLastFrameOfAFreshRun) {
 }
 
 TEST(StudioLive, ASharedImageIsReusedOnlyOnceNothingHoldsIt) {
-    const auto device = std::make_shared<host::VulkanDevice>(host::DeviceOptions{}, sharing_extensions());
-    const gpu::Buffer pixels(device->gpu(), uint64_t{4} * 8 * 8);
-    SharedImages images(device);
+    host::SharedImages images(host::DeviceOptions{});
+    const gpu::Buffer pixels(images.device().gpu(), uint64_t{4} * 8 * 8);
     const auto held = images.copy_of(pixels.handle(), {8, 8});
-    const std::weak_ptr<const SharedImage> spare = images.copy_of(pixels.handle(), {8, 8});
+    const std::weak_ptr<const host::SharedImage> spare = images.copy_of(pixels.handle(), {8, 8});
     EXPECT_NE(spare.lock(), held);
     const auto reused = images.copy_of(pixels.handle(), {8, 8}).get();
     EXPECT_EQ(reused, spare.lock().get());
@@ -290,14 +289,16 @@ TEST(StudioLive, ASharedImageIsReusedOnlyOnceNothingHoldsIt) {
 TEST(StudioLive, ClosingASceneFreesTheImagesOfItsFrames) {
     Preview preview("", {});
     preview.set_playing(false);
-    preview.set_display(Display{identity_of(test::device().physical_device()), /*is_proven=*/true});
+    preview.set_display(Display{host::SharedImages(host::DeviceOptions{}).card().value(), /*is_proven=*/true});
     preview.show(read(tiny, {"scene.frames=8"}), {.size = {16, 16}});
-    std::vector<std::weak_ptr<const SharedImage>> images;
+    std::vector<std::weak_ptr<const host::SharedImage>> images;
     for (int frame = 1; frame <= 8; ++frame) {
         preview.seek(frame);
         images.emplace_back(settled(preview).picture()->on_card);
     }
-    const auto alive = [&] { return 8 - std::ranges::count_if(images, &std::weak_ptr<const SharedImage>::expired); };
+    const auto alive = [&] {
+        return 8 - std::ranges::count_if(images, &std::weak_ptr<const host::SharedImage>::expired);
+    };
     EXPECT_EQ(alive(), 8);
     preview.show(nullptr, {});
     preview.poll();

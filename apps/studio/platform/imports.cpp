@@ -33,8 +33,8 @@ struct Import {
 struct Context {
     std::optional<Display> display;
     bool has_semaphores = false;
-    std::map<std::weak_ptr<const SharedImage>, Import, std::owner_less<>> imports;
-    std::set<std::shared_ptr<const SharedImage>> drawn, drawn_before;
+    std::map<std::weak_ptr<const host::SharedImage>, Import, std::owner_less<>> imports;
+    std::set<std::shared_ptr<const host::SharedImage>> drawn, drawn_before;
 };
 
 std::optional<Context> current;
@@ -46,14 +46,14 @@ Context& context() {
         glfwExtensionSupported(os::is_windows ? "GL_EXT_semaphore_win32" : "GL_EXT_semaphore_fd") == GLFW_TRUE;
     if (glfwExtensionSupported(os::is_windows ? "GL_EXT_memory_object_win32" : "GL_EXT_memory_object_fd") ==
         GLFW_TRUE) {
-        CardIdentity& card = made.display.emplace().card;
+        host::CardIdentity& card = made.display.emplace().card;
         call("glGetUnsignedBytei_vEXT", device_uuid, GLuint{0}, card.device.data());
         call("glGetUnsignedBytevEXT", driver_uuid, card.driver.data());
     }
     return made;
 }
 
-void import_memory(GLuint memory, const SharedImage& image) {
+void import_memory(GLuint memory, const host::SharedImage& image) {
     const GLint is_dedicated = GL_TRUE;
     call("glMemoryObjectParameterivEXT", memory, dedicated_memory_object, &is_dedicated);
 #ifdef _WIN32
@@ -66,7 +66,7 @@ void import_memory(GLuint memory, const SharedImage& image) {
 }
 
 /// Leaves the texture bound.
-bool import_image(const SharedImage& image, Import& import) {
+bool import_image(const host::SharedImage& image, Import& import) {
     glGetError();
     call("glCreateMemoryObjectsEXT", GLsizei{1}, &import.memory);
     try {
@@ -83,7 +83,7 @@ bool import_image(const SharedImage& image, Import& import) {
 }
 
 /// The pixels are there already, but the wait also tells OpenGL their layout, and flushes its caches.
-bool await_fill(const SharedImage& image, Import& import) {
+bool await_fill(const host::SharedImage& image, Import& import) {
     std::optional<intptr_t> exported;
     try {
         exported = image.take_semaphore();

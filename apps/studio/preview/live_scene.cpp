@@ -19,7 +19,7 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 }  // namespace
 
-LiveScene::LiveScene(host::Device& device, SharedImages* images)
+LiveScene::LiveScene(host::Device& device, host::SharedImages* images)
     : runner_(device, device.host_def(), host::Runner::Mode::preview),
       stage_(device, runner_.context(), 16, 16),
       images_(images) {
@@ -130,7 +130,7 @@ bool LiveScene::step_toward(int frame) {
 
 Picture LiveScene::draw(const std::optional<brasa_camera_def>& camera, glm::uvec2 size, bool all_samples,
                         const std::optional<Display>& display) {
-    const bool is_shared = display && images_ != nullptr && images_->can_share_with(display->card);
+    const bool is_shared = display && images_ != nullptr && images_->card() == display->card;
     const bool stays = is_shared && display->is_proven;
     runner_.player().update_volumes();
     scene::View view = scene::view_at(played_, time());

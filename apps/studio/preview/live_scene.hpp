@@ -14,7 +14,7 @@ namespace brasa::studio {
 class LiveScene {
 public:
     /// Without `images` of that device, pictures go through the CPU.
-    explicit LiveScene(host::Device& device, SharedImages* images = nullptr);
+    explicit LiveScene(host::Device& device, host::SharedImages* images = nullptr);
 
     /// Applies an edit, and keeps the gas and the time. If the grids or the frames' times have changed, it restarts and
     /// returns true. If the device refuses the scene, it restarts the previous one and throws.
@@ -72,7 +72,7 @@ private:
     std::optional<host::PassTimer> timer_;  ///< if the device has timestamps
     host::Runner runner_;
     stage::Stage stage_;
-    SharedImages* images_;
+    host::SharedImages* images_;
 
     std::string sliced_node_;
     scene::Bounds slice_reach_;

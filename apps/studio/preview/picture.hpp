@@ -2,13 +2,13 @@
 #pragma once
 
 #include "formats/image/image.hpp"
-#include "preview/shared_image.hpp"
+#include "host/shared_image.hpp"
 
 namespace brasa::studio {
 
 /// The card whose memory the window can import.
 struct Display {
-    CardIdentity card;
+    host::CardIdentity card;
     bool is_proven = false;  ///< until it is, pictures come both ways, so that the window can compare them
 
     bool operator==(const Display&) const = default;
@@ -17,8 +17,8 @@ struct Display {
 struct Picture {
     glm::uvec2 size{0};
     bool is_opaque = true;
-    std::shared_ptr<const SharedImage> on_card;  ///< null if the window cannot import it
-    formats::Image8 pixels;                      ///< empty if it stays on the card
+    std::shared_ptr<const host::SharedImage> on_card;  ///< null if the window cannot import it
+    formats::Image8 pixels;                            ///< empty if it stays on the card
 
     [[nodiscard]] uint64_t bytes() const { return pixels.rgba.size() + (on_card ? on_card->bytes() : 0); }
 };

@@ -179,18 +179,17 @@ private:
     }
 
     void serve_on_new_device(const std::string& device_choice) {
-        const auto device =
-            std::make_shared<host::VulkanDevice>(host::DeviceOptions{.choice = device_choice}, sharing_extensions());
-        SharedImages images(device);
-        LiveScene live(*device, &images);
-        is_cpu_ = device->info().type == "cpu";
-        frame_cache_bytes_ = std::clamp<uint64_t>(device->info().memory_bytes / 16, 256U << 20U, 2048U << 20U);
+        host::SharedImages images({.choice = device_choice});
+        host::Device& device = images.device();
+        LiveScene live(device, &images);
+        is_cpu_ = device.info().type == "cpu";
+        frame_cache_bytes_ = std::clamp<uint64_t>(device.info().memory_bytes / 16, 256U << 20U, 2048U << 20U);
         budget_.start(is_cpu_);
         applied_ = {};  // so that every setting is applied again
         drawn_frame_.reset();
         {
             const std::lock_guard lock(mutex_);
-            status_.device = device->info().name;
+            status_.device = device.info().name;
             status_.is_cpu = is_cpu_;
             status_.quality = quality();
             status_.fault.clear();
@@ -199,7 +198,7 @@ private:
         serve(live, images);
     }
 
-    void serve(LiveScene& live, SharedImages& images) {
+    void serve(LiveScene& live, host::SharedImages& images) {
         Clock::time_point due = Clock::now();
         for (;;) {
             std::unique_lock lock(mutex_);

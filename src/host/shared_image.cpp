@@ -1,4 +1,6 @@
-#include "preview/shared_image.hpp"
+#include "host/shared_image.hpp"
+
+#include "host/vulkan_device.hpp"
 
 #ifdef _WIN32
 #include "os/windows/system.hpp"
@@ -7,15 +9,14 @@
 #endif
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "base/error.hpp"
 #include "os/environment.hpp"
 
-namespace brasa::studio {
+namespace brasa::host {
 namespace {
-
-using host::check_vulkan;
 
 constexpr VkExternalMemoryHandleTypeFlagBits handle_type =
     os::is_windows ? VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT : VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
@@ -44,7 +45,7 @@ bool exports_images(VkPhysicalDevice device) {
                                                 .flags = flags};
     VkExternalImageFormatProperties offer{.sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
     VkImageFormatProperties2 properties{.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, .pNext = &offer};
-    return host::has_extension(device, memory_extension) &&
+    return has_extension(device, memory_extension) &&
            vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) == VK_SUCCESS &&
            (offer.externalMemoryProperties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) != 0;
 }
@@ -54,7 +55,7 @@ bool exports_semaphores(VkPhysicalDevice device) {
                                                      .handleType = semaphore_type};
     VkExternalSemaphoreProperties offer{.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
     vkGetPhysicalDeviceExternalSemaphoreProperties(device, &info, &offer);
-    return host::has_extension(device, semaphore_extension) &&
+    return has_extension(device, semaphore_extension) &&
            (offer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT) != 0;
 }
 
@@ -84,8 +85,6 @@ uint32_t local_memory_type(VkPhysicalDevice device, uint32_t allowed) {
     return static_cast<uint32_t>(std::countr_zero(allowed));
 }
 
-}  // namespace
-
 CardIdentity identity_of(VkPhysicalDevice device) {
     VkPhysicalDeviceIDProperties ids{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &ids};
@@ -93,12 +92,35 @@ CardIdentity identity_of(VkPhysicalDevice device) {
     return {std::to_array(ids.deviceUUID), std::to_array(ids.driverUUID)};
 }
 
-std::span<const char* const> sharing_extensions() {
-    static constexpr std::array names{memory_extension, semaphore_extension};
-    return names;
-}
+class VulkanImage final : public SharedImage {
+public:
+    VulkanImage(std::shared_ptr<VulkanDevice> device, glm::uvec2 size);
+    ~VulkanImage() override { destroy(); }
+    VulkanImage(const VulkanImage&) = delete;
+    VulkanImage& operator=(const VulkanImage&) = delete;
 
-SharedImage::SharedImage(std::shared_ptr<host::VulkanDevice> device, glm::uvec2 size)
+    void fill(brasa_resource pixels, bool signals);
+
+    [[nodiscard]] intptr_t export_memory() const override;
+    [[nodiscard]] std::optional<intptr_t> take_semaphore() const override;
+    [[nodiscard]] glm::uvec2 size() const override { return size_; }
+    [[nodiscard]] uint64_t bytes() const override { return bytes_; }
+
+private:
+    void allocate();
+    void signal();
+    void destroy();
+
+    std::shared_ptr<VulkanDevice> device_;  ///< a window may hold an image of a device that was lost
+    glm::uvec2 size_;
+    uint64_t bytes_ = 0;
+    VkImage image_ = VK_NULL_HANDLE;
+    VkDeviceMemory memory_ = VK_NULL_HANDLE;
+    VkSemaphore semaphore_ = VK_NULL_HANDLE;
+    mutable std::atomic<bool> is_signalled_ = false;
+};
+
+VulkanImage::VulkanImage(std::shared_ptr<VulkanDevice> device, glm::uvec2 size)
     : device_(std::move(device)), size_(size) {
     const VkExternalMemoryImageCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
                                                    .handleTypes = handle_type};
@@ -122,7 +144,7 @@ SharedImage::SharedImage(std::shared_ptr<host::VulkanDevice> device, glm::uvec2 
     }
 }
 
-void SharedImage::allocate() {
+void VulkanImage::allocate() {
     VkMemoryRequirements needs{};
     vkGetImageMemoryRequirements(device_->handle(), image_, &needs);
     bytes_ = needs.size;
@@ -139,13 +161,13 @@ void SharedImage::allocate() {
     check_vulkan(vkBindImageMemory(device_->handle(), image_, memory_, 0), "make the window's picture");
 }
 
-void SharedImage::destroy() {
+void VulkanImage::destroy() {
     vkDestroySemaphore(device_->handle(), semaphore_, nullptr);
     vkDestroyImage(device_->handle(), image_, nullptr);
     vkFreeMemory(device_->handle(), memory_, nullptr);
 }
 
-void SharedImage::fill(brasa_resource pixels, bool signals) {
+void VulkanImage::fill(brasa_resource pixels, bool signals) {
     device_->run([&](VkCommandBuffer commands) {
         // Its old pixels are discarded, so it need not be taken back from the window first.
         VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -173,7 +195,7 @@ void SharedImage::fill(brasa_resource pixels, bool signals) {
 }
 
 /// With a new semaphore, since the window may not have waited for the last.
-void SharedImage::signal() {
+void VulkanImage::signal() {
     is_signalled_ = false;
     vkDestroySemaphore(device_->handle(), std::exchange(semaphore_, VK_NULL_HANDLE), nullptr);
     const VkExportSemaphoreCreateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
@@ -184,7 +206,7 @@ void SharedImage::signal() {
     is_signalled_ = true;
 }
 
-intptr_t SharedImage::export_memory() const {
+intptr_t VulkanImage::export_memory() const {
 #ifdef _WIN32
     return export_by("vkGetMemoryWin32HandleKHR", device_->handle(),
                      VkMemoryGetWin32HandleInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, nullptr, memory_,
@@ -195,7 +217,7 @@ intptr_t SharedImage::export_memory() const {
 #endif
 }
 
-std::optional<intptr_t> SharedImage::take_semaphore() const {
+std::optional<intptr_t> VulkanImage::take_semaphore() const {
     if (!is_signalled_.exchange(false)) return std::nullopt;
 #ifdef _WIN32
     return export_by("vkGetSemaphoreWin32HandleKHR", device_->handle(),
@@ -208,9 +230,16 @@ std::optional<intptr_t> SharedImage::take_semaphore() const {
 #endif
 }
 
-SharedImages::SharedImages(std::shared_ptr<host::VulkanDevice> device)
-    : device_(std::move(device)), signals_(exports_semaphores(device_->physical_device())) {
-    if (exports_images(device_->physical_device())) identity_ = identity_of(device_->physical_device());
+}  // namespace
+
+SharedImages::SharedImages(const DeviceOptions& options)
+    : device_(std::make_shared<VulkanDevice>(options, std::array{memory_extension, semaphore_extension})),
+      signals_(exports_semaphores(device_->physical_device())) {
+    if (exports_images(device_->physical_device())) card_ = identity_of(device_->physical_device());
+}
+
+Device& SharedImages::device() const {
+    return *device_;
 }
 
 std::shared_ptr<const SharedImage> SharedImages::copy_of(brasa_resource pixels, glm::uvec2 size) {
@@ -219,8 +248,8 @@ std::shared_ptr<const SharedImage> SharedImages::copy_of(brasa_resource pixels, 
     const auto found =
         std::ranges::find_if(images_, [&](const auto& image) { return is_spare(image) && image->size() == size; });
     const std::shared_ptr<SharedImage> image =
-        found != images_.end() ? *found : images_.emplace_back(std::make_shared<SharedImage>(device_, size));
-    image->fill(pixels, signals_);
+        found != images_.end() ? *found : images_.emplace_back(std::make_shared<VulkanImage>(device_, size));
+    static_cast<VulkanImage&>(*image).fill(pixels, signals_);
     return image;
 }
 
@@ -230,4 +259,4 @@ bool SharedImages::free_spare() {
     return std::erase_if(images_, [&](const auto& image) { return is_spare(image) && ++spare > most_spare; }) > 0;
 }
 
-}  // namespace brasa::studio
+}  // namespace brasa::host

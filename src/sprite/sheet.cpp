@@ -52,14 +52,11 @@ class ActionPainter {
 public:
     ActionPainter(const Action& action, const Materials& materials, std::span<const View> views, const Style& style,
                   Sheet& sheet, std::map<const Volume*, bool>& seen)
-        : action_(action),
-          materials_(materials),
-          views_(views),
-          style_(style),
-          sheet_(sheet),
-          seen_(seen),
-          steadies_(action.frames > 2 && std::ranges::any_of(action.moment(0).volumes, is_steadied)) {
-        find_peeks();
+        : action_(action), materials_(materials), views_(views), style_(style), sheet_(sheet), seen_(seen) {
+        const Moment first = action.moment(0);
+        steadies_ = action.frames > 2 && std::ranges::any_of(first.volumes, is_steadied);
+        for (size_t i = 0; i < first.volumes.size(); ++i)
+            peeks_.push_back(first.volumes[i].look.peeks ? peeks_of(i) : std::vector<int>(views.size()));
     }
 
     /// Frames are painted in order.
@@ -106,28 +103,26 @@ private:
         return meshes;
     }
 
-    /// From two frames, at which a walk's arms are at the two ends of their swing.
-    void find_peeks() {
-        const std::array moments{action_.moment(0), action_.moment(action_.frames / 2)};
-        for (size_t i = 0; i < moments[0].volumes.size(); ++i) {
-            std::vector<int>& shifts = peeks_.emplace_back(views_.size());
-            if (!moments[0].volumes[i].look.peeks) continue;
-            std::vector<std::vector<Holding>> seen(views_.size());
-            for (const Moment& moment : moments) {
-                const PlacedVolume& placed = moment.volumes[i];
-                const Loaded& loaded = load(placed);
-                const Levels& levels = materials_.volume(placed.volume).levels;
-                const std::vector<PosedMesh> meshes = meshes_of(moment);
-                formats::in_parallel(views_.size(), [&](size_t direction) {
-                    const View& view = views_[direction];
-                    if (facing_of(view) == 0) return;
-                    const Layer layer = march_layer(loaded.voxels, loaded.field, levels, placed, view, style_);
-                    seen[direction].push_back({draw_meshes(meshes, view, style_), shape_of(layer, placed, 0)});
-                });
-            }
-            for (size_t direction = 0; direction < views_.size(); ++direction)
-                shifts[direction] = peek_shift(seen[direction], facing_of(views_[direction]));
+    /// For each direction. From two frames, at which a walk's arms are at the two ends of their swing.
+    std::vector<int> peeks_of(size_t volume) {
+        std::vector<std::vector<Holding>> seen(views_.size());
+        for (const int frame : {0, action_.frames / 2}) {
+            const Moment moment = action_.moment(frame);
+            const PlacedVolume& placed = moment.volumes[volume];
+            const Loaded& loaded = load(placed);
+            const Levels& levels = materials_.volume(placed.volume).levels;
+            const std::vector<PosedMesh> meshes = meshes_of(moment);
+            formats::in_parallel(views_.size(), [&](size_t direction) {
+                const View& view = views_[direction];
+                if (facing_of(view) == 0) return;
+                const Layer layer = march_layer(loaded.voxels, loaded.field, levels, placed, view, style_);
+                seen[direction].push_back({draw_meshes(meshes, view, style_), shape_of(layer, placed, 0)});
+            });
         }
+        std::vector<int> shifts(views_.size());
+        for (size_t direction = 0; direction < views_.size(); ++direction)
+            shifts[direction] = peek_shift(seen[direction], facing_of(views_[direction]));
+        return shifts;
     }
 
     const Loaded& load(const PlacedVolume& placed) {
@@ -176,9 +171,9 @@ private:
                 if (can_steady(before, *now, after, i)) {
                     layer = steadied(before->volumes[direction][i].layer, layer, after->volumes[direction][i].layer);
                 }
-                const Levels& levels = materials_.volume(placed.volume).levels;
-                if (placed.look.licks > 0 && materials_.volume(placed.volume).ramps.hot)
-                    layer = with_licks(std::move(layer), levels, placed.look, lick_phase(placed));
+                const VolumeMaterial& material = materials_.volume(placed.volume);
+                if (placed.look.licks > 0 && material.ramps.hot)
+                    layer = with_licks(std::move(layer), material.levels, placed.look, lick_phase(placed));
                 now->volumes[direction][i].shape = shape_of(layer, placed, ~static_cast<uint32_t>(i));
             }
         });
@@ -232,7 +227,7 @@ private:
     const Style& style_;
     Sheet& sheet_;
     std::map<const Volume*, bool>& seen_;
-    bool steadies_;
+    bool steadies_ = false;
     std::vector<std::vector<int>> peeks_;  ///< pixels to the right, by volume and then direction
     std::map<const Volume*, Loaded> loaded_;
     std::map<int, MarchedFrame> marched_frames_;  ///< by frame, counted on past the ends of a loop

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <string>
 #include <utility>
 
 #include "base/error.hpp"
@@ -53,27 +54,24 @@ Context& context() {
     return made;
 }
 
-void import_memory(GLuint memory, const host::SharedImage& image) {
-    const GLint is_dedicated = GL_TRUE;
-    call("glMemoryObjectParameterivEXT", memory, dedicated_memory_object, &is_dedicated);
+/// `kind` is "Memory" or "Semaphore". The arguments are those that come before the handle's type.
+template <typename... Arguments>
+void import_handle(const std::string& kind, intptr_t exported, Arguments... arguments) {
 #ifdef _WIN32
-    const auto handle = reinterpret_cast<HANDLE>(image.export_memory());
-    call("glImportMemoryWin32HandleEXT", memory, image.bytes(), opaque_handle, handle);
+    const auto handle = reinterpret_cast<HANDLE>(exported);
+    call(("glImport" + kind + "Win32HandleEXT").c_str(), arguments..., opaque_handle, handle);
     CloseHandle(handle);  // OpenGL takes over a descriptor, but not a handle
 #else
-    call("glImportMemoryFdEXT", memory, image.bytes(), opaque_handle, static_cast<GLint>(image.export_memory()));
+    call(("glImport" + kind + "FdEXT").c_str(), arguments..., opaque_handle, static_cast<GLint>(exported));
 #endif
 }
 
-/// Leaves the texture bound.
 bool import_image(const host::SharedImage& image, Import& import) {
     glGetError();
     call("glCreateMemoryObjectsEXT", GLsizei{1}, &import.memory);
-    try {
-        import_memory(import.memory, image);
-    } catch (const Error&) {
-        return false;
-    }
+    const GLint is_dedicated = GL_TRUE;
+    call("glMemoryObjectParameterivEXT", import.memory, dedicated_memory_object, &is_dedicated);
+    import_handle("Memory", image.export_memory(), import.memory, image.bytes());
     glGenTextures(1, &import.texture);
     glBindTexture(GL_TEXTURE_2D, import.texture);
     const glm::ivec2 size = image.size();
@@ -84,23 +82,12 @@ bool import_image(const host::SharedImage& image, Import& import) {
 
 /// The pixels are there already, but the wait also tells OpenGL their layout, and flushes its caches.
 bool await_fill(const host::SharedImage& image, Import& import) {
-    std::optional<intptr_t> exported;
-    try {
-        exported = image.take_semaphore();
-    } catch (const Error&) {
-        return false;
-    }
+    const std::optional<intptr_t> exported = image.take_semaphore();
     if (!exported) return true;
     glGetError();
     if (import.semaphore != 0) call("glDeleteSemaphoresEXT", GLsizei{1}, &import.semaphore);
     call("glGenSemaphoresEXT", GLsizei{1}, &import.semaphore);
-#ifdef _WIN32
-    const auto handle = reinterpret_cast<HANDLE>(*exported);
-    call("glImportSemaphoreWin32HandleEXT", import.semaphore, opaque_handle, handle);
-    CloseHandle(handle);
-#else
-    call("glImportSemaphoreFdEXT", import.semaphore, opaque_handle, static_cast<GLint>(*exported));
-#endif
+    import_handle("Semaphore", *exported, import.semaphore);
     if (glGetError() != GL_NO_ERROR) return false;
     const GLuint* no_buffers = nullptr;
     call("glWaitSemaphoreEXT", import.semaphore, GLuint{0}, no_buffers, GLuint{1}, &import.texture, &layout_general);
@@ -129,8 +116,13 @@ unsigned import_texture(const Picture& picture) {
     if (!gl.display) return 0;
     const auto [entry, is_new] = gl.imports.try_emplace(picture.on_card);
     Import& import = entry->second;
-    bool works = !is_new || import_image(*picture.on_card, import);
-    works = works && (!gl.has_semaphores || await_fill(*picture.on_card, import));
+    bool works = false;
+    try {
+        works = (!is_new || import_image(*picture.on_card, import)) &&
+                (!gl.has_semaphores || await_fill(*picture.on_card, import));
+    } catch (const Error&) {
+        // Vulkan could not export it, as when the process has no descriptor left.
+    }
     glBindTexture(GL_TEXTURE_2D, import.texture);
     // Drivers report no error if their two APIs lay an image out differently.
     if (works && !gl.display->is_proven && !picture.pixels.rgba.empty() && has_detail(picture.pixels))
